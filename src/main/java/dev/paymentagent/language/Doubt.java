@@ -1,0 +1,35 @@
+package dev.paymentagent.language;
+
+/** Why a text is not one plain order to move money now. */
+public enum Doubt {
+    NEGATION("The text says not to do something. What, if anything, should be paid now?"),
+    QUESTION("This reads as a question, not an order. What, if anything, should be paid now?"),
+    COMPLAINT("This reads as a complaint, not an order. What, if anything, should be paid now?"),
+    REQUEST_FOR_MONEY("This reads as a request to receive money. What, if anything, should be paid out?"),
+    PAST("This describes a past payment. What, if anything, should be paid now?"),
+    FUTURE("Payments cannot be scheduled. Should this be paid now?"),
+    CONDITIONAL("Payments cannot wait on a condition. Should this be paid now, unconditionally?"),
+    RECURRING("Payments cannot repeat by themselves. Should one payment be made now?"),
+    INEXACT_AMOUNT("The amount is a range, a share or an estimate. What exact amount should be paid?"),
+    SEVERAL_AMOUNTS("The text holds several amounts. Which one amount should be paid?"),
+    SEVERAL_ORDERS("The text holds several orders or payees. Which one payment should be made?"),
+    UNCLEAR_AMOUNT("The amount can be read in more than one way. What is it, written like 1234.50 USD?"),
+    NO_AMOUNT("What amount should be paid?"),
+    /** Nothing speaks against paying, but the grammar sees no order. The only doubt that a model may overcome. */
+    NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");
+
+    private final String question;
+
+    Doubt(String question) {
+        this.question = question;
+    }
+
+    /** The question to put to the sender. */
+    public String question() {
+        return question;
+    }
+
+    public boolean vetoesModel() {
+        return this != NOT_UNDERSTOOD;
+    }
+}

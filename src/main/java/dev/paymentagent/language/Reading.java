@@ -1,0 +1,28 @@
+package dev.paymentagent.language;
+
+import dev.paymentagent.payment.PaymentKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the grammar makes of a text. The rules reader acts on it, and the model's proposals are held against it.
+ *
+ * @param kind REFUND if the text speaks of refunding, else CHARGE
+ * @param doubt null when the text is one order to carry out now; a refund needs no amount for that
+ * @param amount the text's one amount, if it has exactly one and that one is unambiguous
+ * @param payee any destination the text states, in its own words: "Dana", "account 2145", "my savings", "him". On a
+ *     refund or a question, whom the payment in question went to
+ * @param source any source of funds the text states, such as "my checking"
+ * @param paymentIds our payment ids ({@code pay_...}) in the text, lower-cased
+ * @param reference an invoice or order number in the text, as written, such as "INV-7"
+ * @param asksAboutPayments whether it asks about, or asks to list, the sender's payments; the doubt is then QUESTION
+ */
+public record Reading(
+        PaymentKind kind,
+        @Nullable Doubt doubt,
+        @Nullable Amount amount,
+        @Nullable String payee,
+        @Nullable String source,
+        List<String> paymentIds,
+        @Nullable String reference,
+        boolean asksAboutPayments) {}

@@ -1,0 +1,6 @@
+package dev.paymentagent.payment;
+
+public enum PaymentKind {
+    CHARGE,
+    REFUND
+}

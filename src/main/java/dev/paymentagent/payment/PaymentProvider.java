@@ -1,0 +1,40 @@
+package dev.paymentagent.payment;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A service that moves money. Each call returns within {@code timeLeft}, sends nothing twice by itself, and reports
+ * failures as answers. An exception is taken as an unknown outcome.
+ */
+public interface PaymentProvider {
+
+    /** Shown on every payment, and remembered by the database. */
+    String name();
+
+    /** {@code test} or {@code live}. The database remembers it and refuses the other. */
+    String mode();
+
+    /** Why this provider cannot take the amount, if it cannot. Makes no remote call. */
+    Optional<String> objectionTo(Money money);
+
+    /** Creates a charge that cannot move money until it is confirmed. Success is OPEN, with the provider's id. */
+    ProviderAnswer prepare(Movement charge, Duration timeLeft);
+
+    /** Moves the money of a prepared charge. A decline is OPEN with its code for as long as it could still be paid. */
+    ProviderAnswer confirm(Movement charge, Duration timeLeft);
+
+    /** Sends a refund. Sending the same one again within 23 hours must not refund twice. */
+    ProviderAnswer refund(Movement refund, Duration timeLeft);
+
+    /** Reads the state of a prepared charge, or of a refund whose provider id may be unknown. Changes nothing. */
+    ProviderAnswer lookUp(Movement movement, Duration timeLeft);
+
+    /** Makes a prepared charge unpayable: CLOSED, or its true state if it was too late. */
+    ProviderAnswer cancel(Movement charge, Duration timeLeft);
+
+    /** Every charge and refund created in {@code [from, to)}. Throws if the list cannot be read whole. */
+    List<ProviderEntry> entries(Instant from, Instant to);
+}

@@ -1,0 +1,53 @@
+package dev.paymentagent.payment;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call to a provider established.
+ *
+ * @param code a short machine code such as {@code insufficient_funds} or {@code timeout}; never the provider's prose
+ */
+public record ProviderAnswer(
+        Kind kind, @Nullable String providerId, @Nullable String code) {
+
+    private static final Pattern CODE = Pattern.compile("[a-z0-9_]{1,64}");
+
+    public enum Kind {
+        /** The money moved. */
+        PAID,
+        /** The provider is still working on it. */
+        PROCESSING,
+        /** It exists and is unpaid, but could still be paid. Carries the decline code if a confirm was declined. */
+        OPEN,
+        /** It is unpaid and can never be paid. Carries the decline code if there was one. */
+        CLOSED,
+        /** The provider found this call invalid and did nothing with it. */
+        REJECTED,
+        /** A look-up found no such movement. A request still in transit could yet create it. */
+        MISSING,
+        /** This call failed and certainly moved nothing. */
+        UNAVAILABLE,
+        /** This call may have moved money: a timeout, a 5xx or an unreadable reply. */
+        UNKNOWN
+    }
+
+    public ProviderAnswer {
+        if (code != null && !CODE.matcher(code).matches()) {
+            code = "unrecognised_code";
+        }
+    }
+
+    public static ProviderAnswer of(Kind kind, @Nullable String providerId) {
+        return new ProviderAnswer(kind, providerId, null);
+    }
+
+    public static ProviderAnswer failure(Kind kind, String code) {
+        return new ProviderAnswer(kind, null, code);
+    }
+
+    /** Whether the service answered, which is a different question from whether money moved. */
+    public boolean healthy() {
+        return kind != Kind.UNAVAILABLE && kind != Kind.UNKNOWN;
+    }
+}

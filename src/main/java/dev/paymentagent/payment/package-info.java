@@ -1,0 +1,5 @@
+/** Money, the states of a payment, and the port to a payment provider. Knows only the JDK. */
+@NullMarked
+package dev.paymentagent.payment;
+
+import org.jspecify.annotations.NullMarked;

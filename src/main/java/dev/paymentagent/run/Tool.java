@@ -1,0 +1,60 @@
+package dev.paymentagent.run;
+
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Words;
+import java.util.Arrays;
+import java.util.Optional;
+
+/** The tools offered to the model. Calling one only proposes: nothing here executes. */
+public enum Tool {
+    PROCESS_PAYMENT("Propose the one payment that the user orders now.", """
+            {"type":"object","additionalProperties":false,"required":["amount","currency"],"properties":{\
+            "amount":{"type":"string","description":"Decimal in major units, such as 50.00"},\
+            "currency":{"type":"string","description":"ISO 4217 code"},\
+            "payee":{"type":"string","description":"The destination as the user wrote it, if any"}}}"""),
+    REFUND_PAYMENT(
+            "Propose a refund of an earlier payment that the user named, or that a look-up found as its only match.",
+            """
+            {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
+            "payment_id":{"type":"string"},\
+            "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}"""),
+    FIND_PAYMENTS("Look up the user's payments, newest first.", """
+            {"type":"object","additionalProperties":false,"properties":{\
+            "payee":{"type":"string"},"reference":{"type":"string"},"payment_id":{"type":"string"},\
+            "status":{"type":"string","enum":["succeeded","pending","awaiting_approval","declined","failed",\
+            "cancelled"]}}}"""),
+    ASK_USER("Ask the user one question when the order is unclear. Nothing is paid.", """
+            {"type":"object","additionalProperties":false,"required":["question"],"properties":{\
+            "question":{"type":"string"}}}""");
+
+    private final String description;
+    private final String schema;
+
+    Tool(String description, String schema) {
+        this.description = description;
+        this.schema = schema;
+    }
+
+    public static Optional<Tool> named(String name) {
+        return Arrays.stream(values())
+                .filter(tool -> tool.toolName().equals(name))
+                .findFirst();
+    }
+
+    public static Tool moving(PaymentKind kind) {
+        return kind == PaymentKind.CHARGE ? PROCESS_PAYMENT : REFUND_PAYMENT;
+    }
+
+    public String toolName() {
+        return Words.of(this);
+    }
+
+    public String description() {
+        return description;
+    }
+
+    /** The JSON Schema of the arguments. */
+    public String schema() {
+        return schema;
+    }
+}

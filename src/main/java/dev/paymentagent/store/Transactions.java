@@ -1,0 +1,43 @@
+package dev.paymentagent.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The one way to write. Reads need no transaction. Work must make no remote call and use no thread-local state, since
+ * it may run on another caller's thread.
+ */
+public class Transactions {
+
+    private final TransactionTemplate transaction;
+    private final @Nullable GroupCommit groupCommit;
+
+    /** @param singleWriter true for SQLite, where writers queue here rather than spin on the file lock */
+    public Transactions(PlatformTransactionManager manager, boolean singleWriter) {
+        this.transaction = new TransactionTemplate(manager);
+        this.groupCommit = singleWriter ? new GroupCommit(manager) : null;
+    }
+
+    /** Returns once the work is durable. If it throws, none of it is kept. Inside other work, it joins that. */
+    public <T> T write(Supplier<T> work) {
+        if (TransactionSynchronizationManager.isActualTransactionActive()) {
+            return work.get();
+        }
+        if (groupCommit != null) {
+            return groupCommit.write(work);
+        }
+        return requireNonNull(transaction.execute(status -> work.get()));
+    }
+
+    public void run(Runnable work) {
+        write(() -> {
+            work.run();
+            return true;
+        });
+    }
+}
