@@ -1,0 +1,53 @@
+package dev.paymentagent.circuit;
+
+import dev.paymentagent.run.Announcer;
+import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.store.Transactions;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
+import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory;
+import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JConfigurationProperties;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Real circuits with no Spring context and no threads: 3 failures in a row open one for 60 s. */
+public final class TestCircuits {
+
+    static final CircuitBreakerConfig DEFAULTS = CircuitBreakerConfig.custom()
+            .slidingWindowSize(3)
+            .failureRateThreshold(100)
+            .waitDurationInOpenState(Duration.ofSeconds(60))
+            .permittedNumberOfCallsInHalfOpenState(1)
+            .slowCallDurationThreshold(Duration.ofSeconds(5))
+            .build();
+
+    private TestCircuits() {}
+
+    /** Builds paymentService, chatModel and any others named. Reads their rows, as a start-up does. */
+    public static Circuits create(
+            Clock clock, JdbcClient jdbc, Transactions transactions, Announcer announcer, String... others) {
+        return create(
+                clock,
+                new CircuitRows(jdbc, transactions, announcer),
+                CircuitBreakerRegistry.of(DEFAULTS),
+                new CompositeMeterRegistry(),
+                others);
+    }
+
+    static Circuits create(
+            Clock clock, CircuitRows rows, CircuitBreakerRegistry registry, MeterRegistry metrics, String... others) {
+        var onCallersThread = new Resilience4JConfigurationProperties();
+        onCallersThread.setDisableThreadPool(true);
+        var factory = new Resilience4JCircuitBreakerFactory(
+                registry, TimeLimiterRegistry.ofDefaults(), null, onCallersThread);
+        List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
+        names.addAll(List.of(others));
+        return new Circuits(names, factory, registry, rows, metrics, clock);
+    }
+}

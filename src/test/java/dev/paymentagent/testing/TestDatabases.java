@@ -1,0 +1,97 @@
+package dev.paymentagent.testing;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.paymentagent.store.Database;
+import dev.paymentagent.store.ProductionPool;
+import dev.paymentagent.store.Transactions;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.flywaydb.core.Flyway;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.util.FileSystemUtils;
+
+/** Fresh, real databases for tests, with no Spring context. One PostgreSQL server starts on first use. */
+public final class TestDatabases {
+
+    public enum Kind {
+        SQLITE,
+        POSTGRES
+    }
+
+    /** A migrated database behind the service's own pool. */
+    public record Store(Database database, HikariDataSource dataSource, JdbcClient jdbc, Transactions transactions)
+            implements AutoCloseable {
+
+        @Override
+        public void close() {
+            dataSource.close();
+        }
+    }
+
+    private static final AtomicInteger NAMES = new AtomicInteger();
+    private static EmbeddedPostgres postgres;
+    private static Path sqliteFolder;
+
+    private TestDatabases() {}
+
+    public static Store create(Kind kind) {
+        return open(kind == Kind.SQLITE ? newSqliteUrl() : newPostgresUrl());
+    }
+
+    /** Opens and migrates a database. Opening one URL twice gives two pools, as two replicas have. */
+    public static Store open(String url) {
+        Database database = new Database(url);
+        HikariDataSource pool = ProductionPool.open(database);
+        pool.setMinimumIdle(1);
+        Flyway.configure().dataSource(pool).load().migrate();
+        var transactions = new Transactions(new JdbcTransactionManager(pool), database.sqlite());
+        return new Store(database, pool, JdbcClient.create(pool), transactions);
+    }
+
+    /** An empty database. The URL includes the user. */
+    public static synchronized String newPostgresUrl() {
+        if (postgres == null) {
+            postgres = startPostgres();
+        }
+        String name = "test_" + NAMES.incrementAndGet();
+        JdbcClient.create(postgres.getPostgresDatabase())
+                .sql("CREATE DATABASE " + name)
+                .update();
+        return postgres.getJdbcUrl("postgres", name);
+    }
+
+    /** An empty database, deleted when the JVM ends. */
+    public static synchronized String newSqliteUrl() {
+        if (sqliteFolder == null) {
+            sqliteFolder = temporaryFolder();
+        }
+        return "jdbc:sqlite:" + sqliteFolder.resolve("test_" + NAMES.incrementAndGet() + ".db");
+    }
+
+    private static EmbeddedPostgres startPostgres() {
+        try {
+            // It stops itself when the JVM ends.
+            return EmbeddedPostgres.builder()
+                    .setPGStartupWait(Duration.ofSeconds(60))
+                    .start();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    private static Path temporaryFolder() {
+        try {
+            Path folder = Files.createTempDirectory("payment-agent-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile())));
+            return folder;
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+}
