@@ -1,0 +1,19 @@
+package dev.paymentagent.stripe;
+
+import com.stripe.exception.ApiConnectionException;
+import org.jspecify.annotations.Nullable;
+
+/** A call that got no whole reply. */
+final class NoReplyException extends ApiConnectionException {
+
+    final String reason;
+
+    /** False only when it is certain that the request never left. */
+    final boolean maybeSent;
+
+    NoReplyException(String reason, boolean maybeSent, @Nullable Throwable cause) {
+        super("No reply from Stripe: " + reason, cause);
+        this.reason = reason;
+        this.maybeSent = maybeSent;
+    }
+}
