@@ -1,0 +1,22 @@
+package dev.paymentagent.language;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the grammar found in a text.
+ *
+ * @param understood whether there is an order and every word is accounted for
+ * @param purposes the indexes of the tokens that say what the payment is for
+ */
+record Order(
+        boolean understood,
+        @Nullable String payee,
+        boolean severalPayees,
+        @Nullable String source,
+        Set<Integer> purposes) {
+
+    boolean inPurpose(int index) {
+        return purposes.contains(index);
+    }
+}

@@ -1,0 +1,276 @@
+package dev.paymentagent.language;
+
+import dev.paymentagent.language.Token.Kind;
+import dev.paymentagent.payment.PaymentKind;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Reads a text from left to right as these parts, in any order. It is understood if it has a frame and no word is
+ * left over.
+ *
+ * <pre>
+ * frame       = [lead-in] (verb [party] | light-verb noun)      "I want to pay Dana", "make a payment"
+ * destination = (to | into | on | with ...) phrase
+ * source      = (from | using | via ...) phrase
+ * purpose     = for phrase
+ * other       = amount | reference | payment id | noun | courtesy | punctuation
+ * </pre>
+ */
+final class OrderGrammar {
+
+    private static final Phrases PUNCTUATION = new Phrases("<stop>|-|(|)|<amount>");
+    private static final Phrases PURPOSE = new Phrases("for|re|memo|note :?, to cover|settle, as payment for");
+    private static final Phrases PERSON = new Phrases("""
+            him|them, her <stop>|<edge>, my|our mom|mum|mother|dad|father|brother|sister|son|daughter|wife|husband|friend
+            """);
+    private static final Phrases OCCASION = new Phrases("""
+            lunch|dinner|breakfast|coffee|rent|groceries|invoice|order|services|shipping|christmas
+            january|february|march|july|september|october|november|december
+            """);
+    private static final Phrases OWN = new Phrases("my|our");
+    private static final Phrases THE_DOCUMENT = new Phrases("the|this|that|my invoice|order, invoice|order");
+
+    private final Tokens tokens;
+    private final PaymentKind kind;
+    private final Parties parties = new Parties();
+    private final Set<Integer> purposes = new HashSet<>();
+    private int at;
+    private boolean framed;
+    private boolean needsPayee;
+    private boolean leftOver;
+    private String verb = "";
+    private int likelyName = -1;
+
+    private OrderGrammar(Tokens tokens, PaymentKind kind) {
+        this.tokens = tokens;
+        this.kind = kind;
+    }
+
+    /** @param tokens with each amount gathered into one token */
+    static Order read(Tokens tokens, PaymentKind kind) {
+        return new OrderGrammar(tokens, kind).read();
+    }
+
+    private Order read() {
+        while (at < tokens.size()) {
+            if (!part()) {
+                leaveOver();
+            }
+        }
+        if (parties.payee() == null && likelyName >= 0) {
+            parties.addDestination(tokens, likelyName, Math.max(likelyName + 1, NounPhrases.end(tokens, likelyName)));
+        }
+        boolean understood = framed && !leftOver && !(needsPayee && parties.payee() == null);
+        return new Order(understood, parties.payee(), parties.severalPayees(), parties.source(), purposes);
+    }
+
+    private boolean part() {
+        return skip(Lexicon.COURTESY)
+                || skip(Lexicon.LEAD_IN)
+                || frame()
+                || noun()
+                || reference()
+                || skip(PUNCTUATION)
+                || purpose()
+                || source()
+                || skip(Lexicon.MONEY)
+                || infinitive()
+                || destination();
+    }
+
+    private boolean frame() {
+        int nounEnd = Lexicon.LIGHT_VERB.at(tokens, at) ? nounEnd(at + 1) : 0;
+        if (nounEnd > 0) {
+            accept(tokens.at(nounEnd - 1).word(), nounEnd);
+            return true;
+        }
+        // "A $50 transfer" and "transfer of $50" name a payment without ordering one.
+        boolean named = tokens.at(at - 1).is(Kind.AMOUNT) || tokens.at(at + 1).is("of");
+        boolean misspelt = tokens.at(at).is("sent") && !tokens.at(at - 1).endsClause();
+        if (!(Lexicon.VERB.at(tokens, at) || misspelt) || named) {
+            return false;
+        }
+        needsPayee |= Lexicon.NEEDS_PAYEE.at(tokens, at);
+        accept(tokens.at(at).word(), at + 1);
+        object();
+        return true;
+    }
+
+    private void accept(String orderWord, int end) {
+        verb = orderWord;
+        // "Pay Dana back" could be a refund or a new payment.
+        framed |= (kind == PaymentKind.REFUND) == (verb.equals("refund") || verb.equals("reverse"));
+        at = end;
+    }
+
+    /** The party straight after a verb: who gets the money or, after "charge", who pays it. */
+    private void object() {
+        boolean isMoney =
+                Lexicon.MONEY.at(tokens, at) && NounPhrases.end(tokens, at) <= at + Lexicon.MONEY.lengthAt(tokens, at);
+        if (verb.equals("charge") && tokens.at(at).is("me")) {
+            at++;
+        } else if (!isMoney && nounEnd(at) == 0 && !THE_DOCUMENT.at(tokens, at) && !Lexicon.SOURCE.at(tokens, at)) {
+            party(at, verb.equals("charge"));
+        }
+    }
+
+    private boolean noun() {
+        int end = nounEnd(at);
+        at = Math.max(at, end);
+        return end > 0;
+    }
+
+    /** The index after "a private $50 payment" or the like; 0 if there is none. */
+    private int nounEnd(int start) {
+        int index = start;
+        while (index < start + 5 && Lexicon.NOUN_MODIFIER.at(tokens, index)) {
+            index++;
+        }
+        return Lexicon.NOUN.at(tokens, index) ? index + 1 : 0;
+    }
+
+    private boolean reference() {
+        int start = Lexicon.PREPOSITION.at(tokens, at) ? at + 1 : at;
+        int length = documentLength(start);
+        // An invoice can be paid, but one that is sent asks for money.
+        boolean isSent =
+                start == at && verb.equals("send") && !tokens.at(at - 1).endsClause();
+        if (length == 0 || isSent) {
+            return false;
+        }
+        at = start + length;
+        return true;
+    }
+
+    private int documentLength(int index) {
+        if (tokens.at(index).is(Kind.ID)) {
+            return kind == PaymentKind.REFUND ? 1 : 0;
+        }
+        int named = THE_DOCUMENT.lengthAt(tokens, index);
+        int label = Math.max(0, named - 1);
+        return Math.max(named, label + References.lengthAt(tokens, index + label));
+    }
+
+    private boolean purpose() {
+        int start = at + PURPOSE.lengthAt(tokens, at);
+        if (start == at) {
+            return false;
+        }
+        at = NounPhrases.end(tokens, start);
+        if (at > start && isBeneficiary(start, at)) {
+            likelyName = start;
+        }
+        while (at > start && continuesPurpose()) {
+            at = NounPhrases.end(tokens, at + 1);
+        }
+        for (int i = start; i < at; i++) {
+            purposes.add(i);
+        }
+        return true;
+    }
+
+    /** "For Dana" is the destination if the text states no other. */
+    private boolean isBeneficiary(int start, int end) {
+        boolean name = tokens.at(start).isCapitalised() && tokens.at(end - 1).isCapitalised();
+        return PERSON.at(tokens, start)
+                || tokens.at(start).isPlaceholder()
+                || (Lexicon.ACCOUNT.at(tokens, start) && !tokens.at(start).isNumeric())
+                || (name && !OCCASION.within(tokens, start, end));
+    }
+
+    /** "For dinner and drinks" goes on, and so does "for lunch at Mario's" once the payee is known. */
+    private boolean continuesPurpose() {
+        Token link = tokens.at(at);
+        int end = NounPhrases.end(tokens, at + 1);
+        if (end == at + 1 || Lexicon.ACCOUNT.within(tokens, at + 1, end) || startsPart(at + 1)) {
+            return false;
+        }
+        return link.is("and")
+                ? !tokens.at(at + 1).isCapitalised()
+                : parties.payee() != null && (link.is("at") || link.is("in"));
+    }
+
+    private boolean source() {
+        int length = Lexicon.SOURCE.lengthAt(tokens, at);
+        if (tokens.at(at).is("with")) {
+            int end = NounPhrases.end(tokens, at + 1);
+            length = OWN.at(tokens, at + 1) || Lexicon.ACCOUNT.within(tokens, at + 1, end) ? 1 : 0;
+        }
+        if (length > 0 && kind == PaymentKind.REFUND && nounEnd(at + length) > 0) {
+            at += length;
+            return true;
+        }
+        return length > 0 && party(at + length, true);
+    }
+
+    /** The "to" of "use my savings to send $5", and prepositions that lead to the amount. */
+    private boolean infinitive() {
+        boolean continues =
+                tokens.at(at).is("to") && Lexicon.VERB.at(tokens, at + 1) && (framed || parties.source() != null);
+        boolean toAmount = (tokens.at(at).is("in") || tokens.at(at).is("with"))
+                && Lexicon.AMOUNT_NOUN.within(tokens, at + 1, at + 3);
+        at += continues || toAmount ? 1 : 0;
+        return continues || toAmount;
+    }
+
+    private boolean destination() {
+        int start = at + Lexicon.DESTINATION.lengthAt(tokens, at);
+        if (start == at) {
+            return tokens.at(at - 1).is(Kind.AMOUNT) && tokens.at(at + 1).is("way") && party(at, false);
+        }
+        int first = NounPhrases.end(tokens, start);
+        if (tokens.at(at).is("between") && first > start && tokens.at(first).is("and")) {
+            at = NounPhrases.end(tokens, first + 1);
+            parties.addDestination(tokens, start, at);
+            return true;
+        }
+        boolean isVerb = Lexicon.VERB.at(tokens, start) && !tokens.at(start).isCapitalised();
+        return !isVerb && party(start, verb.equals("charge"));
+    }
+
+    private boolean party(int start, boolean isSource) {
+        int end = NounPhrases.end(tokens, start);
+        if (end == start) {
+            return false;
+        }
+        if (isSource) {
+            parties.addSource(tokens, start, end);
+        } else {
+            parties.addDestination(tokens, start, end);
+        }
+        at = end;
+        return true;
+    }
+
+    private boolean startsPart(int index) {
+        return Lexicon.LEAD_IN.at(tokens, index)
+                || Lexicon.COURTESY.at(tokens, index)
+                || Lexicon.VERB.at(tokens, index)
+                || Lexicon.LIGHT_VERB.at(tokens, index);
+    }
+
+    /** A word that fits nowhere may still be a payee, which a model must then not drop. */
+    private void leaveOver() {
+        Token token = tokens.at(at);
+        Token previous = tokens.at(at - 1);
+        boolean name = token.isCapitalised() && !token.word().matches("i|i'.*");
+        boolean afterLink = previous.is("and") || previous.is("or") || (name && previous.is(","));
+        if (afterLink && parties.payee() != null && (name || parties.endsAt(at - 1))) {
+            parties.markListed();
+        }
+        boolean opensSentence = previous.endsClause() && !previous.is(",");
+        boolean addressed = name && !opensSentence;
+        if (likelyName < 0 && (addressed || token.isPlaceholder())) {
+            likelyName = at;
+        }
+        leftOver = true;
+        at++;
+    }
+
+    private boolean skip(Phrases phrases) {
+        int length = phrases.lengthAt(tokens, at);
+        at += length;
+        return length > 0;
+    }
+}

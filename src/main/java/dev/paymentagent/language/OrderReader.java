@@ -1,0 +1,107 @@
+package dev.paymentagent.language;
+
+import dev.paymentagent.language.Currencies.Mark;
+import dev.paymentagent.language.Token.Kind;
+import dev.paymentagent.payment.PaymentKind;
+import java.util.ArrayList;
+import java.util.Currency;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an English text as one order to pay or refund now, or says why it is not one. */
+public final class OrderReader {
+
+    private static final Phrases REFUNDING = new Phrases("""
+            refund|refunds|refunded|refunding|reimburse|reimbursed|reimbursing|reimbursement|reverse|reversed|reversal
+            chargeback|undo|revert|repay|erstatte|erstatten|rembourse|rembourser|reembolsa|reembolsar|rimborsa
+            return|returned <amount>|<id>|the|my|his|her|their|it
+            """);
+    private static final Phrases BACK = new Phrases("back");
+    private static final Phrases BACK_AS_ADJECTIVE = new Phrases("back rent|taxes|pay|door|yard|garden|office");
+
+    private OrderReader() {}
+
+    public static Reading read(String text, Currency defaultCurrency) {
+        Tokens words = Tokenizer.split(text);
+        List<Mention> mentions = AmountFinder.mentions(words, defaultCurrency);
+        Tokens tokens = gather(words, mentions);
+        boolean refund = REFUNDING.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
+        PaymentKind kind = refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
+        Order order = OrderGrammar.read(tokens, kind);
+        Amount amount = mentions.size() == 1 ? mentions.get(0).amount() : null;
+        if (amount != null && namesAnotherCurrency(tokens, amount, defaultCurrency)) {
+            amount = null;
+        }
+        List<String> ids = tokens.all().stream()
+                .filter(token -> token.is(Kind.ID))
+                .map(token -> token.word().split("[-'@.]", 2)[0])
+                .distinct()
+                .toList();
+        List<String> references = References.in(tokens);
+        boolean asks = Questions.isAboutPayments(tokens);
+
+        Doubt doubt = asks ? Doubt.QUESTION : Vetoes.find(tokens, kind, order);
+        if (doubt == null) {
+            doubt = amountDoubt(tokens, mentions, amount, kind);
+        }
+        if (doubt == null && (order.severalPayees() || ids.size() > 1 || (refund && references.size() > 1))) {
+            doubt = Doubt.SEVERAL_ORDERS;
+        }
+        if (doubt == null && !order.understood()) {
+            doubt = Doubt.NOT_UNDERSTOOD;
+        }
+        String reference = references.isEmpty() ? null : references.get(0);
+        return new Reading(kind, doubt, amount, order.payee(), order.source(), ids, reference, asks);
+    }
+
+    private static @Nullable Doubt amountDoubt(
+            Tokens tokens, List<Mention> mentions, @Nullable Amount amount, PaymentKind kind) {
+        if (mentions.size() > 1) {
+            return Doubt.SEVERAL_AMOUNTS;
+        }
+        if (mentions.size() == 1) {
+            return amount == null ? Doubt.UNCLEAR_AMOUNT : null;
+        }
+        if (kind == PaymentKind.CHARGE) {
+            return Doubt.NO_AMOUNT;
+        }
+        // With no amount a refund is in full, so a number that might have been one must not be passed over.
+        for (int i = 0; i < tokens.size(); i++) {
+            Token token = tokens.at(i);
+            if ((token.isNumeric() && !BareNumbers.isLabelled(tokens, i)) || Currencies.after(tokens, i) != null) {
+                return Doubt.UNCLEAR_AMOUNT;
+            }
+        }
+        return null;
+    }
+
+    /** "Pay $50 in euros". */
+    private static boolean namesAnotherCurrency(Tokens tokens, Amount amount, Currency defaultCurrency) {
+        Currency stated = Objects.requireNonNullElse(amount.currency(), defaultCurrency);
+        for (int i = 0; i < tokens.size(); i++) {
+            Token previous = tokens.at(i - 1);
+            boolean introduced = previous.is("in") || previous.is("of") || previous.is("(") || previous.endsClause();
+            Mark mark = introduced ? Currencies.after(tokens, i) : null;
+            if (mark != null && !mark.family().members().contains(stated)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Gathers the tokens of each amount into one. */
+    private static Tokens gather(Tokens words, List<Mention> mentions) {
+        List<Token> tokens = new ArrayList<>();
+        int copied = 0;
+        for (Mention mention : mentions) {
+            tokens.addAll(words.all().subList(copied, mention.start()));
+            String text = words.text(mention.start(), mention.end());
+            tokens.add(
+                    new Token(Kind.AMOUNT, text, "", words.at(mention.start()).glued()));
+            copied = mention.end();
+        }
+        tokens.addAll(words.all().subList(copied, words.size()));
+        return new Tokens(tokens);
+    }
+}

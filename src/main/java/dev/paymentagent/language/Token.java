@@ -1,0 +1,69 @@
+package dev.paymentagent.language;
+
+import java.util.Locale;
+
+/**
+ * One word, number or sign.
+ *
+ * @param text as written
+ * @param word folded for comparison
+ * @param glued whether it follows the previous token with no space between
+ */
+record Token(Kind kind, String text, String word, boolean glued) {
+
+    /** What lies beyond either end of a text. */
+    static final Token EDGE = new Token(Kind.EDGE, "", "", false);
+
+    enum Kind {
+        WORD,
+        /** Digits, with any separators. */
+        NUMBER,
+        /** A clock time or a date in digits. */
+        TIME,
+        /** One of our payment ids. */
+        ID,
+        /** Any other mix of digits with letters or signs, such as INV-7. */
+        CODE,
+        /** Punctuation that ends a clause. */
+        STOP,
+        SIGN,
+        /** A whole amount, once the finder has gathered its tokens into one. */
+        AMOUNT,
+        EDGE;
+
+        private final String slot = "<" + name().toLowerCase(Locale.ROOT) + ">";
+
+        /** How {@link Phrases} write "any token of this kind". */
+        String slot() {
+            return slot;
+        }
+    }
+
+    boolean is(Kind other) {
+        return kind == other;
+    }
+
+    boolean is(String other) {
+        return word.equals(other);
+    }
+
+    boolean endsClause() {
+        return kind == Kind.STOP || kind == Kind.EDGE;
+    }
+
+    boolean isNumeric() {
+        return kind == Kind.NUMBER || (kind == Kind.WORD && NumberWords.contains(word));
+    }
+
+    boolean isPlaceholder() {
+        return kind == Kind.WORD && word.startsWith("[");
+    }
+
+    boolean isCapitalised() {
+        return kind == Kind.WORD && Character.isUpperCase(text.codePointAt(0));
+    }
+
+    boolean isUpperCase() {
+        return isCapitalised() && text.chars().noneMatch(Character::isLowerCase);
+    }
+}
