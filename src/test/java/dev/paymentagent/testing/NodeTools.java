@@ -1,0 +1,34 @@
+package dev.paymentagent.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the scripts in src/test/node, which use the official JavaScript SDKs. */
+public final class NodeTools {
+
+    private static final Path FOLDER = Path.of("src", "test", "node");
+
+    private NodeTools() {}
+
+    /** Skips the test when the SDKs are not installed, or fails it under {@code -Drequire.tools=true}. */
+    public static Process start(String... scriptAndArguments) throws IOException {
+        boolean installed = Files.isDirectory(FOLDER.resolve("node_modules"));
+        String remedy = "needs Node.js and `npm install --no-package-lock` in " + FOLDER;
+        if (Boolean.getBoolean("require.tools")) {
+            assertThat(installed).as(remedy).isTrue();
+        }
+        assumeTrue(installed, remedy);
+        List<String> command = new ArrayList<>(List.of("node"));
+        command.addAll(List.of(scriptAndArguments));
+        return new ProcessBuilder(command)
+                .directory(FOLDER.toFile())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+    }
+}
