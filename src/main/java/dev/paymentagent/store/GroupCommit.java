@@ -16,6 +16,7 @@ import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * Lets waiting writers share one sync to disk. Whoever gets the lock runs the queued work, each piece under its own
@@ -24,31 +25,38 @@ import org.springframework.transaction.support.TransactionTemplate;
 final class GroupCommit {
 
     private static final int MAX_GROUP = 64;
-    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     private final TransactionTemplate transaction;
     private final TransactionTemplate savepoint;
+    private final Duration maxWait;
     private final Deque<Job<?>> waiting = new ArrayDeque<>();
     private final ReentrantLock lock = new ReentrantLock();
     private boolean committing;
 
-    GroupCommit(PlatformTransactionManager manager) {
+    /** @param maxWait how long work may queue: a stalled disk must give quick errors, not a queue that grows */
+    GroupCommit(PlatformTransactionManager manager, Duration maxWait) {
+        this.maxWait = maxWait;
         transaction = new TransactionTemplate(manager);
         savepoint = new TransactionTemplate(manager);
         savepoint.setPropagationBehavior(TransactionDefinition.PROPAGATION_NESTED);
     }
 
     <T> T write(Supplier<T> work) {
-        Job<T> job = new Job<>(work, lock.newCondition());
-        while (true) {
-            List<Job<?>> group = awaitTurn(job);
-            if (group.isEmpty()) {
-                return job.outcome();
+        Job<T> job = new Job<>(work, lock.newCondition(), System.nanoTime() + maxWait.toNanos());
+        // One caller's interrupt must not fail the work of others, so it is put off until the end.
+        job.interrupted = Thread.interrupted();
+        try {
+            for (List<Job<?>> group = awaitTurn(job); !group.isEmpty(); group = awaitTurn(job)) {
+                try {
+                    commit(group);
+                } finally {
+                    release(group);
+                }
             }
-            try {
-                commit(group);
-            } finally {
-                release(group);
+            return job.outcome();
+        } finally {
+            if (job.interrupted) {
+                Thread.currentThread().interrupt();
             }
         }
     }
@@ -57,13 +65,11 @@ final class GroupCommit {
     private List<Job<?>> awaitTurn(Job<?> job) {
         lock.lock();
         try {
-            if (job.queuedAtNanos == 0) {
-                job.queuedAtNanos = System.nanoTime();
+            if (!job.queued) {
+                job.queued = true;
                 waiting.add(job);
             }
-            while (committing && !job.done) {
-                job.turn.awaitUninterruptibly();
-            }
+            waitOutOtherCommits(job);
             List<Job<?>> group = new ArrayList<>();
             while (!job.done && group.size() < MAX_GROUP && !waiting.isEmpty()) {
                 group.add(waiting.remove());
@@ -75,17 +81,30 @@ final class GroupCommit {
         }
     }
 
+    private void waitOutOtherCommits(Job<?> job) {
+        while (committing && !job.done) {
+            long leftNanos = job.deadlineNanos - System.nanoTime();
+            try {
+                if (leftNanos > 0) {
+                    job.turn.awaitNanos(leftNanos);
+                } else if (waiting.remove(job)) {
+                    job.done = true;
+                } else {
+                    // It is being committed, so only the outcome can say whether it is kept.
+                    job.turn.await();
+                }
+            } catch (InterruptedException putOff) {
+                job.interrupted = true;
+            }
+        }
+    }
+
     private void commit(List<Job<?>> group) {
-        // A stalled disk must give quick errors, not a queue that grows.
-        long oldestAllowed = System.nanoTime() - MAX_WAIT.toNanos();
-        List<Job<?>> fresh = group.stream()
-                .filter(job -> job.queuedAtNanos - oldestAllowed > 0)
-                .toList();
         try {
-            transaction.executeWithoutResult(status -> fresh.forEach(this::runInSavepoint));
-            fresh.forEach(job -> job.committed = true);
-        } catch (RuntimeException failure) {
-            fresh.forEach(job -> job.failure = failure);
+            transaction.executeWithoutResult(status -> group.forEach(this::runInSavepoint));
+            group.forEach(job -> job.committed = true);
+        } catch (RuntimeException | Error failure) {
+            group.forEach(job -> job.failure = failure);
         }
     }
 
@@ -95,7 +114,7 @@ final class GroupCommit {
         } catch (TransactionException broken) {
             // A full disk makes SQLite drop the whole transaction, so the rest must not run outside one.
             throw broken;
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | Error failure) {
             job.failure = failure;
         }
     }
@@ -119,7 +138,9 @@ final class GroupCommit {
     private static final class Job<T> {
         final Supplier<T> work;
         final Condition turn;
-        long queuedAtNanos;
+        final long deadlineNanos;
+        boolean queued;
+        boolean interrupted;
         boolean done;
         boolean committed;
 
@@ -127,11 +148,12 @@ final class GroupCommit {
         T result;
 
         @Nullable
-        RuntimeException failure;
+        Throwable failure;
 
-        Job(Supplier<T> work, Condition turn) {
+        Job(Supplier<T> work, Condition turn, long deadlineNanos) {
             this.work = work;
             this.turn = turn;
+            this.deadlineNanos = deadlineNanos;
         }
 
         void run() {
@@ -140,7 +162,7 @@ final class GroupCommit {
 
         T outcome() {
             if (failure != null) {
-                throw failure;
+                ReflectionUtils.rethrowRuntimeException(failure);
             }
             if (!committed) {
                 throw new DataAccessResourceFailureException("The database did not take the write in time");

@@ -2,6 +2,7 @@ package dev.paymentagent.store;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -14,13 +15,15 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 public class Transactions {
 
+    private static final Duration MAX_QUEUE_WAIT = Duration.ofSeconds(5);
+
     private final TransactionTemplate transaction;
     private final @Nullable GroupCommit groupCommit;
 
     /** @param singleWriter true for SQLite, where writers queue here rather than spin on the file lock */
     public Transactions(PlatformTransactionManager manager, boolean singleWriter) {
         this.transaction = new TransactionTemplate(manager);
-        this.groupCommit = singleWriter ? new GroupCommit(manager) : null;
+        this.groupCommit = singleWriter ? new GroupCommit(manager, MAX_QUEUE_WAIT) : null;
     }
 
     /** Returns once the work is durable. If it throws, none of it is kept. Inside other work, it joins that. */
@@ -28,10 +31,17 @@ public class Transactions {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             return work.get();
         }
+        Supplier<T> checked = () -> requireNonNull(work.get(), "Work must return a value; use run() for none");
         if (groupCommit != null) {
-            return groupCommit.write(work);
+            return groupCommit.write(checked);
         }
-        return requireNonNull(transaction.execute(status -> work.get()));
+        return requireNonNull(transaction.execute(status -> {
+            T result = checked.get();
+            // If the work caught a failed statement, PostgreSQL would answer the commit by quietly rolling back.
+            // Any statement fails in such a transaction, and this one is cheap.
+            status.createSavepoint();
+            return result;
+        }));
     }
 
     public void run(Runnable work) {
