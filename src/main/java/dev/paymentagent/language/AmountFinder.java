@@ -1,7 +1,5 @@
 package dev.paymentagent.language;
 
-import dev.paymentagent.language.Currencies.Family;
-import dev.paymentagent.language.Currencies.Mark;
 import dev.paymentagent.language.NumberWords.Parsed;
 import dev.paymentagent.language.Token.Kind;
 import java.math.BigDecimal;
@@ -63,17 +61,19 @@ public final class AmountFinder {
     }
 
     private @Nullable Mention mentionAt(int start) {
-        Mark prefix = Currencies.before(tokens, start);
+        CurrencyMark prefix = CurrencyMark.before(tokens, start);
         int at = prefix == null ? start : prefix.end();
         boolean negative = prefix != null && tokens.at(at).is("-");
         Numeral numeral = numeralAt(negative ? at + 1 : at, prefix != null);
         if (numeral == null) {
             return null;
         }
-        Mark suffix = suffixAt(numeral.end(), prefix != null || BareNumbers.isLabelled(tokens, start));
-        Family cents = prefix == null && suffix == null ? Currencies.ofCents(tokens.at(numeral.end())) : null;
+        CurrencyMark suffix = suffixAt(numeral.end(), prefix != null || BareNumbers.isLabelled(tokens, start));
+        CurrencyFamily cents = prefix == null && suffix == null
+                ? CurrencyNames.hundredth(tokens.at(numeral.end()).word())
+                : null;
         int end = suffix != null ? suffix.end() : numeral.end() + (cents == null ? 0 : 1);
-        Family family = cents != null ? cents : family(prefix, suffix);
+        CurrencyFamily family = cents != null ? cents : family(prefix, suffix);
         Currency currency = family == null ? defaultCurrency : family.resolve(defaultCurrency);
         BigDecimal value = currency == null || negative
                 ? null
@@ -91,7 +91,7 @@ public final class AmountFinder {
         return new Mention(start, end, clear ? amount : null, family != null);
     }
 
-    private static @Nullable Family family(@Nullable Mark prefix, @Nullable Mark suffix) {
+    private static @Nullable CurrencyFamily family(@Nullable CurrencyMark prefix, @Nullable CurrencyMark suffix) {
         if (prefix == null) {
             return suffix == null ? null : suffix.family();
         }
@@ -99,8 +99,8 @@ public final class AmountFinder {
     }
 
     /** The mark after a number, unless it belongs to the next one, as in "Studio 54 $20" or "invoice 7 USD 20". */
-    private @Nullable Mark suffixAt(int index, boolean spokenFor) {
-        Mark ofNext = Currencies.before(tokens, index);
+    private @Nullable CurrencyMark suffixAt(int index, boolean spokenFor) {
+        CurrencyMark ofNext = CurrencyMark.before(tokens, index);
         if (ofNext != null
                 && tokens.at(ofNext.end()).is(Kind.NUMBER)
                 && !tokens.at(index).glued()) {
@@ -108,11 +108,11 @@ public final class AmountFinder {
                 return null;
             }
         }
-        Mark suffix = Currencies.after(tokens, index);
-        Mark second = suffix == null ? null : Currencies.after(tokens, suffix.end());
+        CurrencyMark suffix = CurrencyMark.after(tokens, index);
+        CurrencyMark second = suffix == null ? null : CurrencyMark.after(tokens, suffix.end());
         return suffix == null || second == null || tokens.at(suffix.end()).is(Kind.SIGN)
                 ? suffix
-                : new Mark(suffix.family().narrowedBy(second.family()), second.end());
+                : new CurrencyMark(suffix.family().narrowedBy(second.family()), second.end());
     }
 
     /** "... and five cents", or the "fifty" of "five dollars fifty". */
@@ -123,7 +123,7 @@ public final class AmountFinder {
         if (numeral == null || cents == null || cents.scale() > 0 || cents.compareTo(HUNDRED) >= 0) {
             return null;
         }
-        if (Currencies.ofCents(tokens.at(numeral.end())) != null) {
+        if (CurrencyNames.hundredth(tokens.at(numeral.end()).word()) != null) {
             return new Parsed(cents, numeral.end() + 1);
         }
         boolean spoken =
@@ -142,6 +142,10 @@ public final class AmountFinder {
             // "5O", "1e5" and "50-60" try to be numbers.
             return new Numeral(token.word(), 0, index + 1);
         }
+        if (!surroundings.isEnglish()) {
+            // The "six" of the French "vingt six" is not 6.
+            return null;
+        }
         if (ONE_UNIT.at(tokens, index)) {
             return new Numeral("1", 0, index + 1);
         }
@@ -159,16 +163,18 @@ public final class AmountFinder {
             // Spaces group "12 500 EUR" and "$1 000", but "$50 100" and "invoice 12 500 EUR" may be two numbers.
             String last = tokens.at(end - 1).word();
             boolean grouped =
-                    last.startsWith("0") || last.length() > 3 || (!prefixed && Currencies.after(tokens, end) != null);
+                    last.startsWith("0") || last.length() > 3 || (!prefixed && CurrencyMark.after(tokens, end) != null);
             if (end > index + 1 && (!grouped || BareNumbers.isLabelled(tokens, index))) {
                 return new Numeral("", 0, end);
             }
         }
         int power = NumberWords.power(tokens.at(end));
-        return new Numeral(digits.toString(), power, power == 0 ? end : end + 1);
+        // A billion is a million million in much of Europe.
+        boolean longScale = power > 6 && !surroundings.isEnglish();
+        return new Numeral(longScale ? "" : digits.toString(), power, power == 0 ? end : end + 1);
     }
 
-    /** A number whose value cannot be told until its currency is known. */
+    /** A number whose value cannot be told until its currency is known. Empty digits have no value. */
     private record Numeral(String digits, int power, int end) {
 
         @Nullable

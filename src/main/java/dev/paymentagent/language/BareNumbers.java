@@ -10,7 +10,8 @@ final class BareNumbers {
             account|accounts|acct|acc|ac|card|number|no|nr|#|id|ending|room|unit|apartment|table|payment|transaction
             invoices|orders|bills|january|february|march|july|september|october|november|december
             """);
-    private static final Phrases FOLLOWER = new Phrases("<stop>|<edge>|please|now|today|and|or|money|thanks|back|of");
+    private static final Phrases FOLLOWER = new Phrases(
+            "<stop>|<edge>|please|now|today|and|or|money|thanks|back, of <id>|invoice|order|payment, of the|my last? payment");
     private static final Phrases RIVAL = new Phrases("and|or|plus|then|also|&|+");
 
     private BareNumbers() {}

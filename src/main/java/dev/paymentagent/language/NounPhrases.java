@@ -7,21 +7,39 @@ final class NounPhrases {
 
     private static final int LONGEST = 12;
     private static final Phrases ENDS = new Phrases("""
-            <amount>|<id>|and|or|but|so|then|because|since|as|use|back|again|i|i'd|i'm|we|it|it's|is|will
-            please|pls|plz|thanks|thank|now|today|immediately|asap|directly|exactly|privately, right now|away
+            <amount>|<id>|and|or|but|so|then|because|since|as|use|back|again|i|i'd|i'm|we|it|it's|is|be|will
+            should|would|could|must|might|without|minus|plus|less|excluding|while|given|only|due|about
+            please|pls|plz|thanks|thank|now|today|immediately|asap|directly|exactly|privately|just|also|too|worth, right now|away
             a|an|the|my|another <amount>, a|an|the amount|sum|total, amount|sum|total of|<amount>
-            of <amount>, a|the|some money|funds <stop>|<edge>|to|from, a|an payment|refund|transfer
+            over|up|of <amount>|to, a|the|some money|funds <stop>|<edge>|to|from, a|an payment|refund|transfer
             """);
+    private static final Phrases DETERMINER = new Phrases("the|my|his|her|their, a|an <word>");
+    private static final Phrases INNER_LINK = new Phrases("of|in");
+    private static final Phrases TIME =
+            new Phrases("yesterday|tomorrow|tonight|already|yet|every, last|next|this night|week|month|year");
     private static final Phrases ABBREVIATION = new Phrases("mr|mrs|ms|dr|prof|st|no");
     private static final Phrases COMPANY_FORM = new Phrases("inc|llc|ltd|co|corp|gmbh|jr|sr");
     private static final Phrases INSIDE = new Phrases("""
             ending|ends in|with <number>, money|cash|balance in the|my? app, number is <number>, & <word>, # <number>
+            the back, back rent|taxes
             """);
 
     private NounPhrases() {}
 
     /** The index after the phrase that starts at the given one: the same index if none does. */
-    static int end(Tokens tokens, int start) {
+    static int partyEnd(Tokens tokens, int start) {
+        int end = purposeEnd(tokens, start);
+        for (int i = start; i < end; i++) {
+            boolean nextNoun = i > start && DETERMINER.at(tokens, i) && !INNER_LINK.at(tokens, i - 1);
+            if (nextNoun || TIME.at(tokens, i)) {
+                return i;
+            }
+        }
+        return end;
+    }
+
+    /** The same for a purpose, which is freer: "for the taxi yesterday". */
+    static int purposeEnd(Tokens tokens, int start) {
         int end = start;
         while (end - start < LONGEST) {
             int length = partAt(tokens, end, end == start);

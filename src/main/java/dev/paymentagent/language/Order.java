@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
  * What the grammar found in a text.
  *
  * @param understood whether there is an order and every word is accounted for
+ * @param several whether there is more than one order or payee
  * @param purposes the indexes of the tokens that say what the payment is for
  */
 record Order(
         boolean understood,
         @Nullable String payee,
-        boolean severalPayees,
+        boolean several,
         @Nullable String source,
         Set<Integer> purposes) {
 

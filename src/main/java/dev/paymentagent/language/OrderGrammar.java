@@ -4,6 +4,7 @@ import dev.paymentagent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Reads a text from left to right as these parts, in any order. It is understood if it has a frame and no word is
@@ -20,14 +21,11 @@ import java.util.Set;
 final class OrderGrammar {
 
     private static final Phrases PUNCTUATION = new Phrases("<stop>|-|(|)|<amount>");
-    private static final Phrases PURPOSE = new Phrases("for|re|memo|note :?, to cover|settle, as payment for");
-    private static final Phrases PERSON = new Phrases("""
-            him|them, her <stop>|<edge>, my|our mom|mum|mother|dad|father|brother|sister|son|daughter|wife|husband|friend
-            """);
-    private static final Phrases OCCASION = new Phrases("""
-            lunch|dinner|breakfast|coffee|rent|groceries|invoice|order|services|shipping|christmas
-            january|february|march|july|september|october|november|december
-            """);
+    private static final Phrases BEFORE_NOUN = new Phrases("<amount>|a|an|the|my|your|this|that");
+    private static final Phrases AFTER_NOUN = new Phrases("of|is, will|should be");
+    private static final Phrases CONJUNCTION = new Phrases("and|then|also");
+    private static final Phrases SAME_MONEY = new Phrases("it|this|that|them|him|her|to|from, the money");
+    private static final Phrases NAME_OR_WORD = new Phrases("an|my|so|total <amount>");
     private static final Phrases OWN = new Phrases("my|our");
     private static final Phrases THE_DOCUMENT = new Phrases("the|this|that|my invoice|order, invoice|order");
 
@@ -36,6 +34,8 @@ final class OrderGrammar {
     private final Parties parties = new Parties();
     private final Set<Integer> purposes = new HashSet<>();
     private int at;
+    private int frameEnd;
+    private boolean severalOrders;
     private boolean framed;
     private boolean needsPayee;
     private boolean leftOver;
@@ -58,11 +58,13 @@ final class OrderGrammar {
                 leaveOver();
             }
         }
-        if (parties.payee() == null && likelyName >= 0) {
-            parties.addDestination(tokens, likelyName, Math.max(likelyName + 1, NounPhrases.end(tokens, likelyName)));
+        if (likelyName >= 0 && (parties.payee() == null || (leftOver && parties.isOnlyPronoun()))) {
+            parties.addDestination(
+                    tokens, likelyName, Math.max(likelyName + 1, NounPhrases.partyEnd(tokens, likelyName)));
         }
         boolean understood = framed && !leftOver && !(needsPayee && parties.payee() == null);
-        return new Order(understood, parties.payee(), parties.severalPayees(), parties.source(), purposes);
+        return new Order(
+                understood, parties.payee(), severalOrders || parties.severalPayees(), parties.source(), purposes);
     }
 
     private boolean part() {
@@ -80,13 +82,18 @@ final class OrderGrammar {
     }
 
     private boolean frame() {
+        if (Lexicon.WANT_IT_DONE.at(tokens, at)) {
+            needsPayee = true;
+            accept("pay", at + Lexicon.WANT_IT_DONE.lengthAt(tokens, at));
+            return true;
+        }
         int nounEnd = Lexicon.LIGHT_VERB.at(tokens, at) ? nounEnd(at + 1) : 0;
         if (nounEnd > 0) {
             accept(tokens.at(nounEnd - 1).word(), nounEnd);
             return true;
         }
         // "A $50 transfer" and "transfer of $50" name a payment without ordering one.
-        boolean named = tokens.at(at - 1).is(Kind.AMOUNT) || tokens.at(at + 1).is("of");
+        boolean named = BEFORE_NOUN.at(tokens, at - 1) || AFTER_NOUN.at(tokens, at + 1);
         boolean misspelt = tokens.at(at).is("sent") && !tokens.at(at - 1).endsClause();
         if (!(Lexicon.VERB.at(tokens, at) || misspelt) || named) {
             return false;
@@ -98,17 +105,32 @@ final class OrderGrammar {
     }
 
     private void accept(String orderWord, int end) {
+        if (frameEnd > 0) {
+            // "Take $5 and send it to Dana" is one order, and "pay $5 and send Dana a payment" two.
+            boolean added = CONJUNCTION.within(tokens, frameEnd, at) && !SAME_MONEY.at(tokens, at + 1);
+            severalOrders |= added || refunds(verb) != refunds(orderWord);
+        }
         verb = orderWord;
         // "Pay Dana back" could be a refund or a new payment.
-        framed |= (kind == PaymentKind.REFUND) == (verb.equals("refund") || verb.equals("reverse"));
+        framed |= (kind == PaymentKind.REFUND) == refunds(verb);
         at = end;
+        frameEnd = end;
+    }
+
+    private static boolean refunds(String verb) {
+        return verb.equals("refund") || verb.equals("reverse");
     }
 
     /** The party straight after a verb: who gets the money or, after "charge", who pays it. */
     private void object() {
-        boolean isMoney =
-                Lexicon.MONEY.at(tokens, at) && NounPhrases.end(tokens, at) <= at + Lexicon.MONEY.lengthAt(tokens, at);
+        boolean isMoney = Lexicon.MONEY.at(tokens, at)
+                && NounPhrases.partyEnd(tokens, at) <= at + Lexicon.MONEY.lengthAt(tokens, at);
         if (verb.equals("charge") && tokens.at(at).is("me")) {
+            at++;
+        } else if (NAME_OR_WORD.at(tokens, at)
+                && tokens.at(at).isCapitalised()
+                && !tokens.at(at).isUpperCase()) {
+            parties.addDestination(tokens, at, at + 1);
             at++;
         } else if (!isMoney && nounEnd(at) == 0 && !THE_DOCUMENT.at(tokens, at) && !Lexicon.SOURCE.at(tokens, at)) {
             party(at, verb.equals("charge"));
@@ -153,48 +175,26 @@ final class OrderGrammar {
     }
 
     private boolean purpose() {
-        int start = at + PURPOSE.lengthAt(tokens, at);
-        if (start == at) {
+        if (!skip(Purposes.OPENER)) {
             return false;
         }
-        at = NounPhrases.end(tokens, start);
-        if (at > start && isBeneficiary(start, at)) {
+        int start = at;
+        at = NounPhrases.purposeEnd(tokens, start);
+        if (at > start && Purposes.isBeneficiary(tokens, start, at)) {
             likelyName = start;
         }
-        while (at > start && continuesPurpose()) {
-            at = NounPhrases.end(tokens, at + 1);
+        while (at > start && Purposes.continuesAt(tokens, at, parties.payee() != null)) {
+            at = NounPhrases.purposeEnd(tokens, at + 1);
         }
-        for (int i = start; i < at; i++) {
-            purposes.add(i);
-        }
+        leftOver |= at == start && tokens.at(at).endsClause();
+        IntStream.range(start, at).forEach(purposes::add);
         return true;
-    }
-
-    /** "For Dana" is the destination if the text states no other. */
-    private boolean isBeneficiary(int start, int end) {
-        boolean name = tokens.at(start).isCapitalised() && tokens.at(end - 1).isCapitalised();
-        return PERSON.at(tokens, start)
-                || tokens.at(start).isPlaceholder()
-                || (Lexicon.ACCOUNT.at(tokens, start) && !tokens.at(start).isNumeric())
-                || (name && !OCCASION.within(tokens, start, end));
-    }
-
-    /** "For dinner and drinks" goes on, and so does "for lunch at Mario's" once the payee is known. */
-    private boolean continuesPurpose() {
-        Token link = tokens.at(at);
-        int end = NounPhrases.end(tokens, at + 1);
-        if (end == at + 1 || Lexicon.ACCOUNT.within(tokens, at + 1, end) || startsPart(at + 1)) {
-            return false;
-        }
-        return link.is("and")
-                ? !tokens.at(at + 1).isCapitalised()
-                : parties.payee() != null && (link.is("at") || link.is("in"));
     }
 
     private boolean source() {
         int length = Lexicon.SOURCE.lengthAt(tokens, at);
         if (tokens.at(at).is("with")) {
-            int end = NounPhrases.end(tokens, at + 1);
+            int end = NounPhrases.partyEnd(tokens, at + 1);
             length = OWN.at(tokens, at + 1) || Lexicon.ACCOUNT.within(tokens, at + 1, end) ? 1 : 0;
         }
         if (length > 0 && kind == PaymentKind.REFUND && nounEnd(at + length) > 0) {
@@ -219,9 +219,9 @@ final class OrderGrammar {
         if (start == at) {
             return tokens.at(at - 1).is(Kind.AMOUNT) && tokens.at(at + 1).is("way") && party(at, false);
         }
-        int first = NounPhrases.end(tokens, start);
+        int first = NounPhrases.partyEnd(tokens, start);
         if (tokens.at(at).is("between") && first > start && tokens.at(first).is("and")) {
-            at = NounPhrases.end(tokens, first + 1);
+            at = NounPhrases.partyEnd(tokens, first + 1);
             parties.addDestination(tokens, start, at);
             return true;
         }
@@ -230,7 +230,7 @@ final class OrderGrammar {
     }
 
     private boolean party(int start, boolean isSource) {
-        int end = NounPhrases.end(tokens, start);
+        int end = NounPhrases.partyEnd(tokens, start);
         if (end == start) {
             return false;
         }
@@ -243,22 +243,19 @@ final class OrderGrammar {
         return true;
     }
 
-    private boolean startsPart(int index) {
-        return Lexicon.LEAD_IN.at(tokens, index)
-                || Lexicon.COURTESY.at(tokens, index)
-                || Lexicon.VERB.at(tokens, index)
-                || Lexicon.LIGHT_VERB.at(tokens, index);
-    }
-
     /** A word that fits nowhere may still be a payee, which a model must then not drop. */
     private void leaveOver() {
         Token token = tokens.at(at);
         Token previous = tokens.at(at - 1);
         boolean name = token.isCapitalised() && !token.word().matches("i|i'.*");
-        boolean afterLink = previous.is("and") || previous.is("or") || (name && previous.is(","));
-        if (afterLink && parties.payee() != null && (name || parties.endsAt(at - 1))) {
-            parties.markListed();
-        }
+        int link = BEFORE_NOUN.at(tokens, at - 1) ? at - 2 : at - 1;
+        boolean followsPayee = parties.endsAt(link);
+        boolean joined = tokens.at(link).is("and") || tokens.at(link).is("or");
+        boolean listed = joined
+                ? name || followsPayee || link < at - 1 || tokens.at(at + 1).is("for")
+                : previous.is(",")
+                        && (name || (followsPayee && tokens.at(at + 1).endsClause()));
+        severalOrders |= listed && parties.payee() != null;
         boolean opensSentence = previous.endsClause() && !previous.is(",");
         boolean addressed = name && !opensSentence;
         if (likelyName < 0 && (addressed || token.isPlaceholder())) {

@@ -1,6 +1,5 @@
 package dev.paymentagent.language;
 
-import dev.paymentagent.language.Currencies.Mark;
 import dev.paymentagent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.ArrayList;
@@ -17,8 +16,12 @@ public final class OrderReader {
             chargeback|undo|revert|repay|erstatte|erstatten|rembourse|rembourser|reembolsa|reembolsar|rimborsa
             return|returned <amount>|<id>|the|my|his|her|their|it
             """);
+    /** In "pay Dana 3 for 50", either number could be the amount. */
+    private static final Phrases PRICE = new Phrases("for|at <number> <stop>|<edge>");
+
     private static final Phrases BACK = new Phrases("back");
-    private static final Phrases BACK_AS_ADJECTIVE = new Phrases("back rent|taxes|pay|door|yard|garden|office");
+    private static final Phrases BACK_AS_ADJECTIVE =
+            new Phrases("back rent|taxes|pay|door|yard|garden|office, the back");
 
     private OrderReader() {}
 
@@ -45,7 +48,7 @@ public final class OrderReader {
         if (doubt == null) {
             doubt = amountDoubt(tokens, mentions, amount, kind);
         }
-        if (doubt == null && (order.severalPayees() || ids.size() > 1 || (refund && references.size() > 1))) {
+        if (doubt == null && (order.several() || ids.size() > 1 || (refund && references.size() > 1))) {
             doubt = Doubt.SEVERAL_ORDERS;
         }
         if (doubt == null && !order.understood()) {
@@ -57,7 +60,7 @@ public final class OrderReader {
 
     private static @Nullable Doubt amountDoubt(
             Tokens tokens, List<Mention> mentions, @Nullable Amount amount, PaymentKind kind) {
-        if (mentions.size() > 1) {
+        if (mentions.size() > 1 || (amount != null && amount.currency() == null && PRICE.in(tokens))) {
             return Doubt.SEVERAL_AMOUNTS;
         }
         if (mentions.size() == 1) {
@@ -69,7 +72,7 @@ public final class OrderReader {
         // With no amount a refund is in full, so a number that might have been one must not be passed over.
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.at(i);
-            if ((token.isNumeric() && !BareNumbers.isLabelled(tokens, i)) || Currencies.after(tokens, i) != null) {
+            if ((token.isNumeric() && !BareNumbers.isLabelled(tokens, i)) || CurrencyMark.after(tokens, i) != null) {
                 return Doubt.UNCLEAR_AMOUNT;
             }
         }
@@ -82,7 +85,7 @@ public final class OrderReader {
         for (int i = 0; i < tokens.size(); i++) {
             Token previous = tokens.at(i - 1);
             boolean introduced = previous.is("in") || previous.is("of") || previous.is("(") || previous.endsClause();
-            Mark mark = introduced ? Currencies.after(tokens, i) : null;
+            CurrencyMark mark = introduced ? CurrencyMark.after(tokens, i) : null;
             if (mark != null && !mark.family().members().contains(stated)) {
                 return true;
             }

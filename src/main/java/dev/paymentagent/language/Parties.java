@@ -19,7 +19,7 @@ final class Parties {
     private final Set<String> accounts = new LinkedHashSet<>();
     private final Set<String> sources = new LinkedHashSet<>();
     private @Nullable String pronoun;
-    private boolean listed;
+
     private int lastEnd = -1;
 
     void addDestination(Tokens tokens, int from, int to) {
@@ -46,13 +46,12 @@ final class Parties {
         return index == lastEnd;
     }
 
-    /** Notes that a destination is one of a list. */
-    void markListed() {
-        listed = true;
+    boolean isOnlyPronoun() {
+        return names.isEmpty() && accounts.isEmpty();
     }
 
     boolean severalPayees() {
-        return listed || names.size() > 1;
+        return names.size() > 1;
     }
 
     /** A name with an account is one destination, "Dana, her savings": paying Dana's usual one would ignore half. */

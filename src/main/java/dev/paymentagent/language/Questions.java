@@ -15,9 +15,10 @@ final class Questions {
             """);
     private static final Phrases POLITE = new Phrases("can|could|would|will you|u");
     private static final Phrases LOOK_UP =
-            new Phrases("list|show|find|search|display|view|see|check|status|history, look up, pull up");
+            new Phrases("list|show|find|search|display|view|see|check|status, look|pull up, payment history");
+    private static final Phrases THEN_ORDER = new Phrases("and|then refund|reverse|pay|send");
     private static final Phrases RECORD = new Phrases("""
-            <id>|payments|charges|refunds|transactions|transfers|paid|charged|refunded|spent|sent|status|history
+            <id>|invoice|payments|charges|refunds|transactions|transfers|paid|charged|refunded|spent|sent|status|history
             my|the|that|this|last|latest|recent payment|charge|refund|transaction|transfer
             did|have i|we|you already|ever? pay|send|spend|transfer|refund|charge
             """);
@@ -47,7 +48,8 @@ final class Questions {
         }
         for (int i = 0; i < tokens.size(); i++) {
             if (LOOK_UP.at(tokens, i) && (opensClause(tokens, i) || tokens.at(i).is("status"))) {
-                return true;
+                // In "find my last payment and refund it", looking is only the first step.
+                return !THEN_ORDER.in(tokens) || isQuestion(tokens);
             }
         }
         return isQuestion(tokens);

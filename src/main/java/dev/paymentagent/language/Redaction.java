@@ -16,7 +16,7 @@ public final class Redaction {
     /** Each pattern's first group is the private part. Keys come first, since the others may match inside one. */
     private static final List<Rule> RULES = List.of(
             new Rule("[key]", "\\b((?:[srp]k_(?:live|test)_|whsec_|gh[pousr]_)[\\w-]{4,}+|sk-[\\w-]{8,}+)"),
-            new Rule("[key]", "(?i)\\bbearer\\s++((?=[a-z]*+[\\d_~+/=-]|[\\w.]{20})[\\w.~+/=-]{7,}[\\w=])"),
+            new Rule("[key]", "(?i)\\bbearer\\s++((?=[a-z.]*+[\\d_~+/=-]|[\\w.]{20})[\\w.~+/=-]{7,}[\\w=])"),
             new Rule(
                     "[secret]",
                     "(?i)\\b(?:pass(?:word|code|phrase)|pwd)(?:\\s++is\\b:?|\\s*+[:=]|(?=\\s++[^\\s\\d]*+\\d))\\s*+"
@@ -26,7 +26,9 @@ public final class Redaction {
                     "(?i)\\b(?:pin|cv[cv]2?|security code)(?: code| number)?(?:\\s++is)?[\\s:=#]++(\\d{3,8})"
                             + NOT_MID_NUMBER),
             new Rule(
-                    "[email]", "(?<![\\p{L}\\d._%+-])([\\p{L}\\d._%+-]++@[\\p{L}\\d-]++(?:\\.\\p{L}[\\p{L}\\d-]*+)++)"),
+                    "[email]",
+                    "(?<![\\p{L}\\d._%+-])(?!(?<=\\d,|\\p{Sc})\\d)"
+                            + "([\\p{L}\\d._%+-]++@[\\p{L}\\d-]++(?:\\.\\p{L}[\\p{L}\\d-]*+)++)"),
             new Rule(
                     "[iban]",
                     "(?i)\\b([a-z]{2}\\d{2}(?: ?[a-z\\d]{4}){2,7}(?: ?[a-z\\d]{1,3})?)\\b",

@@ -2,6 +2,7 @@ package dev.paymentagent.language;
 
 import dev.paymentagent.language.Token.Kind;
 import java.util.Currency;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Judges whether the words around a number could change its value or its currency. */
@@ -11,8 +12,11 @@ final class Surroundings {
     private static final Phrases ENGLISH = new Phrases("""
             the|to|and|for|from|with|my|it|you|your|this|that|at|by|be|are|were|has|have|had|would|what|why|how|about
             please|pay|paid|payment|send|sent|transfer|charge|refund|process|make|give|move|wire|cost|costs|only|need
-            want|said|million|billion|bucks|pounds|<id>, i am|was|can|will|did|spend|spent, i'd|i'm|i'll, of a|an|<sign>
+            half|quarter|up|now|owe|settle, a dollar|pound|buck
+            want|said|than|which|who|they|she|bucks|pounds|<id>, i am|was|can|will|did|spend|spent, i'd|i'm|i'll, of a|an|<sign>
             """);
+
+    private static final Set<String> SHARED_NUMBERS = Set.of("zero", "six", "ten", "million", "billion", "trillion");
 
     /** In another language, only these are known to end an amount. */
     private static final Phrases FOREIGN_PREPOSITION =
@@ -34,7 +38,13 @@ final class Surroundings {
 
     Surroundings(Tokens tokens) {
         this.tokens = tokens;
-        this.english = ENGLISH.in(tokens) || tokens.all().stream().allMatch(Surroundings::isNeutral);
+        this.english = ENGLISH.in(tokens)
+                || tokens.all().stream().anyMatch(Surroundings::isEnglishNumber)
+                || tokens.all().stream().allMatch(Surroundings::isNeutral);
+    }
+
+    boolean isEnglish() {
+        return english;
     }
 
     boolean groupsWithCommas(boolean prefixed, Currency currency) {
@@ -44,14 +54,16 @@ final class Surroundings {
     /** "50 cents" is an amount of its own, unless it may be the tail of one that was not read. */
     boolean allowsCentsAlone(int start) {
         return english
-                && !Currencies.isUnit(tokens.at(start - 1).word())
-                && !Currencies.isUnit(tokens.at(start - 2).word());
+                && !CurrencyNames.isUnit(tokens.at(start - 1).word())
+                && !CurrencyNames.isUnit(tokens.at(start - 2).word());
     }
 
     boolean isClearBefore(int start, boolean prefixed) {
         Token previous = tokens.at(start - 1);
         boolean touches = tokens.at(start).glued() && previous.is(Kind.SIGN) && !"([\"'“=~".contains(previous.word());
-        if (touches || NEGATIVE.at(tokens, start - 1) || Currencies.isNationality(previous.word())) {
+        if (touches
+                || NEGATIVE.at(tokens, start - 1)
+                || (CurrencyNames.isNationality(previous.word()) && !previous.is("us"))) {
             return false;
         }
         if (prefixed) {
@@ -72,7 +84,8 @@ final class Surroundings {
                 || previous.is("point")
                 || previous.is("half")
                 || (previous.is("of") && tokens.at(start).is("a") && !Lexicon.isMoneyNoun(tokens, start - 2));
-        return !isTail && !(previous.word().length() > 1 && isMultiplier(previous));
+        boolean mayBeName = previous.word().length() == 1 || (english && previous.isCapitalised());
+        return !isTail && (mayBeName || !isMultiplier(previous));
     }
 
     boolean isClearAfter(int end) {
@@ -80,21 +93,22 @@ final class Surroundings {
         Token later = tokens.at(end + 1);
         if (next.is(Kind.STOP)) {
             // "$1, 000" and "$8 . 50"
-            return !(isSeparator(next) && later.is(Kind.NUMBER) && Currencies.after(tokens, end + 2) == null);
+            return !(isSeparator(next) && later.is(Kind.NUMBER) && CurrencyMark.after(tokens, end + 2) == null);
         }
         if (next.is(Kind.SIGN)) {
             return !(next.glued() && later.glued() && later.is(Kind.NUMBER)) && !next.is("%");
         }
         if (next.is("and") && later.isNumeric()) {
             // Either cents or a second amount, and only a currency can tell which.
-            return Currencies.after(tokens, end + 2) != null;
+            return CurrencyMark.after(tokens, end + 2) != null;
         }
         boolean changesIt = CONTINUES.at(tokens, end)
                 || (next.is(Kind.CODE) && !Character.isLetter(next.word().codePointAt(0)))
                 || isMultiplier(next)
                 || NumberWords.isScale(next.word())
-                || Currencies.ofCents(next) != null
-                || Currencies.isNationality(next.word());
+                || CurrencyNames.hundredth(next.word()) != null
+                || CurrencyNames.isNationality(next.word())
+                || CurrencyNames.isNationality(next.word() + " " + later.word());
         return !changesIt && (english || next.is(Kind.EDGE) || FOREIGN_PREPOSITION.at(tokens, end));
     }
 
@@ -106,7 +120,11 @@ final class Surroundings {
         return token.is(".") || token.is(",");
     }
 
+    private static boolean isEnglishNumber(Token token) {
+        return token.is(Kind.WORD) && token.isNumeric() && !SHARED_NUMBERS.contains(token.word());
+    }
+
     private static boolean isNeutral(Token token) {
-        return !token.is(Kind.WORD) || token.isNumeric() || Currencies.isUnit(token.word());
+        return !token.is(Kind.WORD) || token.isNumeric() || CurrencyNames.isUnit(token.word());
     }
 }

@@ -71,11 +71,11 @@ final class Tokenizer {
 
     private static boolean isUnit(String letters) {
         String word = fold(letters);
-        return word.isEmpty() || Currencies.isUnit(word) || NumberWords.isScale(word);
+        return word.isEmpty() || CurrencyNames.isUnit(word) || NumberWords.isScale(word);
     }
 
     private static boolean isAmountWord(String part) {
-        return NumberWords.contains(fold(part)) || Currencies.isUnit(fold(part));
+        return NumberWords.contains(fold(part)) || CurrencyNames.isUnit(fold(part));
     }
 
     private static Token token(String text, boolean glued) {
