@@ -1,0 +1,185 @@
+package dev.paymentagent.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.run.PaymentSummary;
+import dev.paymentagent.run.Thresholds;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.Trip;
+import dev.paymentagent.run.Trip.Action;
+import dev.paymentagent.run.Turn;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The brakes of the agent loop, in the order in which they act. */
+final class Brakes {
+
+    private static final int FIRST_TURN_THAT_CAN_SPIN = 3;
+
+    /** What no further model call may pass. */
+    static final List<Brake> BOUNDS = List.of(Brakes::iterations, Brakes::cost, Brakes::tokens, Brakes::latency);
+
+    /** Output that is past repair comes before the budget, since more budget would not help that run. */
+    static final List<Brake> ALL = List.of(
+            Brakes::tool,
+            Brakes::noProgress,
+            Brakes::spin,
+            Brakes::iterations,
+            Brakes::output,
+            Brakes::cost,
+            Brakes::tokens,
+            Brakes::latency);
+
+    private Brakes() {}
+
+    static Optional<Tool> failingTool(RunState state) {
+        return state.toolFailuresAllowed().entrySet().stream()
+                .filter(allowed -> state.failuresOf(allowed.getKey()) >= allowed.getValue())
+                .map(Map.Entry::getKey)
+                .findFirst();
+    }
+
+    static Trip outOfTime(Duration elapsed, Thresholds thresholds) {
+        return Trip.of(
+                "run:latency",
+                "run_deadline",
+                elapsed.toMillis() + " ms",
+                thresholds.maxDuration().toMillis() + " ms",
+                Action.STOP,
+                "The run is out of time.");
+    }
+
+    private static Optional<Trip> tool(RunState state) {
+        return failingTool(state)
+                .map(tool -> Trip.of(
+                        "tool:" + tool.toolName(),
+                        "repeated_failures",
+                        state.failuresOf(tool),
+                        requireNonNull(state.toolFailuresAllowed().get(tool)),
+                        Action.FALLBACK,
+                        tool.toolName() + " kept failing, so it is withdrawn for this run."));
+    }
+
+    private static Optional<Trip> noProgress(RunState state) {
+        List<List<String>> signatures =
+                state.turns().stream().map(Brakes::callsAndResults).toList();
+        int repeats =
+                signatures.isEmpty() ? 0 : Collections.frequency(signatures, signatures.get(signatures.size() - 1));
+        int threshold = state.thresholds().repeatedTurns();
+        return when(
+                repeats >= threshold,
+                () -> Trip.of(
+                        "loop:no_progress",
+                        "same_calls_same_results",
+                        repeats,
+                        threshold,
+                        Action.STOP,
+                        "The agent is blocked: the same calls keep getting the same results."));
+    }
+
+    private static List<String> callsAndResults(Turn turn) {
+        Stream<String> calls = turn.exchange().calls().stream()
+                .map(call -> call.name() + call.arguments().replaceAll("\\s", ""));
+        return Stream.concat(calls, turn.exchange().results().stream()).toList();
+    }
+
+    private static Optional<Trip> spin(RunState state) {
+        Set<String> facts = new HashSet<>();
+        int idleTurns = 0;
+        for (Turn turn : state.turns()) {
+            boolean addedFact = turn.found() != null && facts.addAll(factsIn(turn.found()));
+            // An estimate is no evidence that the turn was short.
+            boolean brief = !turn.estimated()
+                    && turn.outputTokens() < state.thresholds().spinOutputTokens();
+            idleTurns = brief && !addedFact ? idleTurns + 1 : 0;
+        }
+        int observed = idleTurns;
+        int threshold = state.thresholds().spinTurns();
+        return when(
+                state.turns().size() >= FIRST_TURN_THAT_CAN_SPIN && observed >= threshold,
+                () -> Trip.of(
+                        "loop:spin",
+                        "short_turns_without_new_facts",
+                        observed,
+                        threshold,
+                        Action.STOP,
+                        "The agent is spinning: its last turns found out nothing new."));
+    }
+
+    private static List<String> factsIn(List<PaymentSummary> found) {
+        return found.isEmpty()
+                ? List.of("nothing matches")
+                : found.stream().map(payment -> payment.id() + payment.status()).toList();
+    }
+
+    private static Optional<Trip> iterations(RunState state) {
+        int threshold = state.thresholds().maxIterations();
+        return when(
+                state.turns().size() >= threshold,
+                () -> Trip.of(
+                        "loop:max_iterations",
+                        "turn_limit",
+                        state.turns().size(),
+                        threshold,
+                        Action.STOP,
+                        "The agent reached its limit of turns."));
+    }
+
+    private static Optional<Trip> output(RunState state) {
+        long flaws = state.turns().stream().filter(turn -> turn.flaw() != null).count();
+        int repairs = state.thresholds().repairs();
+        return state.lastTurn()
+                .map(Turn::flaw)
+                .map(flaw -> Trip.of(
+                        flaw.brake(),
+                        "output_rejected",
+                        flaws,
+                        repairs,
+                        flaws > repairs ? Action.STOP : Action.CONTINUE,
+                        "The model's output was rejected: " + flaw.problem() + "."));
+    }
+
+    private static Optional<Trip> cost(RunState state) {
+        BigDecimal after = state.spentAfterNextCall().costUsd();
+        return when(
+                after.compareTo(state.budget().costUsd()) > 0,
+                () -> Trip.of(
+                        "run:max_cost_usd",
+                        "budget_would_be_passed",
+                        after.stripTrailingZeros().toPlainString(),
+                        state.budget().costUsd().toPlainString(),
+                        Action.ESCALATE,
+                        "The next model call could pass the run's cost budget."));
+    }
+
+    private static Optional<Trip> tokens(RunState state) {
+        long after = state.spentAfterNextCall().tokens();
+        return when(
+                after > state.budget().tokens(),
+                () -> Trip.of(
+                        "run:max_tokens",
+                        "budget_would_be_passed",
+                        after,
+                        state.budget().tokens(),
+                        Action.ESCALATE,
+                        "The next model call could pass the run's token budget."));
+    }
+
+    private static Optional<Trip> latency(RunState state) {
+        return when(
+                state.elapsed().compareTo(state.thresholds().maxDuration()) >= 0,
+                () -> outOfTime(state.elapsed(), state.thresholds()));
+    }
+
+    private static Optional<Trip> when(boolean fires, Supplier<Trip> trip) {
+        return fires ? Optional.of(trip.get()) : Optional.empty();
+    }
+}

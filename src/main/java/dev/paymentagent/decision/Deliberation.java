@@ -1,0 +1,188 @@
+package dev.paymentagent.decision;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.language.OrderReader;
+import dev.paymentagent.language.Reading;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.run.Budget;
+import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.Fallback;
+import dev.paymentagent.run.Journal;
+import dev.paymentagent.run.Order;
+import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.Question;
+import dev.paymentagent.run.Request;
+import dev.paymentagent.run.RiskClass;
+import dev.paymentagent.run.Ruling;
+import dev.paymentagent.run.Task;
+import dev.paymentagent.run.Thresholds;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.Trip;
+import dev.paymentagent.run.Turn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one pass of the decider has learnt and done so far. */
+final class Deliberation {
+
+    private final Task task;
+    private final Policy policy;
+    private final Journal journal;
+    private final @Nullable Reading reading;
+    private final List<Trip> trips = new ArrayList<>();
+    private final List<Turn> turns;
+    private DecidedBy decidedBy;
+    private Budget spent;
+    private @Nullable Order order;
+    private @Nullable Fallback fallback;
+    private Decision.@Nullable RiskScore riskScore;
+
+    Deliberation(Task task, Policy policy, Journal journal) {
+        this.task = task;
+        this.policy = policy;
+        this.journal = journal;
+        turns = new ArrayList<>(task.turns());
+        spent = turns.stream().map(Turn::spent).reduce(Budget.NONE, Budget::plus);
+        journal.note("task", task);
+        String instruction = task.request().instruction();
+        if (instruction == null) {
+            reading = null;
+            decidedBy = DecidedBy.REQUEST;
+        } else {
+            reading = OrderReader.read(instruction, policy.defaultCurrency());
+            decidedBy = DecidedBy.RULES;
+            journal.note("reading", reading);
+        }
+    }
+
+    Request request() {
+        return task.request();
+    }
+
+    Policy policy() {
+        return policy;
+    }
+
+    boolean hasText() {
+        return reading != null;
+    }
+
+    String text() {
+        return requireNonNull(request().instruction());
+    }
+
+    Reading reading() {
+        return requireNonNull(reading);
+    }
+
+    PaymentKind kind() {
+        if (reading != null) {
+            return reading.kind();
+        }
+        return request().refund() != null ? PaymentKind.REFUND : PaymentKind.CHARGE;
+    }
+
+    RiskClass riskClass() {
+        if (reading != null && reading.asksAboutPayments()) {
+            return RiskClass.READS;
+        }
+        return kind() == PaymentKind.REFUND ? RiskClass.REFUNDS : RiskClass.PAYMENTS;
+    }
+
+    /** Those of the tool in use: the one that the model called last, or else the one that the request is for. */
+    Thresholds thresholds() {
+        Tool expected = riskClass() == RiskClass.READS ? Tool.FIND_PAYMENTS : Tool.moving(kind());
+        return thresholds(turns.stream()
+                .flatMap(turn -> turn.exchange().calls().stream())
+                .flatMap(call -> Tool.named(call.name()).stream())
+                .reduce(expected, (earlier, later) -> later));
+    }
+
+    Thresholds thresholds(Tool tool) {
+        return policy.thresholdsFor(riskClass(), tool);
+    }
+
+    Budget budget() {
+        return requireNonNullElse(task.budget(), thresholds().budget());
+    }
+
+    Budget spent() {
+        return spent;
+    }
+
+    List<Turn> turns() {
+        return List.copyOf(turns);
+    }
+
+    Duration elapsed() {
+        return journal.elapsed();
+    }
+
+    Duration timeLeft() {
+        return thresholds().maxDuration().minus(elapsed());
+    }
+
+    boolean outOfTime() {
+        return timeLeft().compareTo(Duration.ZERO) <= 0;
+    }
+
+    /** A brake cannot interrupt a call, so no call is given more time than the run has. */
+    Duration atMostTimeLeft(Duration wanted) {
+        return wanted.compareTo(timeLeft()) < 0 ? wanted : timeLeft();
+    }
+
+    <A> A ask(Question<A> question) {
+        return journal.ask(question);
+    }
+
+    void note(String type, Object data) {
+        journal.note(type, data);
+    }
+
+    /** Records the trip, and returns its reason for the reply. */
+    String trip(Trip trip) {
+        trips.add(trip);
+        journal.note("brake", trip);
+        return trip.reason();
+    }
+
+    void fallBack(Fallback taken) {
+        fallback = taken;
+        journal.note("fallback", taken);
+    }
+
+    void spend(Budget more) {
+        spent = spent.plus(more);
+    }
+
+    void took(Turn turn) {
+        turns.add(turn);
+    }
+
+    void readBy(DecidedBy reader) {
+        decidedBy = reader;
+    }
+
+    void readAs(Order read) {
+        order = read;
+    }
+
+    void scored(Decision.RiskScore score) {
+        riskScore = score;
+    }
+
+    Decision conclude(Ruling ruling) {
+        Task resumption = ruling.outcome() == Ruling.Outcome.PAUSE
+                ? new Task(request(), task.policyId(), task.preview(), turns(), budget())
+                : null;
+        Decision decision =
+                new Decision(ruling, decidedBy, order, List.copyOf(trips), fallback, spent, riskScore, resumption);
+        journal.note("decision", decision);
+        return decision;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.paymentagent.decision;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.paymentagent.run.Budget;
+import dev.paymentagent.run.Exchange;
+import dev.paymentagent.run.ModelCall;
+import dev.paymentagent.run.ModelReply;
+import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.Thresholds;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolCall;
+import dev.paymentagent.run.Turn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the run's model calls and accounts for what they cost. A model that has failed is not tried again in the run. */
+final class Models {
+
+    /** Real text runs near four characters a token, so three overestimates, which is the safe side for a budget. */
+    private static final int CHARACTERS_PER_TOKEN = 3;
+
+    private static final int MIN_ESTIMATED_OUTPUT_TOKENS = 256;
+
+    record Answer(ModelReply reply, Budget spent, long outputTokens, boolean estimated) {}
+
+    private final Deliberation run;
+    private int position;
+
+    Models(Deliberation run) {
+        this.run = run;
+    }
+
+    /** Moves on to the next model, if there is one. */
+    boolean advance() {
+        if (position + 1 == run.policy().models().size()) {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    ModelCall nextTurn(List<Tool> tools) {
+        List<Exchange> history = run.turns().stream().map(Turn::exchange).toList();
+        return call(Prompts.system(run.policy()), run.text(), history, tools, Duration.ZERO);
+    }
+
+    /** The most that the call could cost. */
+    Budget worstCase(ModelCall call) {
+        return model().priceOf(estimatedInput(call), call.maxOutputTokens());
+    }
+
+    Answer ask(ModelCall call) {
+        ModelReply reply = send(call);
+        Duration wait = reply.failure() == null ? null : reply.failure().retryAfter();
+        // The one retry there is: the server named a time, and most of the run's own would be left after it.
+        if (wait != null && wait.multipliedBy(2).compareTo(run.atMostTimeLeft(call.timeout())) < 0) {
+            reply = send(call(call.system(), call.user(), call.history(), call.tools(), wait));
+        }
+        Answer answer = price(call, reply);
+        run.spend(answer.spent());
+        run.note(
+                "model_usage", Map.of("model", call.model(), "spent", answer.spent(), "estimated", answer.estimated()));
+        return answer;
+    }
+
+    /** One call with no tools and no history, if time and budget allow it and the model answers. */
+    Optional<String> report(String system, String input) {
+        ModelCall call = call(system, input, List.of(), List.of(), Duration.ZERO);
+        Budget after = run.spent().plus(worstCase(call));
+        if (run.outOfTime()
+                || after.tokens() > run.budget().tokens()
+                || after.costUsd().compareTo(run.budget().costUsd()) > 0) {
+            return Optional.empty();
+        }
+        ModelReply reply = ask(call).reply();
+        return reply.failure() == null ? Optional.of(reply.text()) : Optional.empty();
+    }
+
+    private ModelReply send(ModelCall call) {
+        return Preflight.mayCall(run, call.circuit())
+                ? run.ask(call)
+                : ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open.");
+    }
+
+    private Answer price(ModelCall call, ModelReply reply) {
+        ModelReply.Usage usage = reply.usage();
+        if (usage != null && usage.inputTokens() > 0 && usage.outputTokens() > 0) {
+            Budget spent = model().priceOf(usage.inputTokens(), usage.outputTokens());
+            return new Answer(reply, spent, usage.outputTokens(), false);
+        }
+        // A server that turned the call away bills nothing. One that timed out or garbled its reply may have.
+        if (reply.failure() != null
+                && reply.failure().cause() != ModelReply.Cause.TIMEOUT
+                && reply.failure().cause() != ModelReply.Cause.MALFORMED) {
+            return new Answer(reply, Budget.NONE, 0, false);
+        }
+        long output =
+                Math.max(MIN_ESTIMATED_OUTPUT_TOKENS, lengthOf(reply.text(), reply.calls()) / CHARACTERS_PER_TOKEN);
+        return new Answer(reply, model().priceOf(estimatedInput(call), output), output, true);
+    }
+
+    private ModelCall call(String system, String user, List<Exchange> history, List<Tool> tools, Duration delay) {
+        Thresholds thresholds = run.thresholds();
+        return new ModelCall(
+                model().circuit(),
+                model().name(),
+                Prompts.versionOf(system),
+                system,
+                user,
+                history,
+                tools,
+                thresholds.maxOutputTokens(),
+                delay,
+                run.atMostTimeLeft(thresholds.modelTimeout()).minus(delay));
+    }
+
+    private Policy.Model model() {
+        return run.policy().models().get(position);
+    }
+
+    private static long estimatedInput(ModelCall call) {
+        long characters = (long) call.system().length() + call.user().getBytes(UTF_8).length;
+        for (Tool tool : call.tools()) {
+            characters += tool.description().length() + tool.schema().length();
+        }
+        for (Exchange exchange : call.history()) {
+            characters += lengthOf(exchange.text(), exchange.calls());
+            characters += exchange.results().stream().mapToLong(String::length).sum();
+        }
+        return characters / CHARACTERS_PER_TOKEN;
+    }
+
+    private static long lengthOf(String text, List<ToolCall> calls) {
+        return text.length()
+                + calls.stream().mapToLong(call -> call.arguments().length()).sum();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.paymentagent.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.language.Names;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.Fields;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.Lookups;
+import dev.paymentagent.run.PaymentSummary;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one turn's {@code find_payments} calls. The results hold no stored free text, as the next turn could pay. */
+final class PaymentSearch {
+
+    private static final int MAX_SEARCHES_PER_TURN = 4;
+
+    private final Deliberation run;
+    private final List<Tool> failures = new ArrayList<>();
+    private int searches;
+    private @Nullable List<PaymentSummary> found;
+    private @Nullable String singleMatch;
+
+    PaymentSearch(Deliberation run) {
+        this.run = run;
+    }
+
+    /** The result to show to the model. */
+    String run(ToolCall call) {
+        if (++searches > MAX_SEARCHES_PER_TURN) {
+            return "Skipped: too many look-ups in one turn.";
+        }
+        Lookups.Payments lookup;
+        try {
+            lookup = lookupIn(call);
+        } catch (InvalidInputException invalid) {
+            return fail(requireNonNull(invalid.getMessage()));
+        }
+        Lookups.PaymentMatches result = run.ask(lookup);
+        if (result.failed()) {
+            return fail("the ledger could not be read");
+        }
+        found = result.matches();
+        if (found.size() == 1 && lookup.limit() > 1 && madeOfTheTextsWords(lookup)) {
+            singleMatch = found.get(0).id();
+        }
+        return Json.write(Map.of("payments", found));
+    }
+
+    List<Tool> failures() {
+        return List.copyOf(failures);
+    }
+
+    @Nullable
+    List<PaymentSummary> found() {
+        return found;
+    }
+
+    @Nullable
+    String singleMatch() {
+        return singleMatch;
+    }
+
+    private Lookups.Payments lookupIn(ToolCall call) {
+        Fields fields = Proposal.arguments(call, "payee", "reference", "status", "payment_id");
+        String status = fields.text("status");
+        return new Lookups.Payments(
+                fields.text("payment_id"),
+                fields.text("payee"),
+                fields.text("reference"),
+                status == null ? null : Words.parse(PaymentStatus.class, "status", status),
+                null,
+                run.thresholds(Tool.FIND_PAYMENTS).maxMatches());
+    }
+
+    /** Otherwise the model could make any payment a single match, by searching for just that one. */
+    private boolean madeOfTheTextsWords(Lookups.Payments lookup) {
+        return Stream.of(lookup.paymentId(), lookup.payee(), lookup.reference())
+                .allMatch(words -> words == null || Names.mentions(run.text(), words));
+    }
+
+    private String fail(String problem) {
+        failures.add(Tool.FIND_PAYMENTS);
+        return "Error: " + problem + ".";
+    }
+}

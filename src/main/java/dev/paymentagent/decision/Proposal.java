@@ -1,0 +1,61 @@
+package dev.paymentagent.decision;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.run.Fields;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolCall;
+import java.math.BigDecimal;
+import java.util.Currency;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The arguments of a call that would move money, parsed strictly. Broken JSON is never mended: 500 may have become 50. */
+record Proposal(
+        PaymentKind kind,
+        @Nullable BigDecimal amount,
+        @Nullable Currency currency,
+        @Nullable String payee,
+        @Nullable String paymentId) {
+
+    static boolean movesMoney(ToolCall call) {
+        return call.name().equals(Tool.PROCESS_PAYMENT.toolName())
+                || call.name().equals(Tool.REFUND_PAYMENT.toolName());
+    }
+
+    static Proposal of(ToolCall call) {
+        if (call.name().equals(Tool.REFUND_PAYMENT.toolName())) {
+            Fields fields = arguments(call, "payment_id", "amount");
+            String paymentId = fields.requiredText("payment_id").toLowerCase(Locale.ROOT);
+            return new Proposal(PaymentKind.REFUND, fields.positive("amount"), null, null, paymentId);
+        }
+        Fields fields = arguments(call, "amount", "currency", "payee");
+        Currency currency = Money.currency(fields.requiredText("currency"));
+        return new Proposal(
+                PaymentKind.CHARGE, fields.requiredPositive("amount"), currency, fields.text("payee"), null);
+    }
+
+    static Fields arguments(ToolCall call, String... known) {
+        JsonNode arguments =
+                parse(call).orElseThrow(() -> new InvalidInputException("the arguments are not valid JSON"));
+        // Models often write an empty string for an optional argument that they mean to leave out.
+        if (arguments instanceof ObjectNode object) {
+            object.removeIf(value -> value.isString() && value.asString().isBlank());
+        }
+        return Fields.of(arguments, known);
+    }
+
+    static Optional<JsonNode> parse(ToolCall call) {
+        try {
+            return Optional.of(Json.MAPPER.readTree(call.arguments().isBlank() ? "{}" : call.arguments()));
+        } catch (JacksonException | NumberFormatException broken) {
+            return Optional.empty();
+        }
+    }
+}

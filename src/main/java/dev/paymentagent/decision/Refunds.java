@@ -1,0 +1,72 @@
+package dev.paymentagent.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.language.Amount;
+import dev.paymentagent.language.Reading;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Intent;
+import dev.paymentagent.run.Lookups;
+import dev.paymentagent.run.PaymentSummary;
+import dev.paymentagent.run.Request;
+import dev.paymentagent.run.Ruling;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the payment that a refund is of. It must be named, or be the single match of a look-up. */
+final class Refunds {
+
+    private Refunds() {}
+
+    static Ruling fromFields(Deliberation run, Request.Refund refund) {
+        Amount amount = refund.amount() == null ? null : new Amount(refund.amount(), null);
+        return of(run, new Lookups.Payments(refund.paymentId(), null, null, null, null, 1), amount);
+    }
+
+    /** @param singleMatch what the model found with the text's own words; it counts only if the grammar saw no clue */
+    static Ruling fromText(Deliberation run, @Nullable String singleMatch) {
+        Reading reading = run.reading();
+        if (reading.paymentIds().size() > 1) {
+            return Directory.ask(
+                    run, reading.paymentIds(), "The text names several payments. Which is to be refunded?");
+        }
+        String id = reading.paymentIds().stream().findFirst().orElse(null);
+        if (id == null && reading.payee() == null && reading.reference() == null) {
+            id = singleMatch;
+        }
+        PaymentStatus status = id == null ? PaymentStatus.SUCCEEDED : null;
+        Lookups.Payments lookup =
+                new Lookups.Payments(id, reading.payee(), reading.reference(), status, PaymentKind.CHARGE, 2);
+        return RulesReader.statedSource(run).orElseGet(() -> of(run, lookup, reading.amount()));
+    }
+
+    private static Ruling of(Deliberation run, Lookups.Payments lookup, @Nullable Amount amount) {
+        Lookups.PaymentMatches found = run.ask(lookup);
+        if (found.failed()) {
+            return Answers.LEDGER_DOWN;
+        }
+        if (found.matches().size() != 1) {
+            String problem = found.matches().isEmpty() ? "No payment matches." : "Several payments match.";
+            return Directory.ask(run, found.matches(), problem + " What is the id of the payment to refund?");
+        }
+        PaymentSummary payment = found.matches().get(0);
+        if (amount != null && amount.currency() != null && !payment.currency().equals(amount.currency())) {
+            return Ruling.clarify("That payment was in " + payment.currency() + ". How much of it should be refunded?");
+        }
+        Money money;
+        try {
+            money = amount == null ? payment.refundable() : new Money(amount.value(), payment.currency());
+        } catch (InvalidInputException unpayable) {
+            return run.hasText()
+                    ? Ruling.clarify("The " + unpayable.getMessage() + ". How much should be refunded?")
+                    : Ruling.refuse(Code.INVALID_REQUEST, requireNonNull(unpayable.getMessage()));
+        }
+        if (money.minorUnits() == 0 || money.exceeds(payment.refundable().amount())) {
+            return PolicyRules.deny(run, PolicyRules.overRefundable(money, payment.refundable()));
+        }
+        return Ruling.pay(new Intent(PaymentKind.REFUND, money, null, payment.id()));
+    }
+}

@@ -1,0 +1,13 @@
+package dev.paymentagent.run;
+
+import java.math.BigDecimal;
+
+/** What a run may spend on models, or has spent. */
+public record Budget(BigDecimal costUsd, long tokens) {
+
+    public static final Budget NONE = new Budget(BigDecimal.ZERO, 0);
+
+    public Budget plus(Budget more) {
+        return new Budget(costUsd.add(more.costUsd), tokens + more.tokens);
+    }
+}

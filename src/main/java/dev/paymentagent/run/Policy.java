@@ -1,0 +1,62 @@
+package dev.paymentagent.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.payment.Words;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Currency;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting that deciding depends on, for one caller. It is stored with the runs, so they replay anywhere.
+ *
+ * @param limits by currency code; a currency without limits is not enabled
+ * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
+ * @param models in order of preference; empty means the rules reader
+ * @param agents each configured remote agent's timeout
+ */
+public record Policy(
+        Currency defaultCurrency,
+        Map<String, Limits> limits,
+        Map<String, Thresholds> thresholds,
+        List<Model> models,
+        String prompt,
+        BigDecimal fallbackApprovalAbove,
+        Verifier verifier,
+        int maxInvalidReports,
+        @Nullable String riskAgent,
+        Map<String, Duration> agents) {
+
+    public record Model(String circuit, String name, BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {
+
+        public Budget priceOf(long inputTokens, long outputTokens) {
+            BigDecimal cost = inputUsdPerMillion
+                    .multiply(BigDecimal.valueOf(inputTokens))
+                    .add(outputUsdPerMillion.multiply(BigDecimal.valueOf(outputTokens)));
+            return new Budget(cost.movePointLeft(6), inputTokens + outputTokens);
+        }
+    }
+
+    public enum Verifier {
+        OFF,
+        SHADOW,
+        ENFORCE
+    }
+
+    public static String scope(RiskClass riskClass, @Nullable Tool tool) {
+        return Words.of(riskClass) + (tool == null ? "" : "/" + tool.toolName());
+    }
+
+    public Thresholds thresholdsFor(RiskClass riskClass, @Nullable Tool tool) {
+        Thresholds forTool = thresholds.get(scope(riskClass, tool));
+        return forTool != null ? forTool : requireNonNull(thresholds.get(scope(riskClass, null)));
+    }
+
+    public Optional<Limits> limitsFor(Currency currency) {
+        return Optional.ofNullable(limits.get(currency.getCurrencyCode()));
+    }
+}

@@ -1,0 +1,18 @@
+package dev.paymentagent.run;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass of the decider over a run. A resumed run has several.
+ *
+ * @param policyId names the stored {@link Policy} that it is decided under
+ * @param turns those taken before a pause
+ * @param budget replaces the configured one, after a resume or inside a workflow
+ */
+public record Task(
+        Request request,
+        String policyId,
+        boolean preview,
+        List<Turn> turns,
+        @Nullable Budget budget) {}
