@@ -1,0 +1,155 @@
+package dev.paymentagent.cashier;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.run.RunEvent;
+import dev.paymentagent.settings.PaymentSettings;
+import dev.paymentagent.store.Transactions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
+
+/** Sends a committed payment, once, and commits what came of it. No transaction is open while the provider is called. */
+@Component
+class Attempts {
+
+    private static final Logger log = LoggerFactory.getLogger(Attempts.class);
+
+    /** Covers the commits around the provider's calls. */
+    private static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
+
+    enum Occasion {
+        /** The caller is still waiting for a first answer, so a clean failure frees its key for another try. */
+        REQUEST,
+        RESUME,
+        APPROVAL
+    }
+
+    private final PaymentTool paymentTool;
+    private final Transactions transactions;
+    private final Payments payments;
+    private final Transitions transitions;
+    private final Settlements settlements;
+    private final Reservations reservations;
+    private final RunRecorder recorder;
+    private final Replies replies;
+    private final PaymentSettings settings;
+    private final Clock clock;
+
+    Attempts(
+            PaymentTool paymentTool,
+            Transactions transactions,
+            Payments payments,
+            Transitions transitions,
+            Settlements settlements,
+            Reservations reservations,
+            RunRecorder recorder,
+            Replies replies,
+            PaymentSettings settings,
+            Clock clock) {
+        this.paymentTool = paymentTool;
+        this.transactions = transactions;
+        this.payments = payments;
+        this.transitions = transitions;
+        this.settlements = settlements;
+        this.reservations = reservations;
+        this.recorder = recorder;
+        this.replies = replies;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    Transitions.Lease lease() {
+        Instant until = clock.instant().plus(settings.providerTimeout()).plus(LEASE_MARGIN);
+        return new Transitions.Lease(until, until.plus(settings.reconciler().firstDelay()));
+    }
+
+    Reply make(Payment pending, Occasion occasion) {
+        try {
+            Optional<ProviderAnswer> answer = send(pending);
+            CircuitSnapshot circuit = paymentTool.snapshot();
+            Payment after = transactions.write(() -> {
+                answer.ifPresentOrElse(
+                        given -> recordAnswer(pending, given, circuit, occasion),
+                        () -> recordRefusal(pending, circuit, occasion));
+                return payments.get(pending.id());
+            });
+            return answer.isEmpty() && after.status() != PaymentStatus.PENDING
+                    ? replies.ofRefused(after, circuit.retryAfter())
+                    : replies.ofAttempt(after);
+        } catch (DataAccessException | TransactionException failure) {
+            // The row still says pending, and that is the truth until the reconciler has asked the provider.
+            log.warn("Payment {} stays pending: its outcome could not be committed", pending.id());
+            return replies.asItStands(pending);
+        }
+    }
+
+    private Optional<ProviderAnswer> send(Payment pending) {
+        if (pending.terms().kind() == PaymentKind.CHARGE) {
+            return paymentTool.charge(pending.movement(), providerId -> markSent(pending, providerId));
+        }
+        return markSent(pending, null)
+                ? paymentTool.refund(pending.movement())
+                : Optional.of(ProviderAnswer.failure(ProviderAnswer.Kind.UNKNOWN, "not_sent"));
+    }
+
+    private boolean markSent(Payment pending, @Nullable String providerId) {
+        try {
+            return transactions.write(() -> transitions.markSent(pending, providerId, clock.instant()));
+        } catch (DataAccessException | TransactionException failure) {
+            // Our database's fault must not count against the provider's circuit.
+            return false;
+        }
+    }
+
+    private void recordAnswer(Payment pending, ProviderAnswer answer, CircuitSnapshot circuit, Occasion occasion) {
+        List<RunEvent> events = new ArrayList<>(List.of(settlements.providerCall("attempt", pending, answer)));
+        if (!answer.healthy() && circuit.state() == CircuitState.OPEN) {
+            events.add(recorder.circuitFired(pending.terms(), "circuit_opened", circuit));
+        }
+        Optional<PaymentStatus> status = switch (answer.kind()) {
+            case REJECTED -> Optional.of(PaymentStatus.DECLINED);
+            case UNAVAILABLE -> Optional.of(PaymentStatus.FAILED);
+            default -> Settlements.definite(answer, null);
+        };
+        if (status.isEmpty()) {
+            transitions.leaveInDoubt(
+                    pending, answer, clock.instant().plus(settings.reconciler().firstDelay()));
+            recorder.append(pending.terms().runId(), events);
+        } else {
+            settle(pending, new Settlements.Ending(status.get(), answer.providerId(), answer.code()), events, occasion);
+        }
+    }
+
+    private void recordRefusal(Payment pending, CircuitSnapshot circuit, Occasion occasion) {
+        List<RunEvent> events = List.of(recorder.circuitFired(pending.terms(), "circuit_refused", circuit));
+        if (occasion != Occasion.APPROVAL) {
+            settle(pending, Settlements.Ending.unpaid(PaymentStatus.FAILED, "circuit_open"), events, occasion);
+        } else if (transitions.returnToWaiting(pending)) {
+            reservations.releaseAmount(pending);
+            recorder.changeState(pending, PaymentStatus.AWAITING_APPROVAL, events);
+        }
+    }
+
+    private void settle(Payment pending, Settlements.Ending ending, List<RunEvent> events, Occasion occasion) {
+        boolean settled = settlements.settle(pending, ending, events);
+        if (settled && ending.status() == PaymentStatus.FAILED && occasion == Occasion.REQUEST) {
+            reservations.releaseKey(pending.terms().key(), pending.terms().runId());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.paymentagent.cashier;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.language.Names;
+import dev.paymentagent.language.Redaction;
+import dev.paymentagent.ledger.Key;
+import dev.paymentagent.ledger.Run;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.run.Budget;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Fields;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.Order;
+import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.run.Request;
+import dev.paymentagent.sandbox.SandboxProvider;
+import dev.paymentagent.settings.Caller;
+import java.util.Arrays;
+import java.util.Currency;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+
+/** Reads what any entrance was sent. Card numbers stop here, and sensitive text is redacted before anything sees it. */
+@Component
+public class Intake {
+
+    private static final int MAX_INSTRUCTION = 2000;
+
+    /** A request, with the hash by which a repeat of it is recognised. */
+    public record Parsed(Request request, String fingerprint) {
+
+        public Submission submission(
+                String entrance, @Nullable String keyHash, @Nullable String parentId, @Nullable Budget budget) {
+            Key key = keyHash == null ? null : new Key(keyHash, fingerprint);
+            return new Submission(
+                    request, new Run.Origin(request.caller(), entrance, parentId, key, MDC.get("traceId")), budget);
+        }
+    }
+
+    private final Policies policies;
+    private final boolean sandbox;
+
+    public Intake(Policies policies, PaymentProvider provider) {
+        this.policies = policies;
+        this.sandbox = provider instanceof SandboxProvider;
+    }
+
+    public Parsed payment(Caller caller, JsonNode body) {
+        Fields fields = Fields.of(
+                body, "instruction", "amount", "currency", "payee", "reference", "customer", "payment_method");
+        String reference = text(fields, "reference");
+        Payer named = namedPayer(fields);
+        Payer payer = payer(caller, named);
+        if (fields.has("instruction")) {
+            if (Stream.of("amount", "currency", "payee").anyMatch(fields::has)) {
+                throw new InvalidInputException("send either instruction, or amount with currency and payee, not both");
+            }
+            String instruction = instruction(fields);
+            Request request = new Request(caller.name(), Redaction.apply(instruction), null, null, reference, payer);
+            return new Parsed(request, fingerprint("instruction", instruction, reference, named));
+        }
+        if (!fields.has("amount")) {
+            throw new InvalidInputException("instruction or amount is required");
+        }
+        String code = fields.text("currency");
+        Currency currency = code == null ? policies.of(caller.name()).defaultCurrency() : Money.currency(code);
+        Order order = new Order(new Money(fields.requiredPositive("amount"), currency), text(fields, "payee"));
+        String payee = order.payee() == null ? null : Names.key(order.payee());
+        return new Parsed(
+                new Request(caller.name(), null, order, null, reference, payer),
+                fingerprint("order", order.money().toString(), payee, reference, named));
+    }
+
+    public Parsed refund(Caller caller, String paymentId, JsonNode body) {
+        Fields fields = Fields.of(body, "amount", "reference");
+        Request.Refund refund = new Request.Refund(paymentId, fields.positive("amount"));
+        String reference = text(fields, "reference");
+        return new Parsed(
+                new Request(caller.name(), null, null, refund, reference, null),
+                fingerprint("refund", paymentId, refund.amount(), reference));
+    }
+
+    /** The stored form of a caller's key. A key may be left out only on the sandbox. */
+    public @Nullable String keyHash(Caller caller, @Nullable String given) {
+        if (given == null) {
+            if (sandbox) {
+                return null;
+            }
+            throw new RefusedException(
+                    Code.IDEMPOTENCY_KEY_REQUIRED, "Send an Idempotency-Key, and the same one on every retry.");
+        }
+        String key = given.strip();
+        if (key.length() >= 2 && key.startsWith("\"") && key.endsWith("\"")) {
+            key = key.substring(1, key.length() - 1).replaceAll("\\\\([\"\\\\])", "$1");
+        }
+        return Sha256.of(Json.write(List.of(caller.name(), Fields.clean("Idempotency-Key", key))));
+    }
+
+    /** Any short text that will be stored. */
+    public static @Nullable String text(Fields fields, String name) {
+        String text = fields.text(name);
+        return text == null ? null : withoutCard(name, text);
+    }
+
+    public static String withoutCard(String name, String text) {
+        if (CardNumbers.foundIn(text)) {
+            throw new InvalidInputException(
+                    name + " holds what looks like a card number. It was not stored. Use a saved payment method.");
+        }
+        return text;
+    }
+
+    private static String instruction(Fields fields) {
+        String instruction = requireNonNull(fields.text("instruction", Integer.MAX_VALUE));
+        if (instruction.codePointCount(0, instruction.length()) > MAX_INSTRUCTION) {
+            throw new RefusedException(Code.TOO_LARGE, "instruction must be at most 2,000 characters");
+        }
+        return withoutCard("instruction", instruction);
+    }
+
+    private static @Nullable Payer namedPayer(Fields fields) {
+        String customer = text(fields, "customer");
+        String paymentMethod = text(fields, "payment_method");
+        if ((customer == null) != (paymentMethod == null)) {
+            throw new InvalidInputException("customer and payment_method must be sent together");
+        }
+        return customer == null || paymentMethod == null ? null : new Payer(customer, paymentMethod);
+    }
+
+    private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
+        if (caller.payer() == null) {
+            return named == null && sandbox ? SandboxProvider.DEFAULT_PAYER : named;
+        }
+        if (named != null && !named.equals(caller.payer())) {
+            throw new RefusedException(
+                    Code.FORBIDDEN, "This caller is bound to one payer. Leave out customer and payment_method.");
+        }
+        return caller.payer();
+    }
+
+    /** Stored keys hold this hash, so what goes into it must never change. */
+    private static String fingerprint(@Nullable Object... parts) {
+        return Sha256.of(Json.write(Arrays.asList(parts)));
+    }
+}

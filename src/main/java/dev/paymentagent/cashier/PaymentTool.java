@@ -1,0 +1,144 @@
+package dev.paymentagent.cashier;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.circuit.Circuit;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.settings.PaymentSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * The payment tool, and the one road to the provider. Every attempt runs inside the {@code paymentService} circuit
+ * breaker and gives it one result, however many calls it takes. An empty result means that the circuit refused.
+ */
+@Component
+public class PaymentTool {
+
+    private static final Logger log = LoggerFactory.getLogger(PaymentTool.class);
+
+    private final PaymentProvider provider;
+    private final Circuit circuit;
+    private final Duration timeout;
+    private final Duration trialTimeout;
+
+    PaymentTool(PaymentProvider provider, Circuits circuits, PaymentSettings settings) {
+        this.provider = provider;
+        this.circuit = circuits.named(CircuitSnapshot.PAYMENT_SERVICE);
+        this.timeout = settings.providerTimeout();
+        this.trialTimeout = requireNonNullElse(settings.trialTimeout(), timeout);
+        SettingException.require(
+                timeout.compareTo(circuit.cooldown()) < 0,
+                "payments.provider-timeout must be shorter than"
+                        + " resilience4j.circuitbreaker.instances.paymentService.wait-duration-in-open-state");
+    }
+
+    /** @param commitId makes the provider's id durable; the charge is confirmed only if it says that it did */
+    Optional<ProviderAnswer> charge(Movement charge, Predicate<String> commitId) {
+        return guarded(timeLeft -> {
+            ProviderAnswer prepared = safely(() -> provider.prepare(charge, timeLeft.get()));
+            String providerId = prepared.providerId();
+            if (prepared.kind() != Kind.OPEN || providerId == null) {
+                // Nothing that can charge has been sent, whatever went wrong.
+                Kind kind = prepared.kind() == Kind.REJECTED ? Kind.REJECTED : Kind.UNAVAILABLE;
+                return new ProviderAnswer(kind, null, prepared.code());
+            }
+            return commitId.test(providerId) ? confirm(charge.withProviderId(providerId), timeLeft) : prepared;
+        });
+    }
+
+    Optional<ProviderAnswer> refund(Movement refund) {
+        return guarded(timeLeft -> safely(() -> provider.refund(refund, timeLeft.get())));
+    }
+
+    /** Recovery keeps quiet while the circuit is open, and neither opens nor closes it. */
+    boolean quiet() {
+        return circuit.snapshot().state() == CircuitState.OPEN;
+    }
+
+    Optional<ProviderAnswer> lookUp(Movement movement) {
+        return unlessQuiet(() -> provider.lookUp(movement, timeout));
+    }
+
+    Optional<ProviderAnswer> cancel(Movement charge) {
+        return unlessQuiet(() -> provider.cancel(charge, timeout));
+    }
+
+    Optional<ProviderAnswer> resend(Movement refund) {
+        return unlessQuiet(() -> provider.refund(refund, timeout));
+    }
+
+    List<ProviderEntry> entries(Instant from, Instant to) {
+        return provider.entries(from, to);
+    }
+
+    Optional<String> objectionTo(Money money) {
+        return provider.objectionTo(money);
+    }
+
+    CircuitSnapshot snapshot() {
+        return circuit.snapshot();
+    }
+
+    private ProviderAnswer confirm(Movement charge, Supplier<Duration> timeLeft) {
+        ProviderAnswer confirmed = safely(() -> provider.confirm(charge, timeLeft.get()));
+        if (confirmed.kind() != Kind.OPEN) {
+            return confirmed;
+        }
+        // A declined charge could still be paid, so it is final only once it is cancelled.
+        ProviderAnswer cancelled = safely(() -> provider.cancel(charge, timeLeft.get()));
+        return switch (cancelled.kind()) {
+            case CLOSED -> new ProviderAnswer(Kind.CLOSED, charge.providerId(), confirmed.code());
+            case PAID -> cancelled;
+            default -> confirmed;
+        };
+    }
+
+    private Optional<ProviderAnswer> guarded(Function<Supplier<Duration>, ProviderAnswer> attempt) {
+        return circuit.call(
+                timeout,
+                trialTimeout,
+                allowed -> {
+                    long deadline = System.nanoTime() + allowed.toNanos();
+                    return attempt.apply(() -> Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
+                },
+                answer -> answer.healthy() ? Optional.empty() : Optional.of(faultIn(answer)));
+    }
+
+    /** A metric's label, so it is one of a few words, whatever code a provider gave. */
+    private static String faultIn(ProviderAnswer answer) {
+        return "timeout".equals(answer.code()) ? "timeout" : Words.of(answer.kind());
+    }
+
+    private Optional<ProviderAnswer> unlessQuiet(Supplier<ProviderAnswer> call) {
+        return quiet() ? Optional.empty() : Optional.of(safely(call));
+    }
+
+    private static ProviderAnswer safely(Supplier<ProviderAnswer> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException surprise) {
+            // The message could quote the provider's reply, and with it a secret.
+            log.error("The payment provider threw {}", surprise.getClass().getName());
+            return ProviderAnswer.failure(Kind.UNKNOWN, "provider_error");
+        }
+    }
+}

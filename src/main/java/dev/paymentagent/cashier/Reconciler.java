@@ -1,0 +1,209 @@
+package dev.paymentagent.cashier;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.ToolSwitches;
+import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.run.Announcer;
+import dev.paymentagent.run.RunEvent;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.settings.PaymentSettings;
+import dev.paymentagent.store.Transactions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+
+/** Ends the doubt about pending payments by asking the provider, one at a time, on a back-off that runs out. */
+@Service
+public class Reconciler {
+
+    private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
+    private static final int BATCH = 100;
+    private static final Duration LONGEST_DELAY = Duration.ofHours(1);
+
+    /** A provider forgets an idempotency key after 24 hours, and would then take the same refund for a new one. */
+    private static final Duration RESEND_WINDOW = Duration.ofHours(23);
+
+    private final PaymentTool paymentTool;
+    private final Transactions transactions;
+    private final Payments payments;
+    private final Transitions transitions;
+    private final Settlements settlements;
+    private final RunRecorder recorder;
+    private final ToolSwitches switches;
+    private final Announcer announcer;
+    private final PaymentSettings settings;
+    private final Clock clock;
+    private volatile Instant lastRun = Instant.EPOCH;
+
+    Reconciler(
+            PaymentTool paymentTool,
+            Transactions transactions,
+            Payments payments,
+            Transitions transitions,
+            Settlements settlements,
+            RunRecorder recorder,
+            ToolSwitches switches,
+            Announcer announcer,
+            PaymentSettings settings,
+            Clock clock) {
+        this.paymentTool = paymentTool;
+        this.transactions = transactions;
+        this.payments = payments;
+        this.transitions = transitions;
+        this.settlements = settlements;
+        this.recorder = recorder;
+        this.switches = switches;
+        this.announcer = announcer;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    public void runOnce() {
+        List<Payment> batch = payments.dueForCheck(clock.instant(), BATCH);
+        lastRun = clock.instant();
+        for (Payment due : batch) {
+            if (paymentTool.quiet()) {
+                return;
+            }
+            take(due).ifPresent(this::check);
+            lastRun = clock.instant();
+        }
+    }
+
+    /** When it last read its work from the database or finished a check. */
+    public Instant heartbeat() {
+        return lastRun;
+    }
+
+    /** A webhook is only ever a reason to ask, so neither the order of events nor their number matters. */
+    public void prompt(String paymentId) {
+        transactions.run(() -> transitions.prompt(paymentId, clock.instant()));
+    }
+
+    /** Reads the row again after taking it: from then on, the attempt that had it can no longer send. */
+    private Optional<Payment> take(Payment due) {
+        Instant retryAt = clock.instant().plus(settings.providerTimeout().multipliedBy(3));
+        return transactions.write(
+                () -> transitions.takeOver(due, retryAt) ? payments.find(due.id()) : Optional.empty());
+    }
+
+    private void check(Payment payment) {
+        if (payment.status() == PaymentStatus.PENDING && payment.tracking().sentAt() == null) {
+            settlements.settle(payment, Settlements.Ending.unpaid(PaymentStatus.FAILED, "not_sent"), List.of());
+            return;
+        }
+        List<RunEvent> calls = new ArrayList<>();
+        Optional<ProviderAnswer> found = call("look_up", payment, paymentTool::lookUp, calls);
+        String declineCode = found.filter(answer -> answer.kind() == Kind.OPEN)
+                .map(ProviderAnswer::code)
+                .orElse(payment.code());
+        Optional<ProviderAnswer> last = found.flatMap(answer -> followUp(payment, answer, calls));
+        if (last.isEmpty()) {
+            // The circuit opened meanwhile. Waiting for it uses up no try.
+            transactions.run(() -> transitions.takeOver(payment, clock.instant()));
+            return;
+        }
+        Optional<Settlements.Ending> ending = Settlements.definite(last.get(), declineCode)
+                .map(status -> new Settlements.Ending(
+                        status,
+                        last.get().providerId(),
+                        last.get().code() != null ? last.get().code() : declineCode));
+        if (payment.status().isFinal()) {
+            audit(payment, last.get(), ending, calls);
+        } else {
+            ending.ifPresentOrElse(known -> settlements.settle(payment, known, calls), () -> tryLater(payment, calls));
+        }
+    }
+
+    private Optional<ProviderAnswer> followUp(Payment payment, ProviderAnswer found, List<RunEvent> calls) {
+        boolean charge = payment.terms().kind() == PaymentKind.CHARGE;
+        if (charge && found.kind() == Kind.OPEN) {
+            // Only a cancellation proves "not charged", because it shuts out a confirm that is still in transit.
+            return call("cancel", payment, paymentTool::cancel, calls);
+        }
+        if (!charge && found.kind() == Kind.MISSING && mayResend(payment)) {
+            // A refund cannot be cancelled, so the way to end its doubt is to send it again under the same key.
+            return call("resend", payment, paymentTool::resend, calls);
+        }
+        return Optional.of(found);
+    }
+
+    private boolean mayResend(Payment refund) {
+        return refund.status() == PaymentStatus.PENDING
+                && !refund.tracking().flagged()
+                && clock.instant()
+                        .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
+                && !switches.disabled().contains(Tool.REFUND_PAYMENT);
+    }
+
+    private void tryLater(Payment payment, List<RunEvent> calls) {
+        int checks = payment.tracking().checks() + 1;
+        boolean exhausted = checks >= settings.reconciler().maxChecks();
+        boolean flagged = exhausted || payment.tracking().flagged();
+        transactions.run(() -> {
+            if (transitions.checked(payment, exhausted ? null : nextCheck(checks), flagged)) {
+                recorder.append(payment.terms().runId(), calls);
+                if (flagged && !payment.tracking().flagged()) {
+                    flag(payment, "could not be settled by asking the provider");
+                }
+            }
+        });
+    }
+
+    /** A settled payment that a webhook spoke of. If the provider now says otherwise, its word stands and a person is told. */
+    private void audit(
+            Payment payment, ProviderAnswer answer, Optional<Settlements.Ending> ending, List<RunEvent> calls) {
+        transactions.run(() -> {
+            if (ending.isPresent()
+                    && ending.get().status().charged() != payment.status().charged()) {
+                if (settlements.settle(payment, ending.get(), calls)) {
+                    Payment corrected = payments.get(payment.id());
+                    transitions.checked(corrected, null, true);
+                    flag(corrected, "was changed by the provider after it had settled");
+                }
+                return;
+            }
+            int checks = payment.tracking().checks() + 1;
+            boolean again = !answer.healthy() && checks < settings.reconciler().maxChecks();
+            transitions.checked(
+                    payment,
+                    again ? nextCheck(checks) : null,
+                    payment.tracking().flagged());
+        });
+    }
+
+    private Instant nextCheck(int checks) {
+        Duration delay = settings.reconciler().firstDelay().multipliedBy(1L << Math.min(checks, 24));
+        return clock.instant().plus(delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY);
+    }
+
+    private void flag(Payment payment, String why) {
+        log.error("Payment {} {}, and is flagged for an operator", payment.id(), why);
+        recorder.append(
+                payment.terms().runId(), List.of(RunEvent.outsideRun("flagged", clock.instant(), Map.of("why", why))));
+        announcer.announce(Announcer.Topic.PAYMENT_FLAGGED, Settlements.news(payment, payment.status()));
+    }
+
+    private Optional<ProviderAnswer> call(
+            String name, Payment payment, Function<Movement, Optional<ProviderAnswer>> call, List<RunEvent> calls) {
+        Optional<ProviderAnswer> answer = call.apply(payment.movement());
+        answer.ifPresent(given -> calls.add(settlements.providerCall(name, payment, given)));
+        return answer;
+    }
+}

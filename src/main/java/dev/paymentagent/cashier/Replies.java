@@ -1,0 +1,88 @@
+package dev.paymentagent.cashier;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Run;
+import dev.paymentagent.ledger.Terms;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.Ruling;
+import dev.paymentagent.sandbox.SandboxProvider;
+import java.time.Duration;
+import org.springframework.stereotype.Component;
+
+/** Writes replies from what is stored. No word of a model's or a provider's goes into the message about a payment. */
+@Component
+public class Replies {
+
+    private final String sandboxNote;
+
+    Replies(PaymentProvider provider) {
+        sandboxNote = provider instanceof SandboxProvider ? " This is the sandbox: no real money moves." : "";
+    }
+
+    public String messageOf(Payment payment) {
+        Terms terms = payment.terms();
+        String what = terms.kind() == PaymentKind.REFUND
+                ? "The refund of " + terms.money()
+                : "The payment of " + terms.money() + (terms.payee() == null ? "" : " to " + terms.payee());
+        String why = payment.code() == null ? "" : " (" + payment.code() + ")";
+        String message = switch (payment.status()) {
+            case SUCCEEDED -> " succeeded.";
+            case PENDING ->
+                " was sent, and its outcome is not known yet. Do not pay again: "
+                        + (payment.tracking().flagged()
+                                ? "an operator must settle it."
+                                : "the service will settle it.");
+            case AWAITING_APPROVAL ->
+                " awaits approval. " + requireNonNull(payment.hold()).reason();
+            case DECLINED -> " was declined" + why + ". No money moved.";
+            case FAILED -> " failed" + why + ". No money moved.";
+            case CANCELLED -> " was cancelled" + why + ". No money moved.";
+        };
+        return what + message + sandboxNote;
+    }
+
+    Reply asItStands(Payment payment) {
+        Code code = switch (payment.status()) {
+            case DECLINED -> Code.DECLINED;
+            case FAILED, CANCELLED -> Code.NOT_PAID;
+            default -> null;
+        };
+        return Reply.of(code, messageOf(payment), payment);
+    }
+
+    Reply ofAttempt(Payment payment) {
+        return payment.status() == PaymentStatus.FAILED
+                ? Reply.problem(Code.PROVIDER_UNAVAILABLE, messageOf(payment), payment)
+                : asItStands(payment);
+    }
+
+    Reply ofRefused(Payment payment, Duration retryAfter) {
+        return Reply.problem(Code.CIRCUIT_OPEN, Ruling.CIRCUIT_OPEN, payment).retryAfter(retryAfter);
+    }
+
+    Reply ofUnpaid(Run run) {
+        Decision decision = requireNonNull(run.decision());
+        Ruling ruling = decision.ruling();
+        return new Reply(
+                ruling.code(),
+                ruling.message(),
+                Charged.NO,
+                !run.paused(),
+                run.id(),
+                null,
+                decision,
+                ruling.retryAfter(),
+                false);
+    }
+
+    Reply ofEndedPause(Run run) {
+        return Reply.problem(Code.NOT_PAID, "The paused run ended (" + run.outcome() + "). No money moved.", run);
+    }
+}

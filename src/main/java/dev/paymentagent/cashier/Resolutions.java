@@ -1,0 +1,85 @@
+package dev.paymentagent.cashier;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.settings.Caller;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+
+/** An operator's settling of a flagged payment. "Unpaid" is accepted only once the provider can no longer pay it. */
+@Service
+public class Resolutions {
+
+    private final PaymentTool paymentTool;
+    private final Payments payments;
+    private final Settlements settlements;
+    private final Replies replies;
+    private final Clock clock;
+
+    Resolutions(PaymentTool paymentTool, Payments payments, Settlements settlements, Replies replies, Clock clock) {
+        this.paymentTool = paymentTool;
+        this.payments = payments;
+        this.settlements = settlements;
+        this.replies = replies;
+        this.clock = clock;
+    }
+
+    public Reply resolve(Caller operator, Payment payment, PaymentStatus status, String reason) {
+        if (!status.isFinal()) {
+            throw new InvalidInputException("status must be one of succeeded, failed, declined, cancelled");
+        }
+        if (payment.status() != PaymentStatus.PENDING || !payment.tracking().flagged()) {
+            return wrongState(payment, "Only a flagged pending payment can be resolved by hand.");
+        }
+        if (status != PaymentStatus.SUCCEEDED) {
+            Optional<Reply> objection = shutOut(payment);
+            if (objection.isPresent()) {
+                return objection.get();
+            }
+        }
+        Payment.Review review = new Payment.Review(operator.name(), reason, clock.instant());
+        if (!settlements.settleByHand(payment, new Settlements.Ending(status, null, "resolved"), "resolved", review)) {
+            return wrongState(payment, "It changed meanwhile.");
+        }
+        Payment settled = payments.get(payment.id());
+        return Reply.of(null, replies.messageOf(settled), settled);
+    }
+
+    private Optional<Reply> shutOut(Payment payment) {
+        Optional<ProviderAnswer> asked = payment.terms().kind() == PaymentKind.CHARGE
+                ? paymentTool.cancel(payment.movement())
+                : paymentTool.lookUp(payment.movement());
+        if (asked.isEmpty()) {
+            return Optional.of(replies.ofRefused(payment, paymentTool.snapshot().retryAfter()));
+        }
+        ProviderAnswer answer = asked.get();
+        return switch (answer.kind()) {
+            case CLOSED, MISSING -> Optional.empty();
+            case PAID -> {
+                settlements.settle(
+                        payment,
+                        new Settlements.Ending(PaymentStatus.SUCCEEDED, answer.providerId(), null),
+                        List.of(settlements.providerCall("resolve", payment, answer)));
+                yield Optional.of(wrongState(payment, "The provider says that it was paid."));
+            }
+            case OPEN, PROCESSING -> Optional.of(wrongState(payment, "The provider may still pay it."));
+            case REJECTED, UNAVAILABLE, UNKNOWN ->
+                Optional.of(Reply.problem(
+                        Code.PROVIDER_UNAVAILABLE,
+                        "The provider did not confirm that it is unpaid, so it stays pending.",
+                        payment));
+        };
+    }
+
+    private Reply wrongState(Payment stale, String why) {
+        Payment payment = payments.get(stale.id());
+        return Reply.problem(Code.WRONG_STATE, why + " " + replies.messageOf(payment), payment);
+    }
+}

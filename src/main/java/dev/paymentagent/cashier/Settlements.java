@@ -1,0 +1,117 @@
+package dev.paymentagent.cashier;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Terms;
+import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.run.Announcer;
+import dev.paymentagent.run.RunEvent;
+import dev.paymentagent.store.Transactions;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Gives a payment its final status, with all that follows from it, in one commit. */
+@Component
+class Settlements {
+
+    record Ending(
+            PaymentStatus status,
+            @Nullable String providerId,
+            @Nullable String code) {
+
+        static Ending unpaid(PaymentStatus status, String code) {
+            return new Ending(status, null, code);
+        }
+    }
+
+    private record ProviderCall(String call, String paymentId, ProviderAnswer answer) {}
+
+    private final Transactions transactions;
+    private final Transitions transitions;
+    private final Reservations reservations;
+    private final RunRecorder recorder;
+    private final Announcer announcer;
+    private final Clock clock;
+
+    Settlements(
+            Transactions transactions,
+            Transitions transitions,
+            Reservations reservations,
+            RunRecorder recorder,
+            Announcer announcer,
+            Clock clock) {
+        this.transactions = transactions;
+        this.transitions = transitions;
+        this.reservations = reservations;
+        this.recorder = recorder;
+        this.announcer = announcer;
+        this.clock = clock;
+    }
+
+    /** The status that the provider's word proves, if it proves one, whatever was sent before. */
+    static Optional<PaymentStatus> definite(ProviderAnswer answer, @Nullable String earlierDeclineCode) {
+        boolean declined = answer.code() != null || earlierDeclineCode != null;
+        return switch (answer.kind()) {
+            case PAID -> Optional.of(PaymentStatus.SUCCEEDED);
+            case CLOSED -> Optional.of(declined ? PaymentStatus.DECLINED : PaymentStatus.FAILED);
+            default -> Optional.empty();
+        };
+    }
+
+    /** False if the payment has changed since it was read, and then nothing is written. */
+    boolean settle(Payment payment, Ending ending, List<RunEvent> events) {
+        return transactions.write(() -> {
+            boolean paid = ending.status() == PaymentStatus.SUCCEEDED;
+            if (!transitions.settle(payment, ending.status(), ending.providerId(), paid ? null : ending.code())) {
+                return false;
+            }
+            Terms terms = payment.terms();
+            boolean heldAmount = Reservations.holdsAmount(payment.status());
+            if (paid && !heldAmount) {
+                reservations.force(payment, clock.instant());
+            }
+            if (!paid && heldAmount) {
+                reservations.releaseAmount(payment);
+            }
+            if (!paid) {
+                reservations.releaseReference(terms.caller(), terms.referenceHash(), terms.runId());
+            }
+            recorder.changeState(payment, ending.status(), events);
+            announcer.announce(Announcer.Topic.PAYMENT_SETTLED, news(payment, ending.status()));
+            return true;
+        });
+    }
+
+    /** Settles by a person's word, and records who and why. */
+    boolean settleByHand(Payment payment, Ending ending, String action, Payment.Review review) {
+        return transactions.write(() -> {
+            boolean settled = settle(payment, ending, List.of(RunEvent.outsideRun(action, review.at(), review)));
+            if (settled) {
+                transitions.review(payment.id(), review);
+            }
+            return settled;
+        });
+    }
+
+    RunEvent providerCall(String call, Payment payment, ProviderAnswer answer) {
+        return RunEvent.outsideRun("provider_call", clock.instant(), new ProviderCall(call, payment.id(), answer));
+    }
+
+    static Map<String, Object> news(Payment payment, PaymentStatus status) {
+        Terms terms = payment.terms();
+        return Map.of(
+                "payment_id", payment.id(),
+                "run_id", terms.runId(),
+                "caller", terms.caller(),
+                "kind", terms.kind(),
+                "status", status,
+                "charged", status.charged(),
+                "amount", terms.money().amount(),
+                "currency", terms.money().currency());
+    }
+}

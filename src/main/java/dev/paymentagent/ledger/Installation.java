@@ -1,0 +1,30 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.SettingException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Ties a database to one provider and mode, so that a sandbox payment is never taken for a real one. */
+@Repository
+public class Installation {
+
+    private final JdbcClient jdbc;
+
+    public Installation(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void require(String provider, String mode) {
+        jdbc.sql("insert into installation (id, provider, mode) values (1, ?, ?) on conflict (id) do nothing")
+                .params(provider, mode)
+                .update();
+        String stored = jdbc.sql("select provider, mode from installation")
+                .query((row, n) -> row.getString("provider") + " (" + row.getString("mode") + ")")
+                .single();
+        String wanted = provider + " (" + mode + ")";
+        SettingException.require(
+                stored.equals(wanted),
+                "This database belongs to " + stored + ", but payments.provider and its key give " + wanted
+                        + ". Point payments.data-dir or spring.datasource.url at another database.");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.language.Names;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.store.Transactions;
+import dev.paymentagent.store.Where;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The payee directory. An entry answers to its id, its name and its aliases, whatever their case or accents. */
+@Repository
+public class Payees {
+
+    private final JdbcClient jdbc;
+    private final Transactions transactions;
+
+    public Payees(JdbcClient jdbc, Transactions transactions) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+    }
+
+    public void put(Payee payee) {
+        transactions.run(() -> {
+            jdbc.sql("""
+                            insert into payees (id, name, aliases, account) values (?, ?, ?, ?) on conflict (id)
+                            do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account""")
+                    .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
+                    .update();
+            forgetNames(payee.id());
+            namesOf(payee)
+                    .map(Names::key)
+                    .distinct()
+                    .forEach(key -> jdbc.sql("insert into payee_names (name_key, payee_id) values (?, ?)")
+                            .params(key, payee.id())
+                            .update());
+        });
+    }
+
+    public boolean delete(String id) {
+        return transactions.write(() -> {
+            boolean existed =
+                    jdbc.sql("delete from payees where id = ?").param(id).update() == 1;
+            forgetNames(id);
+            return existed;
+        });
+    }
+
+    public Optional<Payee> find(String id) {
+        return select(new Where().and("id = ?", id)).stream().findFirst();
+    }
+
+    public List<Payee> all() {
+        return select(new Where());
+    }
+
+    public List<Payee> named(String name) {
+        return select(new Where().and("id in (select payee_id from payee_names where name_key = ?)", Names.key(name)));
+    }
+
+    public List<Payee> mentionedIn(String text) {
+        // The SQL finds substrings, and the filter keeps whole words.
+        String containsName =
+                "id in (select payee_id from payee_names where ? like '%' || name_key || '%' escape '\u0001')";
+        return select(new Where().and(containsName, Names.key(text))).stream()
+                .filter(payee -> namesOf(payee).anyMatch(name -> Names.mentions(text, name)))
+                .toList();
+    }
+
+    private void forgetNames(String id) {
+        jdbc.sql("delete from payee_names where payee_id = ?").param(id).update();
+    }
+
+    private List<Payee> select(Where where) {
+        return where.select(jdbc, "select * from payees", "order by id")
+                .query((row, n) -> new Payee(
+                        row.getString("id"),
+                        row.getString("name"),
+                        List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
+                        row.getString("account")))
+                .list();
+    }
+
+    private static Stream<String> namesOf(Payee payee) {
+        return Stream.concat(Stream.of(payee.id(), payee.name()), payee.aliases().stream());
+    }
+}

@@ -1,0 +1,79 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.PaymentSummary;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored charge or refund.
+ *
+ * @param code the decline code, or why it failed or was cancelled
+ * @param refunded succeeded and pending refunds
+ * @param countedOn the day whose total it is counted in
+ */
+public record Payment(
+        String id,
+        Terms terms,
+        PaymentStatus status,
+        Instant createdAt,
+        @Nullable String providerId,
+        @Nullable String code,
+        Money refunded,
+        @Nullable LocalDate countedOn,
+        @Nullable Hold hold,
+        @Nullable Review review,
+        Tracking tracking) {
+
+    public record Hold(String reason, Instant expiresAt) {}
+
+    /** Who approved, rejected, withdrew or resolved it, and why. */
+    public record Review(String by, @Nullable String reason, Instant at) {}
+
+    /** How far sending and settling have got. The columns of the same names say what each means. */
+    public record Tracking(
+            @Nullable Instant sentAt, @Nullable Instant attemptUntil, int checks, boolean flagged, int version) {}
+
+    public static Payment fresh(String id, Terms terms, PaymentStatus status, Instant createdAt, @Nullable Hold hold) {
+        Money nothing = Money.ofMinor(0, terms.money().currency());
+        return new Payment(
+                id,
+                terms,
+                status,
+                createdAt,
+                null,
+                null,
+                nothing,
+                null,
+                hold,
+                null,
+                new Tracking(null, null, 0, false, 0));
+    }
+
+    public boolean beingAttempted(Instant now) {
+        return status == PaymentStatus.PENDING
+                && tracking.attemptUntil() != null
+                && now.isBefore(tracking.attemptUntil());
+    }
+
+    public Movement movement() {
+        return new Movement(
+                id,
+                terms.kind(),
+                terms.money(),
+                terms.payer(),
+                terms.destination(),
+                providerId,
+                terms.chargeProviderId(),
+                Tags.of(terms));
+    }
+
+    public PaymentSummary summary() {
+        Money money = terms.money();
+        return new PaymentSummary(
+                id, terms.kind(), status, money.amount(), money.currency(), refunded.amount(), createdAt);
+    }
+}

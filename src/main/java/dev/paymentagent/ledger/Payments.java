@@ -1,0 +1,148 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.language.Names;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Lookups;
+import dev.paymentagent.store.Rows;
+import dev.paymentagent.store.Where;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Currency;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Reads payments. */
+@Repository
+public class Payments {
+
+    private static final String SELECT = "select * from payments";
+
+    /** Null fields do not filter. {@code before} is the id of the last payment of the previous page. */
+    public record Filter(
+            @Nullable String caller,
+            @Nullable PaymentStatus status,
+            @Nullable String reference,
+            @Nullable Boolean flagged,
+            @Nullable String before) {}
+
+    private final JdbcClient jdbc;
+
+    public Payments(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public Optional<Payment> find(String id) {
+        return jdbc.sql(SELECT + " where id = ?").param(id).query(Payments::map).optional();
+    }
+
+    public Payment get(String id) {
+        return find(id).orElseThrow();
+    }
+
+    public List<Payment> list(Filter filter, int limit) {
+        return newest(
+                new Where()
+                        .and("caller = ?", filter.caller())
+                        .and("status = ?", filter.status())
+                        .and("reference_hash = ?", References.hash(filter.reference()))
+                        .and("flagged = ?", filter.flagged() == null ? null : Boolean.compare(filter.flagged(), false))
+                        .and("id < ?", filter.before()),
+                limit);
+    }
+
+    /** The look-up's payee may be any name that the directory knows. */
+    public List<Payment> matching(String caller, Lookups.Payments lookup) {
+        return newest(
+                new Where()
+                        .and("caller = ?", caller)
+                        .and("id = ?", lookup.paymentId())
+                        .and("status = ?", lookup.status())
+                        .and("kind = ?", lookup.kind())
+                        .and("reference_hash = ?", References.hash(lookup.reference()))
+                        .and(
+                                "payee in (select payee_id from payee_names where name_key = ?)",
+                                lookup.payee() == null ? null : Names.key(lookup.payee())),
+                lookup.limit());
+    }
+
+    public List<Payment> dueForCheck(Instant now, int limit) {
+        return jdbc.sql(SELECT + " where next_check_at <= ? order by next_check_at limit ?")
+                .params(now.toEpochMilli(), limit)
+                .query(Payments::map)
+                .list();
+    }
+
+    public List<Payment> heldPast(Instant now, int limit) {
+        return newest(
+                new Where()
+                        .and("status = ?", PaymentStatus.AWAITING_APPROVAL)
+                        .and("expires_at <= ?", now.toEpochMilli()),
+                limit);
+    }
+
+    public Optional<Instant> oldestPendingSince() {
+        return jdbc.sql("select coalesce(reviewed_at, created_at) as since from payments where status = 'pending'"
+                        + " order by since limit 1")
+                .query((row, n) -> Rows.instant(row, "since"))
+                .optional();
+    }
+
+    private List<Payment> newest(Where where, int limit) {
+        return where.select(jdbc, SELECT, "order by id desc limit " + limit)
+                .query(Payments::map)
+                .list();
+    }
+
+    private static Payment map(ResultSet row, int number) throws SQLException {
+        Terms terms = terms(row);
+        String countedOn = row.getString("counted_on");
+        String holdReason = row.getString("hold_reason");
+        String reviewer = row.getString("reviewed_by");
+        return new Payment(
+                row.getString("id"),
+                terms,
+                Rows.constant(row, "status", PaymentStatus.class),
+                Rows.instant(row, "created_at"),
+                row.getString("provider_id"),
+                row.getString("code"),
+                Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
+                countedOn == null ? null : LocalDate.parse(countedOn),
+                holdReason == null ? null : new Payment.Hold(holdReason, Rows.instant(row, "expires_at")),
+                reviewer == null
+                        ? null
+                        : new Payment.Review(
+                                reviewer, row.getString("review_reason"), Rows.instant(row, "reviewed_at")),
+                new Payment.Tracking(
+                        Rows.instantOrNull(row, "sent_at"),
+                        Rows.instantOrNull(row, "attempt_until"),
+                        row.getInt("checks"),
+                        row.getInt("flagged") == 1,
+                        row.getInt("version")));
+    }
+
+    private static Terms terms(ResultSet row) throws SQLException {
+        return new Terms(
+                row.getString("run_id"),
+                row.getString("caller"),
+                Rows.constant(row, "kind", PaymentKind.class),
+                Money.ofMinor(row.getLong("amount_minor"), Currency.getInstance(row.getString("currency"))),
+                new Payer(row.getString("customer"), row.getString("payment_method")),
+                row.getString("payee"),
+                row.getString("destination"),
+                row.getString("refund_of"),
+                row.getString("charge_provider_id"),
+                row.getString("reference"),
+                row.getString("reference_hash"),
+                Key.in(row),
+                Rows.constant(row, "decided_by", DecidedBy.class));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a payment that is frozen at its first commit. An approver approves exactly this.
+ *
+ * @param referenceHash outlives {@code reference} in a payment rebuilt from the provider's books
+ */
+public record Terms(
+        String runId,
+        String caller,
+        PaymentKind kind,
+        Money money,
+        Payer payer,
+        @Nullable String payee,
+        @Nullable String destination,
+        @Nullable String refundOf,
+        @Nullable String chargeProviderId,
+        @Nullable String reference,
+        @Nullable String referenceHash,
+        @Nullable Key key,
+        DecidedBy decidedBy) {}

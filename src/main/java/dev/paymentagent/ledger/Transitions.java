@@ -1,0 +1,168 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.store.Rows;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Every change to a payment's row. Each is a compare-and-set, and says whether it won. */
+@Repository
+public class Transitions {
+
+    /** When an attempt will be over at the latest, and when to ask the provider if nobody has recorded its end. */
+    public record Lease(Instant until, Instant checkAt) {}
+
+    private final JdbcClient jdbc;
+
+    public Transitions(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void insert(Payment payment, @Nullable LocalDate countedOn, @Nullable Lease lease) {
+        Terms terms = payment.terms();
+        Key key = terms.key();
+        Payment.Hold hold = payment.hold();
+        jdbc.sql("""
+                        insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
+                            destination, customer, payment_method, refund_of, charge_provider_id, reference,
+                            reference_hash, key_hash, fingerprint, decided_by, created_at, counted_on, hold_reason,
+                            expires_at, attempt_until, next_check_at)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                .params(payment.id(), terms.runId(), terms.caller(), Words.of(terms.kind()), Words.of(payment.status()))
+                .params(terms.money().minorUnits(), terms.money().currency().getCurrencyCode())
+                .param(terms.payee())
+                .param(terms.destination())
+                .params(terms.payer().customer(), terms.payer().paymentMethod())
+                .param(terms.refundOf())
+                .param(terms.chargeProviderId())
+                .param(terms.reference())
+                .param(terms.referenceHash())
+                .param(key == null ? null : key.hash())
+                .param(key == null ? null : key.fingerprint())
+                .params(Words.of(terms.decidedBy()), payment.createdAt().toEpochMilli())
+                .param(countedOn == null ? null : countedOn.toString())
+                .param(hold == null ? null : hold.reason())
+                .param(hold == null ? null : hold.expiresAt().toEpochMilli())
+                .param(lease == null ? null : lease.until().toEpochMilli())
+                .param(lease == null ? null : lease.checkAt().toEpochMilli())
+                .update();
+    }
+
+    public boolean approve(Payment held, Lease lease) {
+        return owned(
+                held,
+                "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?",
+                lease.until().toEpochMilli(),
+                lease.checkAt().toEpochMilli());
+    }
+
+    /** Undoes an approval whose attempt the circuit refused. */
+    public boolean returnToWaiting(Payment approved) {
+        return owned(approved, """
+                status = 'awaiting_approval', version = version + 1, sent_at = null, attempt_until = null,
+                next_check_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""");
+    }
+
+    /** Must be committed before the call that can move money. Only this provider id may ever be confirmed. */
+    public boolean markSent(Payment pending, @Nullable String providerId, Instant now) {
+        return owned(pending, "sent_at = ?, provider_id = ?", now.toEpochMilli(), providerId);
+    }
+
+    public boolean leaveInDoubt(Payment pending, ProviderAnswer answer, Instant checkAt) {
+        return owned(
+                pending,
+                "attempt_until = null, next_check_at = ?, provider_id = coalesce(provider_id, ?), code = ?",
+                checkAt.toEpochMilli(),
+                answer.providerId(),
+                answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
+    }
+
+    /** Takes the payment from whoever had it. If the taker dies, it falls due again at {@code retryAt}. */
+    public boolean takeOver(Payment payment, @Nullable Instant retryAt) {
+        return owned(payment, "version = version + 1, attempt_until = null, next_check_at = ?", Rows.millis(retryAt));
+    }
+
+    /** Counts a look-up that settled nothing. With no {@code next}, there will be no more. */
+    public boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
+        return owned(
+                payment, "checks = checks + 1, next_check_at = ?, flagged = ?", Rows.millis(next), flagged ? 1 : 0);
+    }
+
+    /** "Paid" is true whoever learnt it. "Unpaid" counts only from the payment's present owner. */
+    public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
+        return jdbc.sql("""
+                                update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
+                                    attempt_until = null, next_check_at = null, flagged = 0, version = version + 1
+                                where id = ? and status = ? and (version = ? or 1 = ?)""")
+                        .param(Words.of(status))
+                        .param(providerId)
+                        .param(code)
+                        .params(
+                                payment.id(),
+                                Words.of(payment.status()),
+                                payment.tracking().version())
+                        .param(status == PaymentStatus.SUCCEEDED ? 1 : 0)
+                        .update()
+                == 1;
+    }
+
+    /** For a payment that the provider's books show was sent, whatever our row says. */
+    public void reopen(String id, String providerId, Instant sentAt, Instant checkAt) {
+        jdbc.sql("""
+                        update payments set status = 'pending', provider_id = ?, sent_at = ?, next_check_at = ?,
+                            attempt_until = null, code = null, version = version + 1 where id = ?""")
+                .params(providerId, sentAt.toEpochMilli(), checkAt.toEpochMilli(), id)
+                .update();
+    }
+
+    public void review(String id, Payment.Review review) {
+        jdbc.sql("update payments set reviewed_by = ?, review_reason = ?, reviewed_at = ? where id = ?")
+                .param(review.by())
+                .param(review.reason())
+                .params(review.at().toEpochMilli(), id)
+                .update();
+    }
+
+    public void countOn(String id, @Nullable LocalDate day) {
+        jdbc.sql("update payments set counted_on = ? where id = ?")
+                .param(day == null ? null : day.toString())
+                .param(id)
+                .update();
+    }
+
+    /** Brings a look-up forward, at no cost in tries. An attempt under way schedules its own, and a paid charge is final. */
+    public void prompt(String id, Instant now) {
+        jdbc.sql("""
+                        update payments set next_check_at = :now, checks = case when checks > 0 then checks - 1 else 0 end
+                        where id = :id and sent_at is not null and attempt_until is null
+                            and (next_check_at is null or next_check_at > :now)
+                            and not (kind = 'charge' and status = 'succeeded')""").param("now", now.toEpochMilli()).param("id", id).update();
+    }
+
+    /** For a database's only process, at start-up: whatever was being attempted died with the last one. */
+    public void abandonAttempts(Instant checkAt) {
+        jdbc.sql("update payments set attempt_until = null, next_check_at = ?"
+                        + " where status = 'pending' and attempt_until is not null")
+                .param(checkAt.toEpochMilli())
+                .update();
+    }
+
+    private boolean owned(Payment payment, String changes, @Nullable Object... values) {
+        JdbcClient.StatementSpec update =
+                jdbc.sql("update payments set " + changes + " where id = ? and status = ? and version = ?");
+        for (Object value : values) {
+            update = update.param(value);
+        }
+        return update.params(
+                                payment.id(),
+                                Words.of(payment.status()),
+                                payment.tracking().version())
+                        .update()
+                == 1;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.paymentagent.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.decision.Prompts;
+import dev.paymentagent.model.ChatAgent;
+import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.risk.RemoteAgents;
+import dev.paymentagent.run.Limits;
+import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.RiskClass;
+import dev.paymentagent.run.Thresholds;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Builds each caller's policy from the settings. It needs no database, so evals can use it too. */
+@Component
+public class PolicyFactory {
+
+    private final PaymentSettings settings;
+    private final AgentSettings agent;
+    private final Map<String, Thresholds> thresholds = new TreeMap<>();
+    private final List<Policy.Model> models;
+    private final Map<String, Duration> agents;
+
+    @Autowired
+    PolicyFactory(
+            PaymentSettings settings,
+            AgentSettings agent,
+            Environment environment,
+            ChatAgent chat,
+            RemoteAgents remote) {
+        this(
+                settings,
+                agent,
+                Binder.get(environment).bindOrCreate("payments.agent", ThresholdSettings.class),
+                chat.models(),
+                remote.timeouts());
+    }
+
+    /** @param modelNames by circuit, in order of preference */
+    public PolicyFactory(
+            PaymentSettings settings,
+            AgentSettings agent,
+            ThresholdSettings general,
+            Map<String, String> modelNames,
+            Map<String, Duration> agents) {
+        this.settings = settings;
+        this.agent = agent;
+        this.agents = new TreeMap<>(agents);
+        this.models = modelNames.entrySet().stream()
+                .map(model -> priced(agent, model.getKey(), model.getValue()))
+                .toList();
+        for (RiskClass riskClass : RiskClass.values()) {
+            addThresholds(riskClass, general.over("payments.agent", Thresholds.DEFAULTS));
+        }
+        SettingException.require(
+                settings.riskAgent() == null || agents.containsKey(settings.riskAgent()),
+                "payments.risk-agent must be the name of one of payments.agents");
+        SettingException.require(
+                settings.preflight().verifier() == Policy.Verifier.OFF || !models.isEmpty(),
+                "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
+    }
+
+    /** A name that is not configured gets the default limits. */
+    public Policy policyFor(String caller) {
+        Map<String, Limits> limits =
+                LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
+        PaymentSettings.CallerSettings own = settings.callers().get(caller);
+        if (own != null) {
+            limits = LimitSettings.overlay("payments.callers." + caller + ".limits", own.limits(), limits);
+        }
+        return new Policy(
+                PaymentSettings.currency("payments.default-currency", settings.defaultCurrency()),
+                limits,
+                thresholds,
+                models,
+                requireNonNullElse(agent.prompt(), Prompts.AGENT),
+                agent.fallbackApprovalAbove(),
+                settings.preflight().verifier(),
+                settings.preflight().maxInvalidReports(),
+                settings.riskAgent(),
+                agents);
+    }
+
+    public Policy.Model priced(String circuit, String name) {
+        return priced(agent, circuit, name);
+    }
+
+    private static Policy.Model priced(AgentSettings agent, String circuit, String name) {
+        AgentSettings.Price price = agent.prices().getOrDefault(name, AgentSettings.UNKNOWN_PRICE);
+        return new Policy.Model(circuit, name, price.inputUsdPerMillion(), price.outputUsdPerMillion());
+    }
+
+    private void addThresholds(RiskClass riskClass, Thresholds general) {
+        ThresholdSettings own = agent.classes().get(riskClass);
+        Thresholds forClass =
+                own == null ? general : own.over("payments.agent.classes." + Words.of(riskClass), general);
+        thresholds.put(Policy.scope(riskClass, null), forClass);
+        agent.tools()
+                .forEach((tool, forTool) -> thresholds.put(
+                        Policy.scope(riskClass, tool),
+                        forTool.over("payments.agent.tools." + tool.toolName(), forClass)));
+    }
+}

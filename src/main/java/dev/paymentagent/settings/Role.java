@@ -1,0 +1,7 @@
+package dev.paymentagent.settings;
+
+public enum Role {
+    CLIENT,
+    APPROVER,
+    OPERATOR
+}
