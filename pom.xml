@@ -21,7 +21,7 @@
     <spring-cloud.version>2026.0.0</spring-cloud.version>
     <spring-ai.version>2.0.2</spring-ai.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1500m</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
   </properties>
 
   <dependencyManagement>
@@ -39,12 +39,6 @@
         <version>${spring-ai.version}</version>
         <type>pom</type>
         <scope>import</scope>
-      </dependency>
-      <!-- Spring AI brings an older copy, with which springdoc fails. -->
-      <dependency>
-        <groupId>io.swagger.core.v3</groupId>
-        <artifactId>swagger-annotations-jakarta</artifactId>
-        <version>2.2.55</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -85,11 +79,6 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-security</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.springdoc</groupId>
-      <artifactId>springdoc-openapi-starter-webmvc-ui</artifactId>
-      <version>3.2.0</version>
     </dependency>
     <dependency>
       <groupId>com.stripe</groupId>

@@ -1,0 +1,34 @@
+package dev.paymentagent.app;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.Fields;
+import java.util.List;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The jar's commands. Each exits with 0 if all is well, 1 if it found something wrong, and 2 if it could not run. */
+public final class Commands {
+
+    static final int CANNOT_RUN = 2;
+
+    private static final String USAGE = """
+            Usage: java -jar payment-agent.jar [--setting=value ...]
+                   java -jar payment-agent.jar reconcile [--from DATE] [--to DATE] [--import] [--setting=value ...]""";
+
+    private Commands() {}
+
+    public static int run(Class<?> application, List<String> args) {
+        List<String> rest = args.subList(1, args.size());
+        try {
+            return switch (args.get(0)) {
+                case "reconcile" -> ReconcileCommand.run(application, rest, System.out);
+                default -> throw new InvalidInputException("There is no command " + Fields.quoted(args.get(0)) + ".");
+            };
+        } catch (InvalidInputException invalid) {
+            System.err.println(invalid.getMessage() + "\n" + USAGE);
+        } catch (RuntimeException failure) {
+            System.err.println("The command failed: "
+                    + NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
+        }
+        return CANNOT_RUN;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.paymentagent.app;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.cashier.Housekeeping;
+import dev.paymentagent.cashier.Reconciler;
+import dev.paymentagent.cashier.RefusalBacklog;
+import dev.paymentagent.circuit.Circuits;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+
+/** Schedules each worker on a thread of its own, so that a slow one holds up no other. Commands run without them. */
+@Component
+@ConditionalOnWebApplication
+@ConditionalOnProperty(name = "payments.workers.enabled", matchIfMissing = true)
+class Workers implements SmartLifecycle {
+
+    private static final Logger log = LoggerFactory.getLogger(Workers.class);
+    private static final Duration STOP_WAIT = Duration.ofSeconds(25);
+
+    private record Worker(String name, Duration pause, Runnable runOnce) {}
+
+    private final List<Worker> workers;
+    private final RefusalBacklog refusals;
+    private @Nullable ScheduledExecutorService threads;
+
+    Workers(Circuits circuits, Reconciler reconciler, RefusalBacklog refusals, Housekeeping housekeeping) {
+        this.refusals = refusals;
+        workers = List.of(
+                new Worker("circuits", Duration.ofMillis(250), circuits::runOnce),
+                new Worker("reconciler", Duration.ofMillis(250), reconciler::runOnce),
+                new Worker("refusals", Duration.ofMillis(100), refusals::runOnce),
+                new Worker("housekeeping", Duration.ofSeconds(1), housekeeping::runOnce));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // Each task catches its own failures, and ends with the pool.
+    public void start() {
+        threads = Executors.newScheduledThreadPool(workers.size(), new CustomizableThreadFactory("worker-"));
+        for (Worker worker : workers) {
+            long pause = worker.pause().toMillis();
+            threads.scheduleWithFixedDelay(surviving(worker), pause, pause, TimeUnit.MILLISECONDS);
+        }
+    }
+
+    @Override
+    public void stop() {
+        ScheduledExecutorService stopping = requireNonNull(threads);
+        threads = null;
+        stopping.shutdown();
+        try {
+            if (!stopping.awaitTermination(STOP_WAIT.toSeconds(), TimeUnit.SECONDS)) {
+                stopping.shutdownNow();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        refusals.runOnce();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return threads != null;
+    }
+
+    /** Below the web server's, so that the workers outlast the last request. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+
+    /** Logs when a worker starts and stops failing, not on every try. */
+    private static Runnable surviving(Worker worker) {
+        AtomicBoolean failing = new AtomicBoolean();
+        return () -> {
+            try {
+                worker.runOnce().run();
+                if (failing.getAndSet(false)) {
+                    log.info("The {} worker has recovered", worker.name());
+                }
+            } catch (RuntimeException | Error failure) {
+                if (!failing.getAndSet(true)) {
+                    log.error("The {} worker is failing, and will keep trying", worker.name(), failure);
+                }
+            }
+        };
+    }
+}

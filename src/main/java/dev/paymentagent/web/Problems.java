@@ -1,0 +1,102 @@
+package dev.paymentagent.web;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.RefusedException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.transaction.TransactionException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+
+/** Turns every way of being turned away into a problem document. */
+@RestControllerAdvice
+class Problems {
+
+    private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    @ExceptionHandler(Exception.class)
+    ResponseEntity<byte[]> handle(Exception failure, HttpServletRequest request) {
+        ResponseEntity<byte[]> problem = Responses.ofProblem(replyTo(failure, request));
+        return failure instanceof ErrorResponse known
+                ? ResponseEntity.status(problem.getStatusCode())
+                        .headers(known.getHeaders())
+                        .headers(problem.getHeaders())
+                        .body(problem.getBody())
+                : problem;
+    }
+
+    /**
+     * "Not charged" is certain only if this request cannot be a copy of one that paid, and was not about an existing
+     * payment whose state we failed to read.
+     */
+    static Reply turnAway(HttpServletRequest request, Code code, String detail) {
+        boolean mayBeCopy = request.getHeader(Bodies.IDEMPOTENCY_KEY) != null;
+        boolean fresh = request.getMethod().equals("POST")
+                && request.getRequestURI().matches("/payments(/preview|/.*/refunds)?");
+        boolean unread = !fresh && (code.httpStatus() >= 500 || code == Code.RATE_LIMITED);
+        boolean unknown = mayBeCopy || unread || code == Code.INTERNAL_ERROR;
+        return Reply.problem(code, detail, unknown ? Charged.UNKNOWN : Charged.NO);
+    }
+
+    /** For filters, which run before any controller. */
+    static void write(HttpServletResponse response, Reply reply) throws IOException {
+        ResponseEntity<byte[]> problem = Responses.ofProblem(reply);
+        response.setStatus(problem.getStatusCode().value());
+        problem.getHeaders().forEach((name, values) -> response.setHeader(name, values.get(0)));
+        response.getOutputStream().write(requireNonNull(problem.getBody()));
+    }
+
+    private static Reply replyTo(Exception failure, HttpServletRequest request) {
+        if (failure instanceof InvalidInputException) {
+            return turnAway(request, Code.INVALID_REQUEST, requireNonNull(failure.getMessage()));
+        }
+        if (failure instanceof RefusedException refused) {
+            return turnAway(request, refused.code(), requireNonNull(refused.getMessage()));
+        }
+        if (failure instanceof DataAccessException || failure instanceof TransactionException) {
+            log.warn(
+                    "The database failed a request: {}",
+                    NestedExceptionUtils.getMostSpecificCause(failure).toString());
+            return turnAway(request, Code.STORAGE_UNAVAILABLE, "The database is unavailable. Please try again.")
+                    .retryAfter(Duration.ofSeconds(5));
+        }
+        if (failure instanceof ErrorResponse known && known.getStatusCode().is4xxClientError()) {
+            return ofStatus(request, known.getStatusCode().value());
+        }
+        if (failure instanceof HttpMessageNotReadableException) {
+            return turnAway(request, Code.INVALID_REQUEST, "the body is not valid JSON of the expected shape");
+        }
+        log.error("A request failed unexpectedly", failure);
+        return ofStatus(request, 500);
+    }
+
+    static Reply ofStatus(HttpServletRequest request, int status) {
+        return switch (status) {
+            case 404 -> turnAway(request, Code.NOT_FOUND, "There is no such route.");
+            case 405 -> turnAway(request, Code.METHOD_NOT_ALLOWED, "This route does not take that method.");
+            case 413 -> turnAway(request, Code.TOO_LARGE, "The body is too large.");
+            case 415 -> turnAway(request, Code.UNSUPPORTED_MEDIA_TYPE, "Content-Type must be application/json.");
+            default ->
+                status < 500
+                        ? turnAway(request, Code.INVALID_REQUEST, "The request's path, headers or body are malformed.")
+                        : turnAway(
+                                request,
+                                Code.INTERNAL_ERROR,
+                                "Something went wrong. Repeating a request with its Idempotency-Key is safe.");
+        };
+    }
+}

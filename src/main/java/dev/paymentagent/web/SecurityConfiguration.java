@@ -1,0 +1,86 @@
+package dev.paymentagent.web;
+
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
+
+import dev.paymentagent.run.Code;
+import dev.paymentagent.settings.Callers;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+
+/** Which role each route takes. A route that is not listed takes an operator. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication
+class SecurityConfiguration {
+
+    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+            + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    @Bean
+    Doorkeeper doorkeeper(Callers callers, Environment settings) {
+        Binder binder = Binder.get(settings);
+        List<@Nullable InetAddress> addresses = new ArrayList<>();
+        addresses.add(binder.bind("server.address", InetAddress.class).orElse(null));
+        if (settings.containsProperty("management.server.port")) {
+            addresses.add(
+                    binder.bind("management.server.address", InetAddress.class).orElse(null));
+        }
+        return new Doorkeeper(callers, addresses);
+    }
+
+    @Bean
+    SecurityFilterChain routes(HttpSecurity http, Doorkeeper doorkeeper) {
+        return http.authorizeHttpRequests(routes -> routes.requestMatchers(
+                                POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
+                        .hasRole("CLIENT")
+                        .requestMatchers(POST, "/payments/*/approve", "/payments/*/reject", "/runs/*/resume")
+                        .hasRole("APPROVER")
+                        .requestMatchers(POST, "/workflows", "/workflows/*/cancel", "/workflows/*/rollback")
+                        .hasRole("CLIENT")
+                        .requestMatchers("/mcp")
+                        .hasRole("CLIENT")
+                        .requestMatchers("/actuator/health/**", "/webhooks/stripe", "/error")
+                        .permitAll()
+                        .requestMatchers("/", "/index.html", "/console/**", "/favicon.ico")
+                        .permitAll()
+                        .requestMatchers("/v3/api-docs*", "/swagger-ui.html", "/swagger-ui/**", "/webjars/**")
+                        .permitAll()
+                        .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
+                        .authenticated()
+                        .requestMatchers(GET, "/workflows/**", "/circuits", "/actuator/**")
+                        .authenticated()
+                        .requestMatchers(POST, "/circuits/verify")
+                        .authenticated()
+                        .anyRequest()
+                        .hasRole("OPERATOR"))
+                .addFilterBefore(new KeyFilter(doorkeeper), AnonymousAuthenticationFilter.class)
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(
+                                (request, response, cause) -> Problems.write(
+                                        response,
+                                        Problems.turnAway(
+                                                request,
+                                                Code.UNAUTHENTICATED,
+                                                "Send a valid key as Authorization: Bearer <key>.")))
+                        .accessDeniedHandler((request, response, cause) -> Problems.write(
+                                response,
+                                Problems.turnAway(request, Code.FORBIDDEN, "This key lacks the role for this route."))))
+                .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
+                // There are no cookies to ride on, and KeyFilter refuses other sites outright.
+                .csrf(AbstractHttpConfigurer::disable)
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .build();
+    }
+}

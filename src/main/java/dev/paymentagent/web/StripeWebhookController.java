@@ -1,0 +1,36 @@
+package dev.paymentagent.web;
+
+import dev.paymentagent.cashier.Reconciler;
+import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.store.Ids;
+import dev.paymentagent.stripe.StripeWebhooks;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class StripeWebhookController {
+
+    /** Stripe's events are not ours to keep small, and it retries for days what we refuse. */
+    private static final int MAX_EVENT_BYTES = 512 * 1024;
+
+    private final Optional<StripeWebhooks> webhooks;
+    private final Reconciler reconciler;
+
+    StripeWebhookController(Optional<StripeWebhooks> webhooks, Reconciler reconciler) {
+        this.webhooks = webhooks;
+        this.reconciler = reconciler;
+    }
+
+    @PostMapping("/webhooks/stripe")
+    ResponseEntity<byte[]> receive(HttpServletRequest request) {
+        webhooks.orElseThrow(() -> RefusedException.notFound("route unless payments.provider is stripe"))
+                .paymentIdIn(Bodies.bytes(request, MAX_EVENT_BYTES), request.getHeader("Stripe-Signature"))
+                .filter(id -> Ids.isId("pay", id))
+                .ifPresent(reconciler::prompt);
+        return Responses.ok(Map.of("received", true));
+    }
+}

@@ -1,0 +1,26 @@
+# docs/configuration.md describes every setting.
+spring:
+  application.name: payment-agent
+  config.import: classpath:circuits.yaml,classpath:model.yaml
+  main.banner-mode: "off"
+  # Takes effect on JDK 21 and later.
+  threads.virtual.enabled: true
+  # Bodies are read in one place, with a bound.
+  servlet.multipart.enabled: false
+  mvc.formcontent.filter.enabled: false
+  mvc.servlet.load-on-startup: 1
+  autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+
+server:
+  address: 127.0.0.1
+  port: 8080
+
+management:
+  endpoints.web.exposure.include: health,circuitbreakers,circuitbreakerevents,prometheus
+  endpoint.health:
+    show-details: when-authorized
+    probes.enabled: true
+
+logging.level:
+  org.flywaydb: warn
+  com.zaxxer.hikari: warn

@@ -1,0 +1,159 @@
+package dev.paymentagent.testing;
+
+import dev.paymentagent.PaymentAgentApplication;
+import dev.paymentagent.cashier.Housekeeping;
+import dev.paymentagent.cashier.Reconciler;
+import dev.paymentagent.cashier.RefusalBacklog;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.sandbox.SandboxProvider;
+import dev.paymentagent.store.Transactions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * The whole service on a loopback port, a fake clock and a scratch folder. No worker runs unless a test calls it, and
+ * no key in the environment can turn a live model on.
+ */
+public final class TestService implements AutoCloseable {
+
+    public final FakeClock clock;
+    private final Path folder;
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private ConfigurableApplicationContext context;
+
+    /** Each setting is {@code name=value}. */
+    public TestService(String... given) {
+        this(new FakeClock(), given);
+    }
+
+    public TestService(FakeClock clock, String... given) {
+        this.clock = clock;
+        try {
+            folder = Files.createTempDirectory("payment-agent");
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        set(
+                "server.port=0",
+                "payments.data-dir=" + folder,
+                "payments.workers.enabled=false",
+                "logging.level.root=warn");
+        set("payments.stripe.base-url=http://127.0.0.1:9");
+        set(given);
+        start();
+    }
+
+    /** The settings of a caller whose key is its name followed by "-key". */
+    public static String[] caller(String name, String roles) {
+        String prefix = "payments.callers." + name;
+        return new String[] {prefix + ".key-sha256=" + Sha256.of(name + "-key"), prefix + ".roles=" + roles};
+    }
+
+    public static String[] all(String[]... groups) {
+        return Arrays.stream(groups).flatMap(Arrays::stream).toArray(String[]::new);
+    }
+
+    public Client client() {
+        return new Client("http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port"));
+    }
+
+    public <T> T bean(Class<T> type) {
+        return context.getBean(type);
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public SandboxProvider sandbox() {
+        return (SandboxProvider) bean(PaymentProvider.class);
+    }
+
+    public void pass(Duration time) {
+        clock.advance(time);
+        bean(Circuits.class).runOnce();
+        bean(Reconciler.class).runOnce();
+        bean(Housekeeping.class).runOnce();
+    }
+
+    /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
+    public void reset() {
+        bean(RefusalBacklog.class).runOnce();
+        JdbcClient jdbc = bean(JdbcClient.class);
+        bean(Transactions.class)
+                .run(() -> Stream.of(
+                                "payments",
+                                "idempotency_keys",
+                                "held_references",
+                                "daily_totals",
+                                "runs",
+                                "run_events",
+                                "run_firings",
+                                "payees",
+                                "payee_names",
+                                "disabled_tools",
+                                "risk_scores",
+                                "sandbox_entries")
+                        .forEach(table -> jdbc.sql("delete from " + table).update()));
+        bean(Transactions.class)
+                .run(() -> jdbc.sql("update sandbox_state set calls = 0").update());
+        if (bean(PaymentProvider.class) instanceof SandboxProvider sandbox) {
+            sandbox.switchTo(SandboxMode.UP);
+        }
+        Circuits circuits = bean(Circuits.class);
+        circuits.snapshots().forEach(circuit -> {
+            circuits.named(circuit.name()).forceOpen();
+            circuits.named(circuit.name()).close();
+        });
+    }
+
+    /** Stops and starts again on the same data, with any settings changed. */
+    public void restart(String... changed) {
+        context.close();
+        set(changed);
+        start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        context.close();
+        FileSystemUtils.deleteRecursively(folder);
+    }
+
+    private void set(String... given) {
+        for (String setting : given) {
+            String[] parts = setting.split("=", 2);
+            settings.put(parts[0], parts[1]);
+        }
+    }
+
+    private void start() {
+        StandardEnvironment withoutMachine = new StandardEnvironment();
+        withoutMachine.getPropertySources().remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
+        context = new SpringApplicationBuilder(PaymentAgentApplication.class)
+                .environment(withoutMachine)
+                .registerShutdownHook(false)
+                .initializers((GenericApplicationContext beans) ->
+                        beans.registerBean("fakeClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)))
+                .run(settings.entrySet().stream()
+                        .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                        .toArray(String[]::new));
+    }
+}
