@@ -98,7 +98,8 @@ public final class JarProcess implements AutoCloseable {
     public JarProcess awaitReady() {
         await().atMost(PATIENCE)
                 .ignoreException(UncheckedIOException.class)
-                .until(() -> !process.isAlive() || client().get("/actuator/health/readiness").status() == 200);
+                .until(() -> !process.isAlive()
+                        || client().get("/actuator/health/readiness").status() == 200);
         if (!process.isAlive()) {
             throw new AssertionError("The service exited with " + awaitExit() + ":\n" + log());
         }
