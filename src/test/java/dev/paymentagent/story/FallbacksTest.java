@@ -1,0 +1,106 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.model.FakeModel.Reply;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.SharedServices;
+import dev.paymentagent.testing.TestService;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Two models, and thresholds of its own for one class and one tool. */
+class FallbacksTest extends WithModel {
+
+    private static final FakeModel SECOND = new FakeModel();
+    private static final Reply DOWN = Reply.raw(503, "");
+
+    @Override
+    TestService service() {
+        SECOND.reset();
+        return SharedServices.named("two models", () -> new String[] {
+            "spring.ai.openai.base-url=" + MODEL.url(),
+            "payments.agent.fallback-model.name=small",
+            "payments.agent.fallback-model.base-url=" + SECOND.url(),
+            "payments.agent.fallback-approval-above=10",
+            "payments.agent.prices.small.input-usd-per-million=1",
+            "payments.agent.prices.small.output-usd-per-million=4",
+            "payments.agent.classes.refunds.repairs=0",
+            "payments.agent.classes.reads.model-timeout=200ms",
+            "payments.agent.tools.find_payments.tool-failures=1"
+        });
+    }
+
+    @Test
+    void theSecondModelTakesOverAtItsOwnPrice() {
+        MODEL.then(DOWN);
+        SECOND.then(payDana().usage(1000, 100));
+
+        Response paid = client.say("Pay Dana $50");
+
+        assertThat(paid.at("status") + " " + paid.at("fallback/name")).isEqualTo("succeeded fallback_model");
+        assertThat(paid.json().path("fallback").propertyNames())
+                .containsExactly("name", "cause", "scope", "quality_limit", "state_rule", "message");
+        assertThat(events(paid, "fallback")).containsExactly(paid.json().path("fallback"));
+        assertThat(new BigDecimal(client.get("/runs/" + paid.at("run_id")).at("cost_usd")))
+                .isEqualByComparingTo("0.0014");
+    }
+
+    @Test
+    void aRefusalIsNotShoppedAround() {
+        MODEL.then(Reply.say("").finishReason("content_filter"));
+
+        assertThat(client.say("Pay Dana $50").at("code")).isEqualTo("run_stopped");
+        assertThat(SECOND.count()).isZero();
+    }
+
+    @Test
+    void withEveryModelDownTheRulesReaderHoldsWhatIsAboveItsThreshold() {
+        MODEL.then(DOWN);
+        SECOND.then(DOWN);
+
+        Response small = client.say("Pay Dana $10");
+        Response held = client.say("Pay Dana $10.01");
+        Response unread = client.say("Settle up with Dana, $5");
+
+        assertThat(small.at("status") + " " + small.at("decided_by")).isEqualTo("succeeded rules");
+        assertThat(held.at("status") + " " + held.at("fallback/state_rule")).isEqualTo("awaiting_approval pause");
+        assertThat(unread.summary()).isEqualTo("503 model_unavailable no");
+        assertThat(client.post("/payments/" + held.at("id") + "/approve", "").at("status"))
+                .isEqualTo("succeeded");
+    }
+
+    @Test
+    void aModelHasItsOwnCircuitAndJsonPaymentsNeedNone() {
+        MODEL.then(DOWN);
+        SECOND.then(payDana());
+
+        List<String> causes = Stream.generate(() -> client.say("Pay Dana $50").at("fallback/cause"))
+                .limit(4)
+                .toList();
+
+        assertThat(causes).endsWith("model_server_error", "model_circuit_open");
+        assertThat(MODEL.count()).isEqualTo(3);
+        assertThat(client.pay("5").at("decided_by")).isEqualTo("request");
+        assertThat(SECOND.count()).isEqualTo(4);
+        assertThat(charges()).isEqualTo(5);
+    }
+
+    @Test
+    void aClassOrAToolCanHaveItsOwnThresholds() {
+        MODEL.then(Reply.call("refund_payment", "{}"));
+        assertThat(client.say("Refund the payment to Dana").brakes()).containsExactly("output:schema stop");
+
+        MODEL.then(find("{\"status\":1}"), payDana());
+        assertThat(client.say("Pay Dana $50").brakes()).containsExactly("tool:find_payments fallback");
+
+        MODEL.then(Reply.hang());
+        SECOND.then(DOWN);
+        Response answered = client.say("What did I pay?");
+        assertThat(answered.at("status")).isEqualTo("answered");
+        assertThat(answered.brakes()).startsWith("run:latency fallback");
+    }
+}

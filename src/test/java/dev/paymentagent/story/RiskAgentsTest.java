@@ -1,0 +1,102 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.risk.FakeAgent;
+import dev.paymentagent.risk.FakeAgent.Reply;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.SharedServices;
+import dev.paymentagent.testing.TestService;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RiskAgentsTest {
+
+    private static final FakeAgent RISK = new FakeAgent();
+    private static final FakeAgent FRAUD = new FakeAgent();
+
+    private TestService service;
+    private Client client;
+
+    @BeforeEach
+    void start() {
+        RISK.reset();
+        FRAUD.reset();
+        service = SharedServices.named("risk", () -> new String[] {
+            "payments.agents.risk.url=" + RISK.url(),
+            "payments.agents.fraud.url=" + FRAUD.url(),
+            "payments.risk-agent=risk"
+        });
+        client = service.client();
+    }
+
+    @Test
+    void theVerdictIsFollowed() {
+        RISK.then(Reply.allow(), Reply.deny(), Reply.review());
+
+        assertThat(client.pay("5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(client.say("Pay $5").summary()).isEqualTo("403 policy_denied no");
+        assertThat(client.pay("5").at("fallback/name")).isEqualTo("human_review");
+        assertThat(service.sandbox().status().calls()).isEqualTo(1);
+    }
+
+    @Test
+    void anAllowDoesNotLiftAHold() {
+        RISK.then(Reply.allow());
+
+        assertThat(client.pay("2000").at("status")).isEqualTo("awaiting_approval");
+    }
+
+    @Test
+    void withTheAgentDownTheLastScoreIsShownToTheReviewerAndNeverPaidOn() {
+        RISK.then(Reply.allow(), Reply.failedTask());
+        client.pay("5");
+        service.clock.advance(Duration.ofSeconds(90));
+
+        Response held = client.pay("5");
+
+        assertThat(held.summary()).isEqualTo("202 awaiting_approval no");
+        assertThat(client.get("/payments/" + held.at("id")).at("hold/reason")).contains("is 7, 90 seconds old");
+        assertThat(service.sandbox().status().charges()).isEqualTo(1);
+    }
+
+    @Test
+    void eachDestinationHasItsOwnCircuit() {
+        RISK.then(Reply.refer("fraud"));
+        FRAUD.then(Reply.failedTask());
+
+        List<String> causes = Stream.generate(() -> client.pay("5").at("fallback/cause"))
+                .limit(4)
+                .toList();
+
+        assertThat(causes).endsWith("circuit_open");
+        assertThat(List.of(RISK.count(), FRAUD.count())).containsExactly(4, 3);
+        assertThat(client.get("/actuator/circuitbreakers").at("circuitBreakers/agent-risk/state"))
+                .isEqualTo("CLOSED");
+    }
+
+    @Test
+    void aReferralIsFollowedOnlyToAConfiguredAgent() {
+        RISK.then(Reply.refer("fraud"), Reply.refer("elsewhere"));
+        FRAUD.then(Reply.allow());
+
+        assertThat(client.pay("5").at("status")).isEqualTo("succeeded");
+        assertThat(client.pay("5").at("fallback/cause")).isEqualTo("unknown_agent");
+    }
+
+    @Test
+    void agentsThatPassItBackAndForthLoseItToAPerson() {
+        RISK.then(Reply.refer("fraud"));
+        FRAUD.then(Reply.refer("risk"));
+
+        Response held = client.pay("5");
+
+        assertThat(held.at("status")).isEqualTo("awaiting_approval");
+        assertThat(held.brakes()).containsExactly("handoff:loop escalate");
+        assertThat(RISK.count() + FRAUD.count()).isEqualTo(2);
+    }
+}

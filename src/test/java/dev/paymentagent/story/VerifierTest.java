@@ -1,0 +1,100 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.model.FakeModel.Reply;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.SharedServices;
+import dev.paymentagent.testing.TestService;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import tools.jackson.databind.JsonNode;
+
+@ParameterizedClass
+@ValueSource(strings = {"shadow", "enforce"})
+@ExtendWith(OutputCaptureExtension.class)
+class VerifierTest extends WithModel {
+
+    @Parameter
+    String mode;
+
+    @Override
+    TestService service() {
+        return SharedServices.named("verifier " + mode, () ->
+                new String[] {"spring.ai.openai.base-url=" + MODEL.url(), "payments.preflight.verifier=" + mode});
+    }
+
+    @Test
+    void aTrueReportChangesNothing() {
+        MODEL.then(payDana(), report("ALL_CLOSED", "CLOSED"));
+
+        Response paid = client.say("Pay Dana $50");
+
+        assertThat(paid.at("status")).isEqualTo("succeeded");
+        assertThat(paid.brakes()).isEmpty();
+        JsonNode asked = MODEL.requests().get(1);
+        assertThat(asked.path("tools")).isEmpty();
+        assertThat(asked.toString()).contains("current_time", "failure_count").doesNotContain("Dana");
+    }
+
+    @Test
+    void aWrongReportIsLoggedAndDiscarded(CapturedOutput log) {
+        MODEL.then(payDana(), report("OPEN_CIRCUIT", "OPEN"));
+
+        Response reply = client.say("Pay Dana $50");
+
+        assertThat(reply.at("status")).isEqualTo(enforced() ? "awaiting_approval" : "succeeded");
+        assertThat(log.getAll()).contains("STATE_MISMATCH in run " + reply.at("run_id"));
+        JsonNode record = events(reply, "verifier").get(0);
+        assertThat(record.path("overridden").asBoolean()).isTrue();
+        assertThat(record.path("final_action").asString()).isEqualTo(enforced() ? "hold" : "pay");
+        assertThat(charges()).isEqualTo(enforced() ? 0 : 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"All good!", "", "{\"overall_status\":{},\"breakers\":[{\"name\":[]}]}"})
+    void invalidReportsHaltAnEnforcedRun(String output) {
+        MODEL.then(payDana(), Reply.say(output.isEmpty() ? "null" : output));
+
+        Response reply = client.say("Pay Dana $50");
+
+        assertThat(reply.summary()).isEqualTo(enforced() ? "422 run_stopped no" : "201 succeeded yes");
+        assertThat(MODEL.count()).isEqualTo(enforced() ? 4 : 2);
+    }
+
+    @Test
+    void noReportCanAllowWhatCodeForbids() {
+        MODEL.answerWith(request -> {
+            service.bean(Circuits.class).named("paymentService").forceOpen();
+            return request.path("tools").isEmpty() ? report("ALL_CLOSED", "CLOSED") : payDana();
+        });
+
+        assertThat(client.say("Pay Dana $50").summary()).isEqualTo("503 circuit_open no");
+        assertThat(providerCalls()).isZero();
+    }
+
+    @Test
+    void jsonPaymentsAreNotVerified() {
+        assertThat(client.pay("5").at("status")).isEqualTo("succeeded");
+        assertThat(MODEL.count()).isZero();
+    }
+
+    private boolean enforced() {
+        return mode.equals("enforce");
+    }
+
+    private static Reply report(String overall, String state) {
+        return Reply.say(Json.write(Map.of(
+                "overall_status", overall, "breakers", List.of(Map.of("name", "paymentService", "state", state)))));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.SharedServices;
+import dev.paymentagent.testing.TestDatabases;
+import dev.paymentagent.testing.TestService;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs a test class on both databases, with the rules reader, the sandbox, and a caller in each role. */
+@ParameterizedClass
+@EnumSource(TestDatabases.Kind.class)
+abstract class WithCallers {
+
+    @Parameter
+    TestDatabases.Kind database;
+
+    TestService service;
+    Client billing;
+    Client shop;
+    Client finance;
+    Client oncall;
+
+    @BeforeEach
+    void start() {
+        service = SharedServices.named("callers on " + database, this::settings);
+        billing = service.client().as("billing-key");
+        shop = service.client().as("shop-key");
+        finance = service.client().as("finance-key");
+        oncall = service.client().as("oncall-key");
+    }
+
+    long charges() {
+        return service.sandbox().status().charges();
+    }
+
+    void addPayee(String id, String name, String... aliases) {
+        String entry = Json.write(Map.of("name", name, "aliases", aliases, "account", "acct_" + id));
+        assertThat(oncall.put("/payees/" + id, entry).status()).isEqualTo(200);
+    }
+
+    private String[] settings() {
+        return TestService.all(
+                TestService.caller("billing", "client"),
+                TestService.caller("finance", "client,approver"),
+                TestService.caller("oncall", "operator"),
+                new String[] {
+                    "payments.callers.shop.key-sha256=" + Sha256.of("shop-key") + "," + Sha256.of("shop-next-key"),
+                    "payments.callers.shop.customer=cus_shop",
+                    "payments.callers.shop.payment-method=pm_shop",
+                    "payments.callers.shop.limits.usd.per-day=100",
+                    "payments.callers.shop.limits.usd.approval-above=60",
+                    "spring.datasource.url="
+                            + (database == TestDatabases.Kind.SQLITE ? "" : TestDatabases.newPostgresUrl())
+                });
+    }
+}
