@@ -1,0 +1,34 @@
+package dev.paymentagent.replay;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.run.Budget;
+import dev.paymentagent.sandbox.SandboxStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a replay found.
+ *
+ * @param replayed null for a trace, and when the record lacked an answer
+ * @param story only for a trace
+ * @param sandbox only for a full replay: the books of the sandbox that it paid in
+ * @param spent on the live model, by this replay
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ReplayResult(
+        String runId,
+        Level level,
+        boolean matches,
+        List<Difference> differences,
+        Verdict recorded,
+        @Nullable Verdict replayed,
+        @Nullable List<String> story,
+        @Nullable SandboxStatus sandbox,
+        Budget spent) {
+
+    static final String LIVE_MODEL = "live_model";
+
+    boolean modelWasDown() {
+        return differences.stream().anyMatch(difference -> difference.field().equals(LIVE_MODEL));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.paymentagent.replay;
+
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.Intent;
+import dev.paymentagent.run.Order;
+import dev.paymentagent.run.Ruling;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a decision that replays compare. It holds no time, no wording, and no id that a replay would make anew. */
+public record Verdict(
+        Ruling.Outcome decision,
+        @Nullable Code code,
+        @Nullable String order,
+        @Nullable String intent,
+        List<String> brakes) {
+
+    static Verdict of(Decision decision) {
+        Ruling ruling = decision.ruling();
+        return new Verdict(
+                ruling.outcome(),
+                ruling.code(),
+                decision.order() == null ? null : describe(decision.order()),
+                ruling.intent() == null ? null : describe(ruling.intent()),
+                decision.breakers().stream()
+                        .map(trip -> trip.name() + " " + trip.trigger() + " " + Words.of(trip.action()))
+                        .toList());
+    }
+
+    List<Difference> differencesTo(Verdict replayed, String prefix) {
+        return Stream.of(
+                        new Difference(prefix + "decision", decision, replayed.decision),
+                        new Difference(prefix + "code", code, replayed.code),
+                        new Difference(prefix + "order", order, replayed.order),
+                        new Difference(prefix + "intent", intent, replayed.intent),
+                        new Difference(prefix + "brakes", brakes, replayed.brakes))
+                .filter(field -> !Objects.equals(field.recorded(), field.replayed()))
+                .toList();
+    }
+
+    static String describe(Order order) {
+        return order.money() + (order.payee() == null ? "" : " to " + order.payee());
+    }
+
+    private static String describe(Intent intent) {
+        return Words.of(intent.kind()) + " " + intent.money()
+                + (intent.payee() == null ? "" : " to " + intent.payeeId())
+                + (intent.refundOf() == null ? "" : " of " + intent.refundOf());
+    }
+}
