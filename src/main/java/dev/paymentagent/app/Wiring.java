@@ -1,12 +1,13 @@
 package dev.paymentagent.app;
 
-import dev.paymentagent.run.Announcer;
+import dev.paymentagent.settings.LoadLimits;
 import dev.paymentagent.store.Ids;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 @Configuration(proxyBeanMethods = false)
 class Wiring {
@@ -22,7 +23,7 @@ class Wiring {
     }
 
     @Bean
-    Announcer announcer() {
-        return (topic, data) -> {};
+    LoadLimits loadLimits(Environment settings) {
+        return LoadLimits.from(settings);
     }
 }

@@ -6,8 +6,11 @@ import dev.paymentagent.cashier.Housekeeping;
 import dev.paymentagent.cashier.Reconciler;
 import dev.paymentagent.cashier.RefusalBacklog;
 import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.events.Courier;
+import dev.paymentagent.metrics.TurnedAway;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -36,12 +39,22 @@ class Workers implements SmartLifecycle {
     private final RefusalBacklog refusals;
     private @Nullable ScheduledExecutorService threads;
 
-    Workers(Circuits circuits, Reconciler reconciler, RefusalBacklog refusals, Housekeeping housekeeping) {
+    Workers(
+            Circuits circuits,
+            Reconciler reconciler,
+            RefusalBacklog refusals,
+            Housekeeping housekeeping,
+            Gauges gauges,
+            TurnedAway turnedAway,
+            Optional<Courier> courier) {
         this.refusals = refusals;
         workers = List.of(
                 new Worker("circuits", Duration.ofMillis(250), circuits::runOnce),
                 new Worker("reconciler", Duration.ofMillis(250), reconciler::runOnce),
                 new Worker("refusals", Duration.ofMillis(100), refusals::runOnce),
+                new Worker("events", Duration.ofMillis(250), () -> courier.ifPresent(Courier::runOnce)),
+                new Worker("gauges", Duration.ofSeconds(1), gauges::runOnce),
+                new Worker("refusal log", Duration.ofSeconds(1), turnedAway::runOnce),
                 new Worker("housekeeping", Duration.ofSeconds(1), housekeeping::runOnce));
     }
 

@@ -76,6 +76,7 @@ class Cashier {
             }
             payment = commit(decided, termsOf(decided, intent));
         } catch (Overruled overruled) {
+            recorder.observe(overruled);
             return endUnpaid(decided.overruled(overruled.ruling(), overruled.trips(), clock.instant()), claimed);
         }
         Reply reply = payment.status() == PaymentStatus.PENDING

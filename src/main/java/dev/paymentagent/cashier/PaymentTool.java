@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
@@ -39,8 +40,10 @@ public class PaymentTool {
     private final Circuit circuit;
     private final Duration timeout;
     private final Duration trialTimeout;
+    private final Spans spans;
 
-    PaymentTool(PaymentProvider provider, Circuits circuits, PaymentSettings settings) {
+    PaymentTool(PaymentProvider provider, Circuits circuits, PaymentSettings settings, Spans spans) {
+        this.spans = spans;
         this.provider = provider;
         this.circuit = circuits.named(CircuitSnapshot.PAYMENT_SERVICE);
         this.timeout = settings.providerTimeout();
@@ -118,7 +121,8 @@ public class PaymentTool {
                 trialTimeout,
                 allowed -> {
                     long deadline = System.nanoTime() + allowed.toNanos();
-                    return attempt.apply(() -> Duration.ofNanos(Math.max(1, deadline - System.nanoTime())));
+                    Supplier<Duration> timeLeft = () -> Duration.ofNanos(Math.max(1, deadline - System.nanoTime()));
+                    return spans.around(CircuitSnapshot.PAYMENT_SERVICE, () -> attempt.apply(timeLeft));
                 },
                 answer -> answer.healthy() ? Optional.empty() : Optional.of(faultIn(answer)));
     }

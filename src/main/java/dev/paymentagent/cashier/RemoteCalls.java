@@ -3,6 +3,7 @@ package dev.paymentagent.cashier;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.model.ChatAgent;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.risk.RemoteAgents;
@@ -20,11 +21,13 @@ class RemoteCalls {
     private final Circuits circuits;
     private final ChatAgent chatAgent;
     private final RemoteAgents agents;
+    private final Spans spans;
 
-    RemoteCalls(Circuits circuits, ChatAgent chatAgent, RemoteAgents agents) {
+    RemoteCalls(Circuits circuits, ChatAgent chatAgent, RemoteAgents agents, Spans spans) {
         this.circuits = circuits;
         this.chatAgent = chatAgent;
         this.agents = agents;
+        this.spans = spans;
     }
 
     ModelReply ask(ModelCall call) {
@@ -32,7 +35,7 @@ class RemoteCalls {
                 .call(
                         call.timeout().plus(call.delay()),
                         call.timeout().plus(call.delay()),
-                        timeLeft -> chatAgent.ask(call),
+                        timeLeft -> spans.around(call.circuit(), () -> chatAgent.ask(call)),
                         reply -> Optional.ofNullable(reply.healthy() ? null : reply.failure())
                                 .map(failure -> Words.of(failure.cause())))
                 .orElseGet(() -> ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open."));
@@ -43,7 +46,7 @@ class RemoteCalls {
                 .call(
                         call.timeout(),
                         call.timeout(),
-                        timeLeft -> agents.ask(call),
+                        timeLeft -> spans.around(AgentCall.circuitOf(call.agent()), () -> agents.ask(call)),
                         reply -> reply.healthy()
                                 ? Optional.empty()
                                 : Optional.of(requireNonNullElse(reply.cause(), "failed")))

@@ -27,7 +27,8 @@ public record Reply(
         boolean repeated) {
 
     public static Reply problem(Code code, String detail, Charged charged) {
-        return new Reply(code, detail, charged, charged != Charged.UNKNOWN, null, null, null, null, false);
+        Duration wait = code == Code.OVERLOADED ? Duration.ofSeconds(1) : null;
+        return new Reply(code, detail, charged, charged != Charged.UNKNOWN, null, null, null, wait, false);
     }
 
     static Reply problem(Code code, String detail, Payment payment) {

@@ -7,6 +7,7 @@ import dev.paymentagent.ledger.RiskScores;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.RunLog;
 import dev.paymentagent.ledger.Terms;
+import dev.paymentagent.metrics.DecisionMeters;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Announcer;
@@ -41,6 +42,7 @@ public class RunRecorder {
     private final RiskScores scores;
     private final RefusalBacklog backlog;
     private final Announcer announcer;
+    private final DecisionMeters meters;
     private final Clock clock;
 
     RunRecorder(
@@ -50,6 +52,7 @@ public class RunRecorder {
             RiskScores scores,
             RefusalBacklog backlog,
             Announcer announcer,
+            DecisionMeters meters,
             Clock clock) {
         this.transactions = transactions;
         this.runLog = runLog;
@@ -57,11 +60,13 @@ public class RunRecorder {
         this.scores = scores;
         this.backlog = backlog;
         this.announcer = announcer;
+        this.meters = meters;
         this.clock = clock;
     }
 
     /** Called once for each decision, before anything is written. */
     void observe(Decided decided) {
+        meters.count(decided.decision(), decided.events());
         for (Trip trip : decided.decision().breakers()) {
             if (trip.name().equals(ReportVerifier.BRAKE)) {
                 log.warn(
@@ -72,6 +77,11 @@ public class RunRecorder {
                         trip.threshold());
             }
         }
+    }
+
+    /** For the brakes that only the commit could find. */
+    void observe(Overruled overruled) {
+        meters.countBrakes(overruled.trips());
     }
 
     /** Returns the writes, for the caller's commit. The JSON is made now, so that other writers do not wait for it. */

@@ -1,26 +1,25 @@
 package dev.paymentagent.cashier;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.decision.Decider;
 import dev.paymentagent.ledger.Key;
 import dev.paymentagent.ledger.Run;
+import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Budget;
+import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Journal;
-import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.run.Request;
 import dev.paymentagent.run.RunEvent;
 import dev.paymentagent.run.Task;
-import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.run.Turn;
 import dev.paymentagent.store.Ids;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 
 /** The life of a request, top to bottom: look up its key, decide, and hand the decision to the cashier. */
@@ -36,6 +35,7 @@ public class Runs {
     private final Cashier cashier;
     private final RunRecorder recorder;
     private final PaymentTool paymentTool;
+    private final WaitingRoom waitingRoom;
     private final Ids ids;
     private final Clock clock;
 
@@ -46,6 +46,7 @@ public class Runs {
             Cashier cashier,
             RunRecorder recorder,
             PaymentTool paymentTool,
+            WaitingRoom waitingRoom,
             Ids ids,
             Clock clock) {
         this.repeats = repeats;
@@ -54,6 +55,7 @@ public class Runs {
         this.cashier = cashier;
         this.recorder = recorder;
         this.paymentTool = paymentTool;
+        this.waitingRoom = waitingRoom;
         this.ids = ids;
         this.clock = clock;
     }
@@ -66,25 +68,47 @@ public class Runs {
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        boolean claims = key != null && decidesSlowly(submission.request());
-        if (claims && !repeats.claim(requireNonNull(key), runId, longestRun(submission.request()))) {
+        Request request = submission.request();
+        if (!decidesSlowly(request)) {
+            return cashier.carryOut(decide(runId, submission, false, List.of(), 0, clock.instant()), false);
+        }
+        // When the room is full, a copy may have taken the last place and be about to pay.
+        return waitingRoom
+                .admit(asksModel(request), () -> claimAndDecide(runId, submission))
+                .orElseGet(() -> WaitingRoom.full(key == null ? Charged.NO : Charged.UNKNOWN));
+    }
+
+    private Reply claimAndDecide(String runId, Submission submission) {
+        Key key = submission.origin().key();
+        Duration lease = policies.of(submission.request().caller()).longestRun().plus(CLAIM_MARGIN);
+        if (key != null && !repeats.claim(key, runId, lease)) {
             return repeats.replyToLoser(key, runId);
         }
-        Decided decided = decide(runId, submission, false, List.of(), 0, clock.instant());
-        return cashier.carryOut(decided, claims);
+        return cashier.carryOut(decide(runId, submission, false, List.of(), 0, clock.instant()), key != null);
     }
 
     Run preview(Submission submission) {
-        Decided decided = decide(ids.next("run"), submission, true, List.of(), 0, clock.instant());
-        return recorder.recordPreview(decided);
+        Supplier<Run> preview =
+                () -> recorder.recordPreview(decide(ids.next("run"), submission, true, List.of(), 0, clock.instant()));
+        if (!waits(submission.request())) {
+            return preview.get();
+        }
+        return waitingRoom
+                .admit(asksModel(submission.request()), preview)
+                .orElseThrow(() -> new RefusedException(Code.OVERLOADED, WaitingRoom.FULL));
     }
 
     /** Decides a paused run again from where it stopped. The pause lasts until the commit, so a crash loses nothing. */
     Reply resume(Run paused, Task resumption, Budget budget, RunEvent resumed) {
         Submission submission = new Submission(resumption.request(), paused.origin(), budget);
-        Decided decided =
-                decide(paused.id(), submission, false, resumption.turns(), paused.resumes() + 1, paused.createdAt());
-        return cashier.carryOut(decided.after(resumed), false);
+        Supplier<Reply> carryOn = () -> {
+            Decided decided = decide(
+                    paused.id(), submission, false, resumption.turns(), paused.resumes() + 1, paused.createdAt());
+            return cashier.carryOut(decided.after(resumed), false);
+        };
+        return waitingRoom
+                .admit(true, carryOn)
+                .orElseGet(() -> WaitingRoom.full(Charged.NO).notFinal());
     }
 
     private Decided decide(
@@ -98,17 +122,15 @@ public class Runs {
 
     /** While a model or an agent is being asked, a copy must hear "in progress", not get an answer of its own. */
     private boolean decidesSlowly(Request request) {
-        Policy policy = policies.of(request.caller());
-        boolean asksModel = request.instruction() != null && !policy.models().isEmpty();
-        return (asksModel || policy.riskAgent() != null)
-                && paymentTool.snapshot().admitting();
+        return waits(request) && paymentTool.snapshot().admitting();
     }
 
-    private Duration longestRun(Request request) {
-        return policies.of(request.caller()).thresholds().values().stream()
-                .map(Thresholds::maxDuration)
-                .max(Comparator.naturalOrder())
-                .orElseThrow()
-                .plus(CLAIM_MARGIN);
+    private boolean waits(Request request) {
+        return asksModel(request) || policies.of(request.caller()).riskAgent() != null;
+    }
+
+    private boolean asksModel(Request request) {
+        return request.instruction() != null
+                && !policies.of(request.caller()).models().isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.payment.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,14 @@ public record Policy(
     public Thresholds thresholdsFor(RiskClass riskClass, @Nullable Tool tool) {
         Thresholds forTool = thresholds.get(scope(riskClass, tool));
         return forTool != null ? forTool : requireNonNull(thresholds.get(scope(riskClass, null)));
+    }
+
+    /** The longest that any run may take to decide. */
+    public Duration longestRun() {
+        return thresholds.values().stream()
+                .map(Thresholds::maxDuration)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     public Optional<Limits> limitsFor(Currency currency) {

@@ -3,6 +3,7 @@ package dev.paymentagent.web;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.metrics.TurnedAway;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Code;
@@ -11,6 +12,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
@@ -27,6 +29,13 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 class Problems {
 
     private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    private final Optional<TurnedAway> turnedAway;
+
+    /** A slice of the web layer alone has no metrics. */
+    Problems(Optional<TurnedAway> turnedAway) {
+        this.turnedAway = turnedAway;
+    }
 
     @ExceptionHandler(Exception.class)
     ResponseEntity<byte[]> handle(Exception failure, HttpServletRequest request) {
@@ -60,7 +69,7 @@ class Problems {
         response.getOutputStream().write(requireNonNull(problem.getBody()));
     }
 
-    private static Reply replyTo(Exception failure, HttpServletRequest request) {
+    private Reply replyTo(Exception failure, HttpServletRequest request) {
         if (failure instanceof InvalidInputException) {
             return turnAway(request, Code.INVALID_REQUEST, requireNonNull(failure.getMessage()));
         }
@@ -68,9 +77,8 @@ class Problems {
             return turnAway(request, refused.code(), requireNonNull(refused.getMessage()));
         }
         if (failure instanceof DataAccessException || failure instanceof TransactionException) {
-            log.warn(
-                    "The database failed a request: {}",
-                    NestedExceptionUtils.getMostSpecificCause(failure).toString());
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+            turnedAway.ifPresent(tally -> tally.count(Code.STORAGE_UNAVAILABLE, cause));
             return turnAway(request, Code.STORAGE_UNAVAILABLE, "The database is unavailable. Please try again.")
                     .retryAfter(Duration.ofSeconds(5));
         }

@@ -1,0 +1,42 @@
+package dev.paymentagent.app;
+
+import dev.paymentagent.cashier.Reconciler;
+import dev.paymentagent.ledger.Payments;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** The ledger's gauges. A worker reads the database for them, so that a scrape never waits for it. */
+@Component
+public class Gauges {
+
+    private final Payments payments;
+    private final Clock clock;
+    private volatile @Nullable Instant oldestPending;
+
+    Gauges(MeterRegistry meters, Payments payments, Reconciler reconciler, Clock clock) {
+        this.payments = payments;
+        this.clock = clock;
+        Gauge.builder("payments.pending.oldest.age.seconds", this::oldestPendingSeconds)
+                .register(meters);
+        Gauge.builder(
+                        "payments.reconciler.heartbeat.timestamp.seconds",
+                        () -> reconciler.heartbeat().getEpochSecond())
+                .register(meters);
+    }
+
+    public void runOnce() {
+        oldestPending = payments.oldestPendingSince().orElse(null);
+    }
+
+    private long oldestPendingSeconds() {
+        Instant since = oldestPending;
+        return since == null
+                ? 0
+                : Math.max(0, Duration.between(since, clock.instant()).toSeconds());
+    }
+}

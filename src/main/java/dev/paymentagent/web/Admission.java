@@ -1,0 +1,80 @@
+package dev.paymentagent.web;
+
+import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.settings.Caller;
+import dev.paymentagent.settings.LoadLimits;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.web.filter.OncePerRequestFilter;
+
+/** Turns away, at once, what would only queue. Health checks and metrics are always let in. */
+final class Admission extends OncePerRequestFilter {
+
+    private final Semaphore room;
+    private final @Nullable RateLimit rateLimit;
+    private final TurnedAway turnedAway;
+
+    Admission(LoadLimits limits, TurnedAway turnedAway, MeterRegistry meters, Clock clock) {
+        Semaphore places = new Semaphore(limits.maxRequests());
+        this.room = places;
+        this.rateLimit = limits.rateLimit() == 0 ? null : new RateLimit(limits.rateLimit(), clock);
+        this.turnedAway = turnedAway;
+        Gauge.builder("payments.requests.active", () -> limits.maxRequests() - places.availablePermits())
+                .register(meters);
+    }
+
+    @Override
+    protected boolean shouldNotFilter(HttpServletRequest request) {
+        String path = request.getServletPath();
+        // On the open default a page's own files come as the one caller's, and would use up its rate.
+        return path.startsWith("/actuator/") || path.startsWith("/console/") || path.startsWith("/swagger-ui/");
+    }
+
+    @Override
+    protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        Optional<Reply> refusal = overRate(request);
+        if (refusal.isPresent()) {
+            Problems.write(response, refusal.get());
+        } else if (!room.tryAcquire()) {
+            turnedAway.count(Code.OVERLOADED, "payments.max-requests is reached");
+            Problems.write(
+                    response,
+                    Problems.turnAway(request, Code.OVERLOADED, "The service is busy. Please try again shortly."));
+        } else {
+            try {
+                chain.doFilter(request, response);
+            } finally {
+                room.release();
+            }
+        }
+    }
+
+    private Optional<Reply> overRate(HttpServletRequest request) {
+        if (rateLimit == null) {
+            return Optional.empty();
+        }
+        Authentication known = SecurityContextHolder.getContext().getAuthentication();
+        if (known == null || !(known.getPrincipal() instanceof Caller caller)) {
+            return Optional.empty();
+        }
+        return rateLimit.take(caller.name()).map(wait -> {
+            turnedAway.count(Code.RATE_LIMITED, caller.name() + " is over payments.rate-limit");
+            return Problems.turnAway(request, Code.RATE_LIMITED, "This caller is sending too fast. Please slow down.")
+                    .retryAfter(wait);
+        });
+    }
+}

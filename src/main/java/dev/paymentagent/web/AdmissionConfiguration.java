@@ -1,0 +1,22 @@
+package dev.paymentagent.web;
+
+import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.settings.LoadLimits;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication
+class AdmissionConfiguration {
+
+    /** Runs after Spring Security, so it knows the caller, and a request with a wrong key takes no place. */
+    @Bean
+    FilterRegistrationBean<Admission> admission(
+            LoadLimits limits, TurnedAway turnedAway, MeterRegistry meters, Clock clock) {
+        return new FilterRegistrationBean<>(new Admission(limits, turnedAway, meters, clock));
+    }
+}

@@ -1,0 +1,260 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.paymentagent.app.Gauges;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.events.Courier;
+import dev.paymentagent.http.LoopbackServer;
+import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.stripe.Endpoint;
+import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.TestService;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What an operator relies on: limits on load, metrics, traces and events, each through the whole service. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class OnCallStoryTest {
+
+    private final FakeClock clock = new FakeClock();
+    private final FakeModel model = new FakeModel();
+    private final FakeStripe stripe = new FakeStripe(clock);
+    private final List<LoopbackServer.Request> posted = new CopyOnWriteArrayList<>();
+    private final LoopbackServer listener = new LoopbackServer(request -> {
+        posted.add(request);
+        return LoopbackServer.Response.of(200, "");
+    });
+    private final TestService service = new TestService(
+            clock,
+            TestService.all(TestService.caller("shop", "client"), TestService.caller("other", "client"), new String[] {
+                "payments.callers.shop.customer=cus_1",
+                "payments.callers.shop.payment-method=pm_1",
+                "payments.provider=stripe",
+                "payments.stripe.api-key=" + FakeStripe.API_KEY,
+                "payments.stripe.base-url=" + stripe.url(),
+                "spring.ai.openai.base-url=" + model.url(),
+                "spring.ai.openai.chat.model=fake",
+                "payments.max-model-runs=2",
+                "payments.max-requests=3",
+                "payments.rate-limit=30",
+                "payments.events.url=" + listener.origin() + "/events",
+                "payments.events.secret=whsec_" + "A".repeat(32),
+                "management.opentelemetry.tracing.export.otlp.endpoint=" + listener.origin() + "/v1/traces"
+            }));
+    private final Client shop = service.client().as("shop-key");
+
+    @BeforeEach
+    void reset() {
+        stripe.heal();
+        model.reset();
+        service.reset();
+        service.pass(Duration.ofSeconds(1));
+        service.bean(Courier.class).runOnce();
+        posted.clear();
+    }
+
+    @AfterAll
+    void close() throws IOException {
+        service.close();
+        listener.close();
+        stripe.close();
+        model.close();
+    }
+
+    @Test
+    void slowModelsLeaveRoomForJsonPaymentsAndAFullServiceForHealthChecks() {
+        int before = stripe.charges().size();
+        CountDownLatch modelAnswers = new CountDownLatch(1);
+        model.answerWith(request -> {
+            Race.await(modelAnswers);
+            return FakeModel.Reply.pay("5", "USD");
+        });
+        List<CompletableFuture<Response>> held = new ArrayList<>();
+        held.add(inBackground(() -> shop.key("a").say("Pay $5")));
+        held.add(inBackground(() -> shop.key("b").say("Pay $5")));
+        await().until(() -> model.count() == 2);
+
+        for (int i = 0; i < 4; i++) {
+            assertRefused(shop.key("c").say("Pay $5"), "503 overloaded unknown");
+        }
+        assertRefused(shop.preview("Pay $5"), "503 overloaded no");
+        assertThat(shop.key("a").say("Pay $5").summary()).isEqualTo("409 in_progress unknown");
+        assertThat(shop.key("d").pay("6").summary()).isEqualTo("201 succeeded yes");
+
+        Hold lastPlace = Hold.inTransit();
+        stripe.next(Endpoint.CONFIRM, lastPlace);
+        held.add(inBackground(() -> shop.key("e").pay("7")));
+        lastPlace.awaitArrival();
+        for (int i = 0; i < 4; i++) {
+            assertRefused(shop.key("f").pay("8"), "503 overloaded unknown");
+        }
+        assertRefused(shop.pay("8"), "503 overloaded no");
+        assertThat(service.client().get("/actuator/health/liveness").status()).isEqualTo(200);
+        assertThat(metric("payments_requests_active")).isEqualTo(3);
+        assertThat(metric("payments_runs_waiting")).isEqualTo(2);
+
+        lastPlace.release();
+        modelAnswers.countDown();
+        assertThat(held).allMatch(reply -> reply.join().status() == 201);
+        assertThat(shop.key("c").say("Pay $5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(stripe.charges()).hasSize(before + 5);
+        assertThat(model.count()).isEqualTo(3);
+    }
+
+    @Test
+    void aCallerOverItsRateSlowsNobodyElseAndOpensNoCircuit() {
+        int before = stripe.requests().size();
+        IntStream.range(0, 30).forEach(n -> assertThat(shop.get("/me").status()).isEqualTo(200));
+
+        for (int i = 0; i < 4; i++) {
+            assertRefused(shop.key("a").pay("5"), "429 rate_limited unknown");
+        }
+        assertRefused(shop.pay("5"), "429 rate_limited no");
+        assertThat(shop.as("other-key").get("/circuits").at("overall_status")).isEqualTo("ALL_CLOSED");
+        assertThat(metric("payments_turned_away_total{code=\"rate_limited\"}")).isEqualTo(5);
+        assertThat(stripe.requests()).hasSize(before);
+
+        clock.advance(Duration.ofSeconds(1));
+        assertThat(shop.key("a").pay("5").summary()).isEqualTo("201 succeeded yes");
+    }
+
+    @Test
+    void metricsShowSpendBrakesFallbacksAndTheOldestDoubt() {
+        double tokens = metric("payments_model_tokens_total{model=\"fake\"}");
+        double cost = metric("payments_model_cost_usd_total{model=\"fake\"}");
+        model.then(FakeModel.Reply.pay("5", "USD").usage(1000, 100), FakeModel.Reply.raw(401, "{}"));
+        stripe.next(Endpoint.CONFIRM, Fault.commitThenDrop());
+        assertThat(shop.key("a").say("Pay $5").summary()).isEqualTo("202 pending unknown");
+        assertThat(metric("payments_model_tokens_total{model=\"fake\"}") - tokens)
+                .isEqualTo(1100);
+        assertThat(metric("payments_model_cost_usd_total{model=\"fake\"}") - cost)
+                .isCloseTo(0.0035, within(1e-9));
+
+        shop.key("b").say("Pay $5");
+        assertThat(metric("payments_fallbacks_total{fallback=\"rules_reader\"}"))
+                .isEqualTo(1);
+        String brake = shop.key("c").pay("10001").at("breakers/0/name");
+        assertThat(metric("payments_brakes_total{action=\"stop\",brake=\"" + brake + "\"}"))
+                .isEqualTo(1);
+
+        clock.advance(Duration.ofSeconds(90));
+        service.bean(Gauges.class).runOnce();
+        assertThat(metric("payments_pending_oldest_age_seconds")).isEqualTo(90);
+
+        service.pass(Duration.ZERO);
+        service.bean(Gauges.class).runOnce();
+        assertThat(metric("payments_pending_oldest_age_seconds")).isZero();
+        assertThat(metric("payments_reconciler_heartbeat_timestamp_seconds"))
+                .isEqualTo((double) clock.instant().getEpochSecond());
+    }
+
+    @Test
+    void everyMetricInTheAlertRulesExists() throws IOException {
+        stripe.next(Endpoint.CREATE, Fault.unavailable());
+        shop.key("a").pay("5");
+        List<String> series = shop.get("/actuator/prometheus").body().lines().toList();
+
+        List<MatchResult> used = Pattern.compile("(payments_\\w+)(?:\\{(\\w+=\"\\w+\")})?")
+                .matcher(Files.readString(Path.of("docs/deploy/alerts.yaml")))
+                .results()
+                .toList();
+
+        assertThat(used)
+                .isNotEmpty()
+                .allSatisfy(selector -> assertThat(series)
+                        .as(selector.group())
+                        .anyMatch(line -> line.split("[{ ]")[0].equals(selector.group(1))
+                                && (selector.group(2) == null || line.contains(selector.group(2)))));
+    }
+
+    @Test
+    void aRunCarriesItsTraceIdAndSpansCarryNoneOfTheSendersText() {
+        String traceId = "0123456789abcdef0123456789abcdef";
+        model.then(FakeModel.Reply.pay("5", "USD"));
+        Response paid = shop.with("traceparent", "00-" + traceId + "-0123456789abcdef-01")
+                .key("aardvark")
+                .say("Pay $5 for the aardvark");
+        assertThat(shop.get("/runs/" + paid.at("run_id")).at("trace_id")).isEqualTo(traceId);
+
+        shop.get("/payments?reference=aardvark");
+        shop.get("/payments?aardvark=1");
+        shop.get("/payees/aardvark");
+
+        await().untilAsserted(() -> {
+            service.bean(SdkTracerProvider.class).forceFlush().join(10, TimeUnit.SECONDS);
+            assertThat(String.join("", bodies("/v1/traces")))
+                    .contains("payment-agent", "/payments", "chatModel", "paymentService", "/payees/{id}");
+        });
+        assertThat(String.join("", bodies("/v1/traces"))).doesNotContain("aardvark", "shop-key");
+    }
+
+    @Test
+    void paymentsAndCircuitsAreAnnouncedAfterwards() {
+        String paid = shop.key("a").pay("5").at("id");
+        shop.key("b").pay("2000");
+        service.bean(Circuits.class).named("paymentService").forceOpen();
+        service.bean(Circuits.class).named("paymentService").close();
+        assertThat(bodies("/events")).isEmpty();
+
+        service.bean(Courier.class).runOnce();
+
+        assertThat(bodies("/events").stream().map(Json.MAPPER::readTree))
+                .anySatisfy(event ->
+                        assertThat(event.at("/data/payment_id").asString("")).isEqualTo(paid))
+                .extracting(event -> event.path("type").asString())
+                .containsExactlyInAnyOrder(
+                        "payment.settled", "payment.approval_needed", "circuit.opened", "circuit.closed");
+    }
+
+    private static void assertRefused(Response response, String summary) {
+        assertThat(response.summary()).isEqualTo(summary);
+        assertThat(response.header("Retry-After")).isEqualTo("1");
+    }
+
+    private static CompletableFuture<Response> inBackground(Supplier<Response> request) {
+        return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
+    }
+
+    private List<String> bodies(String path) {
+        return posted.stream()
+                .filter(request -> request.path().equals(path))
+                .map(LoopbackServer.Request::body)
+                .toList();
+    }
+
+    private double metric(String series) {
+        return shop.get("/actuator/prometheus")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith(series + " "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length() + 1)))
+                .sum();
+    }
+}
