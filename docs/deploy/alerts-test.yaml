@@ -1,0 +1,121 @@
+# promtool test rules alerts-test.yaml
+rule_files: [alerts.yaml]
+
+tests:
+  - name: one cooldown is not an outage
+    interval: 1m
+    input_series:
+      - series: 'payments_circuit_state_seconds_total{circuit="paymentService",state="open"}'
+        values: 0+60x20
+      - series: 'payments_circuit_state_seconds_total{circuit="chatModel",state="open"}'
+        values: 0x5 60x15
+      - series: 'payments_circuit_state_seconds_total{circuit="chatModel",state="closed"}'
+        values: 0+60x20
+    alert_rule_test:
+      - {eval_time: 4m, alertname: CircuitStaysOpen, exp_alerts: []}
+      - eval_time: 12m
+        alertname: CircuitStaysOpen
+        exp_alerts:
+          - exp_labels: {severity: page, circuit: paymentService}
+            exp_annotations: {summary: "paymentService has been open for most of the last 5 minutes"}
+
+  - name: a fifth of calls failing is sustained failure, and a fiftieth is not
+    interval: 1m
+    input_series:
+      - series: 'payments_circuit_attempts_total{circuit="paymentService"}'
+        values: 0+100x20
+      - series: 'payments_circuit_failures_total{circuit="paymentService",cause="timeout"}'
+        values: 0+20x20
+      - series: 'payments_circuit_attempts_total{circuit="chatModel"}'
+        values: 0+100x20
+      - series: 'payments_circuit_failures_total{circuit="chatModel",cause="timeout"}'
+        values: 0+2x20
+    alert_rule_test:
+      - {eval_time: 8m, alertname: SustainedFailures, exp_alerts: []}
+      - eval_time: 15m
+        alertname: SustainedFailures
+        exp_alerts:
+          - exp_labels: {severity: ticket, circuit: paymentService}
+            exp_annotations: {summary: "More than 10% of calls through paymentService are failing"}
+
+  - name: an opening that two replicas saw is one opening
+    interval: 1m
+    input_series:
+      - series: 'payments_circuit_openings_total{circuit="chatModel",instance="a"}'
+        values: 0x9 1x9 2x9 3x9 4x9
+      - series: 'payments_circuit_openings_total{circuit="chatModel",instance="b"}'
+        values: 0x9 1x9 2x9 3x9 4x9
+    alert_rule_test:
+      - {eval_time: 35m, alertname: CircuitKeepsOpening, exp_alerts: []}
+      - eval_time: 45m
+        alertname: CircuitKeepsOpening
+        exp_alerts:
+          - exp_labels: {severity: ticket, circuit: chatModel}
+            exp_annotations: {summary: "chatModel opened 4 times or more in an hour"}
+
+  - name: an unknown outcome pages until it is settled
+    interval: 1m
+    input_series:
+      - series: 'payments_pending_oldest_age_seconds'
+        values: 0+60x20 0x5
+    alert_rule_test:
+      - {eval_time: 14m, alertname: PaymentStaysUnknown, exp_alerts: []}
+      - eval_time: 19m
+        alertname: PaymentStaysUnknown
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "A payment's outcome has been unknown for over 15 minutes"}
+      - {eval_time: 22m, alertname: PaymentStaysUnknown, exp_alerts: []}
+
+  - name: one working reconciler is enough
+    interval: 1m
+    input_series:
+      - series: 'payments_reconciler_heartbeat_timestamp_seconds{instance="a"}'
+        values: 0x20
+      - series: 'payments_reconciler_heartbeat_timestamp_seconds{instance="b"}'
+        values: 0+60x10 600x9
+    alert_rule_test:
+      - {eval_time: 10m, alertname: ReconcilerSilent, exp_alerts: []}
+      - eval_time: 18m
+        alertname: ReconcilerSilent
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "No replica is settling pending payments"}
+
+  - name: each kind of refusal has its own alert, and rate limits have none
+    interval: 1m
+    input_series:
+      - series: 'payments_turned_away_total{code="rate_limited"}'
+        values: 0+50x20
+      - series: 'payments_turned_away_total{code="storage_unavailable"}'
+        values: 0+5x10 50x9
+      - series: 'payments_turned_away_total{code="overloaded"}'
+        values: 0x9 0+5x10
+    alert_rule_test:
+      - eval_time: 8m
+        alertname: StorageFailing
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "Requests are refused because the database is down or full"}
+      - {eval_time: 8m, alertname: Overloaded, exp_alerts: []}
+      - {eval_time: 19m, alertname: StorageFailing, exp_alerts: []}
+      - eval_time: 19m
+        alertname: Overloaded
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "Requests are refused because the replicas are full"}
+
+  - name: retried events are no alert until their tries run out
+    interval: 1m
+    input_series:
+      - series: 'payments_event_tries_total{result="failed"}'
+        values: 0+1x20
+      - series: 'payments_event_tries_total{result="abandoned"}'
+        values: 0x10 1x9
+    alert_rule_test:
+      - {eval_time: 9m, alertname: EventsAbandoned, exp_alerts: []}
+      - eval_time: 15m
+        alertname: EventsAbandoned
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "Events ran out of tries"}
