@@ -8,6 +8,7 @@ import dev.paymentagent.cashier.RefusalBacklog;
 import dev.paymentagent.circuit.Circuits;
 import dev.paymentagent.events.Courier;
 import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +45,7 @@ class Workers implements SmartLifecycle {
             Reconciler reconciler,
             RefusalBacklog refusals,
             Housekeeping housekeeping,
+            WorkflowRunner workflows,
             Gauges gauges,
             TurnedAway turnedAway,
             Optional<Courier> courier) {
@@ -55,6 +57,7 @@ class Workers implements SmartLifecycle {
                 new Worker("events", Duration.ofMillis(250), () -> courier.ifPresent(Courier::runOnce)),
                 new Worker("gauges", Duration.ofSeconds(1), gauges::runOnce),
                 new Worker("refusal log", Duration.ofSeconds(1), turnedAway::runOnce),
+                new Worker("workflows", Duration.ofMillis(100), workflows::runOnce),
                 new Worker("housekeeping", Duration.ofSeconds(1), housekeeping::runOnce));
     }
 

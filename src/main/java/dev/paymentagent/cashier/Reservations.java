@@ -14,6 +14,7 @@ import dev.paymentagent.ledger.Totals;
 import dev.paymentagent.ledger.Transitions;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Limits;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Ruling;
@@ -58,6 +59,9 @@ class Reservations {
     }
 
     void takeNames(Decided decided, @Nullable String paymentId) {
+        if (!decided.submission().stillWanted().test(decided.runId())) {
+            throw new Overruled(Ruling.refuse(Code.NOT_PAID, "The request was withdrawn before any money moved."));
+        }
         Key key = decided.key();
         if (key != null && !keys.bind(key, decided.runId(), paymentId, clock.instant())) {
             throw Overruled.keyTaken();

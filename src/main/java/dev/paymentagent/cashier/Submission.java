@@ -3,12 +3,23 @@ package dev.paymentagent.cashier;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Request;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request that has been checked and is ready to run.
  *
  * @param budget replaces the configured model budget, for a step of a workflow
+ * @param stillWanted given the run's id inside the commit that would pay, hold or pause it. False undoes that commit.
  */
 public record Submission(
-        Request request, Run.Origin origin, @Nullable Budget budget) {}
+        Request request, Run.Origin origin, @Nullable Budget budget, Predicate<String> stillWanted) {
+
+    public Submission(Request request, Run.Origin origin, @Nullable Budget budget) {
+        this(request, origin, budget, runId -> true);
+    }
+
+    public Submission onlyIf(Predicate<String> wanted) {
+        return new Submission(request, origin, budget, wanted);
+    }
+}

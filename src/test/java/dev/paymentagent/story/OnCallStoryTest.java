@@ -1,7 +1,7 @@
 package dev.paymentagent.story;
 
-import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import dev.paymentagent.app.Gauges;

@@ -110,6 +110,9 @@ public final class TestService implements AutoCloseable {
                                 "payee_names",
                                 "disabled_tools",
                                 "risk_scores",
+                                "workflows",
+                                "workflow_steps",
+                                "workflow_events",
                                 "sandbox_entries")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class)

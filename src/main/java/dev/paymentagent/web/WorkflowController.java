@@ -1,0 +1,83 @@
+package dev.paymentagent.web;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.settings.Caller;
+import dev.paymentagent.workflow.Rollbacks;
+import dev.paymentagent.workflow.Workflow;
+import dev.paymentagent.workflow.WorkflowDocuments;
+import dev.paymentagent.workflow.Workflows;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+@RestController
+class WorkflowController {
+
+    private final Workflows workflows;
+    private final Rollbacks rollbacks;
+    private final WorkflowDocuments documents;
+
+    WorkflowController(Workflows workflows, Rollbacks rollbacks, WorkflowDocuments documents) {
+        this.workflows = workflows;
+        this.rollbacks = rollbacks;
+        this.documents = documents;
+    }
+
+    @PostMapping("/workflows")
+    ResponseEntity<byte[]> start(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+        Workflows.Started started = workflows.start(caller, Bodies.idempotencyKey(request), Bodies.json(request));
+        ResponseEntity.BodyBuilder response = ResponseEntity.accepted()
+                .header(HttpHeaders.LOCATION, "/workflows/" + started.workflow().id());
+        if (started.repeated()) {
+            response.header("Idempotent-Replayed", "true");
+        }
+        return Responses.json(response, MediaType.APPLICATION_JSON, documents.of(started.workflow()));
+    }
+
+    @GetMapping("/workflows/{id}")
+    ResponseEntity<byte[]> get(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return Responses.ok(documents.of(workflows.read(caller, id)));
+    }
+
+    @GetMapping("/workflows")
+    ResponseEntity<byte[]> list(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
+        Query query = new Query(request, "limit", "cursor");
+        String cursor = query.cursor(Workflows.ID_PREFIX);
+        return Responses.ok(query.page(limit -> workflows.list(caller, cursor, limit), Workflow::id, documents::of));
+    }
+
+    @PostMapping("/workflows/{id}/cancel")
+    ResponseEntity<byte[]> cancel(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
+        requireNoFields(request);
+        Workflow workflow = workflows.cancel(caller, id);
+        return workflow.cancelled()
+                ? Responses.ok(documents.of(workflow))
+                : Responses.ofProblem(documents.wrongState(workflow, "The workflow has already ended."));
+    }
+
+    @PostMapping("/workflows/{id}/rollback")
+    ResponseEntity<byte[]> rollBack(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
+        requireNoFields(request);
+        Workflow workflow = workflows.own(caller, id);
+        return workflow.mayStartSteps()
+                ? Responses.ofProblem(documents.wrongState(workflow, "The workflow is still running. Cancel it first."))
+                : Responses.ok(rollbacks.rollBack(caller, workflow));
+    }
+
+    /** A body that tries to narrow a rollback to some steps must not be ignored. */
+    private static void requireNoFields(HttpServletRequest request) {
+        JsonNode body = Bodies.optionalJson(request);
+        if (!body.isObject() || !body.isEmpty()) {
+            throw new InvalidInputException("this route acts on the whole workflow, and takes no fields");
+        }
+    }
+}

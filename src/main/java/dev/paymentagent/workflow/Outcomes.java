@@ -1,0 +1,131 @@
+package dev.paymentagent.workflow;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.cashier.Pauses;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.ledger.Keys;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.Run;
+import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.settings.Caller;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.stereotype.Component;
+
+/**
+ * Reads what became of each committed step from the ledger, so the answer is the same on any replica and after any
+ * crash. Under the lock only.
+ */
+@Component
+class Outcomes {
+
+    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+
+    private final WorkflowRows workflows;
+    private final StepRows steps;
+    private final History history;
+    private final Endings endings;
+    private final RunLog runLog;
+    private final Payments payments;
+    private final Keys keys;
+    private final Pauses pauses;
+    private final Circuits circuits;
+    private final WorkflowSettings settings;
+    private final Clock clock;
+
+    Outcomes(
+            WorkflowRows workflows,
+            StepRows steps,
+            History history,
+            Endings endings,
+            RunLog runLog,
+            Payments payments,
+            Keys keys,
+            Pauses pauses,
+            Circuits circuits,
+            WorkflowSettings settings,
+            Clock clock) {
+        this.workflows = workflows;
+        this.steps = steps;
+        this.history = history;
+        this.endings = endings;
+        this.runLog = runLog;
+        this.payments = payments;
+        this.keys = keys;
+        this.pauses = pauses;
+        this.circuits = circuits;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** Locks the workflow, brings its steps up to date, and returns it as it then stands. */
+    Workflow collect(String workflowId) {
+        Workflow workflow = workflows.lock(workflowId);
+        for (Step step : steps.of(workflowId)) {
+            if (step.status() == Step.Status.RUNNING && step.runId() != null) {
+                follow(workflow, step, step.runId());
+            }
+        }
+        return workflows.get(workflowId);
+    }
+
+    /** For a step that an outage kept from paying. It waits again, unless the outage has lasted too long. */
+    void pause(Workflow workflow, Step step, String runId, Duration wait) {
+        Instant now = clock.instant();
+        Instant since = requireNonNullElse(workflow.pausedSince(), now);
+        if (!now.isBefore(since.plus(settings.maxPause()))) {
+            workflows.release(workflow.id(), now, since);
+            endings.fail(workflow, step, runId, "The outage lasted longer than a workflow may wait. No money moved.");
+            return;
+        }
+        Instant until = now.plus(Collections.max(List.of(wait, SHORTEST_PAUSE)));
+        steps.save(workflow.id(), step.as(Step.Status.WAITING, null, null));
+        workflows.release(workflow.id(), until, since);
+        history.add(workflow.id(), "paused", Map.of("step", step.id(), "run_id", runId, "until", until));
+    }
+
+    private void follow(Workflow workflow, Step step, String runId) {
+        if (workflow.cancelled()) {
+            // Withdraws a held payment or a paused run, and changes nothing else.
+            pauses.cancel(
+                    new Caller(workflow.caller(), Set.of(), null, false),
+                    runLog.find(runId).orElseThrow());
+        }
+        Run run = runLog.find(runId).orElseThrow();
+        if (run.paymentId() == null) {
+            if (!run.paused()) {
+                endings.fail(workflow, step, runId, "Its paused run ended (" + run.outcome() + "). No money moved.");
+            }
+            return;
+        }
+        Payment payment = payments.get(run.paymentId());
+        if (payment.status() == PaymentStatus.SUCCEEDED) {
+            endings.succeed(workflow, step);
+        } else if (lostToOutage(workflow, step, payment)) {
+            pause(
+                    workflow,
+                    step,
+                    runId,
+                    circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().retryAfter());
+        } else if (payment.status().isFinal()) {
+            endings.fail(workflow, step, runId, null);
+        }
+    }
+
+    /** The circuit refused it, or it was a paused workflow's trial. A free key means that it certainly did not charge. */
+    private boolean lostToOutage(Workflow workflow, Step step, Payment payment) {
+        return payment.status() == PaymentStatus.FAILED
+                && !workflow.cancelled()
+                && (workflow.pausedSince() != null || "circuit_open".equals(payment.code()))
+                && keys.find(workflow.paymentKeyHash(step), clock.instant()).isEmpty();
+    }
+}
