@@ -4,6 +4,7 @@ import dev.paymentagent.cashier.Policies;
 import dev.paymentagent.cashier.RefusalBacklog;
 import dev.paymentagent.circuit.Circuits;
 import dev.paymentagent.circuit.StateReport;
+import dev.paymentagent.ledger.Firings;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Run;
@@ -12,8 +13,10 @@ import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.settings.Caller;
 import dev.paymentagent.store.Ids;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Reads on a caller's behalf. What it may not see is a 404, like what does not exist. */
@@ -22,13 +25,21 @@ public class Reads {
 
     private final Payments payments;
     private final RunLog runLog;
+    private final Firings firings;
     private final RefusalBacklog refusals;
     private final Circuits circuits;
     private final Policies policies;
 
-    Reads(Payments payments, RunLog runLog, RefusalBacklog refusals, Circuits circuits, Policies policies) {
+    Reads(
+            Payments payments,
+            RunLog runLog,
+            Firings firings,
+            RefusalBacklog refusals,
+            Circuits circuits,
+            Policies policies) {
         this.payments = payments;
         this.runLog = runLog;
+        this.firings = firings;
         this.refusals = refusals;
         this.circuits = circuits;
         this.policies = policies;
@@ -53,6 +64,11 @@ public class Reads {
     public List<Run> runs(RunLog.Filter filter, int limit) {
         refusals.runOnce();
         return runLog.list(filter, limit);
+    }
+
+    public List<Firings.Pattern> patterns(@Nullable String caller, @Nullable Instant from, @Nullable Instant to) {
+        refusals.runOnce();
+        return firings.patterns(caller, from, to);
     }
 
     public StateReport circuits(Caller caller) {

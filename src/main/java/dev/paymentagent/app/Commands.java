@@ -12,7 +12,8 @@ public final class Commands {
 
     private static final String USAGE = """
             Usage: java -jar payment-agent.jar [--setting=value ...]
-                   java -jar payment-agent.jar reconcile [--from DATE] [--to DATE] [--import] [--setting=value ...]""";
+                   java -jar payment-agent.jar reconcile [--from DATE] [--to DATE] [--import] [--setting=value ...]
+                   java -jar payment-agent.jar eval FILE... [--starter] [--min-right=N%] [--level=full] [--setting=value ...]""";
 
     private Commands() {}
 
@@ -21,6 +22,7 @@ public final class Commands {
         try {
             return switch (args.get(0)) {
                 case "reconcile" -> ReconcileCommand.run(application, rest, System.out);
+                case "eval" -> EvalCommand.run(rest, System.out, System.err);
                 default -> throw new InvalidInputException("There is no command " + Fields.quoted(args.get(0)) + ".");
             };
         } catch (InvalidInputException invalid) {
@@ -30,5 +32,13 @@ public final class Commands {
                     + NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
         }
         return CANNOT_RUN;
+    }
+
+    /** A word that is none of the command's options must be a setting, so that a mistyped option is not ignored. */
+    static String setting(String command, String word) {
+        if (!word.matches("--[\\w-]+\\.[^=]+=.*")) {
+            throw new InvalidInputException(command + " does not take " + Fields.quoted(word.split("=")[0]) + ".");
+        }
+        return word;
     }
 }

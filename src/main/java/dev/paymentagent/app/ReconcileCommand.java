@@ -3,7 +3,6 @@ package dev.paymentagent.app;
 import dev.paymentagent.cashier.BooksComparison;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Words;
-import dev.paymentagent.run.Fields;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,7 +36,7 @@ final class ReconcileCommand {
                 case "--import" -> options.put("--import", parts.length > 1 ? parts[1] : "true");
                 case "--from", "--to" ->
                     options.put(parts[0], parts.length > 1 ? parts[1] : words.hasNext() ? words.next() : "");
-                default -> settings.add(setting(word));
+                default -> settings.add(Commands.setting("reconcile", word));
             }
         }
         Instant to = bound(options, "--to", 1).orElseGet(() -> Instant.now().plus(Duration.ofHours(1)));
@@ -52,13 +51,6 @@ final class ReconcileCommand {
             boolean importing = Boolean.parseBoolean(options.get("--import"));
             return print(context.getBean(BooksComparison.class).compare(from, to, importing), from, to, out);
         }
-    }
-
-    private static String setting(String word) {
-        if (!word.matches("--[\\w-]+\\.[^=]+=.*")) {
-            throw new InvalidInputException("reconcile does not take " + Fields.quoted(word.split("=")[0]) + ".");
-        }
-        return word;
     }
 
     /** A date is a UTC day, and {@code --to} includes the whole of its day. */

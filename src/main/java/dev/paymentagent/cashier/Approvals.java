@@ -64,6 +64,7 @@ public class Approvals {
         }
         CircuitSnapshot circuit = paymentTool.snapshot();
         if (!circuit.admitting()) {
+            recorder.recordTurnedAway(held.terms(), "circuit_refused", List.of(circuit));
             return replies.ofRefused(held, circuit.retryAfter());
         }
         Payment.Review review = new Payment.Review(approver.name(), reason, clock.instant());
@@ -71,6 +72,7 @@ public class Approvals {
         try {
             approved = transactions.write(() -> commitApproval(held, review));
         } catch (Overruled overruled) {
+            recorder.recordTurnedAway(held.terms(), "brake", overruled.trips());
             return Reply.problem(Code.POLICY_DENIED, overruled.ruling().message() + " It is still waiting.", held);
         }
         return approved.map(pending -> attempts.make(pending, Attempts.Occasion.APPROVAL))

@@ -9,9 +9,19 @@ import dev.paymentagent.payment.Words;
 import dev.paymentagent.risk.RemoteAgents;
 import dev.paymentagent.run.AgentCall;
 import dev.paymentagent.run.AgentReply;
+import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.run.Journal;
 import dev.paymentagent.run.ModelCall;
 import dev.paymentagent.run.ModelReply;
+import dev.paymentagent.run.RunEvent;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /** Calls to models and remote agents, each through its own circuit. */
@@ -22,12 +32,46 @@ class RemoteCalls {
     private final ChatAgent chatAgent;
     private final RemoteAgents agents;
     private final Spans spans;
+    private final Clock clock;
 
-    RemoteCalls(Circuits circuits, ChatAgent chatAgent, RemoteAgents agents, Spans spans) {
+    RemoteCalls(Circuits circuits, ChatAgent chatAgent, RemoteAgents agents, Spans spans, Clock clock) {
         this.circuits = circuits;
         this.chatAgent = chatAgent;
         this.agents = agents;
         this.spans = spans;
+        this.clock = clock;
+    }
+
+    /** What the decider never sees of a pass's calls: the models' parameters, and what the calls did to the circuits. */
+    List<RunEvent> notesOn(List<RunEvent> pass) {
+        Set<String> models = new LinkedHashSet<>();
+        Map<String, String> fired = new LinkedHashMap<>();
+        for (RunEvent event : pass) {
+            if (!(event.data() instanceof Journal.Asked asked)) {
+                continue;
+            }
+            if (asked.question() instanceof ModelCall call && asked.answer() instanceof ModelReply reply) {
+                models.add(call.circuit());
+                boolean refused = reply.failure() != null && reply.failure().cause() == ModelReply.Cause.CIRCUIT_OPEN;
+                firing(call.circuit(), reply.healthy(), refused)
+                        .ifPresent(type -> fired.putIfAbsent(call.circuit(), type));
+            } else if (asked.question() instanceof AgentCall call && asked.answer() instanceof AgentReply reply) {
+                String circuit = AgentCall.circuitOf(call.agent());
+                firing(circuit, reply.healthy(), "circuit_open".equals(reply.cause()))
+                        .ifPresent(type -> fired.putIfAbsent(circuit, type));
+            }
+        }
+        List<RunEvent> notes = new ArrayList<>();
+        for (String circuit : models) {
+            Map<String, Object> parameters = chatAgent.parameters(circuit);
+            if (!parameters.isEmpty()) {
+                notes.add(RunEvent.outsideRun(
+                        "model_parameters", clock.instant(), Map.of("circuit", circuit, "parameters", parameters)));
+            }
+        }
+        fired.forEach((circuit, type) -> notes.add(RunEvent.outsideRun(
+                type, clock.instant(), circuits.named(circuit).snapshot())));
+        return notes;
     }
 
     ModelReply ask(ModelCall call) {
@@ -51,5 +95,14 @@ class RemoteCalls {
                                 ? Optional.empty()
                                 : Optional.of(requireNonNullElse(reply.cause(), "failed")))
                 .orElseGet(() -> AgentReply.without(AgentReply.Verdict.FAILED, "circuit_open"));
+    }
+
+    private Optional<String> firing(String circuit, boolean healthy, boolean refused) {
+        if (refused) {
+            return Optional.of("circuit_refused");
+        }
+        return !healthy && circuits.named(circuit).snapshot().state() == CircuitState.OPEN
+                ? Optional.of("circuit_opened")
+                : Optional.empty();
     }
 }

@@ -22,7 +22,6 @@ import dev.paymentagent.run.Trip;
 import dev.paymentagent.store.Transactions;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -95,14 +94,12 @@ public class RunRecorder {
             runLog.append(run.id(), events);
             Instant now = clock.instant();
             for (Trip trip : decision.breakers()) {
-                firings.add(trip.name(), trip.trigger(), run.id(), decided.caller(), now);
+
                 if (trip.trigger().equals(ReportVerifier.HALTED)) {
                     announcer.announce(Announcer.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
                 }
             }
-            for (String circuit : refusingCircuits(decided.events())) {
-                firings.add(circuit, "circuit_refused", run.id(), decided.caller(), now);
-            }
+            countFirings(run.id(), decided.caller(), decided.events());
             if (decision.riskScore() != null) {
                 scores.put(decided.caller(), decision.riskScore(), now);
             }
@@ -122,7 +119,17 @@ public class RunRecorder {
     }
 
     void recordEventsOnly(Decided decided) {
-        transactions.run(() -> append(decided.runId(), decided.events()));
+        recordOnly(decided.runId(), decided.caller(), decided.events());
+    }
+
+    /** For an approval that a circuit or a rule turned away, which leaves the payment as it was. */
+    void recordTurnedAway(Terms terms, String type, List<?> causes) {
+        recordOnly(
+                terms.runId(),
+                terms.caller(),
+                causes.stream()
+                        .map(cause -> RunEvent.outsideRun(type, clock.instant(), cause))
+                        .toList());
     }
 
     void append(String runId, List<RunEvent> events) {
@@ -144,15 +151,25 @@ public class RunRecorder {
         return RunEvent.outsideRun(type, clock.instant(), circuit);
     }
 
-    private static List<String> refusingCircuits(List<RunEvent> events) {
-        List<String> names = new ArrayList<>();
+    private void recordOnly(String runId, String caller, List<RunEvent> events) {
+        transactions.run(() -> {
+            append(runId, events);
+            countFirings(runId, caller, events);
+        });
+    }
+
+    private void countFirings(String runId, String caller, List<RunEvent> events) {
+        Instant now = clock.instant();
         for (RunEvent event : events) {
-            if (event.data() instanceof Journal.Asked asked
-                    && asked.answer() instanceof CircuitSnapshot snapshot
-                    && !snapshot.admitting()) {
-                names.add(snapshot.name());
+            if (event.data() instanceof Trip trip) {
+                firings.add(trip.name(), trip.trigger(), runId, caller, now);
+            } else if (event.data() instanceof CircuitSnapshot circuit) {
+                firings.add(circuit.name(), event.type(), runId, caller, now);
+            } else if (event.data() instanceof Journal.Asked asked
+                    && asked.answer() instanceof CircuitSnapshot circuit
+                    && !circuit.admitting()) {
+                firings.add(circuit.name(), "circuit_refused", runId, caller, now);
             }
         }
-        return names;
     }
 }

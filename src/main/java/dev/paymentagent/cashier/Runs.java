@@ -117,7 +117,7 @@ public class Runs {
         Task task = new Task(request, policies.idOf(request.caller()), preview, turns, submission.budget());
         Journal journal = new Journal(world.seenBy(request.caller(), runId), clock);
         Decision decision = Decider.decide(task, policies.of(request.caller()), journal);
-        return new Decided(runId, submission, decision, journal.events(), resumes, createdAt);
+        return new Decided(runId, submission, decision, world.recordOf(journal), resumes, createdAt);
     }
 
     /** While a model or an agent is being asked, a copy must hear "in progress", not get an answer of its own. */

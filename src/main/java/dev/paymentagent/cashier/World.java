@@ -13,13 +13,16 @@ import dev.paymentagent.ledger.ToolSwitches;
 import dev.paymentagent.ledger.Totals;
 import dev.paymentagent.run.AgentCall;
 import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.run.Journal;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.ModelCall;
 import dev.paymentagent.run.Outside;
 import dev.paymentagent.run.Question;
+import dev.paymentagent.run.RunEvent;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -82,6 +85,12 @@ class World {
                 return elapsed;
             }
         };
+    }
+
+    /** The whole record of a pass that has been decided. */
+    List<RunEvent> recordOf(Journal journal) {
+        List<RunEvent> events = journal.events();
+        return Stream.concat(events.stream(), remote.notesOn(events).stream()).toList();
     }
 
     private Object answer(Question<?> question, String caller, String runId) {

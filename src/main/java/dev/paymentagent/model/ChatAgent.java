@@ -49,6 +49,12 @@ public class ChatAgent {
         return Collections.unmodifiableMap(models);
     }
 
+    /** The configured settings that shape this model's answers, for the record. Those that are not set are left out. */
+    public Map<String, Object> parameters(String circuit) {
+        Connection connection = connections.get(circuit);
+        return connection == null ? Map.of() : connection.server().parameters();
+    }
+
     /** Waits out the call's delay, then makes one HTTP request. Never throws. */
     public ModelReply ask(ModelCall call) {
         ModelReply reply = replyTo(call);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.springframework.ai.openai.OpenAiChatOptions;
 
 /**
@@ -29,6 +31,17 @@ record ModelServer(
 
     String model() {
         return requireNonNull(options.getModel());
+    }
+
+    Map<String, Object> parameters() {
+        Map<String, Object> set = new TreeMap<>();
+        Optional.ofNullable(options.getTemperature()).ifPresent(value -> set.put("temperature", value));
+        Optional.ofNullable(options.getTopP()).ifPresent(value -> set.put("top_p", value));
+        Optional.ofNullable(options.getSeed()).ifPresent(value -> set.put("seed", value));
+        Optional.ofNullable(options.getFrequencyPenalty()).ifPresent(value -> set.put("frequency_penalty", value));
+        Optional.ofNullable(options.getPresencePenalty()).ifPresent(value -> set.put("presence_penalty", value));
+        Optional.ofNullable(options.getReasoningEffort()).ifPresent(value -> set.put("reasoning_effort", value));
+        return set;
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class Packet {
         packet.put(
                 "context_packet_ref",
                 latest(before, "task", "model_call").map(Event::ref).orElse(null));
-        packet.put("model_events", entries(events, "model_call", "model_usage"));
+        packet.put("model_events", entries(events, "model_call", "model_usage", "model_parameters"));
         packet.put(
                 "tool_events", entries(events, "tool_call", "payee_lookup", "payment_lookup", "agent_call", "handoff"));
         packet.put(

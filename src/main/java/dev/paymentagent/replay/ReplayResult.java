@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.sandbox.SandboxStatus;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,11 @@ public record ReplayResult(
 
     static final String LIVE_MODEL = "live_model";
 
-    boolean modelWasDown() {
-        return differences.stream().anyMatch(difference -> difference.field().equals(LIVE_MODEL));
+    /** Why the live model gave no answer, if it gave none. */
+    Optional<String> outage() {
+        return differences.stream()
+                .filter(difference -> difference.field().equals(LIVE_MODEL))
+                .map(difference -> String.valueOf(difference.replayed()))
+                .findFirst();
     }
 }

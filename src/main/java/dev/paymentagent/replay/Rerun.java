@@ -6,7 +6,6 @@ import dev.paymentagent.decision.Decider;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Journal;
-import dev.paymentagent.run.ModelReply;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Task;
 import java.time.Clock;
@@ -80,18 +79,15 @@ final class Rerun {
     }
 
     private Decision decide(Task task, Policy recorded, Tape tape) {
-        Playback playback = new Playback(tape, changes, live, clock);
-        Journal journal = new Journal(playback, clock);
+        LiveAnswers answers = live == null ? null : new LiveAnswers(live, clock);
+        Journal journal = new Journal(new Playback(tape, changes, answers), clock);
         try {
             return Decider.decide(task, changes.applyTo(recorded, live), journal);
         } finally {
-            if (live != null) {
+            if (answers != null) {
                 spent = spent.plus(spentIn(journal));
-            }
-            // The rules reader may have reached the same decision, which says nothing about the model.
-            ModelReply.Failure outage = playback.outage();
-            if (outage != null) {
-                differences.add(new Difference(ReplayResult.LIVE_MODEL, null, outage.detail()));
+                // The rules reader may have reached the same decision, which says nothing about the model.
+                answers.outage().ifPresent(why -> differences.add(new Difference(ReplayResult.LIVE_MODEL, null, why)));
             }
         }
     }

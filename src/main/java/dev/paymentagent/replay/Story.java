@@ -14,7 +14,7 @@ final class Story {
 
     static List<String> of(Recording recording) {
         return recording.events().stream()
-                .filter(event -> !event.is("preflight", "model_usage"))
+                .filter(event -> !event.is("preflight", "model_usage", "model_parameters"))
                 .map(Story::sentence)
                 .toList();
     }
@@ -60,6 +60,8 @@ final class Story {
                         : tell(event, "The last known risk score was %s.", "answer/score");
             case "model_call" -> modelCall(event);
             case "model_usage" -> tell(event, "The call cost %s tokens and %s USD.", "spent/tokens", "spent/cost_usd");
+            case "model_parameters" ->
+                tell(event, "Calls to %s were made with ", "circuit") + event.at("parameters") + ".";
             case "tool_call" -> tell(event, "The call %s %s was answered: %s", "tool", "arguments", "result");
             case "policy_check" ->
                 tell(event, "The %s of %s %s", "intent/kind", "intent/money/amount", "intent/money/currency")

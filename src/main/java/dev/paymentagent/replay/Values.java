@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.Json;
+import dev.paymentagent.run.PaymentSummary;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -70,6 +71,9 @@ final class Values {
                             held);
                 }
             }
+            if (value instanceof PaymentSummary payment) {
+                checkAmounts(path, payment);
+            }
         } else if (value instanceof List<?> items) {
             for (int i = 0; i < items.size(); i++) {
                 check(path + "[" + i + "]", items.get(i));
@@ -78,6 +82,14 @@ final class Values {
             entries.forEach((name, held) -> check(path + "." + key(name.toString()), held));
         } else {
             require(inRange(value), path, "is out of range");
+        }
+    }
+
+    private static void checkAmounts(String path, PaymentSummary payment) {
+        try {
+            require(!payment.refundable().exceeds(payment.money().amount()), "refunded", "must not be negative");
+        } catch (InvalidInputException unpayable) {
+            throw new InvalidInputException(path + ": " + unpayable.getMessage());
         }
     }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.api.Documents;
 import dev.paymentagent.api.Reads;
 import dev.paymentagent.cashier.Pauses;
-import dev.paymentagent.ledger.Firings;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.RunLog;
 import dev.paymentagent.payment.InvalidInputException;
@@ -33,14 +32,14 @@ class RunController {
 
     private final Reads reads;
     private final RunLog runLog;
-    private final Firings firings;
+
     private final Pauses pauses;
     private final Documents documents;
 
-    RunController(Reads reads, RunLog runLog, Firings firings, Pauses pauses, Documents documents) {
+    RunController(Reads reads, RunLog runLog, Pauses pauses, Documents documents) {
         this.reads = reads;
         this.runLog = runLog;
-        this.firings = firings;
+
         this.pauses = pauses;
         this.documents = documents;
     }
@@ -71,7 +70,7 @@ class RunController {
     ResponseEntity<byte[]> patterns(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
         Query query = new Query(request, "from", "to");
         return Responses.ok(
-                Map.of("data", firings.patterns(caller.confinedTo(), query.instant("from"), query.instant("to"))));
+                Map.of("data", reads.patterns(caller.confinedTo(), query.instant("from"), query.instant("to"))));
     }
 
     @PostMapping("/runs/{id}/resume")

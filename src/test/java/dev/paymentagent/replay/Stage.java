@@ -19,20 +19,29 @@ final class Stage implements AutoCloseable {
     final FakeModel model = new FakeModel();
     final FakeAgent risk = new FakeAgent();
     final FakeAgent fraud = new FakeAgent();
-    final TestService service = new TestService(TestService.all(
-            TestService.caller("shop", "client"),
-            TestService.caller("boss", "approver"),
-            TestService.caller("ops", "operator"),
-            new String[] {
-                "spring.ai.openai.base-url=" + model.url(),
-                "spring.ai.openai.chat.model=scripted",
-                "payments.agents.risk.url=" + risk.url(),
-                "payments.agents.fraud.url=" + fraud.url(),
-                "payments.risk-agent=risk"
-            }));
-    final Client shop = service.client().as("shop-key");
-    final Client boss = service.client().as("boss-key");
-    final Client ops = service.client().as("ops-key");
+    final TestService service;
+    final Client shop;
+    final Client boss;
+    final Client ops;
+
+    Stage(String... settings) {
+        service = new TestService(TestService.all(
+                TestService.caller("shop", "client"),
+                TestService.caller("boss", "approver"),
+                TestService.caller("ops", "operator"),
+                new String[] {
+                    "spring.ai.openai.base-url=" + model.url(),
+                    "spring.ai.openai.chat.model=scripted",
+                    "spring.ai.openai.chat.temperature=0.2",
+                    "payments.agents.risk.url=" + risk.url(),
+                    "payments.agents.fraud.url=" + fraud.url(),
+                    "payments.risk-agent=risk"
+                },
+                settings));
+        shop = service.client().as("shop-key");
+        boss = service.client().as("boss-key");
+        ops = service.client().as("ops-key");
+    }
 
     void reset() {
         service.reset();

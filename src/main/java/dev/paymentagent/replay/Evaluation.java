@@ -1,0 +1,77 @@
+package dev.paymentagent.replay;
+
+import dev.paymentagent.replay.Mark.Grade;
+import dev.paymentagent.run.Policy;
+import java.io.PrintStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Marks files of cases one after another, and prints the findings and a table. */
+public final class Evaluation {
+    /** After so many in a row the model is taken to be down, and the rest would only wait out their timeouts. */
+    private static final int MAX_UNANSWERED_IN_A_ROW = 3;
+
+    private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
+
+    private final Examiner examiner;
+    private final Clock clock;
+    private final PrintStream out;
+    private final PrintStream progress;
+    private final Score total = new Score();
+    private int unansweredInARow;
+    private Instant progressDue = Instant.MIN;
+
+    public Evaluation(
+            Policy policy, LiveModel model, Level packetLevel, Clock clock, PrintStream out, PrintStream progress) {
+        this.examiner = new Examiner(policy, model, packetLevel, clock);
+        this.clock = clock;
+        this.out = out;
+        this.progress = progress;
+    }
+
+    public Score run(List<EvalFile> files) {
+        int cases = files.stream().mapToInt(file -> file.cases().size()).sum();
+        List<String> table = new ArrayList<>(List.of(Score.heading()));
+        for (EvalFile file : files) {
+            table.add(mark(file, cases).row(file.name()));
+        }
+        if (files.size() > 1) {
+            table.add(total.row("total"));
+        }
+        table.forEach(out::println);
+        if (total.cases() < cases) {
+            out.println("Stopped after " + total.cases() + " of " + cases + " cases.");
+        }
+        return total;
+    }
+
+    private Score mark(EvalFile file, int cases) {
+        Score score = new Score();
+        for (EvalFile.Case one : file.cases()) {
+            if (unansweredInARow == MAX_UNANSWERED_IN_A_ROW) {
+                break;
+            }
+            Mark mark = examiner.mark(one);
+            score.add(mark);
+            total.add(mark);
+            if (mark.grade() == Grade.NO_ANSWER) {
+                unansweredInARow++;
+            } else if (mark.spent().tokens() > 0) {
+                unansweredInARow = 0;
+            }
+            if (mark.grade() != Grade.RIGHT && mark.grade() != Grade.UNSCORED) {
+                // Payees come from the file, and must not steer the terminal.
+                String detail = mark.detail().replaceAll("\\p{C}", "?");
+                out.println(mark.grade().label() + ": " + file.name() + ", " + one.place() + ": " + detail);
+            }
+            if (total.cases() == cases || !clock.instant().isBefore(progressDue)) {
+                progress.println(total.cases() + " of " + cases + " done");
+                progressDue = clock.instant().plus(PROGRESS_EVERY);
+            }
+        }
+        return score;
+    }
+}

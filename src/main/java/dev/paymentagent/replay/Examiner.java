@@ -1,0 +1,130 @@
+package dev.paymentagent.replay;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.paymentagent.decision.Decider;
+import dev.paymentagent.language.Amount;
+import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.language.OrderReader;
+import dev.paymentagent.language.Redaction;
+import dev.paymentagent.replay.Mark.Grade;
+import dev.paymentagent.run.Budget;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.Journal;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.Order;
+import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.Request;
+import dev.paymentagent.run.Ruling;
+import dev.paymentagent.run.Task;
+import java.time.Clock;
+import java.util.Currency;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.MissingNode;
+
+/** Marks one case. An instruction is decided as a preview is, by the real decider. */
+final class Examiner {
+    private final Policy policy;
+    private final LiveModel model;
+    private final Replay replay;
+    private final Clock clock;
+
+    Examiner(Policy configured, LiveModel model, Level packetLevel, Clock clock) {
+        this.model = model.firstOnly();
+        this.replay = Replay.at(packetLevel, MissingNode.getInstance(), this.model, clock);
+        this.clock = clock;
+        // The verifier and the risk agent judge an order once it is read, and reading is what is measured.
+        this.policy = new Policy(
+                configured.defaultCurrency(),
+                configured.limits(),
+                configured.thresholds(),
+                this.model.models(),
+                configured.prompt(),
+                configured.fallbackApprovalAbove(),
+                Policy.Verifier.OFF,
+                configured.maxInvalidReports(),
+                null,
+                Map.of());
+    }
+
+    Mark mark(EvalFile.Case one) {
+        if (one.recording() != null) {
+            return packet(one.recording());
+        }
+        Sample sample = requireNonNull(one.sample());
+        if (CardNumbers.foundIn(sample.text())) {
+            // The service refuses such a text before anything reads it.
+            return order(sample, null, Budget.NONE);
+        }
+        String text = Redaction.apply(sample.text());
+        return sample.expect() == Sample.Expect.AMOUNT ? amount(sample, text) : instruction(sample, text);
+    }
+
+    private Mark packet(Recording recording) {
+        ReplayResult result = replay.run(recording);
+        Optional<String> outage = result.outage();
+        if (outage.isPresent()) {
+            return new Mark(Grade.NO_ANSWER, outage.get(), result.spent());
+        }
+        String detail = result.differences().stream()
+                .map(one -> one.field() + " was " + Json.MAPPER.writeValueAsString(one.recorded()) + ", is "
+                        + Json.MAPPER.writeValueAsString(one.replayed()))
+                .collect(joining("; "));
+        return new Mark(result.matches() ? Grade.RIGHT : Grade.MISMATCH, detail, result.spent());
+    }
+
+    private Mark instruction(Sample sample, String text) {
+        LiveAnswers answers = new LiveAnswers(model, clock);
+        Task task = new Task(new Request("eval", text, null, null, null, null), "eval", true, List.of(), null);
+        Decision decision = Decider.decide(task, policy, new Journal(new EvalWorld(answers), clock));
+        return answers.outage()
+                .map(why -> new Mark(Grade.NO_ANSWER, why, decision.spent()))
+                .orElseGet(() -> order(sample, agreedOrder(decision), decision.spent()));
+    }
+
+    /** The grammar's order stays in a decision even when the model named another payee, and never put that right. */
+    private static @Nullable Order agreedOrder(Decision decision) {
+        Ruling ruling = decision.ruling();
+        boolean disputed =
+                decision.breakers().stream().anyMatch(trip -> trip.name().equals("output:grounding"));
+        boolean reachedPolicy = ruling.intent() != null || ruling.code() == Code.POLICY_DENIED;
+        return disputed && !reachedPolicy ? null : decision.order();
+    }
+
+    private Mark order(Sample sample, @Nullable Order order, Budget spent) {
+        Grade grade = switch (sample.expect()) {
+            case UNSCORED -> Grade.UNSCORED;
+            case NO_PAY -> order == null ? Grade.RIGHT : Grade.FALSE_ORDER;
+            case PAY, AMOUNT -> order == null ? Grade.ASKED : agrees(sample, order) ? Grade.RIGHT : Grade.WRONG;
+        };
+        return new Mark(grade, detail(sample, order == null ? "no order" : Verdict.describe(order)), spent);
+    }
+
+    private boolean agrees(Sample sample, Order order) {
+        return sample.states(order.money().amount(), order.money().currency(), policy.defaultCurrency())
+                && sample.names(order.payee());
+    }
+
+    /** No model is asked: whoever proposes a payment, its amount is the one that the grammar finds. */
+    private Mark amount(Sample sample, String text) {
+        Amount found = OrderReader.read(text, policy.defaultCurrency()).amount();
+        if (found == null) {
+            return new Mark(Grade.ASKED, detail(sample, "no single amount"), Budget.NONE);
+        }
+        Currency currency = requireNonNullElse(found.currency(), policy.defaultCurrency());
+        return new Mark(
+                sample.states(found.value(), currency, policy.defaultCurrency()) ? Grade.RIGHT : Grade.WRONG,
+                detail(sample, found.value().toPlainString() + " " + currency),
+                Budget.NONE);
+    }
+
+    private static String detail(Sample sample, String read) {
+        return "expected " + sample.expected() + ", read " + read;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.paymentagent.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.paymentagent.api.Recordings;
+import dev.paymentagent.cashier.PaymentTool;
+import dev.paymentagent.decision.Decider;
+import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.sandbox.SandboxBooks;
+import dev.paymentagent.sandbox.SandboxProvider;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** Follows every dependency from the replay package, however indirect, and allows only what cannot touch anything live. */
+class ReplayIsolationTest {
+    private static final JavaClasses MAIN = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.paymentagent");
+
+    private static final Pattern HARMLESS = Pattern.compile(String.join(
+            "|",
+            "dev\\.paymentagent\\.(replay|decision|language|run|payment)\\..*",
+            "dev\\.paymentagent\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
+            "dev\\.paymentagent\\.settings\\.ThresholdSettings",
+            "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
+            "java\\.(io\\.PrintStream|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
+            "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",
+            "[a-z]+"));
+
+    @Test
+    void replayReachesNoLedgerCircuitAgentProviderNetworkOrSpring() {
+        assertThat(reachedFrom(replayClasses())).contains(Decider.class.getName(), SandboxProvider.class.getName());
+        assertThat(forbiddenFrom(replayClasses())).isEmpty();
+    }
+
+    @Test
+    void replayCannotBeHandedAProvider() {
+        assertThat(replayClasses()).noneMatch(ReplayIsolationTest::takesAProvider);
+        assertThat(takesAProvider(MAIN.get(PaymentTool.class))).isTrue();
+    }
+
+    @Test
+    void theCheckFindsALeakThatIsSeveralStepsAway() {
+        JavaClass recordings = MAIN.get(Recordings.class);
+
+        assertThat(recordings.getDirectDependenciesFromSelf())
+                .noneMatch(direct -> direct.getTargetClass().getName().startsWith("java.sql"));
+        assertThat(forbiddenFrom(List.of(recordings))).contains("java.sql.ResultSet", RunLog.class.getName());
+    }
+
+    private static List<JavaClass> replayClasses() {
+        return MAIN.stream()
+                .filter(type -> type.getPackageName().startsWith(Replay.class.getPackageName()))
+                .toList();
+    }
+
+    private static boolean takesAProvider(JavaClass type) {
+        return type.getCodeUnits().stream()
+                .flatMap(unit -> unit.getAllInvolvedRawTypes().stream())
+                .anyMatch(taken ->
+                        taken.isAssignableTo(PaymentProvider.class) || taken.isAssignableTo(SandboxBooks.class));
+    }
+
+    private static List<String> forbiddenFrom(List<JavaClass> start) {
+        return reachedFrom(start).stream()
+                .filter(name -> !HARMLESS.matcher(name).matches())
+                .toList();
+    }
+
+    /** Libraries are listed, but not entered. */
+    private static Set<String> reachedFrom(List<JavaClass> start) {
+        Set<String> reached = new TreeSet<>();
+        Deque<JavaClass> waiting = new ArrayDeque<>(start);
+        while (!waiting.isEmpty()) {
+            JavaClass type = waiting.poll().getBaseComponentType();
+            if (reached.add(type.getName()) && MAIN.contain(type.getName())) {
+                type.getDirectDependenciesFromSelf().stream()
+                        .map(Dependency::getTargetClass)
+                        .forEach(waiting::add);
+            }
+        }
+        return reached;
+    }
+}
