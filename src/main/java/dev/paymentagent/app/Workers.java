@@ -8,6 +8,7 @@ import dev.paymentagent.cashier.RefusalBacklog;
 import dev.paymentagent.circuit.Circuits;
 import dev.paymentagent.events.Courier;
 import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.store.Transactions;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.time.Duration;
 import java.util.List;
@@ -22,8 +23,10 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.dao.DataAccessException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 
 /** Schedules each worker on a thread of its own, so that a slow one holds up no other. Commands run without them. */
 @Component
@@ -108,9 +111,20 @@ class Workers implements SmartLifecycle {
                 }
             } catch (RuntimeException | Error failure) {
                 if (!failing.getAndSet(true)) {
-                    log.error("The {} worker is failing, and will keep trying", worker.name(), failure);
+                    report(worker, failure);
                 }
             }
         };
+    }
+
+    /** An outage of the database fails every worker at once, and its stack traces say nothing. */
+    private static void report(Worker worker, Throwable failure) {
+        boolean storage = failure instanceof DataAccessException || failure instanceof TransactionException;
+        log.atError()
+                .setCause(storage ? null : failure)
+                .log(
+                        "The {} worker is failing, and will keep trying: {}",
+                        worker.name(),
+                        Transactions.causeOf(failure).toString());
     }
 }

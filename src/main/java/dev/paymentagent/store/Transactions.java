@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -42,6 +44,13 @@ public class Transactions {
             status.createSavepoint();
             return result;
         }));
+    }
+
+    /** The first thing that went wrong. After a full disk the rollback fails too, and would hide it. */
+    public static Throwable causeOf(Throwable failure) {
+        return failure instanceof TransactionSystemException rollback && rollback.getApplicationException() != null
+                ? causeOf(rollback.getApplicationException())
+                : NestedExceptionUtils.getMostSpecificCause(failure);
     }
 
     public void run(Runnable work) {

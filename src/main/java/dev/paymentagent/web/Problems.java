@@ -8,6 +8,7 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.store.Transactions;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
@@ -77,8 +77,7 @@ class Problems {
             return turnAway(request, refused.code(), requireNonNull(refused.getMessage()));
         }
         if (failure instanceof DataAccessException || failure instanceof TransactionException) {
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
-            turnedAway.ifPresent(tally -> tally.count(Code.STORAGE_UNAVAILABLE, cause));
+            turnedAway.ifPresent(tally -> tally.count(Code.STORAGE_UNAVAILABLE, Transactions.causeOf(failure)));
             return turnAway(request, Code.STORAGE_UNAVAILABLE, "The database is unavailable. Please try again.")
                     .retryAfter(Duration.ofSeconds(5));
         }
