@@ -164,7 +164,10 @@ public final class LoopbackServer implements AutoCloseable {
         byte[] body = response.body().getBytes(UTF_8);
         StringBuilder head = new StringBuilder("HTTP/1.1 " + response.status() + " \r\n");
         response.headers().forEach((name, value) -> head.append(name + ": " + value + "\r\n"));
-        head.append("Content-Type: application/json\r\nContent-Length: " + body.length + "\r\n\r\n");
+        if (!response.headers().containsKey("Content-Type")) {
+            head.append("Content-Type: application/json\r\n");
+        }
+        head.append("Content-Length: " + body.length + "\r\n\r\n");
         if (response.delivery() == Delivery.WHOLE) {
             out.write((head + response.body()).getBytes(UTF_8));
             return;

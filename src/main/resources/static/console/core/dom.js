@@ -1,0 +1,60 @@
+// Builds and updates elements. Strings only ever become text nodes, so nothing here can parse markup.
+
+/** Attributes named on… are handlers. Null, undefined, false and "" children are left out. */
+export function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name.startsWith("on")) {
+      element[name] = value;
+    } else if (value != null && value !== false) {
+      element.setAttribute(name, value === true ? "" : value);
+    }
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+/**
+ * Makes the children of `parent` look like `content` while keeping the elements that are there, and with them the
+ * focus, the selection and open details. An element with a data-key is never reused for another key, so a focused
+ * button cannot come to stand for another payment.
+ */
+export function patch(parent, content) {
+  const spare = [...parent.childNodes];
+  const wanted = nodes([content]).map((fresh) => {
+    const index = spare.findIndex((old) => old.nodeName === fresh.nodeName && old.dataset?.key === fresh.dataset?.key);
+    return index < 0 ? fresh : update(spare.splice(index, 1)[0], fresh);
+  });
+  spare.forEach((old) => old.remove());
+  wanted.forEach((node, index) => {
+    if (parent.childNodes[index] !== node) {
+      parent.insertBefore(node, parent.childNodes[index] ?? null);
+    }
+  });
+}
+
+function update(old, fresh) {
+  if (old.nodeType === Node.TEXT_NODE) {
+    if (old.textContent !== fresh.textContent) {
+      old.textContent = fresh.textContent;
+    }
+    return old;
+  }
+  old
+    .getAttributeNames()
+    .filter((name) => name !== "open" && !fresh.hasAttribute(name))
+    .forEach((name) => old.removeAttribute(name));
+  [...fresh.attributes]
+    .filter(({ name, value }) => old.getAttribute(name) !== value)
+    .forEach(({ name, value }) => old.setAttribute(name, value));
+  old.onclick = fresh.onclick;
+  patch(old, [...fresh.childNodes]);
+  return old;
+}
+
+function nodes(children) {
+  return children
+    .flat(Infinity)
+    .filter((child) => child != null && child !== false && child !== "")
+    .map((child) => (child instanceof Node ? child : document.createTextNode(child)));
+}

@@ -1,0 +1,60 @@
+import { demand, get } from "../core/api.js";
+import { count } from "../core/format.js";
+import { live } from "../core/live.js";
+import { may } from "../core/session.js";
+import { toast } from "../parts/dialogs.js";
+import { gauge } from "../parts/gauge.js";
+import { button, card, hint, link, row, timeline } from "../parts/widgets.js";
+import { paymentCircuit, play, story } from "./outage-story.js";
+
+const MODES = {
+  up: ["Healthy", "Every call works."],
+  down: ["Down", "Every call fails, and moves nothing."],
+  decline: ["Declining", "Payments are declined. That is an answer, so the circuit stays closed."],
+  slow: ["Slow", "The money moves, but the reply comes too late."],
+  lose_reply: ["Losing replies", "The money moves and the reply is lost, so the service has to find out."],
+};
+
+export const outageCard = () => card("Watch an outage", live(paymentCircuit, outage, { everyMs: 1000 }));
+
+export const sandboxCard = () =>
+  card(
+    "Sandbox provider",
+    live(() => get("/sandbox"), faults),
+  );
+
+function outage(circuit) {
+  const blocked = story.playing || circuit.state !== "CLOSED" || !may("client");
+  const start = button("Break the service", () => blocked || play(), {
+    class: "primary",
+    "aria-disabled": `${blocked}`,
+  });
+  const entry = ({ reply, ...step }) => ({
+    ...step,
+    aside: reply && link("runs", reply.body.run_id, `${reply.status} ${reply.body.code ?? reply.body.status}`),
+  });
+  const steps = timeline(story.steps.map(entry));
+  steps.setAttribute("aria-live", "polite");
+  return [gauge(circuit), steps, row(start), !story.playing && hint(invitation(circuit))];
+}
+
+function invitation({ state, threshold, cooldown_period_seconds: cooldown }) {
+  if (!may("client")) {
+    return "The story makes payments, which takes the client role.";
+  }
+  return state === "CLOSED"
+    ? `One click takes the provider down. ${threshold} payments fail, the circuit opens for ${cooldown} s, and one trial closes it again.`
+    : "The story starts from a closed circuit. Pay once the trial is due, or close it under Circuits.";
+}
+
+function faults({ mode, calls, charges, refunds }) {
+  const choose = (next) => demand("PUT", "/sandbox", { mode: next }).catch((failure) => toast(failure.message));
+  const option = ([name, [label]]) =>
+    button(label, () => choose(name), { class: "chip", "aria-pressed": `${name === mode}` });
+  return [
+    row(Object.entries(MODES).map(option)),
+    hint(
+      `${MODES[mode][1]} Its books show ${count(charges, "charge")} and ${count(refunds, "refund")}, from ${count(calls, "call")}.`,
+    ),
+  ];
+}

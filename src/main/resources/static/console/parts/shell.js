@@ -1,0 +1,77 @@
+// What surrounds every page: the navigation, and the state that on-call must see from anywhere.
+import { get } from "../core/api.js";
+import { h, patch } from "../core/dom.js";
+import { clockTime, words } from "../core/format.js";
+import { live } from "../core/live.js";
+import { onSandbox, session, signOut } from "../core/session.js";
+import { icon } from "./icons.js";
+import { badge, button, own, row } from "./widgets.js";
+
+const MOST_COUNTED = 50;
+const HEALTH = {
+  ALL_CLOSED: ["good", "All circuits closed"],
+  DEGRADED: ["warn", "Circuit on trial"],
+  OPEN_CIRCUIT: ["bad", "Circuit open"],
+};
+
+const state = { sections: [], current: null, waiting: 0, flagged: 0, alarm: null };
+
+export function showShell(sections) {
+  state.sections = sections;
+  const { name, roles, provider } = session.me;
+  const mode = onSandbox() ? badge("plain", "Sandbox: no real money") : badge("warn", `Provider: ${words(provider)}`);
+  const caller = h("span", { class: "caller" }, h("strong", null, own(name)), ` ${roles.join(", ")}`);
+  const health = live(read, showHealth, { inBackground: true, onFailure: showSilence });
+  document
+    .getElementById("bar")
+    .replaceChildren(row(health, mode), row(caller, session.key() && button("Sign out", signOut)));
+  document.body.classList.add("signed-in");
+}
+
+export function updateNav(current = state.current) {
+  state.current = current;
+  const counts = { approvals: [state.waiting, "waiting"], payments: [state.flagged, "flagged"] };
+  const entry = (section) =>
+    h(
+      "a",
+      { href: `#/${section.path}`, "aria-current": section === current && "page" },
+      icon(section.icon),
+      section.label,
+      tally(...(counts[section.path] ?? [])),
+    );
+  patch(document.getElementById("nav"), state.sections.map(entry));
+  document.title = [state.alarm, current?.label, "payment-agent"].filter(Boolean).join(" · ");
+}
+
+function tally(number, meaning) {
+  const text = number >= MOST_COUNTED ? `${MOST_COUNTED}+` : number;
+  return number > 0 && h("span", { class: "tally" }, text, h("span", { class: "unseen" }, ` ${meaning}`));
+}
+
+const read = () =>
+  Promise.all([
+    get("/circuits"),
+    // The circuits are still worth showing while the database is down.
+    ...[
+      get("/payments", { status: "awaiting_approval", limit: MOST_COUNTED }),
+      get("/runs", { outcome: "paused", limit: MOST_COUNTED }),
+      get("/payments", { status: "pending", flagged: true, limit: MOST_COUNTED }),
+    ].map((page) => page.then(({ data }) => data.length).catch(() => null)),
+  ]);
+
+function showHealth([report, held, paused, flagged]) {
+  const [tone, text] = HEALTH[report.overall_status];
+  state.alarm = tone !== "good" && text;
+  // A count that could not be read is not zero, so the last ones stay.
+  if (![held, paused, flagged].includes(null)) {
+    Object.assign(state, { waiting: held + paused, flagged });
+  }
+  updateNav();
+  return h("a", { href: "#/circuits", "aria-live": "polite" }, badge(tone, text));
+}
+
+function showSilence(failure, last) {
+  state.alarm = "No contact";
+  updateNav();
+  return h("span", { role: "alert" }, badge("bad", last ? `No contact since ${clockTime(last.at)}` : "No contact"));
+}
