@@ -42,6 +42,8 @@ create table payments (
     sent_at            bigint,
     attempt_until      bigint,
     next_check_at      bigint,
+    -- When a webhook spoke of it, if no look-up has begun since. An answer that was already under way may be stale.
+    prompted_at        bigint,
     checks             integer not null default 0,
     flagged            integer not null default 0,
     -- Raised by whoever takes the payment over, so that the earlier owner can no longer send it or call it unpaid.
@@ -104,9 +106,11 @@ create index runs_with_text on runs (created_at) where goal is not null;
 
 -- One row for each commit, holding that commit's events as a JSON array.
 create table run_events (
-    run_id text not null,
-    id     text not null,
-    events text not null,
+    run_id  text not null,
+    id      text not null,
+    events  text not null,
+    -- How many rows the run already had. Ids alone give no order, since replicas' clocks differ.
+    earlier integer not null default 0,
     primary key (run_id, id)
 );
 

@@ -3,6 +3,7 @@ package dev.paymentagent.cashier;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
@@ -36,6 +37,8 @@ class Attempts {
     enum Occasion {
         /** The caller is still waiting for a first answer, so a clean failure frees its key for another try. */
         REQUEST,
+        /** A request whose attempt outlasted its lease. */
+        LATE,
         RESUME,
         APPROVAL
     }
@@ -80,22 +83,27 @@ class Attempts {
     }
 
     Reply make(Payment pending, Occasion occasion) {
+        Optional<ProviderAnswer> answer = send(pending);
+        CircuitSnapshot circuit = paymentTool.snapshot();
         try {
-            Optional<ProviderAnswer> answer = send(pending);
-            CircuitSnapshot circuit = paymentTool.snapshot();
-            Payment after = transactions.write(() -> {
+            return transactions.write(() -> {
+                // Past the lease, a copy of the request may have been told 202, and then its key must stay taken.
+                boolean late = occasion == Occasion.REQUEST && !pending.beingAttempted(clock.instant());
+                Occasion present = late ? Occasion.LATE : occasion;
                 answer.ifPresentOrElse(
-                        given -> recordAnswer(pending, given, circuit, occasion),
-                        () -> recordRefusal(pending, circuit, occasion));
-                return payments.get(pending.id());
+                        given -> recordAnswer(pending, given, circuit, present),
+                        () -> recordRefusal(pending, circuit, present));
+                Payment after = payments.get(pending.id());
+                if (late || after.status().charged() != Charged.NO) {
+                    return replies.asItStands(after);
+                }
+                return answer.isEmpty() ? replies.ofRefused(after, circuit.retryAfter()) : replies.ofAttempt(after);
             });
-            return answer.isEmpty() && after.status() != PaymentStatus.PENDING
-                    ? replies.ofRefused(after, circuit.retryAfter())
-                    : replies.ofAttempt(after);
         } catch (DataAccessException | TransactionException failure) {
-            // The row still says pending, and that is the truth until the reconciler has asked the provider.
-            log.warn("Payment {} stays pending: its outcome could not be committed", pending.id());
-            return replies.asItStands(pending);
+            log.warn("Payment {} may still be pending: its outcome could not be committed", pending.id());
+            // A commit that reports failure may have been kept. If that would free the key, a 202 promises too much.
+            boolean failed = answer.isEmpty() || statusAfter(answer.get()).equals(Optional.of(PaymentStatus.FAILED));
+            return failed && occasion == Occasion.REQUEST ? replies.ofUnrecorded(pending) : replies.asItStands(pending);
         }
     }
 
@@ -122,11 +130,7 @@ class Attempts {
         if (!answer.healthy() && circuit.state() == CircuitState.OPEN) {
             events.add(recorder.circuitFired(pending.terms(), "circuit_opened", circuit));
         }
-        Optional<PaymentStatus> status = switch (answer.kind()) {
-            case REJECTED -> Optional.of(PaymentStatus.DECLINED);
-            case UNAVAILABLE -> Optional.of(PaymentStatus.FAILED);
-            default -> Settlements.definite(answer, null);
-        };
+        Optional<PaymentStatus> status = statusAfter(answer);
         if (status.isEmpty()) {
             transitions.leaveInDoubt(
                     pending, answer, clock.instant().plus(settings.reconciler().firstDelay()));
@@ -134,6 +138,15 @@ class Attempts {
         } else {
             settle(pending, new Settlements.Ending(status.get(), answer.providerId(), answer.code()), events, occasion);
         }
+    }
+
+    /** Nothing was sent before this attempt, so a call that did nothing leaves the payment unpaid. */
+    private static Optional<PaymentStatus> statusAfter(ProviderAnswer answer) {
+        return switch (answer.kind()) {
+            case REJECTED -> Optional.of(PaymentStatus.DECLINED);
+            case UNAVAILABLE -> Optional.of(PaymentStatus.FAILED);
+            default -> Settlements.definite(answer, null);
+        };
     }
 
     private void recordRefusal(Payment pending, CircuitSnapshot circuit, Occasion occasion) {

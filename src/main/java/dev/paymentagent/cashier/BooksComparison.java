@@ -3,6 +3,7 @@ package dev.paymentagent.cashier;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderEntry;
@@ -50,11 +51,13 @@ public class BooksComparison {
     private final PaymentTool paymentTool;
     private final Payments payments;
     private final Imports imports;
+    private final Reconciler reconciler;
 
-    BooksComparison(PaymentTool paymentTool, Payments payments, Imports imports) {
+    BooksComparison(PaymentTool paymentTool, Payments payments, Imports imports, Reconciler reconciler) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.imports = imports;
+        this.reconciler = reconciler;
     }
 
     public Report compare(Instant from, Instant to, boolean importing) {
@@ -77,7 +80,7 @@ public class BooksComparison {
                         .ifPresent(differences::add);
             }
         }
-        int ours = checkOurs(from, to, paidThere, differences);
+        int ours = checkOurs(from, to, paidThere, importing, differences);
         return new Report(entries.size(), foreign, ours, differences);
     }
 
@@ -103,7 +106,8 @@ public class BooksComparison {
         return new Difference(problem, id, entry.providerId(), entry.money(), result.repaired(), result.note());
     }
 
-    private int checkOurs(Instant from, Instant to, Set<String> paidThere, List<Difference> differences) {
+    private int checkOurs(
+            Instant from, Instant to, Set<String> paidThere, boolean importing, List<Difference> differences) {
         int count = 0;
         String before = Ids.firstAt("pay", to);
         while (true) {
@@ -117,14 +121,26 @@ public class BooksComparison {
             // One that was approved later, or made at the range's edge, is outside their list, so it is asked about.
             page.stream()
                     .filter(payment -> !paidThere.contains(payment.id()) && !confirmedPaid(payment))
-                    .forEach(payment -> differences.add(unrepaired(
-                            Problem.NOT_PAID_THERE,
-                            payment.id(),
-                            payment.providerId(),
-                            payment.terms().money())));
+                    .forEach(payment -> differences.add(notPaidThere(payment, importing)));
             count += page.size();
             before = page.get(page.size() - 1).id();
         }
+    }
+
+    /** A refund can fail after succeeding. With no webhook to say so, nothing else would ever correct its row. */
+    private Difference notPaidThere(Payment payment, boolean importing) {
+        String repair = "";
+        if (importing && payment.terms().kind() == PaymentKind.REFUND) {
+            reconciler.prompt(payment.id());
+            repair = "the service will look it up and correct it";
+        }
+        return new Difference(
+                Problem.NOT_PAID_THERE,
+                payment.id(),
+                payment.providerId(),
+                payment.terms().money(),
+                false,
+                repair);
     }
 
     private boolean confirmedPaid(Payment payment) {

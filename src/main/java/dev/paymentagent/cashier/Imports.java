@@ -57,6 +57,10 @@ class Imports {
             if (found.isEmpty()) {
                 return new Result(false, "its caller is not configured, or its charge is outside the range");
             }
+            if (found.get().status() == PaymentStatus.SUCCEEDED) {
+                // A running service got there first. Taking its amount again would count it twice.
+                return new Result(true, "settled meanwhile");
+            }
             // Whatever the row said, it first becomes a sent, pending payment that holds its amount and its names.
             boolean hasNames =
                     found.get().status() == PaymentStatus.PENDING || reservations.force(found.get(), entry.createdAt());

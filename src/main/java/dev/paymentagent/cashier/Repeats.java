@@ -77,15 +77,16 @@ class Repeats {
 
     private Reply reused(Keys.Use use) {
         String detail = "This Idempotency-Key was used for a different request";
-        if (use.paymentId() != null) {
-            Payment payment = payments.get(use.paymentId());
-            return Reply.problem(Code.IDEMPOTENCY_KEY_REUSED, detail + ", payment " + payment.id() + ".", payment);
-        }
         if (use.deciding()) {
             return Reply.problem(Code.IDEMPOTENCY_KEY_REUSED, detail + ", which is in progress.", Charged.UNKNOWN);
         }
+        // The run, not the key, says whether there is a payment: a pause may have been resumed between the two reads.
         Run run = runLog.find(use.runId()).orElseThrow();
-        return Reply.problem(Code.IDEMPOTENCY_KEY_REUSED, detail + ", run " + run.id() + ".", run);
+        if (run.paymentId() == null) {
+            return Reply.problem(Code.IDEMPOTENCY_KEY_REUSED, detail + ", run " + run.id() + ".", run);
+        }
+        Payment payment = payments.get(run.paymentId());
+        return Reply.problem(Code.IDEMPOTENCY_KEY_REUSED, detail + ", payment " + payment.id() + ".", payment);
     }
 
     private static Reply inProgress() {

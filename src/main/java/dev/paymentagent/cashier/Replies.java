@@ -63,6 +63,11 @@ public class Replies {
                 : asItStands(payment);
     }
 
+    Reply ofUnrecorded(Payment pending) {
+        String detail = "The database did not confirm the outcome. Send the request again with the same key.";
+        return Reply.problem(Code.STORAGE_UNAVAILABLE, detail, pending).retryAfter(Duration.ofSeconds(5));
+    }
+
     Reply ofRefused(Payment payment, Duration retryAfter) {
         return Reply.problem(Code.CIRCUIT_OPEN, Ruling.CIRCUIT_OPEN, payment).retryAfter(retryAfter);
     }

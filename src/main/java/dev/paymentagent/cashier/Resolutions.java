@@ -38,11 +38,9 @@ public class Resolutions {
         if (payment.status() != PaymentStatus.PENDING || !payment.tracking().flagged()) {
             return wrongState(payment, "Only a flagged pending payment can be resolved by hand.");
         }
-        if (status != PaymentStatus.SUCCEEDED) {
-            Optional<Reply> objection = shutOut(payment);
-            if (objection.isPresent()) {
-                return objection.get();
-            }
+        Optional<Reply> objection = status == PaymentStatus.SUCCEEDED ? denial(payment) : shutOut(payment);
+        if (objection.isPresent()) {
+            return objection.get();
         }
         Payment.Review review = new Payment.Review(operator.name(), reason, clock.instant());
         if (!settlements.settleByHand(payment, new Settlements.Ending(status, null, "resolved"), "resolved", review)) {
@@ -50,6 +48,15 @@ public class Resolutions {
         }
         Payment settled = payments.get(payment.id());
         return Reply.of(null, replies.messageOf(settled), settled);
+    }
+
+    /** The operator's "paid" stands when the provider cannot say, but not against its word: that would lose the debt. */
+    private Optional<Reply> denial(Payment payment) {
+        return paymentTool
+                .lookUp(payment.movement())
+                .filter(answer ->
+                        answer.kind() == ProviderAnswer.Kind.OPEN || answer.kind() == ProviderAnswer.Kind.CLOSED)
+                .map(unpaid -> wrongState(payment, "The provider says that it was not paid."));
     }
 
     private Optional<Reply> shutOut(Payment payment) {

@@ -63,11 +63,15 @@ class Settlements {
         };
     }
 
-    /** False if the payment has changed since it was read, and then nothing is written. */
+    /** False if the payment has changed since it was read, and then its status is left alone. */
     boolean settle(Payment payment, Ending ending, List<RunEvent> events) {
         return transactions.write(() -> {
             boolean paid = ending.status() == PaymentStatus.SUCCEEDED;
             if (!transitions.settle(payment, ending.status(), ending.providerId(), paid ? null : ending.code())) {
+                if (paid) {
+                    // Word that money moved is never just dropped: the provider is asked again.
+                    transitions.prompt(payment.id(), clock.instant());
+                }
                 return false;
             }
             Terms terms = payment.terms();

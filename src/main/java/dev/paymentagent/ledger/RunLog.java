@@ -73,8 +73,9 @@ public class RunLog {
 
     /** For a caller that has turned the events into JSON before taking its turn to write. */
     public void append(String runId, String eventsJson) {
-        jdbc.sql("insert into run_events (run_id, id, events) values (?, ?, ?)")
-                .params(runId, ids.next("e"), eventsJson)
+        jdbc.sql("insert into run_events (run_id, id, events, earlier)"
+                        + " select ?, ?, ?, count(*) from run_events where run_id = ?")
+                .params(runId, ids.next("e"), eventsJson, runId)
                 .update();
     }
 
@@ -108,7 +109,7 @@ public class RunLog {
     /** The events as they were written, oldest first. */
     public List<JsonNode> events(String runId) {
         return jdbc
-                .sql("select events from run_events where run_id = ? order by id")
+                .sql("select events from run_events where run_id = ? order by earlier, id")
                 .param(runId)
                 .query((row, n) -> Json.MAPPER.readTree(row.getString(1)))
                 .list()

@@ -76,7 +76,8 @@ public class Transitions {
     public boolean leaveInDoubt(Payment pending, ProviderAnswer answer, Instant checkAt) {
         return owned(
                 pending,
-                "attempt_until = null, next_check_at = ?, provider_id = coalesce(provider_id, ?), code = ?",
+                "attempt_until = null, next_check_at = coalesce(prompted_at, ?),"
+                        + " provider_id = coalesce(provider_id, ?), code = ?",
                 checkAt.toEpochMilli(),
                 answer.providerId(),
                 answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
@@ -84,21 +85,31 @@ public class Transitions {
 
     /** Takes the payment from whoever had it. If the taker dies, it falls due again at {@code retryAt}. */
     public boolean takeOver(Payment payment, @Nullable Instant retryAt) {
-        return owned(payment, "version = version + 1, attempt_until = null, next_check_at = ?", Rows.millis(retryAt));
+        return owned(
+                payment,
+                "version = version + 1, attempt_until = null, prompted_at = null, next_check_at = ?",
+                Rows.millis(retryAt));
     }
 
-    /** Counts a look-up that settled nothing. With no {@code next}, there will be no more. */
+    /** Counts a look-up that settled nothing. With no {@code next}, only a webhook brings another. */
     public boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
         return owned(
-                payment, "checks = checks + 1, next_check_at = ?, flagged = ?", Rows.millis(next), flagged ? 1 : 0);
+                payment,
+                "checks = checks + 1, next_check_at = coalesce(prompted_at, ?), flagged = ?",
+                Rows.millis(next),
+                flagged ? 1 : 0);
     }
 
-    /** "Paid" is true whoever learnt it. "Unpaid" counts only from the payment's present owner. */
+    /**
+     * A paid charge stays paid, whoever learnt it. Any other ending counts only from the payment's present owner. A
+     * refund can still fail after succeeding, so a webhook that came meanwhile keeps its look-up.
+     */
     public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
         return jdbc.sql("""
                                 update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
-                                    attempt_until = null, next_check_at = null, flagged = 0, version = version + 1
-                                where id = ? and status = ? and (version = ? or 1 = ?)""")
+                                    attempt_until = null, flagged = 0, version = version + 1,
+                                    next_check_at = case when kind = 'refund' then prompted_at end
+                                where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))""")
                         .param(Words.of(status))
                         .param(providerId)
                         .param(code)
@@ -135,13 +146,14 @@ public class Transitions {
                 .update();
     }
 
-    /** Brings a look-up forward, at no cost in tries. An attempt under way schedules its own, and a paid charge is final. */
+    /** Brings a look-up forward, at no cost in tries. It waits for an attempt under way, and a paid charge is final. */
     public void prompt(String id, Instant now) {
         jdbc.sql("""
-                        update payments set next_check_at = :now, checks = case when checks > 0 then checks - 1 else 0 end
-                        where id = :id and sent_at is not null and attempt_until is null
-                            and (next_check_at is null or next_check_at > :now)
-                            and not (kind = 'charge' and status = 'succeeded')""").param("now", now.toEpochMilli()).param("id", id).update();
+                        update payments set prompted_at = :now,
+                            next_check_at = case when attempt_until is not null or next_check_at < :now
+                                then next_check_at else :now end,
+                            checks = case when checks > 0 and prompted_at is null then checks - 1 else checks end
+                        where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded')""").param("now", now.toEpochMilli()).param("id", id).update();
     }
 
     /** For a database's only process, at start-up: whatever was being attempted died with the last one. */
