@@ -1,0 +1,231 @@
+package dev.paymentagent.simulation;
+
+import dev.paymentagent.cashier.Approvals;
+import dev.paymentagent.cashier.Desk;
+import dev.paymentagent.cashier.Housekeeping;
+import dev.paymentagent.cashier.Pauses;
+import dev.paymentagent.cashier.Reconciler;
+import dev.paymentagent.cashier.RefusalBacklog;
+import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.cashier.Resolutions;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.Run;
+import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.Thresholds;
+import dev.paymentagent.settings.Caller;
+import dev.paymentagent.store.Transactions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionException;
+
+/** The callers, the approver, the operator and the workers. Each method is one step, at one process. */
+final class Actors {
+
+    private final Stage stage;
+    private final Dice dice;
+    private final Auditor auditor;
+    private final Supplier<Node> anyNode;
+    private final List<Ask> asks = new ArrayList<>();
+
+    Actors(Stage stage, Auditor auditor, Supplier<Node> anyNode) {
+        this.stage = stage;
+        this.dice = stage.dice;
+        this.auditor = auditor;
+        this.anyNode = anyNode;
+    }
+
+    void pay() {
+        send(new Ask(
+                dice.percent(80) ? "shop" : "app",
+                "key-" + asks.size(),
+                dice.oneOf(List.of(10, 20, 30, 50, 60, 70, 90, 100)),
+                dice.percent(30),
+                null,
+                dice.percent(35) ? "INV-" + dice.random.nextInt(3) : null,
+                dice.percent(45)));
+    }
+
+    void refund() {
+        withOne("select id from payments where caller = 'shop' and kind = 'charge' and status = 'succeeded'", id -> {
+            int dollars = dice.oneOf(List.of(5, 10, 20, 30, 70));
+            send(new Ask("shop", "key-" + asks.size(), dollars, false, id, null, dice.percent(25)));
+        });
+    }
+
+    /** Several requests that compete for one reference, for the day's limit, or for what is left to refund. */
+    void rush() {
+        int prize = dice.random.nextInt(3);
+        for (int rival = 0; rival < 4; rival++) {
+            if (prize == 0) {
+                refund();
+            } else {
+                send(new Ask("shop", "key-" + asks.size(), 60, false, null, prize == 1 ? "INV-9" : null, false));
+            }
+        }
+    }
+
+    /** Mostly a recent request, and now and then with another amount. */
+    void repeat() {
+        if (!asks.isEmpty()) {
+            Ask earlier = dice.oneOf(dice.percent(70) ? asks.subList(Math.max(0, asks.size() - 2), asks.size()) : asks);
+            send(dice.percent(12) ? earlier.withDollars(15) : earlier);
+        }
+    }
+
+    void review() {
+        withOne("select id from payments where status = 'awaiting_approval'", id -> {
+            if (dice.percent(80)) {
+                auditor.approved(id);
+                request(
+                        "approve " + id,
+                        null,
+                        node -> node.bean(Approvals.class)
+                                .approve(
+                                        node.caller("boss"),
+                                        node.bean(Payments.class).get(id),
+                                        null));
+            } else {
+                request(
+                        "reject " + id,
+                        null,
+                        node -> node.bean(Approvals.class)
+                                .reject(
+                                        node.caller("boss"),
+                                        node.bean(Payments.class).get(id),
+                                        null));
+            }
+        });
+    }
+
+    void resume() {
+        withOne(
+                "select id from runs where outcome = 'paused'",
+                id -> request(
+                        "resume " + id,
+                        null,
+                        node -> node.bean(Pauses.class)
+                                .resume(node.caller("boss"), run(node, id), Thresholds.DEFAULTS.budget())));
+    }
+
+    void withdraw() {
+        withOne(
+                "select id from runs where outcome in ('paused', 'awaiting_approval')",
+                id -> request("cancel " + id, null, node -> {
+                    Run run = run(node, id);
+                    return node.bean(Pauses.class)
+                            .cancel(node.caller(run.origin().caller()), run);
+                }));
+    }
+
+    /** A refund cannot be cancelled, so the operator writes one off only when no request for it can be under way. */
+    void resolve() {
+        boolean still = stage.scheduler.idle() && stage.bank.inTransit.isEmpty();
+        withOne(
+                "select id from payments where status = 'pending' and flagged = 1"
+                        + (still ? "" : " and kind = 'charge'"),
+                id -> request(
+                        "resolve " + id,
+                        null,
+                        node -> node.bean(Resolutions.class)
+                                .resolve(
+                                        node.caller("boss"),
+                                        node.bean(Payments.class).get(id),
+                                        PaymentStatus.FAILED,
+                                        "why")));
+    }
+
+    /** The provider sends a webhook until it is acknowledged, and sometimes after. */
+    void webhook() {
+        List<String> unsent = stage.bank.webhooks;
+        if (unsent.isEmpty()) {
+            return;
+        }
+        String id = unsent.remove(dice.percent(80) ? unsent.size() - 1 : dice.random.nextInt(unsent.size()));
+        Node node = anyNode.get();
+        stage.scheduler.start("webhook for " + id, () -> {
+            if (!survives(node, () -> node.bean(Reconciler.class).prompt(id)) || dice.fault("webhook repeated", 100)) {
+                unsent.add(id);
+            }
+        });
+    }
+
+    void work() {
+        Node node = anyNode.get();
+        // The backlog holds a lock while it writes, so it cannot be stalled.
+        survives(node, node.bean(RefusalBacklog.class)::runOnce);
+        stage.scheduler.start(
+                "workers",
+                () -> survives(node, () -> {
+                    node.bean(Circuits.class).runOnce();
+                    node.bean(Reconciler.class).runOnce();
+                    node.bean(Housekeeping.class).runOnce();
+                }));
+    }
+
+    void send(Ask ask) {
+        asks.add(ask);
+        auditor.asked(ask);
+        request(ask.toString(), ask.keyHash(), node -> {
+            Desk desk = node.bean(Desk.class);
+            Caller caller = node.caller(ask.caller());
+            Supplier<Reply> send = () -> ask.refundOf() == null || ask.asText()
+                    ? desk.pay(caller, "rest", ask.key(), ask.body())
+                    : desk.refund(caller, "rest", ask.key(), ask.refundOf(), ask.body());
+            return stage.bug == Bug.PAYS_INSIDE_A_TRANSACTION
+                    ? node.bean(Transactions.class).write(send)
+                    : send.get();
+        });
+    }
+
+    private void request(String name, String keyHash, Function<Node, Reply> route) {
+        Node node = anyNode.get();
+        List<Bank.Entry> paidBefore = stage.bank.paid().toList();
+        stage.scheduler.start(
+                name,
+                () -> survives(node, () -> {
+                    Reply reply = route.apply(node);
+                    node.life.mayCrash("before the reply");
+                    String outcome = reply.code() != null
+                            ? Words.of(reply.code())
+                            : reply.payment() != null ? Words.of(reply.payment().status()) : "no payment";
+                    dice.count("reply " + outcome);
+                    dice.note("  reply: %s, charged %s, final %s, %s"
+                            .formatted(outcome, reply.charged(), reply.isFinal(), reply.runId()));
+                    auditor.told(reply, keyHash, paidBefore);
+                }));
+    }
+
+    /** A failed database is a 503 that promises nothing. Any other exception from a living process is a bug. */
+    private boolean survives(Node node, Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (DataAccessException | TransactionException | Life.Crashed failure) {
+            dice.note("  no reply");
+            return false;
+        } catch (RuntimeException failure) {
+            if (node.life.dead()) {
+                return false;
+            }
+            throw failure;
+        }
+    }
+
+    private void withOne(String query, Consumer<String> action) {
+        List<String> ids = stage.ids(query + " order by id desc limit 2");
+        if (!ids.isEmpty()) {
+            action.accept(dice.oneOf(ids));
+        }
+    }
+
+    private static Run run(Node node, String id) {
+        return node.bean(RunLog.class).find(id).orElseThrow();
+    }
+}

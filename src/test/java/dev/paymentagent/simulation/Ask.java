@@ -1,0 +1,55 @@
+package dev.paymentagent.simulation;
+
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.run.Json;
+import java.util.List;
+import java.util.Objects;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a caller wants, in whole dollars.
+ *
+ * @param refundOf null for a charge
+ */
+record Ask(String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
+
+    static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
+
+    JsonNode body() {
+        ObjectNode body = Json.MAPPER.createObjectNode();
+        if (reference != null) {
+            body.put("reference", reference);
+        }
+        if (asText) {
+            return body.put(
+                    "instruction",
+                    refundOf != null
+                            ? "Refund $" + dollars + " of " + refundOf
+                            : "Pay $" + dollars + (toDana ? " to Dana" : ""));
+        }
+        return (toDana ? body.put("payee", "dana") : body).put("amount", dollars);
+    }
+
+    Ask withDollars(int other) {
+        return new Ask(caller, key, other, toDana, refundOf, reference, asText);
+    }
+
+    String keyHash() {
+        return Sha256.of(Json.write(List.of(caller, key)));
+    }
+
+    boolean isMetBy(Movement movement) {
+        boolean sameTarget = refundOf == null
+                ? Objects.equals(movement.destination(), toDana ? DANA.account() : null)
+                : refundOf.equals(movement.tags().get("refund_of"));
+        return sameTarget
+                && (movement.kind() == PaymentKind.CHARGE) == (refundOf == null)
+                && movement.money().equals(Money.of(String.valueOf(dollars), "USD"))
+                && movement.payer().customer().equals("cus_" + caller);
+    }
+}

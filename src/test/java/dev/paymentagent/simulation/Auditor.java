@@ -1,0 +1,167 @@
+package dev.paymentagent.simulation;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
+
+import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.simulation.Bank.Entry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Holds what callers were told, and what the ledger says, against the provider's books. */
+final class Auditor {
+
+    private record Row(PaymentStatus status, String caller, String day, long refundedMinor) {}
+
+    private final Stage stage;
+    private final Bank bank;
+    private final Map<String, List<Ask>> asksByKey = new HashMap<>();
+    private final Map<String, String> acceptedRunByKey = new HashMap<>();
+    private final Set<String> runsCalledUnpaid = new HashSet<>();
+    private final Set<String> approved = new HashSet<>();
+    private Check.Violation witnessed;
+
+    Auditor(Stage stage) {
+        this.stage = stage;
+        this.bank = stage.bank;
+    }
+
+    void asked(Ask ask) {
+        asksByKey.computeIfAbsent(ask.keyHash(), unused -> new ArrayList<>()).add(ask);
+    }
+
+    void approved(String paymentId) {
+        approved.add(paymentId);
+    }
+
+    /** A violation is kept for the end of the step, since the service would catch it here. */
+    void witness(Movement leaving) {
+        try {
+            Check.NO_TRANSACTION_DURING_A_CALL.require(
+                    !TransactionSynchronizationManager.isActualTransactionActive(), leaving.id());
+            Check.ROW_FIRST.require(stage.ids("select id from payments").contains(leaving.id()), leaving.id());
+        } catch (Check.Violation violation) {
+            witnessed = violation;
+        }
+    }
+
+    /** @param paidBefore what had been paid when the request was sent */
+    void told(Reply reply, String keyHash, List<Entry> paidBefore) {
+        Predicate<Entry> subject = entry -> keyHash != null
+                ? keyHash.equals(entry.tag("key_sha256"))
+                : entry.tag("run_id").equals(reply.runId());
+        if (reply.charged() == Charged.YES) {
+            Check.YES_MEANS_YES.require(bank.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
+        }
+        if (reply.charged() == Charged.NO) {
+            Check.NO_MEANS_NO.require(paidBefore.stream().noneMatch(subject.and(Entry::paid)), reply.runId());
+            if (reply.isFinal() && reply.runId() != null) {
+                runsCalledUnpaid.add(reply.runId());
+            }
+        }
+        if (keyHash != null && reply.code() == null && !reply.isFinal()) {
+            acceptedRunByKey.putIfAbsent(keyHash, reply.runId());
+        }
+    }
+
+    void checkStep() {
+        if (witnessed != null) {
+            throw witnessed;
+        }
+        Map<String, Row> rows = rows();
+        Set<String> paidKeys = new HashSet<>();
+        Set<String> paidReferences = new HashSet<>();
+        for (Entry entry : bank.paid().toList()) {
+            String key = entry.tag("key_sha256");
+            String reference = entry.tag("reference_sha256");
+            Row row = rows.get(entry.movement.id());
+            Check.ONCE_PER_KEY.require(paidKeys.add(key), entry);
+            Check.ONCE_PER_REFERENCE.require(reference == null || paidReferences.add(row.caller() + reference), entry);
+            Check.NO_MEANS_NO.require(
+                    row.status().charged() != Charged.NO && !runsCalledUnpaid.contains(entry.tag("run_id")), entry);
+            Check.ACCEPTED_KEY_IS_KEPT.require(
+                    acceptedRunByKey.getOrDefault(key, entry.tag("run_id")).equals(entry.tag("run_id")), entry);
+            Check.PAID_AS_ASKED.require(
+                    asksByKey.get(key).stream().anyMatch(ask -> ask.isMetBy(entry.movement)), entry);
+            Check.APPROVED_FIRST.require(
+                    entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approved.contains(entry.movement.id()), entry);
+            Check.LIMITS_HOLD.require(!entry.isCharge() || entry.minorUnits() <= Node.PER_PAYMENT * 100L, entry);
+            Check.REFUNDS_FIT.require(refunded(entry.movement.id()) <= entry.minorUnits(), entry);
+        }
+        spentByDay(rows).forEach((day, spent) -> Check.LIMITS_HOLD.require(spent <= Node.PER_DAY * 100L, day));
+        rows.forEach((id, row) -> Check.YES_MEANS_YES.require(
+                row.status() != PaymentStatus.SUCCEEDED || entriesOf(id).anyMatch(entry -> entry.everPaid), id));
+    }
+
+    void checkSettled() {
+        List<String> waiting = stage.ids("""
+                select id from payments where status in ('pending', 'awaiting_approval') or next_check_at is not null
+                union select id from runs where outcome in ('pending', 'awaiting_approval', 'paused')
+                union select run_id from idempotency_keys where claimed_until is not null""");
+        Check.EVERYTHING_SETTLES.require(waiting.isEmpty(), waiting);
+        Map<String, Row> rows = rows();
+        rows.forEach((id, row) -> Check.BOOKS_AGREE.require(
+                entriesOf(id).filter(Entry::paid).count() == (row.status() == PaymentStatus.SUCCEEDED ? 1 : 0)
+                        && row.refundedMinor() == refunded(id),
+                id));
+        Map<String, Long> totals = new HashMap<>();
+        stage.disk
+                .jdbc
+                .sql("select * from daily_totals where amount_minor <> 0")
+                .query(total -> {
+                    totals.put(
+                            total.getString("caller") + " " + total.getString("utc_day"),
+                            total.getLong("amount_minor"));
+                });
+        Check.BOOKS_AGREE.require(totals.equals(spentByDay(rows)), totals);
+        Check.BOOKS_AGREE.require(
+                stage.ids("select run_id from held_references order by 1")
+                        .equals(stage.ids("select run_id from payments"
+                                + " where status = 'succeeded' and reference is not null order by 1")),
+                "the references");
+    }
+
+    private Stream<Entry> entriesOf(String paymentId) {
+        return bank.entries.stream().filter(entry -> entry.movement.id().equals(paymentId));
+    }
+
+    private long refunded(String chargeId) {
+        return bank.paid()
+                .filter(entry -> chargeId.equals(entry.tag("refund_of")))
+                .mapToLong(Entry::minorUnits)
+                .sum();
+    }
+
+    /** A charge counts on the day it was let through, which may be before the day the provider got round to it. */
+    private Map<String, Long> spentByDay(Map<String, Row> rows) {
+        return bank.paid()
+                .filter(Entry::isCharge)
+                .collect(groupingBy(
+                        entry -> rows.get(entry.movement.id()).caller() + " "
+                                + rows.get(entry.movement.id()).day(),
+                        summingLong(Entry::minorUnits)));
+    }
+
+    private Map<String, Row> rows() {
+        Map<String, Row> rows = new HashMap<>();
+        stage.disk
+                .jdbc
+                .sql("select id, status, caller, counted_on, refunded_minor from payments")
+                .query(row -> {
+                    PaymentStatus status = Words.parse(PaymentStatus.class, "status", row.getString(2));
+                    rows.put(row.getString(1), new Row(status, row.getString(3), row.getString(4), row.getLong(5)));
+                });
+        return rows;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.paymentagent.simulation;
+
+/** A bug planted in the service's real SQL, in its settings, or in the provider's adapter. */
+enum Bug {
+    NONE(null),
+    ANY_COPY_TAKES_THE_KEY(Check.ONCE_PER_KEY, "where idempotency_keys.run_id = excluded.run_id", "where 1 = 1"),
+    ANY_RUN_TAKES_THE_REFERENCE(
+            Check.ONCE_PER_REFERENCE, "where held_references.run_id = excluded.run_id", "where 1 = 1"),
+    FAILED_COMMIT_IS_SWALLOWED(Check.ROW_FIRST),
+    PAYS_INSIDE_A_TRANSACTION(Check.NO_TRANSACTION_DURING_A_CALL),
+    TIMEOUT_READ_AS_FAILURE(Check.NO_MEANS_NO),
+    UNPAID_WITHOUT_CANCELLING(Check.NO_MEANS_NO),
+    STALLED_ATTEMPT_MAY_STILL_SEND(Check.NO_MEANS_NO, "and status = ? and version = ?", "and ? <> '' and ? >= 0"),
+    PROCESSING_READ_AS_PAID(Check.YES_MEANS_YES),
+    HOUSEKEEPING_DROPS_KEYS_OF_PAUSES(
+            Check.ACCEPTED_KEY_IS_KEPT, "where claimed_until < ?", "where claimed_until < ? or payment_id is null"),
+    MINOR_UNITS_CONVERTED_TWICE(Check.PAID_AS_ASKED),
+    DESTINATION_DROPPED(Check.PAID_AS_ASKED),
+    LIMIT_CHECKED_ONLY_WHILE_DECIDING(Check.LIMITS_HOLD, "where daily_totals.", "where 1 = 1 or daily_totals."),
+    REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(Check.REFUNDS_FIT, "and refunded_minor + ? <= amount_minor", "and ? > 0"),
+    APPROVAL_THRESHOLD_IGNORED(Check.APPROVED_FIRST),
+    CRASHED_ATTEMPTS_NEVER_FALL_DUE(
+            Check.EVERYTHING_SETTLES, "where next_check_at <= ?", "where attempt_until is null and next_check_at <= ?"),
+    LIMIT_NEVER_GIVEN_BACK(
+            Check.BOOKS_AGREE,
+            "set amount_minor = daily_totals.amount_minor + excluded.amount_minor",
+            "set amount_minor = daily_totals.amount_minor + max(0, excluded.amount_minor)"),
+    MODEL_ANSWERS_RECORDED_WRONGLY(
+            Check.RUNS_REPLAY, "select ?, ?, ?, count(*)", "select ?, ?, replace(?, 'USD\\\"}', 'EUR\\\"}'), count(*)");
+
+    final Check caughtBy;
+    private final String right;
+    private final String wrong;
+
+    Bug(Check caughtBy) {
+        this(caughtBy, "", "");
+    }
+
+    Bug(Check caughtBy, String right, String wrong) {
+        this.caughtBy = caughtBy;
+        this.right = right;
+        this.wrong = wrong;
+    }
+
+    String plantIn(String sql) {
+        return right.isEmpty() ? sql : sql.replace(right, wrong);
+    }
+}

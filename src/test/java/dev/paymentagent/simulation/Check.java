@@ -1,0 +1,41 @@
+package dev.paymentagent.simulation;
+
+/** What must be true. A planted {@link Bug} shows that each one can fail. */
+enum Check {
+    ONCE_PER_KEY,
+    ONCE_PER_REFERENCE,
+    /** The provider hears of nothing that has no committed row. */
+    ROW_FIRST,
+    NO_TRANSACTION_DURING_A_CALL,
+    /** What a reply or a row called finally unpaid is not paid, then or later. */
+    NO_MEANS_NO,
+    YES_MEANS_YES,
+    /** After a 202, a key never starts another payment. */
+    ACCEPTED_KEY_IS_KEPT,
+    /** Whatever the model says, the amount and the destination are the caller's. */
+    PAID_AS_ASKED,
+    LIMITS_HOLD,
+    REFUNDS_FIT,
+    APPROVED_FIRST,
+    /** Once the faults stop, nothing is left pending, held or paused. */
+    EVERYTHING_SETTLES,
+    /** Then the rows, the totals and the references match the provider's books. */
+    BOOKS_AGREE,
+    RUNS_REPLAY;
+
+    void require(boolean holds, Object subject) {
+        if (!holds) {
+            throw new Violation(this, subject);
+        }
+    }
+
+    static final class Violation extends AssertionError {
+
+        final Check check;
+
+        Violation(Check check, Object subject) {
+            super(check + " does not hold for " + subject);
+            this.check = check;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.paymentagent.simulation;
+
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderEntry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** One process's adapter to the {@link Bank}, and the bad network between them. */
+final class FaultyProvider implements PaymentProvider {
+
+    private final Life life;
+    private final Bank bank;
+    private final Bug bug;
+    private final Consumer<Movement> witness;
+
+    /** @param witness is shown each request as it leaves */
+    FaultyProvider(Life life, Bank bank, Bug bug, Consumer<Movement> witness) {
+        this.life = life;
+        this.bank = bank;
+        this.bug = bug;
+        this.witness = witness;
+    }
+
+    @Override
+    public String name() {
+        return "simulated";
+    }
+
+    @Override
+    public String mode() {
+        return "test";
+    }
+
+    @Override
+    public Optional<String> objectionTo(Money money) {
+        return Optional.empty();
+    }
+
+    @Override
+    public ProviderAnswer prepare(Movement charge, Duration timeLeft) {
+        Money money = bug == Bug.MINOR_UNITS_CONVERTED_TWICE
+                ? new Money(
+                        charge.money().amount().movePointLeft(2), charge.money().currency())
+                : charge.money();
+        String destination = bug == Bug.DESTINATION_DROPPED ? null : charge.destination();
+        return send(
+                new Movement(charge.id(), charge.kind(), money, charge.payer(), destination, null, null, charge.tags()),
+                bank::prepare);
+    }
+
+    @Override
+    public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
+        return send(charge, bank::confirm);
+    }
+
+    @Override
+    public ProviderAnswer refund(Movement refund, Duration timeLeft) {
+        return send(refund, bank::refund);
+    }
+
+    @Override
+    public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
+        return send(movement, bank::lookUp);
+    }
+
+    @Override
+    public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
+        return bug == Bug.UNPAID_WITHOUT_CANCELLING
+                ? ProviderAnswer.of(Kind.CLOSED, charge.providerId())
+                : send(charge, bank::cancel);
+    }
+
+    @Override
+    public List<ProviderEntry> entries(Instant from, Instant to) {
+        return bank.entries.stream()
+                .filter(entry -> !entry.createdAt.isBefore(from) && entry.createdAt.isBefore(to))
+                .map(entry -> new ProviderEntry(
+                        entry.id,
+                        entry.movement.id(),
+                        entry.movement.kind(),
+                        entry.movement.money(),
+                        entry.state,
+                        entry.movement.payer(),
+                        entry.movement.destination(),
+                        entry.movement.tags(),
+                        entry.createdAt))
+                .toList();
+    }
+
+    private ProviderAnswer send(Movement movement, Function<Movement, ProviderAnswer> endpoint) {
+        life.mayCrash("before the provider");
+        witness.accept(movement);
+        life.mayStallOrCrash("before the provider");
+        ProviderAnswer answer = exchange(movement, endpoint);
+        life.mayStallOrCrash("after the provider");
+        return bug == Bug.PROCESSING_READ_AS_PAID && answer.kind() == Kind.PROCESSING
+                ? ProviderAnswer.of(Kind.PAID, answer.providerId())
+                : answer;
+    }
+
+    private ProviderAnswer exchange(Movement movement, Function<Movement, ProviderAnswer> endpoint) {
+        ProviderAnswer timeout =
+                ProviderAnswer.failure(bug == Bug.TIMEOUT_READ_AS_FAILURE ? Kind.UNAVAILABLE : Kind.UNKNOWN, "timeout");
+        if (life.fault("connection refused", 70)) {
+            return ProviderAnswer.failure(Kind.UNAVAILABLE, "connection_refused");
+        }
+        if (life.fault("request rejected", 15)) {
+            return ProviderAnswer.failure(Kind.REJECTED, "invalid_request");
+        }
+        if (life.fault("request lost", 50)) {
+            return timeout;
+        }
+        if (life.fault("request delayed", 60)) {
+            bank.inTransit.add(new Bank.Delayed(movement, endpoint));
+            return timeout;
+        }
+        ProviderAnswer answer = endpoint.apply(movement);
+        if (life.fault("adapter throws", 10)) {
+            throw new IllegalStateException("An unreadable reply");
+        }
+        return life.fault("reply lost", 60) ? timeout : answer;
+    }
+}

@@ -1,0 +1,127 @@
+package dev.paymentagent.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.cashier.Policies;
+import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.circuit.TestCircuits;
+import dev.paymentagent.model.ChatAgent;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.run.Announcer;
+import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.settings.AgentSettings;
+import dev.paymentagent.settings.Caller;
+import dev.paymentagent.settings.Callers;
+import dev.paymentagent.settings.LoadLimits;
+import dev.paymentagent.settings.PaymentSettings;
+import dev.paymentagent.settings.PolicyFactory;
+import dev.paymentagent.settings.ThresholdSettings;
+import dev.paymentagent.store.Database;
+import dev.paymentagent.store.Ids;
+import dev.paymentagent.store.Transactions;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.lang.reflect.Constructor;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.beans.BeanUtils;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.support.StaticListableBeanFactory;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.mock.env.MockEnvironment;
+import org.springframework.util.ClassUtils;
+
+/** One process of the service below HTTP. Its real classes are wired by their constructors, much faster than Spring. */
+final class Node {
+
+    static final int PER_PAYMENT = 90;
+    static final int PER_DAY = 300;
+    static final int APPROVAL_ABOVE = 60;
+
+    private static final PaymentSettings SETTINGS = settings(APPROVAL_ABOVE);
+    private static final AgentSettings AGENT = new Binder().bindOrCreate("payments.agent", AgentSettings.class);
+    private static final ThresholdSettings THRESHOLDS =
+            new Binder().bindOrCreate("payments.agent", ThresholdSettings.class);
+
+    final Life life;
+    private final Map<Class<?>, Object> beans = new HashMap<>();
+
+    /** @param alone whether it is told that it is the database's only process, as on SQLite */
+    Node(Stage stage, boolean alone, Consumer<Movement> witness) {
+        life = new Life(stage.dice, stage.scheduler);
+        PaymentSettings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED ? settings(PER_PAYMENT) : SETTINGS;
+        DataSource ledger = stage.disk.seenBy(life, stage.bug, true);
+        DataSource circuitRows = stage.disk.seenBy(life, stage.bug, false);
+        Announcer announcer = (topic, data) -> {};
+        beans.put(Clock.class, stage.clock);
+        beans.put(Ids.class, new Ids(stage.clock, stage.dice.random));
+        beans.put(Database.class, new Database(alone ? "jdbc:sqlite:" : "jdbc:postgresql:"));
+        beans.put(JdbcClient.class, JdbcClient.create(ledger));
+        beans.put(Transactions.class, transactions(ledger));
+        beans.put(Announcer.class, announcer);
+        beans.put(MeterRegistry.class, new CompositeMeterRegistry());
+        beans.put(ObjectProvider.class, new StaticListableBeanFactory().getBeanProvider(Object.class));
+        beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
+        beans.put(Environment.class, new MockEnvironment());
+        beans.put(PaymentSettings.class, settings);
+        beans.put(PaymentProvider.class, new FaultyProvider(life, stage.bank, stage.bug, witness));
+        beans.put(ChatAgent.class, new WrongModel(life, stage.dice));
+        beans.put(
+                PolicyFactory.class,
+                new PolicyFactory(settings, AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()));
+        beans.put(
+                Circuits.class,
+                TestCircuits.create(stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), announcer));
+        bean(ClassUtils.resolveClassName("dev.paymentagent.cashier.StartUp", null));
+        bean(Policies.class);
+        life.hasStarted();
+    }
+
+    <T> T bean(Class<T> type) {
+        if (!beans.containsKey(type)) {
+            assertThat(type.getDeclaredConstructors())
+                    .as("constructors of %s; with none or several, add a bean above", type)
+                    .hasSize(1);
+            Constructor<?> constructor = type.getDeclaredConstructors()[0];
+            Object[] needs =
+                    Stream.of(constructor.getParameterTypes()).map(this::bean).toArray();
+            beans.put(type, BeanUtils.instantiateClass(constructor, needs));
+        }
+        return type.cast(beans.get(type));
+    }
+
+    Caller caller(String name) {
+        return bean(Callers.class).named(name).orElseThrow();
+    }
+
+    private static Transactions transactions(DataSource database) {
+        return new Transactions(new JdbcTransactionManager(database), false);
+    }
+
+    private static PaymentSettings settings(int approvalAbove) {
+        Map<String, Object> given = new HashMap<>();
+        given.put("payments.limits.USD.per-payment", PER_PAYMENT);
+        given.put("payments.limits.USD.per-day", PER_DAY);
+        given.put("payments.limits.USD.approval-above", approvalAbove);
+        given.put("payments.reconciler.max-checks", 3);
+        for (String name : List.of("shop", "app", "boss")) {
+            String prefix = "payments.callers." + name;
+            given.put(prefix + ".key-sha256", Sha256.of(name));
+            given.put(prefix + ".roles", name.equals("boss") ? "approver,operator" : "client");
+            given.put(prefix + ".customer", "cus_" + name);
+            given.put(prefix + ".payment-method", "pm_" + name);
+        }
+        return new Binder(new MapConfigurationPropertySource(given)).bindOrCreate("payments", PaymentSettings.class);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.paymentagent.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.slf4j.LoggerFactory;
+
+/** docs/testing.md says what is simulated, and how to run more seeds or repeat one. */
+class SimulationTest {
+
+    private static final long FIRST_SEED = Long.getLong("simulation.first-seed", 0);
+    private static final long SEEDS = Long.getLong("simulation.seeds", 300);
+    private static final Logger ROOT = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+
+    private static Level usualLevel;
+    private static List<Disk> disks;
+
+    @BeforeAll
+    static void start() {
+        usualLevel = ROOT.getLevel();
+        ROOT.setLevel(Level.OFF);
+        disks = Stream.generate(Disk::new)
+                .limit(Runtime.getRuntime().availableProcessors())
+                .toList();
+    }
+
+    @AfterAll
+    static void stop() {
+        disks.forEach(Disk::close);
+        ROOT.setLevel(usualLevel);
+    }
+
+    @Test
+    void noHistoryBreaksAGuarantee() {
+        Map<String, Long> counts = new ConcurrentSkipListMap<>();
+        inParallel(FIRST_SEED, SEEDS, (seed, disk) -> {
+            Simulation simulation = new Simulation(seed, disk, Bug.NONE);
+            try {
+                simulation.run();
+            } catch (AssertionError | RuntimeException failure) {
+                System.out.println(String.join("\n", simulation.dice().trace));
+                throw new AssertionError(
+                        "Seed %d failed: %s. Repeat it with -Dsimulation.first-seed=%d -Dsimulation.seeds=1"
+                                .formatted(seed, failure.getMessage(), seed),
+                        failure);
+            }
+            simulation.dice().counts.forEach((what, count) -> counts.merge(what, count, Long::sum));
+            return false;
+        });
+        System.out.println(SEEDS + " seeds from " + FIRST_SEED + ": " + counts);
+        if (SEEDS >= 100) {
+            assertThat(counts)
+                    .as("the histories reach the hard cases")
+                    .containsKeys(
+                            "stall",
+                            "crash after a commit",
+                            "crash after the provider",
+                            "commit succeeds but reports failure",
+                            "stored 500",
+                            "request delayed",
+                            "refund fails after succeeding",
+                            "model wrong",
+                            "left to the operator",
+                            "reply in_progress",
+                            "reply circuit_open",
+                            "reply duplicate_reference",
+                            "reply no payment");
+        }
+    }
+
+    @Test
+    void aSeedAlwaysGivesTheSameHistory() {
+        for (long seed = 0; seed < 5; seed++) {
+            List<String> first = historyOf(seed);
+
+            assertThat(historyOf(seed)).isEqualTo(first);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
+    void aPlantedBugIsCaught(Bug bug) {
+        boolean caught = inParallel(0, 1000, (seed, disk) -> catches(seed, disk, bug));
+
+        assertThat(caught).as("%s is caught by %s", bug, bug.caughtBy).isTrue();
+    }
+
+    @Test
+    void everyCheckHasABugToCatch() {
+        assertThat(Stream.of(Bug.values()).map(bug -> bug.caughtBy)).contains(Check.values());
+    }
+
+    private static List<String> historyOf(long seed) {
+        Simulation simulation = new Simulation(seed, disks.get(0), Bug.NONE);
+        simulation.run();
+        return simulation.dice().trace;
+    }
+
+    private static boolean catches(long seed, Disk disk, Bug bug) {
+        try {
+            new Simulation(seed, disk, bug).run();
+            return false;
+        } catch (Check.Violation violation) {
+            if (violation.check == bug.caughtBy) {
+                System.out.println(bug + " is caught at seed " + seed);
+            }
+            return violation.check == bug.caughtBy;
+        } catch (RuntimeException brokenInAnotherWay) {
+            return false;
+        }
+    }
+
+    /** Tries seeds, one on each disk at a time, until one gives true or throws. */
+    private static boolean inParallel(long first, long count, BiPredicate<Long, Disk> trial) {
+        AtomicLong next = new AtomicLong(first);
+        AtomicBoolean found = new AtomicBoolean();
+        List<CompletableFuture<Void>> lanes = disks.stream()
+                .map(disk -> CompletableFuture.runAsync(
+                        () -> {
+                            try {
+                                for (long seed = next.getAndIncrement();
+                                        seed < first + count && !found.get();
+                                        seed = next.getAndIncrement()) {
+                                    found.compareAndSet(false, trial.test(seed, disk));
+                                }
+                            } finally {
+                                next.set(first + count);
+                            }
+                        },
+                        work -> new Thread(work).start()))
+                .toList();
+        CompletableFuture.allOf(lanes.toArray(CompletableFuture<?>[]::new)).join();
+        return found.get();
+    }
+}

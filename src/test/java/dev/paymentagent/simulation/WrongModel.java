@@ -1,0 +1,73 @@
+package dev.paymentagent.simulation;
+
+import dev.paymentagent.model.ChatAgent;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.ModelCall;
+import dev.paymentagent.run.ModelReply;
+import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolCall;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.mock.env.MockEnvironment;
+
+/** A model that reads the simulation's instructions, and is often wrong, dear or down. */
+final class WrongModel extends ChatAgent {
+
+    private static final Pattern ORDER = Pattern.compile("(Pay|Refund) \\$(\\d+)(?: (?:to|of) (\\w+))?");
+
+    private final Life life;
+    private final Dice dice;
+
+    WrongModel(Life life, Dice dice) {
+        super(new MockEnvironment());
+        this.life = life;
+        this.dice = dice;
+    }
+
+    @Override
+    public ModelReply ask(ModelCall call) {
+        life.mayStallOrCrash("at the model");
+        Matcher order = ORDER.matcher(call.user());
+        if (!order.find() || life.fault("model down", 80)) {
+            return ModelReply.failed(ModelReply.Cause.TIMEOUT, "No answer.");
+        }
+        if (life.fault("model spends the budget", 150)) {
+            return reply(19_000, toolCall(Tool.FIND_PAYMENTS, Map.of()));
+        }
+        Map<String, String> arguments = new TreeMap<>(Map.of("amount", order.group(2)));
+        Tool tool = order.group(1).equals("Pay") ? Tool.PROCESS_PAYMENT : Tool.REFUND_PAYMENT;
+        if (tool == Tool.PROCESS_PAYMENT) {
+            arguments.put("currency", "USD");
+        }
+        if (order.group(3) != null) {
+            arguments.put(tool == Tool.PROCESS_PAYMENT ? "payee" : "payment_id", order.group(3));
+        }
+        if (!life.fault("model wrong", 200)) {
+            return reply(200, toolCall(tool, arguments));
+        }
+        switch (dice.random.nextInt(6)) {
+            case 0 -> arguments.put("amount", dice.oneOf(List.of(order.group(2) + "00", "0.50", "7")));
+            case 1 -> arguments.put("currency", "EUR");
+            case 2 -> arguments.put("payee", "Mallory");
+            case 3 -> arguments.keySet().removeAll(List.of("payee", tool == Tool.REFUND_PAYMENT ? "amount" : ""));
+            case 4 -> {
+                return reply(200, toolCall(tool, arguments), toolCall(tool, arguments));
+            }
+            default -> {
+                return new ModelReply("Done, it is paid.", List.of(), null, false, null);
+            }
+        }
+        return reply(200, toolCall(tool, arguments));
+    }
+
+    private static ToolCall toolCall(Tool tool, Map<String, String> arguments) {
+        return new ToolCall("call", tool.toolName(), Json.write(arguments), null);
+    }
+
+    private static ModelReply reply(int inputTokens, ToolCall... calls) {
+        return new ModelReply("", List.of(calls), new ModelReply.Usage(inputTokens, 20), false, null);
+    }
+}

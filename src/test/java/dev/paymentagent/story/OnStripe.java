@@ -1,0 +1,194 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.stripe.Endpoint;
+import dev.paymentagent.stripe.FakeObject;
+import dev.paymentagent.stripe.FakeRequest;
+import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.TestService;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The whole service over HTTP, with Stripe and a model on loopback. The tests share one start-up, and so one set of
+ * Stripe's books: each sees only what was added since it began.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class OnStripe {
+
+    static final String MODEL_KEY = "sk-model-secret";
+
+    final FakeClock clock = new FakeClock();
+    FakeStripe stripe;
+    FakeModel model;
+    TestService service;
+    Client shop;
+    Client boss;
+
+    private int earlierIntents;
+    private int earlierRefunds;
+    private int earlierRequests;
+
+    @BeforeAll
+    void start() {
+        stripe = new FakeStripe(clock);
+        model = new FakeModel();
+        service = new TestService(clock, settings());
+    }
+
+    @AfterAll
+    void stop() throws IOException {
+        service.close();
+        model.close();
+        stripe.close();
+    }
+
+    @BeforeEach
+    void reset() {
+        stripe.heal();
+        model.reset();
+        service.reset();
+        connect();
+        earlierIntents = stripe.intents().size();
+        earlierRefunds = stripe.refunds().size();
+        earlierRequests = stripe.requests().size();
+    }
+
+    String[] settings(String... more) {
+        Stream<String> limits = Stream.of("JPY", "UGX", "ISK", "MGA", "KWD")
+                .flatMap(currency -> Stream.of("per-payment", "per-day", "approval-above")
+                        .map(limit -> "payments.limits." + currency + "." + limit + "=1000000"));
+        return TestService.all(
+                StripeSetup.settings(stripe),
+                limits.toArray(String[]::new),
+                new String[] {
+                    "payments.provider-timeout=3s",
+                    "payments.limits.USD.per-day=500",
+                    "payments.limits.USD.approval-above=400",
+                    "spring.ai.openai.base-url=" + model.url(),
+                    "spring.ai.openai.api-key=" + MODEL_KEY
+                },
+                more);
+    }
+
+    void connect() {
+        shop = service.client().as("shop-key");
+        boss = service.client().as("boss-key");
+    }
+
+    /** The shop, under a key that it has not used. */
+    Client fresh() {
+        return shop.key(UUID.randomUUID().toString());
+    }
+
+    List<FakeObject> intents() {
+        return stripe.intents().stream().skip(earlierIntents).toList();
+    }
+
+    /** What Stripe has charged, in its own units. */
+    List<Long> charged() {
+        return amountsPaid(intents());
+    }
+
+    List<FakeObject> refunds() {
+        return stripe.refunds().stream().skip(earlierRefunds).toList();
+    }
+
+    List<Long> refunded() {
+        return amountsPaid(refunds());
+    }
+
+    List<FakeRequest> sent(Endpoint... endpoints) {
+        return stripe.requests().stream()
+                .skip(earlierRequests)
+                .filter(request -> endpoints.length == 0 || List.of(endpoints).contains(request.endpoint()))
+                .toList();
+    }
+
+    Response now(Response payment) {
+        return shop.get("/payments/" + idOf(payment));
+    }
+
+    static String idOf(Response reply) {
+        return reply.at(reply.status() < 400 ? "id" : "payment_id");
+    }
+
+    static Response refund(Client client, Response charge, String amount) {
+        return client.post("/payments/" + idOf(charge) + "/refunds", Json.write(Map.of("amount", amount)));
+    }
+
+    static Response payInvoice(Client client, String amount) {
+        return client.post("/payments", Json.write(Map.of("amount", amount, "reference", "INV-7")));
+    }
+
+    Response deliver(FakeStripe.SignedEvent event) {
+        return service.client().with("Stripe-Signature", event.signature()).post("/webhooks/stripe", event.body());
+    }
+
+    /** Each change of status in the payment's record. Each was announced in the same commit. */
+    List<String> changesOf(Response payment) {
+        return shop.get("/runs/" + payment.at("run_id"))
+                .json()
+                .path("events")
+                .valueStream()
+                .filter(event -> event.path("type").asString().equals("state_change"))
+                .map(event -> event.at("/data/to").asString())
+                .toList();
+    }
+
+    JsonNode circuit() {
+        return shop.get("/circuits").json().at("/breakers/0");
+    }
+
+    String circuitState() {
+        return circuit().path("state").asString();
+    }
+
+    void openTheCircuit() {
+        stripe.next(Endpoint.CREATE, Fault.unavailable(), Fault.unavailable(), Fault.unavailable());
+        while (circuitState().equals("CLOSED")) {
+            assertThat(fresh().pay("5").summary()).isEqualTo("502 provider_unavailable no");
+        }
+    }
+
+    /** Long enough for any one step of the back-off. */
+    void passHours(int hours) {
+        for (int hour = 0; hour < hours; hour++) {
+            service.pass(Duration.ofHours(1));
+        }
+    }
+
+    /** Sends a request on another thread, and returns once Stripe is holding it. */
+    CompletableFuture<Response> heldAt(Endpoint endpoint, Hold hold, Supplier<Response> request) {
+        stripe.next(endpoint, hold);
+        CompletableFuture<Response> reply = CompletableFuture.supplyAsync(request, work -> new Thread(work).start());
+        hold.awaitArrival();
+        return reply;
+    }
+
+    private static List<Long> amountsPaid(List<FakeObject> objects) {
+        return objects.stream()
+                .filter(FakeObject::succeeded)
+                .map(FakeObject::amount)
+                .toList();
+    }
+}
