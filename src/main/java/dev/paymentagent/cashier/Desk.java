@@ -9,6 +9,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.settings.Caller;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -47,6 +48,11 @@ public class Desk {
 
     public Run preview(Caller caller, JsonNode body) {
         return runs.preview(intake.payment(caller, body).submission("preview", null, null, null));
+    }
+
+    /** What a repeat of the request with this key would be told. Empty if nothing has the key. */
+    public Optional<Reply> lookUp(Caller caller, String key) {
+        return repeats.current(requireNonNull(intake.keyHash(caller, key)));
     }
 
     private Reply submit(Caller caller, String entrance, @Nullable String key, Supplier<Intake.Parsed> parse) {

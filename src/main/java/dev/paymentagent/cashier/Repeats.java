@@ -40,6 +40,10 @@ class Repeats {
         return keys.find(keyHash, clock.instant()).isPresent();
     }
 
+    Optional<Reply> current(String keyHash) {
+        return keys.find(keyHash, clock.instant()).map(this::repeat);
+    }
+
     boolean claim(Key key, String runId, Duration lease) {
         Instant now = clock.instant();
         return transactions.write(() -> keys.claim(key, runId, now, now.plus(lease)));

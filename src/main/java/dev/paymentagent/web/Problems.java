@@ -53,7 +53,9 @@ class Problems {
      * payment whose state we failed to read.
      */
     static Reply turnAway(HttpServletRequest request, Code code, String detail) {
-        boolean mayBeCopy = request.getHeader(Bodies.IDEMPOTENCY_KEY) != null;
+        // Over MCP the key is in the body, which has not been read.
+        boolean mayBeCopy = request.getHeader(Bodies.IDEMPOTENCY_KEY) != null
+                || request.getRequestURI().equals(McpRoute.PATH);
         boolean fresh = request.getMethod().equals("POST")
                 && request.getRequestURI().matches("/payments(/preview|/.*/refunds)?");
         boolean unread = !fresh && (code.httpStatus() >= 500 || code == Code.RATE_LIMITED);

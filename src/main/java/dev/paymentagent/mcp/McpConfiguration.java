@@ -1,0 +1,52 @@
+package dev.paymentagent.mcp;
+
+import dev.paymentagent.api.Documents;
+import dev.paymentagent.api.Reads;
+import dev.paymentagent.cashier.Desk;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.settings.Caller;
+import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.springframework.ai.mcp.customizer.McpStatelessSyncServerCustomizer;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.ClassPathResource;
+import tools.jackson.databind.JsonNode;
+
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
+class McpConfiguration {
+
+    @Bean
+    McpStatelessSyncServerCustomizer paymentTools(
+            Desk desk, Reads reads, Payments payments, Documents documents, TurnedAway turnedAway) throws IOException {
+        ToolCalls calls = new ToolCalls(new PaymentTools(desk, reads, payments, documents), turnedAway);
+        List<SyncToolSpecification> tools = Arrays.stream(definitions())
+                .map(tool -> new SyncToolSpecification(
+                        tool,
+                        (context, request) -> calls.call(tool, (Caller) context.get(Caller.class.getName()), (JsonNode)
+                                context.get(JsonNode.class.getName()))))
+                .toList();
+        return server -> server.tools(tools)
+                // On the request's own thread, so that a client that hangs up cannot interrupt a payment.
+                .immediateExecution(true)
+                // Arguments are checked as REST checks them, with refusals that say whether money moved.
+                .validateToolInputs(false)
+                .jsonSchemaValidator((schema, value) -> {
+                    throw new IllegalStateException("No schema validator is loaded, since no tool needs one");
+                });
+    }
+
+    private static McpSchema.Tool[] definitions() throws IOException {
+        try (InputStream json = new ClassPathResource("mcp-tools.json").getInputStream()) {
+            return Json.MAPPER.readValue(json, McpSchema.Tool[].class);
+        }
+    }
+}

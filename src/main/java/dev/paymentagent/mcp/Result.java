@@ -1,0 +1,37 @@
+package dev.paymentagent.mcp;
+
+import dev.paymentagent.api.Documents;
+import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Json;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a tool returns: the document that REST would send. */
+record Result(Object document, boolean isError) {
+
+    private static final String NOT_FINAL =
+            "The outcome is not final. Do not pay again under a new idempotency_key or in any"
+                    + " other way. Check with get_payment, or repeat this call with the same idempotency_key.";
+
+    static Result of(Object document) {
+        return new Result(document, false);
+    }
+
+    static Result problem(Code code, String detail, Charged charged) {
+        return new Result(Documents.problem(Reply.problem(code, detail, charged)), true);
+    }
+
+    CallToolResult forClient() {
+        ObjectNode json = Json.MAPPER.valueToTree(document);
+        if (!json.path("final").asBoolean(true)) {
+            json.put("advice", NOT_FINAL);
+        }
+        return CallToolResult.builder()
+                .addTextContent(Json.write(json))
+                .structuredContent(json)
+                .isError(isError)
+                .build();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.paymentagent.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.Fields;
+import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.settings.Caller;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.transaction.TransactionException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Calls a tool, and turns every failure into a result that a model can act on. */
+final class ToolCalls {
+
+    private static final Logger log = LoggerFactory.getLogger(ToolCalls.class);
+
+    private final PaymentTools tools;
+    private final TurnedAway turnedAway;
+
+    ToolCalls(PaymentTools tools, TurnedAway turnedAway) {
+        this.tools = tools;
+        this.turnedAway = turnedAway;
+    }
+
+    McpSchema.CallToolResult call(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
+        try {
+            return checkAndCall(tool, caller, arguments).forClient();
+        } catch (DataAccessException | TransactionException failure) {
+            turnedAway.count(Code.STORAGE_UNAVAILABLE, NestedExceptionUtils.getMostSpecificCause(failure));
+            return Result.problem(Code.STORAGE_UNAVAILABLE, "The database is unavailable.", Charged.UNKNOWN)
+                    .forClient();
+        } catch (RuntimeException failure) {
+            log.error("The MCP tool {} failed unexpectedly", tool.name(), failure);
+            return Result.problem(Code.INTERNAL_ERROR, "Something went wrong.", Charged.UNKNOWN)
+                    .forClient();
+        }
+    }
+
+    private Result checkAndCall(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
+        Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
+        try {
+            Fields fields = Fields.of(arguments, properties.keySet().toArray(String[]::new));
+            return switch (tool.name()) {
+                case "process_payment" -> tools.pay(caller, fields, (ObjectNode) arguments);
+                case "refund_payment" -> tools.refund(caller, fields, (ObjectNode) arguments);
+                case "preview_payment" -> tools.preview(caller, arguments);
+                case "get_payment" -> tools.get(caller, fields);
+                case "find_payments" -> tools.find(caller, fields);
+                case "get_circuits" -> tools.circuits(caller);
+                default -> throw new IllegalStateException("No handler for " + tool.name());
+            };
+        } catch (InvalidInputException invalid) {
+            return Result.problem(
+                    Code.INVALID_REQUEST,
+                    requireNonNull(invalid.getMessage()),
+                    tools.chargedEarlier(caller, arguments));
+        } catch (RefusedException refused) {
+            return Result.problem(
+                    refused.code(), requireNonNull(refused.getMessage()), tools.chargedEarlier(caller, arguments));
+        }
+    }
+}
