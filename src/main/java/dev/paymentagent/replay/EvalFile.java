@@ -56,13 +56,13 @@ public final class EvalFile {
         return cases;
     }
 
+    /** The second line counts too, so that a packet below a stray line gets one error, and not one for every line. */
     private static boolean isOneDocument(List<String> lines) {
         return lines.stream()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
-                .findFirst()
-                .filter(first -> first.equals("{") || first.startsWith("["))
-                .isPresent();
+                .limit(2)
+                .anyMatch(line -> line.equals("{") || line.startsWith("["));
     }
 
     private static JsonNode parseLine(String line) {

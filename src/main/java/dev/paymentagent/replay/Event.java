@@ -25,6 +25,10 @@ record Event(int index, String type, long elapsedMs, JsonNode json) {
         return Arrays.asList(types).contains(type);
     }
 
+    boolean isBrake() {
+        return is("brake", "workflow_brake");
+    }
+
     /** The part of the data at a path such as {@code answer/state}. */
     JsonNode at(String path) {
         return json.at("/data/" + path);

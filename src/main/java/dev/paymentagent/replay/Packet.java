@@ -58,6 +58,7 @@ public final class Packet {
                         "policy_check",
                         "verifier",
                         "brake",
+                        "workflow_brake",
                         "fallback",
                         "overruled",
                         "circuit_opened",

@@ -21,7 +21,7 @@ final class Story {
 
     static String sentence(Event event) {
         return Trigger.in(event)
-                .map(fired -> event.is("brake")
+                .map(fired -> event.isBrake()
                         ? "The brake %s fired with action %s (observed %s, threshold %s): %s"
                                 .formatted(
                                         fired.breaker(),

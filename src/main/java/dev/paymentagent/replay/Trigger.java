@@ -7,7 +7,7 @@ import java.util.Optional;
 /** A brake that fired, or a circuit that opened or refused a call. {@code ref} points to the event that says so. */
 record Trigger(String breaker, String trigger, String reason, String observed, String threshold, String ref) {
     static Optional<Trigger> in(Event event) {
-        if (event.is("brake")) {
+        if (event.isBrake()) {
             return Optional.of(new Trigger(
                     event.text("name"),
                     event.text("trigger"),
@@ -35,7 +35,7 @@ record Trigger(String breaker, String trigger, String reason, String observed, S
         return fired.stream()
                 .filter(event -> in(event).orElseThrow().explains(endings))
                 .reduce((earlier, later) -> later)
-                .or(() -> fired.stream().filter(event -> !event.is("brake")).findFirst())
+                .or(() -> fired.stream().filter(event -> !event.isBrake()).findFirst())
                 .or(() -> fired.stream().findFirst());
     }
 

@@ -58,6 +58,17 @@ class EvalFileTest {
     }
 
     @Test
+    void aPacketBelowAStrayLineGetsOneError() {
+        String text =
+                "// saved on Monday\n" + BrakePacketsTest.saved("loop:spin").toPrettyString();
+
+        assertThatThrownBy(() -> EvalFile.read("set", text.getBytes(UTF_8)))
+                .message()
+                .hasLineCount(1)
+                .startsWith("set: it is not valid JSON at line 1");
+    }
+
+    @Test
     void anEmptyOrGarbledFileIsRefused() {
         assertThatThrownBy(() -> EvalFile.read("set", "\n".getBytes(UTF_8)))
                 .hasMessage("set holds no instruction and no packet");

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.Circuits;
 import dev.paymentagent.model.FakeModel.Reply;
+import dev.paymentagent.sandbox.SandboxMode;
 import dev.paymentagent.sandbox.SandboxStatus;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -163,6 +165,21 @@ class ReplayRoutesTest extends OnStage {
         assertThat(differences(replay)).isEmpty();
         assertThat(replay.at("recorded/decision")).isEqualTo("pay");
         assertThat(stage.replay(lost.at("run_id"), "trace").body()).contains("The commit overruled that decision");
+    }
+
+    @Test
+    void aStepThatHaltedItsWorkflowSaysSoInItsPacket() {
+        stage.service.sandbox().switchTo(SandboxMode.DECLINE);
+        String workflow = stage.shop
+                .post("/workflows", Stage.json("{'steps':[{'id':'a','amount':5},{'id':'b','after':['a'],'amount':6}]}"))
+                .at("id");
+        stage.service.bean(WorkflowRunner.class).runOnce();
+        stage.service.bean(WorkflowRunner.class).runOnce();
+        String run = stage.shop.get("/workflows/" + workflow).at("steps/0/run_id");
+
+        assertThat(stage.packet(run).at("parent_id")).isEqualTo(workflow);
+        assertThat(stage.packet(run).at("trigger/breaker")).isEqualTo("workflow:dag");
+        assertThat(differences(stage.replay(run, "deterministic"))).isEmpty();
     }
 
     @Test
