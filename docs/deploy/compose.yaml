@@ -18,7 +18,7 @@ x-replica: &replica
     LOGGING_STRUCTURED_FORMAT_CONSOLE: ecs
   # Longer than the service takes to drain.
   stop_grace_period: 2m
-  mem_limit: 1g
+  mem_limit: 1536m
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
 
