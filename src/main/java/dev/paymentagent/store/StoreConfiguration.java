@@ -43,6 +43,7 @@ public class StoreConfiguration {
             pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));
             pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
             pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+            pool.setExceptionOverride(new DropWhenBusy());
         } else {
             pool.setUsername(settings.getProperty("spring.datasource.username"));
             pool.setPassword(settings.getProperty("spring.datasource.password"));
