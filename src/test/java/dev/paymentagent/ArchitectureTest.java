@@ -43,6 +43,8 @@ class ArchitectureTest {
         "run, payment",
         "decision, payment language run",
         "store, payment",
+        "metrics, payment run",
+        "events, payment run store http",
         "http, payment run",
         "circuit, payment run store",
         "model, payment run http",

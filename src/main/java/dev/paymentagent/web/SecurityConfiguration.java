@@ -54,7 +54,7 @@ class SecurityConfiguration {
                         .permitAll()
                         .requestMatchers("/", "/index.html", "/console/**", "/favicon.ico")
                         .permitAll()
-                        .requestMatchers("/v3/api-docs*", "/swagger-ui.html", "/swagger-ui/**", "/webjars/**")
+                        .requestMatchers("/v3/api-docs*", "/swagger-ui.html", "/webjars/**")
                         .permitAll()
                         .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
                         .authenticated()

@@ -68,7 +68,9 @@ public record Client(String baseUrl, Map<String, String> headers) {
         headers.forEach(request::header);
         try {
             HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            return new Response(response.statusCode(), response.headers(), response.body());
+            Response reply = new Response(response.statusCode(), response.headers(), response.body());
+            ApiDescription.check(method, path, reply);
+            return reply;
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         } catch (InterruptedException interrupted) {

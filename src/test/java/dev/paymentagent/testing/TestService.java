@@ -78,6 +78,10 @@ public final class TestService implements AutoCloseable {
         return context.getBean(type);
     }
 
+    public <T> T bean(String name, Class<T> type) {
+        return context.getBean(name, type);
+    }
+
     public Path folder() {
         return folder;
     }

@@ -1,0 +1,192 @@
+package dev.paymentagent.story;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.testing.ApiDescription;
+import dev.paymentagent.testing.ApiDescription.Operation;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.SharedServices;
+import dev.paymentagent.testing.TestService;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+
+/** Every route of the OpenAPI file: that it is served, and what it does with bad input. */
+class EveryRouteTest {
+
+    private static final Map<String, byte[]> BAD_BODIES = Map.of(
+            "cut", utf8("{\"amount\":\"50"),
+            "repeated field", utf8("{\"amount\":\"5\",\"amount\":\"50\"}"),
+            "unknown field", utf8("{\"amont\":\"5\"}"),
+            "deeply nested", utf8("[".repeat(30_000)),
+            "badly encoded", new byte[] {'{', '"', (byte) 0xc3, '(', '"', ':', '1', '}'},
+            "oversized", utf8("{\"reason\":\"" + "a".repeat(70_000) + "\"}"),
+            "huge exponent", utf8("{\"amount\":1e999999999,\"more_tokens\":1e9999999999999}"),
+            "trailing text", utf8("{\"amount\":\"5\"} {\"amount\":\"50\"}"),
+            "not an object", utf8("\"text\""));
+
+    private TestService service;
+    private Client client;
+
+    @BeforeEach
+    void start() {
+        service = SharedServices.named("defaults", () -> new String[0]);
+        client = service.client();
+    }
+
+    static Stream<Operation> withABody() {
+        return ApiDescription.operations().stream()
+                .filter(operation -> operation.definition().has("requestBody")
+                        && !operation.path().startsWith("/webhooks"));
+    }
+
+    @Test
+    void theFileDescribesExactlyTheRoutesThatAreServed() {
+        Stream<String> served = service
+                .bean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
+                .getHandlerMethods()
+                .keySet()
+                .stream()
+                .flatMap(route -> route.getMethodsCondition().getMethods().stream()
+                        .flatMap(method -> route.getPatternValues().stream().map(path -> method + " " + path)));
+
+        assertThat(served.filter(route -> !route.equals("GET /v3/api-docs")))
+                .containsExactlyInAnyOrderElementsOf(ApiDescription.operations().stream()
+                        .map(Operation::toString)
+                        .toList());
+    }
+
+    @ParameterizedTest
+    @MethodSource("withABody")
+    void aBadBodyIsRefusedAndNothingIsCharged(Operation operation) {
+        Response held = client.pay("2000");
+        String id = held.at(operation.path().startsWith("/runs") ? "run_id" : "id");
+        String path = operation.path().replace("{id}", id).replace("{name}", "ask_user");
+
+        BAD_BODIES.forEach((kind, body) -> {
+            Response reply = client.send(operation.method(), path, body);
+            assertThat(reply.at("code")).as(kind).isEqualTo(kind.equals("oversized") ? "too_large" : "invalid_request");
+        });
+        assertThat(service.sandbox().status().calls()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                         | empty
+            {}                                         | instruction or amount is required
+            {"amount": "5", "amount": "6"}             | repeated field 'amount'
+            {"amount": "5", "memo": "x"}               | unknown field 'memo'
+            {"amount": "0"}                            | amount must be more than zero
+            {"amount": -5}                             | amount must be more than zero
+            {"amount": "1,000"}                        | amount must be a positive decimal
+            {"amount": true}                           | amount must be a positive decimal
+            {"amount": 0.001}                          | too many decimals
+            {"amount": 50.0000000000000001}            | too many decimals
+            {"amount": 1e-999999999}                   | amount is out of range
+            {"amount": "80.5", "currency": "jpy"}      | JPY has 0
+            {"amount": "5", "currency": "dollars"}     | currency must be an ISO 4217 code
+            {"amount": "5", "reference": "a\\u0000b"}  | reference must not contain a NUL
+            {"amount": "5", "reference": "\\ud800"}    | reference must not contain
+            {"amount": "5", "payee": " "}              | payee must not be blank
+            {"amount": "5", "customer": "cus_1"}       | must be sent together
+            {"amount": "5", "instruction": "Pay $5"}   | not both
+            {"instruction": 5}                         | instruction must be a string
+            {"amount": "5", "reference": "4242424242424242"} | reference holds what looks like a card number
+            {"amount": "5", "4242424242424242": 1}     | unknown field '#'
+            """)
+    void theCauseIsNamed(String body, String cause) {
+        Response reply = client.post("/payments", body);
+
+        assertThat(reply.summary()).isEqualTo("400 invalid_request no");
+        assertThat(reply.at("detail")).contains(cause);
+    }
+
+    @Test
+    void anInstructionMayHaveTwoThousandCharacters() {
+        assertThat(client.preview("é".repeat(2000)).status()).isEqualTo(200);
+        assertThat(client.say("é".repeat(2001)).summary()).isEqualTo("413 too_large no");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aBodyAsAnEditorSavesItReadsTheSame(String charset) {
+        byte[] json =
+                "\uFEFF{\r\n\"amount\": \" 50 \",\r\n\"currency\": \"eur\"\r\n}\r\n".getBytes(Charset.forName(charset));
+        byte[] text = "\uFEFFPay €50\r\n".getBytes(Charset.forName(charset));
+
+        for (Response paid : List.of(
+                client.send("POST", "/payments", json),
+                client.with("Content-Type", "text/plain").send("POST", "/payments", text))) {
+            assertThat(paid.at("amount") + " " + paid.at("currency")).isEqualTo("50.00 EUR");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/payments?limit=0, limit", "/payments?limit=99999999999, limit", "/payments?status=lost, status",
+        "/payments?cursor=x, cursor", "/payments?refrence=a, refrence", "/payments?reference=%00, reference",
+        "/payments?reference=%c3%28, query string", "/runs?from=yesterday, from", "/runs?to=2026-13-45, to"
+    })
+    void aBadQueryNamesItsParameter(String target, String cause) {
+        Response reply = client.get(target);
+
+        assertThat(reply.status()).isEqualTo(400);
+        assertThat(reply.at("detail")).contains(cause);
+    }
+
+    @Test
+    void unknownRoutesAndMethodsAreProblemsToo() {
+        assertThat(client.get("/nowhere").at("code")).isEqualTo("not_found");
+        assertThat(client.get("/payments/a;b").at("code")).isEqualTo("invalid_request");
+        assertThat(client.put("/payments", "{}").at("code")).isEqualTo("method_not_allowed");
+    }
+
+    @Test
+    void noAcceptHeaderCanHideThatMoneyMoved() {
+        assertThat(client.with("Accept", "text/html").pay("5").summary()).isEqualTo("201 succeeded yes");
+    }
+
+    @Test
+    void anotherSiteCannotPayThroughTheOpenDefault() {
+        Client page = client.with("Content-Type", "text/plain");
+
+        assertThat(page.with("Origin", "https://other.example")
+                        .post("/payments", "Pay $5")
+                        .status())
+                .isEqualTo(403);
+        assertThat(page.with("Origin", "null").post("/payments", "Pay $5").status())
+                .isEqualTo(403);
+        assertThat(page.with("Origin", client.baseUrl())
+                        .post("/payments", "Pay $5")
+                        .status())
+                .isEqualTo(201);
+        assertThat(service.sandbox().status().charges()).isEqualTo(1);
+    }
+
+    @Test
+    void swaggerUiIsServedFromTheJar() {
+        Matcher assets = Pattern.compile("(?:src|href)=\"(/[^\"]+)\"")
+                .matcher(client.get("/swagger-ui.html").body());
+
+        assertThat(assets.results().map(asset -> client.get(asset.group(1)).status()))
+                .containsExactly(200, 200, 200);
+        assertThat(client.get("/v3/api-docs").at("paths/~1payments/post/operationId"))
+                .isEqualTo("pay");
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(UTF_8);
+    }
+}
