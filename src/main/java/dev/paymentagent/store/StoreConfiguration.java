@@ -8,6 +8,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.transaction.PlatformTransactionManager;
 
 @Configuration(proxyBeanMethods = false)
@@ -38,10 +39,14 @@ public class StoreConfiguration {
         pool.setConnectionTimeout(WAIT_SECONDS * 1000L);
         pool.setValidationTimeout(1000);
         if (database.sqlite()) {
+            pool.setDataSource(
+                    new SimpleDriverDataSource(new SqliteDriver(), database.url(), pool.getDataSourceProperties()));
             pool.addDataSourceProperty("journal_mode", "WAL");
             pool.addDataSourceProperty("synchronous", "FULL");
             pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));
             pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
+            // Each savepoint's undo log would otherwise spill to a temporary file.
+            pool.addDataSourceProperty("temp_store", "MEMORY");
             pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
             pool.setExceptionOverride(new DropWhenBusy());
         } else {
