@@ -50,9 +50,14 @@ create table payments (
     version            integer not null default 0
 );
 create index payments_by_caller on payments (caller, id);
-create index payments_by_status on payments (status, id);
+-- Most payments succeed, and are found without these. A query must repeat the condition to use them.
+create index payments_by_status on payments (status, id) where status <> 'succeeded';
+create index payments_by_caller_status on payments (caller, status, id) where status <> 'succeeded';
+create index payments_flagged on payments (id) where flagged = 1;
 create index payments_by_reference on payments (reference_hash, id) where reference_hash is not null;
 create index payments_by_payee on payments (caller, payee, id) where payee is not null;
+create index payments_by_payee_status on payments (caller, payee, status, id)
+    where payee is not null and status <> 'succeeded';
 create index payments_due on payments (next_check_at) where next_check_at is not null;
 
 -- claimed_until is set while a run is still deciding. A row with neither it nor a payment is a paused run's.
@@ -101,6 +106,8 @@ create table runs (
     expires_at  bigint
 );
 create index runs_by_caller on runs (caller, id);
+create index runs_by_outcome on runs (outcome, id) where outcome <> 'succeeded';
+create index runs_by_caller_outcome on runs (caller, outcome, id) where outcome <> 'succeeded';
 create index runs_paused on runs (expires_at) where expires_at is not null;
 create index runs_with_text on runs (created_at) where goal is not null;
 
@@ -123,6 +130,7 @@ create table run_firings (
     created_at bigint not null,
     primary key (breaker, run_id)
 );
+create index run_firings_by_caller on run_firings (caller, breaker, run_id);
 
 -- The settings that runs were decided under, by the hash of their JSON.
 create table policies (

@@ -6,6 +6,7 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.store.Rows;
 import dev.paymentagent.store.Where;
@@ -13,9 +14,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -49,29 +52,35 @@ public class Payments {
     }
 
     public List<Payment> list(Filter filter, int limit) {
+        boolean flagged = Boolean.TRUE.equals(filter.flagged());
         return newest(
-                new Where()
-                        .and("caller = ?", filter.caller())
-                        .and("status = ?", filter.status())
+                of(filter.caller(), filter.status(), flagged || filter.reference() != null)
                         .and("reference_hash = ?", References.hash(filter.reference()))
-                        .and("flagged = ?", filter.flagged() == null ? null : Boolean.compare(filter.flagged(), false))
+                        .andIf(filter.flagged() != null, flagged ? "flagged = 1" : "flagged = 0")
                         .and("id < ?", filter.before()),
                 limit);
     }
 
     /** The look-up's payee may be any name that the directory knows. */
     public List<Payment> matching(String caller, Lookups.Payments lookup) {
-        return newest(
-                new Where()
-                        .and("caller = ?", caller)
-                        .and("id = ?", lookup.paymentId())
-                        .and("status = ?", lookup.status())
-                        .and("kind = ?", lookup.kind())
-                        .and("reference_hash = ?", References.hash(lookup.reference()))
-                        .and(
-                                "payee in (select payee_id from payee_names where name_key = ?)",
-                                lookup.payee() == null ? null : Names.key(lookup.payee())),
-                lookup.limit());
+        Supplier<Where> where = () -> of(caller, lookup.status(), lookup.reference() != null)
+                .and("id = ?", lookup.paymentId())
+                .and("kind = ?", lookup.kind())
+                .and("reference_hash = ?", References.hash(lookup.reference()));
+        if (lookup.payee() == null) {
+            return newest(where.get(), lookup.limit());
+        }
+        // Only for one payee at a time does the index give the newest first.
+        return jdbc
+                .sql("select payee_id from payee_names where name_key = ?")
+                .param(Names.key(lookup.payee()))
+                .query((row, n) -> row.getString(1))
+                .list()
+                .stream()
+                .flatMap(payee -> newest(where.get().and("payee = ?", payee), lookup.limit()).stream())
+                .sorted(Comparator.comparing(Payment::id).reversed())
+                .limit(lookup.limit())
+                .toList();
     }
 
     public List<Payment> dueForCheck(Instant now, int limit) {
@@ -83,17 +92,24 @@ public class Payments {
 
     public List<Payment> heldPast(Instant now, int limit) {
         return newest(
-                new Where()
-                        .and("status = ?", PaymentStatus.AWAITING_APPROVAL)
-                        .and("expires_at <= ?", now.toEpochMilli()),
-                limit);
+                of(null, PaymentStatus.AWAITING_APPROVAL, false).and("expires_at <= ?", now.toEpochMilli()), limit);
     }
 
     public Optional<Instant> oldestPendingSince() {
         return jdbc.sql("select coalesce(reviewed_at, created_at) as since from payments where status = 'pending'"
-                        + " order by since limit 1")
+                        + " and status <> 'succeeded' order by since limit 1")
                 .query((row, n) -> Rows.instant(row, "since"))
                 .optional();
+    }
+
+    /**
+     * @param narrowed whether another filter leaves only a few rows. SQLite cannot tell, so the wider indexes are then
+     *     hidden from it behind an expression.
+     */
+    private static Where of(@Nullable String caller, @Nullable PaymentStatus status, boolean narrowed) {
+        return narrowed
+                ? new Where().and("caller || '' = ?", caller).and("status = ?", status)
+                : new Where().and("caller = ?", caller).andStatus("status", status == null ? null : Words.of(status));
     }
 
     private List<Payment> newest(Where where, int limit) {

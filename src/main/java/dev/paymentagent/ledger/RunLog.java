@@ -119,14 +119,27 @@ public class RunLog {
     }
 
     public List<Run> list(Filter filter, int limit) {
-        return new Where()
+        Where where = new Where()
                 .and("caller = ?", filter.caller())
-                .and("id in (select run_id from run_firings where breaker = ?)", filter.breaker())
-                .and("outcome = ?", filter.outcome())
+                .andStatus("outcome", filter.outcome())
                 .and("created_at >= ?", Rows.millis(filter.from()))
                 .and("created_at < ?", Rows.millis(filter.to()))
-                .and("id < ?", filter.before())
-                .select(jdbc, "select * from runs", "order by id desc limit " + limit)
+                .and("id < ?", filter.before());
+        if (filter.breaker() == null) {
+            return where.select(jdbc, "select * from runs", "order by id desc limit " + limit)
+                    .query(RunLog::map)
+                    .list();
+        }
+        // The firings are read newest first, and only their runs are looked up.
+        return where.andIf(true, "id = run_id")
+                .and("breaker = ?", filter.breaker())
+                .and("fired_for = ?", filter.caller())
+                .and("run_id < ?", filter.before())
+                .select(
+                        jdbc,
+                        "select runs.* from (select breaker, run_id, caller as fired_for from run_firings) firings"
+                                + " cross join runs",
+                        "order by run_id desc limit " + limit)
                 .query(RunLog::map)
                 .list();
     }

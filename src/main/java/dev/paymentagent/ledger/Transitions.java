@@ -159,7 +159,7 @@ public class Transitions {
     /** For a database's only process, at start-up: whatever was being attempted died with the last one. */
     public void abandonAttempts(Instant checkAt) {
         jdbc.sql("update payments set attempt_until = null, next_check_at = ?"
-                        + " where status = 'pending' and attempt_until is not null")
+                        + " where status = 'pending' and status <> 'succeeded' and attempt_until is not null")
                 .param(checkAt.toEpochMilli())
                 .update();
     }

@@ -21,6 +21,19 @@ public final class Where {
         return this;
     }
 
+    public Where andIf(boolean wanted, String condition) {
+        if (wanted) {
+            conditions.add(condition);
+        }
+        return this;
+    }
+
+    /** Filters on a status column, in the words that let its indexes of all but succeeded rows be used. */
+    public Where andStatus(String column, @Nullable String status) {
+        return and(column + " = ?", status)
+                .andIf(status != null && !status.equals("succeeded"), column + " <> 'succeeded'");
+    }
+
     public JdbcClient.StatementSpec select(JdbcClient jdbc, String select, String rest) {
         return jdbc.sql(select + " where " + String.join(" and ", conditions) + " " + rest)
                 .params(values);

@@ -1,0 +1,141 @@
+package dev.paymentagent.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Lookups;
+import dev.paymentagent.store.Ids;
+import dev.paymentagent.testing.TestDatabases;
+import dev.paymentagent.testing.TestDatabases.Kind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConnection;
+
+/** A page must cost the same however long the history is. Cost is counted in rows or steps, never in time. */
+class ListCostTest {
+
+    private static final int HISTORY = 20_000;
+    private static final int PAGE = 20;
+    private static final List<String> CALLERS = Arrays.asList(null, "busy", "quiet");
+
+    @ParameterizedTest
+    @EnumSource
+    void noFilterReadsTheWholeHistory(Kind kind) throws SQLException {
+        try (TestDatabases.Store store = TestDatabases.create(kind);
+                Connection connection = store.dataSource().getConnection()) {
+            JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+            fill(jdbc);
+            LongSupplier work = kind == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
+            Map<Object, Runnable> lists = new LinkedHashMap<>();
+            addPaymentLists(new Payments(jdbc), lists);
+            addRunLists(new RunLog(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
+            lists.put(
+                    "a scan",
+                    () -> jdbc.sql("select id from payments where code = 'x'")
+                            .query()
+                            .listOfRows());
+
+            assertThat(lists.keySet())
+                    .filteredOn(name -> {
+                        long before = work.getAsLong();
+                        lists.get(name).run();
+                        return work.getAsLong() - before > HISTORY / 4;
+                    })
+                    .containsExactly("a scan");
+        }
+    }
+
+    private static void addPaymentLists(Payments payments, Map<Object, Runnable> lists) {
+        lists.put("held", () -> payments.heldPast(Instant.EPOCH, PAGE));
+        lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
+        lists.put("oldest pending", payments::oldestPendingSince);
+        for (PaymentStatus status :
+                Arrays.asList(null, PaymentStatus.SUCCEEDED, PaymentStatus.DECLINED, PaymentStatus.PENDING)) {
+            for (String reference : Arrays.asList(null, "invoice")) {
+                for (String caller : CALLERS) {
+                    for (Boolean flagged : Arrays.asList(null, true, false)) {
+                        for (String before : Arrays.asList(null, "pay_115000")) {
+                            var filter = new Payments.Filter(caller, status, reference, flagged, before);
+                            lists.put(filter, () -> payments.list(filter, PAGE));
+                        }
+                    }
+                }
+                for (String payee : Arrays.asList(null, "dana", "lee", "nobody")) {
+                    var lookup = new Lookups.Payments(null, payee, reference, status, null, PAGE);
+                    lists.put(lookup, () -> payments.matching("busy", lookup));
+                }
+            }
+        }
+    }
+
+    private static void addRunLists(RunLog runs, Map<Object, Runnable> lists) {
+        lists.put("paused", () -> runs.pausedPast(Instant.EPOCH, PAGE));
+        lists.put("old text", () -> runs.withTextBefore(Instant.EPOCH, PAGE));
+        for (String caller : CALLERS) {
+            for (String before : Arrays.asList(null, "run_115000")) {
+                for (String outcome : Arrays.asList(null, "succeeded", "declined", "paused")) {
+                    var filter = new RunLog.Filter(caller, null, outcome, null, null, before);
+                    lists.put(filter, () -> runs.list(filter, PAGE));
+                }
+                for (String breaker : List.of("paymentService", "loop:spin")) {
+                    var filter = new RunLog.Filter(caller, breaker, null, null, null, before);
+                    lists.put(filter, () -> runs.list(filter, PAGE));
+                }
+            }
+        }
+    }
+
+    /** One busy caller. One payment in five was declined, each with a circuit's firing, and Dana got half of them. */
+    private static void fill(JdbcClient jdbc) {
+        jdbc.sql("""
+                with recursive numbers (n) as (select 100000 union all select n + 1 from numbers where n < 100000 + ?)
+                insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee, customer,
+                    payment_method, reference_hash, decided_by, created_at)
+                select 'pay_' || n, 'run_' || n, 'busy', 'charge',
+                    case when n % 5 = 0 then 'declined' else 'succeeded' end, 100, 'USD',
+                    case when n % 2 = 0 then 'dana' end, 'cus', 'pm', 'hash_' || n, 'request', n
+                from numbers""").param(HISTORY).update();
+        jdbc.sql("""
+                insert into runs (id, caller, entrance, outcome, goal, cost_usd, tokens, resumes, created_at)
+                select run_id, caller, 'rest', status, 'pay', '0', 0, 0, created_at from payments""").update();
+        jdbc.sql("""
+                insert into run_firings (breaker, run_id, cause, caller, created_at)
+                select 'paymentService', id, 'circuit_opened', caller, 0 from runs where outcome = 'declined'""").update();
+        jdbc.sql("insert into payee_names (name_key, payee_id) values ('dana', 'dana'), ('lee', 'lee')")
+                .update();
+    }
+
+    private static LongSupplier countSteps(Connection connection) throws SQLException {
+        AtomicLong steps = new AtomicLong();
+        ProgressHandler.setHandler(connection.unwrap(SQLiteConnection.class), 10, new ProgressHandler() {
+            @Override
+            protected int progress() {
+                steps.addAndGet(10);
+                return 0;
+            }
+        });
+        return steps::get;
+    }
+
+    private static LongSupplier countRows(Connection connection, JdbcClient jdbc) throws SQLException {
+        jdbc.sql("analyze").update();
+        connection.setAutoCommit(false);
+        return () -> jdbc.sql("select sum(seq_tup_read + idx_tup_fetch) from pg_stat_xact_user_tables")
+                .query(Long.class)
+                .single();
+    }
+}
