@@ -8,6 +8,8 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -20,9 +22,18 @@ public final class BoundedHttp {
         System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
     }
 
+    private static final ThreadLocal<Boolean> STARTING = ThreadLocal.withInitial(() -> false);
+    private static final Executor STARTERS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "http-start");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     // Asking for HTTP/2 over plain HTTP adds an upgrade that several local servers mishandle.
-    private final HttpClient client =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .executor(BoundedHttp::runStep)
+            .build();
     private final int maxReplyBytes;
 
     public BoundedHttp(int maxReplyBytes) {
@@ -58,7 +69,24 @@ public final class BoundedHttp {
     }
 
     private Future<HttpResponse<String>> start(HttpRequest request) {
-        return client.sendAsync(request, head -> new BoundedBody(maxReplyBytes));
+        STARTING.set(true);
+        try {
+            return client.sendAsync(request, head -> new BoundedBody(maxReplyBytes));
+        } finally {
+            STARTING.remove();
+        }
+    }
+
+    /**
+     * An exchange's first step looks up a name, which can block past the deadline, so it gets a thread. The later steps
+     * only move bytes, and handing each to another thread would cost more than the step.
+     */
+    private static void runStep(Runnable step) {
+        if (STARTING.get()) {
+            STARTERS.execute(step);
+        } else {
+            step.run();
+        }
     }
 
     private static Fault faultOf(ExecutionException failure) {

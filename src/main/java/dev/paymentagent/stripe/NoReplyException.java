@@ -1,7 +1,6 @@
 package dev.paymentagent.stripe;
 
 import com.stripe.exception.ApiConnectionException;
-import org.jspecify.annotations.Nullable;
 
 /** A call that got no whole reply. */
 final class NoReplyException extends ApiConnectionException {
@@ -11,8 +10,8 @@ final class NoReplyException extends ApiConnectionException {
     /** False only when it is certain that the request never left. */
     final boolean maybeSent;
 
-    NoReplyException(String reason, boolean maybeSent, @Nullable Throwable cause) {
-        super("No reply from Stripe: " + reason, cause);
+    NoReplyException(String reason, boolean maybeSent) {
+        super("No reply from Stripe: " + reason);
         this.reason = reason;
         this.maybeSent = maybeSent;
     }

@@ -3,16 +3,12 @@ package dev.paymentagent.stripe;
 import com.stripe.net.HttpHeaders;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
+import dev.paymentagent.http.BoundedHttp;
+import dev.paymentagent.http.HttpResult;
 import dev.paymentagent.payment.SettingException;
-import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.time.Duration;
 
 /**
  * Replaces the SDK's transport, which silently sends a POST again when a connection drops, and whose read timeout
@@ -22,10 +18,10 @@ final class StripeTransport extends com.stripe.net.HttpClient {
 
     private static final String RESEND_PROPERTY = "jdk.httpclient.enableAllMethodRetry";
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .build();
+    // A full page of 100 objects is a few hundred kilobytes.
+    static final int MAX_REPLY_BYTES = 8 << 20;
+
+    private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
 
     StripeTransport() {
         // With it, a refused connection could be the second try of a request that did arrive.
@@ -38,26 +34,18 @@ final class StripeTransport extends com.stripe.net.HttpClient {
     public StripeResponse request(StripeRequest request) throws NoReplyException {
         int millisLeft = request.options().getReadTimeout();
         if (millisLeft <= 0) {
-            throw new NoReplyException("timeout", false, null);
+            throw new NoReplyException("timeout", false);
         }
-        Future<HttpResponse<String>> exchange = http.sendAsync(toHttp(request), head -> new BoundedBody());
-        try {
-            HttpResponse<String> reply = exchange.get(millisLeft, TimeUnit.MILLISECONDS);
+        HttpResult result = http.send(toHttp(request), Duration.ofMillis(millisLeft));
+        if (result instanceof HttpResult.Reply reply) {
             return new StripeResponse(
-                    reply.statusCode(), HttpHeaders.of(reply.headers().map()), reply.body());
-        } catch (ExecutionException failed) {
-            boolean connected = !(failed.getCause() instanceof ConnectException);
-            throw new NoReplyException(
-                    connected ? "connection_lost" : "connection_refused", connected, failed.getCause());
-        } catch (TimeoutException late) {
-            throw new NoReplyException("timeout", true, late);
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-            throw new NoReplyException("interrupted", true, interrupted);
-        } finally {
-            // Closes the connection of an exchange that is still running.
-            exchange.cancel(true);
+                    reply.status(), HttpHeaders.of(reply.headers().map()), reply.body());
         }
+        throw switch ((HttpResult.Fault) result) {
+            case NOT_CONNECTED -> new NoReplyException("connection_refused", false);
+            case TIMEOUT -> new NoReplyException("timeout", true);
+            case BROKEN, TOO_LARGE -> new NoReplyException("connection_lost", true);
+        };
     }
 
     private static HttpRequest toHttp(StripeRequest request) {

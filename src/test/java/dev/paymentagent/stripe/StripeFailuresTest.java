@@ -213,6 +213,6 @@ class StripeFailuresTest extends OnFakeStripe {
     }
 
     private static Fault padded() {
-        return call -> FakeReply.raw(200, call.commit().body() + " ".repeat(BoundedBody.MAX_BYTES));
+        return call -> FakeReply.raw(200, call.commit().body() + " ".repeat(StripeTransport.MAX_REPLY_BYTES));
     }
 }
