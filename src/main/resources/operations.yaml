@@ -11,9 +11,8 @@ management:
   tracing:
     sampling.probability: 1.0
     baggage.enabled: false
-  # These would add several timers and spans to every request. The circuits have their own.
+  # This would add timers and spans to every call. The circuits have their own.
   observations.enable:
-    spring.security: false
     spring.cloud.circuitbreaker: false
 
 logging:

@@ -18,6 +18,7 @@ import dev.paymentagent.store.Ids;
 import dev.paymentagent.store.Transactions;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -104,10 +105,12 @@ class Cashier {
                 transitions.insert(payment, null, null);
                 announcer.announce(
                         Announcer.Topic.PAYMENT_APPROVAL_NEEDED, Settlements.news(payment, payment.status()));
-            } else {
-                transitions.insert(payment, reservations.reserve(terms), attempts.lease());
+                return payment;
             }
-            return payments.get(payment.id());
+            LocalDate day = reservations.reserve(terms);
+            Transitions.Lease lease = attempts.lease();
+            transitions.insert(payment, day, lease);
+            return payment.attempting(day, lease.until());
         });
     }
 

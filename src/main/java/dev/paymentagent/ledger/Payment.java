@@ -53,6 +53,22 @@ public record Payment(
                 new Tracking(null, null, 0, false, 0));
     }
 
+    /** A fresh payment as its first commit stores it. */
+    public Payment attempting(@Nullable LocalDate day, Instant until) {
+        return new Payment(
+                id,
+                terms,
+                status,
+                createdAt,
+                providerId,
+                code,
+                refunded,
+                day,
+                hold,
+                review,
+                new Tracking(null, until, 0, false, 0));
+    }
+
     public boolean beingAttempted(Instant now) {
         return status == PaymentStatus.PENDING
                 && tracking.attemptUntil() != null
