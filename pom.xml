@@ -292,5 +292,45 @@
         </plugins>
       </build>
     </profile>
+    <!-- ./mvnw -Pbenchmark package. docs/performance.md describes it. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <benchmark.cases/>
+        <benchmark.warm-up/>
+        <benchmark.profile>false</benchmark.profile>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-Dbenchmark.cases=${benchmark.cases}</argument>
+                    <argument>-Dbenchmark.warm-up=${benchmark.warm-up}</argument>
+                    <argument>-Dbenchmark.profile=${benchmark.profile}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.paymentagent.benchmark.Benchmark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

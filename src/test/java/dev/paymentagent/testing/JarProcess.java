@@ -37,6 +37,7 @@ public final class JarProcess implements AutoCloseable {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final Thread reaper = new Thread(this::discard);
     private final Path folder;
+    private Path file = JAR;
     private Process process;
     private Thread reader;
 
@@ -61,7 +62,13 @@ public final class JarProcess implements AutoCloseable {
 
     /** Starts the service without waiting, so that several can start together. */
     public static JarProcess launch(List<String> jvmOptions, String... settings) {
+        return launch(JAR, jvmOptions, settings);
+    }
+
+    /** The same for any Spring Boot jar. */
+    public static JarProcess launch(Path file, List<String> jvmOptions, String... settings) {
         JarProcess jar = new JarProcess(jvmOptions);
+        jar.file = file;
         jar.settings.put("server.port", String.valueOf(freePort()));
         jar.settings.put("payments.stripe.base-url", "http://127.0.0.1:9");
         return jar.relaunch(settings);
@@ -165,7 +172,7 @@ public final class JarProcess implements AutoCloseable {
         // A killed process cannot clear up, so all that it writes stays in the folder.
         command.addAll(List.of("-Djava.io.tmpdir=" + folder, "-XX:+PerfDisableSharedMem"));
         command.addAll(jvmOptions);
-        command.addAll(List.of("-jar", JAR.toString()));
+        command.addAll(List.of("-jar", file.toString()));
         command.addAll(arguments);
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);

@@ -1,5 +1,7 @@
 package dev.paymentagent.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.zaxxer.hikari.HikariDataSource;
 import dev.paymentagent.store.Database;
 import dev.paymentagent.store.ProductionPool;
@@ -10,9 +12,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.flywaydb.core.Flyway;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.util.FileSystemUtils;
 
@@ -36,6 +40,7 @@ public final class TestDatabases {
 
     private static final AtomicInteger NAMES = new AtomicInteger();
     private static EmbeddedPostgres postgres;
+    private static EmbeddedPostgres durablePostgres;
     private static Path sqliteFolder;
 
     private TestDatabases() {}
@@ -57,13 +62,32 @@ public final class TestDatabases {
     /** An empty database. The URL includes the user. */
     public static synchronized String newPostgresUrl() {
         if (postgres == null) {
-            postgres = startPostgres();
+            postgres = startPostgres(EmbeddedPostgres.builder());
         }
+        return newDatabaseIn(postgres);
+    }
+
+    private static String newDatabaseIn(EmbeddedPostgres server) {
         String name = "test_" + NAMES.incrementAndGet();
-        JdbcClient.create(postgres.getPostgresDatabase())
+        JdbcClient.create(server.getPostgresDatabase())
                 .sql("CREATE DATABASE " + name)
                 .update();
-        return postgres.getJdbcUrl("postgres", name);
+        return server.getJdbcUrl("postgres", name);
+    }
+
+    /** The same on a second server, which unlike the first syncs each commit to disk. */
+    public static synchronized String newDurablePostgresUrl() {
+        if (durablePostgres == null) {
+            durablePostgres = startPostgres(EmbeddedPostgres.builder()
+                    .setServerConfig("fsync", "on")
+                    .setServerConfig("synchronous_commit", "on"));
+        }
+        String url = newDatabaseIn(durablePostgres);
+        JdbcClient jdbc = JdbcClient.create(new DriverManagerDataSource(url));
+        assertThat(List.of("fsync", "synchronous_commit"))
+                .map(setting -> jdbc.sql("SHOW " + setting).query(String.class).single())
+                .containsOnly("on");
+        return url;
     }
 
     /** An empty database, deleted when the JVM ends. */
@@ -74,12 +98,10 @@ public final class TestDatabases {
         return "jdbc:sqlite:" + sqliteFolder.resolve("test_" + NAMES.incrementAndGet() + ".db");
     }
 
-    private static EmbeddedPostgres startPostgres() {
+    private static EmbeddedPostgres startPostgres(EmbeddedPostgres.Builder server) {
         try {
             // It stops itself when the JVM ends.
-            return EmbeddedPostgres.builder()
-                    .setPGStartupWait(Duration.ofSeconds(60))
-                    .start();
+            return server.setPGStartupWait(Duration.ofSeconds(60)).start();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

@@ -1,0 +1,96 @@
+package dev.paymentagent.benchmark;
+
+import java.io.IOException;
+import java.time.Duration;
+
+/** The service against the tutorial wiring. */
+final class BaselineCases {
+
+    private BaselineCases() {}
+
+    static void payments(Report report) throws Exception {
+        try (Rig rig = new Rig(256)) {
+            Ours service = Ours.onStripe(rig);
+            Contender ours = new Contender("ours", service::pay).warm(92);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(92);
+
+            Rounds busy = new Rounds(5, new Load(32, 4), ours, baseline);
+            report.exactly(
+                    1,
+                    "Model calls a payment",
+                    busy.of(ours, Sample::modelCallsEach),
+                    busy.of(baseline, Sample::modelCallsEach));
+            report.atLeast(
+                    1, "Payments a second, no delays", busy.of(ours, Sample::rate), busy.of(baseline, Sample::rate));
+            rig.profile("payments", service, ours, 32);
+
+            rig.delay(300, 50);
+            Rounds slow = new Rounds(3, new Load(4, 3), ours, baseline);
+            Spread latency = slow.of(ours, Sample::medianMillis);
+            report.atMost(0.65, "Median latency, ms", latency, slow.of(baseline, Sample::medianMillis));
+            report.atMost(1.05, "Median latency against the waits, ms", latency, Spread.of(300 + 2 * 50));
+        }
+    }
+
+    static void refusals(Report report) throws Exception {
+        try (Rig rig = new Rig(256)) {
+            Ours service = Ours.onStripe(rig);
+            Tutorial tutorial = Tutorial.start(rig);
+            Contender ours = new Contender("ours", service::refuse).warm(72);
+            Contender baseline = new Contender("baseline", tutorial::refuse).warm(72);
+            Contender echo = new Contender("echo", tutorial::echo).warm(32);
+
+            Rounds rounds = new Rounds(5, new Load(32, 3), ours, baseline, echo);
+            report.exactly(
+                    0,
+                    "Model calls a refusal",
+                    rounds.of(ours, Sample::modelCallsEach),
+                    rounds.of(baseline, Sample::modelCallsEach));
+            Spread rate = rounds.of(ours, Sample::rate);
+            report.atLeast(5, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
+            report.atLeast(0.4, "Refusals a second against an echo", rate, rounds.of(echo, Sample::rate));
+            report.note("Share of refusals recorded, warm-up included", service.shareOfRefusalsRecorded());
+            rig.profile("refusals", service, ours, 32);
+        }
+    }
+
+    static void crowd(Report report) throws Exception {
+        try (Rig rig = new Rig(512)) {
+            Ours service = Ours.onStripe(rig);
+            Contender ours = new Contender("ours", service::pay).warm(40);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(20);
+
+            rig.delay(1000, 0);
+            Rounds rounds = new Rounds(3, new Load(1000, 10), ours, baseline);
+            report.atLeast(
+                    3,
+                    "Payments a second, 1,000 clients",
+                    rounds.of(ours, Sample::rate),
+                    rounds.of(baseline, Sample::rate));
+            rig.profile("crowd", service, ours, 1000);
+        }
+    }
+
+    static void startUp(Report report) throws Exception {
+        TutorialJar.path();
+        Contender ours = new Contender("ours", load -> timeToReady(Ours::onStripe));
+        Contender baseline = new Contender("baseline", load -> timeToReady(Tutorial::start));
+        Rounds rounds = new Rounds(3, new Load(1, 0), ours, baseline);
+        report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
+    }
+
+    private interface Starter {
+        Server start(Rig rig) throws IOException;
+    }
+
+    private static Sample timeToReady(Starter starter) throws Exception {
+        try (Rig rig = new Rig(256)) {
+            long launched = System.nanoTime();
+            Server server = starter.start(rig);
+            double seconds = (System.nanoTime() - launched) / 1e9;
+            Duration cpu = Load.cpu(server.handle());
+            server.pay(new Load(1, 1));
+            return new Sample(1, seconds, seconds * 1000, cpu, 0);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.paymentagent.benchmark;
+
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.testing.TestDatabases;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The packaged jar on its defaults, with one caller whose daily limit the load cannot reach. */
+final class Ours extends Server {
+
+    static final Path JAR = Path.of("target", "payment-agent.jar").toAbsolutePath();
+    static final String CALLER = "shop";
+
+    private static final Pattern DROPPED = Pattern.compile("(?m)^payments_refusal_records_dropped_total\\S* (\\S+)");
+
+    private final String provider;
+    private final String url;
+    private long refused;
+
+    private Ours(Rig rig, String provider, String url) {
+        super(
+                rig,
+                JAR,
+                List.of(
+                        "payments.provider=" + provider,
+                        "spring.datasource.url=" + url,
+                        "payments.callers.shop.key-sha256=" + Sha256.of(API_KEY),
+                        "payments.callers.shop.roles=client,operator",
+                        "payments.callers.shop.customer=cus_1",
+                        "payments.callers.shop.payment-method=pm_1",
+                        "payments.callers.shop.limits.USD.per-day=1000000000"));
+        this.provider = provider;
+        this.url = url;
+    }
+
+    static Ours onStripe(Rig rig) {
+        return rig.started(new Ours(rig, "stripe", TestDatabases.newSqliteUrl()));
+    }
+
+    static Ours onSandbox(Rig rig, String url) {
+        return rig.started(new Ours(rig, "sandbox", url));
+    }
+
+    @Override
+    Sample pay(Load load) throws Exception {
+        return audited(load, INSTRUCTION);
+    }
+
+    Sample payJson(Load load) throws Exception {
+        return audited(load, "{\"amount\":\"50.00\",\"currency\":\"USD\"}");
+    }
+
+    @Override
+    Sample refuse(Load load) throws Exception {
+        Audit audit = new Audit(url);
+        Sample sample = withCircuitOpen(() -> post(
+                load,
+                "/payments",
+                INSTRUCTION,
+                reply -> reply.status() == 503 && reply.body().contains("\"circuit_open\"")));
+        refused += sample.count();
+        // Listing runs writes out the refusals that are still waiting.
+        client().get("/runs?limit=1");
+        audit.requireLedgerToHold(List.of());
+        Benchmark.require(
+                audit.refusalRecords() + droppedRefusalRecords() == refused,
+                "Some refusals are neither recorded nor counted as dropped");
+        return sample;
+    }
+
+    double shareOfRefusalsRecorded() {
+        return 1 - (double) droppedRefusalRecords() / refused;
+    }
+
+    private long droppedRefusalRecords() {
+        Matcher metric = DROPPED.matcher(client().get("/actuator/prometheus").body());
+        Benchmark.require(metric.find(), "There is no count of dropped refusal records");
+        return (long) Double.parseDouble(metric.group(1));
+    }
+
+    private Sample audited(Load load, String body) throws Exception {
+        Audit audit = new Audit(url);
+        Queue<Charge> replies = new ConcurrentLinkedQueue<>();
+        Sample sample = post(load, "/payments", body, reply -> reply.status() == 201 && replies.add(Charge.in(reply)));
+        audit.requireLedgerToHold(replies);
+        Charge.requireSame(
+                "The replies and the provider",
+                replies,
+                provider.equals("stripe") ? rig.stripe.takeCharges() : audit.sandboxCharges());
+        return sample;
+    }
+}

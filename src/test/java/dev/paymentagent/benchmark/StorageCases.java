@@ -1,0 +1,57 @@
+package dev.paymentagent.benchmark;
+
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.testing.TestDatabases;
+import dev.paymentagent.testing.TestDatabases.Kind;
+
+/** JSON payments on the sandbox, where the database is nearly all of the work. */
+final class StorageCases {
+
+    private StorageCases() {}
+
+    static void commits(Report report, Kind kind) throws Exception {
+        try (Rig rig = new Rig(256);
+                TestDatabases.Store bareStore = TestDatabases.open(durable(kind))) {
+            String url = durable(kind);
+            Ours service = Ours.onSandbox(rig, url);
+            Contender ours = new Contender("ours", service::payJson).warm(72);
+            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm(32);
+
+            Rounds rounds = new Rounds(5, new Load(32, 4), ours, bare);
+            report.atLeast(
+                    0.5,
+                    "JSON payments a second, " + Words.of(kind),
+                    rounds.of(ours, Sample::rate),
+                    rounds.of(bare, Sample::rate));
+            rig.profile(Words.of(kind), service, ours, 32);
+        }
+    }
+
+    static void growth(Report report) throws Exception {
+        try (Rig rig = new Rig(256)) {
+            History small = new History(rig, 100_000);
+            History large = new History(rig, 1_000_000);
+            compare(report, "Fetching", small::fetch, large::fetch);
+            compare(report, "Listing", small::list, large::list);
+            compare(report, "Paying", small::pay, large::pay);
+        }
+    }
+
+    private static void compare(Report report, String name, Contender.Runner few, Contender.Runner many)
+            throws Exception {
+        Contender small = new Contender(name + " among 100,000", few);
+        Contender large = new Contender(name + " among 1,000,000", many);
+        // A fixed warm-up, since one that ran until steady would add as many payments as the smaller size holds.
+        new Rounds(2, new Load(1, 4), large, small);
+        Rounds rounds = new Rounds(5, new Load(1, 1), large, small);
+        report.atMost(
+                1.2,
+                name + " among 1,000,000 against 100,000, ms",
+                rounds.of(large, Sample::medianMillis),
+                rounds.of(small, Sample::medianMillis));
+    }
+
+    private static String durable(Kind kind) {
+        return kind == Kind.SQLITE ? TestDatabases.newSqliteUrl() : TestDatabases.newDurablePostgresUrl();
+    }
+}
