@@ -57,8 +57,8 @@ final class BaselineCases {
     static void crowd(Report report) throws Exception {
         try (Rig rig = new Rig(512)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(40);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(20);
+            Contender ours = new Contender("ours", service::pay).warm(72);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(28);
 
             rig.delay(1000, 0);
             Rounds rounds = new Rounds(3, new Load(1000, 10), ours, baseline);
@@ -77,6 +77,8 @@ final class BaselineCases {
         Contender baseline = new Contender("baseline", load -> timeToReady(Tutorial::start));
         Rounds rounds = new Rounds(3, new Load(1, 0), ours, baseline);
         report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
+        report.note("First payment, ms", rounds.of(ours, Sample::medianMillis).median());
+        report.note("The baseline's first payment, ms", rounds.of(baseline, Sample::medianMillis).median());
     }
 
     private interface Starter {
@@ -89,8 +91,8 @@ final class BaselineCases {
             Server server = starter.start(rig);
             double seconds = (System.nanoTime() - launched) / 1e9;
             Duration cpu = Load.cpu(server.handle());
-            server.pay(new Load(1, 1));
-            return new Sample(1, seconds, seconds * 1000, cpu, 0);
+            Sample first = server.pay(new Load(1, Duration.ofMillis(100)));
+            return new Sample(1, seconds, first.medianMillis(), cpu, 0);
         }
     }
 }

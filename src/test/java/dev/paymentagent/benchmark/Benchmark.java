@@ -1,5 +1,7 @@
 package dev.paymentagent.benchmark;
 
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,6 +38,7 @@ public final class Benchmark {
         List<String> chosen = given.isBlank() ? List.copyOf(cases.keySet()) : List.of(given.split(","));
         require(cases.keySet().containsAll(chosen), "benchmark.cases takes any of " + String.join(",", cases.keySet()));
 
+        LoggingSystem.get(Benchmark.class.getClassLoader()).setLogLevel(null, LogLevel.WARN);
         Files.createDirectories(FOLDER);
         Report report = new Report();
         for (String name : chosen) {
