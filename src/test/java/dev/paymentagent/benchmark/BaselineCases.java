@@ -78,7 +78,9 @@ final class BaselineCases {
         Rounds rounds = new Rounds(3, new Load(1, 0), ours, baseline);
         report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
         report.note("First payment, ms", rounds.of(ours, Sample::medianMillis).median());
-        report.note("The baseline's first payment, ms", rounds.of(baseline, Sample::medianMillis).median());
+        report.note(
+                "The baseline's first payment, ms",
+                rounds.of(baseline, Sample::medianMillis).median());
     }
 
     private interface Starter {

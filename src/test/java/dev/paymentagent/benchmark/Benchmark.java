@@ -1,13 +1,13 @@
 package dev.paymentagent.benchmark;
 
-import org.springframework.boot.logging.LogLevel;
-import org.springframework.boot.logging.LoggingSystem;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
 
 /**
  * Runs the cases that {@code -Dbenchmark.cases} names, or all of them. A missed target is reported; a wrong reply or

@@ -14,7 +14,7 @@ final class Rounds {
 
     Rounds(int count, Load load, Contender... contenders) throws Exception {
         List<Contender> order = new ArrayList<>(List.of(contenders));
-        for (int round = 0; round < Integer.getInteger("benchmark.rounds", count); round++) {
+        for (int round = 0; round < count; round++) {
             for (Contender contender : order) {
                 samples.computeIfAbsent(contender, first -> new ArrayList<>()).add(contender.run(load));
             }

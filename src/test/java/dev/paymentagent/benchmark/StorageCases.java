@@ -42,8 +42,8 @@ final class StorageCases {
         Contender small = new Contender(name + " among 100,000", few);
         Contender large = new Contender(name + " among 1,000,000", many);
         // A fixed warm-up, since one that ran until steady would add as many payments as the smaller size holds.
-        new Rounds(2, new Load(1, 4), large, small);
-        Rounds rounds = new Rounds(5, new Load(1, 1), large, small);
+        new Rounds(2, new Load(4, 4), large, small);
+        Rounds rounds = new Rounds(7, new Load(1, 1), large, small);
         report.atMost(
                 1.2,
                 name + " among 1,000,000 against 100,000, ms",
