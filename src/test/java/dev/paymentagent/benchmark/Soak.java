@@ -1,5 +1,6 @@
 package dev.paymentagent.benchmark;
 
+import java.util.Collections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -32,9 +33,9 @@ final class Soak {
             }
             report.atMost(
                     1.05,
-                    "Live heap in the last three minutes against the first three, MB",
-                    new Spread(megabytes.subList(MINUTES - 3, MINUTES)),
-                    new Spread(megabytes.subList(0, 3)));
+                    "Live heap at the end against its lowest, MB",
+                    Spread.of(megabytes.get(MINUTES - 1)),
+                    Spread.of(Collections.min(megabytes)));
         }
     }
 }
