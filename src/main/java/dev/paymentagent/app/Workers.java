@@ -61,6 +61,10 @@ class Workers implements SmartLifecycle {
                 new Worker("gauges", Duration.ofSeconds(1), gauges::runOnce),
                 new Worker("refusal log", Duration.ofSeconds(1), turnedAway::runOnce),
                 new Worker("workflows", Duration.ofMillis(100), workflows::runOnce),
+                // These take over while a slow step holds the first. Claims keep them apart, as they do replicas.
+                new Worker("second workflows", Duration.ofMillis(700), workflows::runOnce),
+                new Worker("third workflows", Duration.ofMillis(900), workflows::runOnce),
+                new Worker("fourth workflows", Duration.ofMillis(1100), workflows::runOnce),
                 new Worker("housekeeping", Duration.ofSeconds(1), housekeeping::runOnce));
     }
 

@@ -1,5 +1,7 @@
 package dev.paymentagent.cashier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Run;
@@ -162,12 +164,9 @@ class Cashier {
     private Terms termsOf(Decided decided, Intent intent) {
         Request request = decided.submission().request();
         Payment charge = intent.refundOf() == null ? null : payments.get(intent.refundOf());
-        Payer payer = charge == null ? request.payer() : charge.terms().payer();
-        if (payer == null) {
-            throw new Overruled(Ruling.refuse(
-                    Code.INVALID_REQUEST,
-                    "customer and payment_method are required: this caller has no configured payer"));
-        }
+        Payer payer = charge == null
+                ? requireNonNull(request.payer())
+                : charge.terms().payer();
         String account = intent.payee() == null ? null : intent.payee().account();
         return new Terms(
                 decided.runId(),

@@ -12,7 +12,6 @@ import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.run.Request;
 import dev.paymentagent.run.RunEvent;
 import dev.paymentagent.run.Task;
-import dev.paymentagent.run.Turn;
 import dev.paymentagent.store.Ids;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** The life of a request, top to bottom: look up its key, decide, and hand the decision to the cashier. */
@@ -70,7 +70,7 @@ public class Runs {
         }
         Request request = submission.request();
         if (!decidesSlowly(request)) {
-            return cashier.carryOut(decide(runId, submission, false, List.of(), 0, clock.instant()), false);
+            return cashier.carryOut(decide(runId, submission, false, null, 0, clock.instant()), false);
         }
         // When the room is full, a copy may have taken the last place and be about to pay.
         return waitingRoom
@@ -84,12 +84,12 @@ public class Runs {
         if (key != null && !repeats.claim(key, runId, lease)) {
             return repeats.replyToLoser(key, runId);
         }
-        return cashier.carryOut(decide(runId, submission, false, List.of(), 0, clock.instant()), key != null);
+        return cashier.carryOut(decide(runId, submission, false, null, 0, clock.instant()), key != null);
     }
 
     Run preview(Submission submission) {
         Supplier<Run> preview =
-                () -> recorder.recordPreview(decide(ids.next("run"), submission, true, List.of(), 0, clock.instant()));
+                () -> recorder.recordPreview(decide(ids.next("run"), submission, true, null, 0, clock.instant()));
         if (!waits(submission.request())) {
             return preview.get();
         }
@@ -102,8 +102,8 @@ public class Runs {
     Reply resume(Run paused, Task resumption, Budget budget, RunEvent resumed) {
         Submission submission = new Submission(resumption.request(), paused.origin(), budget);
         Supplier<Reply> carryOn = () -> {
-            Decided decided = decide(
-                    paused.id(), submission, false, resumption.turns(), paused.resumes() + 1, paused.createdAt());
+            Decided decided =
+                    decide(paused.id(), submission, false, resumption, paused.resumes() + 1, paused.createdAt());
             return cashier.carryOut(decided.after(resumed), false);
         };
         return waitingRoom
@@ -112,9 +112,20 @@ public class Runs {
     }
 
     private Decided decide(
-            String runId, Submission submission, boolean preview, List<Turn> turns, int resumes, Instant createdAt) {
+            String runId,
+            Submission submission,
+            boolean preview,
+            @Nullable Task paused,
+            int resumes,
+            Instant createdAt) {
         Request request = submission.request();
-        Task task = new Task(request, policies.idOf(request.caller()), preview, turns, submission.budget());
+        Task task = new Task(
+                request,
+                policies.idOf(request.caller()),
+                preview,
+                paused == null ? List.of() : paused.turns(),
+                paused == null ? Budget.NONE : paused.spent(),
+                submission.budget());
         Journal journal = new Journal(world.seenBy(request.caller(), runId), clock);
         Decision decision = Decider.decide(task, policies.of(request.caller()), journal);
         return new Decided(runId, submission, decision, world.recordOf(journal), resumes, createdAt);

@@ -26,7 +26,7 @@ final class AgentLoop {
 
     AgentLoop(Deliberation run) {
         this.run = run;
-        this.models = new Models(run);
+        this.models = run.models();
     }
 
     Ruling propose() {
@@ -84,7 +84,7 @@ final class AgentLoop {
             return Optional.of(Ruling.refuse(Code.MODEL_UNAVAILABLE, failure.detail()));
         }
         if (run.outOfTime()) {
-            return Optional.of(Progress.stop(run, run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds()))));
+            return Optional.of(Progress.outOfTime(run));
         }
         if (failure.cause() == ModelReply.Cause.TIMEOUT) {
             run.trip(Trip.of(

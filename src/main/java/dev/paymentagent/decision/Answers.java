@@ -1,5 +1,6 @@
 package dev.paymentagent.decision;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.language.Reading;
@@ -22,6 +23,19 @@ final class Answers {
 
     private Answers() {}
 
+    /** The model's look-up serves only where the grammar saw nothing to search by, and the text supplied its filters. */
+    static Ruling afterTheModel(Deliberation run) {
+        Reading reading = run.reading();
+        boolean hasClue = reading.payee() != null
+                || reading.reference() != null
+                || !reading.paymentIds().isEmpty();
+        return run.turns().stream()
+                .filter(turn -> turn.foundByTheText() && !hasClue)
+                .reduce((earlier, later) -> later)
+                .map(turn -> from(run, requireNonNull(turn.found())))
+                .orElseGet(() -> lookUp(run));
+    }
+
     static Ruling lookUp(Deliberation run) {
         if (run.ask(new Lookups.Tools()).disabled().contains(Tool.FIND_PAYMENTS)) {
             return PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS));
@@ -31,10 +45,13 @@ final class Answers {
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
         Lookups.PaymentMatches found =
                 run.ask(new Lookups.Payments(id, reading.payee(), reading.reference(), null, null, limit));
-        return found.failed() ? LEDGER_DOWN : from(found.matches());
+        return found.failed() ? LEDGER_DOWN : from(run, found.matches());
     }
 
-    static Ruling from(List<PaymentSummary> payments) {
+    private static Ruling from(Deliberation run, List<PaymentSummary> payments) {
+        if (payments.isEmpty()) {
+            Retrieval.noteEmptyAnswer(run);
+        }
         return Ruling.answer(describe(payments), payments);
     }
 

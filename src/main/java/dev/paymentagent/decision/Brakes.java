@@ -2,13 +2,13 @@ package dev.paymentagent.decision;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.PaymentSummary;
 import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.Trip;
 import dev.paymentagent.run.Trip.Action;
 import dev.paymentagent.run.Turn;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -147,29 +147,41 @@ final class Brakes {
                         "The model's output was rejected: " + flaw.problem() + "."));
     }
 
+    static List<Trip> overBudget(Budget after, Budget budget, Action action) {
+        return Stream.of(cost(after, budget, action), tokens(after, budget, action))
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
     private static Optional<Trip> cost(RunState state) {
-        BigDecimal after = state.spentAfterNextCall().costUsd();
+        return cost(state.spentAfterNextCall(), state.budget(), Action.ESCALATE);
+    }
+
+    private static Optional<Trip> cost(Budget after, Budget budget, Action action) {
         return when(
-                after.compareTo(state.budget().costUsd()) > 0,
+                after.costUsd().compareTo(budget.costUsd()) > 0,
                 () -> Trip.of(
                         "run:max_cost_usd",
                         "budget_would_be_passed",
-                        after.stripTrailingZeros().toPlainString(),
-                        state.budget().costUsd().toPlainString(),
-                        Action.ESCALATE,
+                        after.costUsd().stripTrailingZeros().toPlainString(),
+                        budget.costUsd().toPlainString(),
+                        action,
                         "The next model call could pass the run's cost budget."));
     }
 
     private static Optional<Trip> tokens(RunState state) {
-        long after = state.spentAfterNextCall().tokens();
+        return tokens(state.spentAfterNextCall(), state.budget(), Action.ESCALATE);
+    }
+
+    private static Optional<Trip> tokens(Budget after, Budget budget, Action action) {
         return when(
-                after > state.budget().tokens(),
+                after.tokens() > budget.tokens(),
                 () -> Trip.of(
                         "run:max_tokens",
                         "budget_would_be_passed",
-                        after,
-                        state.budget().tokens(),
-                        Action.ESCALATE,
+                        after.tokens(),
+                        budget.tokens(),
+                        action,
                         "The next model call could pass the run's token budget."));
     }
 

@@ -36,6 +36,7 @@ final class Deliberation {
     private final @Nullable Reading reading;
     private final List<Trip> trips = new ArrayList<>();
     private final List<Turn> turns;
+    private final Models models = new Models(this);
     private DecidedBy decidedBy;
     private Budget spent;
     private @Nullable Order order;
@@ -47,7 +48,7 @@ final class Deliberation {
         this.policy = policy;
         this.journal = journal;
         turns = new ArrayList<>(task.turns());
-        spent = turns.stream().map(Turn::spent).reduce(Budget.NONE, Budget::plus);
+        spent = task.spent();
         journal.note("task", task);
         String instruction = task.request().instruction();
         if (instruction == null) {
@@ -66,6 +67,10 @@ final class Deliberation {
 
     Policy policy() {
         return policy;
+    }
+
+    Models models() {
+        return models;
     }
 
     boolean hasText() {
@@ -178,7 +183,7 @@ final class Deliberation {
 
     Decision conclude(Ruling ruling) {
         Task resumption = ruling.outcome() == Ruling.Outcome.PAUSE
-                ? new Task(request(), task.policyId(), task.preview(), turns(), budget())
+                ? new Task(request(), task.policyId(), task.preview(), turns(), spent, budget())
                 : null;
         Decision decision =
                 new Decision(ruling, decidedBy, order, List.copyOf(trips), fallback, spent, riskScore, resumption);

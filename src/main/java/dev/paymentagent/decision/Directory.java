@@ -8,7 +8,6 @@ import dev.paymentagent.run.Intent;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.Order;
 import dev.paymentagent.run.Ruling;
-import dev.paymentagent.run.Trip;
 import java.util.List;
 
 /** Resolves an order's payee. Money goes to a directory entry or to the merchant, and a named payee is never dropped. */
@@ -23,14 +22,15 @@ final class Directory {
             List<Payee> mentioned = run.hasText() ? mentionedIn(run) : List.of();
             return mentioned.isEmpty()
                     ? Ruling.pay(new Intent(PaymentKind.CHARGE, order.money(), null, null))
-                    : ask(run, mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
+                    : Retrieval.ask(run, mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
         }
         List<Payee> matches = named(run, name);
         if (matches.isEmpty()) {
-            return ask(run, matches, "\"" + name + "\" is not in the payee directory. Who should be paid?");
+            return Retrieval.ask(run, matches, "\"" + name + "\" is not in the payee directory. Who should be paid?");
         }
         if (matches.size() > 1) {
-            return ask(run, matches, "\"" + name + "\" could be " + list(matches) + ". Which should be paid?");
+            return Retrieval.ask(
+                    run, matches, "\"" + name + "\" could be " + list(matches) + ". Which should be paid?");
         }
         Payee payee = matches.get(0);
         run.readAs(new Order(order.money(), payee.id()));
@@ -43,12 +43,6 @@ final class Directory {
 
     static List<Payee> mentionedIn(Deliberation run) {
         return run.ask(new Lookups.Payees(run.text(), true)).matches();
-    }
-
-    static Ruling ask(Deliberation run, List<?> matches, String question) {
-        String trigger = matches.isEmpty() ? "no_match" : "conflicting_matches";
-        return Ruling.clarify(
-                run.trip(Trip.of("retrieval:coverage", trigger, matches.size(), 1, Trip.Action.ESCALATE, question)));
     }
 
     private static String list(List<Payee> payees) {

@@ -14,7 +14,6 @@ import dev.paymentagent.run.Intent;
 import dev.paymentagent.run.Ruling;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.Trip;
-import dev.paymentagent.run.Turn;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -76,10 +75,21 @@ final class Grounding {
             List<Payee> mentioned = Directory.mentionedIn(run);
             if (mentioned.size() > 1) {
                 return new Settled(
-                        Directory.ask(run, mentioned, "The text mentions several payees. Who should be paid?"));
+                        Retrieval.ask(run, mentioned, "The text mentions several payees. Who should be paid?"));
             }
         }
-        return new Settled(RulesReader.charge(run, proposedPayee));
+        return new Settled(heldIfANameMayBeLost(run, RulesReader.charge(run, proposedPayee)));
+    }
+
+    /** In "compensate bob $50", only the model's silence would say that the money is the merchant's. */
+    private static Ruling heldIfANameMayBeLost(Deliberation run, Ruling ruling) {
+        List<String> stray = run.reading().strayWords();
+        if (ruling.intent() == null || ruling.intent().payee() != null || stray.isEmpty()) {
+            return ruling;
+        }
+        String reason = "The model named no payee, and code cannot tell whether the text names one.";
+        return ruling.held(
+                run.trip(Trip.of("output:grounding", "unread_words", stray.size(), 0, Trip.Action.ESCALATE, reason)));
     }
 
     private static boolean names(Deliberation run, @Nullable String proposed, String stated, Intent intent) {
@@ -94,7 +104,7 @@ final class Grounding {
             return new Ungrounded("the amount is not the one that the text states");
         }
         String singleMatch = run.turns().stream()
-                .map(Turn::singleMatch)
+                .flatMap(turn -> turn.singleMatch().stream())
                 .filter(id -> Objects.equals(id, proposal.paymentId()))
                 .findFirst()
                 .orElse(null);

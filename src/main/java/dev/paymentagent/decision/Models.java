@@ -10,6 +10,7 @@ import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.ToolCall;
+import dev.paymentagent.run.Trip;
 import dev.paymentagent.run.Turn;
 import java.time.Duration;
 import java.util.List;
@@ -67,12 +68,11 @@ final class Models {
     }
 
     /** One call with no tools and no history, if time and budget allow it and the model answers. */
-    Optional<String> report(String system, String input) {
+    Optional<String> report(String system, String input, Trip.Action otherwise) {
         ModelCall call = call(system, input, List.of(), List.of(), Duration.ZERO);
-        Budget after = run.spent().plus(worstCase(call));
-        if (run.outOfTime()
-                || after.tokens() > run.budget().tokens()
-                || after.costUsd().compareTo(run.budget().costUsd()) > 0) {
+        List<Trip> overBudget = Brakes.overBudget(run.spent().plus(worstCase(call)), run.budget(), otherwise);
+        overBudget.forEach(run::trip);
+        if (run.outOfTime() || !overBudget.isEmpty()) {
             return Optional.empty();
         }
         ModelReply reply = ask(call).reply();

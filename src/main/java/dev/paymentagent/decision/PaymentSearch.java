@@ -10,6 +10,7 @@ import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.PaymentSummary;
+import dev.paymentagent.run.RiskClass;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.ToolCall;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ final class PaymentSearch {
     private final List<Tool> failures = new ArrayList<>();
     private int searches;
     private @Nullable List<PaymentSummary> found;
-    private @Nullable String singleMatch;
+    private boolean foundByTheText;
 
     PaymentSearch(Deliberation run) {
         this.run = run;
@@ -49,9 +50,7 @@ final class PaymentSearch {
             return fail("the ledger could not be read");
         }
         found = result.matches();
-        if (found.size() == 1 && lookup.limit() > 1 && madeOfTheTextsWords(lookup)) {
-            singleMatch = found.get(0).id();
-        }
+        foundByTheText = madeOfTheTextsWords(lookup);
         return Json.write(Map.of("payments", found));
     }
 
@@ -64,9 +63,8 @@ final class PaymentSearch {
         return found;
     }
 
-    @Nullable
-    String singleMatch() {
-        return singleMatch;
+    boolean foundByTheText() {
+        return foundByTheText;
     }
 
     private Lookups.Payments lookupIn(ToolCall call) {
@@ -81,9 +79,13 @@ final class PaymentSearch {
                 run.thresholds(Tool.FIND_PAYMENTS).maxMatches());
     }
 
-    /** Otherwise the model could make any payment a single match, by searching for just that one. */
+    /** Otherwise the model could single out any payment, or hide one, by what it searches for. */
     private boolean madeOfTheTextsWords(Lookups.Payments lookup) {
-        return Stream.of(lookup.paymentId(), lookup.payee(), lookup.reference())
+        boolean implied = lookup.status() == PaymentStatus.SUCCEEDED && run.riskClass() == RiskClass.REFUNDS;
+        String status = lookup.status() == null || implied
+                ? null
+                : Words.of(lookup.status()).replace('_', ' ');
+        return Stream.of(lookup.paymentId(), lookup.payee(), lookup.reference(), status)
                 .allMatch(words -> words == null || Names.mentions(run.text(), words));
     }
 

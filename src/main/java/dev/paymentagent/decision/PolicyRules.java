@@ -19,6 +19,9 @@ import java.util.TreeSet;
 /** The rules that block or hold an intent before any effect. The commit checks again those that can race. */
 public final class PolicyRules {
 
+    public static final String NO_PAYER =
+            "customer and payment_method are required: this caller has no configured payer";
+
     private PolicyRules() {}
 
     /** The first limit that forbids the money, given what was spent today. Refunds leave the day's total alone. */
@@ -86,6 +89,9 @@ public final class PolicyRules {
 
     static Ruling check(Deliberation run, Ruling proposal) {
         Intent intent = requireNonNull(proposal.intent());
+        if (intent.kind() == PaymentKind.CHARGE && run.request().payer() == null) {
+            return Ruling.refuse(Code.INVALID_REQUEST, NO_PAYER);
+        }
         Money money = intent.money();
         Lookups.Standing standing = run.ask(new Lookups.Allowance(money));
         Optional<Trip> broken = brokenLimit(run.policy(), intent.kind(), money, standing.spentToday());

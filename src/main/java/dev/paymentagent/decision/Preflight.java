@@ -48,7 +48,7 @@ final class Preflight {
             return proposal;
         }
         if (run.outOfTime()) {
-            return Progress.stop(run, run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds())));
+            return Progress.outOfTime(run);
         }
         Check check = check(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
         return refusal(run, check).orElseGet(() -> ReportVerifier.verify(run, check.snapshot(), proposal));

@@ -16,6 +16,10 @@ final class Progress {
         return Ruling.stop(reason + " " + summary(run));
     }
 
+    static Ruling outOfTime(Deliberation run) {
+        return stop(run, run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds())));
+    }
+
     static Ruling pause(Deliberation run, String reason) {
         return Ruling.pause(reason + " " + summary(run) + " An approver can resume the run with a larger budget.");
     }

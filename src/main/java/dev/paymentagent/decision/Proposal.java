@@ -4,7 +4,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.Fields;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.run.StrictJson;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.ToolCall;
 import java.math.BigDecimal;
@@ -12,7 +12,6 @@ import java.util.Currency;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -53,8 +52,9 @@ record Proposal(
 
     static Optional<JsonNode> parse(ToolCall call) {
         try {
-            return Optional.of(Json.MAPPER.readTree(call.arguments().isBlank() ? "{}" : call.arguments()));
-        } catch (JacksonException | NumberFormatException broken) {
+            return Optional.of(
+                    StrictJson.parse("the arguments", call.arguments().isBlank() ? "{}" : call.arguments()));
+        } catch (InvalidInputException broken) {
             return Optional.empty();
         }
     }

@@ -6,6 +6,7 @@ import dev.paymentagent.language.Amount;
 import dev.paymentagent.language.Reading;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Code;
@@ -14,6 +15,7 @@ import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.PaymentSummary;
 import dev.paymentagent.run.Request;
 import dev.paymentagent.run.Ruling;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the payment that a refund is of. It must be named, or be the single match of a look-up. */
@@ -30,16 +32,21 @@ final class Refunds {
     static Ruling fromText(Deliberation run, @Nullable String singleMatch) {
         Reading reading = run.reading();
         if (reading.paymentIds().size() > 1) {
-            return Directory.ask(
+            return Retrieval.ask(
                     run, reading.paymentIds(), "The text names several payments. Which is to be refunded?");
         }
         String id = reading.paymentIds().stream().findFirst().orElse(null);
-        if (id == null && reading.payee() == null && reading.reference() == null) {
+        // A name that the grammar took for something else still says which payment is meant.
+        List<Payee> mentioned = reading.payee() == null ? Directory.mentionedIn(run) : List.of();
+        if (mentioned.size() > 1) {
+            return Retrieval.ask(run, mentioned, "The text mentions several payees. Which payment is to be refunded?");
+        }
+        String payee = mentioned.isEmpty() ? reading.payee() : mentioned.get(0).id();
+        if (id == null && payee == null && reading.reference() == null) {
             id = singleMatch;
         }
         PaymentStatus status = id == null ? PaymentStatus.SUCCEEDED : null;
-        Lookups.Payments lookup =
-                new Lookups.Payments(id, reading.payee(), reading.reference(), status, PaymentKind.CHARGE, 2);
+        Lookups.Payments lookup = new Lookups.Payments(id, payee, reading.reference(), status, PaymentKind.CHARGE, 2);
         return RulesReader.statedSource(run).orElseGet(() -> of(run, lookup, reading.amount()));
     }
 
@@ -50,7 +57,7 @@ final class Refunds {
         }
         if (found.matches().size() != 1) {
             String problem = found.matches().isEmpty() ? "No payment matches." : "Several payments match.";
-            return Directory.ask(run, found.matches(), problem + " What is the id of the payment to refund?");
+            return Retrieval.ask(run, found.matches(), problem + " What is the id of the payment to refund?");
         }
         PaymentSummary payment = found.matches().get(0);
         if (amount != null && amount.currency() != null && !payment.currency().equals(amount.currency())) {

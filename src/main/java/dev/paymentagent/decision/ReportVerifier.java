@@ -1,10 +1,12 @@
 package dev.paymentagent.decision;
 
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.CircuitSnapshot;
 import dev.paymentagent.run.CircuitState;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Ruling;
+import dev.paymentagent.run.StrictJson;
 import dev.paymentagent.run.Trip;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -70,7 +71,7 @@ public final class ReportVerifier {
     private Ruling judge(Ruling proposal) {
         int tries = enforced ? run.policy().maxInvalidReports() : 1;
         for (int attempt = 0; attempt < tries; attempt++) {
-            Optional<String> output = new Models(run).report(Prompts.VERIFIER, Json.write(input));
+            Optional<String> output = run.models().report(Prompts.VERIFIER, Json.write(input), action());
             if (output.isEmpty()) {
                 return disagree(
                         proposal, "VERIFIER_UNAVAILABLE", "no report", "The pre-flight verifier gave no report.");
@@ -95,8 +96,7 @@ public final class ReportVerifier {
     }
 
     private Ruling disagree(Ruling proposal, String trigger, String observed, String reason) {
-        run.trip(Trip.of(
-                BRAKE, trigger, observed, trueState(), enforced ? Trip.Action.FALLBACK : Trip.Action.CONTINUE, reason));
+        run.trip(Trip.of(BRAKE, trigger, observed, trueState(), action(), reason));
         if (!enforced) {
             return conclude(trigger, proposal);
         }
@@ -109,6 +109,10 @@ public final class ReportVerifier {
         return ruling;
     }
 
+    private Trip.Action action() {
+        return enforced ? Trip.Action.FALLBACK : Trip.Action.CONTINUE;
+    }
+
     private String trueState() {
         return OVERALL.get(truth.state()) + "/" + truth.state();
     }
@@ -117,8 +121,8 @@ public final class ReportVerifier {
     private Optional<String> stateIn(String output) {
         JsonNode report;
         try {
-            report = Json.MAPPER.readTree(output.strip().replaceAll("^```(?:json)?|```$", ""));
-        } catch (JacksonException notJson) {
+            report = StrictJson.parse("the report", output.strip().replaceAll("^```(?:json)?|```$", ""));
+        } catch (InvalidInputException notJson) {
             return Optional.empty();
         }
         String overall = report.path("overall_status").asString("");

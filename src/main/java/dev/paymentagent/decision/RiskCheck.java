@@ -28,6 +28,9 @@ final class RiskCheck {
         Intent intent = requireNonNull(proposal.intent());
         List<String> asked = new ArrayList<>();
         while (true) {
+            if (run.outOfTime()) {
+                return Progress.outOfTime(run);
+            }
             asked.add(agent);
             AgentReply reply = ask(run, agent, intent);
             if (reply.verdict() != AgentReply.Verdict.REFER) {
@@ -51,10 +54,7 @@ final class RiskCheck {
     }
 
     private static AgentReply ask(Deliberation run, String agent, Intent intent) {
-        if (run.outOfTime()) {
-            run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds()));
-            return AgentReply.without(AgentReply.Verdict.NO_VERDICT, "out_of_time");
-        }
+
         if (!Preflight.mayCall(run, AgentCall.circuitOf(agent))) {
             return AgentReply.without(AgentReply.Verdict.FAILED, "circuit_open");
         }

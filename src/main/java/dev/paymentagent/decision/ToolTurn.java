@@ -97,7 +97,7 @@ final class ToolTurn {
     /** Prose is never executed and never shown. At most it says that the model has finished. */
     private Optional<Ruling> prose() {
         if (run.riskClass() == RiskClass.READS) {
-            return end(Progress.lastFound(run).map(Answers::from).orElseGet(() -> Answers.lookUp(run)));
+            return end(Answers.afterTheModel(run));
         }
         Doubt doubt = run.reading().doubt();
         Optional<List<PaymentSummary>> found = Progress.lastFound(run);
@@ -105,7 +105,7 @@ final class ToolTurn {
                 && doubt != null
                 && run.kind() == PaymentKind.CHARGE
                 && run.reading().amount() == null) {
-            return end(Answers.from(found.get()));
+            return end(Answers.afterTheModel(run));
         }
         if (claimsPayment(answer.reply().text())) {
             return rejectClaim();
@@ -114,7 +114,7 @@ final class ToolTurn {
             return end(Ruling.clarify(doubt.question()));
         }
         if (found.isPresent() && found.get().size() != 1 && run.kind() == PaymentKind.REFUND) {
-            return end(Directory.ask(run, found.get(), "What is the id of the payment to refund?"));
+            return end(Retrieval.ask(run, found.get(), "What is the id of the payment to refund?"));
         }
         return reject(SCHEMA, "it called no tool");
     }
@@ -166,13 +166,12 @@ final class ToolTurn {
         }
         run.took(new Turn(
                 new Exchange(answer.reply().text(), shown, results),
-                answer.spent(),
                 answer.outputTokens(),
                 answer.estimated(),
                 failed,
                 flaw,
                 search == null ? null : search.found(),
-                search == null ? null : search.singleMatch()));
+                search != null && search.foundByTheText()));
         return Optional.empty();
     }
 

@@ -14,6 +14,7 @@ public enum Doubt {
     SEVERAL_AMOUNTS("The text holds several amounts. Which one amount should be paid?"),
     SEVERAL_ORDERS("The text holds several orders or payees. Which one payment should be made?"),
     UNCLEAR_AMOUNT("The amount can be read in more than one way. What is it, written like 1234.50 USD?"),
+    UNCLEAR_DIRECTION("This could be a new payment or the refund of an earlier one. Is it \"pay\" or \"refund\"?"),
     NO_AMOUNT("What amount should be paid?"),
     /** Nothing speaks against paying, but the grammar sees no order. The only doubt that a model may overcome. */
     NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");

@@ -75,6 +75,15 @@ final class Lexicon {
             paypal|venmo|credit|debit|<number>
             """);
 
+    /** Words outside the grammar that orders use, and that name nobody. */
+    static final Phrases NOT_A_NAME = new Phrases("""
+            settle|clear|cover|square|handle|sort|authorize|authorise|approve|confirm|proceed|release|submit|execute|run
+            put|push|get|make|do|go|take|care|book|post|finalize|finalise|fork|cough|shell|kick|ring|arrange|complete
+            i|we|you|our|your|owe|owed|due|outstanding|open|bill|invoice|tab|debt|fee|payment|time|done|be|need|needs
+            up|over|through|ahead|with|to|on|off|of|for|in|it|about|right|quickly|real|quick|team|there
+            zahle|zahlen|bezahle|bezahlen|uberweise|bitte|paie|paye|payez|payer|paga|pague|pagar|betaal|por|favor
+            """);
+
     static final Phrases PRONOUN = new Phrases("him|her|them");
 
     private Lexicon() {}

@@ -2,7 +2,9 @@ package dev.paymentagent.language;
 
 import dev.paymentagent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -33,6 +35,7 @@ final class OrderGrammar {
     private final PaymentKind kind;
     private final Parties parties = new Parties();
     private final Set<Integer> purposes = new HashSet<>();
+    private final List<String> strayWords = new ArrayList<>();
     private int at;
     private int frameEnd;
     private boolean severalOrders;
@@ -48,11 +51,11 @@ final class OrderGrammar {
     }
 
     /** @param tokens with each amount gathered into one token */
-    static Order read(Tokens tokens, PaymentKind kind) {
+    static Parse read(Tokens tokens, PaymentKind kind) {
         return new OrderGrammar(tokens, kind).read();
     }
 
-    private Order read() {
+    private Parse read() {
         while (at < tokens.size()) {
             if (!part()) {
                 leaveOver();
@@ -63,8 +66,13 @@ final class OrderGrammar {
                     tokens, likelyName, Math.max(likelyName + 1, NounPhrases.partyEnd(tokens, likelyName)));
         }
         boolean understood = framed && !leftOver && !(needsPayee && parties.payee() == null);
-        return new Order(
-                understood, parties.payee(), severalOrders || parties.severalPayees(), parties.source(), purposes);
+        return new Parse(
+                understood,
+                parties.payee(),
+                severalOrders || parties.severalPayees(),
+                parties.source(),
+                purposes,
+                List.copyOf(strayWords));
     }
 
     private boolean part() {
@@ -260,6 +268,9 @@ final class OrderGrammar {
         boolean addressed = name && !opensSentence;
         if (likelyName < 0 && (addressed || token.isPlaceholder())) {
             likelyName = at;
+        }
+        if (!token.is(Kind.SIGN) && !Lexicon.NOT_A_NAME.at(tokens, at) && !Lexicon.VERB.at(tokens, at)) {
+            strayWords.add(token.text());
         }
         leftOver = true;
         at++;

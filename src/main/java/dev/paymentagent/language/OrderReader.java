@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
 public final class OrderReader {
 
     private static final Phrases REFUNDING = new Phrases("""
-            refund|refunds|refunded|refunding|reimburse|reimbursed|reimbursing|reimbursement|reverse|reversed|reversal
-            chargeback|undo|revert|repay|erstatte|erstatten|rembourse|rembourser|reembolsa|reembolsar|rimborsa
-            return|returned <amount>|<id>|the|my|his|her|their|it
+            refund|refunds|refunded|refunding|reverse|reversed|reversal|chargeback|undo|revert
             """);
+    /** "Reimburse Dana $50" may mean paying Dana, and a refund would take the money from her. */
+    private static final Phrases EITHER_WAY = new Phrases("""
+            reimburse|reimbursed|reimbursing|reimbursement|repay|erstatte|erstatten|rembourse|rembourser|reembolsa
+            reembolsar|rimborsa, return|returned <amount>|<id>|the|my|his|her|their|it
+            """);
+
+    private static final Phrases IN_PART = new Phrases("partial|partially|partly|part|portion|some|prorated|pro-rated");
     /** In "pay Dana 3 for 50", either number could be the amount. */
     private static final Phrases PRICE = new Phrases("for|at <number> <stop>|<edge>");
 
@@ -29,9 +34,10 @@ public final class OrderReader {
         Tokens words = Tokenizer.split(text);
         List<Mention> mentions = AmountFinder.mentions(words, defaultCurrency);
         Tokens tokens = gather(words, mentions);
-        boolean refund = REFUNDING.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
+        boolean plainRefund = REFUNDING.in(tokens);
+        boolean refund = plainRefund || EITHER_WAY.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
         PaymentKind kind = refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
-        Order order = OrderGrammar.read(tokens, kind);
+        Parse order = OrderGrammar.read(tokens, kind);
         Amount amount = mentions.size() == 1 ? mentions.get(0).amount() : null;
         if (amount != null && namesAnotherCurrency(tokens, amount, defaultCurrency)) {
             amount = null;
@@ -51,11 +57,15 @@ public final class OrderReader {
         if (doubt == null && (order.several() || ids.size() > 1 || (refund && references.size() > 1))) {
             doubt = Doubt.SEVERAL_ORDERS;
         }
+        if (doubt == null && refund && !plainRefund && ids.isEmpty()) {
+            doubt = Doubt.UNCLEAR_DIRECTION;
+        }
         if (doubt == null && !order.understood()) {
             doubt = Doubt.NOT_UNDERSTOOD;
         }
         String reference = references.isEmpty() ? null : references.get(0);
-        return new Reading(kind, doubt, amount, order.payee(), order.source(), ids, reference, asks);
+        return new Reading(
+                kind, doubt, amount, order.payee(), order.source(), ids, reference, asks, order.strayWords());
     }
 
     private static @Nullable Doubt amountDoubt(
@@ -68,6 +78,9 @@ public final class OrderReader {
         }
         if (kind == PaymentKind.CHARGE) {
             return Doubt.NO_AMOUNT;
+        }
+        if (IN_PART.in(tokens)) {
+            return Doubt.INEXACT_AMOUNT;
         }
         // With no amount a refund is in full, so a number that might have been one must not be passed over.
         for (int i = 0; i < tokens.size(); i++) {

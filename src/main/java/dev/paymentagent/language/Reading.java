@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param paymentIds our payment ids ({@code pay_...}) in the text, lower-cased
  * @param reference an invoice or order number in the text, as written, such as "INV-7"
  * @param asksAboutPayments whether it asks about, or asks to list, the sender's payments; the doubt is then QUESTION
+ * @param strayWords words that the grammar could not place, any of which might be a name
  */
 public record Reading(
         PaymentKind kind,
@@ -25,4 +26,5 @@ public record Reading(
         @Nullable String source,
         List<String> paymentIds,
         @Nullable String reference,
-        boolean asksAboutPayments) {}
+        boolean asksAboutPayments,
+        List<String> strayWords) {}

@@ -32,6 +32,13 @@ final class Vetoes {
             need|want|get|expect|expecting <amount> from|back, reminder
             send|issue|create|raise the|this? invoice|bill <code>|<number>|for|of|to|#
             """);
+    private static final Phrases OBLIGED = new Phrases("""
+            must|should|shall|will|can pay|send|transfer|wire|settle, needs|need|has|have|is|are|ought to pay|send|transfer|wire|settle
+            pays|sends|transfers|wires|settles <amount>|me|us
+            """);
+    private static final Phrases SPEAKER =
+            new Phrases("i|we|you|u|also|just|now|really|still|please|and|<edge>|<stop>");
+    private static final Phrases MADE_TO_PAY = new Phrases("have|make|get|tell <word> to? pay");
     private static final Phrases A_BILL = new Phrases("an invoice, a bill");
     private static final Phrases BILLING = new Phrases("bill|invoice <word>");
     private static final Phrases PAST_VERB = new Phrases("""
@@ -84,14 +91,15 @@ final class Vetoes {
 
     private Vetoes() {}
 
-    static @Nullable Doubt find(Tokens tokens, PaymentKind kind, Order order) {
+    static @Nullable Doubt find(Tokens tokens, PaymentKind kind, Parse order) {
         // A refund is about a past payment, and is often asked for with a complaint.
         boolean charge = kind == PaymentKind.CHARGE;
         if (NEGATION.in(tokens) || anywhere(tokens, i -> isNegation(tokens, i))) {
             return Doubt.NEGATION;
         } else if (Questions.isQuestion(tokens)) {
             return Doubt.QUESTION;
-        } else if (REQUEST_FOR_MONEY.in(tokens) || anywhere(tokens, i -> isBilling(tokens, i))) {
+        } else if (REQUEST_FOR_MONEY.in(tokens)
+                || anywhere(tokens, i -> isBilling(tokens, i) || someoneElsePays(tokens, i))) {
             return Doubt.REQUEST_FOR_MONEY;
         } else if (charge && COMPLAINT.in(tokens)) {
             return Doubt.COMPLAINT;
@@ -121,6 +129,14 @@ final class Vetoes {
         return token.word().endsWith("n't");
     }
 
+    /** "Dana must pay $50" and "have Dana pay $50", but not "I must pay". */
+    private static boolean someoneElsePays(Tokens tokens, int index) {
+        return (OBLIGED.at(tokens, index) && !SPEAKER.at(tokens, index - 1))
+                || (MADE_TO_PAY.at(tokens, index)
+                        && !SPEAKER.at(tokens, index + 1)
+                        && !tokens.at(index + 1).is("to"));
+    }
+
     /** "Invoice Dana $50" and "send Dana a bill", but not "pay a bill". */
     private static boolean isBilling(Tokens tokens, int index) {
         Token previous = tokens.at(index - 1);
@@ -131,7 +147,7 @@ final class Vetoes {
     }
 
     /** A date that opens a purpose only describes it: "for Friday dinner", unlike "for dinner Friday". */
-    private static boolean isDate(Tokens tokens, int index, Order order) {
+    private static boolean isDate(Tokens tokens, int index, Parse order) {
         Token previous = tokens.at(index - 1);
         boolean describes = order.inPurpose(index)
                 && (!order.inPurpose(index - 1) || previous.is("the") || previous.is("last"))
@@ -140,7 +156,7 @@ final class Vetoes {
     }
 
     /** A purpose may lie in the past: "for the taxi yesterday". */
-    private static boolean isPast(Tokens tokens, int index, Order order) {
+    private static boolean isPast(Tokens tokens, int index, Parse order) {
         boolean past = PAST_VERB.at(tokens, index)
                 && !NOT_A_TENSE.at(tokens, index - 1)
                 && !Lexicon.COURTESY.at(tokens, index)

@@ -20,6 +20,7 @@ import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Request;
 import dev.paymentagent.run.Ruling;
 import dev.paymentagent.run.Task;
+import dev.paymentagent.sandbox.SandboxProvider;
 import java.time.Clock;
 import java.util.Currency;
 import java.util.List;
@@ -81,7 +82,13 @@ final class Examiner {
 
     private Mark instruction(Sample sample, String text) {
         LiveAnswers answers = new LiveAnswers(model, clock);
-        Task task = new Task(new Request("eval", text, null, null, null, null), "eval", true, List.of(), null);
+        Task task = new Task(
+                new Request("eval", text, null, null, null, SandboxProvider.DEFAULT_PAYER),
+                "eval",
+                true,
+                List.of(),
+                Budget.NONE,
+                null);
         Decision decision = Decider.decide(task, policy, new Journal(new EvalWorld(answers), clock));
         return answers.outage()
                 .map(why -> new Mark(Grade.NO_ANSWER, why, decision.spent()))

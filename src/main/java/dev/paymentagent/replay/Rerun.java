@@ -104,7 +104,13 @@ final class Rerun {
         Budget budget = granted == null || then == null || now == null
                 ? granted
                 : now.plus(new Budget(granted.costUsd().subtract(then.costUsd()), granted.tokens() - then.tokens()));
-        return new Task(recorded.request(), recorded.policyId(), recorded.preview(), replayedPause.turns(), budget);
+        return new Task(
+                recorded.request(),
+                recorded.policyId(),
+                recorded.preview(),
+                replayedPause.turns(),
+                replayedPause.spent(),
+                budget);
     }
 
     /** From the journal, since a pass that ends in a missing recording has no decision to say it. */

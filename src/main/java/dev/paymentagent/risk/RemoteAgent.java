@@ -21,12 +21,12 @@ final class RemoteAgent {
     private static final long FIRST_POLL_MILLIS = 10;
     private static final long SLOWEST_POLL_MILLIS = 250;
 
-    private final AgentSettings settings;
+    private final RemoteAgentSettings settings;
     private final Clock clock;
     private final AgentHttp http;
     private volatile @Nullable AgentCard cached;
 
-    RemoteAgent(AgentSettings settings, Clock clock) {
+    RemoteAgent(RemoteAgentSettings settings, Clock clock) {
         this.settings = settings;
         this.clock = clock;
         this.http = new AgentHttp(settings.authorization());

@@ -24,7 +24,7 @@ public class RemoteAgents {
     private final Map<String, Duration> timeouts = new TreeMap<>();
 
     public RemoteAgents(Environment environment, Clock clock) {
-        for (AgentSettings settings : AgentSettings.read(environment)) {
+        for (RemoteAgentSettings settings : RemoteAgentSettings.read(environment)) {
             agents.put(settings.name(), new RemoteAgent(settings, clock));
             timeouts.put(settings.name(), settings.timeout());
         }

@@ -37,7 +37,7 @@ final class Verdicts {
             case "review" -> Optional.of(new AgentReply(Verdict.REVIEW, score, null, null));
             case "refer" ->
                 Optional.of(data.path("to").asString(""))
-                        .filter(AgentSettings.NAME.asMatchPredicate())
+                        .filter(RemoteAgentSettings.NAME.asMatchPredicate())
                         .map(to -> new AgentReply(Verdict.REFER, score, to, null));
             default -> Optional.empty();
         };

@@ -80,6 +80,14 @@ public final class Fields {
         return has(name) ? requiredPositive(name) : null;
     }
 
+    public @Nullable Long whole(String name) {
+        BigDecimal number = positive(name);
+        if (number != null && number.scale() > 0) {
+            throw new InvalidInputException(name + " must be a whole number");
+        }
+        return number == null ? null : number.longValueExact();
+    }
+
     public BigDecimal requiredPositive(String name) {
         JsonNode value = required(name);
         BigDecimal number;

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param policyId names the stored {@link Policy} that it is decided under
  * @param turns those taken before a pause
+ * @param spent before a pause, also on calls that failed and so made no turn
  * @param budget replaces the configured one, after a resume or inside a workflow
  */
 public record Task(
@@ -15,4 +16,5 @@ public record Task(
         String policyId,
         boolean preview,
         List<Turn> turns,
+        Budget spent,
         @Nullable Budget budget) {}

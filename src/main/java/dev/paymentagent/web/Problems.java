@@ -50,7 +50,7 @@ class Problems {
 
     /**
      * "Not charged" is certain only if this request cannot be a copy of one that paid, and was not about an existing
-     * payment whose state we failed to read.
+     * payment whose state this reply does not give.
      */
     static Reply turnAway(HttpServletRequest request, Code code, String detail) {
         // Over MCP the key is in the body, which has not been read.
@@ -58,7 +58,9 @@ class Problems {
                 || request.getRequestURI().equals(McpRoute.PATH);
         boolean fresh = request.getMethod().equals("POST")
                 && request.getRequestURI().matches("/payments(/preview|/.*/refunds)?");
-        boolean unread = !fresh && (code.httpStatus() >= 500 || code == Code.RATE_LIMITED);
+        boolean aboutExisting =
+                code != Code.NOT_FOUND && request.getRequestURI().matches("/(payments|runs|workflows)/.+");
+        boolean unread = !fresh && (aboutExisting || code.httpStatus() >= 500 || code == Code.RATE_LIMITED);
         boolean unknown = mayBeCopy || unread || code == Code.INTERNAL_ERROR;
         return Reply.problem(code, detail, unknown ? Charged.UNKNOWN : Charged.NO);
     }

@@ -7,7 +7,6 @@ import dev.paymentagent.api.Reads;
 import dev.paymentagent.cashier.Pauses;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.RunLog;
-import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Fields;
@@ -15,7 +14,6 @@ import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.settings.Caller;
 import jakarta.servlet.http.HttpServletRequest;
-import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -78,12 +76,10 @@ class RunController {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         Fields fields = Fields.of(Bodies.optionalJson(request), "more_cost_usd", "more_tokens");
         Budget usual = Thresholds.DEFAULTS.budget();
-        BigDecimal tokens = requireNonNullElse(fields.positive("more_tokens"), BigDecimal.valueOf(usual.tokens()));
-        if (tokens.scale() > 0) {
-            throw new InvalidInputException("more_tokens must be a whole number");
-        }
-        Budget more =
-                new Budget(requireNonNullElse(fields.positive("more_cost_usd"), usual.costUsd()), tokens.longValue());
+
+        Budget more = new Budget(
+                requireNonNullElse(fields.positive("more_cost_usd"), usual.costUsd()),
+                requireNonNullElse(fields.whole("more_tokens"), usual.tokens()));
         return Responses.ofAttempt(pauses.resume(caller, reads.run(caller, id), more), documents);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.cashier.Intake;
+import dev.paymentagent.decision.PolicyRules;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Budget;
@@ -48,13 +49,9 @@ class Plans {
                 .toList();
         new Graph(steps).inOrder();
         BigDecimal cost = fields.positive("max_cost_usd");
-        BigDecimal tokens = fields.positive("max_tokens");
-        if (tokens != null && tokens.scale() > 0) {
-            throw new InvalidInputException("max_tokens must be a whole number");
-        }
+        Long tokens = fields.whole("max_tokens");
         Budget budget = new Budget(
-                requireNonNullElse(cost, settings.maxCostUsd()),
-                tokens == null ? settings.maxTokens() : tokens.longValue());
+                requireNonNullElse(cost, settings.maxCostUsd()), requireNonNullElse(tokens, settings.maxTokens()));
         List<?> identity = steps.stream()
                 .map(step -> List.of(
                         step.id(),
@@ -79,8 +76,7 @@ class Plans {
                     .toList();
             Intake.Parsed parsed = intake.payment(caller, object.deepCopy().remove(List.of("id", "after")));
             if (parsed.request().payer() == null) {
-                throw new InvalidInputException(
-                        "customer and payment_method are required: this caller has no configured payer");
+                throw new InvalidInputException(PolicyRules.NO_PAYER);
             }
             return Step.waiting(id, after, parsed);
         } catch (InvalidInputException invalid) {

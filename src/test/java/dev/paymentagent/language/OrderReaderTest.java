@@ -143,17 +143,15 @@ class OrderReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "Give Dana her $50 back",
-                "Send back $50",
-                "Reimburse Dana $50",
-                "Return $50 to Dana",
-                "Find my payment to Dana and refund it"
-            })
-    void moneyGoingBackIsNeverACharge(String text) {
+    @CsvSource({
+        "Give Dana her $50 back, UNCLEAR_DIRECTION", "Send back $50, UNCLEAR_DIRECTION",
+                "Reimburse Dana $50, UNCLEAR_DIRECTION",
+        "Return $50 to Dana, UNCLEAR_DIRECTION", "Return $50 of pay_1a, NOT_UNDERSTOOD",
+                "Find my payment to Dana and refund it, NOT_UNDERSTOOD"
+    })
+    void moneyGoingBackIsNeverACharge(String text, Doubt doubt) {
         assertThat(read(text).kind()).isEqualTo(PaymentKind.REFUND);
-        assertThat(read(text).doubt()).isEqualTo(Doubt.NOT_UNDERSTOOD);
+        assertThat(read(text).doubt()).isEqualTo(doubt);
     }
 
     @ParameterizedTest

@@ -62,6 +62,15 @@ class CallersTest extends WithCallers {
     }
 
     @Test
+    void anErrorAboutAPaidPaymentNeverCallsItUnpaid() {
+        String path = "/payments/" + billing.pay("5").at("id");
+
+        assertThat(service.client().as("old-key").get(path).summary()).isEqualTo("401 unauthenticated unknown");
+        assertThat(billing.post(path + "/approve", "").summary()).isEqualTo("403 forbidden unknown");
+        assertThat(oncall.post(path + "/resolve", "{}").summary()).isEqualTo("400 invalid_request unknown");
+    }
+
+    @Test
     void onlyHealthIsOpenAndItShowsNoDetails() {
         Client stranger = service.client();
 

@@ -50,6 +50,19 @@ class FallbacksTest extends WithModel {
     }
 
     @Test
+    void whatAFailedCallCostIsStillCountedAfterAResume() {
+        MODEL.then(Reply.raw(200, "garbled"), payDana().usage(100, 10));
+        SECOND.then(find("{}").usage(19_000, 10));
+        String run = "/runs/" + client.say("Pay Dana $50").at("run_id");
+        long atThePause = client.get(run).json().path("tokens").asLong();
+
+        assertThat(client.post(run + "/resume", "").at("status")).isEqualTo("succeeded");
+
+        assertThat(atThePause).isGreaterThan(19_010);
+        assertThat(client.get(run).json().path("tokens").asLong()).isEqualTo(atThePause + 110);
+    }
+
+    @Test
     void aRefusalIsNotShoppedAround() {
         MODEL.then(Reply.say("").finishReason("content_filter"));
 

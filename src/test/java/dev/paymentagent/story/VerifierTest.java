@@ -62,7 +62,13 @@ class VerifierTest extends WithModel {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"All good!", "", "{\"overall_status\":{},\"breakers\":[{\"name\":[]}]}"})
+    @ValueSource(
+            strings = {
+                "All good!",
+                "{\"failure_count\":1e9999999999}",
+                "",
+                "{\"overall_status\":{},\"breakers\":[{\"name\":[]}]}"
+            })
     void invalidReportsHaltAnEnforcedRun(String output) {
         MODEL.then(payDana(), Reply.say(output.isEmpty() ? "null" : output));
 
@@ -81,6 +87,17 @@ class VerifierTest extends WithModel {
 
         assertThat(client.say("Pay Dana $50").summary()).isEqualTo("503 circuit_open no");
         assertThat(providerCalls()).isZero();
+    }
+
+    @Test
+    void aReportThatTheBudgetCannotCoverIsNotAskedFor() {
+        MODEL.then(payDana().usage(19_000, 10));
+
+        Response reply = client.say("Pay Dana $50");
+
+        assertThat(reply.brakes()).startsWith("run:max_tokens " + (enforced() ? "fallback" : "continue"));
+        assertThat(MODEL.count()).isEqualTo(1);
+        assertThat(charges()).isEqualTo(enforced() ? 0 : 1);
     }
 
     @Test

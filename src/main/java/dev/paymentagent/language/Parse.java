@@ -1,5 +1,6 @@
 package dev.paymentagent.language;
 
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param several whether there is more than one order or payee
  * @param purposes the indexes of the tokens that say what the payment is for
  */
-record Order(
+record Parse(
         boolean understood,
         @Nullable String payee,
         boolean several,
         @Nullable String source,
-        Set<Integer> purposes) {
+        Set<Integer> purposes,
+        List<String> strayWords) {
 
     boolean inPurpose(int index) {
         return purposes.contains(index);

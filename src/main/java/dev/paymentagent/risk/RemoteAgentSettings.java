@@ -16,7 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.core.env.Environment;
 
 /** One entry of {@code payments.agents}, checked. */
-record AgentSettings(
+record RemoteAgentSettings(
         String name, URI url, Duration timeout, @Nullable String authorization, boolean failedTaskCounts) {
 
     static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9-]{0,63}");
@@ -27,7 +27,7 @@ record AgentSettings(
             @DefaultValue("") String token,
             @DefaultValue("true") boolean failedTaskCounts) {}
 
-    static List<AgentSettings> read(Environment environment) {
+    static List<RemoteAgentSettings> read(Environment environment) {
         return Binder.get(environment)
                 .bind("payments.agents", Bindable.mapOf(String.class, Entry.class))
                 .orElseGet(Map::of)
@@ -37,12 +37,12 @@ record AgentSettings(
                 .toList();
     }
 
-    private static AgentSettings checked(String name, Entry entry) {
+    private static RemoteAgentSettings checked(String name, Entry entry) {
         String prefix = "payments.agents." + name;
         SettingException.require(
                 NAME.matcher(name).matches(), prefix + " must be named with up to 64 letters, digits and hyphens");
         SettingException.require(entry.timeout().toMillis() > 0, prefix + ".timeout must be positive");
-        return new AgentSettings(
+        return new RemoteAgentSettings(
                 name,
                 HttpSettings.address(prefix + ".url", entry.url()),
                 entry.timeout(),
