@@ -1,5 +1,6 @@
 package dev.paymentagent.workflow;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.cashier.Pauses;
@@ -111,14 +112,29 @@ class Outcomes {
         if (payment.status() == PaymentStatus.SUCCEEDED) {
             endings.succeed(workflow, step);
         } else if (lostToOutage(workflow, step, payment)) {
-            pause(
-                    workflow,
-                    step,
-                    runId,
-                    circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().retryAfter());
+            pause(workflow, step, runId, untilTheTrial());
+        } else if (!workflow.cancelled() && interrupted(payment)) {
+            keys.release(requireNonNull(payment.terms().key()), runId);
+            pause(workflow, step, runId, untilTheTrial());
         } else if (payment.status().isFinal()) {
             endings.fail(workflow, step, runId, null);
         }
+    }
+
+    private Duration untilTheTrial() {
+        return circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().retryAfter();
+    }
+
+    /** It can never be paid, and the fault was ours: it was never sent, or its sender died and it was then cancelled. */
+    private boolean interrupted(Payment payment) {
+        if (payment.status() != PaymentStatus.FAILED) {
+            return false;
+        }
+        return "not_sent".equals(payment.code())
+                || (payment.code() == null
+                        && runLog.events(payment.terms().runId()).stream()
+                                .noneMatch(event ->
+                                        event.at("/data/call").asString("").equals("attempt")));
     }
 
     /** The circuit refused it, or it was a paused workflow's trial. A free key means that it certainly did not charge. */

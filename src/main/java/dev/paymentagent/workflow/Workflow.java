@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record Workflow(
         String id,
         String caller,
+        @Nullable String keyHash,
         String fingerprint,
         Budget budget,
         Instant createdAt,
@@ -28,9 +29,13 @@ public record Workflow(
         return endedAt != null;
     }
 
-    /** A caller's own key is the hash of a list of two, so none can equal this hash of a list of three. */
+    /**
+     * Follows from the workflow's own key where it has one, so that a workflow which a restore lost, and which is sent
+     * again under a new id, finds its imported payments. A caller's key hashes a list of two, so none can equal this.
+     */
     String keyHash(Step step, String purpose) {
-        return Sha256.of(Json.write(List.of(id, step.id(), purpose)));
+        String owner = keyHash == null ? id : keyHash + fingerprint;
+        return Sha256.of(Json.write(List.of(owner, step.id(), purpose)));
     }
 
     String paymentKeyHash(Step step) {

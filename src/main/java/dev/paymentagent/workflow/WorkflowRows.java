@@ -160,6 +160,7 @@ class WorkflowRows {
         return new Workflow(
                 row.getString("id"),
                 row.getString("caller"),
+                row.getString("key_hash"),
                 row.getString("fingerprint"),
                 new Budget(new BigDecimal(row.getString("max_cost_usd")), row.getLong("max_tokens")),
                 Rows.instant(row, "created_at"),
