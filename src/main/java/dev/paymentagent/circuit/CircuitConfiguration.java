@@ -6,6 +6,7 @@ import dev.paymentagent.run.CircuitSnapshot;
 import dev.paymentagent.store.Transactions;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEndpoint;
+import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -48,6 +49,12 @@ public class CircuitConfiguration {
     @ConditionalOnAvailableEndpoint
     CircuitEndpointExtension circuitEndpointExtension(Circuits circuits, CircuitBreakerEndpoint endpoint) {
         return new CircuitEndpointExtension(circuits, endpoint);
+    }
+
+    @Bean
+    @ConditionalOnAvailableEndpoint
+    EventsEndpointExtension eventsEndpointExtension(CircuitBreakerEventsEndpoint endpoint) {
+        return new EventsEndpointExtension(endpoint);
     }
 
     private static List<String> names(Environment settings) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.InputStreamSource;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 import tools.jackson.databind.JsonNode;
@@ -53,11 +54,22 @@ final class Bodies {
         return body.length == 0 ? Json.MAPPER.createObjectNode() : parse(request, body);
     }
 
+    /** A body that tries to narrow what a route does must not be ignored. */
+    static void requireNoFields(HttpServletRequest request, String whole) {
+        JsonNode body = optionalJson(request);
+        if (!body.isObject() || !body.isEmpty()) {
+            throw new InvalidInputException("this route acts on the whole " + whole + ", and takes no fields");
+        }
+    }
+
     static byte[] bytes(HttpServletRequest request, int maxBytes) {
+        return bytes(request::getInputStream, request.getContentLengthLong(), maxBytes);
+    }
+
+    static byte[] bytes(InputStreamSource source, long declaredLength, int maxBytes) {
         try {
-            byte[] body = request.getContentLengthLong() > maxBytes
-                    ? null
-                    : request.getInputStream().readNBytes(maxBytes + 1);
+            byte[] body =
+                    declaredLength > maxBytes ? null : source.getInputStream().readNBytes(maxBytes + 1);
             if (body == null || body.length > maxBytes) {
                 throw new RefusedException(Code.TOO_LARGE, "The body must be at most " + maxBytes / 1024 + " KB.");
             }

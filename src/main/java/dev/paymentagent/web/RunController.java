@@ -84,7 +84,9 @@ class RunController {
     }
 
     @PostMapping("/runs/{id}/cancel")
-    ResponseEntity<byte[]> cancel(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+    ResponseEntity<byte[]> cancel(
+            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
+        Bodies.requireNoFields(request, "run");
         Run run = reads.run(caller, id);
         if (!run.origin().caller().equals(caller.name())) {
             throw new RefusedException(Code.FORBIDDEN, "Only the caller that started a run can cancel it.");

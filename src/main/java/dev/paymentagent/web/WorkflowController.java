@@ -1,6 +1,5 @@
 package dev.paymentagent.web;
 
-import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.settings.Caller;
 import dev.paymentagent.workflow.Rollbacks;
 import dev.paymentagent.workflow.Workflow;
@@ -15,7 +14,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.JsonNode;
 
 @RestController
 class WorkflowController {
@@ -56,7 +54,7 @@ class WorkflowController {
     @PostMapping("/workflows/{id}/cancel")
     ResponseEntity<byte[]> cancel(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        requireNoFields(request);
+        Bodies.requireNoFields(request, "workflow");
         Workflow workflow = workflows.cancel(caller, id);
         return workflow.cancelled()
                 ? Responses.ok(documents.of(workflow))
@@ -66,18 +64,10 @@ class WorkflowController {
     @PostMapping("/workflows/{id}/rollback")
     ResponseEntity<byte[]> rollBack(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        requireNoFields(request);
+        Bodies.requireNoFields(request, "workflow");
         Workflow workflow = workflows.own(caller, id);
         return workflow.mayStartSteps()
                 ? Responses.ofProblem(documents.wrongState(workflow, "The workflow is still running. Cancel it first."))
                 : Responses.ok(rollbacks.rollBack(caller, workflow));
-    }
-
-    /** A body that tries to narrow a rollback to some steps must not be ignored. */
-    private static void requireNoFields(HttpServletRequest request) {
-        JsonNode body = Bodies.optionalJson(request);
-        if (!body.isObject() || !body.isEmpty()) {
-            throw new InvalidInputException("this route acts on the whole workflow, and takes no fields");
-        }
     }
 }

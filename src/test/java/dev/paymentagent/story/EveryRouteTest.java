@@ -75,10 +75,46 @@ class EveryRouteTest {
         String id = held.at(operation.path().startsWith("/runs") ? "run_id" : "id");
         String path = operation.path().replace("{id}", id).replace("{name}", "ask_user");
 
-        BAD_BODIES.forEach((kind, body) -> {
-            Response reply = client.send(operation.method(), path, body);
-            assertThat(reply.at("code")).as(kind).isEqualTo(kind.equals("oversized") ? "too_large" : "invalid_request");
-        });
+        assertRefusesBadBodies(operation.method(), path);
+        assertThat(service.sandbox().status().calls()).isZero();
+    }
+
+    @Test
+    void aCancelWithABadBodyWithdrawsNothing() {
+        Response held = client.pay("2000");
+
+        assertRefusesBadBodies("POST", "/runs/" + held.at("run_id") + "/cancel");
+        assertThat(client.get("/payments/" + held.at("id")).at("status")).isEqualTo("awaiting_approval");
+    }
+
+    @Test
+    void theActuatorIsAsStrictAsTheRest() {
+        String path = "/actuator/circuitbreakers/paymentService";
+
+        assertRefusesBadBodies("POST", path);
+        assertThat(client.post(path, "{\"updateState\":\"CLOSE\",\"updateState\":\"FORCE_OPEN\"}")
+                        .at("detail"))
+                .contains("repeated field 'updateState'");
+        assertThat(client.post(path, "{\"updateState\":\"AJAR\"}").at("detail")).contains("updateState must be one of");
+        assertThat(client.post(path, "").at("detail")).contains("empty");
+        assertThat(client.get("/circuits").at("overall_status")).isEqualTo("ALL_CLOSED");
+
+        assertThat(client.post(path, "{\"updateState\":\"FORCE_OPEN\"}").at("currentState"))
+                .isEqualTo("FORCED_OPEN");
+        assertThat(client.post(path, "{\"updateState\":\"CLOSE\"}").at("currentState"))
+                .isEqualTo("CLOSED");
+        assertThat(client.get("/actuator/circuitbreakerevents/paymentService/state_transition")
+                        .body())
+                .contains("FORCED_OPEN");
+    }
+
+    @Test
+    void whatTheServerCannotParseIsAProblemWithAnUnknownOutcome() {
+        assertThat(List.of(
+                        client.get("/payments/%00"),
+                        client.key("k".repeat(9000)).pay("5")))
+                .extracting(Response::summary)
+                .containsOnly("400 invalid_request unknown");
         assertThat(service.sandbox().status().calls()).isZero();
     }
 
@@ -137,7 +173,8 @@ class EveryRouteTest {
     @CsvSource({
         "/payments?limit=0, limit", "/payments?limit=99999999999, limit", "/payments?status=lost, status",
         "/payments?cursor=x, cursor", "/payments?refrence=a, refrence", "/payments?reference=%00, reference",
-        "/payments?reference=%c3%28, query string", "/runs?from=yesterday, from", "/runs?to=2026-13-45, to"
+        "/payments?reference=%c3%28, query string", "/runs?from=yesterday, from", "/runs?to=2026-13-45, to",
+        "/actuator/circuitbreakerevents/paymentService/odd, event type"
     })
     void aBadQueryNamesItsParameter(String target, String cause) {
         Response reply = client.get(target);
@@ -184,6 +221,13 @@ class EveryRouteTest {
                 .containsExactly(200, 200, 200);
         assertThat(client.get("/v3/api-docs").at("paths/~1payments/post/operationId"))
                 .isEqualTo("pay");
+    }
+
+    private void assertRefusesBadBodies(String method, String path) {
+        BAD_BODIES.forEach((kind, body) -> {
+            Response reply = client.send(method, path, body);
+            assertThat(reply.at("code")).as(kind).isEqualTo(kind.equals("oversized") ? "too_large" : "invalid_request");
+        });
     }
 
     private static byte[] utf8(String text) {

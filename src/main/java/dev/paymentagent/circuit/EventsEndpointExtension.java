@@ -1,0 +1,26 @@
+package dev.paymentagent.circuit;
+
+import dev.paymentagent.payment.Words;
+import io.github.resilience4j.circuitbreaker.event.CircuitBreakerEvent;
+import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpointResponse;
+import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
+
+/** Resilience4j's own /actuator/circuitbreakerevents answers an unknown event type with a 500. */
+@EndpointWebExtension(endpoint = CircuitBreakerEventsEndpoint.class)
+public class EventsEndpointExtension {
+
+    private final CircuitBreakerEventsEndpoint endpoint;
+
+    EventsEndpointExtension(CircuitBreakerEventsEndpoint endpoint) {
+        this.endpoint = endpoint;
+    }
+
+    @ReadOperation
+    public CircuitBreakerEventsEndpointResponse ofType(@Selector String name, @Selector String eventType) {
+        CircuitBreakerEvent.Type type = Words.parse(CircuitBreakerEvent.Type.class, "the event type", eventType);
+        return endpoint.getEventsFilteredByCircuitBreakerNameAndEventType(name, type.name());
+    }
+}
