@@ -74,6 +74,7 @@ final class Vetoes {
             mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|monatlich|jeden|cada|chaque
             per|each|/ mo|yr|wk|%1$s|%2$s, <amount>|once a|an %1$s, <number>|several|multiple more? times, standing order
             from now on, going forward, <number>|<amount> payments|transfers|charges, x2|x3|x4|x5|2x|3x|4x|5x
+            for|over the? next|coming|following <number>|few|several|two|three|four|five|six|twelve %1$s
             """.formatted(PERIODS, DAYS));
     private static final Phrases INEXACT = new Phrases("""
             half|halves|percent|%|~|≈|split|divide|approximately|approx|roughly|remainder|everything|ish|apiece

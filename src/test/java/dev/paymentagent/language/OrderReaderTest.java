@@ -78,6 +78,7 @@ class OrderReaderTest {
             Pay Dana $50 for the work should she stay | CONDITIONAL
             Pay Dana $50/month                        | RECURRING
             Pay Dana $50 x2                           | RECURRING
+            Pay Dana $50 for the next three months    | RECURRING
             Pay Dana about $50                        | INEXACT_AMOUNT
             Pay 50 to 60 dollars                      | INEXACT_AMOUNT
             Pay Dana 10% of $500                      | INEXACT_AMOUNT
