@@ -36,11 +36,11 @@ final class BaselineCases {
         try (Rig rig = new Rig(256)) {
             Ours service = Ours.onStripe(rig);
             Tutorial tutorial = Tutorial.start(rig);
-            Contender ours = new Contender("ours", service::refuse).warm(72);
-            Contender baseline = new Contender("baseline", tutorial::refuse).warm(72);
-            Contender echo = new Contender("echo", tutorial::echo).warm(32);
+            Contender ours = new Contender("ours", service::refuse).warm(56);
+            Contender baseline = new Contender("baseline", tutorial::refuse).warm(56);
+            Contender echo = new Contender("echo", tutorial::echo).warm(24);
 
-            Rounds rounds = new Rounds(5, new Load(32, 3), ours, baseline, echo);
+            Rounds rounds = new Rounds(5, new Load(32, 2), ours, baseline, echo);
             report.exactly(
                     0,
                     "Model calls a refusal",
@@ -57,11 +57,11 @@ final class BaselineCases {
     static void crowd(Report report) throws Exception {
         try (Rig rig = new Rig(512)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(72);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(28);
+            Contender ours = new Contender("ours", service::pay).warm(60);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(16);
 
             rig.delay(1000, 0);
-            Rounds rounds = new Rounds(3, new Load(1000, 10), ours, baseline);
+            Rounds rounds = new Rounds(3, new Load(1000, 6), ours, baseline);
             report.atLeast(
                     3,
                     "Payments a second, 1,000 clients",

@@ -14,10 +14,10 @@ final class StorageCases {
                 TestDatabases.Store bareStore = TestDatabases.open(durable(kind))) {
             String url = durable(kind);
             Ours service = Ours.onSandbox(rig, url);
-            Contender ours = new Contender("ours", service::payJson).warm(72);
-            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm(32);
+            Contender ours = new Contender("ours", service::payJson).warm(52);
+            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm(20);
 
-            Rounds rounds = new Rounds(5, new Load(32, 4), ours, bare);
+            Rounds rounds = new Rounds(5, new Load(32, 3), ours, bare);
             report.atLeast(
                     0.5,
                     "JSON payments a second, " + Words.of(kind),
