@@ -180,7 +180,10 @@ public class Reconciler {
                 return;
             }
             int checks = payment.tracking().checks() + 1;
-            boolean again = !answer.healthy() && checks < settings.reconciler().maxChecks();
+            // A rejected look-up is a healthy answer, but it says nothing about the money.
+            boolean confirmed = ending.isPresent()
+                    || (answer.kind() == Kind.MISSING && payment.status() != PaymentStatus.SUCCEEDED);
+            boolean again = !confirmed && checks < settings.reconciler().maxChecks();
             transitions.checked(
                     payment,
                     again ? nextCheck(checks) : null,

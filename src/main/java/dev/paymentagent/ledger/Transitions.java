@@ -107,7 +107,7 @@ public class Transitions {
     public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
         return jdbc.sql("""
                                 update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
-                                    attempt_until = null, flagged = 0, version = version + 1,
+                                    attempt_until = null, flagged = 0, checks = 0, version = version + 1,
                                     next_check_at = case when kind = 'refund' then prompted_at end
                                 where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))""")
                         .param(Words.of(status))

@@ -229,6 +229,20 @@ class StripeDoubtsTest extends OnStripe {
         assertThat(refunded()).containsExactly(10_000L);
     }
 
+    @Test
+    void wordOfAFailedRefundIsNotLostBehindLookUpsThatSayNothing() {
+        Response first = refund(fresh(), fresh().pay("100"), "100");
+        stripe.next(Endpoint.GET_REFUND, Fault.invalidRequest(), Fault.lockTimeout());
+
+        failTheRefund();
+        for (int lookUp = 1; lookUp <= 3; lookUp++) {
+            service.pass(Duration.ofMinutes(1));
+        }
+
+        assertThat(now(first).summary()).isEqualTo("200 declined no");
+        assertThat(refunded()).isEmpty();
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"REFUND", "GET_REFUND"})
     void wordOfAFailedRefundIsNotLostBehindAnOlderAnswer(Endpoint underWay) {
