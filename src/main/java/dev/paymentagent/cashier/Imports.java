@@ -28,6 +28,7 @@ class Imports {
     private final Transitions transitions;
     private final RunLog runLog;
     private final Reservations reservations;
+    private final Rivals rivals;
     private final Settlements settlements;
     private final Callers callers;
     private final Clock clock;
@@ -38,6 +39,7 @@ class Imports {
             Transitions transitions,
             RunLog runLog,
             Reservations reservations,
+            Rivals rivals,
             Settlements settlements,
             Callers callers,
             Clock clock) {
@@ -46,6 +48,7 @@ class Imports {
         this.transitions = transitions;
         this.runLog = runLog;
         this.reservations = reservations;
+        this.rivals = rivals;
         this.settlements = settlements;
         this.callers = callers;
         this.clock = clock;
@@ -61,6 +64,7 @@ class Imports {
                 // A running service got there first. Taking its amount again would count it twice.
                 return new Result(true, "settled meanwhile");
             }
+            List<String> pendingRivals = rivals.makeWayFor(found.get().terms());
             // Whatever the row said, it first becomes a sent, pending payment that holds its amount and its names.
             boolean hasNames =
                     found.get().status() == PaymentStatus.PENDING || reservations.force(found.get(), entry.createdAt());
@@ -74,12 +78,22 @@ class Imports {
                         new Settlements.Ending(PaymentStatus.SUCCEEDED, entry.providerId(), null),
                         List.of(settlements.providerCall("import", pending, paid)));
             }
-            return hasNames
-                    ? new Result(true, "imported")
-                    : new Result(
-                            false,
-                            "imported, but another payment has its key or reference: it may have been paid twice");
+            return resultOf(hasNames, pendingRivals);
         });
+    }
+
+    private static Result resultOf(boolean hasNames, List<String> pendingRivals) {
+        if (!hasNames) {
+            return new Result(
+                    false, "imported, but another payment has its key or reference: it may have been paid twice");
+        }
+        if (!pendingRivals.isEmpty()) {
+            return new Result(
+                    false,
+                    "imported; check that what had its key or reference ends unpaid: "
+                            + String.join(", ", pendingRivals));
+        }
+        return new Result(true, "imported");
     }
 
     private Optional<Payment> insert(ProviderEntry entry, String id) {

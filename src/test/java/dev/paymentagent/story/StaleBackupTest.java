@@ -1,0 +1,126 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.cashier.BooksComparison;
+import dev.paymentagent.stripe.Endpoint;
+import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.workflow.WorkflowRunner;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** A backup holds a payment that later ended unpaid, and whose key or reference then went to one that was paid. */
+class StaleBackupTest extends OnStripe {
+
+    private Path backup;
+
+    @BeforeEach
+    void leaveEarlierTestsOutsideTheImport() throws IOException {
+        clock.advance(Duration.ofDays(3));
+        backup = Files.createTempDirectory(service.folder(), "backup").resolve("payments.db");
+    }
+
+    @Test
+    void aHeldPaymentCannotBeApprovedOnceItsReferenceIsPaid() throws IOException {
+        Response held = payInvoice(fresh(), "401");
+        backUp();
+        boss.post("/payments/" + idOf(held) + "/reject", "");
+        Response paid = payInvoice(fresh(), "70");
+
+        assertThat(restoreAndImport()).singleElement().matches(BooksComparison.Difference::repaired);
+
+        assertThat(boss.post("/payments/" + idOf(held) + "/approve", "").summary())
+                .isEqualTo("409 wrong_state no");
+        assertThat(idOf(payInvoice(fresh(), "70"))).isEqualTo(idOf(paid));
+        assertThat(charged()).containsExactly(7000L);
+    }
+
+    @Test
+    void aKeyAnswersForTheRetryThatWasPaid() throws IOException {
+        stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
+        Response failed = shop.key("retried").pay("50");
+        Response paid = shop.key("retried").pay("50");
+
+        assertThat(restoreAndImport())
+                .singleElement()
+                .matches(difference ->
+                        !difference.repaired() && difference.repair().contains(idOf(failed)));
+        passHours(1);
+
+        Response again = shop.key("retried").pay("50");
+        assertThat(again.summary()).isEqualTo("201 succeeded yes");
+        assertThat(idOf(again)).isEqualTo(idOf(paid));
+        assertThat(now(failed).summary()).isEqualTo("200 failed no");
+        assertThat(charged()).containsExactly(5000L);
+    }
+
+    @Test
+    void aRefundIsNotSentAgainOnceItsRetryIsPaid() throws IOException {
+        Response charge = fresh().pay("100");
+        stripe.next(Endpoint.REFUND, backUpThen(Fault.unauthorized()));
+        Response failed = refund(shop.key("refund"), charge, "30");
+        assertThat(refund(shop.key("refund"), charge, "30").summary()).isEqualTo("201 succeeded yes");
+
+        restoreAndImport();
+        passHours(2);
+
+        assertThat(refunded()).containsExactly(3000L);
+        assertThat(now(failed).at("flagged")).isEqualTo("true");
+    }
+
+    @Test
+    void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
+        stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
+        String workflow = fresh().post("/workflows", "{\"steps\": [{\"id\": \"a\", \"amount\": \"5\"}]}")
+                .at("id");
+        service.bean(WorkflowRunner.class).runOnce();
+        // The first restore stands for a crash at the moment of the backup.
+        restoreAndImport();
+        assertThat(carriedOn(workflow).summary()).isEqualTo("200 succeeded yes");
+
+        restoreAndImport();
+
+        assertThat(carriedOn(workflow).summary()).isEqualTo("200 succeeded yes");
+        assertThat(charged()).containsExactly(500L);
+    }
+
+    private Response carriedOn(String workflow) {
+        for (int turn = 0; turn < 5; turn++) {
+            service.pass(Duration.ofMinutes(2));
+            service.bean(WorkflowRunner.class).runOnce();
+        }
+        return shop.get("/workflows/" + workflow);
+    }
+
+    private Fault backUpThen(Fault fault) {
+        return call -> {
+            backUp();
+            return fault.apply(call);
+        };
+    }
+
+    private void backUp() {
+        service.bean(JdbcClient.class)
+                .sql("vacuum into ?")
+                .param(backup.toString())
+                .update();
+    }
+
+    private List<BooksComparison.Difference> restoreAndImport() throws IOException {
+        Path restored = Files.createTempDirectory(service.folder(), "restored");
+        Files.copy(backup, restored.resolve("payments.db"));
+        service.restart("payments.data-dir=" + restored);
+        connect();
+        Duration day = Duration.ofDays(1);
+        return service.bean(BooksComparison.class)
+                .compare(clock.instant().minus(day), clock.instant().plus(day), true)
+                .differences();
+    }
+}
