@@ -53,8 +53,6 @@ class ArchitectureTest {
         "sandbox, payment run store",
         "ledger, payment language run store",
         "settings, payment run decision model risk sandbox",
-        "metrics, payment run",
-        "events, payment run store http",
         "cashier, payment language run decision store ledger settings circuit model risk sandbox metrics"
     })
     void aPackageKnowsOnlyThoseBelowIt(String name, String known) {

@@ -4,6 +4,7 @@ import static dev.paymentagent.risk.NoVerdictException.ourMistake;
 import static dev.paymentagent.risk.NoVerdictException.theirFault;
 
 import dev.paymentagent.http.BoundedHttp;
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.http.HttpResult;
 import dev.paymentagent.http.HttpResult.Fault;
 import dev.paymentagent.http.HttpResult.Reply;

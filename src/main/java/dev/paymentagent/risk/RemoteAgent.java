@@ -3,6 +3,7 @@ package dev.paymentagent.risk;
 import static dev.paymentagent.risk.NoVerdictException.ourMistake;
 import static dev.paymentagent.risk.NoVerdictException.theirFault;
 
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.run.AgentCall;
 import dev.paymentagent.run.AgentReply;
 import dev.paymentagent.run.AgentReply.Verdict;

@@ -3,6 +3,7 @@ package dev.paymentagent.risk;
 import static dev.paymentagent.risk.NoVerdictException.ourMistake;
 import static dev.paymentagent.risk.NoVerdictException.theirFault;
 
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.http.ForeignJson;
 import dev.paymentagent.http.HttpResult;
 import dev.paymentagent.payment.Words;

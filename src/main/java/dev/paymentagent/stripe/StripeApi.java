@@ -18,6 +18,7 @@ import com.stripe.param.PaymentIntentListParams;
 import com.stripe.param.RefundCreateParams;
 import com.stripe.param.RefundListParams;
 import com.stripe.service.V1Services;
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.payment.Movement;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -180,6 +181,6 @@ final class StripeApi {
                 .setApiKey(settings.apiKey())
                 .setBaseUrl(settings.baseUrl())
                 .setMaxNetworkRetries(0)
-                .setReadTimeout(deadline.millisLeft());
+                .setReadTimeout(Math.toIntExact(deadline.left().toMillis()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.stripe;
 
 import com.stripe.exception.StripeException;
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;

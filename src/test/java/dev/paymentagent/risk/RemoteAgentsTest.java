@@ -3,6 +3,7 @@ package dev.paymentagent.risk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.http.LoopbackServer.Delivery;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;

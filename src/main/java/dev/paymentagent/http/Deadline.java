@@ -1,21 +1,21 @@
-package dev.paymentagent.risk;
+package dev.paymentagent.http;
 
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** The time left for one question to an agent. It is real time, as the sockets it bounds wait in real time. */
-record Deadline(long atNanos) {
+/** One allowance for however many requests a call takes. It is real time, which is what sockets wait in. */
+public record Deadline(long atNanos) {
 
-    static Deadline after(Duration timeout) {
+    public static Deadline after(Duration timeout) {
         return new Deadline(System.nanoTime() + timeout.toNanos());
     }
 
-    Duration left() {
+    public Duration left() {
         return Duration.ofNanos(Math.max(0, atNanos - System.nanoTime()));
     }
 
     /** Waits between half of {@code millis} and all of it, or says false at once if that would pass the deadline. */
-    boolean pause(long millis) {
+    public boolean pause(long millis) {
         long jittered = ThreadLocalRandom.current().nextLong(millis / 2, millis + 1);
         if (jittered >= left().toMillis()) {
             return false;
