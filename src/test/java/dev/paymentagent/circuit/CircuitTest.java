@@ -11,6 +11,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import dev.paymentagent.run.CircuitSnapshot;
@@ -237,6 +238,7 @@ class CircuitTest {
     void metricsAndTheLogTellTheStoryWithoutUpstreamText() {
         var lines = new ListAppender<ILoggingEvent>();
         var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Circuit.class);
+        logger.setLevel(Level.INFO);
         logger.addAppender(lines);
         lines.start();
 
@@ -249,6 +251,7 @@ class CircuitTest {
         clock.advance(ofSeconds(67));
         service.succeed();
         logger.detachAppender(lines);
+        logger.setLevel(null);
 
         assertThat(service.count("attempts")).isEqualTo(4);
         assertThat(service.count("refusals")).isEqualTo(2);
