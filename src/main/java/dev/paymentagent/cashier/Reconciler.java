@@ -169,26 +169,23 @@ public class Reconciler {
     /** A settled payment that a webhook spoke of. If the provider now says otherwise, its word stands and a person is told. */
     private void audit(
             Payment payment, ProviderAnswer answer, Optional<Settlements.Ending> ending, List<RunEvent> calls) {
-        transactions.run(() -> {
-            if (ending.isPresent()
-                    && ending.get().status().charged() != payment.status().charged()) {
+        if (ending.isPresent()
+                && ending.get().status().charged() != payment.status().charged()) {
+            transactions.run(() -> {
                 if (settlements.settle(payment, ending.get(), calls)) {
                     Payment corrected = payments.get(payment.id());
                     transitions.checked(corrected, null, true);
                     flag(corrected, "was changed by the provider after it had settled");
                 }
-                return;
-            }
-            int checks = payment.tracking().checks() + 1;
-            // A rejected look-up is a healthy answer, but it says nothing about the money.
-            boolean confirmed = ending.isPresent()
-                    || (answer.kind() == Kind.MISSING && payment.status() != PaymentStatus.SUCCEEDED);
-            boolean again = !confirmed && checks < settings.reconciler().maxChecks();
-            transitions.checked(
-                    payment,
-                    again ? nextCheck(checks) : null,
-                    payment.tracking().flagged());
-        });
+            });
+        } else if (ending.isPresent()
+                || (answer.kind() == Kind.MISSING && payment.status() != PaymentStatus.SUCCEEDED)) {
+            transactions.run(
+                    () -> transitions.checked(payment, null, payment.tracking().flagged()));
+        } else {
+            // Even a healthy answer, such as a rejected look-up, can say nothing about the money.
+            tryLater(payment, calls);
+        }
     }
 
     private Instant nextCheck(int checks) {

@@ -243,6 +243,18 @@ class StripeDoubtsTest extends OnStripe {
         assertThat(refunded()).isEmpty();
     }
 
+    @Test
+    void wordOfAFailedRefundThatCannotBeCheckedIsFlagged() {
+        Response first = refund(fresh(), fresh().pay("100"), "100");
+        stripe.always(Fault.lockTimeout(), Endpoint.GET_REFUND);
+
+        failTheRefund();
+        passHours(13);
+
+        assertThat(now(first).at("flagged")).isEqualTo("true");
+        assertThat(sent(Endpoint.GET_REFUND)).hasSize(12);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"REFUND", "GET_REFUND"})
     void wordOfAFailedRefundIsNotLostBehindAnOlderAnswer(Endpoint underWay) {
