@@ -6,6 +6,7 @@ import dev.paymentagent.cashier.Intake;
 import dev.paymentagent.cashier.Policies;
 import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.cashier.Runs;
+import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Code;
@@ -40,6 +41,7 @@ public class WorkflowRunner {
     private final Callers callers;
     private final Policies policies;
     private final PaymentSettings settings;
+    private final Spans spans;
     private final Clock clock;
 
     WorkflowRunner(
@@ -51,6 +53,7 @@ public class WorkflowRunner {
             Callers callers,
             Policies policies,
             PaymentSettings settings,
+            Spans spans,
             Clock clock) {
         this.transactions = transactions;
         this.workflows = workflows;
@@ -60,6 +63,7 @@ public class WorkflowRunner {
         this.callers = callers;
         this.policies = policies;
         this.settings = settings;
+        this.spans = spans;
         this.clock = clock;
     }
 
@@ -70,7 +74,8 @@ public class WorkflowRunner {
                 .withTextEndedBefore(now.minus(settings.retention()), BATCH)
                 .forEach(id -> transactions.run(() -> workflows.forgetText(id)));
         for (String id : workflows.due(clock.instant(), BATCH)) {
-            claims.take(id).ifPresent(claim -> claims.finish(claim, submit(claim)));
+            claims.take(id)
+                    .ifPresent(claim -> claims.finish(claim, spans.around("workflow step", () -> submit(claim))));
             if (clock.instant().isAfter(now.plus(PASS))) {
                 return;
             }

@@ -19,6 +19,7 @@ import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
+import dev.paymentagent.workflow.WorkflowRunner;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -192,6 +193,18 @@ class OnCallStoryTest {
                         .as(selector.group())
                         .anyMatch(line -> line.split("[{ ]")[0].equals(selector.group(1))
                                 && (selector.group(2) == null || line.contains(selector.group(2)))));
+    }
+
+    @Test
+    void aWorkflowStepHasATraceOfItsOwn() {
+        String workflow = shop.key("traced")
+                .post("/workflows", "{\"steps\": [{\"id\": \"a\", \"amount\": \"5\"}]}")
+                .at("id");
+
+        service.bean(WorkflowRunner.class).runOnce();
+
+        String run = shop.get("/workflows/" + workflow).at("steps/0/run_id");
+        assertThat(shop.get("/runs/" + run).at("trace_id")).matches("[0-9a-f]{32}");
     }
 
     @Test
