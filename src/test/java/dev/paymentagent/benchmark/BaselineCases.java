@@ -11,8 +11,8 @@ final class BaselineCases {
     static void payments(Report report) throws Exception {
         try (Rig rig = new Rig(256)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(92);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(92);
+            Contender ours = new Contender("ours", service::pay).warm();
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm();
 
             Rounds busy = new Rounds(5, new Load(32, 4), ours, baseline);
             report.exactly(
@@ -22,6 +22,12 @@ final class BaselineCases {
                     busy.of(baseline, Sample::modelCallsEach));
             report.atLeast(
                     1, "Payments a second, no delays", busy.of(ours, Sample::rate), busy.of(baseline, Sample::rate));
+            report.note(
+                    "CPU for a payment, ms",
+                    busy.of(ours, Sample::cpuMillisEach).median());
+            report.note(
+                    "The baseline's CPU for a payment, ms",
+                    busy.of(baseline, Sample::cpuMillisEach).median());
             rig.profile("payments", service, ours, 32);
 
             rig.delay(300, 50);
@@ -36,11 +42,12 @@ final class BaselineCases {
         try (Rig rig = new Rig(256)) {
             Ours service = Ours.onStripe(rig);
             Tutorial tutorial = Tutorial.start(rig);
-            Contender ours = new Contender("ours", service::refuse).warm(56);
-            Contender baseline = new Contender("baseline", tutorial::refuse).warm(56);
-            Contender echo = new Contender("echo", tutorial::echo).warm(24);
+            Contender ours = new Contender("ours", service::refuse).warm();
+            Contender baseline = new Contender("baseline", tutorial::refuse).warm();
+            Contender echo = new Contender("echo", tutorial::echo).warm();
 
-            Rounds rounds = new Rounds(5, new Load(32, 2), ours, baseline, echo);
+            Contender echoAs503 = new Contender("echo as a 503", tutorial::echoAs503).warm();
+            Rounds rounds = new Rounds(5, new Load(32, 3), ours, baseline, echo, echoAs503);
             report.exactly(
                     0,
                     "Model calls a refusal",
@@ -49,6 +56,9 @@ final class BaselineCases {
             Spread rate = rounds.of(ours, Sample::rate);
             report.atLeast(5, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
             report.atLeast(0.4, "Refusals a second against an echo", rate, rounds.of(echo, Sample::rate));
+            report.note(
+                    "Echoes a second with status 503",
+                    rounds.of(echoAs503, Sample::rate).median());
             report.note("Share of refusals recorded, warm-up included", service.shareOfRefusalsRecorded());
             rig.profile("refusals", service, ours, 32);
         }
@@ -57,8 +67,8 @@ final class BaselineCases {
     static void crowd(Report report) throws Exception {
         try (Rig rig = new Rig(512)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(60);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(16);
+            Contender ours = new Contender("ours", service::pay).warm();
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm();
 
             rig.delay(1000, 0);
             Rounds rounds = new Rounds(3, new Load(1000, 6), ours, baseline);
@@ -75,7 +85,7 @@ final class BaselineCases {
         TutorialJar.path();
         Contender ours = new Contender("ours", load -> timeToReady(Ours::onStripe));
         Contender baseline = new Contender("baseline", load -> timeToReady(Tutorial::start));
-        Rounds rounds = new Rounds(3, new Load(1, 0), ours, baseline);
+        Rounds rounds = new Rounds(5, new Load(1, 0), ours, baseline);
         report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
         report.note("First payment, ms", rounds.of(ours, Sample::medianMillis).median());
         report.note(

@@ -6,9 +6,10 @@ import java.util.List;
 /** One of the things that a case compares. */
 record Contender(String name, Runner runner) {
 
-    private static final int SLICE_SECONDS = 4;
-    private static final int SLICES_COMPARED = 3;
-    private static final double STEADY_GAIN = 1.02;
+    private static final int SLICE_SECONDS = 5;
+    private static final int SLICES_COMPARED = 6;
+    private static final double STEADY_GAIN = 1.03;
+    private static final int MAX_WARM_UP_SECONDS = Integer.getInteger("benchmark.warm-up", 300);
 
     interface Runner {
         Sample run(Load load) throws Exception;
@@ -21,12 +22,12 @@ record Contender(String name, Runner runner) {
     }
 
     /**
-     * Runs until the last three slices gain less than 2% on the three before, or the time is spent. Under full load the
-     * JIT compiler gets almost no CPU, so this uses few clients.
+     * Runs until the last half minute gains less than 3% on the one before, or the time is spent. A shorter span takes
+     * a lull for the end. Under full load the JIT compiler gets almost no CPU, so this uses few clients.
      */
-    Contender warm(int maxSeconds) throws Exception {
+    Contender warm() throws Exception {
         List<Long> rates = new ArrayList<>();
-        while (!steady(rates) && rates.size() * SLICE_SECONDS < Integer.getInteger("benchmark.warm-up", maxSeconds)) {
+        while (!steady(rates) && rates.size() * SLICE_SECONDS < MAX_WARM_UP_SECONDS) {
             rates.add(Math.round(runner.run(new Load(4, SLICE_SECONDS)).rate()));
         }
         System.out.println("  " + name + (steady(rates) ? " is warm: " : " was still gaining: ") + rates);

@@ -34,7 +34,7 @@ final class History {
             "/runs?outcome=declined");
 
     private final int size;
-    private final Ours service;
+    final Ours service;
 
     History(Rig rig, int size) throws SQLException {
         this.size = size;

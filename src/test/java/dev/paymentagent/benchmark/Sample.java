@@ -14,6 +14,10 @@ record Sample(long count, double seconds, double medianMillis, Duration cpu, lon
         return (double) modelCalls / count;
     }
 
+    double cpuMillisEach() {
+        return cpu.toNanos() / 1e6 / count;
+    }
+
     Sample withModelCalls(long calls) {
         return new Sample(count, seconds, medianMillis, cpu, calls);
     }
@@ -21,10 +25,6 @@ record Sample(long count, double seconds, double medianMillis, Duration cpu, lon
     @Override
     public String toString() {
         return String.format(
-                Locale.ROOT,
-                "%,.0f/s, median %.2f ms, %.3f ms of CPU each",
-                rate(),
-                medianMillis,
-                cpu.toNanos() / 1e6 / count);
+                Locale.ROOT, "%,.0f/s, median %.2f ms, %.3f ms of CPU each", rate(), medianMillis, cpuMillisEach());
     }
 }

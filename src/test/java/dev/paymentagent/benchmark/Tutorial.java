@@ -45,6 +45,10 @@ final class Tutorial extends Server {
         return post(load, "/echo", INSTRUCTION, says(INSTRUCTION));
     }
 
+    Sample echoAs503(Load load) throws Exception {
+        return post(load, "/unavailable", INSTRUCTION, reply -> reply.status() == 503);
+    }
+
     private static Predicate<Message> says(String text) {
         return reply -> reply.status() == 200 && reply.body().equals(text);
     }

@@ -12,8 +12,10 @@ import org.springframework.cloud.client.circuitbreaker.CircuitBreaker;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.env.Environment;
+import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 /**
@@ -54,6 +56,13 @@ public class TutorialApplication {
 
     @PostMapping("/echo")
     String echo(@RequestBody String body) {
+        return body;
+    }
+
+    /** The least that any refusal can cost. Tomcat closes the connection after a 503. */
+    @PostMapping("/unavailable")
+    @ResponseStatus(HttpStatus.SERVICE_UNAVAILABLE)
+    String unavailable(@RequestBody String body) {
         return body;
     }
 
