@@ -22,6 +22,8 @@
     <spring-ai.version>2.0.2</spring-ai.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
+    <!-- SQLite is native code. Newer JDKs warn unless that is allowed, here and in the jar's manifest. -->
+    <spring-boot.run.jvmArguments>--enable-native-access=ALL-UNNAMED</spring-boot.run.jvmArguments>
   </properties>
 
   <dependencyManagement>
@@ -201,6 +203,16 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+            </manifestEntries>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
