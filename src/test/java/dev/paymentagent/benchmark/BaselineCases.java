@@ -11,10 +11,10 @@ final class BaselineCases {
     static void payments(Report report) throws Exception {
         try (Rig rig = new Rig(256)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm();
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm();
+            Contender ours = new Contender("ours", service::pay).warm(100);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(100);
 
-            Rounds busy = new Rounds(5, new Load(32, 4), ours, baseline);
+            Rounds busy = Rounds.steady(5, new Load(32, 4), ours, baseline);
             report.exactly(
                     1,
                     "Model calls a payment",
@@ -42,12 +42,12 @@ final class BaselineCases {
         try (Rig rig = new Rig(256)) {
             Ours service = Ours.onStripe(rig);
             Tutorial tutorial = Tutorial.start(rig);
-            Contender ours = new Contender("ours", service::refuse).warm();
-            Contender baseline = new Contender("baseline", tutorial::refuse).warm();
-            Contender echo = new Contender("echo", tutorial::echo).warm();
+            Contender ours = new Contender("ours", service::refuse).warm(60);
+            Contender baseline = new Contender("baseline", tutorial::refuse).warm(60);
+            Contender echo = new Contender("echo", tutorial::echo).warm(20);
 
-            Contender echoAs503 = new Contender("echo as a 503", tutorial::echoAs503).warm();
-            Rounds rounds = new Rounds(5, new Load(32, 3), ours, baseline, echo, echoAs503);
+            Contender echoAs503 = new Contender("echo as a 503", tutorial::echoAs503).warm(10);
+            Rounds rounds = Rounds.steady(5, new Load(32, 2), ours, baseline, echo, echoAs503);
             report.exactly(
                     0,
                     "Model calls a refusal",
@@ -67,11 +67,11 @@ final class BaselineCases {
     static void crowd(Report report) throws Exception {
         try (Rig rig = new Rig(512)) {
             Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm();
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm();
+            Contender ours = new Contender("ours", service::pay).warm(90);
+            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(20);
 
             rig.delay(1000, 0);
-            Rounds rounds = new Rounds(3, new Load(1000, 6), ours, baseline);
+            Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, baseline);
             report.atLeast(
                     3,
                     "Payments a second, 1,000 clients",

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.paymentagent.testing.TestDatabases;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -50,6 +52,17 @@ class BenchmarkPartsTest {
             assertThatThrownBy(() -> new Load(1, 60).run(ProcessHandle.current(), client))
                     .hasMessageContaining("Unexpected reply");
         }
+    }
+
+    @Test
+    void aSetInWhichAnyoneStillGainsIsOnlyWarmUp() throws Exception {
+        Iterator<Long> counts = List.of(100L, 150L, 200L, 204L, 999L).iterator();
+        Contender gaining = new Contender("gaining", load -> new Sample(counts.next(), 1, 1, Duration.ZERO, 0));
+        Contender level = new Contender("level", load -> new Sample(50, 1, 1, Duration.ZERO, 0));
+
+        Rounds rounds = Rounds.steady(1, new Load(1, 0), gaining, level);
+
+        assertThat(rounds.of(gaining, Sample::rate).median()).isEqualTo(204);
     }
 
     @Test

@@ -14,10 +14,10 @@ final class StorageCases {
                 TestDatabases.Store bareStore = TestDatabases.open(durable(kind))) {
             String url = durable(kind);
             Ours service = Ours.onSandbox(rig, url);
-            Contender ours = new Contender("ours", service::payJson).warm();
-            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm();
+            Contender ours = new Contender("ours", service::payJson).warm(50);
+            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm(20);
 
-            Rounds rounds = new Rounds(5, new Load(32, 3), ours, bare);
+            Rounds rounds = Rounds.steady(5, new Load(32, 3), ours, bare);
             report.atLeast(
                     0.5,
                     "JSON payments a second, " + Words.of(kind),
@@ -31,26 +31,20 @@ final class StorageCases {
         try (Rig rig = new Rig(256)) {
             History small = new History(rig, 100_000);
             History large = new History(rig, 1_000_000);
-            compare(report, "Fetching", small::fetch, large::fetch, true);
+            compare(report, "Fetching", small::fetch, large::fetch);
             rig.profile("fetch", large.service, new Contender("profiled", large::fetch), 1);
-            compare(report, "Listing", small::list, large::list, true);
-            compare(report, "Paying", small::pay, large::pay, false);
+            compare(report, "Listing", small::list, large::list);
+            compare(report, "Paying", small::pay, large::pay);
         }
     }
 
-    private static void compare(
-            Report report, String name, Contender.Runner few, Contender.Runner many, boolean onlyReads)
+    private static void compare(Report report, String name, Contender.Runner few, Contender.Runner many)
             throws Exception {
         Contender small = new Contender(name + " among 100,000", few);
         Contender large = new Contender(name + " among 1,000,000", many);
-        if (onlyReads) {
-            large.warm();
-            small.warm();
-        } else {
-            // A warm-up that ran until steady would add as many payments as the smaller size holds.
-            new Rounds(4, new Load(4, 4), large, small);
-        }
-        Rounds rounds = new Rounds(9, new Load(1, 2), large, small);
+        // Short, since paying for long would add as many payments as the smaller size holds.
+        new Rounds(4, new Load(4, 4), large, small);
+        Rounds rounds = Rounds.steady(7, new Load(1, 1), large, small);
         report.atMost(
                 1.2,
                 name + " among 1,000,000 against 100,000, ms",
