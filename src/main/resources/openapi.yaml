@@ -308,7 +308,7 @@ paths:
     put:
       operationId: switchTool
       tags: [operations]
-      summary: Switch a tool on or off, for every entrance and replica (operator)
+      summary: Switch a tool on or off, for everyone or for one caller (operator)
       parameters: [{name: name, in: path, required: true, schema: *text}]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/ToolSwitch"}}}}
       responses:
@@ -664,8 +664,8 @@ components:
         fallback_available: *flag
         summary: *text
         breakers: {type: array, items: {$ref: "#/components/schemas/CircuitState"}}
-    ToolSwitch: {type: object, additionalProperties: false, required: [enabled], properties: {enabled: *flag}}
-    Tool: {type: object, properties: {name: *text, enabled: *flag}}
+    ToolSwitch: {type: object, additionalProperties: false, required: [enabled], properties: {enabled: *flag, caller: *text}}
+    Tool: {type: object, properties: {name: *text, enabled: *flag, disabled_for: {type: array, items: *text}}}
     Tools: {type: object, properties: {data: {type: array, items: {$ref: "#/components/schemas/Tool"}}}}
     SandboxMode: {type: string, enum: [up, down, decline, slow, lose_reply]}
     SandboxSwitch:

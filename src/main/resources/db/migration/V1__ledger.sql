@@ -151,8 +151,11 @@ create table payee_names (
     primary key (name_key, payee_id)
 );
 
+-- caller is empty when the tool is off for everyone.
 create table disabled_tools (
-    name text primary key
+    name   text not null,
+    caller text not null,
+    primary key (name, caller)
 );
 
 -- payee is empty for the merchant.

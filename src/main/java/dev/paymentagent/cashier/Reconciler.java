@@ -149,7 +149,7 @@ public class Reconciler {
                 && !refund.tracking().flagged()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
-                && !switches.disabled().contains(Tool.REFUND_PAYMENT);
+                && !switches.disabledFor(refund.terms().caller()).contains(Tool.REFUND_PAYMENT);
     }
 
     private void tryLater(Payment payment, List<RunEvent> calls) {

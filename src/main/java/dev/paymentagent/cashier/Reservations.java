@@ -76,7 +76,7 @@ class Reservations {
     @Nullable
     LocalDate reserve(Terms terms) {
         Tool tool = Tool.moving(terms.kind());
-        if (switches.disabled().contains(tool)) {
+        if (switches.disabledFor(terms.caller()).contains(tool)) {
             throw Overruled.by(PolicyRules.toolOff(tool));
         }
         Policy policy = policies.of(terms.caller());

@@ -97,7 +97,7 @@ class World {
         if (question instanceof Lookups.Circuit lookup) {
             return snapshot(circuits.named(lookup.name()));
         } else if (question instanceof Lookups.Tools) {
-            return new Lookups.ToolStates(switches.disabled());
+            return new Lookups.ToolStates(switches.disabledFor(caller));
         } else if (question instanceof Lookups.Payees lookup) {
             return new Lookups.PayeeMatches(
                     lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words()));

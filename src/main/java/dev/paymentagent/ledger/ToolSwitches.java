@@ -1,15 +1,23 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.store.Rows;
 import dev.paymentagent.store.Transactions;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /** The tools that an operator has switched off. Read afresh each time, so a switch reaches every replica at once. */
 @Repository
 public class ToolSwitches {
+
+    /** {@code enabled} is the switch for everyone. */
+    public record State(String name, boolean enabled, List<String> disabledFor) {}
+
+    private static final String EVERYONE = "";
 
     private final JdbcClient jdbc;
     private final Transactions transactions;
@@ -19,16 +27,32 @@ public class ToolSwitches {
         this.transactions = transactions;
     }
 
-    public List<Tool> disabled() {
-        return jdbc.sql("select name from disabled_tools order by name")
+    /** Off for everyone, or for this caller. */
+    public List<Tool> disabledFor(String caller) {
+        return jdbc.sql("select distinct name from disabled_tools where caller in (?, ?) order by name")
+                .params(EVERYONE, caller)
                 .query((row, n) -> Rows.constant(row, "name", Tool.class))
                 .list();
     }
 
-    public void set(Tool tool, boolean enabled) {
+    public State stateOf(Tool tool) {
+        List<String> off = jdbc.sql("select caller from disabled_tools where name = ? order by caller")
+                .param(tool.toolName())
+                .query((row, n) -> row.getString(1))
+                .list();
+        return new State(
+                tool.toolName(),
+                !off.contains(EVERYONE),
+                off.stream().filter(caller -> !caller.equals(EVERYONE)).toList());
+    }
+
+    /** With no caller, sets the switch for everyone. That leaves each caller's own switch as it is. */
+    public void set(Tool tool, @Nullable String caller, boolean enabled) {
         String sql = enabled
-                ? "delete from disabled_tools where name = ?"
-                : "insert into disabled_tools (name) values (?) on conflict (name) do nothing";
-        transactions.run(() -> jdbc.sql(sql).param(tool.toolName()).update());
+                ? "delete from disabled_tools where name = ? and caller = ?"
+                : "insert into disabled_tools (name, caller) values (?, ?) on conflict (name, caller) do nothing";
+        transactions.run(() -> jdbc.sql(sql)
+                .params(tool.toolName(), requireNonNullElse(caller, EVERYONE))
+                .update());
     }
 }

@@ -1,14 +1,16 @@
 package dev.paymentagent.web;
 
 import dev.paymentagent.ledger.ToolSwitches;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.settings.Caller;
+import dev.paymentagent.settings.Callers;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.ResponseEntity;
@@ -23,31 +25,41 @@ class ToolController {
 
     private static final Logger log = LoggerFactory.getLogger(ToolController.class);
 
-    private record ToolState(String name, boolean enabled) {}
-
     private final ToolSwitches switches;
+    private final Callers callers;
 
-    ToolController(ToolSwitches switches) {
+    ToolController(ToolSwitches switches, Callers callers) {
         this.switches = switches;
+        this.callers = callers;
     }
 
     @GetMapping("/tools")
     ResponseEntity<byte[]> list() {
-        List<Tool> disabled = switches.disabled();
         return Responses.ok(Map.of(
-                "data",
-                Arrays.stream(Tool.values())
-                        .map(tool -> new ToolState(tool.toolName(), !disabled.contains(tool)))
-                        .toList()));
+                "data", Arrays.stream(Tool.values()).map(switches::stateOf).toList()));
     }
 
     @PutMapping("/tools/{name}")
     ResponseEntity<byte[]> put(
-            @AuthenticationPrincipal Caller caller, @PathVariable String name, HttpServletRequest request) {
+            @AuthenticationPrincipal Caller operator, @PathVariable String name, HttpServletRequest request) {
         Tool tool = Tool.named(name).orElseThrow(() -> RefusedException.notFound("tool"));
-        boolean enabled = Fields.of(Bodies.json(request), "enabled").requiredBoolean("enabled");
-        switches.set(tool, enabled);
-        log.warn("{} switched {} {}", caller.name(), tool.toolName(), enabled ? "on" : "off");
-        return Responses.ok(new ToolState(tool.toolName(), enabled));
+        Fields fields = Fields.of(Bodies.json(request), "enabled", "caller");
+        boolean enabled = fields.requiredBoolean("enabled");
+        String caller = fields.text("caller");
+        // A misspelt name must not look as if it had stopped someone. A former caller's switch can still be cleared.
+        if (caller != null
+                && callers.named(caller).isEmpty()
+                && !switches.stateOf(tool).disabledFor().contains(caller)) {
+            throw new InvalidInputException(
+                    "caller must be one of " + String.join(", ", new TreeSet<>(callers.names())));
+        }
+        switches.set(tool, caller, enabled);
+        log.warn(
+                "{} switched {} {} for {}",
+                operator.name(),
+                tool.toolName(),
+                enabled ? "on" : "off",
+                caller == null ? "everyone" : caller);
+        return Responses.ok(switches.stateOf(tool));
     }
 }

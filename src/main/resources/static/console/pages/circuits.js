@@ -67,24 +67,32 @@ const close = (name) =>
     act: steer(name, "CLOSE"),
   });
 
+/** One row for each tool, and one more for each caller that it is off for. */
 function toolTable({ data }) {
+  const rows = data.flatMap((tool) => [
+    tool,
+    ...tool.disabled_for.map((caller) => ({ name: tool.name, caller, enabled: false })),
+  ]);
   const verb = (tool) => (tool.enabled ? "Switch off" : "Switch on");
   const cells = {
     Tool: (tool) => code(tool.name),
-    State: (tool) => (tool.enabled ? badge("good", "On") : badge("bad", "Off")),
-    Actions: (tool) => button(verb(tool), () => flip(tool, verb(tool)), { "aria-label": `${verb(tool)} ${tool.name}` }),
+    State: (tool) => (tool.enabled ? badge("good", "On") : badge("bad", `Off${forWhom(tool)}`)),
+    Actions: (tool) =>
+      button(verb(tool), () => flip(tool, verb(tool)), { "aria-label": `${verb(tool)} ${tool.name}${forWhom(tool)}` }),
   };
-  return table(data, cells, (tool) => tool.name);
+  return table(rows, cells, (tool) => tool.name + forWhom(tool));
 }
 
-const flip = ({ name, enabled }, verb) =>
+const forWhom = ({ caller }) => (caller ? ` for ${caller}` : "");
+
+const flip = ({ name, caller, enabled }, verb) =>
   confirmChange({
-    title: `${verb} ${name}?`,
-    content: hint("This holds for every caller, on every replica."),
+    title: `${verb} ${name}${forWhom({ caller })}?`,
+    content: hint(`This is the switch for ${caller ?? "every caller"}, on every replica.`),
     verb,
     danger: enabled,
     act: async () => {
-      await demand("PUT", `/tools/${name}`, { enabled: !enabled });
-      return `${name} is ${enabled ? "off" : "on"}.`;
+      await demand("PUT", `/tools/${name}`, { enabled: !enabled, caller });
+      return `${name} is ${enabled ? "off" : "on"}${forWhom({ caller })}.`;
     },
   });

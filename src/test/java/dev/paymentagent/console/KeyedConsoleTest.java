@@ -192,6 +192,19 @@ class KeyedConsoleTest extends ConsoleVisit {
         assertThat(as("shop").pay("5").at("code")).isEqualTo("policy_denied");
     }
 
+    @Test
+    void anOperatorSeesThatOneCallerIsStoppedAndLetsItPayAgain() {
+        as("oncall").put("/tools/process_payment", "{\"enabled\":false,\"caller\":\"shop\"}");
+        signIn("oncall", "circuits");
+        browser.sees("Off for shop");
+
+        browser.click("Switch on process_payment for shop");
+        browser.click("Switch on");
+
+        browser.sees("process_payment is on for shop");
+        assertThat(as("shop").pay("5").status()).isEqualTo(201);
+    }
+
     private Client as(String caller) {
         return client.as(caller + "-key");
     }

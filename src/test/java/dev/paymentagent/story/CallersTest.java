@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CallersTest extends WithCallers {
 
@@ -90,6 +91,34 @@ class CallersTest extends WithCallers {
         assertThat(service.client().as("shop-next-key").key("k1").pay("5").at("id"))
                 .isEqualTo(id);
         assertThat(service.client().as(Sha256.of("shop-key")).pay("5").status()).isEqualTo(401);
+    }
+
+    @Test
+    void oneCallerIsStoppedAndTheOthersCarryOn() {
+        Response held = shop.pay("61");
+
+        Response off = oncall.put("/tools/process_payment", "{\"enabled\":false,\"caller\":\"shop\"}");
+        oncall.put("/tools/process_payment", "{\"enabled\":true}");
+
+        assertThat(off.at("disabled_for/0")).isEqualTo("shop");
+        assertThat(shop.say("Pay $5").summary()).isEqualTo("403 policy_denied no");
+        assertThat(finance.post("/payments/" + held.at("id") + "/approve", "").at("code"))
+                .isEqualTo("policy_denied");
+        assertThat(billing.pay("5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(charges()).isEqualTo(1);
+
+        oncall.put("/tools/process_payment", "{\"enabled\":true,\"caller\":\"shop\"}");
+        assertThat(shop.pay("5").summary()).isEqualTo("201 succeeded yes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\"shpo\"", "\"\"", "7"})
+    void aSwitchForNoKnownCallerIsRefusedAndStopsNobody(String caller) {
+        Response reply = oncall.put("/tools/process_payment", "{\"enabled\":false,\"caller\":" + caller + "}");
+
+        assertThat(reply.status()).isEqualTo(400);
+        assertThat(reply.at("detail")).startsWith("caller");
+        assertThat(shop.pay("5").summary()).isEqualTo("201 succeeded yes");
     }
 
     @Test
