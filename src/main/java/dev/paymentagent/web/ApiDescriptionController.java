@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.ResponseEntity;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.util.function.ThrowingSupplier;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -15,13 +18,21 @@ import org.yaml.snakeyaml.Yaml;
 @RestController
 class ApiDescriptionController {
 
+    /** Read on first use, which keeps it out of start-up. */
+    private final Supplier<Map<String, Object>> description =
+            SingletonSupplier.of(ThrowingSupplier.of(ApiDescriptionController::read));
+
     @GetMapping("/v3/api-docs")
-    ResponseEntity<byte[]> description() throws IOException {
+    ResponseEntity<byte[]> description() {
+        return Responses.ok(description.get());
+    }
+
+    private static Map<String, Object> read() throws IOException {
         LoaderOptions ourOwnFile = new LoaderOptions();
         ourOwnFile.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        Map<String, Object> description =
+        Map<String, Object> file =
                 new Yaml(ourOwnFile).load(new ClassPathResource("openapi.yaml").getContentAsString(UTF_8));
-        description.remove("x-shared");
-        return Responses.ok(description);
+        file.remove("x-shared");
+        return file;
     }
 }
