@@ -9,11 +9,11 @@ import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.settings.Caller;
+import dev.paymentagent.store.Transactions;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
 import tools.jackson.databind.JsonNode;
@@ -36,7 +36,7 @@ final class ToolCalls {
         try {
             return checkAndCall(tool, caller, arguments).forClient();
         } catch (DataAccessException | TransactionException failure) {
-            turnedAway.count(Code.STORAGE_UNAVAILABLE, NestedExceptionUtils.getMostSpecificCause(failure));
+            turnedAway.count(Code.STORAGE_UNAVAILABLE, Transactions.causeOf(failure));
             return Result.problem(Code.STORAGE_UNAVAILABLE, "The database is unavailable.", Charged.UNKNOWN)
                     .forClient();
         } catch (RuntimeException failure) {
