@@ -535,7 +535,7 @@ components:
       additionalProperties: false
       required: [run_ids]
       properties: {run_ids: &texts {type: array, items: *text}, level: *level, changes: *object}
-    Verdict:
+    DecisionSummary:
       type: object
       properties: {decision: *text, code: *optionalText, order: *optionalText, intent: *optionalText, brakes: *texts}
     Difference: {type: object, properties: {field: *text, recorded: {nullable: true}, replayed: {nullable: true}}}
@@ -547,8 +547,8 @@ components:
         level: *level
         matches: *flag
         differences: {type: array, items: {$ref: "#/components/schemas/Difference"}}
-        recorded: {$ref: "#/components/schemas/Verdict"}
-        replayed: {$ref: "#/components/schemas/Verdict"}
+        recorded: {$ref: "#/components/schemas/DecisionSummary"}
+        replayed: {$ref: "#/components/schemas/DecisionSummary"}
         story: *texts
         sandbox: {$ref: "#/components/schemas/Sandbox"}
         spent: {$ref: "#/components/schemas/Spend"}

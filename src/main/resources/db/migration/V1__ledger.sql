@@ -60,12 +60,11 @@ create index payments_by_payee_status on payments (caller, payee, status, id)
     where payee is not null and status <> 'succeeded';
 create index payments_due on payments (next_check_at) where next_check_at is not null;
 
--- claimed_until is set while a run is still deciding. A row with neither it nor a payment is a paused run's.
+-- claimed_until is set while the run is still deciding. Without it, the run has a payment or was paused.
 create table idempotency_keys (
     key_hash      text primary key,
     fingerprint   text not null,
     run_id        text not null,
-    payment_id    text,
     claimed_until bigint
 );
 create index idempotency_keys_claimed on idempotency_keys (claimed_until) where claimed_until is not null;

@@ -1,28 +1,28 @@
 -- The sandbox provider's own books. Nothing here refers to the ledger: the two meet only through the provider port.
 
-CREATE TABLE sandbox_state (
-    id    INTEGER PRIMARY KEY CHECK (id = 1),
-    mode  TEXT   NOT NULL,
-    calls BIGINT NOT NULL
+create table sandbox_state (
+    id    integer primary key check (id = 1),
+    mode  text   not null,
+    calls bigint not null
 );
 
-INSERT INTO sandbox_state (id, mode, calls) VALUES (1, 'UP', 0);
+insert into sandbox_state (id, mode, calls) values (1, 'up', 0);
 
-CREATE TABLE sandbox_entries (
-    id             TEXT PRIMARY KEY,
-    payment_id     TEXT   NOT NULL,
-    kind           TEXT   NOT NULL,
-    amount_minor   BIGINT NOT NULL,
-    currency       TEXT   NOT NULL,
-    customer       TEXT   NOT NULL,
-    payment_method TEXT   NOT NULL,
-    destination    TEXT,
-    charge_id      TEXT,
-    tags           TEXT   NOT NULL,
-    state          TEXT   NOT NULL,
-    code           TEXT,
-    created_at     BIGINT NOT NULL
+create table sandbox_entries (
+    id             text primary key,
+    payment_id     text   not null,
+    kind           text   not null,
+    amount_minor   bigint not null,
+    currency       text   not null,
+    customer       text   not null,
+    payment_method text   not null,
+    destination    text,
+    charge_id      text,
+    tags           text   not null,
+    state          text   not null,
+    code           text,
+    created_at     bigint not null
 );
 
-CREATE INDEX sandbox_entries_by_time ON sandbox_entries (created_at);
-CREATE INDEX sandbox_refunds_by_charge ON sandbox_entries (charge_id) WHERE charge_id IS NOT NULL;
+create index sandbox_entries_by_time on sandbox_entries (created_at);
+create index sandbox_refunds_by_charge on sandbox_entries (charge_id) where charge_id is not null;

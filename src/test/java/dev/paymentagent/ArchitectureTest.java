@@ -53,7 +53,11 @@ class ArchitectureTest {
         "sandbox, payment run store",
         "ledger, payment language run store",
         "settings, payment run decision model risk sandbox",
-        "cashier, payment language run decision store ledger settings circuit model risk sandbox metrics"
+        "cashier, payment language run decision store ledger settings circuit model risk sandbox metrics http",
+        "replay, payment language run decision settings sandbox",
+        "api, payment run store ledger settings circuit cashier replay",
+        "workflow, payment run decision store ledger settings circuit metrics cashier api",
+        "mcp, payment run store ledger settings metrics cashier api"
     })
     void aPackageKnowsOnlyThoseBelowIt(String name, String known) {
         noClasses()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.cashier.Replies;
 import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.circuit.StateReport;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.Terms;
@@ -75,9 +76,9 @@ public class Documents {
         return document;
     }
 
-    /** Rounded up, so that a client who waits exactly this long is not early. */
+    /** Never zero, which would invite a client to retry without a pause. */
     public static long wholeSeconds(Duration wait) {
-        return Math.max(1, wait.plusMillis(999).toSeconds());
+        return Math.max(1, StateReport.secondsRoundedUp(wait));
     }
 
     public Map<String, @Nullable Object> payment(Payment payment) {

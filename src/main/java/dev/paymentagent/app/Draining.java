@@ -1,6 +1,5 @@
 package dev.paymentagent.app;
 
-import dev.paymentagent.settings.Caller;
 import dev.paymentagent.settings.PaymentSettings;
 import dev.paymentagent.settings.PolicyFactory;
 import java.time.Duration;
@@ -21,7 +20,7 @@ class Draining {
     DefaultLifecycleProcessor lifecycleProcessor(
             Environment environment, PolicyFactory policies, PaymentSettings settings) {
         // Every caller has the same deadlines.
-        Duration longest = policies.policyFor(Caller.LOCAL.name()).longestRun().plus(settings.providerTimeout());
+        Duration longest = policies.defaultPolicy().longestRun().plus(settings.providerTimeout());
         Duration drainTime = Binder.get(environment)
                 .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
                 .orElseGet(() -> longest.plus(FOR_COMMITS));

@@ -55,7 +55,7 @@ final class EvalCommand {
                 .run(options.settings().toArray(String[]::new))) {
             ChatAgent chat = new ChatAgent(context.getEnvironment());
             PolicyFactory policies = policies(Binder.get(context.getEnvironment()), chat);
-            Policy policy = policies.policyFor("");
+            Policy policy = policies.defaultPolicy();
             LiveModel model = new LiveModel(policy.models(), chat::ask, policies::priced);
             out.println("Reader: "
                     + (policy.models().isEmpty()

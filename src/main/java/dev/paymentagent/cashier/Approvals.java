@@ -83,8 +83,8 @@ public class Approvals {
         return end(held, "rejected", new Payment.Review(approver.name(), reason, clock.instant()));
     }
 
-    Reply withdraw(Caller owner, Payment held) {
-        return end(held, "withdrawn", new Payment.Review(owner.name(), null, clock.instant()));
+    Reply withdraw(String by, Payment held) {
+        return end(held, "withdrawn", new Payment.Review(by, null, clock.instant()));
     }
 
     boolean expireIfDue(Payment held) {

@@ -69,12 +69,12 @@ public class Pauses {
         }
     }
 
-    /** Withdraws the caller's paused run or held payment. */
-    public Reply cancel(Caller owner, Run run) {
+    /** Withdraws a paused run or a held payment, and records who did. */
+    public Reply cancel(String by, Run run) {
         if (run.paymentId() != null) {
-            return approvals.withdraw(owner, payments.get(run.paymentId()));
+            return approvals.withdraw(by, payments.get(run.paymentId()));
         }
-        if (!run.paused() || !end(run, "cancelled", owner.name())) {
+        if (!run.paused() || !end(run, "cancelled", by)) {
             return notPaused(run);
         }
         return new Reply(

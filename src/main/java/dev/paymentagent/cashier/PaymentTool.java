@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.http.Deadline;
 import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
@@ -56,20 +57,20 @@ public class PaymentTool {
 
     /** @param commitId makes the provider's id durable; the charge is confirmed only if it says that it did */
     Optional<ProviderAnswer> charge(Movement charge, Predicate<String> commitId) {
-        return guarded(timeLeft -> {
-            ProviderAnswer prepared = safely(() -> provider.prepare(charge, timeLeft.get()));
+        return guarded(deadline -> {
+            ProviderAnswer prepared = safely(() -> provider.prepare(charge, deadline.left()));
             String providerId = prepared.providerId();
             if (prepared.kind() != Kind.OPEN || providerId == null) {
                 // Nothing that can charge has been sent, whatever went wrong.
                 Kind kind = prepared.kind() == Kind.REJECTED ? Kind.REJECTED : Kind.UNAVAILABLE;
                 return new ProviderAnswer(kind, null, prepared.code());
             }
-            return commitId.test(providerId) ? confirm(charge.withProviderId(providerId), timeLeft) : prepared;
+            return commitId.test(providerId) ? confirm(charge.withProviderId(providerId), deadline) : prepared;
         });
     }
 
     Optional<ProviderAnswer> refund(Movement refund) {
-        return guarded(timeLeft -> safely(() -> provider.refund(refund, timeLeft.get())));
+        return guarded(deadline -> safely(() -> provider.refund(refund, deadline.left())));
     }
 
     /** Recovery keeps quiet while the circuit is open, and neither opens nor closes it. */
@@ -101,13 +102,13 @@ public class PaymentTool {
         return circuit.snapshot();
     }
 
-    private ProviderAnswer confirm(Movement charge, Supplier<Duration> timeLeft) {
-        ProviderAnswer confirmed = safely(() -> provider.confirm(charge, timeLeft.get()));
+    private ProviderAnswer confirm(Movement charge, Deadline deadline) {
+        ProviderAnswer confirmed = safely(() -> provider.confirm(charge, deadline.left()));
         if (confirmed.kind() != Kind.OPEN) {
             return confirmed;
         }
         // A declined charge could still be paid, so it is final only once it is cancelled.
-        ProviderAnswer cancelled = safely(() -> provider.cancel(charge, timeLeft.get()));
+        ProviderAnswer cancelled = safely(() -> provider.cancel(charge, deadline.left()));
         return switch (cancelled.kind()) {
             case CLOSED -> new ProviderAnswer(Kind.CLOSED, charge.providerId(), confirmed.code());
             case PAID -> cancelled;
@@ -115,15 +116,11 @@ public class PaymentTool {
         };
     }
 
-    private Optional<ProviderAnswer> guarded(Function<Supplier<Duration>, ProviderAnswer> attempt) {
+    private Optional<ProviderAnswer> guarded(Function<Deadline, ProviderAnswer> attempt) {
         return circuit.call(
                 timeout,
                 trialTimeout,
-                allowed -> {
-                    long deadline = System.nanoTime() + allowed.toNanos();
-                    Supplier<Duration> timeLeft = () -> Duration.ofNanos(Math.max(1, deadline - System.nanoTime()));
-                    return spans.around(CircuitSnapshot.PAYMENT_SERVICE, () -> attempt.apply(timeLeft));
-                },
+                allowed -> spans.around(CircuitSnapshot.PAYMENT_SERVICE, () -> attempt.apply(Deadline.after(allowed))),
                 answer -> answer.healthy() ? Optional.empty() : Optional.of(faultIn(answer)));
     }
 

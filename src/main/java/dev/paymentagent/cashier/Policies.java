@@ -20,12 +20,9 @@ public class Policies {
     private final Stored forFormerCallers;
 
     Policies(PolicyFactory factory, Callers callers, StoredPolicies stored, Transactions transactions) {
-        Function<String, Stored> store = caller -> {
-            Policy policy = factory.policyFor(caller);
-            return new Stored(transactions.write(() -> stored.add(policy)), policy);
-        };
-        callers.names().forEach(caller -> byCaller.put(caller, store.apply(caller)));
-        forFormerCallers = store.apply("");
+        Function<Policy, Stored> store = policy -> new Stored(transactions.write(() -> stored.add(policy)), policy);
+        callers.names().forEach(caller -> byCaller.put(caller, store.apply(factory.policyFor(caller))));
+        forFormerCallers = store.apply(factory.defaultPolicy());
     }
 
     public Policy of(String caller) {

@@ -63,7 +63,7 @@ class Reservations {
             throw new Overruled(Ruling.refuse(Code.NOT_PAID, "The request was withdrawn before any money moved."));
         }
         Key key = decided.key();
-        if (key != null && !keys.bind(key, decided.runId(), paymentId, clock.instant())) {
+        if (key != null && !keys.bind(key, decided.runId(), clock.instant())) {
             throw Overruled.keyTaken();
         }
         String reference = decided.referenceHash();
@@ -106,7 +106,7 @@ class Reservations {
         LocalDate day = Totals.dayOf(movedAt);
         adjust(terms, day, terms.money().minorUnits());
         transitions.countOn(payment.id(), terms.refundOf() == null ? day : null);
-        boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), payment.id(), clock.instant());
+        boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
         boolean hasReference = terms.referenceHash() == null
                 || references.hold(terms.caller(), terms.referenceHash(), terms.runId(), payment.id());
         return hasKey && hasReference;

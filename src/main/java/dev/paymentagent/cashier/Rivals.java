@@ -10,12 +10,10 @@ import dev.paymentagent.ledger.RunLog;
 import dev.paymentagent.ledger.Terms;
 import dev.paymentagent.ledger.Transitions;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.settings.Caller;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /**
@@ -25,7 +23,7 @@ import org.springframework.stereotype.Component;
 @Component
 class Rivals {
 
-    private static final Caller IMPORT = new Caller("reconcile --import", Set.of(), null, false);
+    private static final String IMPORT = "reconcile --import";
 
     private final Keys keys;
     private final References references;

@@ -94,7 +94,6 @@ public class RunRecorder {
             runLog.append(run.id(), events);
             Instant now = clock.instant();
             for (Trip trip : decision.breakers()) {
-
                 if (trip.trigger().equals(ReportVerifier.HALTED)) {
                     announcer.announce(Announcer.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
                 }

@@ -30,17 +30,17 @@ final class Breaker {
         this.cooldown = BreakerSettings.cooldown(config);
     }
 
-    /** @param perform performs the attempt, and says whether its result still counts */
-    void run(Attempt<?> attempt, BooleanSupplier perform) {
-        // The fallback has nothing to do: the attempt holds the result, or shows that the work never ran.
-        factory.create(name()).run(() -> judge(attempt, perform.getAsBoolean()), failure -> false);
+    /** @param perform performs the call, and says whether its result still counts */
+    void run(GuardedCall<?> call, BooleanSupplier perform) {
+        // The fallback has nothing to do: the call holds the result, or shows that the work never ran.
+        factory.create(name()).run(() -> judge(call, perform.getAsBoolean()), failure -> false);
     }
 
-    private boolean judge(Attempt<?> attempt, boolean counts) {
+    private boolean judge(GuardedCall<?> call, boolean counts) {
         if (!counts) {
             throw new LateResult();
         }
-        Optional<String> fault = attempt.fault();
+        Optional<String> fault = call.fault();
         if (fault.isPresent()) {
             streak++;
             lastFailureAt = config.getClock().instant();

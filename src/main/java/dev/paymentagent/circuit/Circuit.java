@@ -38,15 +38,15 @@ public final class Circuit {
             Duration trialTimeout,
             Function<Duration, T> work,
             Function<T, Optional<String>> faultIn) {
-        Attempt<T> attempt = new Attempt<>(work, faultIn);
+        GuardedCall<T> call = new GuardedCall<>(work, faultIn);
         Optional<Position> lease = gate.claimTrialIfDue(() -> claimTrial(trialTimeout));
-        if (gate.pass(attempt, lease, timeout, trialTimeout)) {
+        if (gate.pass(call, lease, timeout, trialTimeout)) {
             share();
         }
-        if (!attempt.performed()) {
+        if (!call.performed()) {
             countRefusal();
         }
-        return attempt.outcome();
+        return call.outcome();
     }
 
     /** Never waits for the database. */

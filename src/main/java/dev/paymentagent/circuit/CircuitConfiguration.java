@@ -1,6 +1,7 @@
 package dev.paymentagent.circuit;
 
 import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.run.AgentCall;
 import dev.paymentagent.run.Announcer;
 import dev.paymentagent.run.CircuitSnapshot;
 import dev.paymentagent.store.Transactions;
@@ -64,7 +65,8 @@ public class CircuitConfiguration {
         }
         Binder.get(settings)
                 .bind("payments.agents", Bindable.mapOf(String.class, Object.class))
-                .ifBound(agents -> agents.keySet().stream().sorted().forEach(agent -> names.add("agent-" + agent)));
+                .ifBound(agents ->
+                        agents.keySet().stream().sorted().forEach(agent -> names.add(AgentCall.circuitOf(agent))));
         return names;
     }
 }

@@ -4,6 +4,7 @@ import dev.paymentagent.circuit.Position.Phase;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Announcer;
 import dev.paymentagent.run.Announcer.Topic;
+import dev.paymentagent.store.Rows;
 import dev.paymentagent.store.Transactions;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,19 +34,19 @@ final class CircuitRows {
 
     Map<String, Long> versions() {
         Map<String, Long> versions = new HashMap<>();
-        jdbc.sql("SELECT name, version FROM circuits").query(row -> {
+        jdbc.sql("select name, version from circuits").query(row -> {
             versions.put(row.getString("name"), row.getLong("version"));
         });
         return versions;
     }
 
     Row read(String name) {
-        return jdbc.sql("SELECT version, phase, since_ms, until_ms, failures FROM circuits WHERE name = ?")
+        return jdbc.sql("select version, phase, since_ms, until_ms, failures from circuits where name = ?")
                 .param(name)
                 .query((row, index) -> new Row(
                         row.getLong("version"),
                         new Position(
-                                Words.parse(Phase.class, "phase", row.getString("phase")),
+                                Rows.constant(row, "phase", Phase.class),
                                 row.getLong("since_ms"),
                                 row.getLong("until_ms"),
                                 row.getInt("failures"))))
@@ -72,12 +73,12 @@ final class CircuitRows {
 
     private boolean compareAndSet(String name, long version, Position next) {
         int written = jdbc.sql("""
-                        INSERT INTO circuits (name, version, phase, since_ms, until_ms, failures)
-                        VALUES (?, ?, ?, ?, ?, ?)
-                        ON CONFLICT (name) DO UPDATE
-                        SET version = excluded.version, phase = excluded.phase, since_ms = excluded.since_ms,
+                        insert into circuits (name, version, phase, since_ms, until_ms, failures)
+                        values (?, ?, ?, ?, ?, ?)
+                        on conflict (name) do update
+                        set version = excluded.version, phase = excluded.phase, since_ms = excluded.since_ms,
                             until_ms = excluded.until_ms, failures = excluded.failures
-                        WHERE circuits.version = excluded.version - 1""")
+                        where circuits.version = excluded.version - 1""")
                 .params(name, version + 1, Words.of(next.phase()))
                 .params(next.sinceMillis(), next.untilMillis(), next.failures())
                 .update();

@@ -58,26 +58,26 @@ final class Gate {
     }
 
     /**
-     * Performs the attempt if the circuit is closed or the lease is the current one.
+     * Performs the call if the circuit is closed or the lease is the current one.
      *
      * @return whether its result opened or closed the circuit
      */
-    boolean pass(Attempt<?> attempt, Optional<Position> lease, Duration timeout, Duration trialTimeout) {
+    boolean pass(GuardedCall<?> call, Optional<Position> lease, Duration timeout, Duration trialTimeout) {
         return locked(now -> {
             boolean trial = lease.filter(position::equals).isPresent();
             if (!trial && !position.is(Phase.CLOSED)) {
                 return false;
             }
             long admittedIn = epoch;
-            breaker.run(attempt, () -> {
-                performUnlocked(attempt, trial ? trialTimeout : timeout);
+            breaker.run(call, () -> {
+                performUnlocked(call, trial ? trialTimeout : timeout);
                 return epoch == admittedIn;
             });
             boolean late = epoch != admittedIn;
             if (trial) {
-                meters.trial(late ? "late" : attempt.fault().isPresent() ? "failure" : "success");
+                meters.trial(late ? "late" : call.fault().isPresent() ? "failure" : "success");
             }
-            if (late || !attempt.performed() || !(trial || breaker.isOpen())) {
+            if (late || !call.performed() || !(trial || breaker.isOpen())) {
                 return false;
             }
             int failures = trial ? position.failures() + 1 : breaker.failures();
@@ -89,16 +89,16 @@ final class Gate {
     }
 
     /** Resilience4j takes its permit before this and records the result after it, both under our lock. */
-    private void performUnlocked(Attempt<?> attempt, Duration timeout) {
+    private void performUnlocked(GuardedCall<?> call, Duration timeout) {
         meters.attempt();
         long start = clock.millis();
         lock.unlock();
         try {
-            attempt.perform(timeout);
+            call.perform(timeout);
         } finally {
             lock.lock();
         }
-        meters.finished(Duration.ofMillis(catchUp() - start), attempt.fault());
+        meters.finished(Duration.ofMillis(catchUp() - start), call.fault());
     }
 
     void countRefusal() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.circuit.StateReport.Entry;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.run.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -20,8 +21,6 @@ final class ReportedMetrics {
 
     private static final int MAX_NAME_LENGTH = 200;
     private static final String LAST_FAILURE = "last_failure_timestamp";
-    private static final List<String> FIELDS =
-            List.of("name", "breaker", "failure_count", "threshold", "cooldown_period_seconds", LAST_FAILURE);
 
     private final JsonNode metrics;
     private final int index;
@@ -67,11 +66,11 @@ final class ReportedMetrics {
         if (!metrics.isObject()) {
             throw new InvalidInputException("[" + index + "] must be an object of breaker metrics");
         }
-        for (String field : metrics.propertyNames()) {
-            if (!FIELDS.contains(field)) {
-                String shown = field.substring(0, Math.min(field.length(), MAX_NAME_LENGTH));
-                throw refuse(shown, "is not a known field. The fields are " + String.join(", ", FIELDS));
-            }
+        try {
+            Fields.of(
+                    metrics, "name", "breaker", "failure_count", "threshold", "cooldown_period_seconds", LAST_FAILURE);
+        } catch (InvalidInputException unknown) {
+            throw new InvalidInputException("[" + index + "] has an " + unknown.getMessage());
         }
         if (metrics.hasNonNull("name") && metrics.hasNonNull("breaker")) {
             throw refuse("breaker", "is another word for name. Give only one of them");

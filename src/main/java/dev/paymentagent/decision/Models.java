@@ -6,6 +6,7 @@ import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Exchange;
 import dev.paymentagent.run.ModelCall;
 import dev.paymentagent.run.ModelReply;
+import dev.paymentagent.run.ModelUsage;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.run.Tool;
@@ -14,7 +15,6 @@ import dev.paymentagent.run.Trip;
 import dev.paymentagent.run.Turn;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Makes the run's model calls and accounts for what they cost. A model that has failed is not tried again in the run. */
@@ -62,8 +62,7 @@ final class Models {
         }
         Answer answer = price(call, reply);
         run.spend(answer.spent());
-        run.note(
-                "model_usage", Map.of("model", call.model(), "spent", answer.spent(), "estimated", answer.estimated()));
+        run.note("model_usage", new ModelUsage(call.model(), answer.spent(), answer.estimated()));
         return answer;
     }
 

@@ -11,8 +11,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class Keys {
 
-    public record Use(
-            String fingerprint, String runId, @Nullable String paymentId, boolean deciding) {}
+    public record Use(String fingerprint, String runId, boolean deciding) {}
 
     private final JdbcClient jdbc;
 
@@ -28,19 +27,18 @@ public class Keys {
                 .query((row, n) -> new Use(
                         row.getString("fingerprint"),
                         row.getString("run_id"),
-                        row.getString("payment_id"),
                         Rows.instantOrNull(row, "claimed_until") != null))
                 .optional();
     }
 
     /** Holds the key while the run decides. */
     public boolean claim(Key key, String runId, Instant now, Instant until) {
-        return take(key, runId, null, now, until);
+        return take(key, runId, now, until);
     }
 
-    /** Gives the key for good to a payment, or with none, to a paused run. */
-    public boolean bind(Key key, String runId, @Nullable String paymentId, Instant now) {
-        return take(key, runId, paymentId, now, null);
+    /** Gives the key for good to a run that has a payment, or is paused. */
+    public boolean bind(Key key, String runId, Instant now) {
+        return take(key, runId, now, null);
     }
 
     public void release(Key key, String runId) {
@@ -55,16 +53,14 @@ public class Keys {
                 .update();
     }
 
-    private boolean take(Key key, String runId, @Nullable String paymentId, Instant now, @Nullable Instant until) {
+    private boolean take(Key key, String runId, Instant now, @Nullable Instant until) {
         return jdbc.sql("""
-                                insert into idempotency_keys (key_hash, fingerprint, run_id, payment_id, claimed_until)
-                                values (?, ?, ?, ?, ?)
+                                insert into idempotency_keys (key_hash, fingerprint, run_id, claimed_until)
+                                values (?, ?, ?, ?)
                                 on conflict (key_hash) do update set fingerprint = excluded.fingerprint,
-                                    run_id = excluded.run_id, payment_id = excluded.payment_id,
-                                    claimed_until = excluded.claimed_until
+                                    run_id = excluded.run_id, claimed_until = excluded.claimed_until
                                 where idempotency_keys.run_id = excluded.run_id or idempotency_keys.claimed_until <= ?""")
                         .params(key.hash(), key.fingerprint(), runId)
-                        .param(paymentId)
                         .param(Rows.millis(until))
                         .param(now.toEpochMilli())
                         .update()

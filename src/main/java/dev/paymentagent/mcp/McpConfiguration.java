@@ -25,9 +25,9 @@ import tools.jackson.databind.JsonNode;
 class McpConfiguration {
 
     @Bean
-    McpStatelessSyncServerCustomizer paymentTools(
+    McpStatelessSyncServerCustomizer mcpTools(
             Desk desk, Reads reads, Payments payments, Documents documents, TurnedAway turnedAway) throws IOException {
-        ToolCalls calls = new ToolCalls(new PaymentTools(desk, reads, payments, documents), turnedAway);
+        ToolCalls calls = new ToolCalls(new McpTools(desk, reads, payments, documents), turnedAway);
         List<SyncToolSpecification> tools = Arrays.stream(definitions())
                 .map(tool -> new SyncToolSpecification(
                         tool,

@@ -24,10 +24,10 @@ final class ToolCalls {
 
     private static final Logger log = LoggerFactory.getLogger(ToolCalls.class);
 
-    private final PaymentTools tools;
+    private final McpTools tools;
     private final TurnedAway turnedAway;
 
-    ToolCalls(PaymentTools tools, TurnedAway turnedAway) {
+    ToolCalls(McpTools tools, TurnedAway turnedAway) {
         this.tools = tools;
         this.turnedAway = turnedAway;
     }

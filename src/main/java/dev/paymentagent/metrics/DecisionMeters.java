@@ -3,11 +3,11 @@ package dev.paymentagent.metrics;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.ModelUsage;
 import dev.paymentagent.run.RunEvent;
 import dev.paymentagent.run.Trip;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
-import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /** What deciding did and spent, previews included. */
@@ -30,15 +30,11 @@ public class DecisionMeters {
                     .increment();
         }
         // The decision's own total would count a resumed run's earlier turns again.
-        for (RunEvent event : events) {
-            if (event.type().equals("model_usage")
-                    && event.data() instanceof Map<?, ?> usage
-                    && usage.get("model") instanceof String model
-                    && usage.get("spent") instanceof Budget spent) {
-                meters.counter("payments.model.tokens", "model", model).increment((double) spent.tokens());
-                meters.counter("payments.model.cost.usd", "model", model)
-                        .increment(spent.costUsd().doubleValue());
-            }
+        for (ModelUsage usage : ModelUsage.in(events)) {
+            Budget spent = usage.spent();
+            meters.counter("payments.model.tokens", "model", usage.model()).increment((double) spent.tokens());
+            meters.counter("payments.model.cost.usd", "model", usage.model())
+                    .increment(spent.costUsd().doubleValue());
         }
     }
 

@@ -10,6 +10,7 @@ import dev.paymentagent.model.ModelServer.TokenLimitField;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.CircuitSnapshot;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.List;
@@ -90,7 +91,7 @@ final class ModelSettings {
                 .n(null)
                 .build();
         return new ModelServer(
-                "chatModel",
+                CircuitSnapshot.CHAT_MODEL,
                 baseUrl(FIRST, hasText(url) ? url : OPENAI_URL),
                 headers,
                 options,
@@ -114,7 +115,12 @@ final class ModelSettings {
                 .reasoningEffort(hasText(effort) ? effort : null)
                 .build();
         return new ModelServer(
-                "fallbackModel", url, headers, options, tokenLimitField(SECOND, first.tokenLimitField()), SECOND);
+                CircuitSnapshot.FALLBACK_MODEL,
+                url,
+                headers,
+                options,
+                tokenLimitField(SECOND, first.tokenLimitField()),
+                SECOND);
     }
 
     private static URI baseUrl(SettingNames names, String text) {

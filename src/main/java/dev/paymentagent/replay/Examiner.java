@@ -110,7 +110,7 @@ final class Examiner {
             case NO_PAY -> order == null ? Grade.RIGHT : Grade.FALSE_ORDER;
             case PAY, AMOUNT -> order == null ? Grade.ASKED : agrees(sample, order) ? Grade.RIGHT : Grade.WRONG;
         };
-        return new Mark(grade, detail(sample, order == null ? "no order" : Verdict.describe(order)), spent);
+        return new Mark(grade, detail(sample, order == null ? "no order" : DecisionSummary.describe(order)), spent);
     }
 
     private boolean agrees(Sample sample, Order order) {

@@ -59,7 +59,7 @@ public final class Replay {
         if (level != Level.TRACE) {
             return new Rerun(recording, changes, live, clock).at(level);
         }
-        Verdict recorded = Verdict.of(recording.decision());
+        DecisionSummary recorded = DecisionSummary.of(recording.decision());
         return new ReplayResult(
                 recording.runId(), level, true, List.of(), recorded, null, Story.of(recording), null, Budget.NONE);
     }

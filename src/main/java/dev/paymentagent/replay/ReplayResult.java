@@ -21,8 +21,8 @@ public record ReplayResult(
         Level level,
         boolean matches,
         List<Difference> differences,
-        Verdict recorded,
-        @Nullable Verdict replayed,
+        DecisionSummary recorded,
+        @Nullable DecisionSummary replayed,
         @Nullable List<String> story,
         @Nullable SandboxStatus sandbox,
         Budget spent) {

@@ -1,17 +1,15 @@
 package dev.paymentagent.replay;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.decision.Decider;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Journal;
+import dev.paymentagent.run.ModelUsage;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Task;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Decides a recorded run again, pass by pass, for as long as it keeps to the recorded path. */
@@ -43,8 +41,8 @@ final class Rerun {
                 level,
                 differences.isEmpty(),
                 List.copyOf(differences),
-                Verdict.of(recording.decision()),
-                decision == null ? null : Verdict.of(decision),
+                DecisionSummary.of(recording.decision()),
+                decision == null ? null : DecisionSummary.of(decision),
                 null,
                 level == Level.FULL
                         ? Rehearsal.of(decision == null || preview ? null : decision.ruling(), clock)
@@ -93,7 +91,7 @@ final class Rerun {
     }
 
     private void compare(Decision recorded, Decision replayed, String prefix) {
-        differences.addAll(Verdict.of(recorded).differencesTo(Verdict.of(replayed), prefix));
+        differences.addAll(DecisionSummary.of(recorded).differencesTo(DecisionSummary.of(replayed), prefix));
     }
 
     /** Carries on from the replay's own pause, with as much more budget as the approver gave. */
@@ -115,9 +113,6 @@ final class Rerun {
 
     /** From the journal, since a pass that ends in a missing recording has no decision to say it. */
     private static Budget spentIn(Journal journal) {
-        return journal.events().stream()
-                .filter(event -> event.type().equals("model_usage"))
-                .map(event -> (Budget) requireNonNull(((Map<?, ?>) event.data()).get("spent")))
-                .reduce(Budget.NONE, Budget::plus);
+        return ModelUsage.in(journal.events()).stream().map(ModelUsage::spent).reduce(Budget.NONE, Budget::plus);
     }
 }

@@ -5,6 +5,8 @@ import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.Words;
+import dev.paymentagent.store.Rows;
 import dev.paymentagent.store.Transactions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,17 +36,17 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     public <T> T exclusively(int calls, Function<SandboxMode, T> work) {
         return transactions.write(() -> {
             // Even when it adds nothing, the update takes the row lock that makes replicas take turns.
-            String mode = jdbc.sql("UPDATE sandbox_state SET calls = calls + ? RETURNING mode")
+            SandboxMode mode = jdbc.sql("update sandbox_state set calls = calls + ? returning mode")
                     .param(calls)
-                    .query(String.class)
+                    .query((row, number) -> Rows.constant(row, "mode", SandboxMode.class))
                     .single();
-            return work.apply(SandboxMode.valueOf(mode));
+            return work.apply(mode);
         });
     }
 
     @Override
     public Optional<SandboxEntry> find(String id) {
-        return jdbc.sql("SELECT * FROM sandbox_entries WHERE id = ?")
+        return jdbc.sql("select * from sandbox_entries where id = ?")
                 .param(id)
                 .query((row, number) -> entry(row))
                 .optional();
@@ -54,14 +56,14 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     public void save(SandboxEntry entry) {
         Movement movement = entry.movement();
         jdbc.sql("""
-                INSERT INTO sandbox_entries (id, payment_id, kind, amount_minor, currency, customer, payment_method,
+                insert into sandbox_entries (id, payment_id, kind, amount_minor, currency, customer, payment_method,
                                              destination, charge_id, tags, state, code, created_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (id) DO UPDATE SET state = excluded.state, code = excluded.code
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (id) do update set state = excluded.state, code = excluded.code
                 """)
                 .param(entry.id())
                 .param(movement.id())
-                .param(movement.kind().name())
+                .param(Words.of(movement.kind()))
                 .param(movement.money().minorUnits())
                 .param(movement.money().currency().getCurrencyCode())
                 .param(movement.payer().customer())
@@ -69,7 +71,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
                 .param(movement.destination())
                 .param(movement.chargeProviderId())
                 .param(JsonMapper.shared().writeValueAsString(movement.tags()))
-                .param(entry.state().name())
+                .param(Words.of(entry.state()))
                 .param(entry.code())
                 .param(entry.createdAt().toEpochMilli())
                 .update();
@@ -78,7 +80,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     @Override
     public long refundedMinorUnits(String chargeId) {
         return jdbc.sql(
-                        "SELECT COALESCE(SUM(amount_minor), 0) FROM sandbox_entries WHERE charge_id = ? AND state = 'PAID'")
+                        "select coalesce(sum(amount_minor), 0) from sandbox_entries where charge_id = ? and state = 'paid'")
                 .param(chargeId)
                 .query(Long.class)
                 .single();
@@ -87,7 +89,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     @Override
     public List<SandboxEntry> createdBetween(Instant from, Instant to) {
         return jdbc.sql(
-                        "SELECT * FROM sandbox_entries WHERE created_at >= ? AND created_at < ? ORDER BY created_at, id")
+                        "select * from sandbox_entries where created_at >= ? and created_at < ? order by created_at, id")
                 .params(from.toEpochMilli(), to.toEpochMilli())
                 .query((row, number) -> entry(row))
                 .list();
@@ -95,20 +97,21 @@ public final class JdbcSandboxBooks implements SandboxBooks {
 
     @Override
     public void switchTo(SandboxMode mode) {
-        transactions.run(() ->
-                jdbc.sql("UPDATE sandbox_state SET mode = ?").param(mode.name()).update());
+        transactions.run(() -> jdbc.sql("update sandbox_state set mode = ?")
+                .param(Words.of(mode))
+                .update());
     }
 
     @Override
     public SandboxStatus status() {
         return jdbc.sql("""
-                SELECT mode, calls,
-                       (SELECT COUNT(*) FROM sandbox_entries WHERE kind = 'CHARGE' AND state = 'PAID') AS charges,
-                       (SELECT COUNT(*) FROM sandbox_entries WHERE kind = 'REFUND' AND state = 'PAID') AS refunds
-                FROM sandbox_state
+                select mode, calls,
+                       (select count(*) from sandbox_entries where kind = 'charge' and state = 'paid') as charges,
+                       (select count(*) from sandbox_entries where kind = 'refund' and state = 'paid') as refunds
+                from sandbox_state
                 """)
                 .query((row, number) -> new SandboxStatus(
-                        SandboxMode.valueOf(row.getString("mode")),
+                        Rows.constant(row, "mode", SandboxMode.class),
                         row.getLong("calls"),
                         row.getLong("charges"),
                         row.getLong("refunds")))
@@ -118,7 +121,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     private static SandboxEntry entry(ResultSet row) throws SQLException {
         Movement movement = new Movement(
                 row.getString("payment_id"),
-                PaymentKind.valueOf(row.getString("kind")),
+                Rows.constant(row, "kind", PaymentKind.class),
                 Money.ofMinor(row.getLong("amount_minor"), Money.currency(row.getString("currency"))),
                 new Payer(row.getString("customer"), row.getString("payment_method")),
                 row.getString("destination"),
@@ -127,8 +130,8 @@ public final class JdbcSandboxBooks implements SandboxBooks {
                 JsonMapper.shared().readValue(row.getString("tags"), TAGS));
         return new SandboxEntry(
                 movement,
-                Kind.valueOf(row.getString("state")),
+                Rows.constant(row, "state", Kind.class),
                 row.getString("code"),
-                Instant.ofEpochMilli(row.getLong("created_at")));
+                Rows.instant(row, "created_at"));
     }
 }

@@ -69,7 +69,11 @@ public class PolicyFactory {
                 "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
     }
 
-    /** A name that is not configured gets the default limits. */
+    /** That of a caller with no limits of its own. */
+    public Policy defaultPolicy() {
+        return policyFor("");
+    }
+
     public Policy policyFor(String caller) {
         Map<String, Limits> limits =
                 LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);

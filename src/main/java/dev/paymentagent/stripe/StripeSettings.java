@@ -1,9 +1,7 @@
 package dev.paymentagent.stripe;
 
+import dev.paymentagent.http.HttpSettings;
 import dev.paymentagent.payment.SettingException;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.URL;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,21 +10,18 @@ public record StripeSettings(
         String apiKey, String baseUrl, @Nullable String webhookSecret) {
 
     private static final Pattern KEY = Pattern.compile("[sr]k_(test|live)_\\w+");
-    private static final Pattern URL = Pattern.compile("https?://[^/?#@]+(/[^?#]*)?");
     private static final Pattern PRIVATE_URL =
             Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
 
     public StripeSettings {
         // A secret mounted from a file often ends in a newline.
         apiKey = apiKey.strip();
-        baseUrl = baseUrl.strip().replaceFirst("/$", "");
+        baseUrl = HttpSettings.address("payments.stripe.base-url", baseUrl).toString();
         webhookSecret = webhookSecret == null || webhookSecret.isBlank() ? null : webhookSecret.strip();
         SettingException.require(
                 KEY.matcher(apiKey).matches(),
                 "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_ or rk_live_");
-        SettingException.require(
-                isUrl(baseUrl),
-                "payments.stripe.base-url must be an http or https URL with no user, query or fragment");
+        SettingException.require(!baseUrl.contains("?"), "payments.stripe.base-url must have no query");
         SettingException.require(
                 !isLive(apiKey) || PRIVATE_URL.matcher(baseUrl).matches(),
                 "payments.stripe.base-url must use https when payments.stripe.api-key is a live key");
@@ -38,14 +33,6 @@ public record StripeSettings(
 
     private static boolean isLive(String key) {
         return key.startsWith("k_live_", 1);
-    }
-
-    private static boolean isUrl(String text) {
-        try {
-            return URL.matcher(text).matches() && new URI(text).getHost() != null;
-        } catch (URISyntaxException malformed) {
-            return false;
-        }
     }
 
     @Override

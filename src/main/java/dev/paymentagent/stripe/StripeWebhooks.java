@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.stripe.exception.SignatureVerificationException;
 import com.stripe.net.Webhook;
+import dev.paymentagent.http.ForeignJson;
 import dev.paymentagent.payment.InvalidInputException;
 import java.time.Clock;
 import java.util.List;
@@ -11,9 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Reads Stripe's events only as a prompt to look a payment up, so their order, number and content decide nothing. */
 public final class StripeWebhooks {
@@ -37,9 +36,9 @@ public final class StripeWebhooks {
     public Optional<String> paymentIdIn(byte[] body, @Nullable String signatureHeader) {
         String text = new String(body, UTF_8);
         verify(text, signatureHeader);
-        JsonNode object = parse(text).at("/data/object");
+        JsonNode object = ForeignJson.read(text).at("/data/object");
         if (!object.isObject()) {
-            throw new InvalidInputException("the body is not a Stripe event: it has no data.object");
+            throw new InvalidInputException("the body is not a Stripe event: JSON with a data.object");
         }
         JsonNode id = object.path("metadata").path(StripeApi.OUR_ID);
         return id.isString() ? Optional.of(id.stringValue()) : Optional.empty();
@@ -71,13 +70,5 @@ public final class StripeWebhooks {
             throw new InvalidInputException("the Stripe-Signature header must hold one time, as t=<seconds>");
         }
         return Long.parseLong(times.get(0).substring(2));
-    }
-
-    private static JsonNode parse(String body) {
-        try {
-            return JsonMapper.shared().readTree(body);
-        } catch (JacksonException malformed) {
-            throw new InvalidInputException("the body is not JSON");
-        }
     }
 }

@@ -42,7 +42,7 @@ class ReplayController {
     ReplayController(Reads reads, Recordings recordings, ChatAgent chat, PolicyFactory policies, Clock clock) {
         this.reads = reads;
         this.recordings = recordings;
-        this.model = new LiveModel(policies.policyFor("").models(), chat::ask, policies::priced);
+        this.model = new LiveModel(policies.defaultPolicy().models(), chat::ask, policies::priced);
         this.clock = clock;
     }
 

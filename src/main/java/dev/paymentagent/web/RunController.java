@@ -37,7 +37,6 @@ class RunController {
     RunController(Reads reads, RunLog runLog, Pauses pauses, Documents documents) {
         this.reads = reads;
         this.runLog = runLog;
-
         this.pauses = pauses;
         this.documents = documents;
     }
@@ -76,7 +75,6 @@ class RunController {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         Fields fields = Fields.of(Bodies.optionalJson(request), "more_cost_usd", "more_tokens");
         Budget usual = Thresholds.DEFAULTS.budget();
-
         Budget more = new Budget(
                 requireNonNullElse(fields.positive("more_cost_usd"), usual.costUsd()),
                 requireNonNullElse(fields.whole("more_tokens"), usual.tokens()));
@@ -91,6 +89,6 @@ class RunController {
         if (!run.origin().caller().equals(caller.name())) {
             throw new RefusedException(Code.FORBIDDEN, "Only the caller that started a run can cancel it.");
         }
-        return Responses.ofChange(pauses.cancel(caller, run), documents);
+        return Responses.ofChange(pauses.cancel(caller.name(), run), documents);
     }
 }

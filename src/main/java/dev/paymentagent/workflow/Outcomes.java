@@ -12,14 +12,12 @@ import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.RunLog;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.settings.Caller;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.springframework.stereotype.Component;
 
 /**
@@ -97,9 +95,7 @@ class Outcomes {
     private void follow(Workflow workflow, Step step, String runId) {
         if (workflow.cancelled()) {
             // Withdraws a held payment or a paused run, and changes nothing else.
-            pauses.cancel(
-                    new Caller(workflow.caller(), Set.of(), null, false),
-                    runLog.find(runId).orElseThrow());
+            pauses.cancel(workflow.caller(), runLog.find(runId).orElseThrow());
         }
         Run run = runLog.find(runId).orElseThrow();
         if (run.paymentId() == null) {

@@ -24,14 +24,14 @@ final class Audit {
         Charge.requireSame("The replies and the ledger", replies, charges(all, first));
         Charge.requireSame("The replies and the complete records", replies, charges(all + """
                  and status || '' = 'succeeded'
-                and exists (select 1 from idempotency_keys k where k.key_hash = p.key_hash and k.payment_id = p.id)
+                and exists (select 1 from idempotency_keys k where k.key_hash = p.key_hash and k.run_id = p.run_id)
                 and exists (select 1 from runs r where r.id = p.run_id and r.outcome || '' = 'succeeded')
                 and (select count(*) from run_events e where e.run_id = p.run_id) >= 2""", first));
     }
 
     List<Charge> sandboxCharges() {
         return charges(
-                "select payment_id, amount_minor from sandbox_entries where created_at >= ? and state = 'PAID'",
+                "select payment_id, amount_minor from sandbox_entries where created_at >= ? and state = 'paid'",
                 since.toEpochMilli());
     }
 

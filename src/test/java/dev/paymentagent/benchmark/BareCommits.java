@@ -95,7 +95,7 @@ final class BareCommits {
         store.transactions().run(() -> {
             runLog.save(run);
             runLog.append(runId, realEvents.get(0));
-            keys.bind(key, runId, payment.id(), now);
+            keys.bind(key, runId, now);
             totals.spendWithin(Ours.CALLER, realTerms.money(), Totals.dayOf(now), DAILY_LIMIT);
             transitions.insert(payment, Totals.dayOf(now), new Transitions.Lease(now, now));
         });

@@ -92,7 +92,8 @@ class StateReportTest {
     @CsvSource(delimiter = '|', textBlock = """
             {}                                                   | must be an array
             [{}, 7]                                              | [1] must be an object
-            [{}, {"colour": "red"}]                              | [1].colour is not a known field
+            [{}, {"colour": "red"}]                              | [1] has an unknown field 'colour'
+            [{"4242424242424242": 1}]                            | [0] has an unknown field '#'
             [{"name": 7}]                                        | [0].name must be text
             [{"breaker": "a\\u0000"}]                            | [0].breaker must be text
             [{"name": "a", "breaker": "b"}]                      | [0].breaker is another word

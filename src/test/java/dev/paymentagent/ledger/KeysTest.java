@@ -36,17 +36,17 @@ class KeysTest {
 
         assertThat(keys.find("hash", LATER)).isEmpty();
         assertThat(keys.claim(KEY, "second", LATER, LATER.plusSeconds(60))).isTrue();
-        assertThat(keys.bind(KEY, "first", "pay_1", LATER)).isFalse();
+        assertThat(keys.bind(KEY, "first", LATER)).isFalse();
     }
 
     @Test
     void aBoundKeyNeverRunsOutAndOnlyItsRunFreesIt() {
-        keys.bind(KEY, "first", "pay_1", NOW);
+        keys.bind(KEY, "first", NOW);
         keys.release(KEY, "second");
         keys.dropClaimsEndingBefore(Long.MAX_VALUE);
 
         assertThat(keys.find("hash", NOW.plus(Duration.ofDays(4000))))
-                .contains(new Keys.Use("fingerprint", "first", "pay_1", false));
+                .contains(new Keys.Use("fingerprint", "first", false));
     }
 
     @Test

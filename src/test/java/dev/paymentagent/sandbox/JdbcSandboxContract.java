@@ -24,8 +24,8 @@ abstract class JdbcSandboxContract extends SandboxContract {
     @BeforeEach
     void startWithEmptyBooks() {
         JdbcClient jdbc = JdbcClient.create(database());
-        jdbc.sql("DROP TABLE IF EXISTS sandbox_state").update();
-        jdbc.sql("DROP TABLE IF EXISTS sandbox_entries").update();
+        jdbc.sql("drop table if exists sandbox_state").update();
+        jdbc.sql("drop table if exists sandbox_entries").update();
         new ResourceDatabasePopulator(new ClassPathResource("db/migration/V3__sandbox.sql")).execute(database());
         sandbox = open();
     }

@@ -120,7 +120,7 @@ final class Actors {
                 id -> request("cancel " + id, null, node -> {
                     Run run = run(node, id);
                     return node.bean(Pauses.class)
-                            .cancel(node.caller(run.origin().caller()), run);
+                            .cancel(run.origin().caller(), run);
                 }));
     }
 

@@ -13,7 +13,9 @@ enum Bug {
     STALLED_ATTEMPT_MAY_STILL_SEND(Check.NO_MEANS_NO, "and status = ? and version = ?", "and ? <> '' and ? >= 0"),
     PROCESSING_READ_AS_PAID(Check.YES_MEANS_YES),
     HOUSEKEEPING_DROPS_KEYS_OF_PAUSES(
-            Check.ACCEPTED_KEY_IS_KEPT, "where claimed_until < ?", "where claimed_until < ? or payment_id is null"),
+            Check.ACCEPTED_KEY_IS_KEPT,
+            "where claimed_until < ?",
+            "where claimed_until < ? or run_id not in (select run_id from payments)"),
     MINOR_UNITS_CONVERTED_TWICE(Check.PAID_AS_ASKED),
     DESTINATION_DROPPED(Check.PAID_AS_ASKED),
     LIMIT_CHECKED_ONLY_WHILE_DECIDING(Check.LIMITS_HOLD, "where daily_totals.", "where 1 = 1 or daily_totals."),

@@ -38,6 +38,8 @@ class StripeSettingsTest {
         "sk_test_hidden, 127.0.0.1, base-url",
         "sk_test_hidden, http://user:hidden@127.0.0.1, base-url",
         "sk_test_hidden, http://127.0.0.1:port, base-url",
+        "sk_test_hidden, http://127.0.0.1:70000, base-url",
+        "sk_test_hidden, http://127.0.0.1?hidden, base-url",
         "sk_live_hidden, http://localhost.invalid, base-url"
     })
     void aWrongSettingIsNamedWithoutItsValue(String key, String url, String setting) {

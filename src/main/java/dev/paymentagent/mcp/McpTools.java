@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** What each tool does. Approval is not among them: the agent that asks for a payment must not grant it. */
-final class PaymentTools {
+final class McpTools {
 
     private static final String ENTRANCE = "mcp";
     private static final String KEY = "idempotency_key";
@@ -34,7 +34,7 @@ final class PaymentTools {
     private final Payments payments;
     private final Documents documents;
 
-    PaymentTools(Desk desk, Reads reads, Payments payments, Documents documents) {
+    McpTools(Desk desk, Reads reads, Payments payments, Documents documents) {
         this.desk = desk;
         this.reads = reads;
         this.payments = payments;

@@ -12,16 +12,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a decision that replays compare. It holds no time, no wording, and no id that a replay would make anew. */
-public record Verdict(
+public record DecisionSummary(
         Ruling.Outcome decision,
         @Nullable Code code,
         @Nullable String order,
         @Nullable String intent,
         List<String> brakes) {
 
-    static Verdict of(Decision decision) {
+    static DecisionSummary of(Decision decision) {
         Ruling ruling = decision.ruling();
-        return new Verdict(
+        return new DecisionSummary(
                 ruling.outcome(),
                 ruling.code(),
                 decision.order() == null ? null : describe(decision.order()),
@@ -31,7 +31,7 @@ public record Verdict(
                         .toList());
     }
 
-    List<Difference> differencesTo(Verdict replayed, String prefix) {
+    List<Difference> differencesTo(DecisionSummary replayed, String prefix) {
         return Stream.of(
                         new Difference(prefix + "decision", decision, replayed.decision),
                         new Difference(prefix + "code", code, replayed.code),

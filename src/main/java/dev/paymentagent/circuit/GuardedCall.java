@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
 /** One piece of guarded work and what became of it. It belongs to the calling thread. */
-final class Attempt<T> {
+final class GuardedCall<T> {
 
     private static final Pattern CAUSE_CODE = Pattern.compile("[a-z][a-z0-9_]{0,39}");
 
@@ -20,7 +20,7 @@ final class Attempt<T> {
     private @Nullable Throwable thrown;
     private @Nullable String fault;
 
-    Attempt(Function<Duration, T> work, Function<T, Optional<String>> faultIn) {
+    GuardedCall(Function<Duration, T> work, Function<T, Optional<String>> faultIn) {
         this.work = work;
         this.faultIn = faultIn;
     }
