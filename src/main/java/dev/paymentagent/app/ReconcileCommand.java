@@ -29,11 +29,17 @@ final class ReconcileCommand {
     static int run(Class<?> application, List<String> args, PrintStream out) {
         Map<String, String> options = new HashMap<>();
         List<String> settings = new ArrayList<>();
+        boolean importing = false;
         for (Iterator<String> words = args.iterator(); words.hasNext(); ) {
             String word = words.next();
             String[] parts = word.split("=", 2);
             switch (parts[0]) {
-                case "--import" -> options.put("--import", parts.length > 1 ? parts[1] : "true");
+                case "--import" -> {
+                    if (parts.length > 1) {
+                        throw new InvalidInputException("--import takes no value.");
+                    }
+                    importing = true;
+                }
                 case "--from", "--to" ->
                     options.put(parts[0], parts.length > 1 ? parts[1] : words.hasNext() ? words.next() : "");
                 default -> settings.add(Commands.setting("reconcile", word));
@@ -48,7 +54,7 @@ final class ReconcileCommand {
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=warn")
                 .run(settings.toArray(String[]::new))) {
-            boolean importing = Boolean.parseBoolean(options.get("--import"));
+
             return print(context.getBean(BooksComparison.class).compare(from, to, importing), from, to, out);
         }
     }
