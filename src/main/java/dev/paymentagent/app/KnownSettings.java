@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /**
  * Stops start-up on a {@code payments.*} setting that nothing reads, since a misspelt limit would leave the default in
- * force. Environment variables are exempt: platforms make their own, such as PAYMENTS_SERVICE_HOST.
+ * force. Of the environment only limits and callers are checked: platforms make names such as PAYMENTS_SERVICE_HOST.
  */
 @Component
 class KnownSettings implements BeanFactoryPostProcessor {
@@ -30,22 +30,26 @@ class KnownSettings implements BeanFactoryPostProcessor {
     private static final String THRESHOLDS = Arrays.stream(ThresholdSettings.class.getRecordComponents())
             .map(field -> field.getName().toLowerCase(Locale.ROOT))
             .collect(joining("|", "(", ")"));
-    private static final Pattern KNOWN = Pattern.compile(Stream.of(
-                    "data-dir|default-currency|provider|provider-timeout|trial-timeout|approval-expiry|retention",
-                    "risk-agent|rate-limit|max-requests|max-model-runs|workers.enabled|" + LIMITS,
-                    "stripe.(api-key|base-url|webhook-secret)",
-                    "reconciler.(first-delay|max-checks)",
-                    "preflight.(verifier|max-invalid-reports)",
-                    "callers.*.((key-sha256|roles)(.*)?|customer|payment-method|" + LIMITS + ")",
-                    "agents.*.(url|timeout|token|failed-task-counts)",
-                    "agent.((classes|tools).*.)?" + THRESHOLDS,
-                    "agent.(prompt|fallback-approval-above|token-limit-field)",
-                    "agent.prices.*.(input|output)-usd-per-million",
-                    "agent.fallback-model.(name|base-url|api-key|token-limit-field|reasoning-effort)",
-                    "workflows.(max-cost-usd|max-tokens|max-pause)",
-                    "events.(url|secret)")
-            .map(names -> names.replace("-", "").replace(".", "/").replace("*", "[^/]+"))
-            .collect(joining("|")));
+    private static final String NAMES = String.join(
+            "|",
+            "data-dir|default-currency|provider|provider-timeout|trial-timeout|approval-expiry|retention",
+            "risk-agent|rate-limit|max-requests|max-model-runs|workers.enabled|" + LIMITS,
+            "stripe.(api-key|base-url|webhook-secret)",
+            "reconciler.(first-delay|max-checks)",
+            "preflight.(verifier|max-invalid-reports)",
+            "callers.*.((key-sha256|roles)(.*)?|customer|payment-method|" + LIMITS + ")",
+            "agents.*.(url|timeout|token|failed-task-counts)",
+            "agent.((classes|tools).*.)?" + THRESHOLDS,
+            "agent.(prompt|fallback-approval-above|token-limit-field)",
+            "agent.prices.*.(input|output)-usd-per-million",
+            "agent.fallback-model.(name|base-url|api-key|token-limit-field|reasoning-effort)",
+            "workflows.(max-cost-usd|max-tokens|max-pause)",
+            "events.(url|secret)");
+    private static final Pattern KNOWN =
+            Pattern.compile(NAMES.replace("-", "").replace(".", "/").replace("*", "[^/]+"));
+    /** An underscore can stand for a dot or a hyphen, so variables are compared with no separators at all. */
+    private static final Pattern KNOWN_VARIABLE =
+            Pattern.compile(NAMES.replaceAll("[-.]", "").replace("*", ".+"));
 
     @Override
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
@@ -58,9 +62,22 @@ class KnownSettings implements BeanFactoryPostProcessor {
                         : Stream.empty())
                 .filter(name -> name.startsWith("payments."))
                 .forEach(name -> SettingException.require(known(name, provider), name + " is not a setting."));
+        settings.getPropertySources().stream()
+                .flatMap(source -> source instanceof SystemEnvironmentPropertySource variables
+                        ? Arrays.stream(variables.getPropertyNames())
+                        : Stream.empty())
+                .forEach(name -> SettingException.require(!misspelt(name), name + " is not a setting."));
         SettingException.require(
                 beans.getBeanNamesForType(PaymentProvider.class, true, false).length > 0,
                 "payments.provider must be sandbox, stripe, or the name of a provider that you have added.");
+    }
+
+    private static boolean misspelt(String variable) {
+        String name = variable.toLowerCase(Locale.ROOT);
+        return name.matches("payments_(limit|caller)s?_.*")
+                && !KNOWN_VARIABLE
+                        .matcher(name.substring("payments".length()).replaceAll("[_-]", ""))
+                        .matches();
     }
 
     static boolean known(String setting, String provider) {

@@ -3,20 +3,26 @@ package dev.paymentagent.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.sandbox.SandboxProvider;
+import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 class SettingsTest {
 
@@ -58,6 +64,42 @@ class SettingsTest {
             })
     void springsSpellingsAndAnAddedProvidersOwnSettingsAreKnown(String setting) {
         assertThat(KnownSettings.known(setting, "acme")).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "PAYMENTS_LIMITS_USD_PER_DAYS",
+                "PAYMENTS_LIMIT_USD_PERDAY",
+                "PAYMENTS_LIMITS_PER_DAY",
+                "PAYMENTS_CALLERS_SHOP_LIMIT_USD_PER_DAY",
+                "PAYMENTS_CALLERS_SHOP_ROLE"
+            })
+    void aMisspeltLimitOrCallerInTheEnvironmentStopsStartUp(String variable) {
+        withVariable(variable)
+                .run(context -> assertThat(context).getFailure().hasMessage(variable + " is not a setting."));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "PAYMENTS_LIMITS_USD_PERDAY",
+                "PAYMENTS_CALLERS_SHOP_LIMITS_USD_PER_DAY",
+                "PAYMENTS_CALLERS_SHOP_KEY_SHA256",
+                "PAYMENTS_CALLERS_SHOP_KEYSHA256_0_",
+                "PAYMENTS_SERVICE_HOST"
+            })
+    void springsSpellingsAndAPlatformsOwnVariablesAreLetThrough(String variable) {
+        withVariable(variable).run(context -> assertThat(context).hasNotFailed());
+    }
+
+    private static ApplicationContextRunner withVariable(String name) {
+        return new ApplicationContextRunner()
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new SystemEnvironmentPropertySource("variables", Map.of(name, "1"))))
+                .withBean(PaymentProvider.class, () -> SandboxProvider.inMemory(new FakeClock()))
+                .withBean(KnownSettings.class);
     }
 
     @Test
