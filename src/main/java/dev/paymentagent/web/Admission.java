@@ -38,9 +38,8 @@ final class Admission extends OncePerRequestFilter {
 
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
-        String path = request.getServletPath();
         // On the open default a page's own files come as the one caller's, and would use up its rate.
-        return path.startsWith("/actuator/") || path.startsWith("/console/") || path.startsWith("/swagger-ui/");
+        return request.getServletPath().startsWith("/actuator/") || SecurityConfiguration.PAGES.matches(request);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.paymentagent.settings.Callers;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -19,11 +20,26 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.OrRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
 
 /** Which role each route takes. A route that is not listed takes an operator. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
 class SecurityConfiguration {
+
+    /** The files of the console and of the API's description, which are the same for everyone. */
+    static final RequestMatcher PAGES = new OrRequestMatcher(Stream.of(
+                    "/",
+                    "/index.html",
+                    "/console/**",
+                    "/favicon.ico",
+                    "/v3/api-docs*",
+                    "/swagger-ui.html",
+                    "/webjars/**")
+            .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
+            .toList());
 
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -59,9 +75,7 @@ class SecurityConfiguration {
                         .hasRole("CLIENT")
                         .requestMatchers("/actuator/health/**", "/webhooks/stripe", "/error")
                         .permitAll()
-                        .requestMatchers("/", "/index.html", "/console/**", "/favicon.ico")
-                        .permitAll()
-                        .requestMatchers("/v3/api-docs*", "/swagger-ui.html", "/webjars/**")
+                        .requestMatchers(PAGES)
                         .permitAll()
                         .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
                         .authenticated()

@@ -132,6 +132,8 @@ class OnCallStoryTest {
     @Test
     void aCallerOverItsRateSlowsNobodyElseAndOpensNoCircuit() {
         int before = stripe.requests().size();
+        String limited = "payments_turned_away_total{code=\"rate_limited\"}";
+        double limitedBefore = metric(limited);
         IntStream.range(0, 30).forEach(n -> assertThat(shop.get("/me").status()).isEqualTo(200));
 
         for (int i = 0; i < 4; i++) {
@@ -139,11 +141,25 @@ class OnCallStoryTest {
         }
         assertRefused(shop.pay("5"), "429 rate_limited no");
         assertThat(shop.as("other-key").get("/circuits").at("overall_status")).isEqualTo("ALL_CLOSED");
-        assertThat(metric("payments_turned_away_total{code=\"rate_limited\"}")).isEqualTo(5);
+        assertThat(metric(limited) - limitedBefore).isEqualTo(5);
         assertThat(stripe.requests()).hasSize(before);
 
         clock.advance(Duration.ofSeconds(1));
         assertThat(shop.key("a").pay("5").summary()).isEqualTo("201 succeeded yes");
+    }
+
+    @Test
+    void thePagesOwnFilesUseNoneOfACallersRate() {
+        IntStream.range(0, 30).forEach(n -> shop.get("/me"));
+        assertThat(shop.get("/me").status()).isEqualTo(429);
+
+        assertThat(List.of(
+                        "/",
+                        "/console/main.js",
+                        "/swagger-ui.html",
+                        "/webjars/swagger-ui/swagger-ui.css",
+                        "/v3/api-docs"))
+                .allSatisfy(path -> assertThat(shop.get(path).status()).as(path).isEqualTo(200));
     }
 
     @Test
