@@ -67,6 +67,20 @@ tests:
             exp_annotations: {summary: "A payment's outcome has been unknown for over 15 minutes"}
       - {eval_time: 22m, alertname: PaymentStaysUnknown, exp_alerts: []}
 
+  - name: a flag is a ticket until it is cleared
+    interval: 1m
+    input_series:
+      - series: 'payments_flagged'
+        values: 0x4 1x4 0x4
+    alert_rule_test:
+      - {eval_time: 3m, alertname: PaymentFlagged, exp_alerts: []}
+      - eval_time: 7m
+        alertname: PaymentFlagged
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "A flagged payment is waiting for an operator"}
+      - {eval_time: 12m, alertname: PaymentFlagged, exp_alerts: []}
+
   - name: one working reconciler is enough
     interval: 1m
     input_series:

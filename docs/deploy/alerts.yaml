@@ -32,6 +32,12 @@ groups:
         annotations:
           summary: "A payment's outcome has been unknown for over 15 minutes"
 
+      - alert: PaymentFlagged
+        expr: max by (job) (payments_flagged) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "A flagged payment is waiting for an operator"
+
       - alert: ReconcilerSilent
         expr: time() - max by (job) (payments_reconciler_heartbeat_timestamp_seconds) > 180
         for: 2m

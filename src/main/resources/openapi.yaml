@@ -122,7 +122,7 @@ paths:
     post:
       operationId: resolve
       tags: [reviews]
-      summary: Settle a flagged pending payment by hand (operator)
+      summary: Settle a flagged pending payment by hand, or clear a settled one's flag (operator)
       parameters: [*id]
       requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Resolution"}}}}
       responses: *change

@@ -17,10 +17,12 @@ public class Gauges {
     private final Payments payments;
     private final Clock clock;
     private volatile @Nullable Instant oldestPending;
+    private volatile long flagged;
 
     Gauges(MeterRegistry meters, Payments payments, Reconciler reconciler, Clock clock) {
         this.payments = payments;
         this.clock = clock;
+        Gauge.builder("payments.flagged", () -> flagged).register(meters);
         Gauge.builder("payments.pending.oldest.age.seconds", this::oldestPendingSeconds)
                 .register(meters);
         Gauge.builder(
@@ -31,6 +33,7 @@ public class Gauges {
 
     public void runOnce() {
         oldestPending = payments.oldestPendingSince().orElse(null);
+        flagged = payments.countFlagged();
     }
 
     private long oldestPendingSeconds() {

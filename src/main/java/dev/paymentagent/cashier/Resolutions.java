@@ -35,18 +35,28 @@ public class Resolutions {
         if (!status.isFinal()) {
             throw new InvalidInputException("status must be one of succeeded, failed, declined, cancelled");
         }
-        if (payment.status() != PaymentStatus.PENDING || !payment.tracking().flagged()) {
-            return wrongState(payment, "Only a flagged pending payment can be resolved by hand.");
+        if (!payment.tracking().flagged()) {
+            return wrongState(payment, "Only a flagged payment can be resolved by hand.");
+        }
+        Payment.Review review = new Payment.Review(operator.name(), reason, clock.instant());
+        if (payment.status() != PaymentStatus.PENDING) {
+            return status == payment.status()
+                    ? replyTo(payment, settlements.clearFlag(payment, review))
+                    : wrongState(payment, "It has settled, so only its own status can clear its flag.");
         }
         Optional<Reply> objection = status == PaymentStatus.SUCCEEDED ? denial(payment) : shutOut(payment);
         if (objection.isPresent()) {
             return objection.get();
         }
-        Payment.Review review = new Payment.Review(operator.name(), reason, clock.instant());
-        if (!settlements.settleByHand(payment, new Settlements.Ending(status, null, "resolved"), "resolved", review)) {
-            return wrongState(payment, "It changed meanwhile.");
+        Settlements.Ending ending = new Settlements.Ending(status, null, "resolved");
+        return replyTo(payment, settlements.settleByHand(payment, ending, "resolved", review));
+    }
+
+    private Reply replyTo(Payment stale, boolean resolved) {
+        if (!resolved) {
+            return wrongState(stale, "It changed meanwhile.");
         }
-        Payment settled = payments.get(payment.id());
+        Payment settled = payments.get(stale.id());
         return Reply.of(null, replies.messageOf(settled), settled);
     }
 

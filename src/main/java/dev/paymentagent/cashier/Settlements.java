@@ -102,6 +102,18 @@ class Settlements {
         });
     }
 
+    /** Notes that a person has dealt with a flag on a settled payment. The provider's word on the money stands. */
+    boolean clearFlag(Payment settled, Payment.Review review) {
+        return transactions.write(() -> {
+            boolean cleared = transitions.clearFlag(settled);
+            if (cleared) {
+                transitions.review(settled.id(), review);
+                recorder.append(settled.terms().runId(), List.of(RunEvent.outsideRun("resolved", review.at(), review)));
+            }
+            return cleared;
+        });
+    }
+
     RunEvent providerCall(String call, Payment payment, ProviderAnswer answer) {
         return RunEvent.outsideRun("provider_call", clock.instant(), new ProviderCall(call, payment.id(), answer));
     }

@@ -102,6 +102,12 @@ public class Payments {
                 .optional();
     }
 
+    public long countFlagged() {
+        return jdbc.sql("select count(*) from payments where flagged = 1")
+                .query(Long.class)
+                .single();
+    }
+
     /**
      * @param narrowed whether another filter leaves only a few rows. SQLite cannot tell, so the wider indexes are then
      *     hidden from it behind an expression.

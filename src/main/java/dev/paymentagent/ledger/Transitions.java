@@ -100,6 +100,11 @@ public class Transitions {
                 flagged ? 1 : 0);
     }
 
+    /** Keeps the version, so that a look-up under way can still correct the payment. */
+    public boolean clearFlag(Payment settled) {
+        return owned(settled, "flagged = 0");
+    }
+
     /**
      * A paid charge stays paid, whoever learnt it. Any other ending counts only from the payment's present owner. A
      * refund can still fail after succeeding, so a webhook that came meanwhile keeps its look-up.

@@ -4,8 +4,9 @@ import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
 import { confirmChange } from "../parts/dialogs.js";
 import { gauge } from "../parts/gauge.js";
-import { badge, button, card, code, columns, heading, hint, row, stack, table } from "../parts/widgets.js";
+import { button, card, columns, heading, hint, row, stack } from "../parts/widgets.js";
 import { circuitTimeline } from "./circuit-timeline.js";
+import { toolsCard } from "./tool-switches.js";
 
 const GUARDS = { paymentService: "the payment provider", chatModel: "the model", fallbackModel: "the fallback model" };
 
@@ -15,15 +16,9 @@ export function circuitsPage() {
     (report) => report.breakers.map(circuitCard),
     { everyMs: 1000 },
   );
-  const tools =
-    may("operator") &&
-    card(
-      "Tools",
-      live(() => get("/tools"), toolTable),
-    );
   return [
     heading("Circuits", "A circuit stops calls to a dependency that keeps failing."),
-    columns(stack(circuits, tools), card("Timeline", circuitTimeline())),
+    columns(stack(circuits, may("operator") && toolsCard()), card("Timeline", circuitTimeline())),
   ];
 }
 
@@ -65,34 +60,4 @@ const close = (name) =>
     content: hint("Calls go through again at once on every replica, without a trial."),
     verb: "Close the circuit",
     act: steer(name, "CLOSE"),
-  });
-
-/** One row for each tool, and one more for each caller that it is off for. */
-function toolTable({ data }) {
-  const rows = data.flatMap((tool) => [
-    tool,
-    ...tool.disabled_for.map((caller) => ({ name: tool.name, caller, enabled: false })),
-  ]);
-  const verb = (tool) => (tool.enabled ? "Switch off" : "Switch on");
-  const cells = {
-    Tool: (tool) => code(tool.name),
-    State: (tool) => (tool.enabled ? badge("good", "On") : badge("bad", `Off${forWhom(tool)}`)),
-    Actions: (tool) =>
-      button(verb(tool), () => flip(tool, verb(tool)), { "aria-label": `${verb(tool)} ${tool.name}${forWhom(tool)}` }),
-  };
-  return table(rows, cells, (tool) => tool.name + forWhom(tool));
-}
-
-const forWhom = ({ caller }) => (caller ? ` for ${caller}` : "");
-
-const flip = ({ name, caller, enabled }, verb) =>
-  confirmChange({
-    title: `${verb} ${name}${forWhom({ caller })}?`,
-    content: hint(`This is the switch for ${caller ?? "every caller"}, on every replica.`),
-    verb,
-    danger: enabled,
-    act: async () => {
-      await demand("PUT", `/tools/${name}`, { enabled: !enabled, caller });
-      return `${name} is ${enabled ? "off" : "on"}${forWhom({ caller })}.`;
-    },
   });

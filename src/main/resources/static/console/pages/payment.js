@@ -2,7 +2,7 @@ import { demand, get } from "../core/api.js";
 import { attempt, seen, unanswered } from "../core/attempts.js";
 import { fullTime, money } from "../core/format.js";
 import { live } from "../core/live.js";
-import { may } from "../core/session.js";
+import { may, session } from "../core/session.js";
 import { confirmChange, confirmMovement } from "../parts/dialogs.js";
 import { choice, field } from "../parts/forms.js";
 import { banner, statusBadge } from "../parts/outcome.js";
@@ -56,11 +56,12 @@ function render(payment) {
 function actions(payment) {
   const refundable = payment.kind === "charge" && payment.status === "succeeded" && payment.refunded !== payment.amount;
   return [
-    refundable && may("client") && button("Refund", () => refund(payment)),
-    payment.status === "pending" &&
-      payment.flagged &&
+    refundable && may("client") && payment.caller === session.me.name && button("Refund", () => refund(payment)),
+    payment.flagged &&
       may("operator") &&
-      button("Resolve", () => resolve(payment), { class: "primary" }),
+      (payment.final
+        ? button("Clear the flag", () => clearFlag(payment), { class: "primary" })
+        : button("Resolve", () => resolve(payment), { class: "primary" })),
     payment.status === "awaiting_approval" && decisionButtons(payment),
   ];
 }
@@ -98,3 +99,14 @@ function resolve(payment) {
     act: async (values) => (await demand("POST", `/payments/${payment.id}/resolve`, values)).message,
   });
 }
+
+const clearFlag = ({ id, status }) =>
+  confirmChange({
+    title: "Clear this flag?",
+    content: [
+      hint("The provider changed this payment after it had settled, or could not be asked. Clearing moves no money."),
+      field("What was done about it", "reason", { required: true }),
+    ],
+    verb: "Clear the flag",
+    act: async ({ reason }) => (await demand("POST", `/payments/${id}/resolve`, { status, reason })).message,
+  });

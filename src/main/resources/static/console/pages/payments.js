@@ -17,7 +17,7 @@ export function paymentsPage(query) {
   };
   return [
     heading("Payments", "Every charge and refund, and whether the money moved."),
-    live(() => get("/payments", { status: "pending", limit: 1000 }), attention, { everyMs: 5000 }),
+    live(urgentPayments, attention, { everyMs: 5000 }),
     listing({
       section: "payments",
       filters: [
@@ -49,19 +49,26 @@ async function search({ q, status, cursor }) {
   return get("/payments", { reference: q, cursor, ...(status === "flagged" ? { flagged: true } : { status }) });
 }
 
-function attention({ data }) {
-  const urgent = data.filter((payment) => payment.flagged || ageing(payment));
+/** The flagged ones, then those long in doubt, each oldest first. */
+async function urgentPayments() {
+  const [flagged, pending] = await Promise.all([
+    get("/payments", { flagged: true, limit: 1000 }),
+    get("/payments", { status: "pending", flagged: "false", limit: 1000 }),
+  ]);
+  return [...flagged.data.toReversed(), ...pending.data.filter(ageing).toReversed()];
+}
+
+function attention(urgent) {
   if (urgent.length === 0) {
     return null;
   }
-  const flaggedThenOldest = urgent.reverse().sort((a, b) => b.flagged - a.flagged);
   const section = card(
     "Needs attention",
     hint(
-      "These have no known outcome. Do not pay them again. The service has stopped asking about the flagged ones: open one to resolve it.",
+      "Never pay again while an outcome is not known. A flagged payment waits for an operator: open it to resolve it.",
     ),
-    paymentTable(flaggedThenOldest.slice(0, MOST_URGENT)),
-    urgent.length > MOST_URGENT && hint("There are more. Choose the status Pending below to see them all."),
+    paymentTable(urgent.slice(0, MOST_URGENT)),
+    urgent.length > MOST_URGENT && hint("There are more. Choose Flagged or Pending below to see them all."),
   );
   section.classList.add("urgent");
   return section;

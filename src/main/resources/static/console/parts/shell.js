@@ -55,7 +55,7 @@ const read = () =>
     ...[
       get("/payments", { status: "awaiting_approval", limit: MOST_COUNTED }),
       get("/runs", { outcome: "paused", limit: MOST_COUNTED }),
-      get("/payments", { status: "pending", flagged: true, limit: MOST_COUNTED }),
+      get("/payments", { flagged: true, limit: MOST_COUNTED }),
     ].map((page) => page.then(({ data }) => data.length).catch(() => null)),
   ]);
 

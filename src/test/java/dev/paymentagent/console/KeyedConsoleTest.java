@@ -193,16 +193,35 @@ class KeyedConsoleTest extends ConsoleVisit {
     }
 
     @Test
-    void anOperatorSeesThatOneCallerIsStoppedAndLetsItPayAgain() {
-        as("oncall").put("/tools/process_payment", "{\"enabled\":false,\"caller\":\"shop\"}");
+    void anOperatorStopsOneCallerAndLetsItPayAgain() {
         signIn("oncall", "circuits");
+        browser.click("Switch off process_payment");
+        browser.type("caller", "shpo", Keys.ENTER);
+        browser.sees("caller must be one of finance, oncall, shop");
+        browser.type("caller", "shop", Keys.ENTER);
         browser.sees("Off for shop");
+        assertThat(as("shop").pay("5").at("code")).isEqualTo("policy_denied");
+        assertThat(as("finance").pay("5").status()).isEqualTo(201);
 
         browser.click("Switch on process_payment for shop");
         browser.click("Switch on");
 
         browser.sees("process_payment is on for shop");
         assertThat(as("shop").pay("5").status()).isEqualTo(201);
+    }
+
+    @Test
+    void onlyItsOwnerIsOfferedTheRefundOfAPayment() {
+        String others = as("shop").pay("5").at("id");
+        String own = as("finance").pay("6").at("id");
+
+        signIn("finance", "payments/" + others);
+        browser.sees("Payment of 5.00 USD");
+        assertThat(browser.buttons()).isEmpty();
+
+        visit("payments/" + own);
+        browser.sees("Payment of 6.00 USD");
+        assertThat(browser.buttons()).containsExactly("Refund");
     }
 
     private Client as(String caller) {

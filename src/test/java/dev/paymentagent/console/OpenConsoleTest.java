@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The console as a newcomer meets it: no callers, no key, the sandbox and the rules reader. */
 class OpenConsoleTest extends ConsoleVisit {
@@ -143,6 +144,24 @@ class OpenConsoleTest extends ConsoleVisit {
 
         browser.seesIn(".verdict", "Charged");
         assertThat(client.get("/payments/" + id).at("review/reason")).isEqualTo("In the provider's books");
+    }
+
+    @Test
+    void aFlagOnASettledPaymentStandsOutUntilItIsCleared() {
+        String id = client.pay("70").at("id");
+        // The sandbox never changes its mind, as a real provider can.
+        service.bean(JdbcClient.class).sql("update payments set flagged = 1").update();
+
+        visit("payments");
+        browser.seesIn("#nav", "1 flagged");
+        browser.seesIn(".urgent", "Charged", "Flagged");
+        browser.click("70.00 USD");
+        browser.click("Clear the flag");
+        browser.type("reason", "Told the shop", Keys.ENTER);
+
+        browser.seesIn("main", "Told the shop");
+        assertThat(client.get("/payments/" + id).at("flagged")).isEqualTo("false");
+        assertThat(charges()).isEqualTo(1);
     }
 
     @Test

@@ -119,8 +119,7 @@ final class Actors {
                 "select id from runs where outcome in ('paused', 'awaiting_approval')",
                 id -> request("cancel " + id, null, node -> {
                     Run run = run(node, id);
-                    return node.bean(Pauses.class)
-                            .cancel(run.origin().caller(), run);
+                    return node.bean(Pauses.class).cancel(run.origin().caller(), run);
                 }));
     }
 

@@ -8,6 +8,7 @@ import static dev.paymentagent.stripe.Endpoint.GET_REFUND;
 import static dev.paymentagent.stripe.Endpoint.REFUND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.app.Gauges;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.stripe.Endpoint;
 import dev.paymentagent.stripe.FakeObject;
@@ -17,6 +18,7 @@ import dev.paymentagent.stripe.FakeStripe;
 import dev.paymentagent.stripe.Fault;
 import dev.paymentagent.stripe.Hold;
 import dev.paymentagent.testing.Response;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -230,6 +232,46 @@ class StripeDoubtsTest extends OnStripe {
     }
 
     @Test
+    void aFlagOnASettledPaymentIsClearedByItsOwnStatusAndNoOther() {
+        Response charge = fresh().pay("100");
+        Response first = refund(fresh(), charge, "100");
+        failTheRefund();
+        service.pass(Duration.ZERO);
+        int sentBefore = sent().size();
+        assertThat(flaggedGauge()).isEqualTo(1);
+
+        assertThat(resolve(first, "succeeded").summary()).isEqualTo("409 wrong_state no");
+        assertThat(now(first).at("flagged")).isEqualTo("true");
+        Response cleared = resolve(first, "declined");
+
+        assertThat(cleared.summary()).isEqualTo("200 declined no");
+        assertThat(cleared.at("review/by")).isEqualTo("boss");
+        assertThat(cleared.at("decline_code")).isEqualTo("expired_or_canceled_card");
+        assertThat(flaggedGauge()).isZero();
+        assertThat(resolve(first, "declined").summary()).isEqualTo("409 wrong_state no");
+        assertThat(changesOf(first)).containsExactly("succeeded", "declined");
+        assertThat(now(charge).at("refunded")).isEqualTo("0.00");
+        assertThat(sent()).hasSize(sentBefore);
+    }
+
+    @Test
+    void clearingAFlagDoesNotStopALaterCorrection() {
+        Response first = refund(fresh(), fresh().pay("100"), "100");
+        stripe.always(Fault.lockTimeout(), Endpoint.GET_REFUND);
+        failTheRefund();
+        passHours(13);
+        assertThat(resolve(first, "succeeded").at("flagged")).isEqualTo("false");
+
+        stripe.heal();
+        deliver(stripe.event("refund.failed", refunds().get(0).id()));
+        service.pass(Duration.ZERO);
+
+        assertThat(now(first).summary()).isEqualTo("200 declined no");
+        assertThat(now(first).at("flagged")).isEqualTo("true");
+        assertThat(refunded()).isEmpty();
+    }
+
+    @Test
     void wordOfAFailedRefundIsNotLostBehindLookUpsThatSayNothing() {
         Response first = refund(fresh(), fresh().pay("100"), "100");
         stripe.next(Endpoint.GET_REFUND, Fault.invalidRequest(), Fault.lockTimeout());
@@ -336,6 +378,11 @@ class StripeDoubtsTest extends OnStripe {
         assertThat(resolve(first, "succeeded").summary()).isEqualTo("409 wrong_state unknown");
         stripe.always(Fault.unauthorized());
         assertThat(resolve(first, "succeeded").summary()).isEqualTo("200 succeeded yes");
+    }
+
+    private double flaggedGauge() {
+        service.bean(Gauges.class).runOnce();
+        return service.bean(MeterRegistry.class).get("payments.flagged").gauge().value();
     }
 
     private void failTheRefund() {
