@@ -38,10 +38,9 @@ public class Resolutions {
         if (!payment.tracking().flagged()) {
             return wrongState(payment, "Only a flagged payment can be resolved by hand.");
         }
-        Payment.Review review = new Payment.Review(operator.name(), reason, clock.instant());
         if (payment.status() != PaymentStatus.PENDING) {
             return status == payment.status()
-                    ? replyTo(payment, settlements.clearFlag(payment, review))
+                    ? replyTo(payment, settlements.clearFlag(payment, reviewNow(operator, reason)))
                     : wrongState(payment, "It has settled, so only its own status can clear its flag.");
         }
         Optional<Reply> objection = status == PaymentStatus.SUCCEEDED ? denial(payment) : shutOut(payment);
@@ -49,7 +48,11 @@ public class Resolutions {
             return objection.get();
         }
         Settlements.Ending ending = new Settlements.Ending(status, null, "resolved");
-        return replyTo(payment, settlements.settleByHand(payment, ending, "resolved", review));
+        return replyTo(payment, settlements.settleByHand(payment, ending, "resolved", reviewNow(operator, reason)));
+    }
+
+    private Payment.Review reviewNow(Caller operator, String reason) {
+        return new Payment.Review(operator.name(), reason, clock.instant());
     }
 
     private Reply replyTo(Payment stale, boolean resolved) {
