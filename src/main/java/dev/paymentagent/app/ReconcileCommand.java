@@ -54,7 +54,6 @@ final class ReconcileCommand {
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=warn")
                 .run(settings.toArray(String[]::new))) {
-
             return print(context.getBean(BooksComparison.class).compare(from, to, importing), from, to, out);
         }
     }

@@ -21,6 +21,9 @@ final class ReportedMetrics {
 
     private static final int MAX_NAME_LENGTH = 200;
     private static final String LAST_FAILURE = "last_failure_timestamp";
+    private static final String[] FIELDS = {
+        "name", "breaker", "failure_count", "threshold", "cooldown_period_seconds", LAST_FAILURE
+    };
 
     private final JsonNode metrics;
     private final int index;
@@ -66,12 +69,7 @@ final class ReportedMetrics {
         if (!metrics.isObject()) {
             throw new InvalidInputException("[" + index + "] must be an object of breaker metrics");
         }
-        try {
-            Fields.of(
-                    metrics, "name", "breaker", "failure_count", "threshold", "cooldown_period_seconds", LAST_FAILURE);
-        } catch (InvalidInputException unknown) {
-            throw new InvalidInputException("[" + index + "] has an " + unknown.getMessage());
-        }
+        Fields.at("[" + index + "]", metrics, FIELDS);
         if (metrics.hasNonNull("name") && metrics.hasNonNull("breaker")) {
             throw refuse("breaker", "is another word for name. Give only one of them");
         }

@@ -31,11 +31,7 @@ final class Section {
                 values.replace(name.replace('-', '_'), value) == null,
                 path + "." + Values.key(name),
                 "is given twice"));
-        try {
-            fields = Fields.of(values, names.toArray(String[]::new));
-        } catch (InvalidInputException unknown) {
-            throw new InvalidInputException(path + " has an " + unknown.getMessage());
-        }
+        fields = Fields.at(path, values, names.toArray(String[]::new));
     }
 
     String path() {

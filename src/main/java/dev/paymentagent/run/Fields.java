@@ -34,6 +34,15 @@ public final class Fields {
         return new Fields(object);
     }
 
+    /** For an object inside a body: an unknown field is refused with the object's {@code path}. */
+    public static Fields at(String path, JsonNode object, String... known) {
+        try {
+            return of(object, known);
+        } catch (InvalidInputException unknown) {
+            throw new InvalidInputException(path + " has an " + unknown.getMessage());
+        }
+    }
+
     /** A field's name, safe to echo: short, printable, and with no digits that could be a card number. */
     public static String quoted(String name) {
         String shown = name.length() > 40 ? name.substring(0, 40) + "..." : name;
