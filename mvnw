@@ -108,7 +108,8 @@ trim() {
 scriptDir="$(dirname "$0")"
 scriptName="$(basename "$0")"
 
-# The one change to the stock wrapper: an installed Maven 3.8.7 or newer is used, with no download.
+# This wrapper differs from the stock one in three places, each marked "Changed".
+# Changed: an installed Maven 3.8.7 or newer is used, with no download.
 if command -v mvn >/dev/null 2>&1 && mvn -B -v 2>/dev/null | awk '
   match($0, /Apache Maven [0-9.]+/) {
     split(substr($0, RSTART + 13, RLENGTH - 13), v, ".")
@@ -148,7 +149,11 @@ esac
 
 # apply MVNW_REPOURL and calculate MAVEN_HOME
 # maven home pattern: ~/.m2/wrapper/dists/{apache-maven-<version>,maven-mvnd-<version>-<platform>}/<hash>
-[ -z "${MVNW_REPOURL-}" ] || distributionUrl="$MVNW_REPOURL$_MVNW_REPO_PATTERN${distributionUrl#*"$_MVNW_REPO_PATTERN"}"
+# Changed: a mirror has a Maven repository's layout, which Apache's archive does not.
+if [ -n "${MVNW_REPOURL-}" ]; then
+  mavenVersion="${distributionUrl##*/apache-maven-}"
+  distributionUrl="${MVNW_REPOURL%/}${_MVNW_REPO_PATTERN}apache-maven/${mavenVersion%-bin.zip}/${distributionUrl##*/}"
+fi
 distributionUrlName="${distributionUrl##*/}"
 distributionUrlNameMain="${distributionUrlName%.*}"
 distributionUrlNameMain="${distributionUrlNameMain%-bin}"
@@ -185,15 +190,9 @@ verbose "Couldn't find MAVEN_HOME, downloading and installing it ..."
 verbose "Downloading from: $distributionUrl"
 verbose "Downloading to: $TMP_DOWNLOAD_DIR/$distributionUrlName"
 
-# select .zip or .tar.gz
-if ! command -v unzip >/dev/null; then
-  distributionUrl="${distributionUrl%.zip}.tar.gz"
-  distributionUrlName="${distributionUrl##*/}"
-fi
-
 # verbose opt
-__MVNW_QUIET_WGET=--quiet __MVNW_QUIET_CURL=--silent __MVNW_QUIET_UNZIP=-q __MVNW_QUIET_TAR=''
-[ "${MVNW_VERBOSE-}" != true ] || __MVNW_QUIET_WGET='' __MVNW_QUIET_CURL='' __MVNW_QUIET_UNZIP='' __MVNW_QUIET_TAR=v
+__MVNW_QUIET_WGET=--quiet __MVNW_QUIET_CURL=--silent __MVNW_QUIET_UNZIP=-q
+[ "${MVNW_VERBOSE-}" != true ] || __MVNW_QUIET_WGET='' __MVNW_QUIET_CURL='' __MVNW_QUIET_UNZIP=''
 
 # normalize http auth
 case "${MVNW_PASSWORD:+has-password}" in
@@ -263,7 +262,9 @@ fi
 if command -v unzip >/dev/null; then
   unzip ${__MVNW_QUIET_UNZIP:+"$__MVNW_QUIET_UNZIP"} "$TMP_DOWNLOAD_DIR/$distributionUrlName" -d "$TMP_DOWNLOAD_DIR" || die "failed to unzip"
 else
-  tar xzf${__MVNW_QUIET_TAR:+"$__MVNW_QUIET_TAR"} "$TMP_DOWNLOAD_DIR/$distributionUrlName" -C "$TMP_DOWNLOAD_DIR" || die "failed to untar"
+  # Changed: the checksum is the zip's, so the JDK unpacks the zip where the stock wrapper would fetch a tar file.
+  (cd "$TMP_DOWNLOAD_DIR" && "${JAVA_HOME:+$JAVA_HOME/bin/}jar" xf "$distributionUrlName") || die "failed to unzip"
+  chmod +x "$TMP_DOWNLOAD_DIR/$distributionUrlNameMain/bin/$MVN_CMD"
 fi
 
 # Find the actual extracted directory name (handles snapshots where filename != directory name)

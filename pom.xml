@@ -228,13 +228,6 @@
             </palantirJavaFormat>
           </java>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>check</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-checkstyle-plugin</artifactId>
@@ -263,16 +256,31 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given. -->
+    <!--
+      Error Prone and the formatter use the compiler's internals, so a new JDK can crash them. They run on the JDKs
+      that they are known to work on, unless -Dquick is given. A newer JDK builds and tests without them.
+    -->
     <profile>
       <id>type-check</id>
       <activation>
+        <jdk>[17,26)</jdk>
         <property>
           <name>!quick</name>
         </property>
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
