@@ -364,6 +364,8 @@ components:
         reference: {type: string, maxLength: 255, description: "Your name for the debt, which can be paid once."}
         customer: *text
         payment_method: *text
+        payment_method_type: {type: string, pattern: '^[a-z][a-z0-9_]{0,39}$', description: "Such as card, us_bank_account or sepa_debit."}
+        mandate: {type: string, description: The id of the customer's mandate for a bank debit.}
     RefundRequest: {type: object, additionalProperties: false, properties: {amount: *decimal, reference: *text}}
     Reason: {type: object, additionalProperties: false, properties: {reason: *text}}
     Resolution: {type: object, additionalProperties: false, required: [status, reason], properties: {status: *status, reason: *text}}
@@ -395,8 +397,14 @@ components:
         provider_id: *text
         decline_code: *text
         cause: *text
+        provider_error: &providerError {$ref: "#/components/schemas/ProviderError"}
         hold: {$ref: "#/components/schemas/Hold"}
         review: {$ref: "#/components/schemas/Review"}
+    ProviderError:
+      type: object
+      description: The provider found fault with our request or our key. It is absent when the customer's bank declines.
+      required: [type, code, param, request_id]
+      properties: {type: *text, code: *optionalText, param: *optionalText, request_id: *optionalText}
     Hold: {type: object, properties: {reason: *text, expires_at: *time}}
     Review: {type: object, properties: {by: *text, reason: *optionalText, at: *time}}
     Result:
@@ -448,6 +456,7 @@ components:
         payment_id: *text
         payment: {$ref: "#/components/schemas/Payment"}
         decline_code: *text
+        provider_error: *providerError
         decided_by: *decidedBy
         provider: *text
         breakers: *breakers
@@ -494,6 +503,7 @@ components:
         payments: *summaries
         breakers: *breakers
         fallback: *fallback
+        provider_error: *providerError
         events: &events {type: array, items: {$ref: "#/components/schemas/Event"}}
     Event:
       type: object

@@ -6,11 +6,13 @@ import dev.paymentagent.cashier.Replies;
 import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.circuit.StateReport;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.Terms;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Order;
@@ -28,9 +30,11 @@ import org.springframework.stereotype.Component;
 public class Documents {
 
     private final Replies replies;
+    private final Payments payments;
     private final String provider;
 
-    Documents(Replies replies, PaymentProvider provider) {
+    Documents(Replies replies, Payments payments, PaymentProvider provider) {
+        this.payments = payments;
         this.replies = replies;
         this.provider = provider.name();
     }
@@ -45,6 +49,7 @@ public class Documents {
             if (reply.code() == Code.DECLINED) {
                 document.put("decline_code", reply.payment().code());
             }
+            addProviderError(document, reply.payment());
         }
         if (decision != null) {
             if (decision.ruling().earlierPaymentId() != null) {
@@ -107,6 +112,7 @@ public class Documents {
         Optional.ofNullable(payment.providerId()).ifPresent(id -> document.put("provider_id", id));
         Optional.ofNullable(payment.hold()).ifPresent(hold -> document.put("hold", hold));
         Optional.ofNullable(payment.review()).ifPresent(review -> document.put("review", review));
+        addProviderError(document, payment);
         if (payment.code() != null && payment.status().isFinal()) {
             document.put(payment.status() == PaymentStatus.DECLINED ? "decline_code" : "cause", payment.code());
         }
@@ -143,6 +149,9 @@ public class Documents {
         document.put("trace_id", run.origin().traceId());
         document.put("created_at", run.createdAt());
         document.put("expires_at", run.expiresAt());
+        if (run.paymentId() != null && !run.outcome().equals(Words.of(PaymentStatus.SUCCEEDED))) {
+            addProviderError(document, payments.get(run.paymentId()));
+        }
         Decision decision = run.decision();
         if (decision != null) {
             document.put("message", decision.ruling().message());
@@ -163,6 +172,10 @@ public class Documents {
         document.put("final", reply.isFinal());
         document.put("message", reply.message());
         return document;
+    }
+
+    private static void addProviderError(Map<String, @Nullable Object> document, Payment payment) {
+        Optional.ofNullable(payment.providerError()).ifPresent(error -> document.put("provider_error", error));
     }
 
     private static void explain(Map<String, @Nullable Object> document, Decision decision) {

@@ -83,15 +83,16 @@ class Attempts {
     }
 
     Reply make(Payment pending, Occasion occasion) {
-        Optional<ProviderAnswer> answer = send(pending);
+        Optional<PaymentTool.Attempt> attempt = send(pending);
+        Optional<ProviderAnswer> answer = attempt.map(PaymentTool.Attempt::answer);
         CircuitSnapshot circuit = paymentTool.snapshot();
         try {
             return transactions.write(() -> {
                 // Past the lease, a copy of the request may have been told 202, and then its key must stay taken.
                 boolean late = occasion == Occasion.REQUEST && !pending.beingAttempted(clock.instant());
                 Occasion present = late ? Occasion.LATE : occasion;
-                answer.ifPresentOrElse(
-                        given -> recordAnswer(pending, given, circuit, present),
+                attempt.ifPresentOrElse(
+                        made -> recordAttempt(pending, made, circuit, present),
                         () -> recordRefusal(pending, circuit, present));
                 Payment after = payments.get(pending.id());
                 if (late || after.status().charged() != Charged.NO) {
@@ -107,13 +108,14 @@ class Attempts {
         }
     }
 
-    private Optional<ProviderAnswer> send(Payment pending) {
+    private Optional<PaymentTool.Attempt> send(Payment pending) {
         if (pending.terms().kind() == PaymentKind.CHARGE) {
             return paymentTool.charge(pending.movement(), providerId -> markSent(pending, providerId));
         }
         return markSent(pending, null)
                 ? paymentTool.refund(pending.movement())
-                : Optional.of(ProviderAnswer.failure(ProviderAnswer.Kind.UNKNOWN, "not_sent"));
+                : Optional.of(new PaymentTool.Attempt(
+                        ProviderAnswer.failure(ProviderAnswer.Kind.UNKNOWN, "not_sent"), false));
     }
 
     private boolean markSent(Payment pending, @Nullable String providerId) {
@@ -125,18 +127,26 @@ class Attempts {
         }
     }
 
-    private void recordAnswer(Payment pending, ProviderAnswer answer, CircuitSnapshot circuit, Occasion occasion) {
+    private void recordAttempt(
+            Payment pending, PaymentTool.Attempt attempt, CircuitSnapshot circuit, Occasion occasion) {
+        ProviderAnswer answer = attempt.answer();
         List<RunEvent> events = new ArrayList<>(List.of(settlements.providerCall("attempt", pending, answer)));
-        if (!answer.healthy() && circuit.state() == CircuitState.OPEN) {
+        if (PaymentTool.faultIn(answer).isPresent() && circuit.state() == CircuitState.OPEN) {
             events.add(recorder.circuitFired(pending.terms(), "circuit_opened", circuit));
         }
+        Instant checkAt = clock.instant().plus(settings.reconciler().firstDelay());
         Optional<PaymentStatus> status = statusAfter(answer);
         if (status.isEmpty()) {
-            transitions.leaveInDoubt(
-                    pending, answer, clock.instant().plus(settings.reconciler().firstDelay()));
+            transitions.leaveInDoubt(pending, answer, checkAt);
             recorder.append(pending.terms().runId(), events);
         } else {
             settle(pending, new Settlements.Ending(status.get(), answer.providerId(), answer.code()), events, occasion);
+        }
+        if (answer.error() != null) {
+            transitions.noteProviderError(pending.id(), answer.error());
+        }
+        if (attempt.leftOpen()) {
+            transitions.cancelLater(pending.id(), answer.providerId(), checkAt);
         }
     }
 

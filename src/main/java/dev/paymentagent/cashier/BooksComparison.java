@@ -2,6 +2,7 @@ package dev.paymentagent.cashier;
 
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.Tags;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
@@ -70,7 +71,7 @@ public class BooksComparison {
         int foreign = 0;
         for (ProviderEntry entry : entries) {
             String id = entry.paymentId();
-            if (id == null) {
+            if (id == null || (Tags.madeByCheck(entry) && payments.find(id).isEmpty())) {
                 foreign++;
             } else if (entry.state() == Kind.PAID && !paidThere.add(id)) {
                 differences.add(unrepaired(Problem.PAID_TWICE, id, entry.providerId(), entry.money()));

@@ -57,7 +57,16 @@ public class Intake {
 
     public Parsed payment(Caller caller, JsonNode body) {
         Fields fields = Fields.of(
-                body, "instruction", "amount", "currency", "payee", "reference", "customer", "payment_method");
+                body,
+                "instruction",
+                "amount",
+                "currency",
+                "payee",
+                "reference",
+                "customer",
+                "payment_method",
+                "payment_method_type",
+                "mandate");
         String reference = text(fields, "reference");
         Payer named = namedPayer(fields);
         Payer payer = payer(caller, named);
@@ -134,14 +143,25 @@ public class Intake {
         if ((customer == null) != (paymentMethod == null)) {
             throw new InvalidInputException("customer and payment_method must be sent together");
         }
-        return customer == null || paymentMethod == null ? null : new Payer(customer, paymentMethod);
+        String type = text(fields, "payment_method_type");
+        String mandate = text(fields, "mandate");
+        if (customer == null && (type != null || mandate != null)) {
+            throw new InvalidInputException("payment_method_type and mandate need customer and payment_method");
+        }
+        if (type != null && !Payer.isType(type)) {
+            throw new InvalidInputException("payment_method_type " + Payer.TYPE_RULE);
+        }
+        return customer == null || paymentMethod == null ? null : new Payer(customer, paymentMethod, type, mandate);
     }
 
     private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
         if (caller.payer() == null) {
             return named == null && sandbox ? SandboxProvider.DEFAULT_PAYER : named;
         }
-        if (named != null && !named.equals(caller.payer())) {
+        if (named != null
+                && !named.equals(caller.payer())
+                && !named.equals(
+                        new Payer(caller.payer().customer(), caller.payer().paymentMethod()))) {
             throw new RefusedException(
                     Code.FORBIDDEN, "This caller is bound to one payer. Leave out customer and payment_method.");
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.Circuits;
 import dev.paymentagent.http.Deadline;
+import dev.paymentagent.metrics.ProviderMeters;
 import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
@@ -37,13 +38,19 @@ public class PaymentTool {
 
     private static final Logger log = LoggerFactory.getLogger(PaymentTool.class);
 
+    /** @param leftOpen whether the provider may hold a charge that is unpaid but not yet cancelled */
+    record Attempt(ProviderAnswer answer, boolean leftOpen) {}
+
     private final PaymentProvider provider;
     private final Circuit circuit;
     private final Duration timeout;
     private final Duration trialTimeout;
     private final Spans spans;
+    private final ProviderMeters meters;
 
-    PaymentTool(PaymentProvider provider, Circuits circuits, PaymentSettings settings, Spans spans) {
+    PaymentTool(
+            PaymentProvider provider, Circuits circuits, PaymentSettings settings, Spans spans, ProviderMeters meters) {
+        this.meters = meters;
         this.spans = spans;
         this.provider = provider;
         this.circuit = circuits.named(CircuitSnapshot.PAYMENT_SERVICE);
@@ -56,21 +63,29 @@ public class PaymentTool {
     }
 
     /** @param commitId makes the provider's id durable; the charge is confirmed only if it says that it did */
-    Optional<ProviderAnswer> charge(Movement charge, Predicate<String> commitId) {
+    Optional<Attempt> charge(Movement charge, Predicate<String> commitId) {
         return guarded(deadline -> {
-            ProviderAnswer prepared = safely(() -> provider.prepare(charge, deadline.left()));
+            ProviderAnswer prepared = safely(charge, () -> provider.prepare(charge, deadline.left()));
             String providerId = prepared.providerId();
             if (prepared.kind() != Kind.OPEN || providerId == null) {
                 // Nothing that can charge has been sent, whatever went wrong.
                 Kind kind = prepared.kind() == Kind.REJECTED ? Kind.REJECTED : Kind.UNAVAILABLE;
-                return new ProviderAnswer(kind, null, prepared.code());
+                return new Attempt(
+                        new ProviderAnswer(kind, null, prepared.code(), prepared.error()), prepared.kind() != kind);
             }
-            return commitId.test(providerId) ? confirm(charge.withProviderId(providerId), deadline) : prepared;
+            // The deadline stands still while our own database works. Otherwise a slow commit would make the confirm
+            // time out, and that would count against the provider.
+            Duration left = deadline.left();
+            if (!commitId.test(providerId)) {
+                return new Attempt(prepared, true);
+            }
+            ProviderAnswer answer = confirm(charge.withProviderId(providerId), Deadline.after(left));
+            return new Attempt(answer, answer.kind() != Kind.PAID && answer.kind() != Kind.CLOSED);
         });
     }
 
-    Optional<ProviderAnswer> refund(Movement refund) {
-        return guarded(deadline -> safely(() -> provider.refund(refund, deadline.left())));
+    Optional<Attempt> refund(Movement refund) {
+        return guarded(deadline -> new Attempt(safely(refund, () -> provider.refund(refund, deadline.left())), false));
     }
 
     /** Recovery keeps quiet while the circuit is open, and neither opens nor closes it. */
@@ -79,15 +94,19 @@ public class PaymentTool {
     }
 
     Optional<ProviderAnswer> lookUp(Movement movement) {
-        return unlessQuiet(() -> provider.lookUp(movement, timeout));
+        return unlessQuiet(movement, () -> provider.lookUp(movement, timeout));
+    }
+
+    Optional<ProviderAnswer> findPrepared(Movement charge, Instant preparedAt) {
+        return unlessQuiet(charge, () -> provider.findPrepared(charge, preparedAt, timeout));
     }
 
     Optional<ProviderAnswer> cancel(Movement charge) {
-        return unlessQuiet(() -> provider.cancel(charge, timeout));
+        return unlessQuiet(charge, () -> provider.cancel(charge, timeout));
     }
 
     Optional<ProviderAnswer> resend(Movement refund) {
-        return unlessQuiet(() -> provider.refund(refund, timeout));
+        return unlessQuiet(refund, () -> provider.refund(refund, timeout));
     }
 
     List<ProviderEntry> entries(Instant from, Instant to) {
@@ -103,39 +122,44 @@ public class PaymentTool {
     }
 
     private ProviderAnswer confirm(Movement charge, Deadline deadline) {
-        ProviderAnswer confirmed = safely(() -> provider.confirm(charge, deadline.left()));
-        if (confirmed.kind() != Kind.OPEN) {
+        ProviderAnswer confirmed = safely(charge, () -> provider.confirm(charge, deadline.left()));
+        if (confirmed.kind() != Kind.OPEN && confirmed.kind() != Kind.REJECTED) {
             return confirmed;
         }
-        // A declined charge could still be paid, so it is final only once it is cancelled.
-        ProviderAnswer cancelled = safely(() -> provider.cancel(charge, deadline.left()));
+        // A charge that was declined or rejected could still be paid until it is cancelled.
+        ProviderAnswer cancelled = safely(charge, () -> provider.cancel(charge, deadline.left()));
         return switch (cancelled.kind()) {
-            case CLOSED -> new ProviderAnswer(Kind.CLOSED, charge.providerId(), confirmed.code());
+            case CLOSED -> new ProviderAnswer(Kind.CLOSED, charge.providerId(), confirmed.code(), confirmed.error());
             case PAID -> cancelled;
             default -> confirmed;
         };
     }
 
-    private Optional<ProviderAnswer> guarded(Function<Deadline, ProviderAnswer> attempt) {
+    private Optional<Attempt> guarded(Function<Deadline, Attempt> attempt) {
         return circuit.call(
                 timeout,
                 trialTimeout,
                 allowed -> spans.around(CircuitSnapshot.PAYMENT_SERVICE, () -> attempt.apply(Deadline.after(allowed))),
-                answer -> answer.healthy() ? Optional.empty() : Optional.of(faultIn(answer)));
+                made -> faultIn(made.answer()));
     }
 
-    /** A metric's label, so it is one of a few words, whatever code a provider gave. */
-    private static String faultIn(ProviderAnswer answer) {
-        return "timeout".equals(answer.code()) ? "timeout" : Words.of(answer.kind());
+    /** What counts against the circuit. It is a metric's label, so it is one of a few words, whatever the code. */
+    static Optional<String> faultIn(ProviderAnswer answer) {
+        if (answer.healthy() || ProviderAnswer.RATE_LIMITED.equals(answer.code())) {
+            return Optional.empty();
+        }
+        return Optional.of("timeout".equals(answer.code()) ? "timeout" : Words.of(answer.kind()));
     }
 
-    private Optional<ProviderAnswer> unlessQuiet(Supplier<ProviderAnswer> call) {
-        return quiet() ? Optional.empty() : Optional.of(safely(call));
+    private Optional<ProviderAnswer> unlessQuiet(Movement movement, Supplier<ProviderAnswer> call) {
+        return quiet() ? Optional.empty() : Optional.of(safely(movement, call));
     }
 
-    private static ProviderAnswer safely(Supplier<ProviderAnswer> call) {
+    private ProviderAnswer safely(Movement movement, Supplier<ProviderAnswer> call) {
         try {
-            return call.get();
+            ProviderAnswer answer = call.get();
+            meters.observe(movement.id(), answer);
+            return answer;
         } catch (RuntimeException surprise) {
             // The message could quote the provider's reply, and with it a secret.
             log.error("The payment provider threw {}", surprise.getClass().getName());

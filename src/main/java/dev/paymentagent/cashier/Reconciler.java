@@ -12,6 +12,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.run.Announcer;
+import dev.paymentagent.run.CircuitState;
 import dev.paymentagent.run.RunEvent;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.settings.PaymentSettings;
@@ -105,11 +106,22 @@ public class Reconciler {
 
     private void check(Payment payment) {
         if (payment.status() == PaymentStatus.PENDING && payment.tracking().sentAt() == null) {
-            settlements.settle(payment, Settlements.Ending.unpaid(PaymentStatus.FAILED, "not_sent"), List.of());
+            endUnsent(payment);
+            return;
+        }
+        boolean idUnknown = payment.terms().kind() == PaymentKind.CHARGE && payment.providerId() == null;
+        if (idUnknown && paymentTool.snapshot().state() != CircuitState.CLOSED) {
+            // No money is in doubt, so this waits until a trial has shown that the provider is back.
+            transactions.run(() -> transitions.takeOver(
+                    payment, clock.instant().plus(paymentTool.snapshot().cooldown())));
             return;
         }
         List<RunEvent> calls = new ArrayList<>();
-        Optional<ProviderAnswer> found = call("look_up", payment, paymentTool::lookUp, calls);
+        Optional<ProviderAnswer> found = call(
+                "look_up",
+                payment,
+                idUnknown ? charge -> paymentTool.findPrepared(charge, payment.attemptedAt()) : paymentTool::lookUp,
+                calls);
         String declineCode = found.filter(answer -> answer.kind() == Kind.OPEN)
                 .map(ProviderAnswer::code)
                 .orElse(payment.code());
@@ -131,11 +143,23 @@ public class Reconciler {
         }
     }
 
+    /** No call that can move money was made, but a charge may have been prepared. */
+    private void endUnsent(Payment payment) {
+        transactions.run(() -> {
+            settlements.settle(payment, Settlements.Ending.unpaid(PaymentStatus.FAILED, "not_sent"), List.of());
+            if (payment.terms().kind() == PaymentKind.CHARGE) {
+                transitions.cancelLater(payment.id(), null, clock.instant());
+            }
+        });
+    }
+
     private Optional<ProviderAnswer> followUp(Payment payment, ProviderAnswer found, List<RunEvent> calls) {
         boolean charge = payment.terms().kind() == PaymentKind.CHARGE;
         if (charge && found.kind() == Kind.OPEN) {
             // Only a cancellation proves "not charged", because it shuts out a confirm that is still in transit.
-            return call("cancel", payment, paymentTool::cancel, calls);
+            String providerId =
+                    requireNonNull(payment.providerId() != null ? payment.providerId() : found.providerId());
+            return call("cancel", payment, open -> paymentTool.cancel(open.withProviderId(providerId)), calls);
         }
         if (!charge && found.kind() == Kind.MISSING && mayResend(payment)) {
             // A refund cannot be cancelled, so the way to end its doubt is to send it again under the same key.
@@ -166,7 +190,10 @@ public class Reconciler {
         });
     }
 
-    /** A settled payment that a webhook spoke of. If the provider now says otherwise, its word stands and a person is told. */
+    /**
+     * For a settled payment that a webhook spoke of, or that had a charge left to cancel. If the provider now says
+     * otherwise, its word stands and a person is told.
+     */
     private void audit(
             Payment payment, ProviderAnswer answer, Optional<Settlements.Ending> ending, List<RunEvent> calls) {
         if (ending.isPresent()
@@ -180,8 +207,13 @@ public class Reconciler {
             });
         } else if (ending.isPresent()
                 || (answer.kind() == Kind.MISSING && payment.status() != PaymentStatus.SUCCEEDED)) {
-            transactions.run(
-                    () -> transitions.checked(payment, null, payment.tracking().flagged()));
+            transactions.run(() -> {
+                transitions.checked(payment, null, payment.tracking().flagged());
+                if (calls.size() > 1) {
+                    // More than a look-up was needed, so the record shows the cancel.
+                    recorder.append(payment.terms().runId(), calls);
+                }
+            });
         } else {
             // Even a healthy answer, such as a rejected look-up, can say nothing about the money.
             tryLater(payment, calls);

@@ -9,6 +9,7 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Ruling;
@@ -41,11 +42,19 @@ public class Replies {
                                 : "the service will settle it.");
             case AWAITING_APPROVAL ->
                 " awaits approval. " + requireNonNull(payment.hold()).reason();
-            case DECLINED -> " was declined" + why + ". No money moved.";
+            case DECLINED ->
+                payment.providerError() == null
+                        ? " was declined" + why + ". No money moved."
+                        : rejected(payment.providerError());
             case FAILED -> " failed" + why + ". No money moved.";
             case CANCELLED -> " was cancelled" + why + ". No money moved.";
         };
         return what + message + sandboxNote;
+    }
+
+    private static String rejected(ProviderError error) {
+        return " was not made. The provider rejected our request: " + error.reason() + ". No money moved."
+                + (error.requestId() == null ? "" : " The provider's log has more, under " + error.requestId() + ".");
     }
 
     Reply asItStands(Payment payment) {

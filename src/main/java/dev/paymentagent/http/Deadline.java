@@ -14,6 +14,10 @@ public record Deadline(long atNanos) {
         return Duration.ofNanos(Math.max(0, atNanos - System.nanoTime()));
     }
 
+    public Deadline sooner(Duration by) {
+        return new Deadline(atNanos - by.toNanos());
+    }
+
     /** Waits between half of {@code millis} and all of it, or says false at once if that would pass the deadline. */
     public boolean pause(long millis) {
         long jittered = ThreadLocalRandom.current().nextLong(millis / 2, millis + 1);

@@ -18,10 +18,16 @@ public class Installation {
         jdbc.sql("insert into installation (id, provider, mode) values (1, ?, ?) on conflict (id) do nothing")
                 .params(provider, mode)
                 .update();
+        verify(provider, mode);
+    }
+
+    /** Throws if the database belongs to another provider or mode. Writes nothing. */
+    public void verify(String provider, String mode) {
+        String wanted = provider + " (" + mode + ")";
         String stored = jdbc.sql("select provider, mode from installation")
                 .query((row, n) -> row.getString("provider") + " (" + row.getString("mode") + ")")
-                .single();
-        String wanted = provider + " (" + mode + ")";
+                .optional()
+                .orElse(wanted);
         SettingException.require(
                 stored.equals(wanted),
                 "This database belongs to " + stored + ", but payments.provider and its key give " + wanted

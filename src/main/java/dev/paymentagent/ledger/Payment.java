@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.PaymentSummary;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,6 +23,7 @@ public record Payment(
         Instant createdAt,
         @Nullable String providerId,
         @Nullable String code,
+        @Nullable ProviderError providerError,
         Money refunded,
         @Nullable LocalDate countedOn,
         @Nullable Hold hold,
@@ -46,6 +48,7 @@ public record Payment(
                 createdAt,
                 null,
                 null,
+                null,
                 nothing,
                 null,
                 hold,
@@ -62,11 +65,17 @@ public record Payment(
                 createdAt,
                 providerId,
                 code,
+                providerError,
                 refunded,
                 day,
                 hold,
                 review,
                 new Tracking(null, until, 0, false, 0));
+    }
+
+    /** When its attempt began. A held payment's began when it was approved. */
+    public Instant attemptedAt() {
+        return review == null ? createdAt : review.at();
     }
 
     public boolean beingAttempted(Instant now) {

@@ -6,7 +6,9 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.Json;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.store.Rows;
 import dev.paymentagent.store.Where;
@@ -128,6 +130,7 @@ public class Payments {
         Terms terms = terms(row);
         String countedOn = row.getString("counted_on");
         String holdReason = row.getString("hold_reason");
+        String error = row.getString("provider_error");
         String reviewer = row.getString("reviewed_by");
         return new Payment(
                 row.getString("id"),
@@ -136,6 +139,7 @@ public class Payments {
                 Rows.instant(row, "created_at"),
                 row.getString("provider_id"),
                 row.getString("code"),
+                error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
                 Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
                 countedOn == null ? null : LocalDate.parse(countedOn),
                 holdReason == null ? null : new Payment.Hold(holdReason, Rows.instant(row, "expires_at")),
@@ -157,7 +161,11 @@ public class Payments {
                 row.getString("caller"),
                 Rows.constant(row, "kind", PaymentKind.class),
                 Money.ofMinor(row.getLong("amount_minor"), Currency.getInstance(row.getString("currency"))),
-                new Payer(row.getString("customer"), row.getString("payment_method")),
+                new Payer(
+                        row.getString("customer"),
+                        row.getString("payment_method"),
+                        row.getString("payment_method_type"),
+                        row.getString("mandate")),
                 row.getString("payee"),
                 row.getString("destination"),
                 row.getString("refund_of"),

@@ -15,7 +15,14 @@ import java.util.function.Function;
 /** What a provider keeps for us: enough ids and hashes to rebuild a lost row with its key, and no text. */
 public final class Tags {
 
+    /** The caller of the test payment that the {@code check} command makes. That payment is in no ledger. */
+    public static final String CHECK_CALLER = "payment-agent-check";
+
     private Tags() {}
+
+    public static boolean madeByCheck(ProviderEntry entry) {
+        return Sha256.of(CHECK_CALLER).equals(entry.tags().get("caller_sha256"));
+    }
 
     static Map<String, String> of(Terms terms) {
         Map<String, String> tags = new TreeMap<>();

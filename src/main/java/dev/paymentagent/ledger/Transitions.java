@@ -2,7 +2,9 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.payment.Words;
+import dev.paymentagent.run.Json;
 import dev.paymentagent.store.Rows;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -29,15 +31,17 @@ public class Transitions {
         Payment.Hold hold = payment.hold();
         jdbc.sql("""
                         insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
-                            destination, customer, payment_method, refund_of, charge_provider_id, reference,
-                            reference_hash, key_hash, fingerprint, decided_by, created_at, counted_on, hold_reason,
-                            expires_at, attempt_until, next_check_at)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            destination, customer, payment_method, payment_method_type, mandate, refund_of,
+                            charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
+                            created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(payment.id(), terms.runId(), terms.caller(), Words.of(terms.kind()), Words.of(payment.status()))
                 .params(terms.money().minorUnits(), terms.money().currency().getCurrencyCode())
                 .param(terms.payee())
                 .param(terms.destination())
                 .params(terms.payer().customer(), terms.payer().paymentMethod())
+                .param(terms.payer().paymentMethodType())
+                .param(terms.payer().mandate())
                 .param(terms.refundOf())
                 .param(terms.chargeProviderId())
                 .param(terms.reference())
@@ -81,6 +85,22 @@ public class Transitions {
                 checkAt.toEpochMilli(),
                 answer.providerId(),
                 answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
+    }
+
+    public void noteProviderError(String id, ProviderError error) {
+        jdbc.sql("update payments set provider_error = ? where id = ?")
+                .params(Json.write(error), id)
+                .update();
+    }
+
+    /** For an unpaid charge that the provider may still hold open. The reconciler cancels what it finds. */
+    public void cancelLater(String id, @Nullable String providerId, Instant at) {
+        jdbc.sql("update payments set next_check_at = ?, provider_id = coalesce(provider_id, ?)"
+                        + " where id = ? and status in ('declined', 'failed')")
+                .param(at.toEpochMilli())
+                .param(providerId)
+                .param(id)
+                .update();
     }
 
     /** Takes the payment from whoever had it. If the taker dies, it falls due again at {@code retryAt}. */

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A service that moves money. Each call returns within {@code timeLeft}, sends nothing twice by itself, and reports
+ * A service that moves money. Each call returns within {@code timeLeft}, repeats only a request that certainly did nothing, and reports
  * failures as answers. An exception is taken as an unknown outcome.
  */
 public interface PaymentProvider {
@@ -31,6 +31,14 @@ public interface PaymentProvider {
 
     /** Reads the state of a prepared charge, or of a refund whose provider id may be unknown. Changes nothing. */
     ProviderAnswer lookUp(Movement movement, Duration timeLeft);
+
+    /**
+     * Looks for a charge whose {@link #prepare} gave no id, so that it can be cancelled. Changes nothing. A provider
+     * that cannot look for one answers MISSING.
+     */
+    default ProviderAnswer findPrepared(Movement charge, Instant preparedAt, Duration timeLeft) {
+        return ProviderAnswer.of(ProviderAnswer.Kind.MISSING, null);
+    }
 
     /** Makes a prepared charge unpayable: CLOSED, or its true state if it was too late. */
     ProviderAnswer cancel(Movement charge, Duration timeLeft);

@@ -1,5 +1,6 @@
 package dev.paymentagent.payment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -7,9 +8,16 @@ import org.jspecify.annotations.Nullable;
  * What one call to a provider established.
  *
  * @param code a short machine code such as {@code insufficient_funds} or {@code timeout}; never the provider's prose
+ * @param error present when the provider found fault with our request or our key
  */
 public record ProviderAnswer(
-        Kind kind, @Nullable String providerId, @Nullable String code) {
+        Kind kind,
+        @Nullable String providerId,
+        @Nullable String code,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ProviderError error) {
+
+    /** The code of a call that ran out of time because the provider is limiting our rate. That is not an outage. */
+    public static final String RATE_LIMITED = "rate_limited";
 
     private static final Pattern CODE = Pattern.compile("[a-z0-9_]{1,64}");
 
@@ -38,12 +46,20 @@ public record ProviderAnswer(
         }
     }
 
+    public ProviderAnswer(Kind kind, @Nullable String providerId, @Nullable String code) {
+        this(kind, providerId, code, null);
+    }
+
     public static ProviderAnswer of(Kind kind, @Nullable String providerId) {
         return new ProviderAnswer(kind, providerId, null);
     }
 
     public static ProviderAnswer failure(Kind kind, String code) {
         return new ProviderAnswer(kind, null, code);
+    }
+
+    public ProviderAnswer withKind(Kind newKind) {
+        return new ProviderAnswer(newKind, providerId, code, error);
     }
 
     /** Whether the service answered, which is a different question from whether money moved. */

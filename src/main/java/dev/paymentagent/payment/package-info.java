@@ -1,4 +1,4 @@
-/** Money, the states of a payment, and the port to a payment provider. Knows only the JDK. */
+/** Money, the states of a payment, and the port to a payment provider. Uses no Spring. */
 @NullMarked
 package dev.paymentagent.payment;
 

@@ -57,8 +57,19 @@ public class Callers {
         SettingException.require(
                 (given.customer() == null) == (given.paymentMethod() == null),
                 prefix + ".customer and " + prefix + ".payment-method must be set together");
-        Payer payer =
-                given.customer() == null ? null : new Payer(given.customer(), requireNonNull(given.paymentMethod()));
+        SettingException.require(
+                given.customer() != null || (given.paymentMethodType() == null && given.mandate() == null),
+                prefix + ".payment-method-type and .mandate need " + prefix + ".customer and .payment-method");
+        SettingException.require(
+                given.paymentMethodType() == null || Payer.isType(given.paymentMethodType()),
+                prefix + ".payment-method-type " + Payer.TYPE_RULE);
+        Payer payer = given.customer() == null
+                ? null
+                : new Payer(
+                        given.customer(),
+                        requireNonNull(given.paymentMethod()),
+                        given.paymentMethodType(),
+                        given.mandate());
         Caller caller = new Caller(name, Set.copyOf(given.roles()), payer, false);
         byName.put(name, caller);
         for (String hash : given.keySha256()) {

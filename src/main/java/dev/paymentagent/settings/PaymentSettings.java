@@ -66,6 +66,8 @@ public record PaymentSettings(
             @DefaultValue("client") Set<Role> roles,
             @Nullable String customer,
             @Nullable String paymentMethod,
+            @Nullable String paymentMethodType,
+            @Nullable String mandate,
             @DefaultValue Map<String, LimitSettings> limits) {}
 
     static void positive(String setting, Duration duration) {

@@ -24,10 +24,12 @@ public final class StripeProvider implements PaymentProvider {
     private static final ProviderAnswer BAD_AMOUNT = ProviderAnswer.failure(Kind.REJECTED, "amount_not_supported");
 
     private final StripeApi api;
+    private final IntentCreator intents;
     private final String mode;
 
     public StripeProvider(StripeSettings settings) {
         this.api = new StripeApi(settings);
+        this.intents = new IntentCreator(api);
         this.mode = settings.mode();
     }
 
@@ -52,12 +54,30 @@ public final class StripeProvider implements PaymentProvider {
             return BAD_AMOUNT;
         }
         ProviderAnswer answer =
-                ask(charge, () -> StripeObjects.answer(api.create(charge, Deadline.after(timeLeft)), charge));
+                ask(charge, () -> StripeObjects.answer(intents.create(charge, Deadline.after(timeLeft)), charge));
         if (answer.providerId() != null) {
             return answer;
         }
-        // Whatever became of the request, an intent whose id we never learned is never confirmed.
-        return as(answer.healthy() ? Kind.REJECTED : Kind.UNAVAILABLE, answer);
+        if (StripeFailures.LOCK_TIMEOUT.equals(answer.code())) {
+            return ProviderAnswer.failure(Kind.UNAVAILABLE, ProviderAnswer.RATE_LIMITED);
+        }
+        return switch (answer.kind()) {
+            case OPEN -> answer.withKind(Kind.REJECTED);
+            // An intent may exist. It is never confirmed, and is found and cancelled later.
+            case PROCESSING -> answer.withKind(Kind.UNKNOWN);
+            default -> answer;
+        };
+    }
+
+    @Override
+    public ProviderAnswer findPrepared(Movement charge, Instant preparedAt, Duration timeLeft) {
+        ProviderAnswer answer = ask(
+                charge,
+                () -> api.findIntent(charge, preparedAt, Deadline.after(timeLeft))
+                        .map(found -> StripeObjects.answer(found, charge))
+                        .orElse(MISSING));
+        // A customer that Stripe does not know has no intents.
+        return "resource_missing".equals(answer.code()) ? MISSING : answer;
     }
 
     @Override
@@ -78,7 +98,7 @@ public final class StripeProvider implements PaymentProvider {
         ProviderAnswer answer =
                 ask(refund, () -> StripeObjects.answer(api.refund(refund, Deadline.after(timeLeft)), refund));
         // A declined refund leaves nothing behind that could still be paid.
-        return answer.kind() == Kind.OPEN ? as(Kind.CLOSED, answer) : answer;
+        return answer.kind() == Kind.OPEN ? answer.withKind(Kind.CLOSED) : answer;
     }
 
     @Override
@@ -121,13 +141,13 @@ public final class StripeProvider implements PaymentProvider {
                                 .orElse(MISSING));
         // Stripe deletes nothing, so a 404 for an id that it gave us means the key is now another account's.
         // That must not read as MISSING, which would let a paid charge be written off or a refund be sent again.
-        return isRefusal(answer) ? as(Kind.UNAVAILABLE, answer) : answer;
+        return isRefusal(answer) ? answer.withKind(Kind.UNAVAILABLE) : answer;
     }
 
     /** After a refused write the charge may be paid, so failing to read it leaves the outcome unknown. */
     private ProviderAnswer trueState(Movement charge, Deadline deadline) {
         ProviderAnswer state = read(charge, deadline);
-        return state.healthy() ? state : as(Kind.UNKNOWN, state);
+        return state.healthy() ? state : state.withKind(Kind.UNKNOWN);
     }
 
     private interface Question {
@@ -144,10 +164,6 @@ public final class StripeProvider implements PaymentProvider {
 
     private static boolean isRefusal(ProviderAnswer answer) {
         return answer.providerId() == null && (answer.kind() == Kind.REJECTED || answer.kind() == Kind.OPEN);
-    }
-
-    private static ProviderAnswer as(Kind kind, ProviderAnswer answer) {
-        return new ProviderAnswer(kind, answer.providerId(), answer.code());
     }
 
     /** Stripe's times are whole seconds. */

@@ -5,9 +5,15 @@ import dev.paymentagent.payment.SettingException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code payments.stripe} settings. Without a webhook secret, every webhook is refused. */
+/**
+ * The {@code payments.stripe} settings. Without a webhook secret, every webhook is refused.
+ *
+ * @param maxRequestsPerSecond a fixed cap for this replica, or 0 for none
+ */
 public record StripeSettings(
-        String apiKey, String baseUrl, @Nullable String webhookSecret) {
+        String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
+
+    static final String CAP_RULE = "payments.stripe.max-requests-per-second must be a whole number, or 0 for no cap";
 
     private static final Pattern KEY = Pattern.compile("[sr]k_(test|live)_\\w+");
     private static final Pattern PRIVATE_URL =
@@ -25,6 +31,11 @@ public record StripeSettings(
         SettingException.require(
                 !isLive(apiKey) || PRIVATE_URL.matcher(baseUrl).matches(),
                 "payments.stripe.base-url must use https when payments.stripe.api-key is a live key");
+        SettingException.require(maxRequestsPerSecond >= 0, CAP_RULE);
+    }
+
+    public StripeSettings(String apiKey, String baseUrl, @Nullable String webhookSecret) {
+        this(apiKey, baseUrl, webhookSecret, 0);
     }
 
     String mode() {

@@ -98,7 +98,8 @@ public class WorkflowRunner {
     private boolean stillAllowed(Request request) {
         return callers.named(request.caller())
                 .filter(caller -> caller.roles().contains(Role.CLIENT))
-                .filter(caller -> caller.payer() == null || caller.payer().equals(request.payer()))
+                .filter(caller ->
+                        caller.payer() == null || caller.payer().sameMethodAs(requireNonNull(request.payer())))
                 .isPresent();
     }
 

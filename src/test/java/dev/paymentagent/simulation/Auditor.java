@@ -7,6 +7,7 @@ import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.simulation.Bank.Entry;
 import java.util.ArrayList;
@@ -115,6 +116,12 @@ final class Auditor {
                 entriesOf(id).filter(Entry::paid).count() == (row.status() == PaymentStatus.SUCCEEDED ? 1 : 0)
                         && row.refundedMinor() == refunded(id),
                 id));
+        List<String> flagged = stage.ids("select id from payments where flagged = 1");
+        bank.entries.stream()
+                .filter(entry -> entry.state == ProviderAnswer.Kind.OPEN)
+                .forEach(open -> Check.NOTHING_LEFT_OPEN.require(
+                        flagged.contains(open.movement.id()) || bank.soughtTooEarly.contains(open.movement.id()),
+                        open));
         Map<String, Long> totals = new HashMap<>();
         stage.disk
                 .jdbc

@@ -10,9 +10,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -75,6 +77,9 @@ final class Bank {
     /** The payments whose webhooks have not been acknowledged. */
     final List<String> webhooks = new ArrayList<>();
 
+    /** The charges that were looked for before their request had arrived. */
+    final Set<String> soughtTooEarly = new HashSet<>();
+
     private final Map<String, Instant> stored500s = new HashMap<>();
     private final Dice dice;
     private final Clock clock;
@@ -128,6 +133,13 @@ final class Bank {
 
     ProviderAnswer lookUp(Movement movement) {
         return find(movement).map(Entry::answer).orElse(ProviderAnswer.of(Kind.MISSING, null));
+    }
+
+    ProviderAnswer findPrepared(Movement charge) {
+        if (find(charge).isEmpty()) {
+            soughtTooEarly.add(charge.id());
+        }
+        return lookUp(charge);
     }
 
     /** The provider acts by itself: it finishes what was processing, or fails a refund that had succeeded. */

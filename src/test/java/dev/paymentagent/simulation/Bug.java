@@ -23,6 +23,7 @@ enum Bug {
     APPROVAL_THRESHOLD_IGNORED(Check.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(
             Check.EVERYTHING_SETTLES, "where next_check_at <= ?", "where attempt_until is null and next_check_at <= ?"),
+    LOST_CHARGES_ARE_NOT_SOUGHT(Check.NOTHING_LEFT_OPEN),
     LIMIT_NEVER_GIVEN_BACK(
             Check.BOOKS_AGREE,
             "set amount_minor = daily_totals.amount_minor + excluded.amount_minor",

@@ -21,6 +21,8 @@ enum Check {
     EVERYTHING_SETTLES,
     /** Then the rows, the totals and the references match the provider's books. */
     BOOKS_AGREE,
+    /** And a charge that was called unpaid has been cancelled, or shown to a person. */
+    NOTHING_LEFT_OPEN,
     RUNS_REPLAY;
 
     void require(boolean holds, Object subject) {

@@ -72,6 +72,13 @@ final class FaultyProvider implements PaymentProvider {
     }
 
     @Override
+    public ProviderAnswer findPrepared(Movement charge, Instant preparedAt, Duration timeLeft) {
+        return bug == Bug.LOST_CHARGES_ARE_NOT_SOUGHT
+                ? ProviderAnswer.of(Kind.MISSING, null)
+                : send(charge, bank::findPrepared);
+    }
+
+    @Override
     public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
         return bug == Bug.UNPAID_WITHOUT_CANCELLING
                 ? ProviderAnswer.of(Kind.CLOSED, charge.providerId())

@@ -112,6 +112,9 @@ final class Simulation {
         long paid = stage.bank.paid().count();
         step(() -> actors.send(new Ask("shop", "after the storm", 10, false, null, null, false)));
         Check.EVERYTHING_SETTLES.require(stage.bank.paid().count() == paid + 1, "a new payment");
+        // That payment has closed the circuit, so charges that were left open are now looked for.
+        pass(Duration.ofSeconds(90));
+        step(actors::work);
     }
 
     private void compareBooks() {

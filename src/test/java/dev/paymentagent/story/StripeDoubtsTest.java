@@ -78,7 +78,7 @@ class StripeDoubtsTest extends OnStripe {
 
         for (Fault refusal :
                 List.of(Fault.conflict(), Fault.lockTimeout(), Fault.rateLimited(), Fault.unauthorized())) {
-            stripe.next(CANCEL, refusal);
+            stripe.always(refusal, CANCEL);
             passHours(1);
             assertThat(shop.key("k").pay("50").summary()).isEqualTo("202 pending unknown");
         }
@@ -86,7 +86,7 @@ class StripeDoubtsTest extends OnStripe {
         passHours(1);
 
         assertThat(changesOf(first)).containsExactly("succeeded");
-        assertThat(sent(CANCEL)).hasSize(4);
+        assertThat(sent(CANCEL)).hasSizeGreaterThan(4);
         assertThat(sent(CONFIRM)).hasSize(1);
         assertThat(charged()).containsExactly(5000L);
     }
@@ -128,7 +128,7 @@ class StripeDoubtsTest extends OnStripe {
         stripe.next(CONFIRM, call -> {
             clock.advance(Duration.ofSeconds(9));
             assertThat(shop.key("k").pay("50").summary()).isEqualTo("202 pending unknown");
-            return Fault.rateLimited().apply(call);
+            return Fault.unauthorized().apply(call);
         });
 
         assertThat(shop.key("k").pay("50").summary()).isEqualTo("409 not_paid no");
@@ -257,7 +257,7 @@ class StripeDoubtsTest extends OnStripe {
     @Test
     void clearingAFlagDoesNotStopALaterCorrection() {
         Response first = refund(fresh(), fresh().pay("100"), "100");
-        stripe.always(Fault.lockTimeout(), Endpoint.GET_REFUND);
+        stripe.always(Fault.conflict(), Endpoint.GET_REFUND);
         failTheRefund();
         passHours(13);
         assertThat(resolve(first, "succeeded").at("flagged")).isEqualTo("false");
@@ -274,7 +274,7 @@ class StripeDoubtsTest extends OnStripe {
     @Test
     void wordOfAFailedRefundIsNotLostBehindLookUpsThatSayNothing() {
         Response first = refund(fresh(), fresh().pay("100"), "100");
-        stripe.next(Endpoint.GET_REFUND, Fault.invalidRequest(), Fault.lockTimeout());
+        stripe.next(Endpoint.GET_REFUND, Fault.invalidRequest(), Fault.conflict());
 
         failTheRefund();
         for (int lookUp = 1; lookUp <= 3; lookUp++) {
@@ -288,7 +288,7 @@ class StripeDoubtsTest extends OnStripe {
     @Test
     void wordOfAFailedRefundThatCannotBeCheckedIsFlagged() {
         Response first = refund(fresh(), fresh().pay("100"), "100");
-        stripe.always(Fault.lockTimeout(), Endpoint.GET_REFUND);
+        stripe.always(Fault.conflict(), Endpoint.GET_REFUND);
 
         failTheRefund();
         passHours(13);

@@ -6,6 +6,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,9 @@ final class FakeBooks {
 
     private static final Duration SEARCH_LAG = Duration.ofHours(1);
     private static final FakeReply NOT_FOUND = FakeReply.invalid(404, "resource_missing");
-    private static final FakeReply WRONG_STATE = FakeReply.invalid(400, "payment_intent_unexpected_state");
 
     private final Clock clock;
+    private final Set<String> disputed = new HashSet<>();
     private final Map<String, FakeObject> objects = new LinkedHashMap<>();
 
     FakeBooks(Clock clock) {
@@ -29,19 +30,28 @@ final class FakeBooks {
 
     /** {@code status} and {@code code} are what a valid confirm or refund ends in. */
     synchronized FakeReply serve(FakeRequest request, String status, String code) {
+        return FakeRules.unknownParameter(request).orElseGet(() -> act(request, status, code));
+    }
+
+    private FakeReply act(FakeRequest request, String status, String code) {
         FakeObject object = objects.get(request.objectId());
-        if (request.objectId() != null && object == null) {
-            return NOT_FOUND;
+        boolean ofAccount = Set.of(Endpoint.GET_METHOD, Endpoint.GET_MANDATE, Endpoint.GET_ACCOUNT)
+                .contains(request.endpoint());
+        if (request.objectId() != null && object == null && !ofAccount) {
+            return request.endpoint() == Endpoint.GET_REFUND
+                    ? NOT_FOUND
+                    : FakeReply.invalid(404, "resource_missing", "intent");
         }
         return switch (request.endpoint()) {
+            case GET_METHOD, GET_MANDATE, GET_ACCOUNT -> FakeAccount.read(request);
             case CREATE -> create(request);
             case CONFIRM -> confirm(object, request, status, code);
             // Like any update, cancelling clears the last payment error.
             case CANCEL ->
-                object.status().startsWith("requires_") ? save(object.become("canceled", null)) : WRONG_STATE;
+                object.status().startsWith("requires_") ? save(object.become("canceled", null)) : wrongState(object);
             case REFUND -> refund(request, status, code);
             case GET_INTENT, GET_REFUND -> FakeReply.json(200, object.json());
-            case LIST_INTENTS -> page(request, all(false));
+            case LIST_INTENTS -> listIntents(request);
             case LIST_REFUNDS -> listRefunds(request);
             case SEARCH -> search(request);
             case UNKNOWN -> NOT_FOUND;
@@ -66,38 +76,39 @@ final class FakeBooks {
         save(object.become(status, code));
     }
 
+    synchronized void dispute(String intentId) {
+        disputed.add(intentId);
+    }
+
     private FakeReply create(FakeRequest request) {
+        FakeReply refusal = FakeRules.refusalOfCreate(request);
         Map<String, String> params = request.params();
-        if (!params.keySet().containsAll(Set.of("amount", "currency", "customer", "payment_method"))) {
-            return FakeReply.invalid(400, "parameter_missing");
-        }
-        if (params.get("payment_method").equals(FakeStripe.MISSING_METHOD)) {
-            return FakeReply.invalid(400, "resource_missing");
-        }
-        long amount = Long.parseLong(params.get("amount"));
-        if (amount < 50 || amount > 99_999_999) {
-            return FakeReply.invalid(400, amount < 50 ? "amount_too_small" : "amount_too_large");
-        }
-        if (request.metadata().entrySet().stream()
-                .anyMatch(tag -> tag.getKey().length() > 40 || tag.getValue().length() > 500)) {
-            return FakeReply.invalid(400, null);
-        }
-        return save(new FakeObject(
-                newId("pi_"), amount, params.get("currency"), "requires_confirmation", null, clock.instant(), request));
+        return refusal != null
+                ? refusal
+                : save(new FakeObject(
+                        newId("pi_"),
+                        Long.parseLong(params.get("amount")),
+                        params.get("currency"),
+                        "requires_confirmation",
+                        null,
+                        clock.instant(),
+                        request));
     }
 
     private FakeReply confirm(FakeObject intent, FakeRequest request, String status, String code) {
         if (!intent.status().startsWith("requires_")) {
-            return WRONG_STATE;
+            return wrongState(intent);
         }
-        if (!"never".equals(intent.origin().params().get("automatic_payment_methods[allow_redirects]"))
-                && !request.params().containsKey("return_url")) {
-            return FakeReply.invalid(400, null);
+        FakeReply refusal = FakeRules.refusalOfConfirm(intent.origin(), request);
+        if (refusal != null) {
+            return refusal;
         }
-        String decline =
-                FakeStripe.DECLINED_METHOD.equals(request.params().get("payment_method")) ? "generic_decline" : code;
+        String method = intent.origin().params().get("payment_method");
+        String decline = FakeStripe.DECLINED_METHOD.equals(method) ? "generic_decline" : code;
         if (decline == null) {
-            return save(intent.become(status, null));
+            // A bank debit is never paid at once.
+            boolean debit = !FakeAccount.typeOf(method).equals("card");
+            return save(intent.become(debit ? "processing" : status, null));
         }
         FakeObject declined = intent.become("requires_payment_method", decline);
         save(declined);
@@ -106,10 +117,28 @@ final class FakeBooks {
         return FakeReply.json(402, Map.of("error", error));
     }
 
+    private static FakeReply wrongState(FakeObject intent) {
+        return FakeReply.error(
+                400,
+                "invalid_request_error",
+                "payment_intent_unexpected_state",
+                Map.of("payment_intent", intent.json()));
+    }
+
+    private FakeReply listIntents(FakeRequest request) {
+        String customer = request.params().get("customer");
+        return page(
+                request,
+                all(false).stream()
+                        .filter(intent -> customer == null
+                                || customer.equals(intent.origin().params().get("customer")))
+                        .toList());
+    }
+
     private FakeReply refund(FakeRequest request, String status, String code) {
         FakeObject intent = objects.get(request.params().get("payment_intent"));
-        if (intent == null || !intent.succeeded()) {
-            return FakeReply.invalid(400, intent == null ? "resource_missing" : null);
+        if (intent == null) {
+            return FakeReply.invalid(400, "resource_missing", "payment_intent");
         }
         long left = intent.amount()
                 - refundsOf(intent.id()).stream()
@@ -117,11 +146,9 @@ final class FakeBooks {
                         .mapToLong(FakeObject::amount)
                         .sum();
         long amount = Long.parseLong(request.params().getOrDefault("amount", String.valueOf(left)));
-        if (left == 0 || amount > left) {
-            return FakeReply.invalid(400, left == 0 ? "charge_already_refunded" : "amount_too_large");
-        }
-        if (request.params().containsKey("reverse_transfer") && intent.destination() == null) {
-            return FakeReply.invalid(400, null);
+        FakeReply refusal = FakeRules.refusalOfRefund(request, intent, amount, left, disputed.contains(intent.id()));
+        if (refusal != null) {
+            return refusal;
         }
         return save(new FakeObject(
                 newId("re_"),

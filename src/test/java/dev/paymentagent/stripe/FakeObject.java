@@ -58,6 +58,7 @@ public record FakeObject(
             json.put("failure_reason", code);
         } else {
             json.put("client_secret", id + "_secret_fake");
+            json.put("amount_received", succeeded() ? amount : 0);
             json.put("customer", origin.params().get("customer"));
             json.put("payment_method", code == null ? origin.params().get("payment_method") : null);
             json.put("transfer_data", destination() == null ? null : Map.of("destination", destination()));
@@ -66,7 +67,17 @@ public record FakeObject(
         return json;
     }
 
+    /** The shapes that recordings show. Most declines share one code, and a few have their own. */
     Map<String, Object> cardError() {
-        return Map.of("type", "card_error", "code", "card_declined", "decline_code", code);
+        return switch (code) {
+            case "expired_card" ->
+                Map.of("type", "card_error", "code", code, "decline_code", code, "param", "exp_month");
+            case "incorrect_cvc" -> Map.of("type", "card_error", "code", code, "decline_code", code, "param", "cvc");
+            case "incorrect_zip" -> Map.of("type", "card_error", "code", code, "param", "address_zip");
+            case "processing_error", "authentication_required" ->
+                Map.of("type", "card_error", "code", code, "decline_code", code);
+            case "india_recurring_payment_mandate_canceled" -> Map.of("type", "card_error", "code", code);
+            default -> Map.of("type", "card_error", "code", "card_declined", "decline_code", code);
+        };
     }
 }

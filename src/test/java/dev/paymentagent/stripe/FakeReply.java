@@ -25,7 +25,12 @@ public record FakeReply(int status, String body, Map<String, String> headers, De
 
     /** Stripe's error document. The code may be null. */
     public static FakeReply error(int status, String type, String code) {
-        Map<String, String> error = new TreeMap<>(Map.of("type", type, "message", "Prose for a person to read."));
+        return error(status, type, code, Map.of());
+    }
+
+    static FakeReply error(int status, String type, String code, Map<String, Object> more) {
+        Map<String, Object> error = new TreeMap<>(more);
+        error.putAll(Map.of("type", type, "message", "Prose for a person to read."));
         if (code != null) {
             error.put("code", code);
         }
@@ -34,6 +39,10 @@ public record FakeReply(int status, String body, Map<String, String> headers, De
 
     static FakeReply invalid(int status, String code) {
         return error(status, "invalid_request_error", code);
+    }
+
+    static FakeReply invalid(int status, String code, String param) {
+        return error(status, "invalid_request_error", code, Map.of("param", param));
     }
 
     public FakeReply withHeader(String name, String value) {

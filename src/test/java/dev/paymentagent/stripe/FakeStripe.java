@@ -22,7 +22,7 @@ import javax.crypto.spec.SecretKeySpec;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * A stateful Stripe on loopback, written from its documentation. Any test key is accepted. Script it with
+ * A stateful Stripe on loopback, built from recordings and documentation as {@link FakeRules} says. Any test key is accepted. Script it with
  * {@link Fault} and {@link Hold}, and assert on its books. Idempotency keys expire after 24 hours on its clock.
  */
 public final class FakeStripe implements AutoCloseable {
@@ -34,6 +34,10 @@ public final class FakeStripe implements AutoCloseable {
     /** A payment method that does not exist. */
     public static final String MISSING_METHOD = "pm_missing";
 
+    public static final String DETACHED_METHOD = "pm_detached";
+    /** A SEPA account that Stripe finds no mandate for by itself. Other ids that start with pm_sepa or pm_ach need none. */
+    public static final String SEPA_METHOD_NEEDING_MANDATE = "pm_sepa_unsigned_shop";
+
     /** A webhook's body and its {@code Stripe-Signature} header. */
     public record SignedEvent(String body, String signature) {}
 
@@ -44,6 +48,7 @@ public final class FakeStripe implements AutoCloseable {
     private final Queue<FakeRequest> requests = new ConcurrentLinkedQueue<>();
     private final Map<Endpoint, Queue<Fault>> scripted = new ConcurrentHashMap<>();
     private final Map<Endpoint, Fault> standing = new ConcurrentHashMap<>();
+    private final AtomicLong requestIds = new AtomicLong();
     private final AtomicLong events = new AtomicLong();
     private volatile Duration delay = Duration.ZERO;
 
@@ -97,6 +102,10 @@ public final class FakeStripe implements AutoCloseable {
     /** Declines a processing intent, or fails a refund. */
     public void fail(String id, String code) {
         books.change(id, books.get(id).isRefund() ? "failed" : "requires_payment_method", code);
+    }
+
+    public void dispute(String intentId) {
+        books.dispute(intentId);
     }
 
     /** Every PaymentIntent, oldest first. */
@@ -160,6 +169,10 @@ public final class FakeStripe implements AutoCloseable {
     }
 
     private FakeReply handle(FakeRequest request) {
+        return answer(request).withHeader("Request-Id", "req_fake" + requestIds.incrementAndGet());
+    }
+
+    private FakeReply answer(FakeRequest request) {
         requests.add(request);
         pause();
         if (!request.headers().getOrDefault("authorization", "").matches("Bearer [sr]k_test_\\w+")) {

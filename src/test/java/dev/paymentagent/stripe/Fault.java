@@ -1,7 +1,10 @@
 package dev.paymentagent.stripe;
 
 import dev.paymentagent.stripe.FakeReply.Delivery;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** How {@link FakeStripe} treats one request. See also {@link Hold}. */
@@ -80,7 +83,7 @@ public interface Fault {
     }
 
     static Fault invalidRequest() {
-        return answer(FakeReply.invalid(400, "parameter_invalid_empty"));
+        return answer(FakeReply.invalid(400, "parameter_invalid_integer", "amount"));
     }
 
     static Fault unauthorized() {
@@ -97,8 +100,24 @@ public interface Fault {
         return answer(FakeReply.invalid(429, "rate_limit"));
     }
 
+    /** Accepts so many requests in any one second of real time, and answers the rest with 429. */
+    static Fault limitPerSecond(int limit) {
+        Deque<Long> accepted = new ArrayDeque<>();
+        return call -> {
+            synchronized (accepted) {
+                long now = System.nanoTime();
+                accepted.removeIf(at -> now - at >= TimeUnit.SECONDS.toNanos(1));
+                if (accepted.size() >= limit) {
+                    return rateLimited().apply(call);
+                }
+                accepted.add(now);
+            }
+            return call.commit();
+        };
+    }
+
     static Fault lockTimeout() {
-        return answer(FakeReply.invalid(429, "lock_timeout"));
+        return answer(FakeReply.invalid(429, "lock_timeout").withHeader("Stripe-Should-Retry", "true"));
     }
 
     /** A confirm gets a 402. A refund is created as failed. */

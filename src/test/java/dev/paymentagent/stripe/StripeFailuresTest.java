@@ -37,14 +37,18 @@ class StripeFailuresTest extends OnFakeStripe {
 
     static Stream<Failure> failures() {
         return Stream.of(
-                new Failure("400", Fault.invalidRequest(), REJECTED, "parameter_invalid_empty", NOT_MOVED),
+                new Failure("400", Fault.invalidRequest(), REJECTED, "parameter_invalid_integer", NOT_MOVED),
                 new Failure("404", error(404, "invalid_request_error"), REJECTED, "invalid_request", NOT_MOVED),
                 new Failure("401", Fault.unauthorized(), UNAVAILABLE, "provider_key_refused", NOT_MOVED),
                 new Failure("403", error(403, "invalid_request_error"), UNAVAILABLE, "provider_key_refused", NOT_MOVED),
                 new Failure("409", Fault.conflict(), PROCESSING, "idempotency_key_in_use", NOT_MOVED),
                 new Failure("key reused", error(400, "idempotency_error"), PROCESSING, "idempotency_error", NOT_MOVED),
-                new Failure("429", Fault.rateLimited(), UNAVAILABLE, "rate_limited", NOT_MOVED),
-                new Failure("lock timeout", Fault.lockTimeout(), PROCESSING, "lock_timeout", NOT_MOVED),
+                new Failure(
+                        "402, not a decline",
+                        error(402, "invalid_request_error"),
+                        REJECTED,
+                        "invalid_request",
+                        NOT_MOVED),
                 new Failure("424", error(424, "api_error"), UNKNOWN, "http_424", NOT_MOVED),
                 new Failure("503, told to retry", Fault.unavailable(), UNKNOWN, "http_503", NOT_MOVED),
                 new Failure("500, unpaid", Fault.stored500(false), UNKNOWN, "http_500", NOT_MOVED),
@@ -72,7 +76,7 @@ class StripeFailuresTest extends OnFakeStripe {
         Movement charge = prepared(charge());
         stripe.next(Endpoint.CONFIRM, failure.fault());
 
-        assertThat(provider.confirm(charge, TIME)).isEqualTo(ProviderAnswer.failure(failure.kind(), failure.code()));
+        assertAnswer(provider.confirm(charge, TIME), failure.kind(), failure);
         assertThat(stripe.requests())
                 .extracting(FakeRequest::endpoint)
                 .containsExactly(Endpoint.CREATE, Endpoint.CONFIRM);
@@ -88,7 +92,7 @@ class StripeFailuresTest extends OnFakeStripe {
         Movement refund = refund(paid(charge()));
         stripe.next(Endpoint.REFUND, failure.fault());
 
-        assertThat(provider.refund(refund, TIME)).isEqualTo(ProviderAnswer.failure(failure.kind(), failure.code()));
+        assertAnswer(provider.refund(refund, TIME), failure.kind(), failure);
         assertThat(stripe.requests(Endpoint.REFUND)).hasSize(1);
         assertThat(stripe.refunds()).hasSize(failure.moved());
 
@@ -99,12 +103,12 @@ class StripeFailuresTest extends OnFakeStripe {
 
     @ParameterizedTest
     @MethodSource("failures")
-    void aFailedPrepareIsNeverInDoubt(Failure failure) {
+    void aFailedPrepareSaysWhetherAnIntentMayExist(Failure failure) {
         stripe.next(Endpoint.CREATE, failure.fault());
-        Kind expected = failure.kind() == REJECTED || failure.kind() == PROCESSING ? REJECTED : UNAVAILABLE;
+        Kind expected = failure.kind() == PROCESSING ? UNKNOWN : failure.kind();
 
-        assertThat(provider.prepare(charge(), TIME)).isEqualTo(ProviderAnswer.failure(expected, failure.code()));
-        assertThat(stripe.requests()).hasSize(1);
+        assertAnswer(provider.prepare(charge(), TIME), expected, failure);
+        assertThat(stripe.requests(Endpoint.CREATE)).hasSize(1);
         assertThat(stripe.charges()).isEmpty();
     }
 
@@ -128,7 +132,7 @@ class StripeFailuresTest extends OnFakeStripe {
         assertThat(provider.confirm(charge, TIME).kind()).isEqualTo(PAID);
         assertThat(stripe.requests(Endpoint.GET_INTENT)).hasSize(1);
 
-        stripe.next(Endpoint.GET_INTENT, Fault.rateLimited());
+        stripe.next(Endpoint.GET_INTENT, Fault.unauthorized());
         assertThat(provider.confirm(charge, TIME).kind()).isEqualTo(UNKNOWN);
         assertThat(stripe.charges()).hasSize(1);
     }
@@ -142,11 +146,20 @@ class StripeFailuresTest extends OnFakeStripe {
         assertThat(provider.cancel(charge, TIME).kind()).isEqualTo(CLOSED);
     }
 
-    @Test
-    void aDeclineStaysOpenWithTheIssuersCode() {
+    @ParameterizedTest
+    @CsvSource({
+        "insufficient_funds",
+        "expired_card",
+        "incorrect_cvc",
+        "incorrect_zip",
+        "processing_error",
+        "authentication_required",
+        "india_recurring_payment_mandate_canceled"
+    })
+    void aDeclineStaysOpenWithTheIssuersCode(String code) {
         Movement charge = prepared(charge());
-        stripe.next(Endpoint.CONFIRM, Fault.decline("insufficient_funds"));
-        ProviderAnswer declined = new ProviderAnswer(OPEN, charge.providerId(), "insufficient_funds");
+        stripe.next(Endpoint.CONFIRM, Fault.decline(code));
+        ProviderAnswer declined = new ProviderAnswer(OPEN, charge.providerId(), code);
 
         assertThat(provider.confirm(charge, TIME)).isEqualTo(declined);
         assertThat(provider.lookUp(charge, TIME)).isEqualTo(declined);
@@ -198,6 +211,15 @@ class StripeFailuresTest extends OnFakeStripe {
         assertThat(output.getAll())
                 .containsPattern("ERROR.*payments.stripe.api-key")
                 .doesNotContain(FakeStripe.API_KEY);
+    }
+
+    private static void assertAnswer(ProviderAnswer answer, Kind kind, Failure failure) {
+        assertThat(answer)
+                .extracting(ProviderAnswer::kind, ProviderAnswer::providerId, ProviderAnswer::code)
+                .containsExactly(kind, null, failure.code());
+        boolean ourMistake =
+                failure.kind() == REJECTED || failure.code().matches("provider_key_refused|idempotency_error");
+        assertThat(answer.error() != null).as("has a provider error").isEqualTo(ourMistake);
     }
 
     private static Failure unreadable(String name, FakeReply reply) {

@@ -30,13 +30,12 @@ class StripeRequestsTest extends OnFakeStripe {
                         "currency", "usd",
                         "customer", "cus_1",
                         "payment_method", "pm_1",
-                        "automatic_payment_methods[enabled]", "true",
-                        "automatic_payment_methods[allow_redirects]", "never",
+                        "payment_method_types[0]", "card",
                         "transfer_data[destination]", "acct_dana",
                         "metadata[payment_agent_id]", "pay_1",
                         "metadata[key]", "9f2c"));
         assertThat(stripe.requests().get(1).params())
-                .isEqualTo(Map.of("payment_method", "pm_1", "off_session", "true", "error_on_requires_action", "true"));
+                .isEqualTo(Map.of("payment_method", "pm_1", "off_session", "true"));
     }
 
     @Test

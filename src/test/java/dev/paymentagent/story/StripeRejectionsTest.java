@@ -1,0 +1,209 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.run.Json;
+import dev.paymentagent.store.Transactions;
+import dev.paymentagent.stripe.Endpoint;
+import dev.paymentagent.stripe.FakeObject;
+import dev.paymentagent.stripe.FakeReply;
+import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.TestService;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import tools.jackson.databind.JsonNode;
+
+/** When the mistake is ours, the reply says so, a person hears of it, and nothing is left that could be paid. */
+class StripeRejectionsTest extends OnStripe {
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aRejectedRequestIsNotTheCustomersDecline(CapturedOutput output) {
+        boss.put("/payees/gone", "{\"name\":\"Gone\",\"account\":\"acct_missing\"}");
+        double before = errorsCounted();
+
+        Response reply = fresh().post("/payments", "{\"amount\":\"50\",\"payee\":\"gone\"}");
+
+        assertThat(reply.summary()).isEqualTo("402 declined no");
+        assertThat(reply.at("decline_code")).isEqualTo("resource_missing");
+        String requestId = reply.at("provider_error/request_id");
+        assertThat(requestId).startsWith("req_");
+        assertThat(reply.at("detail"))
+                .contains("rejected our request", "transfer_data[destination] names something", requestId)
+                .doesNotContain("declined");
+        JsonNode expected = Json.MAPPER.valueToTree(Map.of(
+                "type",
+                "invalid_request_error",
+                "code",
+                "resource_missing",
+                "param",
+                "transfer_data[destination]",
+                "request_id",
+                requestId));
+        assertThat(List.of(reply, now(reply), shop.get("/runs/" + reply.at("run_id"))))
+                .allSatisfy(document ->
+                        assertThat(document.json().get("provider_error")).isEqualTo(expected));
+        assertThat(output.getAll()).containsPattern("ERROR.*" + idOf(reply) + ".*" + requestId);
+        assertThat(errorsCounted()).isEqualTo(before + 1);
+    }
+
+    @Test
+    void aDeclineIsNoErrorOfOurs() {
+        stripe.next(Endpoint.CONFIRM, Fault.decline("insufficient_funds"));
+        double before = errorsCounted();
+
+        Response reply = fresh().pay("50");
+
+        assertThat(reply.at("detail")).contains("was declined (insufficient_funds)");
+        assertThat(reply.json().has("provider_error")).isFalse();
+        assertThat(errorsCounted()).isEqualTo(before);
+    }
+
+    @Test
+    void aRefundOfADisputedChargeSaysWhy() {
+        Response charge = fresh().pay("50");
+        stripe.dispute(charge.at("provider_id"));
+
+        Response reply = refund(fresh(), charge, "10");
+
+        assertThat(reply.summary()).isEqualTo("402 declined no");
+        assertThat(reply.at("detail")).contains("the charge is disputed");
+        assertThat(refunds()).isEmpty();
+    }
+
+    @Test
+    void aRejectedConfirmIsCancelledAtOnce() {
+        stripe.next(Endpoint.CONFIRM, Fault.answer(FakeReply.error(400, "invalid_request_error", null)));
+
+        Response reply = fresh().pay("50");
+
+        assertThat(reply.summary()).isEqualTo("402 declined no");
+        assertThat(reply.at("provider_error/type")).isEqualTo("invalid_request_error");
+        assertThat(intents()).extracting(FakeObject::status).containsExactly("canceled");
+    }
+
+    static Stream<Arguments> waysToLeaveAnIntentOpen() {
+        return Stream.of(
+                Arguments.of(Endpoint.CONFIRM, Fault.invalidRequest(), "declined"),
+                Arguments.of(Endpoint.CONFIRM, Fault.unauthorized(), "failed"),
+                Arguments.of(Endpoint.CREATE, Fault.commitThenDrop(), "failed"),
+                Arguments.of(Endpoint.CREATE, Fault.stored500(true), "failed"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("waysToLeaveAnIntentOpen")
+    void anIntentThatWasLeftOpenIsCancelledLater(Endpoint endpoint, Fault fault, String status) {
+        stripe.next(endpoint, fault);
+        stripe.next(Endpoint.CANCEL, Fault.unavailable(), Fault.unavailable());
+
+        Response reply = fresh().pay("50");
+        assertThat(reply.at("charged")).isEqualTo("no");
+        assertThat(intents()).extracting(FakeObject::status).containsExactly("requires_confirmation");
+        passHours(3);
+
+        assertThat(intents()).extracting(FakeObject::status).containsExactly("canceled");
+        assertThat(now(reply).at("status")).isEqualTo(status);
+        assertThat(now(reply).at("flagged")).isEqualTo("false");
+        int requests = sent().size();
+        passHours(2);
+        assertThat(sent()).hasSize(requests);
+    }
+
+    @Test
+    void anIntentThatSomeonePaidBeforeTheCancelIsFollowedAndFlagged() {
+        stripe.next(Endpoint.CREATE, Fault.commitThenDrop());
+        Response reply = fresh().pay("50");
+
+        stripe.succeed(intents().get(0).id());
+        passHours(1);
+
+        assertThat(now(reply).summary()).isEqualTo("200 succeeded yes");
+        assertThat(now(reply).at("flagged")).isEqualTo("true");
+    }
+
+    @Test
+    void aRateLimitThatOutlastsTheDeadlineFailsCleanlyAndOpensNothing() {
+        stripe.always(Fault.rateLimited(), Endpoint.CONFIRM);
+
+        List<Response> replies = Race.of(3, index -> fresh().pay("5"));
+
+        assertThat(replies).extracting(Response::summary).containsOnly("502 provider_unavailable no");
+        assertThat(replies).extracting(reply -> reply.at("payment/cause")).containsOnly("rate_limited");
+        assertThat(circuit().path("failure_count").asInt()).isZero();
+        passHours(1);
+        assertThat(intents()).extracting(FakeObject::status).containsOnly("canceled");
+    }
+
+    @Test
+    void aSlowCommitOfOursDoesNotUseUpTheProvidersTime() {
+        stripe.next(Endpoint.CREATE, call -> {
+            CountDownLatch writing = new CountDownLatch(1);
+            new Thread(() -> service.bean(Transactions.class).run(() -> {
+                        writing.countDown();
+                        // Longer than this set-up allows for a whole attempt.
+                        new CompletableFuture<>()
+                                .completeOnTimeout(true, 3200, TimeUnit.MILLISECONDS)
+                                .join();
+                    }))
+                    .start();
+            Race.await(writing);
+            return call.commit();
+        });
+
+        assertThat(fresh().pay("5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(charged()).containsExactly(500L);
+    }
+
+    @Test
+    void aHeldDebitKeepsItsTypeAndMandateUntilItIsApproved() {
+        Response held = service.client()
+                .as("platform-key")
+                .key("held")
+                .post(
+                        "/payments",
+                        Json.write(Map.of(
+                                "amount",
+                                "2000",
+                                "currency",
+                                "EUR",
+                                "customer",
+                                "cus_shop",
+                                "payment_method",
+                                FakeStripe.SEPA_METHOD_NEEDING_MANDATE,
+                                "payment_method_type",
+                                "sepa_debit",
+                                "mandate",
+                                "mandate_1")));
+
+        assertThat(boss.post("/payments/" + idOf(held) + "/approve", "").summary())
+                .isEqualTo("202 pending unknown");
+        assertThat(intents()).extracting(FakeObject::status).containsExactly("processing");
+        assertThat(sent()).hasSize(2);
+    }
+
+    @Override
+    String[] settings(String... more) {
+        return super.settings(TestService.caller("platform", "client"));
+    }
+
+    private double errorsCounted() {
+        return service.bean(MeterRegistry.class)
+                .counter("payments.provider.errors")
+                .count();
+    }
+}
