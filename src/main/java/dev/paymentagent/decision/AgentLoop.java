@@ -80,9 +80,6 @@ final class AgentLoop {
             run.trip(Trip.of("policy:content_filter", cause, "refused", "answered", Trip.Action.STOP, reason));
             return Optional.of(Progress.stop(run, reason));
         }
-        if (failure.cause() == ModelReply.Cause.MISCONFIGURED) {
-            return Optional.of(Ruling.refuse(Code.MODEL_UNAVAILABLE, failure.detail()));
-        }
         if (run.outOfTime()) {
             return Optional.of(Progress.outOfTime(run));
         }
@@ -99,10 +96,10 @@ final class AgentLoop {
             run.fallBack(Fallbacks.secondModel(cause));
             return Optional.empty();
         }
-        return Optional.of(byRules(cause));
+        return Optional.of(byRules(cause, failure));
     }
 
-    private Ruling byRules(String cause) {
+    private Ruling byRules(String cause, ModelReply.Failure failure) {
         BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
         Ruling ruling = RulesReader.propose(run);
         Fallback.StateRule stateRule = Fallback.StateRule.CONTINUE;
@@ -114,7 +111,8 @@ final class AgentLoop {
             ruling = Ruling.refuse(
                     Code.MODEL_UNAVAILABLE,
                     "The model is unavailable, and the rules reader cannot read this text. Try again later, or send"
-                            + " amount, currency and payee as JSON.");
+                            + " amount, currency and payee as JSON."
+                            + (failure.cause() == ModelReply.Cause.MISCONFIGURED ? " " + failure.detail() : ""));
         }
         run.fallBack(Fallbacks.rulesReader(cause, approvalAbove, stateRule));
         return ruling;

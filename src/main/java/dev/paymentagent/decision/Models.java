@@ -1,6 +1,7 @@
 package dev.paymentagent.decision;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Exchange;
@@ -8,7 +9,6 @@ import dev.paymentagent.run.ModelCall;
 import dev.paymentagent.run.ModelReply;
 import dev.paymentagent.run.ModelUsage;
 import dev.paymentagent.run.Policy;
-import dev.paymentagent.run.Thresholds;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.ToolCall;
 import dev.paymentagent.run.Trip;
@@ -29,6 +29,7 @@ final class Models {
 
     private final Deliberation run;
     private int position;
+    private boolean cutOffWhileThinking;
 
     Models(Deliberation run) {
         this.run = run;
@@ -45,7 +46,23 @@ final class Models {
 
     ModelCall nextTurn(List<Tool> tools) {
         List<Exchange> history = run.turns().stream().map(Turn::exchange).toList();
-        return call(Prompts.system(run.policy()), run.text(), history, tools, Duration.ZERO);
+        ModelCall call = call(
+                Prompts.system(run.policy()),
+                run.text(),
+                history,
+                tools,
+                run.thresholds().maxOutputTokens(),
+                Duration.ZERO);
+        return cutOffWhileThinking
+                ? call(call.system(), call.user(), history, tools, roomToThink(call), Duration.ZERO)
+                : call;
+    }
+
+    /** A larger token limit for a model that needs one, as far as the run's budget can pay for it. */
+    private int roomToThink(ModelCall call) {
+        Budget left = run.budget().minus(run.spent()).minus(model().priceOf(estimatedInput(call), 0));
+        long wanted = requireNonNullElse(run.thresholds().maxThinkingTokens(), 0);
+        return (int) Math.max(call.maxOutputTokens(), Math.min(wanted, model().outputTokensWithin(left)));
     }
 
     /** The most that the call could cost. */
@@ -58,8 +75,9 @@ final class Models {
         Duration wait = reply.failure() == null ? null : reply.failure().retryAfter();
         // The one retry there is: the server named a time, and most of the run's own would be left after it.
         if (wait != null && wait.multipliedBy(2).compareTo(run.atMostTimeLeft(call.timeout())) < 0) {
-            reply = send(call(call.system(), call.user(), call.history(), call.tools(), wait));
+            reply = send(call(call.system(), call.user(), call.history(), call.tools(), call.maxOutputTokens(), wait));
         }
+        cutOffWhileThinking |= reply.cutOffWhileThinking();
         Answer answer = price(call, reply);
         run.spend(answer.spent());
         run.note("model_usage", new ModelUsage(call.model(), answer.spent(), answer.estimated()));
@@ -68,7 +86,8 @@ final class Models {
 
     /** One call with no tools and no history, if time and budget allow it and the model answers. */
     Optional<String> report(String system, String input, Trip.Action otherwise) {
-        ModelCall call = call(system, input, List.of(), List.of(), Duration.ZERO);
+        ModelCall call =
+                call(system, input, List.of(), List.of(), run.thresholds().maxOutputTokens(), Duration.ZERO);
         List<Trip> overBudget = Brakes.overBudget(run.spent().plus(worstCase(call)), run.budget(), otherwise);
         overBudget.forEach(run::trip);
         if (run.outOfTime() || !overBudget.isEmpty()) {
@@ -101,8 +120,8 @@ final class Models {
         return new Answer(reply, model().priceOf(estimatedInput(call), output), output, true);
     }
 
-    private ModelCall call(String system, String user, List<Exchange> history, List<Tool> tools, Duration delay) {
-        Thresholds thresholds = run.thresholds();
+    private ModelCall call(
+            String system, String user, List<Exchange> history, List<Tool> tools, int maxOutputTokens, Duration delay) {
         return new ModelCall(
                 model().circuit(),
                 model().name(),
@@ -111,9 +130,9 @@ final class Models {
                 user,
                 history,
                 tools,
-                thresholds.maxOutputTokens(),
+                maxOutputTokens,
                 delay,
-                run.atMostTimeLeft(thresholds.modelTimeout()).minus(delay));
+                run.atMostTimeLeft(run.thresholds().modelTimeout()).minus(delay));
     }
 
     private Policy.Model model() {
@@ -126,7 +145,7 @@ final class Models {
             characters += tool.description().length() + tool.schema().length();
         }
         for (Exchange exchange : call.history()) {
-            characters += lengthOf(exchange.text(), exchange.calls());
+            characters += lengthOf(exchange.text() + requireNonNullElse(exchange.reasoning(), ""), exchange.calls());
             characters += exchange.results().stream().mapToLong(String::length).sum();
         }
         return characters / CHARACTERS_PER_TOKEN;

@@ -6,6 +6,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.StrictJson;
 import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolArguments;
 import dev.paymentagent.run.ToolCall;
 import java.math.BigDecimal;
 import java.util.Currency;
@@ -13,7 +14,6 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments of a call that would move money, parsed strictly. Broken JSON is never mended: 500 may have become 50. */
 record Proposal(
@@ -43,11 +43,7 @@ record Proposal(
     static Fields arguments(ToolCall call, String... known) {
         JsonNode arguments =
                 parse(call).orElseThrow(() -> new InvalidInputException("the arguments are not valid JSON"));
-        // Models often write an empty string for an optional argument that they mean to leave out.
-        if (arguments instanceof ObjectNode object) {
-            object.removeIf(value -> value.isString() && value.asString().isBlank());
-        }
-        return Fields.of(arguments, known);
+        return Fields.of(ToolArguments.withoutPlaceholders(arguments), known);
     }
 
     static Optional<JsonNode> parse(ToolCall call) {

@@ -8,6 +8,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Exchange;
 import dev.paymentagent.run.ModelCall;
+import dev.paymentagent.run.ModelReply;
 import dev.paymentagent.run.PaymentSummary;
 import dev.paymentagent.run.RiskClass;
 import dev.paymentagent.run.Ruling;
@@ -164,8 +165,13 @@ final class ToolTurn {
                             ? made
                             : new ToolCall(made.id(), made.name(), "{}", made.opaque()));
         }
+        ModelReply reply = answer.reply();
+        // Half a thought is of no use to the next turn, and would take its budget.
+        Exchange exchange = reply.cutOffWhileThinking()
+                ? new Exchange("", shown, results)
+                : new Exchange(reply.text(), shown, results, reply.reasoning());
         run.took(new Turn(
-                new Exchange(answer.reply().text(), shown, results),
+                exchange,
                 answer.outputTokens(),
                 answer.estimated(),
                 failed,

@@ -40,6 +40,7 @@ final class Completions {
                 .putObject("message")
                 .put("role", "assistant")
                 .put("content", text(message.path("content")))
+                .put("reasoning_content", text(message.path("reasoning_content")))
                 .set("tool_calls", calls(message.path("tool_calls")));
         ModelReply.Usage usage = usage(reply);
         if (usage != null) {

@@ -29,6 +29,9 @@ final class Conversation {
     /** Where OpenAiChatModel keeps each call's further fields, as JSON by call id. */
     private static final String OPAQUE_FIELDS = "openai.tool_calls.additional_properties";
 
+    /** Where it keeps a message's {@code reasoning_content}. */
+    private static final String REASONING = "reasoningContent";
+
     private Conversation() {}
 
     static List<Message> messages(ModelCall call) {
@@ -38,7 +41,10 @@ final class Conversation {
         for (Exchange turn : call.history()) {
             if (turn.calls().isEmpty()) {
                 // Some servers reject an empty turn, and others two user turns in a row.
-                messages.add(new AssistantMessage(turn.text().isBlank() ? "(no answer)" : turn.text()));
+                messages.add(AssistantMessage.builder()
+                        .content(turn.text().isBlank() ? "(no answer)" : turn.text())
+                        .properties(reasoningOf(turn))
+                        .build());
                 turn.results().forEach(correction -> messages.add(new UserMessage(correction)));
             } else {
                 messages.add(callsOf(turn));
@@ -63,7 +69,8 @@ final class Conversation {
                         ? null
                         : new ModelReply.Usage(usage.getPromptTokens(), usage.getCompletionTokens()),
                 "length".equalsIgnoreCase(generation.getMetadata().getFinishReason()),
-                null);
+                null,
+                message.getMetadata().get(REASONING) instanceof String thought && !thought.isEmpty() ? thought : null);
     }
 
     private static Message callsOf(Exchange turn) {
@@ -77,11 +84,17 @@ final class Conversation {
                 opaque.put(call.id(), call.opaque());
             }
         }
+        Map<String, Object> properties = new HashMap<>(reasoningOf(turn));
+        properties.put(OPAQUE_FIELDS, opaque);
         return AssistantMessage.builder()
                 .content(turn.text().isEmpty() ? null : turn.text())
                 .toolCalls(calls)
-                .properties(Map.of(OPAQUE_FIELDS, opaque))
+                .properties(properties)
                 .build();
+    }
+
+    private static Map<String, Object> reasoningOf(Exchange turn) {
+        return turn.reasoning() == null ? Map.of() : Map.of(REASONING, turn.reasoning());
     }
 
     private static Message resultsOf(Exchange turn) {

@@ -16,6 +16,7 @@ import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.model.openai.autoconfigure.AbstractOpenAiProperties;
 import org.springframework.ai.model.openai.autoconfigure.OpenAiAutoConfigurationUtil;
@@ -80,9 +81,18 @@ final class ModelSettings {
         if (hasText(key)) {
             headers.put("Authorization", HttpSettings.bearer(FIRST.apiKey(), key));
         }
-        OpenAiChatOptions options = chat.toOptions()
+        String model = Stream.of(
+                        text(FIRST.model()),
+                        text("spring.ai.openai.chat.options.model"),
+                        text("spring.ai.openai.model"))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse(DefaultModel.NAME);
+        OpenAiChatOptions configured = chat.toOptions();
+        OpenAiChatOptions options = configured
                 .mutate()
-                .model(hasText(connection.getModel()) ? connection.getModel() : OpenAiChatOptions.DEFAULT_CHAT_MODEL)
+                .model(model)
+                .reasoningEffort(DefaultModel.reasoningEffort(model, configured.getReasoningEffort()))
                 // The run decides these for each call, and wants one answer.
                 .maxTokens(null)
                 .maxCompletionTokens(null)
@@ -109,10 +119,10 @@ final class ModelSettings {
             headers.put("Authorization", HttpSettings.bearer(SECOND.apiKey(), text(SECOND.apiKey())));
         }
         // The first model's options stay behind: another model may reject them.
-        String effort = text(SECOND.reasoningEffort());
+        String effort = binder.bind(SECOND.reasoningEffort(), String.class).orElse(null);
         OpenAiChatOptions options = OpenAiChatOptions.builder()
                 .model(text(SECOND.model()))
-                .reasoningEffort(hasText(effort) ? effort : null)
+                .reasoningEffort(DefaultModel.reasoningEffort(text(SECOND.model()), effort))
                 .build();
         return new ModelServer(
                 CircuitSnapshot.FALLBACK_MODEL,

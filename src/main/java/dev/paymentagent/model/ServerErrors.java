@@ -101,9 +101,20 @@ final class ServerErrors {
         if (status < 400) {
             return "Redirects are not followed: set " + settings.baseUrl() + " to the final address.";
         }
+        // Anthropic and Gemini give these two as a plain 400.
+        if (said.contains("credit balance")) {
+            return "The model account has no credit left. Add some.";
+        }
+        if (said.contains("api key") || said.contains("api_key")) {
+            return "The key is wrong or has expired. Check " + settings.apiKey() + ".";
+        }
+        if (said.contains("model_not_found") || said.contains("deprecated")) {
+            return "The model is unknown or has been retired. Set " + settings.model()
+                    + " to one that this server has.";
+        }
         if (said.contains("reasoning_effort")) {
             return "Set " + settings.reasoningEffort()
-                    + " to none, which some models need for tools, or unset it if the model does not reason.";
+                    + " to none, which some models need for tools, or to an empty value if the model does not reason.";
         }
         if (said.contains("max_tokens") || said.contains("max_completion_tokens")) {
             return "Set " + settings.tokenLimitField()

@@ -1,6 +1,7 @@
 package dev.paymentagent.replay;
 
 import dev.paymentagent.replay.Mark.Grade;
+import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Policy;
 import java.io.PrintStream;
 import java.time.Clock;
@@ -30,6 +31,11 @@ public final class Evaluation {
         this.clock = clock;
         this.out = out;
         this.progress = progress;
+    }
+
+    /** Decides one instruction as an evaluation does: with the live model, and no ledger or provider. */
+    public static Decision decide(String text, Policy policy, LiveModel model, Clock clock) {
+        return new Examiner(policy, model, Level.DETERMINISTIC, clock).decide(text, new LiveAnswers(model, clock));
     }
 
     public Score run(List<EvalFile> files) {

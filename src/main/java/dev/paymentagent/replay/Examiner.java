@@ -82,6 +82,13 @@ final class Examiner {
 
     private Mark instruction(Sample sample, String text) {
         LiveAnswers answers = new LiveAnswers(model, clock);
+        Decision decision = decide(text, answers);
+        return answers.outage()
+                .map(why -> new Mark(Grade.NO_ANSWER, why, decision.spent()))
+                .orElseGet(() -> order(sample, agreedOrder(decision), decision.spent()));
+    }
+
+    Decision decide(String text, LiveAnswers answers) {
         Task task = new Task(
                 new Request("eval", text, null, null, null, SandboxProvider.DEFAULT_PAYER),
                 "eval",
@@ -89,10 +96,7 @@ final class Examiner {
                 List.of(),
                 Budget.NONE,
                 null);
-        Decision decision = Decider.decide(task, policy, new Journal(new EvalWorld(answers), clock));
-        return answers.outage()
-                .map(why -> new Mark(Grade.NO_ANSWER, why, decision.spent()))
-                .orElseGet(() -> order(sample, agreedOrder(decision), decision.spent()));
+        return Decider.decide(task, policy, new Journal(new EvalWorld(answers), clock));
     }
 
     /** The grammar's order stays in a decision even when the model named another payee, and never put that right. */

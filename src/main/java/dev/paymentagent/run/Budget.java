@@ -10,4 +10,8 @@ public record Budget(BigDecimal costUsd, long tokens) {
     public Budget plus(Budget more) {
         return new Budget(costUsd.add(more.costUsd), tokens + more.tokens);
     }
+
+    public Budget minus(Budget less) {
+        return new Budget(costUsd.subtract(less.costUsd), tokens - less.tokens);
+    }
 }

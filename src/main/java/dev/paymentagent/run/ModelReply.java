@@ -1,5 +1,6 @@
 package dev.paymentagent.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,13 +10,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param usage null if the server reported none, or only part of it
  * @param truncated whether the server says that it stopped at the token limit
+ * @param reasoning what a thinking model thought first, which some servers want back on the next turn
  */
 public record ModelReply(
         String text,
         List<ToolCall> calls,
         @Nullable Usage usage,
         boolean truncated,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reasoning) {
+
+    public ModelReply(
+            String text, List<ToolCall> calls, @Nullable Usage usage, boolean truncated, @Nullable Failure failure) {
+        this(text, calls, usage, truncated, failure, null);
+    }
 
     public record Usage(long inputTokens, long outputTokens) {}
 
@@ -33,7 +41,7 @@ public record ModelReply(
         UNAUTHORIZED,
         /** Our circuit refused the call. */
         CIRCUIT_OPEN,
-        /** The server rejects a setting of ours. It is healthy, and another model is no cure. */
+        /** The server rejects the request, as it does once a model is retired. To a caller that is an outage. */
         MISCONFIGURED,
         /** A content filter or the model refused. It is healthy, and we do not shop for another. */
         FILTERED
@@ -44,6 +52,13 @@ public record ModelReply(
     }
 
     public boolean healthy() {
-        return failure == null || failure.cause() == Cause.MISCONFIGURED || failure.cause() == Cause.FILTERED;
+        return failure == null || failure.cause() == Cause.FILTERED;
+    }
+
+    /** Whether the token limit was reached before the model had finished thinking. Some servers hide the thoughts. */
+    public boolean cutOffWhileThinking() {
+        return truncated
+                && calls.isEmpty()
+                && (reasoning != null || text.isBlank() || text.stripLeading().startsWith("<think>"));
     }
 }

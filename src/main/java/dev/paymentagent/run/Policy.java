@@ -40,6 +40,15 @@ public record Policy(
                     .add(outputUsdPerMillion.multiply(BigDecimal.valueOf(outputTokens)));
             return new Budget(cost.movePointLeft(6), inputTokens + outputTokens);
         }
+
+        /** How many output tokens the budget pays for. */
+        public long outputTokensWithin(Budget budget) {
+            if (outputUsdPerMillion.signum() == 0) {
+                return budget.tokens();
+            }
+            BigDecimal affordable = budget.costUsd().movePointRight(6).divideToIntegralValue(outputUsdPerMillion);
+            return affordable.min(BigDecimal.valueOf(budget.tokens())).longValue();
+        }
     }
 
     public enum Verifier {

@@ -1,12 +1,15 @@
 package dev.paymentagent.run;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where each brake fires.
  *
  * @param maxOutputTokens for one model call; the budget must have room for all of it before the call is made
+ * @param maxThinkingTokens replaces that limit once a model has been cut off while thinking; null if nothing does
  * @param repeatedTurns how many turns with the same calls and results count as no progress
  * @param maxMatches how many payments a look-up returns
  */
@@ -17,6 +20,7 @@ public record Thresholds(
         BigDecimal maxCostUsd,
         long maxTokens,
         int maxOutputTokens,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxThinkingTokens,
         int toolFailures,
         int repeatedTurns,
         int spinTurns,
@@ -32,6 +36,7 @@ public record Thresholds(
             new BigDecimal("0.10"),
             20_000,
             2048,
+            8192,
             3,
             3,
             2,

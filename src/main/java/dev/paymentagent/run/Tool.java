@@ -7,11 +7,12 @@ import java.util.Optional;
 
 /** The tools offered to the model. Calling one only proposes: nothing here executes. */
 public enum Tool {
-    PROCESS_PAYMENT("Propose the one payment that the user orders now.", """
+    PROCESS_PAYMENT("Pay the amount that the user orders now. It works with or without a payee.", """
             {"type":"object","additionalProperties":false,"required":["amount","currency"],"properties":{\
             "amount":{"type":"string","description":"Decimal in major units, such as 50.00"},\
             "currency":{"type":"string","description":"ISO 4217 code"},\
-            "payee":{"type":"string","description":"The destination as the user wrote it, if any"}}}"""),
+            "payee":{"type":"string","description":\
+            "Who gets the money, copied from the message. Use \\"\\" if the message names nobody."}}}"""),
     REFUND_PAYMENT(
             "Propose a refund of an earlier payment that the user named, or that a look-up found as its only match.",
             """

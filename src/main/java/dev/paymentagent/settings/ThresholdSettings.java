@@ -16,6 +16,7 @@ public record ThresholdSettings(
         @Nullable BigDecimal maxCostUsd,
         @Nullable Long maxTokens,
         @Nullable Integer maxOutputTokens,
+        @Nullable Integer maxThinkingTokens,
         @Nullable Integer toolFailures,
         @Nullable Integer repeatedTurns,
         @Nullable Integer spinTurns,
@@ -34,6 +35,7 @@ public record ThresholdSettings(
                 pick(prefix + ".max-cost-usd", maxCostUsd, beneath.maxCostUsd(), BigDecimal.ZERO),
                 pick(prefix + ".max-tokens", maxTokens, beneath.maxTokens(), 0L),
                 pick(prefix + ".max-output-tokens", maxOutputTokens, beneath.maxOutputTokens(), 1),
+                thinkingTokens(prefix, beneath),
                 pick(prefix + ".tool-failures", toolFailures, beneath.toolFailures(), 1),
                 pick(prefix + ".repeated-turns", repeatedTurns, beneath.repeatedTurns(), 2),
                 pick(prefix + ".spin-turns", spinTurns, beneath.spinTurns(), 1),
@@ -41,6 +43,14 @@ public record ThresholdSettings(
                 pick(prefix + ".repairs", repairs, beneath.repairs(), 0),
                 pick(prefix + ".max-handoffs", maxHandoffs, beneath.maxHandoffs(), 0),
                 pick(prefix + ".max-matches", maxMatches, beneath.maxMatches(), 2));
+    }
+
+    /** A token limit that was set on purpose is not raised, unless that is asked for as well. */
+    private @Nullable Integer thinkingTokens(String prefix, Thresholds beneath) {
+        if (maxThinkingTokens != null) {
+            return pick(prefix + ".max-thinking-tokens", maxThinkingTokens, 0, 0);
+        }
+        return maxOutputTokens == null ? beneath.maxThinkingTokens() : null;
     }
 
     private static <T extends Comparable<T>> T pick(String setting, @Nullable T given, T beneath, T least) {

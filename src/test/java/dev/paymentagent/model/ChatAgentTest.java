@@ -41,7 +41,13 @@ class ChatAgentTest extends ModelFixture {
         JsonNode request = lastRequest();
         assertThat(request.propertyNames())
                 .containsExactlyInAnyOrder(
-                        "model", "messages", "tools", "tool_choice", "parallel_tool_calls", "max_completion_tokens");
+                        "model",
+                        "messages",
+                        "tools",
+                        "tool_choice",
+                        "parallel_tool_calls",
+                        "max_completion_tokens",
+                        "reasoning_effort");
         assertThat(request.get("tool_choice").asString()).isEqualTo("auto");
         assertThat(request.get("parallel_tool_calls").asBoolean()).isFalse();
         assertThat(request.get("max_completion_tokens").asInt()).isEqualTo(400);
@@ -63,7 +69,7 @@ class ChatAgentTest extends ModelFixture {
         agent.ask(call("second", List.of(), PATIENT));
 
         assertThat(lastRequest().propertyNames())
-                .containsExactlyInAnyOrder("model", "messages", "max_completion_tokens");
+                .containsExactlyInAnyOrder("model", "messages", "max_completion_tokens", "reasoning_effort");
         assertThat(lastRequest().findValuesAsString("content")).containsExactly("You pay.", "second");
     }
 

@@ -62,7 +62,24 @@ class ModelSettingsTest extends ModelFixture {
 
         assertThat(server.baseUrl()).hasToString("https://api.openai.com/v1");
         assertThat(server.headers()).containsExactly(entry("Authorization", "Bearer sk-1"));
-        assertThat(server.model()).isEqualTo("gpt-5-mini");
+        assertThat(server.model()).isEqualTo("gpt-6-luna");
+        assertThat(server.options().getReasoningEffort()).isEqualTo("none");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "chat.model, qwen3,",
+        "chat.model, gpt-6-luna, none",
+        "chat.reasoning-effort, low, low",
+        "chat.reasoning-effort, '',"
+    })
+    void theDefaultEffortGoesOnlyWithTheDefaultModel(String setting, String value, String effort) {
+        MockEnvironment given = new MockEnvironment()
+                .withProperty("OPENAI_API_KEY", "sk-1")
+                .withProperty("spring.ai.openai." + setting, value);
+
+        assertThat(ModelSettings.read(given).get(0).options().getReasoningEffort())
+                .isEqualTo(effort);
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import dev.paymentagent.model.FakeModel.Reply;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.testing.Response;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,18 +156,26 @@ class ModelQuirksTest extends WithModel {
 
     @ParameterizedTest
     @CsvSource({
-        "max_completion_tokens, token-limit-field",
-        "reasoning_effort, reasoning-effort",
-        "temperature, temperature"
+        "400, Unsupported: max_completion_tokens, token-limit-field",
+        "400, Unsupported: reasoning_effort, reasoning-effort",
+        "400, Unsupported: temperature, temperature",
+        "400, Your credit balance is too low, no credit left",
+        "400, API key expired, spring.ai.openai.api-key",
+        "404, model_not_found, retired"
     })
-    void aRejectedSettingIsReportedWithItsRemedy(String parameter, String remedy) {
-        MODEL.then(
-                Reply.raw(400, "{\"error\":{\"param\":\"%s\",\"message\":\"Unsupported: %<s\"}}".formatted(parameter)));
+    void aRejectedRequestIsAnOutageThatNamesItsRemedy(int status, String said, String remedy) {
+        MODEL.then(Reply.raw(status, Json.write(Map.of("error", Map.of("message", said)))));
 
-        Response reply = client.say("Pay Dana $50");
+        Response plain = client.say("Pay Dana $50");
+        Response beyondTheRules = client.say("Settle up with Dana, $50");
+        client.say("Pay Dana $50");
 
-        assertThat(reply.summary()).isEqualTo("503 model_unavailable no");
-        assertThat(reply.at("detail")).contains(remedy);
+        assertThat(plain.summary()).isEqualTo("202 awaiting_approval no");
+        assertThat(plain.at("fallback/name")).isEqualTo("rules_reader");
+        assertThat(beyondTheRules.summary()).isEqualTo("503 model_unavailable no");
+        assertThat(beyondTheRules.at("detail")).contains(remedy);
+        assertThat(client.say("Pay Dana $50").at("fallback/cause")).isEqualTo("model_circuit_open");
+        assertThat(MODEL.count()).isEqualTo(3);
     }
 
     @Test
