@@ -8,6 +8,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.run.ToolArguments;
 import dev.paymentagent.settings.Caller;
 import dev.paymentagent.store.Transactions;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -46,13 +47,17 @@ final class ToolCalls {
         }
     }
 
-    private Result checkAndCall(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
+    private Result checkAndCall(McpSchema.Tool tool, Caller caller, JsonNode sent) {
+        JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
         try {
             Fields fields = Fields.of(arguments, properties.keySet().toArray(String[]::new));
             return switch (tool.name()) {
                 case "process_payment" -> tools.pay(caller, fields, (ObjectNode) arguments);
-                case "refund_payment" -> tools.refund(caller, fields, (ObjectNode) arguments);
+                case "refund_payment" -> {
+                    requireMeantAmount(sent);
+                    yield tools.refund(caller, fields, (ObjectNode) arguments);
+                }
                 case "preview_payment" -> tools.preview(caller, arguments);
                 case "get_payment" -> tools.get(caller, fields);
                 case "find_payments" -> tools.find(caller, fields);
@@ -67,6 +72,14 @@ final class ToolCalls {
         } catch (RefusedException refused) {
             return Result.problem(
                     refused.code(), requireNonNull(refused.getMessage()), tools.chargedEarlier(caller, arguments));
+        }
+    }
+
+    /** Without an amount a refund is of everything, and a model that lost the amount did not mean that. */
+    private static void requireMeantAmount(JsonNode sent) {
+        if (ToolArguments.isPlaceholder(sent.path("amount"))) {
+            throw new InvalidInputException(
+                    "amount is empty. Give the amount to refund, or leave the argument out to refund all that is left.");
         }
     }
 }

@@ -154,7 +154,7 @@ class McpTest {
             {'amount':5.0000000000000000001,'idempotency_key':'k'}             | invalid_request no | too many decimals
             {'amount':1e999999999,'idempotency_key':'k'}                       | invalid_request no | out of range
             {'amount':'5'}                                                     | idempotency_key_required no | idempotency_key
-            {'amount':'5','idempotency_key':' '}                               | invalid_request no | idempotency_key must not be blank
+            {'amount':'5','idempotency_key':' '}                               | idempotency_key_required no | idempotency_key
             {'amount':'5','idempotency_key':'clé'}                             | invalid_request no | ASCII
             {'amount':'5','idempotency_key':'k','customer':'c','payment_method':'p'} | invalid_request no | unknown field 'customer'
             {'instruction':'Pay $5 by 4242424242424242','idempotency_key':'k'} | invalid_request no | card number
@@ -280,6 +280,34 @@ class McpTest {
         assertThat(model.requests().get(0).path("tools").toString())
                 .contains("process_payment")
                 .doesNotContain("idempotency_key", "get_circuits");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"''", "' '", "'null'"})
+    void aPlaceholderForAnUnusedArgumentIsAbsentButNeverMakesAFullRefund(String unused) {
+        Response paid = call(
+                "process_payment",
+                "{'idempotency_key':'k','amount':'5','currency':_,'payee':_,'instruction':_,'reference':_}"
+                        .replace("_,", unused + ",")
+                        .replace("_}", unused + "}"));
+        String id = field(paid, "id");
+        assertThat(outcome(paid)).isEqualTo("succeeded yes");
+        assertThat(field(paid, "reference")).isNull();
+        assertThat(field(call("process_payment", PAY), "replayed")).isEqualTo("true");
+        assertThat(field(call("get_payment", "{'payment_id':'" + id + "','idempotency_key':" + unused + "}"), "id"))
+                .isEqualTo(id);
+        assertThat(field(call("find_payments", "{'status':" + unused + ",'payee':" + unused + "}"), "data/0/id"))
+                .isEqualTo(id);
+
+        Response refund =
+                call("refund_payment", "{'idempotency_key':'r','payment_id':'" + id + "','amount':" + unused + "}");
+        Response keyless = call("process_payment", "{'amount':'5','idempotency_key':" + unused + "}");
+
+        assertThat(outcome(refund)).isEqualTo("invalid_request no");
+        assertThat(field(refund, "detail")).startsWith("amount is empty");
+        assertThat(shop.get("/payments/" + id).at("refunded")).isEqualTo("0.00");
+        assertThat(outcome(keyless)).isEqualTo("idempotency_key_required no");
+        assertThat(charges()).isOne();
     }
 
     @Test
