@@ -1,6 +1,9 @@
 package dev.paymentagent.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.payment.SettingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Which database the settings name: a SQLite file, or PostgreSQL. */
@@ -19,7 +22,23 @@ public record Database(String url) {
         return url.startsWith(SQLITE);
     }
 
-    Path file() {
+    /** Whether this user may write the SQLite file and the files beside it, or create them. */
+    public boolean canBeWritten() {
+        Path folder = requireNonNull(file().toAbsolutePath().getParent());
+        while (!Files.exists(folder)) {
+            folder = requireNonNull(folder.getParent());
+        }
+        return Files.isDirectory(folder)
+                && Files.isWritable(folder)
+                && (!Files.exists(file()) || Files.isWritable(file()));
+    }
+
+    public String notWritable() {
+        return "This user cannot write " + file().toAbsolutePath().normalize()
+                + " or its folder. Give it write access, or choose another payments.data-dir.";
+    }
+
+    public Path file() {
         return Path.of(url.substring(SQLITE.length()).replaceFirst("^file:", "").replaceFirst("\\?.*", ""));
     }
 }

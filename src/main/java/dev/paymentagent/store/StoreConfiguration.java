@@ -1,23 +1,36 @@
 package dev.paymentagent.store;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.paymentagent.payment.SettingException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 
 @Configuration(proxyBeanMethods = false)
 public class StoreConfiguration {
 
     private static final int WAIT_SECONDS = 3;
+    private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(30);
 
     @Bean
     Database database(Environment settings) {
+        return databaseIn(settings);
+    }
+
+    public static Database databaseIn(Environment settings) {
         String url = settings.getProperty("spring.datasource.url", "");
         Path file = Path.of(settings.getProperty("payments.data-dir", "./data"), "payments.db");
         return new Database(url.isBlank() ? "jdbc:sqlite:" + file : url);
@@ -25,13 +38,22 @@ public class StoreConfiguration {
 
     @Bean
     AutoCloseable folderLock(Database database) throws IOException {
-        return database.sqlite() ? new FolderLock(database.file()) : () -> {};
+        if (!database.sqlite()) {
+            return () -> {};
+        }
+        SettingException.require(database.canBeWritten(), database.notWritable());
+        return new FolderLock(database.file());
     }
 
     @Bean
     @DependsOn("folderLock")
     @ConfigurationProperties("spring.datasource.hikari")
     HikariDataSource dataSource(Database database, Environment settings) {
+        return poolFor(database, settings);
+    }
+
+    /** It connects on first use. */
+    public static HikariDataSource poolFor(Database database, Environment settings) {
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("ledger");
         pool.setJdbcUrl(database.url());
@@ -53,11 +75,38 @@ public class StoreConfiguration {
             pool.setUsername(settings.getProperty("spring.datasource.username"));
             pool.setPassword(settings.getProperty("spring.datasource.password"));
             pool.addDataSourceProperty("connectTimeout", String.valueOf(WAIT_SECONDS));
-            pool.addDataSourceProperty("socketTimeout", String.valueOf(2 * WAIT_SECONDS));
+            pool.addDataSourceProperty(
+                    "socketTimeout", String.valueOf(PostgresTransactionManager.LOCK_WAIT_SECONDS + 2));
+            // Behind a pooler, the next transaction may get a connection that lacks a statement prepared on this one.
+            pool.addDataSourceProperty("prepareThreshold", "0");
             // Row values, which can hold users' text, stay out of error messages.
             pool.addDataSourceProperty("logServerErrorDetail", "false");
         }
         return pool;
+    }
+
+    @Bean
+    PlatformTransactionManager transactionManager(Database database, DataSource pool) {
+        return database.sqlite() ? new JdbcTransactionManager(pool) : new PostgresTransactionManager(pool);
+    }
+
+    /** A migration may rewrite a large table, or wait for another replica's, so it gets longer than a request. */
+    @Bean
+    FlywayConfigurationCustomizer migrationTimeout(Database database, HikariDataSource pool) {
+        return flyway -> {
+            if (!database.sqlite() && pool.equals(flyway.getDataSource())) {
+                flyway.dataSource(new DelegatingDataSource(pool) {
+                    @Override
+                    public Connection getConnection() throws SQLException {
+                        Connection connection = super.getConnection();
+                        // The pool puts the usual timeout back when the connection is returned.
+                        connection.setNetworkTimeout(Runnable::run, (int) MIGRATION_TIMEOUT.toMillis());
+                        return connection;
+                    }
+                });
+                flyway.lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds());
+            }
+        };
     }
 
     @Bean

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.paymentagent.store.Database;
+import dev.paymentagent.store.PostgresTransactionManager;
 import dev.paymentagent.store.ProductionPool;
 import dev.paymentagent.store.Transactions;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
@@ -55,7 +56,9 @@ public final class TestDatabases {
         HikariDataSource pool = ProductionPool.open(database);
         pool.setMinimumIdle(1);
         Flyway.configure().dataSource(pool).load().migrate();
-        var transactions = new Transactions(new JdbcTransactionManager(pool), database.sqlite());
+        var transactions = new Transactions(
+                database.sqlite() ? new JdbcTransactionManager(pool) : new PostgresTransactionManager(pool),
+                database.sqlite());
         return new Store(database, pool, JdbcClient.create(pool), transactions);
     }
 
