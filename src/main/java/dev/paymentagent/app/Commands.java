@@ -1,7 +1,9 @@
 package dev.paymentagent.app;
 
+import dev.paymentagent.check.CheckCommand;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.run.Fields;
+import java.io.IOException;
 import java.util.List;
 import org.springframework.core.NestedExceptionUtils;
 
@@ -12,6 +14,7 @@ public final class Commands {
 
     private static final String USAGE = """
             Usage: java -jar payment-agent.jar [--setting=value ...]
+                   java -jar payment-agent.jar check [--pay] [--setting=value ...]
                    java -jar payment-agent.jar reconcile [--from DATE] [--to DATE] [--import] [--setting=value ...]
                    java -jar payment-agent.jar eval FILE... [--starter] [--min-right=N%] [--level=full] [--setting=value ...]""";
 
@@ -21,17 +24,26 @@ public final class Commands {
         List<String> rest = args.subList(1, args.size());
         try {
             return switch (args.get(0)) {
+                case "check" -> check(application, rest);
                 case "reconcile" -> ReconcileCommand.run(application, rest, System.out);
                 case "eval" -> EvalCommand.run(rest, System.out, System.err);
                 default -> throw new InvalidInputException("There is no command " + Fields.quoted(args.get(0)) + ".");
             };
         } catch (InvalidInputException invalid) {
             System.err.println(invalid.getMessage() + "\n" + USAGE);
-        } catch (RuntimeException failure) {
+        } catch (IOException | RuntimeException failure) {
             System.err.println("The command failed: "
                     + NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
         }
         return CANNOT_RUN;
+    }
+
+    private static int check(Class<?> application, List<String> args) throws IOException {
+        List<String> settings = args.stream()
+                .filter(word -> !word.equals("--pay"))
+                .map(word -> setting("check", word))
+                .toList();
+        return new CheckCommand(args.contains("--pay"), System.out).run(application, settings);
     }
 
     /** A word that is none of the command's options must be a setting, so that a mistyped option is not ignored. */

@@ -30,7 +30,14 @@ record AgentCard(URI endpoint, String tenant, Instant expires) {
     }
 
     static AgentCard read(HttpResult.Reply reply, URI address, Instant now) {
-        JsonNode interfaces = ForeignJson.read(reply.body()).path("supportedInterfaces");
+        JsonNode card = ForeignJson.read(reply.body());
+        JsonNode interfaces = card.path("supportedInterfaces");
+        // Before version 1.0, a card had one url at its top and no list of interfaces.
+        if (reply.status() == 200
+                && interfaces.isMissingNode()
+                && card.path("url").isString()) {
+            throw ourMistake("unsupported_protocol");
+        }
         if (reply.status() != 200 || !interfaces.isArray()) {
             throw theirFault("bad_card");
         }

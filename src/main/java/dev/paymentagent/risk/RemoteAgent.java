@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -49,6 +50,12 @@ final class RemoteAgent {
                     .orElse(AgentReply.without(Verdict.NO_VERDICT, "no_verdict"));
         }
         return outcome(awaitEnd(rpc, result.path("task"), deadline));
+    }
+
+    /** Reads the card, then asks for a task that cannot exist. That tries the address and the token, and starts no work. */
+    void probe() {
+        Deadline deadline = Deadline.after(settings.timeout());
+        new Rpc(http, card(deadline)).getTask(UUID.randomUUID().toString(), deadline);
     }
 
     private AgentCard card(Deadline deadline) {

@@ -1,5 +1,8 @@
 package dev.paymentagent.risk;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.payment.Finding;
 import dev.paymentagent.run.AgentCall;
 import dev.paymentagent.run.AgentReply;
 import dev.paymentagent.run.AgentReply.Verdict;
@@ -19,6 +22,7 @@ import org.springframework.stereotype.Component;
 public class RemoteAgents {
 
     private static final Logger LOG = LoggerFactory.getLogger(RemoteAgents.class);
+    private static final String TASK_NOT_FOUND = "rpc_32001";
 
     private final Map<String, RemoteAgent> agents = new HashMap<>();
     private final Map<String, Duration> timeouts = new TreeMap<>();
@@ -62,5 +66,37 @@ public class RemoteAgents {
                     unexpected.getClass().getName());
             return AgentReply.without(Verdict.FAILED, "malformed");
         }
+    }
+
+    /** Tries an agent without sending it a payment. */
+    public Finding check(String name) {
+        String subject = "agent " + name;
+        String setting = "payments.agents." + name;
+        String cause = TASK_NOT_FOUND;
+        try {
+            requireNonNull(agents.get(name)).probe();
+        } catch (NoVerdictException stopped) {
+            cause = requireNonNull(stopped.reply().cause());
+        }
+        return switch (cause) {
+            case TASK_NOT_FOUND -> Finding.ok(subject, "It speaks A2A 1.0 and accepts our requests.");
+            case "unauthorized" -> Finding.fail(subject, "It refuses our token. Check " + setting + ".token.");
+            case "unsupported_protocol" ->
+                Finding.fail(subject, "Its card does not offer A2A 1.0 over JSON-RPC. Upgrade the agent.");
+            case "card_off_origin" ->
+                Finding.fail(
+                        subject,
+                        "Its card names another host or port. Set " + setting + ".url to the address in the card.");
+            // An agent that answers each message directly need not keep tasks.
+            case "rpc_32601", "rpc_32004", "rpc_error", "wrong_id", "malformed" ->
+                Finding.warn(
+                        subject,
+                        "Its card is sound, but it did not answer GetTask as expected (" + cause
+                                + "). Try it with a preview.");
+            default ->
+                Finding.fail(
+                        subject,
+                        "It could not be used (" + cause + "). Check that it is running at " + setting + ".url.");
+        };
     }
 }

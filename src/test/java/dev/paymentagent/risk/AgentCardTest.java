@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.http.LoopbackServer.Request;
 import dev.paymentagent.http.LoopbackServer.Response;
 import dev.paymentagent.risk.FakeAgent.Reply;
+import dev.paymentagent.run.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +42,24 @@ class AgentCardTest extends AgentFixture {
 
         assertThat(agents.ask(call("dana", PATIENT))).isEqualTo(ALLOWED);
         assertThat(agent.httpRequests()).extracting(Request::path).endsWith("/moved");
+    }
+
+    @Test
+    void ofVersionZeroPointThreeIsAnUnsupportedProtocolAndNoOutage() {
+        agent.cards(Response.of(
+                200,
+                Json.write(Map.of(
+                        "name",
+                        "risk",
+                        "protocolVersion",
+                        "0.3.0",
+                        "url",
+                        agent.url() + "/rpc",
+                        "preferredTransport",
+                        "JSONRPC"))));
+
+        assertThat(ask()).isEqualTo(noVerdict("unsupported_protocol"));
+        assertThat(agent.count()).isZero();
     }
 
     @Test

@@ -1,0 +1,151 @@
+package dev.paymentagent.story;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.PaymentAgentApplication;
+import dev.paymentagent.cashier.BooksComparison;
+import dev.paymentagent.check.CheckCommand;
+import dev.paymentagent.model.FakeModel.Reply;
+import dev.paymentagent.risk.FakeAgent;
+import dev.paymentagent.stripe.Endpoint;
+import dev.paymentagent.stripe.FakeRequest;
+import dev.paymentagent.testing.TestDatabases;
+import dev.paymentagent.testing.TestService;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** The command runs beside a running service, on the same data folder. */
+class CheckCommandTest extends OnStripe {
+
+    private record Report(int exitCode, List<String> lines) {}
+
+    @BeforeEach
+    void aModelThatAgrees() {
+        model.then(Reply.pay("50", "USD"));
+    }
+
+    @Test
+    void soundSettingsPassAndPayMakesAndRefundsOnePayment() throws IOException {
+        boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_dana\"}");
+        try (FakeAgent agent = new FakeAgent().then(FakeAgent.Reply.rpcError(-32001))) {
+            Report report = check(
+                    true,
+                    "payments.agents.risk.url=" + agent.url(),
+                    "payments.risk-agent=risk",
+                    "payments.limits.USD.approval-above=0");
+
+            assertThat(report.lines())
+                    .map(line -> line.split(":")[0])
+                    .containsExactly(
+                            "OK    settings",
+                            "OK    database",
+                            "OK    stripe key",
+                            "OK    payer of shop",
+                            "OK    payee dana",
+                            "OK    model gpt-6-luna",
+                            "OK    agent risk",
+                            "OK    test payment",
+                            "Every check passed.");
+            assertThat(report.exitCode()).isZero();
+            assertThat(agent.params("SendMessage")).isEmpty();
+        }
+        assertThat(charged()).containsExactly(100L);
+        assertThat(refunded()).containsExactly(100L);
+        assertThat(boss.get("/payments").json().path("data")).isEmpty();
+        assertThat(service.bean(BooksComparison.class)
+                        .compare(clock.instant(), clock.instant().plusSeconds(1), false)
+                        .differences())
+                .isEmpty();
+    }
+
+    @Test
+    void eachFailureHasALineWithItsRemedyAndNothingIsWritten() throws IOException {
+        boss.put("/payees/gone", "{\"name\":\"Gone\",\"account\":\"acct_missing\"}");
+        boss.put("/payees/new", "{\"name\":\"New\",\"account\":\"acct_inactive\"}");
+        model.answerWith(request -> request.path("model").asString().equals("talker")
+                ? Reply.say("I would be glad to help.")
+                : Reply.raw(404, "{\"error\":{\"code\":\"model_not_found\"}}"));
+
+        Report report = check(
+                false,
+                "payments.callers.shop.payment-method=pm_other",
+                "payments.agent.fallback-model.name=talker",
+                "payments.agents.risk.url=" + model.url());
+
+        assertThat(report.exitCode()).isOne();
+        assertThat(report.lines())
+                .filteredOn(line -> line.startsWith("FAIL"))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .contains("pm_other is not attached to cus_shop", "payments.callers.shop.customer"),
+                        line -> assertThat(line).contains("payee gone", "no acct_missing in test mode"),
+                        line -> assertThat(line).contains("payee new", "cannot receive transfers"),
+                        line -> assertThat(line).contains("retired", "spring.ai.openai.chat.model"),
+                        line -> assertThat(line).contains("model talker", "called no tool"),
+                        line -> assertThat(line).contains("agent risk", "payments.agents.risk.url"));
+        assertThat(sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND)).isEmpty();
+    }
+
+    @Test
+    void aLiveKeyOnlyReadsEvenWithPay() throws IOException {
+        Report report = check(true, "payments.stripe.api-key=sk_live_secret");
+
+        assertThat(report.exitCode()).isOne();
+        assertThat(String.join("\n", report.lines()))
+                .contains(
+                        "FAIL  database: This database belongs to stripe (test)",
+                        "FAIL  stripe key: Stripe refuses the key",
+                        "FAIL  test payment: Nothing was sent")
+                .doesNotContain("sk_live_secret");
+        assertThat(sent()).extracting(FakeRequest::endpoint).containsExactly(Endpoint.LIST_INTENTS);
+    }
+
+    @Test
+    void aWrongSettingIsOneLine() throws IOException {
+        assertThat(check(false, "payments.limit.USD.per-day=5"))
+                .isEqualTo(new Report(
+                        1,
+                        List.of(
+                                "FAIL  settings: payments.limit.USD.per-day is not a setting.",
+                                "Checks that failed: 1.")));
+    }
+
+    @Test
+    void anEmptyPostgresIsLeftEmpty() throws IOException {
+        String url = TestDatabases.newPostgresUrl();
+
+        assertThat(check(false, "spring.datasource.url=" + url).lines())
+                .anyMatch(line -> line.startsWith("OK    database: It is empty"));
+        assertThat(JdbcClient.create(new DriverManagerDataSource(url))
+                        .sql("select count(*) from pg_tables where schemaname = 'public'")
+                        .query(Long.class)
+                        .single())
+                .isZero();
+    }
+
+    private Report check(boolean paying, String... changed) throws IOException {
+        Map<String, String> byName = new LinkedHashMap<>();
+        Stream.of(TestService.all(settings("payments.data-dir=" + service.folder()), changed))
+                .forEach(setting -> byName.put(setting.split("=")[0], "--" + setting));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        try {
+            int exitCode = new CheckCommand(paying, new PrintStream(out, true, UTF_8))
+                    .run(PaymentAgentApplication.class, List.copyOf(byName.values()));
+            return new Report(exitCode, out.toString(UTF_8).lines().toList());
+        } finally {
+            LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.WARN);
+        }
+    }
+}
