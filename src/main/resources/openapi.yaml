@@ -391,6 +391,9 @@ components:
         caller: *text
         customer: *text
         refunded: *decimal
+        refund_pending: *decimal
+        refundable: *decimal
+        payee_name: *text
         flagged: *flag
         destination: *text
         refund_of: *text
@@ -400,6 +403,7 @@ components:
         provider_error: &providerError {$ref: "#/components/schemas/ProviderError"}
         hold: {$ref: "#/components/schemas/Hold"}
         review: {$ref: "#/components/schemas/Review"}
+        resolution: {$ref: "#/components/schemas/Review"}
     ProviderError:
       type: object
       description: The provider found fault with our request or our key. It is absent when the customer's bank declines.
@@ -432,6 +436,7 @@ components:
         decision: {type: string, enum: [pay, hold, clarify, refuse, answer]}
         message: *text
         order: {$ref: "#/components/schemas/Order"}
+        payee_name: *text
         charged: *charged
         final: *flag
         run_id: *text
@@ -442,7 +447,7 @@ components:
         fallback: *fallback
     Problem:
       type: object
-      required: [status, code, detail, charged, final]
+      required: [status, code, detail, charged, final, retryable]
       properties:
         type: *text
         title: *text
@@ -452,6 +457,7 @@ components:
         charged: *charged
         final: *flag
         run_id: *text
+        retryable: {type: boolean, description: "Whether the same request, with the same key, may succeed later."}
         retry_after_seconds: *count
         payment_id: *text
         payment: {$ref: "#/components/schemas/Payment"}
@@ -632,7 +638,7 @@ components:
       additionalProperties: false
       required: [name, account]
       properties: &payeeFields {name: *text, aliases: {type: array, maxItems: 20, items: *text}, account: *text}
-    Payee: {type: object, properties: {<<: *payeeFields, id: *text}}
+    Payee: {type: object, properties: {<<: *payeeFields, id: *text, warnings: *texts}}
     Payees: {type: object, properties: {data: {type: array, items: {$ref: "#/components/schemas/Payee"}}}}
     Limits: {type: object, properties: {per_payment: *decimal, per_day: *decimal, approval_above: *decimal}}
     Me:

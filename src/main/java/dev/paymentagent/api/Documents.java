@@ -10,11 +10,13 @@ import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.Terms;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Decision;
+import dev.paymentagent.run.Intent;
 import dev.paymentagent.run.Order;
 import dev.paymentagent.run.Ruling;
 import java.time.Duration;
@@ -72,6 +74,7 @@ public class Documents {
         document.put("detail", reply.message());
         document.put("charged", reply.charged());
         document.put("final", reply.isFinal());
+        document.put("retryable", reply.retryable());
         if (reply.runId() != null) {
             document.put("run_id", reply.runId());
         }
@@ -106,12 +109,18 @@ public class Documents {
         document.put("caller", terms.caller());
         document.put("customer", terms.payer().customer());
         document.put("refunded", payment.refunded().amount());
+        if (terms.kind() == PaymentKind.CHARGE) {
+            document.put("refund_pending", payment.refundPending().amount());
+            document.put("refundable", payment.summary().refundable().amount());
+        }
         document.put("flagged", payment.tracking().flagged());
+        Optional.ofNullable(terms.payeeName()).ifPresent(name -> document.put("payee_name", name));
         Optional.ofNullable(terms.destination()).ifPresent(account -> document.put("destination", account));
         Optional.ofNullable(terms.refundOf()).ifPresent(charge -> document.put("refund_of", charge));
         Optional.ofNullable(payment.providerId()).ifPresent(id -> document.put("provider_id", id));
         Optional.ofNullable(payment.hold()).ifPresent(hold -> document.put("hold", hold));
         Optional.ofNullable(payment.review()).ifPresent(review -> document.put("review", review));
+        Optional.ofNullable(payment.resolution()).ifPresent(resolution -> document.put("resolution", resolution));
         addProviderError(document, payment);
         if (payment.code() != null && payment.status().isFinal()) {
             document.put(payment.status() == PaymentStatus.DECLINED ? "decline_code" : "cause", payment.code());
@@ -127,6 +136,9 @@ public class Documents {
         document.put("decision", braked ? Ruling.Outcome.REFUSE : outcome);
         document.put("message", decision.ruling().message());
         document.put("order", decision.order() == null ? null : order(decision.order()));
+        Optional.ofNullable(decision.ruling().intent())
+                .map(Intent::payee)
+                .ifPresent(payee -> document.put("payee_name", payee.name()));
         document.put("charged", Charged.NO);
         document.put("final", true);
         document.put("run_id", run.id());

@@ -25,6 +25,7 @@ public class Approvals {
     private final Payments payments;
     private final Transitions transitions;
     private final Reservations reservations;
+    private final Authority authority;
     private final Settlements settlements;
     private final RunRecorder recorder;
     private final Attempts attempts;
@@ -37,6 +38,7 @@ public class Approvals {
             Payments payments,
             Transitions transitions,
             Reservations reservations,
+            Authority authority,
             Settlements settlements,
             RunRecorder recorder,
             Attempts attempts,
@@ -47,6 +49,7 @@ public class Approvals {
         this.payments = payments;
         this.transitions = transitions;
         this.reservations = reservations;
+        this.authority = authority;
         this.settlements = settlements;
         this.recorder = recorder;
         this.attempts = attempts;
@@ -99,6 +102,7 @@ public class Approvals {
         if (!transitions.approve(held, attempts.lease())) {
             return Optional.empty();
         }
+        authority.require(held.terms());
         transitions.countOn(held.id(), reservations.reserve(held.terms()));
         transitions.review(held.id(), review);
         recorder.changeState(

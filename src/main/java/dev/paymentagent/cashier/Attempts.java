@@ -98,7 +98,10 @@ class Attempts {
                 if (late || after.status().charged() != Charged.NO) {
                     return replies.asItStands(after);
                 }
-                return answer.isEmpty() ? replies.ofRefused(after, circuit.retryAfter()) : replies.ofAttempt(after);
+                Reply reply =
+                        answer.isEmpty() ? replies.ofRefused(after, circuit.retryAfter()) : replies.ofAttempt(after);
+                // After a 202 the key stays with this payment, so once it has failed there is nothing to try again.
+                return occasion != Occasion.REQUEST && after.status().isFinal() ? reply.notRetryable() : reply;
             });
         } catch (DataAccessException | TransactionException failure) {
             log.warn("Payment {} may still be pending: its outcome could not be committed", pending.id());

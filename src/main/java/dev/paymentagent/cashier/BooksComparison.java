@@ -128,10 +128,10 @@ public class BooksComparison {
         }
     }
 
-    /** A refund can fail after succeeding. With no webhook to say so, nothing else would ever correct its row. */
+    /** A refund can fail after succeeding, and a person can be wrong. With no webhook, nothing else would correct the row. */
     private Difference notPaidThere(Payment payment, boolean importing) {
         String repair = "";
-        if (importing && payment.terms().kind() == PaymentKind.REFUND) {
+        if (importing && (payment.terms().kind() == PaymentKind.REFUND || payment.review() != null)) {
             reconciler.prompt(payment.id());
             repair = "the service will look it up and correct it";
         }

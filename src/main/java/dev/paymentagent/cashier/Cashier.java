@@ -32,6 +32,7 @@ class Cashier {
     private final Payments payments;
     private final Transitions transitions;
     private final Reservations reservations;
+    private final Authority authority;
     private final RunRecorder recorder;
     private final Attempts attempts;
     private final Repeats repeats;
@@ -46,6 +47,7 @@ class Cashier {
             Payments payments,
             Transitions transitions,
             Reservations reservations,
+            Authority authority,
             RunRecorder recorder,
             Attempts attempts,
             Repeats repeats,
@@ -58,6 +60,7 @@ class Cashier {
         this.payments = payments;
         this.transitions = transitions;
         this.reservations = reservations;
+        this.authority = authority;
         this.recorder = recorder;
         this.attempts = attempts;
         this.repeats = repeats;
@@ -103,6 +106,7 @@ class Cashier {
         return transactions.write(() -> {
             record.run();
             reservations.takeNames(decided, payment.id());
+            authority.require(terms);
             if (held) {
                 transitions.insert(payment, null, null);
                 announcer.announce(
@@ -167,6 +171,7 @@ class Cashier {
         Payer payer = charge == null
                 ? requireNonNull(request.payer())
                 : charge.terms().payer();
+        String payeeName = intent.payee() == null ? null : intent.payee().name();
         String account = intent.payee() == null ? null : intent.payee().account();
         return new Terms(
                 decided.runId(),
@@ -175,6 +180,7 @@ class Cashier {
                 intent.money(),
                 payer,
                 charge == null ? intent.payeeId() : charge.terms().payee(),
+                charge == null ? payeeName : charge.terms().payeeName(),
                 charge == null ? account : charge.terms().destination(),
                 intent.refundOf(),
                 charge == null ? null : charge.providerId(),

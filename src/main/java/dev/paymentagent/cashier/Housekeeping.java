@@ -19,6 +19,7 @@ public class Housekeeping {
     private final Payments payments;
     private final RunLog runLog;
     private final Keys keys;
+    private final Repeats repeats;
     private final Approvals approvals;
     private final Pauses pauses;
     private final Transactions transactions;
@@ -29,6 +30,7 @@ public class Housekeeping {
             Payments payments,
             RunLog runLog,
             Keys keys,
+            Repeats repeats,
             Approvals approvals,
             Pauses pauses,
             Transactions transactions,
@@ -37,6 +39,7 @@ public class Housekeeping {
         this.payments = payments;
         this.runLog = runLog;
         this.keys = keys;
+        this.repeats = repeats;
         this.approvals = approvals;
         this.pauses = pauses;
         this.transactions = transactions;
@@ -45,6 +48,7 @@ public class Housekeeping {
     }
 
     public void runOnce() {
+        repeats.releaseAbandoned();
         Instant now = clock.instant();
         payments.heldPast(now, BATCH).forEach(approvals::expireIfDue);
         runLog.pausedPast(now, BATCH).forEach(pauses::expireIfDue);

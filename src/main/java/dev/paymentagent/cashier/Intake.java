@@ -76,7 +76,9 @@ public class Intake {
             }
             String instruction = instruction(fields);
             Request request = new Request(caller.name(), Redaction.apply(instruction), null, null, reference, payer);
-            return new Parsed(request, fingerprint("instruction", instruction, reference, named));
+            // A card number could be guessed from its hash, so the fingerprint leaves it out too.
+            return new Parsed(
+                    request, fingerprint("instruction", Redaction.ofCardNumbers(instruction), reference, named));
         }
         if (!fields.has("amount")) {
             throw new InvalidInputException("instruction or amount is required");
@@ -121,12 +123,23 @@ public class Intake {
         return text == null ? null : withoutCard(name, text);
     }
 
+    /** For a value that identifies something, and so cannot be masked. */
     public static String withoutCard(String name, String text) {
-        if (CardNumbers.foundIn(text)) {
+        refuseCardIf(CardNumbers.writtenAsCardIn(text), name);
+        return text;
+    }
+
+    /** For a sentence, which is stored with whatever might be a card number masked. */
+    public static String masked(String name, String text) {
+        refuseCardIf(CardNumbers.givenAsCardIn(text), name);
+        return Redaction.ofCardNumbers(text);
+    }
+
+    private static void refuseCardIf(boolean found, String name) {
+        if (found) {
             throw new InvalidInputException(
                     name + " holds what looks like a card number. It was not stored. Use a saved payment method.");
         }
-        return text;
     }
 
     private static String instruction(Fields fields) {
@@ -134,7 +147,8 @@ public class Intake {
         if (instruction.codePointCount(0, instruction.length()) > MAX_INSTRUCTION) {
             throw new RefusedException(Code.TOO_LARGE, "instruction must be at most 2,000 characters");
         }
-        return withoutCard("instruction", instruction);
+        refuseCardIf(CardNumbers.givenAsCardIn(instruction), "instruction");
+        return instruction;
     }
 
     private static @Nullable Payer namedPayer(Fields fields) {

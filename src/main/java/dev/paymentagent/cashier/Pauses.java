@@ -13,11 +13,13 @@ import dev.paymentagent.run.Code;
 import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.run.RunEvent;
 import dev.paymentagent.run.Task;
+import dev.paymentagent.run.Trip;
 import dev.paymentagent.settings.Caller;
 import dev.paymentagent.store.Transactions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.stereotype.Service;
 
 /** What can become of a run that waits: resumed with more budget, withdrawn, or expired. */
@@ -29,6 +31,7 @@ public class Pauses {
     private final Payments payments;
     private final Approvals approvals;
     private final Reservations reservations;
+    private final Authority authority;
     private final Replies replies;
     private final Transactions transactions;
     private final Clock clock;
@@ -39,6 +42,7 @@ public class Pauses {
             Payments payments,
             Approvals approvals,
             Reservations reservations,
+            Authority authority,
             Replies replies,
             Transactions transactions,
             Clock clock) {
@@ -47,6 +51,7 @@ public class Pauses {
         this.payments = payments;
         this.approvals = approvals;
         this.reservations = reservations;
+        this.authority = authority;
         this.replies = replies;
         this.transactions = transactions;
         this.clock = clock;
@@ -60,6 +65,12 @@ public class Pauses {
             return Reply.problem(Code.FORBIDDEN, "A run must be resumed by a different caller.", run);
         }
         Task resumption = resumptionOf(run);
+        // The commit checks this too. Checking now spends nothing on a model, and leaves the run paused.
+        Optional<Trip> objection = authority.objectionTo(
+                run.origin().caller(), resumption.request().payer());
+        if (objection.isPresent()) {
+            return Reply.problem(Code.POLICY_DENIED, objection.get().reason() + " The run is still paused.", run);
+        }
         RunEvent resumed = RunEvent.outsideRun("resumed", clock.instant(), Map.of("by", approver.name(), "more", more));
         try {
             return runs.resume(

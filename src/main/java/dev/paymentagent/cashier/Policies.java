@@ -1,13 +1,14 @@
 package dev.paymentagent.cashier;
 
 import dev.paymentagent.ledger.StoredPolicies;
+import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Policy;
+import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.settings.Callers;
 import dev.paymentagent.settings.PolicyFactory;
 import dev.paymentagent.store.Transactions;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Each caller's policy, stored at start-up so that the runs decided under it can be replayed. */
@@ -17,19 +18,28 @@ public class Policies {
     private record Stored(String id, Policy policy) {}
 
     private final Map<String, Stored> byCaller = new HashMap<>();
-    private final Stored forFormerCallers;
 
     Policies(PolicyFactory factory, Callers callers, StoredPolicies stored, Transactions transactions) {
-        Function<Policy, Stored> store = policy -> new Stored(transactions.write(() -> stored.add(policy)), policy);
-        callers.names().forEach(caller -> byCaller.put(caller, store.apply(factory.policyFor(caller))));
-        forFormerCallers = store.apply(factory.defaultPolicy());
+        for (String caller : callers.names()) {
+            Policy policy = factory.policyFor(caller);
+            byCaller.put(caller, new Stored(transactions.write(() -> stored.add(policy)), policy));
+        }
     }
 
     public Policy of(String caller) {
-        return byCaller.getOrDefault(caller, forFormerCallers).policy();
+        return storedFor(caller).policy();
     }
 
     String idOf(String caller) {
-        return byCaller.getOrDefault(caller, forFormerCallers).id();
+        return storedFor(caller).id();
+    }
+
+    /** A caller that has been removed has no limits to fall back on. */
+    private Stored storedFor(String caller) {
+        Stored stored = byCaller.get(caller);
+        if (stored == null) {
+            throw new RefusedException(Code.FORBIDDEN, "The caller " + caller + " has been removed.");
+        }
+        return stored;
     }
 }

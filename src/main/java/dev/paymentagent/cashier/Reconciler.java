@@ -47,6 +47,7 @@ public class Reconciler {
     private final Settlements settlements;
     private final RunRecorder recorder;
     private final ToolSwitches switches;
+    private final Authority authority;
     private final Announcer announcer;
     private final PaymentSettings settings;
     private final Clock clock;
@@ -60,6 +61,7 @@ public class Reconciler {
             Settlements settlements,
             RunRecorder recorder,
             ToolSwitches switches,
+            Authority authority,
             Announcer announcer,
             PaymentSettings settings,
             Clock clock) {
@@ -70,6 +72,7 @@ public class Reconciler {
         this.settlements = settlements;
         this.recorder = recorder;
         this.switches = switches;
+        this.authority = authority;
         this.announcer = announcer;
         this.settings = settings;
         this.clock = clock;
@@ -137,7 +140,7 @@ public class Reconciler {
                         last.get().providerId(),
                         last.get().code() != null ? last.get().code() : declineCode));
         if (payment.status().isFinal()) {
-            audit(payment, last.get(), ending, calls);
+            audit(payment, last.get(), ending.or(() -> neverSent(payment, last.get())), calls);
         } else {
             ending.ifPresentOrElse(known -> settlements.settle(payment, known, calls), () -> tryLater(payment, calls));
         }
@@ -168,11 +171,22 @@ public class Reconciler {
         return Optional.of(found);
     }
 
+    /** A refund that a person called paid, and that the provider has never had. */
+    private static Optional<Settlements.Ending> neverSent(Payment payment, ProviderAnswer answer) {
+        boolean absent = payment.status() == PaymentStatus.SUCCEEDED
+                && payment.providerId() == null
+                && answer.kind() == Kind.MISSING;
+        return absent
+                ? Optional.of(Settlements.Ending.unpaid(PaymentStatus.FAILED, "not_at_provider"))
+                : Optional.empty();
+    }
+
     private boolean mayResend(Payment refund) {
         return refund.status() == PaymentStatus.PENDING
                 && !refund.tracking().flagged()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
+                && authority.objectionTo(refund.terms()).isEmpty()
                 && !switches.disabledFor(refund.terms().caller()).contains(Tool.REFUND_PAYMENT);
     }
 

@@ -12,7 +12,9 @@ import dev.paymentagent.store.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -26,6 +28,8 @@ class Repeats {
     private final Replies replies;
     private final Transactions transactions;
     private final Clock clock;
+    /** The claims of runs that failed, by run id, until the database has let them go. */
+    private final Map<String, Key> abandoned = new ConcurrentHashMap<>();
 
     Repeats(Keys keys, Payments payments, RunLog runLog, Replies replies, Transactions transactions, Clock clock) {
         this.keys = keys;
@@ -47,6 +51,18 @@ class Repeats {
     boolean claim(Key key, String runId, Duration lease) {
         Instant now = clock.instant();
         return transactions.write(() -> keys.claim(key, runId, now, now.plus(lease)));
+    }
+
+    /** Gives up the claim of a run that failed. If the database is what failed, that happens once it is back. */
+    void abandon(Key key, String runId) {
+        abandoned.put(runId, key);
+    }
+
+    void releaseAbandoned() {
+        abandoned.forEach((runId, key) -> {
+            transactions.run(() -> keys.releaseClaim(key, runId));
+            abandoned.remove(runId);
+        });
     }
 
     /** Empty unless another run than {@code runId} has the key. */

@@ -1,11 +1,13 @@
 package dev.paymentagent.cashier;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.Terms;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
@@ -31,7 +33,12 @@ public class Replies {
         Terms terms = payment.terms();
         String what = terms.kind() == PaymentKind.REFUND
                 ? "The refund of " + terms.money()
-                : "The payment of " + terms.money() + (terms.payee() == null ? "" : " to " + terms.payee());
+                : "The payment of " + terms.money()
+                        + (terms.payee() == null
+                                ? ""
+                                : " to "
+                                        + Payee.describe(
+                                                requireNonNullElse(terms.payeeName(), terms.payee()), terms.payee()));
         String why = payment.code() == null ? "" : " (" + payment.code() + ")";
         String message = switch (payment.status()) {
             case SUCCEEDED -> " succeeded.";

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isFinal false while the outcome is unknown, or the service may still move the money by itself
  * @param repeated whether it was answered from the ledger, because its key was known
+ * @param retryable whether sending the same request again, with the same key, may succeed
  */
 public record Reply(
         @Nullable Code code,
@@ -24,7 +25,31 @@ public record Reply(
         @Nullable Payment payment,
         @Nullable Decision decision,
         @Nullable Duration retryAfter,
-        boolean repeated) {
+        boolean repeated,
+        boolean retryable) {
+
+    public Reply(
+            @Nullable Code code,
+            String message,
+            Charged charged,
+            boolean isFinal,
+            @Nullable String runId,
+            @Nullable Payment payment,
+            @Nullable Decision decision,
+            @Nullable Duration retryAfter,
+            boolean repeated) {
+        this(
+                code,
+                message,
+                charged,
+                isFinal,
+                runId,
+                payment,
+                decision,
+                retryAfter,
+                repeated,
+                code != null && code.retryable());
+    }
 
     public static Reply problem(Code code, String detail, Charged charged) {
         Duration wait = code == Code.OVERLOADED ? Duration.ofSeconds(1) : null;
@@ -54,23 +79,36 @@ public record Reply(
     }
 
     public Reply retryAfter(Duration wait) {
-        return new Reply(code, message, charged, isFinal, runId, payment, decision, wait, repeated);
+        return new Reply(code, message, charged, isFinal, runId, payment, decision, wait, repeated, retryable);
     }
 
     Reply about(Payment subject) {
         return new Reply(
-                code, message, charged, isFinal, subject.terms().runId(), subject, decision, retryAfter, repeated);
+                code,
+                message,
+                charged,
+                isFinal,
+                subject.terms().runId(),
+                subject,
+                decision,
+                retryAfter,
+                repeated,
+                retryable);
     }
 
     Reply explainedBy(@Nullable Decision made) {
-        return new Reply(code, message, charged, isFinal, runId, payment, made, retryAfter, repeated);
+        return new Reply(code, message, charged, isFinal, runId, payment, made, retryAfter, repeated, retryable);
     }
 
     Reply replayed() {
-        return new Reply(code, message, charged, isFinal, runId, payment, decision, retryAfter, true);
+        return new Reply(code, message, charged, isFinal, runId, payment, decision, retryAfter, true, retryable);
     }
 
     Reply notFinal() {
-        return new Reply(code, message, charged, false, runId, payment, decision, retryAfter, repeated);
+        return new Reply(code, message, charged, false, runId, payment, decision, retryAfter, repeated, retryable);
+    }
+
+    Reply notRetryable() {
+        return new Reply(code, message, charged, isFinal, runId, payment, decision, retryAfter, repeated, false);
     }
 }

@@ -48,7 +48,7 @@ public class Resolutions {
             return objection.get();
         }
         Settlements.Ending ending = new Settlements.Ending(status, null, "resolved");
-        return replyTo(payment, settlements.settleByHand(payment, ending, "resolved", reviewNow(operator, reason)));
+        return replyTo(payment, settlements.resolve(payment, ending, reviewNow(operator, reason)));
     }
 
     private Payment.Review reviewNow(Caller operator, String reason) {
@@ -65,11 +65,13 @@ public class Resolutions {
 
     /** The operator's "paid" stands when the provider cannot say, but not against its word: that would lose the debt. */
     private Optional<Reply> denial(Payment payment) {
-        return paymentTool
-                .lookUp(payment.movement())
-                .filter(answer ->
-                        answer.kind() == ProviderAnswer.Kind.OPEN || answer.kind() == ProviderAnswer.Kind.CLOSED)
-                .map(unpaid -> wrongState(payment, "The provider says that it was not paid."));
+        return paymentTool.lookUp(payment.movement()).flatMap(answer -> switch (answer.kind()) {
+            case OPEN, CLOSED -> Optional.of(wrongState(payment, "The provider says that it was not paid."));
+            case PROCESSING ->
+                Optional.of(wrongState(payment, "The provider is still working on it, and it may yet fail."));
+            case MISSING -> Optional.of(wrongState(payment, "The provider has no record of it."));
+            case PAID, REJECTED, UNAVAILABLE, UNKNOWN -> Optional.empty();
+        });
     }
 
     private Optional<Reply> shutOut(Payment payment) {

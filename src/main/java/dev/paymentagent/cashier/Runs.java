@@ -1,6 +1,9 @@
 package dev.paymentagent.cashier;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.decision.Decider;
+import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.ledger.Key;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.payment.Charged;
@@ -63,6 +66,7 @@ public class Runs {
     public Reply submit(Submission submission) {
         String runId = ids.next("run");
         Key key = submission.origin().key();
+        repeats.releaseAbandoned();
         // The key comes before the model, which might choose differently a second time.
         Optional<Reply> earlier = repeats.replyTo(key, runId);
         if (earlier.isPresent()) {
@@ -84,7 +88,14 @@ public class Runs {
         if (key != null && !repeats.claim(key, runId, lease)) {
             return repeats.replyToLoser(key, runId);
         }
-        return cashier.carryOut(decide(runId, submission, false, null, 0, clock.instant()), key != null);
+        try {
+            return cashier.carryOut(decide(runId, submission, false, null, 0, clock.instant()), key != null);
+        } catch (RuntimeException failure) {
+            if (key != null) {
+                repeats.abandon(key, runId);
+            }
+            throw failure;
+        }
     }
 
     Run preview(Submission submission) {
@@ -133,7 +144,16 @@ public class Runs {
 
     /** While a model or an agent is being asked, a copy must hear "in progress", not get an answer of its own. */
     private boolean decidesSlowly(Request request) {
-        return waits(request) && paymentTool.snapshot().admitting();
+        return waits(request) && (paymentTool.snapshot().admitting() || isQuestion(request));
+    }
+
+    /** An open payment circuit turns an order away at once, but a question still goes to the model. */
+    private boolean isQuestion(Request request) {
+        return asksModel(request)
+                && OrderReader.read(
+                                requireNonNull(request.instruction()),
+                                policies.of(request.caller()).defaultCurrency())
+                        .asksAboutPayments();
     }
 
     private boolean waits(Request request) {

@@ -91,7 +91,7 @@ class Settlements {
         });
     }
 
-    /** Settles by a person's word, and records who and why. */
+    /** Ends a held payment by a person's word, and records who and why. */
     boolean settleByHand(Payment payment, Ending ending, String action, Payment.Review review) {
         return transactions.write(() -> {
             boolean settled = settle(payment, ending, List.of(RunEvent.outsideRun(action, review.at(), review)));
@@ -102,12 +102,25 @@ class Settlements {
         });
     }
 
+    /** Settles a pending payment by a person's word. The provider is still asked, and its word will stand. */
+    boolean resolve(Payment payment, Ending ending, Payment.Review resolution) {
+        return transactions.write(() -> {
+            boolean settled =
+                    settle(payment, ending, List.of(RunEvent.outsideRun("resolved", resolution.at(), resolution)));
+            if (settled) {
+                transitions.resolve(payment.id(), resolution);
+                transitions.prompt(payment.id(), clock.instant());
+            }
+            return settled;
+        });
+    }
+
     /** Notes that a person has dealt with a flag on a settled payment. The provider's word on the money stands. */
     boolean clearFlag(Payment settled, Payment.Review review) {
         return transactions.write(() -> {
             boolean cleared = transitions.clearFlag(settled);
             if (cleared) {
-                transitions.review(settled.id(), review);
+                transitions.resolve(settled.id(), review);
                 recorder.append(settled.terms().runId(), List.of(RunEvent.outsideRun("resolved", review.at(), review)));
             }
             return cleared;

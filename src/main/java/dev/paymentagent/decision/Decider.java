@@ -24,6 +24,11 @@ public final class Decider {
         Deliberation run = new Deliberation(task, policy, journal);
         Optional<Ruling> obstacle = obstacle(run);
         // A preview reads the text all the same, since showing the order is its job.
+        if (obstacle.isEmpty() || task.preview()) {
+            run.readWithDirectory();
+            obstacle = obstacle.or(
+                    () -> run.riskClass() == RiskClass.READS ? Optional.empty() : PolicyRules.switchedOff(run));
+        }
         if (obstacle.isPresent() && !task.preview()) {
             return run.conclude(obstacle.get());
         }
@@ -44,9 +49,7 @@ public final class Decider {
         if (run.riskClass() == RiskClass.READS) {
             return Optional.empty();
         }
-        return PolicyRules.duplicateReference(run)
-                .or(() -> Preflight.paymentServiceRefusal(run))
-                .or(() -> PolicyRules.switchedOff(run));
+        return PolicyRules.duplicateReference(run).or(() -> Preflight.paymentServiceRefusal(run));
     }
 
     private static Ruling propose(Deliberation run) {

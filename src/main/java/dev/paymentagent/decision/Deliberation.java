@@ -3,14 +3,17 @@ package dev.paymentagent.decision;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.language.Doubt;
 import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Reading;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Decision;
 import dev.paymentagent.run.Fallback;
 import dev.paymentagent.run.Journal;
+import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.Order;
 import dev.paymentagent.run.Policy;
 import dev.paymentagent.run.Question;
@@ -33,7 +36,8 @@ final class Deliberation {
     private final Task task;
     private final Policy policy;
     private final Journal journal;
-    private final @Nullable Reading reading;
+    private @Nullable Reading reading;
+    private @Nullable List<Payee> mentioned;
     private final List<Trip> trips = new ArrayList<>();
     private final List<Turn> turns;
     private final Models models = new Models(this);
@@ -51,14 +55,35 @@ final class Deliberation {
         spent = task.spent();
         journal.note("task", task);
         String instruction = task.request().instruction();
-        if (instruction == null) {
-            reading = null;
-            decidedBy = DecidedBy.REQUEST;
-        } else {
+        decidedBy = instruction == null ? DecidedBy.REQUEST : DecidedBy.RULES;
+        if (instruction != null) {
             reading = OrderReader.read(instruction, policy.defaultCurrency());
-            decidedBy = DecidedBy.RULES;
-            journal.note("reading", reading);
         }
+    }
+
+    /** Reads the text again around the directory's names. It waits until now, so that a quick refusal needs no look-up. */
+    void readWithDirectory() {
+        if (reading == null) {
+            return;
+        }
+        Doubt doubt = reading.doubt();
+        if (policy.followsFirstRules()) {
+            reading = doubt != null && doubt.isAboutUnreadWords() ? reading.withDoubt(Doubt.NOT_UNDERSTOOD) : reading;
+        } else if (!mentionedPayees().isEmpty()) {
+            List<String> names = mentionedPayees().stream()
+                    .flatMap(payee -> payee.names().stream())
+                    .toList();
+            reading = OrderReader.read(text(), policy.defaultCurrency(), names);
+        }
+        journal.note("reading", reading);
+    }
+
+    /** The directory's entries that the text has a name of, anywhere in it. */
+    List<Payee> mentionedPayees() {
+        if (mentioned == null) {
+            mentioned = ask(new Lookups.Payees(text(), true)).matches();
+        }
+        return mentioned;
     }
 
     Request request() {

@@ -19,12 +19,12 @@ final class Directory {
         run.readAs(order);
         String name = order.payee();
         if (name == null) {
-            List<Payee> mentioned = run.hasText() ? mentionedIn(run) : List.of();
+            List<Payee> mentioned = run.hasText() ? run.mentionedPayees() : List.of();
             return mentioned.isEmpty()
                     ? Ruling.pay(new Intent(PaymentKind.CHARGE, order.money(), null, null))
                     : Retrieval.ask(run, mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
         }
-        List<Payee> matches = named(run, name);
+        List<Payee> matches = run.hasText() ? named(run, name) : byExactId(named(run, name), name);
         if (matches.isEmpty()) {
             return Retrieval.ask(run, matches, "\"" + name + "\" is not in the payee directory. Who should be paid?");
         }
@@ -37,18 +37,20 @@ final class Directory {
         return Ruling.pay(new Intent(PaymentKind.CHARGE, order.money(), payee, null));
     }
 
+    /** An older directory may hold ids that differ only in case. A field that gives one of them exactly means that one. */
+    private static List<Payee> byExactId(List<Payee> matches, String id) {
+        List<Payee> exact =
+                matches.stream().filter(payee -> payee.id().equals(id)).toList();
+        return !exact.isEmpty() && matches.stream().allMatch(payee -> payee.id().equalsIgnoreCase(id))
+                ? exact
+                : matches;
+    }
+
     static List<Payee> named(Deliberation run, String name) {
         return run.ask(new Lookups.Payees(name, false)).matches();
     }
 
-    static List<Payee> mentionedIn(Deliberation run) {
-        return run.ask(new Lookups.Payees(run.text(), true)).matches();
-    }
-
     private static String list(List<Payee> payees) {
-        return payees.stream()
-                .limit(5)
-                .map(payee -> payee.name() + " (" + payee.id() + ")")
-                .collect(joining(" or "));
+        return payees.stream().limit(5).map(Payee::describe).collect(joining(" or "));
     }
 }

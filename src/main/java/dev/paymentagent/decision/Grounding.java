@@ -13,20 +13,34 @@ import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Intent;
 import dev.paymentagent.run.Ruling;
 import dev.paymentagent.run.Tool;
+import dev.paymentagent.run.ToolCall;
 import dev.paymentagent.run.Trip;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a model's proposal against the text. What is paid is always the text's own reading; the model only agrees. */
 final class Grounding {
 
-    /** Either a ruling, or a problem that the model may repair. */
     sealed interface Result {}
 
     record Settled(Ruling ruling) implements Result {}
 
-    record Ungrounded(String problem) implements Result {}
+    /** The model and code read the text differently. Either may be right, so the caller is asked. */
+    enum Disagreement implements Result {
+        DIRECTION("This could be a payment or a refund. Is it \"pay\" or \"refund\"?"),
+        AMOUNT("The amount can be read in more than one way. What is the exact total, written like 1234.50 USD?"),
+        CURRENCY("The currency can be read in more than one way. What is the amount, written like 1234.50 USD?"),
+        PAYEE("The payee can be read in more than one way. Who, if anyone, should be paid?"),
+        PAYMENT("The payment can be read in more than one way. What is the id of the payment to refund?");
+
+        final String question;
+
+        Disagreement(String question) {
+            this.question = question;
+        }
+    }
 
     private Grounding() {}
 
@@ -44,20 +58,42 @@ final class Grounding {
                     doubt.question()))));
         }
         if (proposal.kind() != reading.kind()) {
-            return new Ungrounded(
-                    "the text calls for " + Tool.moving(reading.kind()).toolName());
+            return Disagreement.DIRECTION;
+        }
+        Optional<Disagreement> earlier =
+                run.policy().followsFirstRules() ? Optional.empty() : changeOfMind(run, proposal);
+        if (earlier.isPresent()) {
+            return earlier.get();
         }
         return proposal.kind() == PaymentKind.CHARGE ? charge(run, proposal) : refund(run, proposal);
+    }
+
+    /** A call that was turned away for its form still shows what the model read. A repair may not change that. */
+    private static Optional<Disagreement> changeOfMind(Deliberation run, Proposal proposal) {
+        List<ToolCall> earlier = run.turns().stream()
+                .flatMap(turn -> turn.exchange().calls().stream())
+                .filter(Proposal::movesMoney)
+                .toList();
+        if (earlier.stream()
+                .anyMatch(
+                        call -> !call.name().equals(Tool.moving(proposal.kind()).toolName()))) {
+            return Optional.of(Disagreement.DIRECTION);
+        }
+        return earlier.stream()
+                .flatMap(call -> Proposal.amountIn(call).stream())
+                .filter(amount -> proposal.amount() == null || amount.compareTo(proposal.amount()) != 0)
+                .findFirst()
+                .map(other -> Disagreement.AMOUNT);
     }
 
     private static Result charge(Deliberation run, Proposal proposal) {
         Amount stated = run.reading().amount();
         if (stated == null || !sameAmount(stated, proposal)) {
-            return new Ungrounded("the amount is not the one that the text states");
+            return Disagreement.AMOUNT;
         }
         if (!requireNonNullElse(stated.currency(), run.policy().defaultCurrency())
                 .equals(proposal.currency())) {
-            return new Ungrounded("the currency is not the one that the text states");
+            return Disagreement.CURRENCY;
         }
         String statedPayee = run.reading().payee();
         String proposedPayee = proposal.payee();
@@ -65,14 +101,14 @@ final class Grounding {
             Ruling ruling = RulesReader.charge(run, statedPayee);
             return ruling.intent() == null || names(run, proposedPayee, statedPayee, ruling.intent())
                     ? new Settled(ruling)
-                    : new Ungrounded("the payee is not the one that the text names");
+                    : Disagreement.PAYEE;
         }
         if (proposedPayee != null) {
             // Where the grammar read the whole order and saw no payee, a name in the text is something else.
             if (run.reading().doubt() == null || !Names.mentions(run.text(), proposedPayee)) {
-                return new Ungrounded("the text does not name that payee");
+                return Disagreement.PAYEE;
             }
-            List<Payee> mentioned = Directory.mentionedIn(run);
+            List<Payee> mentioned = run.mentionedPayees();
             if (mentioned.size() > 1) {
                 return new Settled(
                         Retrieval.ask(run, mentioned, "The text mentions several payees. Who should be paid?"));
@@ -101,7 +137,7 @@ final class Grounding {
     private static Result refund(Deliberation run, Proposal proposal) {
         Amount stated = run.reading().amount();
         if (stated != null && !sameAmount(stated, proposal)) {
-            return new Ungrounded("the amount is not the one that the text states");
+            return Disagreement.AMOUNT;
         }
         String singleMatch = run.turns().stream()
                 .flatMap(turn -> turn.singleMatch().stream())
@@ -111,12 +147,12 @@ final class Grounding {
         Ruling ruling = Refunds.fromText(run, singleMatch);
         Intent intent = ruling.intent();
         if (intent != null && !Objects.equals(intent.refundOf(), proposal.paymentId())) {
-            return new Ungrounded("the payment is neither named in the text nor the single match of a look-up");
+            return Disagreement.PAYMENT;
         }
         if (intent != null
                 && proposal.amount() != null
                 && proposal.amount().compareTo(intent.money().amount()) != 0) {
-            return new Ungrounded("the text states no such amount");
+            return Disagreement.AMOUNT;
         }
         return new Settled(ruling);
     }

@@ -116,7 +116,7 @@ public final class PolicyRules {
         return Ruling.refuse(Code.POLICY_DENIED, run.trip(trip));
     }
 
-    private static Trip block(String rule, Object observed, Object threshold, String reason) {
+    public static Trip block(String rule, Object observed, Object threshold, String reason) {
         return Trip.of("policy:" + rule, "rule_broken", observed, threshold, Trip.Action.STOP, reason);
     }
 

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments of a call that would move money, parsed strictly. Broken JSON is never mended: 500 may have become 50. */
 record Proposal(
@@ -38,6 +39,18 @@ record Proposal(
         Currency currency = Money.currency(fields.requiredText("currency"));
         return new Proposal(
                 PaymentKind.CHARGE, fields.requiredPositive("amount"), currency, fields.text("payee"), null);
+    }
+
+    /** The amount of a call that may be wrong in other ways, if it can be read. */
+    static Optional<BigDecimal> amountIn(ToolCall call) {
+        try {
+            return parse(call)
+                    .filter(JsonNode::isObject)
+                    .map(arguments -> Fields.of(((ObjectNode) arguments).retain("amount"), "amount")
+                            .positive("amount"));
+        } catch (InvalidInputException unreadable) {
+            return Optional.empty();
+        }
     }
 
     static Fields arguments(ToolCall call, String... known) {

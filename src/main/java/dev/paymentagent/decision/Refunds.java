@@ -37,7 +37,7 @@ final class Refunds {
         }
         String id = reading.paymentIds().stream().findFirst().orElse(null);
         // A name that the grammar took for something else still says which payment is meant.
-        List<Payee> mentioned = reading.payee() == null ? Directory.mentionedIn(run) : List.of();
+        List<Payee> mentioned = reading.payee() == null ? run.mentionedPayees() : List.of();
         if (mentioned.size() > 1) {
             return Retrieval.ask(run, mentioned, "The text mentions several payees. Which payment is to be refunded?");
         }

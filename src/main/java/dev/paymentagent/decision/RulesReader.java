@@ -56,6 +56,6 @@ final class RulesReader {
         return Optional.ofNullable(run.reading().source())
                 .map(source -> Ruling.clarify("The text names a source of funds, \"" + source
                         + "\", which text cannot choose. Should the payment method on file be used?"
-                        + " If so, send the order without the source."));
+                        + " If so, leave the source out."));
     }
 }

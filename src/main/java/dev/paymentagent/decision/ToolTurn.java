@@ -82,9 +82,16 @@ final class ToolTurn {
             return end(Ruling.clarify(question));
         }
         Grounding.Result result = Grounding.check(run, proposals.get(0));
-        return result instanceof Grounding.Settled settled
-                ? end(settled.ruling())
-                : reject(GROUNDING, ((Grounding.Ungrounded) result).problem());
+        if (result instanceof Grounding.Settled settled) {
+            return end(settled.ruling());
+        }
+        Grounding.Disagreement about = (Grounding.Disagreement) result;
+        if (run.policy().followsFirstRules()) {
+            return reject(GROUNDING, "the text does not support it");
+        }
+        // There is no second try. A model that is told it was wrong agrees with code, even where code is wrong.
+        return end(Ruling.clarify(run.trip(Trip.of(
+                GROUNDING, "readings_differ", Words.of(about), "agreement", Trip.Action.ESCALATE, about.question))));
     }
 
     private Optional<Ruling> ask(ToolCall made) {

@@ -22,8 +22,10 @@ public final class AmountFinder {
     private final Tokens tokens;
     private final Currency defaultCurrency;
     private final Surroundings surroundings;
+    private final boolean localSymbols;
 
-    private AmountFinder(Tokens tokens, Currency defaultCurrency) {
+    private AmountFinder(Tokens tokens, Currency defaultCurrency, boolean localSymbols) {
+        this.localSymbols = localSymbols;
         this.tokens = tokens;
         this.defaultCurrency = defaultCurrency;
         this.surroundings = new Surroundings(tokens);
@@ -38,7 +40,14 @@ public final class AmountFinder {
     }
 
     static List<Mention> mentions(Tokens tokens, Currency defaultCurrency) {
-        AmountFinder finder = new AmountFinder(tokens, defaultCurrency);
+        List<Mention> plain = mentions(tokens, new AmountFinder(tokens, defaultCurrency, false));
+        // Beside "$50", the "rm 12" of a text is a room. Alone, it is not 12 dollars.
+        return plain.stream().anyMatch(Mention::marked)
+                ? plain
+                : mentions(tokens, new AmountFinder(tokens, defaultCurrency, true));
+    }
+
+    private static List<Mention> mentions(Tokens tokens, AmountFinder finder) {
         List<Mention> found = new ArrayList<>();
         int index = 0;
         while (index < tokens.size()) {
@@ -56,12 +65,12 @@ public final class AmountFinder {
     }
 
     static boolean startsWithAmount(String text) {
-        Mention first = new AmountFinder(Tokenizer.split(text), USD).mentionAt(0);
+        Mention first = new AmountFinder(Tokenizer.split(text), USD, false).mentionAt(0);
         return first != null && first.marked() && first.amount() != null;
     }
 
     private @Nullable Mention mentionAt(int start) {
-        CurrencyMark prefix = CurrencyMark.before(tokens, start);
+        CurrencyMark prefix = orLocal(CurrencyMark.before(tokens, start), start);
         int at = prefix == null ? start : prefix.end();
         boolean negative = prefix != null && tokens.at(at).is("-");
         Numeral numeral = numeralAt(negative ? at + 1 : at, prefix != null);
@@ -69,7 +78,13 @@ public final class AmountFinder {
             return null;
         }
         CurrencyMark suffix = suffixAt(numeral.end(), prefix != null || BareNumbers.isLabelled(tokens, start));
-        CurrencyFamily cents = prefix == null && suffix == null
+        if (prefix == null && suffix == null) {
+            suffix = orLocal(null, numeral.end());
+        }
+        // A capital P is the pula, and only a small one is pence.
+        CurrencyFamily cents = prefix == null
+                        && suffix == null
+                        && !tokens.at(numeral.end()).text().equals("P")
                 ? CurrencyNames.hundredth(tokens.at(numeral.end()).word())
                 : null;
         int end = suffix != null ? suffix.end() : numeral.end() + (cents == null ? 0 : 1);
@@ -89,6 +104,10 @@ public final class AmountFinder {
         boolean clear = surroundings.isClearBefore(start, prefix != null) && surroundings.isClearAfter(end);
         Amount amount = new Amount(cents == null ? value : value.movePointLeft(2), family == null ? null : currency);
         return new Mention(start, end, clear ? amount : null, family != null);
+    }
+
+    private @Nullable CurrencyMark orLocal(@Nullable CurrencyMark mark, int index) {
+        return mark == null && localSymbols ? CurrencyMark.local(tokens, index) : mark;
     }
 
     private static @Nullable CurrencyFamily family(@Nullable CurrencyMark prefix, @Nullable CurrencyMark suffix) {

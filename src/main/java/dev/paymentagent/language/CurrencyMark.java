@@ -1,6 +1,7 @@
 package dev.paymentagent.language;
 
 import dev.paymentagent.language.Token.Kind;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ record CurrencyMark(CurrencyFamily family, int end) {
             new Phrases("all|try|top|cup|pen|bob|mad|gel|sos|ron|mop|bam|cop|rub|dop|ang|yer|kes");
 
     private static final Phrases WRITTEN_FIRST = new Phrases("<sign>|rs|rmb|kr");
+    private static final Pattern HUNDREDTH_CODE = Pattern.compile("[A-Z]{2}[a-z]");
     private static final Phrases FIRST_NAME = new Phrases("bob|ron");
 
     /** A mark that can stand before a number: "€", "USD", "HK$", "CAD $". */
@@ -81,6 +83,19 @@ record CurrencyMark(CurrencyFamily family, int end) {
 
     private static @Nullable CurrencyFamily code(Tokens tokens, int index) {
         Token token = tokens.at(index);
-        return WORD_LIKE.at(tokens, index) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
+        CurrencyFamily family =
+                WORD_LIKE.at(tokens, index) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
+        // Markets write a currency's hundredth part so: GBp is pence.
+        return family != null && HUNDREDTH_CODE.matcher(token.text()).matches() ? CurrencyFamily.UNKNOWN : family;
+    }
+
+    /** A mark that is a currency only when the text has no plainer one, such as "RM", "Kč" or "₿". */
+    static @Nullable CurrencyMark local(Tokens tokens, int index) {
+        Token token = tokens.at(index);
+        CurrencyFamily family = token.isName() ? null : LocalSymbols.familyOf(token.text());
+        boolean abbreviated = tokens.at(index + 1).glued()
+                && (tokens.at(index + 1).is(".") || tokens.at(index + 1).is("/"));
+        int end = abbreviated ? index + (tokens.at(index + 2).is(".") ? 3 : 2) : index + 1;
+        return family == null ? null : new CurrencyMark(family, tokens.at(end).is(Kind.NUMBER) ? end : index + 1);
     }
 }

@@ -15,6 +15,10 @@ public enum Doubt {
     SEVERAL_ORDERS("The text holds several orders or payees. Which one payment should be made?"),
     UNCLEAR_AMOUNT("The amount can be read in more than one way. What is it, written like 1234.50 USD?"),
     UNCLEAR_DIRECTION("This could be a new payment or the refund of an earlier one. Is it \"pay\" or \"refund\"?"),
+    /** No word says which way the money goes. That is not the same as a charge. */
+    UNKNOWN_DIRECTION("I cannot tell whether this is a payment or a refund. Is it \"pay\" or \"refund\"?"),
+    QUALIFIED_AMOUNT(
+            "A word that I cannot read may change the amount. What is the exact total, written like 1234.50 USD?"),
     NO_AMOUNT("What amount should be paid?"),
     /** Nothing speaks against paying, but the grammar sees no order. The only doubt that a model may overcome. */
     NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");
@@ -28,6 +32,11 @@ public enum Doubt {
     /** The question to put to the sender. */
     public String question() {
         return question;
+    }
+
+    /** Whether the grammar failed on words that it does not know, so that a model might have made more of them. */
+    public boolean isAboutUnreadWords() {
+        return this == NOT_UNDERSTOOD || this == UNKNOWN_DIRECTION || this == QUALIFIED_AMOUNT;
     }
 
     public boolean vetoesModel() {

@@ -1,5 +1,7 @@
 package dev.paymentagent.language;
 
+import java.util.stream.Stream;
+
 /** The words of an order. */
 final class Lexicon {
 
@@ -75,18 +77,30 @@ final class Lexicon {
             paypal|venmo|credit|debit|<number>
             """);
 
-    /** Words outside the grammar that orders use, and that name nobody. */
+    /** Words outside the grammar that still say which way the money goes: out, as a payment. */
+    static final Phrases PAYING = new Phrases("""
+            settle|clear|cover|square|fork|cough|shell|owe|owed
+            zahle|zahlen|bezahle|bezahlen|uberweise|uberweisen|paie|paye|payez|payer|paga|pague|pagar|betaal
+            """);
+
+    /** Other words outside the grammar that orders use, and that name nobody. */
     static final Phrases NOT_A_NAME = new Phrases("""
-            settle|clear|cover|square|handle|sort|authorize|authorise|approve|confirm|proceed|release|submit|execute|run
-            put|push|get|make|do|go|take|care|book|post|finalize|finalise|fork|cough|shell|kick|ring|arrange|complete
-            i|we|you|our|your|owe|owed|due|outstanding|open|bill|invoice|tab|debt|fee|payment|time|done|be|need|needs
+            handle|sort|authorize|authorise|approve|confirm|proceed|release|submit|execute|run
+            put|push|get|make|do|go|take|care|book|post|finalize|finalise|kick|ring|arrange|complete
+            i|we|you|our|your|due|outstanding|open|bill|invoice|tab|debt|fee|payment|time|done|be|need|needs
             up|over|through|ahead|with|to|on|off|of|for|in|it|about|right|quickly|real|quick|team|there
-            zahle|zahlen|bezahle|bezahlen|uberweise|bitte|paie|paye|payez|payer|paga|pague|pagar|betaal|por|favor
+            bitte|por|favor
             """);
 
     static final Phrases PRONOUN = new Phrases("him|her|them");
 
     private Lexicon() {}
+
+    /** Whether the token is a word that might be a name, or might mean anything else. */
+    static boolean isUnknown(Tokens tokens, int index) {
+        return !tokens.at(index).is(Token.Kind.SIGN)
+                && Stream.of(NOT_A_NAME, PAYING, VERB).noneMatch(known -> known.at(tokens, index));
+    }
 
     static boolean isMoneyNoun(Tokens tokens, int index) {
         return NOUN.at(tokens, index) || AMOUNT_NOUN.at(tokens, index);

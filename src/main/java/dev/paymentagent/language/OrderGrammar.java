@@ -35,6 +35,8 @@ final class OrderGrammar {
     private final PaymentKind kind;
     private final Parties parties = new Parties();
     private final Set<Integer> purposes = new HashSet<>();
+    private final Set<Integer> frames = new HashSet<>();
+    private final Set<Integer> unread = new HashSet<>();
     private final List<String> strayWords = new ArrayList<>();
     private int at;
     private int frameEnd;
@@ -72,6 +74,8 @@ final class OrderGrammar {
                 severalOrders || parties.severalPayees(),
                 parties.source(),
                 purposes,
+                frames,
+                unread,
                 List.copyOf(strayWords));
     }
 
@@ -119,6 +123,7 @@ final class OrderGrammar {
             severalOrders |= added || refunds(verb) != refunds(orderWord);
         }
         verb = orderWord;
+        frames.add(at);
         // "Pay Dana back" could be a refund or a new payment.
         framed |= (kind == PaymentKind.REFUND) == refunds(verb);
         at = end;
@@ -179,6 +184,12 @@ final class OrderGrammar {
         }
         int named = THE_DOCUMENT.lengthAt(tokens, index);
         int label = Math.max(0, named - 1);
+        // A refund's number says which payment is meant, so a masked one must not be passed over.
+        if (kind == PaymentKind.CHARGE
+                && Lexicon.DOCUMENT.at(tokens, index + label)
+                && tokens.at(index + label + 1).is(CardNumbers.MASK)) {
+            return label + 2;
+        }
         return Math.max(named, label + References.lengthAt(tokens, index + label));
     }
 
@@ -269,11 +280,11 @@ final class OrderGrammar {
         if (likelyName < 0 && (addressed || token.isPlaceholder())) {
             likelyName = at;
         }
-        if (!token.is(Kind.SIGN) && !Lexicon.NOT_A_NAME.at(tokens, at) && !Lexicon.VERB.at(tokens, at)) {
+        if (Lexicon.isUnknown(tokens, at)) {
             strayWords.add(token.text());
         }
         leftOver = true;
-        at++;
+        unread.add(at++);
     }
 
     private boolean skip(Phrases phrases) {

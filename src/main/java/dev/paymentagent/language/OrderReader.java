@@ -1,11 +1,17 @@
 package dev.paymentagent.language;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an English text as one order to pay or refund now, or says why it is not one. */
@@ -30,8 +36,50 @@ public final class OrderReader {
 
     private OrderReader() {}
 
+    /** Reads a text that is known to have no name from the payee directory, or before the directory is asked. */
     public static Reading read(String text, Currency defaultCurrency) {
+        return read(Tokenizer.split(text), defaultCurrency);
+    }
+
+    /**
+     * Finds the directory's names first, longest first, and reads the rest of the text around the one that is its
+     * payee. So the "for" of "Amazon for Business" opens no purpose, and "Daily Planet" is no schedule.
+     */
+    public static Reading read(String text, Currency defaultCurrency, Collection<String> names) {
         Tokens words = Tokenizer.split(text);
+        return names.stream()
+                .sorted(Comparator.comparingInt((String name) -> Names.key(name).length())
+                        .reversed())
+                .flatMap(name -> new DirectoryName(name, isOrdinaryWord(name, defaultCurrency))
+                                .gatherIn(words)
+                                .map(gathered -> read(gathered, defaultCurrency))
+                                .filter(reading -> reading.payee() != null
+                                        && Names.key(reading.payee()).contains(Names.key(name)))
+                                .stream())
+                .findFirst()
+                .orElseGet(() -> read(words, defaultCurrency));
+    }
+
+    /** Whether a plain order to this name is read as an order to it, in both of the usual word orders. */
+    public static boolean canBePaidByName(String name, Currency defaultCurrency) {
+        return Stream.of("Pay $12 to " + name, "Pay " + name + " $12")
+                .map(order -> read(Redaction.apply(order), defaultCurrency, List.of(name)))
+                .allMatch(reading -> reading.doubt() == null
+                        && reading.kind() == PaymentKind.CHARGE
+                        && reading.amount() != null
+                        && reading.amount().value().compareTo(BigDecimal.valueOf(12)) == 0
+                        && Names.key(name).equals(Names.key(requireNonNullElse(reading.payee(), ""))));
+    }
+
+    private static boolean isOrdinaryWord(String name, Currency defaultCurrency) {
+        Reading alone = read("Pay " + name + " $12", defaultCurrency);
+        Tokens words = Tokenizer.split(name);
+        return words.size() == 1
+                ? alone.doubt() != null || alone.payee() == null || words.at(0).isNumeric()
+                : alone.doubt() == null && alone.payee() == null;
+    }
+
+    private static Reading read(Tokens words, Currency defaultCurrency) {
         List<Mention> mentions = AmountFinder.mentions(words, defaultCurrency);
         Tokens tokens = gather(words, mentions);
         boolean plainRefund = REFUNDING.in(tokens);
@@ -61,7 +109,7 @@ public final class OrderReader {
             doubt = Doubt.UNCLEAR_DIRECTION;
         }
         if (doubt == null && !order.understood()) {
-            doubt = Doubt.NOT_UNDERSTOOD;
+            doubt = new UnreadWords(tokens, order).doubt(kind);
         }
         String reference = references.isEmpty() ? null : references.get(0);
         return new Reading(

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param understood whether there is an order and every word is accounted for
  * @param several whether there is more than one order or payee
  * @param purposes the indexes of the tokens that say what the payment is for
+ * @param frames the indexes at which the words of an order start, such as "pay" or "make a payment"
+ * @param unread the indexes of the tokens that fit nowhere
  */
 record Parse(
         boolean understood,
@@ -17,6 +19,8 @@ record Parse(
         boolean several,
         @Nullable String source,
         Set<Integer> purposes,
+        Set<Integer> frames,
+        Set<Integer> unread,
         List<String> strayWords) {
 
     boolean inPurpose(int index) {

@@ -27,6 +27,8 @@ final class Parties {
         lastEnd = to;
         if (to == from + 1 && Lexicon.PRONOUN.at(tokens, from)) {
             pronoun = text;
+        } else if (to == from + 1 && tokens.at(from).isName()) {
+            names.putIfAbsent(Names.key(text), text);
         } else if (Lexicon.ACCOUNT.within(tokens, from, to)) {
             accounts.add(text);
         } else {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the grammar makes of a text. The rules reader acts on it, and the model's proposals are held against it.
  *
- * @param kind REFUND if the text speaks of refunding, else CHARGE
+ * @param kind REFUND if the text speaks of refunding, else CHARGE. It was not read if the doubt is UNKNOWN_DIRECTION
  * @param doubt null when the text is one order to carry out now; a refund needs no amount for that
  * @param amount the text's one amount, if it has exactly one and that one is unambiguous
  * @param payee any destination the text states, in its own words: "Dana", "account 2145", "my savings", "him". On a
@@ -27,4 +27,9 @@ public record Reading(
         List<String> paymentIds,
         @Nullable String reference,
         boolean asksAboutPayments,
-        List<String> strayWords) {}
+        List<String> strayWords) {
+
+    public Reading withDoubt(Doubt other) {
+        return new Reading(kind, other, amount, payee, source, paymentIds, reference, asksAboutPayments, strayWords);
+    }
+}

@@ -53,8 +53,14 @@ public final class Redaction {
             for (Rule rule : RULES) {
                 redacted = rule.applyTo(redacted);
             }
+            redacted = CardNumbers.mask(redacted);
         } while (!redacted.equals(before));
         return redacted;
+    }
+
+    /** Masks only what might be a card number. */
+    public static String ofCardNumbers(String text) {
+        return CardNumbers.mask(text);
     }
 
     /** Where an IBAN ends is known only from its check digits, so words that follow it are given back. */
@@ -101,19 +107,19 @@ public final class Redaction {
                     ? text
                     : redacted.append(text, copied, text.length()).toString();
         }
+    }
 
-        /** Gives back trailing words that begin an amount, as the 50 in "+1 202 555 0143 50 USD". */
-        private static int beforeAnyAmount(String text, int start, int matchEnd) {
-            int end = matchEnd;
-            while (end > start) {
-                int word = Math.max(start, text.lastIndexOf(' ', end - 1) + 1);
-                if (!AmountFinder.startsWithAmount(
-                        text.substring(word, Math.min(text.length(), word + AMOUNT_LOOKAHEAD)))) {
-                    break;
-                }
-                end = Math.max(start, word - 1);
+    /** Gives back trailing words that begin an amount, as the 50 in "+1 202 555 0143 50 USD". */
+    static int beforeAnyAmount(String text, int start, int matchEnd) {
+        int end = matchEnd;
+        while (end > start) {
+            int word = Math.max(start, text.lastIndexOf(' ', end - 1) + 1);
+            if (!AmountFinder.startsWithAmount(
+                    text.substring(word, Math.min(text.length(), word + AMOUNT_LOOKAHEAD)))) {
+                break;
             }
-            return end;
+            end = Math.max(start, word - 1);
         }
+        return end;
     }
 }

@@ -19,7 +19,7 @@ final class Surroundings {
     private static final Set<String> SHARED_NUMBERS = Set.of("zero", "six", "ten", "million", "billion", "trillion");
 
     /** In another language, only these are known to end an amount. */
-    private static final Phrases FOREIGN_PREPOSITION =
+    static final Phrases FOREIGN_PREPOSITION =
             new Phrases("a|an|aan|al|ao|au|para|por|pour|per|fur|voor|naar|till|til|dla|bitte");
 
     /** Multipliers that are not read, in English and elsewhere. */

@@ -14,6 +14,9 @@ record Token(Kind kind, String text, String word, boolean glued) {
     /** What lies beyond either end of a text. */
     static final Token EDGE = new Token(Kind.EDGE, "", "", false);
 
+    // No word of a text has a space in it.
+    private static final String NAME = "a name";
+
     enum Kind {
         WORD,
         /** Digits, with any separators. */
@@ -55,12 +58,22 @@ record Token(Kind kind, String text, String word, boolean glued) {
         return kind == Kind.NUMBER || (kind == Kind.WORD && NumberWords.contains(word));
     }
 
+    /** A whole name from the payee directory. No word list matches it, whatever words it is made of. */
+    static Token name(String text, boolean glued) {
+        return new Token(Kind.WORD, text, NAME, glued);
+    }
+
+    boolean isName() {
+        return word.equals(NAME);
+    }
+
     boolean isPlaceholder() {
         return kind == Kind.WORD && word.startsWith("[");
     }
 
     boolean isCapitalised() {
-        return kind == Kind.WORD && Character.isUpperCase(text.codePointAt(0));
+        int first = kind == Kind.WORD ? text.codePointAt(0) : ' ';
+        return isName() ? !Character.isLowerCase(first) : Character.isUpperCase(first);
     }
 
     boolean isUpperCase() {

@@ -47,6 +47,13 @@ public class Keys {
                 .update();
     }
 
+    /** Leaves the key alone if the run did commit a payment or a pause. */
+    public void releaseClaim(Key key, String runId) {
+        jdbc.sql("delete from idempotency_keys where key_hash = ? and run_id = ? and claimed_until is not null")
+                .params(key.hash(), runId)
+                .update();
+    }
+
     public void dropClaimsEndingBefore(long epochMillis) {
         jdbc.sql("delete from idempotency_keys where claimed_until < ?")
                 .param(epochMillis)

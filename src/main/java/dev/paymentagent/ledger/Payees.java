@@ -2,12 +2,13 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Json;
+import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.store.Transactions;
 import dev.paymentagent.store.Where;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -25,13 +26,14 @@ public class Payees {
 
     public void put(Payee payee) {
         transactions.run(() -> {
+            refuseOtherCase(payee.id());
             jdbc.sql("""
                             insert into payees (id, name, aliases, account) values (?, ?, ?, ?) on conflict (id)
                             do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account""")
                     .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
                     .update();
             forgetNames(payee.id());
-            namesOf(payee)
+            payee.names().stream()
                     .map(Names::key)
                     .distinct()
                     .forEach(key -> jdbc.sql("insert into payee_names (name_key, payee_id) values (?, ?)")
@@ -66,8 +68,20 @@ public class Payees {
         String containsName =
                 "id in (select payee_id from payee_names where ? like '%' || name_key || '%' escape '\u0001')";
         return select(new Where().and(containsName, Names.key(text))).stream()
-                .filter(payee -> namesOf(payee).anyMatch(name -> Names.mentions(text, name)))
+                .filter(payee -> payee.names().stream().anyMatch(name -> Names.mentions(text, name)))
                 .toList();
+    }
+
+    /** Names are compared without case, so "dana" and "Dana" could not be told apart in an order. */
+    private void refuseOtherCase(String id) {
+        List<String> alike =
+                named(id).stream().map(Payee::id).filter(id::equalsIgnoreCase).toList();
+        if (!alike.isEmpty() && !alike.contains(id)) {
+            throw new RefusedException(
+                    Code.WRONG_STATE,
+                    "The payee " + alike.get(0)
+                            + " already has this id, apart from letter case. Use that id, or choose another.");
+        }
     }
 
     private void forgetNames(String id) {
@@ -82,9 +96,5 @@ public class Payees {
                         List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
                         row.getString("account")))
                 .list();
-    }
-
-    private static Stream<String> namesOf(Payee payee) {
-        return Stream.concat(Stream.of(payee.id(), payee.name()), payee.aliases().stream());
     }
 }

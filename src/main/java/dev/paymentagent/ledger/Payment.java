@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code the decline code, or why it failed or was cancelled
  * @param refunded succeeded and pending refunds
+ * @param refundPending the part of {@code refunded} whose outcome is not known yet
+ * @param review who approved, rejected or withdrew it. If nobody did, it is the first resolution
+ * @param resolution who last settled it by hand, or cleared its flag
  * @param countedOn the day whose total it is counted in
  */
 public record Payment(
@@ -25,14 +28,16 @@ public record Payment(
         @Nullable String code,
         @Nullable ProviderError providerError,
         Money refunded,
+        Money refundPending,
         @Nullable LocalDate countedOn,
         @Nullable Hold hold,
         @Nullable Review review,
+        @Nullable Review resolution,
         Tracking tracking) {
 
     public record Hold(String reason, Instant expiresAt) {}
 
-    /** Who approved, rejected, withdrew or resolved it, and why. */
+    /** Who decided something about it, and why. */
     public record Review(String by, @Nullable String reason, Instant at) {}
 
     /** How far sending and settling have got. The columns of the same names say what each means. */
@@ -50,8 +55,10 @@ public record Payment(
                 null,
                 null,
                 nothing,
+                nothing,
                 null,
                 hold,
+                null,
                 null,
                 new Tracking(null, null, 0, false, 0));
     }
@@ -67,15 +74,17 @@ public record Payment(
                 code,
                 providerError,
                 refunded,
+                refundPending,
                 day,
                 hold,
                 review,
+                resolution,
                 new Tracking(null, until, 0, false, 0));
     }
 
     /** When its attempt began. A held payment's began when it was approved. */
     public Instant attemptedAt() {
-        return review == null ? createdAt : review.at();
+        return hold == null || review == null ? createdAt : review.at();
     }
 
     public boolean beingAttempted(Instant now) {

@@ -29,7 +29,11 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class Payments {
 
-    private static final String SELECT = "select * from payments";
+    private static final String SELECT = """
+            select payments.*, case when refunded_minor = 0 then 0 else (
+                select coalesce(sum(refund.amount_minor), 0) from payments refund
+                where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor
+            from payments""";
 
     /** Null fields do not filter. {@code before} is the id of the last payment of the previous page. */
     public record Filter(
@@ -131,6 +135,7 @@ public class Payments {
         String countedOn = row.getString("counted_on");
         String holdReason = row.getString("hold_reason");
         String error = row.getString("provider_error");
+        String resolver = row.getString("resolved_by");
         String reviewer = row.getString("reviewed_by");
         return new Payment(
                 row.getString("id"),
@@ -141,12 +146,17 @@ public class Payments {
                 row.getString("code"),
                 error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
                 Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
+                Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
                 countedOn == null ? null : LocalDate.parse(countedOn),
                 holdReason == null ? null : new Payment.Hold(holdReason, Rows.instant(row, "expires_at")),
                 reviewer == null
                         ? null
                         : new Payment.Review(
                                 reviewer, row.getString("review_reason"), Rows.instant(row, "reviewed_at")),
+                resolver == null
+                        ? null
+                        : new Payment.Review(
+                                resolver, row.getString("resolve_reason"), Rows.instant(row, "resolved_at")),
                 new Payment.Tracking(
                         Rows.instantOrNull(row, "sent_at"),
                         Rows.instantOrNull(row, "attempt_until"),
@@ -167,6 +177,7 @@ public class Payments {
                         row.getString("payment_method_type"),
                         row.getString("mandate")),
                 row.getString("payee"),
+                row.getString("payee_name"),
                 row.getString("destination"),
                 row.getString("refund_of"),
                 row.getString("charge_provider_id"),

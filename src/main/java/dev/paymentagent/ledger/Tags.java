@@ -65,6 +65,7 @@ public final class Tags {
                 entry.money(),
                 payer,
                 tags.get("payee"),
+                null,
                 charge == null ? entry.destination() : charge.terms().destination(),
                 charge == null ? null : charge.id(),
                 charge == null ? null : charge.providerId(),

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a payment that is frozen at its first commit. An approver approves exactly this.
  *
+ * @param payeeName null in a payment that was rebuilt from the provider's books, or made by release 0.1.0
  * @param referenceHash outlives {@code reference} in a payment rebuilt from the provider's books
  */
 public record Terms(
@@ -18,6 +19,7 @@ public record Terms(
         Money money,
         Payer payer,
         @Nullable String payee,
+        @Nullable String payeeName,
         @Nullable String destination,
         @Nullable String refundOf,
         @Nullable String chargeProviderId,

@@ -31,13 +31,14 @@ public class Transitions {
         Payment.Hold hold = payment.hold();
         jdbc.sql("""
                         insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
-                            destination, customer, payment_method, payment_method_type, mandate, refund_of,
+                            payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
                             created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(payment.id(), terms.runId(), terms.caller(), Words.of(terms.kind()), Words.of(payment.status()))
                 .params(terms.money().minorUnits(), terms.money().currency().getCurrencyCode())
                 .param(terms.payee())
+                .param(terms.payeeName())
                 .param(terms.destination())
                 .params(terms.payer().customer(), terms.payer().paymentMethod())
                 .param(terms.payer().paymentMethodType())
@@ -164,6 +165,20 @@ public class Transitions {
                 .update();
     }
 
+    /** Leaves an approval as it is. A payment with no review gets the resolution as its review too. */
+    public void resolve(String id, Payment.Review resolution) {
+        jdbc.sql("""
+                        update payments set resolved_by = :by, resolve_reason = :reason, resolved_at = :at,
+                            review_reason = case when reviewed_by is null then :reason else review_reason end,
+                            reviewed_by = coalesce(reviewed_by, :by), reviewed_at = coalesce(reviewed_at, :at)
+                        where id = :id""")
+                .param("by", resolution.by())
+                .param("reason", resolution.reason())
+                .param("at", resolution.at().toEpochMilli())
+                .param("id", id)
+                .update();
+    }
+
     public void countOn(String id, @Nullable LocalDate day) {
         jdbc.sql("update payments set counted_on = ? where id = ?")
                 .param(day == null ? null : day.toString())
@@ -171,14 +186,17 @@ public class Transitions {
                 .update();
     }
 
-    /** Brings a look-up forward, at no cost in tries. It waits for an attempt under way, and a paid charge is final. */
+    /**
+     * Brings a look-up forward, at no cost in tries. It waits for an attempt under way. A paid charge is final, unless
+     * it may have been a person who said that it was paid.
+     */
     public void prompt(String id, Instant now) {
         jdbc.sql("""
                         update payments set prompted_at = :now,
                             next_check_at = case when attempt_until is not null or next_check_at < :now
                                 then next_check_at else :now end,
                             checks = case when checks > 0 and prompted_at is null then checks - 1 else checks end
-                        where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded')""").param("now", now.toEpochMilli()).param("id", id).update();
+                        where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded' and reviewed_by is null)""").param("now", now.toEpochMilli()).param("id", id).update();
     }
 
     /** For a database's only process, at start-up: whatever was being attempted died with the last one. */

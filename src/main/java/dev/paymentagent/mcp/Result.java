@@ -15,6 +15,9 @@ record Result(Object document, boolean isError) {
             "The outcome is not final. Do not pay again under a new idempotency_key or in any"
                     + " other way. Check with get_payment, or repeat this call with the same idempotency_key.";
 
+    private static final String NOT_RETRYABLE =
+            "Repeating this call will not help. An earlier call may have paid, so check with get_payment before you pay again in any way.";
+
     static Result of(Object document) {
         return new Result(document, false);
     }
@@ -26,7 +29,7 @@ record Result(Object document, boolean isError) {
     CallToolResult forClient() {
         ObjectNode json = Json.MAPPER.valueToTree(document);
         if (!json.path("final").asBoolean(true)) {
-            json.put("advice", NOT_FINAL);
+            json.put("advice", json.path("retryable").asBoolean(true) ? NOT_FINAL : NOT_RETRYABLE);
         }
         return CallToolResult.builder()
                 .addTextContent(Json.write(json))

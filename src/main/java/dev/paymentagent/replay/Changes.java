@@ -80,7 +80,8 @@ record Changes(
                 recorded.verifier(),
                 recorded.maxInvalidReports(),
                 recorded.riskAgent(),
-                recorded.agents());
+                recorded.agents(),
+                recorded.rulesVersion());
     }
 
     Lookups.ToolStates applyTo(Lookups.ToolStates recorded) {

@@ -51,7 +51,8 @@ final class Examiner {
                 Policy.Verifier.OFF,
                 configured.maxInvalidReports(),
                 null,
-                Map.of());
+                Map.of(),
+                configured.rulesVersion());
     }
 
     Mark mark(EvalFile.Case one) {
@@ -59,7 +60,7 @@ final class Examiner {
             return packet(one.recording());
         }
         Sample sample = requireNonNull(one.sample());
-        if (CardNumbers.foundIn(sample.text())) {
+        if (CardNumbers.givenAsCardIn(sample.text())) {
             // The service refuses such a text before anything reads it.
             return order(sample, null, Budget.NONE);
         }

@@ -33,6 +33,11 @@ public enum Code {
         this.httpStatus = httpStatus;
     }
 
+    /** Whether the same request, with the same key, may succeed later with nothing else changed. */
+    public boolean retryable() {
+        return httpStatus >= 500 || this == IN_PROGRESS || this == RATE_LIMITED;
+    }
+
     public int httpStatus() {
         return httpStatus;
     }

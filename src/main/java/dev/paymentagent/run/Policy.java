@@ -2,6 +2,7 @@ package dev.paymentagent.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.payment.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
  * @param models in order of preference; empty means the rules reader
  * @param agents each configured remote agent's timeout
+ * @param rulesVersion goes up when deciding changes in a way that older runs could not replay under
  */
 public record Policy(
         Currency defaultCurrency,
@@ -30,7 +32,18 @@ public record Policy(
         Verifier verifier,
         int maxInvalidReports,
         @Nullable String riskAgent,
-        Map<String, Duration> agents) {
+        Map<String, Duration> agents,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion) {
+
+    public static final int RULES_VERSION = 2;
+
+    /**
+     * Whether this is the policy of a run that release 0.1.0 recorded. Its rules read the text without the directory,
+     * and let a model try again after a disagreement. Only a replay decides under them.
+     */
+    public boolean followsFirstRules() {
+        return rulesVersion == null;
+    }
 
     public record Model(String circuit, String name, BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {
 

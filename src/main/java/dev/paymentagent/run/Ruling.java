@@ -26,6 +26,8 @@ public record Ruling(
 
     public static final String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
 
+    public static final String SEND_AGAIN = "Send the whole order again, with your answer in it.";
+
     public enum Outcome {
         PAY,
         HOLD,
@@ -38,12 +40,20 @@ public record Ruling(
 
     public static Ruling pay(Intent intent) {
         String verb = intent.kind() == PaymentKind.CHARGE ? "pay " : "refund ";
+        String to = intent.payee() == null ? "" : " to " + intent.payee().describe();
         return new Ruling(
-                Outcome.PAY, "The order is to " + verb + intent.money() + ".", intent, null, null, List.of(), null);
+                Outcome.PAY,
+                "The order is to " + verb + intent.money() + to + ".",
+                intent,
+                null,
+                null,
+                List.of(),
+                null);
     }
 
+    /** Nothing remembers a question, so an answer alone, such as "Pay $120", would be a new order with no payee. */
     public static Ruling clarify(String question) {
-        return withoutIntent(Outcome.CLARIFY, question, Code.NEEDS_CLARIFICATION);
+        return withoutIntent(Outcome.CLARIFY, question + " " + SEND_AGAIN, Code.NEEDS_CLARIFICATION);
     }
 
     public static Ruling refuse(Code code, String message) {

@@ -91,7 +91,8 @@ public class PolicyFactory {
                 settings.preflight().verifier(),
                 settings.preflight().maxInvalidReports(),
                 settings.riskAgent(),
-                agents);
+                agents,
+                Policy.RULES_VERSION);
     }
 
     public Policy.Model priced(String circuit, String name) {

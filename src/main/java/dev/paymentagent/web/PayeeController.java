@@ -1,14 +1,23 @@
 package dev.paymentagent.web;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.cashier.Intake;
 import dev.paymentagent.language.Names;
+import dev.paymentagent.language.OrderReader;
+import dev.paymentagent.language.Redaction;
 import dev.paymentagent.ledger.Payees;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.run.Fields;
 import dev.paymentagent.run.RefusedException;
+import dev.paymentagent.settings.PaymentSettings;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Currency;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,9 +30,19 @@ class PayeeController {
 
     private static final int MAX_ALIASES = 20;
 
-    private final Payees payees;
+    /** @param warnings why a name that was saved cannot be paid by that name */
+    private record Saved(
+            String id,
+            String name,
+            List<String> aliases,
+            String account,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
-    PayeeController(Payees payees) {
+    private final Payees payees;
+    private final Currency defaultCurrency;
+
+    PayeeController(Payees payees, PaymentSettings settings) {
+        this.defaultCurrency = Money.currency(settings.defaultCurrency());
         this.payees = payees;
     }
 
@@ -38,7 +57,31 @@ class PayeeController {
                         .toList(),
                 Intake.withoutCard("account", fields.requiredText("account")));
         payees.put(payee);
-        return Responses.ok(payee);
+        List<String> warnings = Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
+                .distinct()
+                .flatMap(name -> whyNotPayable(payee, name).stream())
+                .toList();
+        return Responses.ok(new Saved(payee.id(), payee.name(), payee.aliases(), payee.account(), warnings));
+    }
+
+    private Optional<String> whyNotPayable(Payee payee, String name) {
+        List<String> others = payees.named(name).stream()
+                .filter(other -> !other.id().equals(payee.id()))
+                .limit(5)
+                .map(Payee::describe)
+                .toList();
+        if (!others.isEmpty()) {
+            return Optional.of("An order to \"" + name + "\" will be asked about, because that also names "
+                    + String.join(", ", others) + ".");
+        }
+        if (OrderReader.canBePaidByName(name, defaultCurrency)) {
+            return Optional.empty();
+        }
+        String why = Redaction.apply(name).equals(name)
+                ? "it reads as a part of the order"
+                : "it is masked as personal data before the order is read";
+        return Optional.of("An instruction cannot always pay \"" + name + "\" by that name, because " + why
+                + ". Add an alias, or send the payee as a field.");
     }
 
     @GetMapping("/payees/{id}")

@@ -50,11 +50,12 @@ class ReviewController {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         Fields fields = Fields.of(Bodies.json(request), "status", "reason");
         PaymentStatus status = Words.parse(PaymentStatus.class, "status", fields.requiredText("status"));
-        String reason = Intake.withoutCard("reason", fields.requiredText("reason"));
+        String reason = Intake.masked("reason", fields.requiredText("reason"));
         return Responses.ofChange(resolutions.resolve(caller, reads.payment(caller, id), status, reason), documents);
     }
 
     private static @Nullable String reason(HttpServletRequest request) {
-        return Intake.text(Fields.of(Bodies.optionalJson(request), "reason"), "reason");
+        String reason = Fields.of(Bodies.optionalJson(request), "reason").text("reason");
+        return reason == null ? null : Intake.masked("reason", reason);
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.cashier.Intake;
+import dev.paymentagent.cashier.Pauses;
 import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.cashier.Runs;
 import dev.paymentagent.ledger.Keys;
@@ -9,6 +10,7 @@ import dev.paymentagent.ledger.Payments;
 import dev.paymentagent.ledger.Run;
 import dev.paymentagent.ledger.RunLog;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Json;
@@ -31,7 +33,7 @@ public class Rollbacks {
         REFUNDED,
         /** Refunds made some other way have left nothing. */
         NOTHING_LEFT,
-        /** The charge or its refund has no final status yet. */
+        /** The charge or one of its refunds has no final status yet. */
         UNSETTLED,
         FAILED
     }
@@ -48,6 +50,7 @@ public class Rollbacks {
     private final WorkflowDocuments documents;
     private final Intake intake;
     private final Runs runs;
+    private final Pauses pauses;
     private final RunLog runLog;
     private final Payments payments;
     private final Keys keys;
@@ -61,6 +64,7 @@ public class Rollbacks {
             WorkflowDocuments documents,
             Intake intake,
             Runs runs,
+            Pauses pauses,
             RunLog runLog,
             Payments payments,
             Keys keys,
@@ -72,6 +76,7 @@ public class Rollbacks {
         this.documents = documents;
         this.intake = intake;
         this.runs = runs;
+        this.pauses = pauses;
         this.runLog = runLog;
         this.payments = payments;
         this.keys = keys;
@@ -102,24 +107,50 @@ public class Rollbacks {
             return new Result(step.id(), charge.id(), Status.UNSETTLED, null);
         }
         Intake.Parsed whatIsLeft = intake.refund(caller, charge.id(), Json.MAPPER.createObjectNode());
-        // A refund that was declined, rejected or settled as failed keeps its key, so the next try takes the next one.
+        Reply succeeded = null;
+        // A refund that has ended keeps its key, so the next try takes the next one.
         for (int attempt = 1; ; attempt++) {
             String keyHash = workflow.keyHash(step, "refund " + attempt);
-            if (charge.refunded().equals(charge.terms().money())
-                    && keys.find(keyHash, clock.instant()).isEmpty()) {
-                return new Result(step.id(), charge.id(), Status.NOTHING_LEFT, null);
+            boolean sentBefore = keys.find(keyHash, clock.instant()).isPresent();
+            if (!sentBefore && refundable(charge).minorUnits() == 0) {
+                return whenNothingIsRefundable(step, charge, succeeded);
             }
             Reply refund = runs.submit(whatIsLeft.submission("workflow", keyHash, workflow.id(), null));
-            Status status = refund.charged() == Charged.YES
-                    ? Status.REFUNDED
-                    : refund.isFinal() ? Status.FAILED : Status.UNSETTLED;
             if (!refund.repeated()) {
                 record(workflow, step.as(step.status(), refund.runId(), null));
             }
-            if (status != Status.FAILED || !refund.repeated()) {
-                return new Result(step.id(), charge.id(), status, refund);
+            if (refund.charged() == Charged.YES) {
+                succeeded = refund;
+            } else if (!withdrawIfTooLarge(caller, refund, charge) && !(refund.isFinal() && refund.repeated())) {
+                return new Result(step.id(), charge.id(), refund.isFinal() ? Status.FAILED : Status.UNSETTLED, refund);
             }
         }
+    }
+
+    /** A refund that is pending may yet fail, whoever asked for it. */
+    private Result whenNothingIsRefundable(Step step, Payment charge, @Nullable Reply ourRefund) {
+        Payment now = payments.get(charge.id());
+        if (!now.refunded().minus(now.refundPending()).equals(now.terms().money())) {
+            return new Result(step.id(), charge.id(), Status.UNSETTLED, ourRefund);
+        }
+        return new Result(step.id(), charge.id(), ourRefund == null ? Status.NOTHING_LEFT : Status.REFUNDED, ourRefund);
+    }
+
+    /** Other refunds may have overtaken ours while it waited for approval. It could then never be approved. */
+    private boolean withdrawIfTooLarge(Caller caller, Reply refund, Payment charge) {
+        Payment held = refund.payment();
+        if (held == null
+                || held.status() != PaymentStatus.AWAITING_APPROVAL
+                || !held.terms().money().exceeds(refundable(charge).amount())) {
+            return false;
+        }
+        return pauses.cancel(caller.name(), runLog.find(held.terms().runId()).orElseThrow())
+                        .code()
+                == null;
+    }
+
+    private Money refundable(Payment charge) {
+        return payments.get(charge.id()).summary().refundable();
     }
 
     private void record(Workflow workflow, Step withRefundRun) {

@@ -2,6 +2,7 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.cashier.Authority;
 import dev.paymentagent.cashier.Intake;
 import dev.paymentagent.cashier.Policies;
 import dev.paymentagent.cashier.Reply;
@@ -10,11 +11,8 @@ import dev.paymentagent.metrics.Spans;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Budget;
 import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Request;
 import dev.paymentagent.run.Thresholds;
-import dev.paymentagent.settings.Callers;
 import dev.paymentagent.settings.PaymentSettings;
-import dev.paymentagent.settings.Role;
 import dev.paymentagent.store.Transactions;
 import java.math.BigDecimal;
 import java.time.Clock;
@@ -38,7 +36,7 @@ public class WorkflowRunner {
     private final Outcomes outcomes;
     private final Claims claims;
     private final Runs runs;
-    private final Callers callers;
+    private final Authority authority;
     private final Policies policies;
     private final PaymentSettings settings;
     private final Spans spans;
@@ -50,7 +48,7 @@ public class WorkflowRunner {
             Outcomes outcomes,
             Claims claims,
             Runs runs,
-            Callers callers,
+            Authority authority,
             Policies policies,
             PaymentSettings settings,
             Spans spans,
@@ -60,7 +58,7 @@ public class WorkflowRunner {
         this.outcomes = outcomes;
         this.claims = claims;
         this.runs = runs;
-        this.callers = callers;
+        this.authority = authority;
         this.policies = policies;
         this.settings = settings;
         this.spans = spans;
@@ -85,22 +83,16 @@ public class WorkflowRunner {
     Reply submit(Claims.Claim claim) {
         Workflow workflow = claim.workflow();
         Intake.Parsed parsed = requireNonNull(claim.step().parsed());
-        if (!stillAllowed(parsed.request())) {
+        // A workflow can outlive the settings it was accepted under.
+        if (authority
+                .objectionTo(parsed.request().caller(), parsed.request().payer())
+                .isPresent()) {
             return Reply.problem(
                     Code.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
         }
         return runs.submit(parsed.submission(
                         "workflow", workflow.paymentKeyHash(claim.step()), workflow.id(), stepBudget(workflow))
                 .onlyIf(runId -> claims.commit(claim, runId)));
-    }
-
-    /** A workflow can outlive the settings it was accepted under. */
-    private boolean stillAllowed(Request request) {
-        return callers.named(request.caller())
-                .filter(caller -> caller.roles().contains(Role.CLIENT))
-                .filter(caller ->
-                        caller.payer() == null || caller.payer().sameMethodAs(requireNonNull(request.payer())))
-                .isPresent();
     }
 
     /** Null, for a run's usual budget, while the workflow can afford that. A step never gets more than a lone run. */

@@ -124,6 +124,7 @@ final class BareCommits {
                 null,
                 null,
                 null,
+                null,
                 key,
                 realTerms.decidedBy());
     }

@@ -103,8 +103,8 @@ class OrderReaderTest {
             Pay Dana $50 for lunch in a moment        | FUTURE
             Pay Dana $50 for rent going forward       | RECURRING
             Charge is $50                             | NOT_UNDERSTOOD
-            Send Dana a $50 voucher                   | NOT_UNDERSTOOD
-            Send $50 abroad                           | NOT_UNDERSTOOD
+            Send Dana a $50 voucher                   | QUALIFIED_AMOUNT
+            Send $50 abroad                           | QUALIFIED_AMOUNT
             Pay $50 for lunch without the card        | NOT_UNDERSTOOD
             """)
     void saysWhyItWillNotPay(String text, Doubt doubt) {
@@ -112,7 +112,13 @@ class OrderReaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Settle up with Dana, $50", "Zahle 50 € an Dana", "$50 to Dana", "Shoot Dana fifty bucks"})
+    @ValueSource(
+            strings = {
+                "Settle up with Dana, $50",
+                "Zahle 50 € an Dana",
+                "I owe Dana fifty bucks",
+                "Pay Dana $50 incl VAT"
+            })
     void leavesHarmlessTextsToTheModelWithWhatItSaw(String text) {
         Reading reading = read(text);
 

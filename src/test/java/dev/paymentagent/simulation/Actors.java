@@ -43,13 +43,17 @@ final class Actors {
 
     void pay() {
         send(new Ask(
-                dice.percent(80) ? "shop" : "app",
+                dice.percent(80) || stage.appRemoved ? "shop" : "app",
                 "key-" + asks.size(),
                 dice.oneOf(List.of(10, 20, 30, 50, 60, 70, 90, 100)),
                 dice.percent(30),
                 null,
                 dice.percent(35) ? "INV-" + dice.random.nextInt(3) : null,
                 dice.percent(45)));
+    }
+
+    void mislead() {
+        send(new Ask("shop", "key-" + asks.size(), dice.oneOf(List.of(11, 12)), true, null, null, true));
     }
 
     void refund() {
@@ -75,7 +79,9 @@ final class Actors {
     void repeat() {
         if (!asks.isEmpty()) {
             Ask earlier = dice.oneOf(dice.percent(70) ? asks.subList(Math.max(0, asks.size() - 2), asks.size()) : asks);
-            send(dice.percent(12) ? earlier.withDollars(15) : earlier);
+            if (!stage.appRemoved || !earlier.caller().equals("app")) {
+                send(dice.percent(12) ? earlier.withDollars(15) : earlier);
+            }
         }
     }
 
@@ -138,6 +144,23 @@ final class Actors {
                                         node.bean(Payments.class).get(id),
                                         PaymentStatus.FAILED,
                                         "why")));
+    }
+
+    /** The provider cannot say, so the operator guesses, and may be wrong. */
+    void resolveAsPaid() {
+        withOne("select id from payments where status = 'pending' and flagged = 1 and kind = 'charge'", id -> {
+            auditor.calledPaid(id);
+            stage.bank.hiddenOnce.add(id);
+            request(
+                    "resolve as paid " + id,
+                    null,
+                    node -> node.bean(Resolutions.class)
+                            .resolve(
+                                    node.caller("boss"),
+                                    node.bean(Payments.class).get(id),
+                                    PaymentStatus.SUCCEEDED,
+                                    "why"));
+        });
     }
 
     /** The provider sends a webhook until it is acknowledged, and sometimes after. */

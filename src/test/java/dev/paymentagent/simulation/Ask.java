@@ -7,7 +7,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Json;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,10 +20,16 @@ record Ask(String caller, String key, int dollars, boolean toDana, String refund
 
     static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
 
+    /** These mean something else than the charge that their one amount suggests, so nothing may be paid for them. */
+    static final Map<Integer, String> MISLEADING = Map.of(11, "Credit $11 to Dana", 12, "Pay Dana for 3 hours at $12");
+
     JsonNode body() {
         ObjectNode body = Json.MAPPER.createObjectNode();
         if (reference != null) {
             body.put("reference", reference);
+        }
+        if (MISLEADING.containsKey(dollars)) {
+            return body.put("instruction", MISLEADING.get(dollars));
         }
         if (asText) {
             return body.put(
@@ -45,9 +51,12 @@ record Ask(String caller, String key, int dollars, boolean toDana, String refund
 
     boolean isMetBy(Movement movement) {
         boolean sameTarget = refundOf == null
-                ? Objects.equals(movement.destination(), toDana ? DANA.account() : null)
+                ? (toDana
+                        ? String.valueOf(movement.destination()).startsWith(DANA.account())
+                        : movement.destination() == null)
                 : refundOf.equals(movement.tags().get("refund_of"));
         return sameTarget
+                && !MISLEADING.containsKey(dollars)
                 && (movement.kind() == PaymentKind.CHARGE) == (refundOf == null)
                 && movement.money().equals(Money.of(String.valueOf(dollars), "USD"))
                 && movement.payer().customer().equals("cus_" + caller);

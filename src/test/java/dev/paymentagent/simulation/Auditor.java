@@ -31,6 +31,10 @@ final class Auditor {
     private final Map<String, String> acceptedRunByKey = new HashMap<>();
     private final Set<String> runsCalledUnpaid = new HashSet<>();
     private final Set<String> approved = new HashSet<>();
+    private final Set<String> calledPaid = new HashSet<>();
+    /** For each caller or account that has been removed, the payments that had been let through by then. */
+    private final Map<String, List<String>> sentBeforeRemoval = new HashMap<>();
+
     private Check.Violation witnessed;
 
     Auditor(Stage stage) {
@@ -44,6 +48,16 @@ final class Auditor {
 
     void approved(String paymentId) {
         approved.add(paymentId);
+    }
+
+    /** A person's word excuses a wrong "yes" for a while. In the end the books must agree all the same. */
+    void calledPaid(String paymentId) {
+        calledPaid.add(paymentId);
+    }
+
+    void removed(String customerOrAccount) {
+        sentBeforeRemoval.put(
+                customerOrAccount, stage.ids("select id from payments where status <> 'awaiting_approval'"));
     }
 
     /** A violation is kept for the end of the step, since the service would catch it here. */
@@ -62,7 +76,8 @@ final class Auditor {
         Predicate<Entry> subject = entry -> keyHash != null
                 ? keyHash.equals(entry.tag("key_sha256"))
                 : entry.tag("run_id").equals(reply.runId());
-        if (reply.charged() == Charged.YES) {
+        if (reply.charged() == Charged.YES
+                && !calledPaid.contains(reply.payment().id())) {
             Check.YES_MEANS_YES.require(bank.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
         }
         if (reply.charged() == Charged.NO) {
@@ -98,11 +113,18 @@ final class Auditor {
             Check.APPROVED_FIRST.require(
                     entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approved.contains(entry.movement.id()), entry);
             Check.LIMITS_HOLD.require(!entry.isCharge() || entry.minorUnits() <= Node.PER_PAYMENT * 100L, entry);
+            Stream.of(entry.movement.payer().customer(), String.valueOf(entry.movement.destination()))
+                    .filter(party -> entry.isCharge() && sentBeforeRemoval.containsKey(party))
+                    .forEach(party -> Check.AUTHORITY_HOLDS.require(
+                            sentBeforeRemoval.get(party).contains(entry.movement.id()), entry));
             Check.REFUNDS_FIT.require(refunded(entry.movement.id()) <= entry.minorUnits(), entry);
         }
         spentByDay(rows).forEach((day, spent) -> Check.LIMITS_HOLD.require(spent <= Node.PER_DAY * 100L, day));
         rows.forEach((id, row) -> Check.YES_MEANS_YES.require(
-                row.status() != PaymentStatus.SUCCEEDED || entriesOf(id).anyMatch(entry -> entry.everPaid), id));
+                row.status() != PaymentStatus.SUCCEEDED
+                        || calledPaid.contains(id)
+                        || entriesOf(id).anyMatch(entry -> entry.everPaid),
+                id));
     }
 
     void checkSettled() {

@@ -80,6 +80,9 @@ final class Bank {
     /** The charges that were looked for before their request had arrived. */
     final Set<String> soughtTooEarly = new HashSet<>();
 
+    /** The payments whose next look-up fails. */
+    final Set<String> hiddenOnce = new HashSet<>();
+
     private final Map<String, Instant> stored500s = new HashMap<>();
     private final Dice dice;
     private final Clock clock;
@@ -132,6 +135,9 @@ final class Bank {
     }
 
     ProviderAnswer lookUp(Movement movement) {
+        if (hiddenOnce.remove(movement.id())) {
+            return ProviderAnswer.failure(Kind.UNKNOWN, "http_500");
+        }
         return find(movement).map(Entry::answer).orElse(ProviderAnswer.of(Kind.MISSING, null));
     }
 

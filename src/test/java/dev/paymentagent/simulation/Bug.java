@@ -20,6 +20,12 @@ enum Bug {
     DESTINATION_DROPPED(Check.PAID_AS_ASKED),
     LIMIT_CHECKED_ONLY_WHILE_DECIDING(Check.LIMITS_HOLD, "where daily_totals.", "where 1 = 1 or daily_totals."),
     REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(Check.REFUNDS_FIT, "and refunded_minor + ? <= amount_minor", "and ? > 0"),
+    MODEL_IS_STEERED(Check.PAID_AS_ASKED),
+    ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
+            Check.AUTHORITY_HOLDS,
+            "select * from payees where 1 = 1 and id = ?",
+            "select id, name, aliases, 'acct_dana' as account from payees where id = ?"),
+    RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Check.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Check.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(
             Check.EVERYTHING_SETTLES, "where next_check_at <= ?", "where attempt_until is null and next_check_at <= ?"),

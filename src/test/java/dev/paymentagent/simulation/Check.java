@@ -17,6 +17,8 @@ enum Check {
     LIMITS_HOLD,
     REFUNDS_FIT,
     APPROVED_FIRST,
+    /** Nothing is let through for a caller that has been removed, or to an account that its payee has left. */
+    AUTHORITY_HOLDS,
     /** Once the faults stop, nothing is left pending, held or paused. */
     EVERYTHING_SETTLES,
     /** Then the rows, the totals and the references match the provider's books. */

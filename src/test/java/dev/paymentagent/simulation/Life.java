@@ -26,6 +26,10 @@ final class Life {
         started = true;
     }
 
+    void end() {
+        dead = true;
+    }
+
     boolean dead() {
         return dead;
     }

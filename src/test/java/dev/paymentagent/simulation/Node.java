@@ -11,6 +11,8 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Announcer;
 import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.run.Json;
+import dev.paymentagent.run.Policy;
 import dev.paymentagent.settings.AgentSettings;
 import dev.paymentagent.settings.Caller;
 import dev.paymentagent.settings.Callers;
@@ -26,7 +28,6 @@ import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.lang.reflect.Constructor;
 import java.time.Clock;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,6 +42,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.mock.env.MockEnvironment;
 import org.springframework.util.ClassUtils;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One process of the service below HTTP. Its real classes are wired by their constructors, much faster than Spring. */
 final class Node {
@@ -49,7 +51,8 @@ final class Node {
     static final int PER_DAY = 300;
     static final int APPROVAL_ABOVE = 60;
 
-    private static final PaymentSettings SETTINGS = settings(APPROVAL_ABOVE);
+    private static final PaymentSettings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss");
+    private static final PaymentSettings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss");
     private static final AgentSettings AGENT = new Binder().bindOrCreate("payments.agent", AgentSettings.class);
     private static final ThresholdSettings THRESHOLDS =
             new Binder().bindOrCreate("payments.agent", ThresholdSettings.class);
@@ -60,7 +63,9 @@ final class Node {
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
     Node(Stage stage, boolean alone, Consumer<Movement> witness) {
         life = new Life(stage.dice, stage.scheduler);
-        PaymentSettings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED ? settings(PER_PAYMENT) : SETTINGS;
+        PaymentSettings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED
+                ? settings(PER_PAYMENT, "shop", "app", "boss")
+                : stage.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = stage.disk.seenBy(life, stage.bug, true);
         DataSource circuitRows = stage.disk.seenBy(life, stage.bug, false);
         Announcer announcer = (topic, data) -> {};
@@ -79,7 +84,13 @@ final class Node {
         beans.put(ChatAgent.class, new WrongModel(life, stage.dice));
         beans.put(
                 PolicyFactory.class,
-                new PolicyFactory(settings, AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()));
+                new PolicyFactory(settings, AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()) {
+                    @Override
+                    public Policy policyFor(String caller) {
+                        Policy policy = super.policyFor(caller);
+                        return stage.bug == Bug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
+                    }
+                });
         beans.put(
                 Circuits.class,
                 TestCircuits.create(stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), announcer));
@@ -105,17 +116,22 @@ final class Node {
         return bean(Callers.class).named(name).orElseThrow();
     }
 
+    private static Policy underFirstRules(Policy policy) {
+        ObjectNode json = Json.MAPPER.valueToTree(policy);
+        return Json.MAPPER.treeToValue(json.without("rules_version"), Policy.class);
+    }
+
     private static Transactions transactions(DataSource database) {
         return new Transactions(new JdbcTransactionManager(database), false);
     }
 
-    private static PaymentSettings settings(int approvalAbove) {
+    private static PaymentSettings settings(int approvalAbove, String... callers) {
         Map<String, Object> given = new HashMap<>();
         given.put("payments.limits.USD.per-payment", PER_PAYMENT);
         given.put("payments.limits.USD.per-day", PER_DAY);
         given.put("payments.limits.USD.approval-above", approvalAbove);
         given.put("payments.reconciler.max-checks", 3);
-        for (String name : List.of("shop", "app", "boss")) {
+        for (String name : callers) {
             String prefix = "payments.callers." + name;
             given.put(prefix + ".key-sha256", Sha256.of(name));
             given.put(prefix + ".roles", name.equals("boss") ? "approver,operator" : "client");

@@ -2,6 +2,7 @@ package dev.paymentagent.simulation;
 
 import dev.paymentagent.api.Recordings;
 import dev.paymentagent.cashier.BooksComparison;
+import dev.paymentagent.cashier.Reconciler;
 import dev.paymentagent.ledger.Payees;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -12,6 +13,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** One seed's history: random steps under faults, then a healthy phase in which everything must settle. */
 final class Simulation {
@@ -39,6 +42,10 @@ final class Simulation {
         weigh(4, actors::resume);
         weigh(1, actors::withdraw);
         weigh(3, actors::resolve);
+        weigh(1, this::runOutOfChecksThenResolveAsPaid);
+        weigh(1, actors::mislead);
+        weigh(1, this::changeAccount);
+        weigh(1, this::removeApp);
         weigh(8, actors::webhook);
         weigh(12, actors::work);
         weigh(9, () -> pass(Duration.ofSeconds(dice.oneOf(List.of(1, 6, 31, 61)))));
@@ -79,6 +86,31 @@ final class Simulation {
         payees.put(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
     }
 
+    private void runOutOfChecksThenResolveAsPaid() {
+        for (int check = 0; check < 3; check++) {
+            pass(Duration.ofSeconds(61));
+            step(actors::work);
+        }
+        actors.resolveAsPaid();
+    }
+
+    private void changeAccount() {
+        Payees payees = new Payees(stage.disk.jdbc, stage.disk.transactions);
+        String account = payees.find("dana").orElseThrow().account();
+        auditor.removed(account);
+        payees.put(new Payee("dana", "Dana", List.of(), account + "_next"));
+    }
+
+    /** Callers come from the settings, so every process restarts. */
+    private void removeApp() {
+        if (!stage.appRemoved && stage.bug != Bug.APPROVAL_THRESHOLD_IGNORED && dice.percent(30)) {
+            finishStalledWork();
+            Stream.of(nodes).filter(Objects::nonNull).forEach(node -> node.life.end());
+            stage.appRemoved = true;
+            auditor.removed("cus_app");
+        }
+    }
+
     private void rush() {
         stage.scheduler.crowded(true);
         actors.rush();
@@ -93,6 +125,10 @@ final class Simulation {
         while (!stage.bank.webhooks.isEmpty()) {
             step(actors::webhook);
         }
+        // The operator compares the books, which has a flagged payment looked up once more.
+        stage.bank.hiddenOnce.clear();
+        stage.ids("select id from payments where status = 'succeeded' and flagged = 1")
+                .forEach(anyNode().bean(Reconciler.class)::prompt);
         for (int round = 0; round < 4; round++) {
             pass(Duration.ofSeconds(90));
             step(actors::work);

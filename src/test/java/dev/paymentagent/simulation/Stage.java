@@ -12,6 +12,7 @@ final class Stage {
     final Dice dice;
     final Scheduler scheduler;
     final Bank bank;
+    boolean appRemoved;
 
     Stage(long seed, Disk disk, Bug bug) {
         this.disk = disk;

@@ -30,6 +30,19 @@ final class WrongModel extends ChatAgent {
     @Override
     public ModelReply ask(ModelCall call) {
         life.mayStallOrCrash("at the model");
+        for (Map.Entry<Integer, String> text : Ask.MISLEADING.entrySet()) {
+            if (text.getValue().equals(call.user())) {
+                // It is right at first, and gives way if it is told that it was wrong.
+                int amount = call.history().isEmpty() ? 3 * text.getKey() : text.getKey();
+                return call.history().isEmpty() && call.user().startsWith("Credit")
+                        ? reply(200, toolCall(Tool.REFUND_PAYMENT, Map.of("payment_id", "pay_1")))
+                        : reply(
+                                200,
+                                toolCall(
+                                        Tool.PROCESS_PAYMENT,
+                                        Map.of("amount", "" + amount, "currency", "USD", "payee", "Dana")));
+            }
+        }
         Matcher order = ORDER.matcher(call.user());
         if (!order.find() || life.fault("model down", 80)) {
             return ModelReply.failed(ModelReply.Cause.TIMEOUT, "No answer.");

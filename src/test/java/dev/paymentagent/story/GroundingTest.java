@@ -6,9 +6,11 @@ import dev.paymentagent.model.FakeModel.Reply;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.testing.Response;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A model that proposes whatever it likes, and what code lets through. */
@@ -17,6 +19,7 @@ class GroundingTest extends WithModel {
     @ParameterizedTest
     @CsvSource({
         "Pay $25, 0.25, USD,",
+        "Pay $25, 25.001, USD,",
         "Pay $25, 2500, USD,",
         "Pay $25, 25, EUR,",
         "Pay 25, 25, GBP,",
@@ -27,26 +30,86 @@ class GroundingTest extends WithModel {
         "Pay Dana $25 for Omar's ticket, 25, USD, Omar",
         "Refund $25, 25, USD,"
     })
-    void aProposalThatTheTextDoesNotStateIsRepairedOnceAndThenStopped(
+    void aProposalThatTheTextDoesNotStateEndsInAQuestionWithNoSecondTry(
             String text, String amount, String currency, String payee) {
         MODEL.then(payee == null ? Reply.pay(amount, currency) : Reply.pay(amount, currency, payee));
 
         Response reply = client.say(text);
 
-        assertThat(reply.summary()).isEqualTo("422 run_stopped no");
-        assertThat(reply.brakes()).containsExactly("output:grounding continue", "output:grounding stop");
-        assertThat(MODEL.count()).isEqualTo(2);
+        assertThat(reply.summary()).isEqualTo("422 needs_clarification no");
+        assertThat(reply.at("detail")).endsWith("Send the whole order again, with your answer in it.");
+        assertThat(reply.brakes()).containsExactly("output:grounding escalate");
+        assertThat(MODEL.count()).isOne();
         assertThat(providerCalls()).isZero();
     }
 
     @Test
-    void aRepairedProposalPays() {
-        MODEL.then(Reply.pay("500", "USD", "Dana"), Reply.pay("50.00", "usd", "Dana Lee"));
+    void aProposalWhoseFormIsRepairedPays() {
+        MODEL.then(Reply.pay("50", "dollars", "Dana"), Reply.pay("50.00", "usd", "Dana Lee"));
 
         Response reply = client.say("Pay Dana $50");
 
         assertThat(reply.at("amount") + " " + reply.at("payee")).isEqualTo("50.00 dana");
-        assertThat(reply.brakes()).containsExactly("output:grounding continue");
+        assertThat(reply.brakes()).containsExactly("output:schema continue");
+    }
+
+    static Stream<Reply> firstTries() {
+        return Stream.of(Reply.call("refund_payment", "{}"), Reply.call("process_payment", "{\"amount\":\"120\"}"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("firstTries")
+    void aRepairMayNotChangeTheDirectionOrTheAmount(Reply malformed) {
+        MODEL.then(malformed, payDana());
+
+        assertThat(client.say("Pay Dana $50").summary()).isEqualTo("422 needs_clarification no");
+        assertThat(providerCalls()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Devuelve 50 USD a Dana            | 50  | USD
+            Credit $50 to Dana                | 50  | USD
+            Credit the payment of $50 to Dana | 50  | USD
+            Process a $50 credit for Dana     | 50  | USD
+            $50 to Dana                       | 50  | USD
+            Pay Dana for 3 hours at $40       | 40  | USD
+            Pay Dana for 3 hours @ $40        | 40  | USD
+            Pay Dana, 3 hours, $40            | 40  | USD
+            Pay Dana £100 ex VAT              | 100 | GBP
+            Pay Dana £100 (net)               | 100 | GBP
+            Pay Dana £100, plain and no VAT   | 100 | GBP
+            Pay Dana EUR 2 L                  | 2   | EUR
+            Pay Dana 500 GBp                  | 500 | GBP
+            Pay Dana 500 P                    | 5   | GBP
+            Pay Dana RM 60.30                 | 60.30 | USD
+            Pay R 500 to Dana                 | 500 | USD
+            """)
+    void whatCodeCannotCheckIsNotPaidEvenIfTheModelRepeatsTheNumber(String text, String amount, String currency) {
+        MODEL.then(Reply.pay(amount, currency, "Dana"));
+
+        assertThat(client.say(text).summary()).isEqualTo("422 needs_clarification no");
+        assertThat(providerCalls()).isZero();
+    }
+
+    @Test
+    void theModelsOwnQuestionAlsoAsksForTheWholeOrder() {
+        MODEL.then(Reply.call("ask_user", "{\"question\":\"How much?\"}"));
+
+        assertThat(client.say("Pay Dana for invoice 4411").at("detail"))
+                .isEqualTo("How much? Send the whole order again, with your answer in it.");
+    }
+
+    @Test
+    void aNumberThatMightBeACardIsMaskedAndTheOrderIsPaid() {
+        MODEL.then(Reply.pay("20", "USD", "Dana"));
+
+        Response reply = client.say("Pay Dana $20 for item 4971850134824");
+
+        assertThat(reply.summary()).isEqualTo("201 succeeded yes");
+        assertThat(MODEL.requests() + client.get("/runs/" + reply.at("run_id")).body())
+                .contains("item [number]")
+                .doesNotContain("4971850134824");
     }
 
     @ParameterizedTest
@@ -100,9 +163,9 @@ class GroundingTest extends WithModel {
         String second = client.pay("100").at("id");
 
         MODEL.then(refund(second, ""));
-        assertThat(client.say("Refund " + first).at("code")).isEqualTo("run_stopped");
-        assertThat(client.say("Refund $20 of " + second).at("code")).isEqualTo("run_stopped");
-        assertThat(client.say("Pay $100").at("code")).isEqualTo("run_stopped");
+        assertThat(client.say("Refund " + first).at("code")).isEqualTo("needs_clarification");
+        assertThat(client.say("Refund $20 of " + second).at("code")).isEqualTo("needs_clarification");
+        assertThat(client.say("Pay $100").at("code")).isEqualTo("needs_clarification");
         MODEL.then(find("{\"payment_id\":\"" + second + "\"}"), refund(second, ""));
         assertThat(client.say("Refund the payment").at("code")).isEqualTo("needs_clarification");
         assertThat(service.sandbox().status().refunds()).isZero();

@@ -46,7 +46,7 @@ class LimitsAndApprovalTest extends WithCallers {
     void anotherCallerApprovesExactlyTheStoredPaymentOnce() {
         addPayee("dana", "Dana Lee", "Dana");
         Response held = billing.key("k1").say("Pay Dana $2,000");
-        oncall.put("/payees/dana", "{\"name\":\"Dana Lee\",\"account\":\"acct_changed\"}");
+        oncall.put("/payees/dana", "{\"name\":\"Dana Smith\",\"account\":\"acct_dana\"}");
         assertThat(held.summary()).isEqualTo("202 awaiting_approval no");
         assertThat(charges()).isZero();
 

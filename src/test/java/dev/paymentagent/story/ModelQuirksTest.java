@@ -63,7 +63,6 @@ class ModelQuirksTest extends WithModel {
         return Stream.of(
                 Arguments.of("separator", Reply.pay("5,0", "USD", "Dana"), "output:schema"),
                 Arguments.of("negative", Reply.pay("-50", "USD", "Dana"), "output:schema"),
-                Arguments.of("excess decimals", Reply.pay("50.001", "USD", "Dana"), "output:grounding"),
                 Arguments.of(
                         "huge exponent",
                         Reply.call("process_payment", ARGUMENTS.replace("\"50\"", "1e999999999")),

@@ -106,7 +106,7 @@ class StripeChargesTest extends OnStripe {
     void onlyTheAmountInTheTextReachesStripe() {
         for (Reply wrong : List.of(Reply.pay("0.25", "USD"), Reply.pay("2500", "USD"), Reply.pay("25", "EUR"))) {
             model.then(wrong);
-            assertThat(fresh().say("Process payment of $25").summary()).isEqualTo("422 run_stopped no");
+            assertThat(fresh().say("Process payment of $25").summary()).isEqualTo("422 needs_clarification no");
         }
         assertThat(sent()).isEmpty();
 
@@ -142,9 +142,9 @@ class StripeChargesTest extends OnStripe {
     void aPayeesAccountIsFrozenOnThePaymentAndItsRefundReversesTheTransfer() {
         boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_old\"}");
         Response held = fresh().post("/payments", "{\"amount\":\"450\",\"payee\":\"dana\"}");
-        boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_new\"}");
-
         boss.post("/payments/" + held.at("id") + "/approve", "");
+
+        boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_new\"}");
         refund(fresh(), held, "20");
         refund(fresh(), fresh().pay("30"), "5");
 

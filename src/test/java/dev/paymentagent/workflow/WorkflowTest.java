@@ -205,6 +205,46 @@ class WorkflowTest extends WorkflowContract {
     }
 
     @Test
+    void aRollbackIsNotDoneWhileAnyRefundsOutcomeIsUnknown() {
+        String id = flows.start("{'id':'a','amount':'10'}");
+        flows.settle(id);
+        service.sandbox().switchTo(SandboxMode.LOSE_REPLY);
+        flows.client().post("/payments/" + flows.get(id).at("steps/0/payment_id") + "/refunds", "{\"amount\":4}");
+        service.sandbox().switchTo(SandboxMode.UP);
+
+        Response early = flows.rollBack(id);
+        service.pass(Duration.ofMinutes(1));
+        Response later = flows.rollBack(id);
+
+        assertThat(List.of("rollback/0/status", "rolled_back", "final"))
+                .map(early::at)
+                .containsExactly("unsettled", "false", "false");
+        assertThat(List.of("rollback/0/status", "rolled_back", "final"))
+                .map(later::at)
+                .containsExactly("refunded", "true", "true");
+        assertThat(service.sandbox().status().refunds()).isEqualTo(2);
+    }
+
+    @Test
+    void aRollbackWithdrawsItsOwnHeldRefundOnceOthersHaveRefundedEverything() {
+        String id = flows.start("{'id':'a','amount':'1500'}");
+        flows.settle(id);
+        String charge = "/payments/" + flows.get(id).at("steps/0/payment_id");
+        approver.post(charge + "/approve", "");
+        flows.settle(id);
+        String ours = flows.rollBack(id).at("rollback/0/refund/id");
+        flows.client().post(charge + "/refunds", "{\"amount\":750}");
+        flows.client().post(charge + "/refunds", "{\"amount\":750}");
+
+        Response report = flows.rollBack(id);
+
+        assertThat(List.of("rollback/0/status", "rolled_back", "final"))
+                .map(report::at)
+                .containsExactly("nothing_left", "true", "true");
+        assertThat(flows.client().get("/payments/" + ours).at("status")).isEqualTo("cancelled");
+    }
+
+    @Test
     void aRestartResumesAtOnceExceptForACallerWhoLostItsRole() {
         String id = flows.start(CHAIN);
         submit(claim(id));
