@@ -5,6 +5,9 @@ server:
     # A run holds its thread while it waits for a model. The limits on load follow from this number.
     threads.max: 1600
     accept-count: 2048
+    # A client that stops in the middle of a request is dropped sooner than one that rests between two.
+    connection-timeout: 10s
+    keep-alive-timeout: 60s
 
 management:
   # Traces start once an endpoint is set. Every run's trace id should then lead to a trace.
@@ -23,3 +26,6 @@ logging:
     org.springframework.boot.jdbc.health: error
     org.springframework.jdbc.support.JdbcTransactionManager: "off"
     org.springframework.transaction.support.TransactionTemplate: "off"
+    # These quote a request that they cannot parse, with any key or cookie in it.
+    org.apache.coyote.http11.Http11Processor: warn
+    org.apache.tomcat.util.http: warn

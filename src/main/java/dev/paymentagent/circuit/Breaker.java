@@ -125,10 +125,10 @@ final class Breaker {
         }
     }
 
-    /** The result of a call admitted before the circuit last moved. Resilience4j is told to ignore it. */
+    /** A result that is out of date: the circuit moved, or the process stood still, during its call. It is ignored. */
     static final class LateResult extends RuntimeException {
         LateResult() {
-            super("the circuit moved during the call", null, false, false);
+            super("the result is out of date", null, false, false);
         }
     }
 }

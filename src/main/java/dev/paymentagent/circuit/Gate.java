@@ -71,9 +71,9 @@ final class Gate {
             long admittedIn = epoch;
             breaker.run(call, () -> {
                 performUnlocked(call, trial ? trialTimeout : timeout);
-                return epoch == admittedIn;
+                return epoch == admittedIn && !call.failedInAStall();
             });
-            boolean late = epoch != admittedIn;
+            boolean late = epoch != admittedIn || call.failedInAStall();
             if (trial) {
                 meters.trial(late ? "late" : call.fault().isPresent() ? "failure" : "success");
             }

@@ -19,6 +19,7 @@ final class GuardedCall<T> {
     private @Nullable T result;
     private @Nullable Throwable thrown;
     private @Nullable String fault;
+    private boolean failedInAStall;
 
     GuardedCall(Function<Duration, T> work, Function<T, Optional<String>> faultIn) {
         this.work = work;
@@ -26,6 +27,7 @@ final class GuardedCall<T> {
     }
 
     void perform(Duration timeout) {
+        long started = Stalls.mark();
         try {
             T answer = requireNonNull(work.apply(timeout));
             // The cause reaches metric labels and the actuator, where a dependency's own words must not.
@@ -38,6 +40,12 @@ final class GuardedCall<T> {
             thrown = failure;
             fault = "exception";
         }
+        failedInAStall = fault != null && Stalls.since(started);
+    }
+
+    /** Whether the failure may be this process's own doing, because it stood still during the call. */
+    boolean failedInAStall() {
+        return failedInAStall;
     }
 
     boolean performed() {

@@ -8,12 +8,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
@@ -112,5 +115,11 @@ public class StoreConfiguration {
     @Bean
     Transactions transactions(PlatformTransactionManager manager, Database database) {
         return new Transactions(manager, database.sqlite());
+    }
+
+    @Bean
+    @Nullable
+    HealthIndicator dbWritesHealthIndicator(Database database, JdbcClient jdbc, Transactions transactions) {
+        return database.sqlite() ? new WriteHealth(jdbc, transactions) : null;
     }
 }

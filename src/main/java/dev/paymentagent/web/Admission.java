@@ -23,6 +23,8 @@ import org.springframework.web.filter.OncePerRequestFilter;
 /** Turns away, at once, what would only queue. Health checks and metrics are always let in. */
 final class Admission extends OncePerRequestFilter {
 
+    static final String BUSY = "The service is busy. Please try again shortly.";
+
     private final Semaphore room;
     private final @Nullable RateLimit rateLimit;
     private final TurnedAway turnedAway;
@@ -39,7 +41,10 @@ final class Admission extends OncePerRequestFilter {
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
         // On the open default a page's own files come as the one caller's, and would use up its rate.
-        return request.getServletPath().startsWith("/actuator/") || SecurityConfiguration.PAGES.matches(request);
+        // Webhooks need no key, so AnonymousRequests bounds them.
+        return request.getServletPath().startsWith("/actuator/")
+                || request.getServletPath().equals(StripeWebhookController.PATH)
+                || SecurityConfiguration.PAGES.matches(request);
     }
 
     @Override
@@ -50,9 +55,7 @@ final class Admission extends OncePerRequestFilter {
             Problems.write(response, refusal.get());
         } else if (!room.tryAcquire()) {
             turnedAway.count(Code.OVERLOADED, "payments.max-requests is reached");
-            Problems.write(
-                    response,
-                    Problems.turnAway(request, Code.OVERLOADED, "The service is busy. Please try again shortly."));
+            Problems.write(response, Problems.turnAway(request, Code.OVERLOADED, BUSY));
         } else {
             try {
                 chain.doFilter(request, response);

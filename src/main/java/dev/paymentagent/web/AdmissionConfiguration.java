@@ -5,6 +5,8 @@ import dev.paymentagent.settings.LoadLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,5 +20,16 @@ class AdmissionConfiguration {
     FilterRegistrationBean<Admission> admission(
             LoadLimits limits, TurnedAway turnedAway, MeterRegistry meters, Clock clock) {
         return new FilterRegistrationBean<>(new Admission(limits, turnedAway, meters, clock));
+    }
+
+    @Bean(initMethod = "install")
+    AnonymousLog anonymousLog(Clock clock) {
+        return new AnonymousLog(clock);
+    }
+
+    @Bean
+    WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> anonymousRequests(
+            Doorkeeper doorkeeper, AnonymousLog log, LoadLimits limits) {
+        return tomcat -> tomcat.addEngineValves(new AnonymousRequests(doorkeeper, log, limits.maxAnonymousRequests()));
     }
 }

@@ -71,12 +71,16 @@ final class Bodies {
             byte[] body =
                     declaredLength > maxBytes ? null : source.getInputStream().readNBytes(maxBytes + 1);
             if (body == null || body.length > maxBytes) {
-                throw new RefusedException(Code.TOO_LARGE, "The body must be at most " + maxBytes / 1024 + " KB.");
+                throw tooLarge(maxBytes);
             }
             return body;
         } catch (IOException cut) {
             throw new InvalidInputException("the body was cut short");
         }
+    }
+
+    static RefusedException tooLarge(int maxBytes) {
+        return new RefusedException(Code.TOO_LARGE, "The body must be at most " + maxBytes / 1024 + " KB.");
     }
 
     private static JsonNode parse(HttpServletRequest request, byte[] body) {

@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -90,6 +91,9 @@ class Problems {
         }
         if (failure instanceof HttpMessageNotReadableException) {
             return turnAway(request, Code.INVALID_REQUEST, "the body is not valid JSON of the expected shape");
+        }
+        if (failure instanceof InvalidParameterException) {
+            return turnAway(request, Code.INVALID_REQUEST, "the query string is not valid percent-encoded UTF-8");
         }
         log.error("A request failed unexpectedly", failure);
         return ofStatus(request, 500);

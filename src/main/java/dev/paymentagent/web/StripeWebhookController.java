@@ -14,8 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 class StripeWebhookController {
 
-    /** Stripe's events are not ours to keep small, and it retries for days what we refuse. */
-    private static final int MAX_EVENT_BYTES = 512 * 1024;
+    static final String PATH = "/webhooks/stripe";
 
     private final Optional<StripeWebhooks> webhooks;
     private final Reconciler reconciler;
@@ -25,10 +24,10 @@ class StripeWebhookController {
         this.reconciler = reconciler;
     }
 
-    @PostMapping("/webhooks/stripe")
+    @PostMapping(PATH)
     ResponseEntity<byte[]> receive(HttpServletRequest request) {
         webhooks.orElseThrow(() -> RefusedException.notFound("route unless payments.provider is stripe"))
-                .paymentIdIn(Bodies.bytes(request, MAX_EVENT_BYTES), request.getHeader("Stripe-Signature"))
+                .paymentIdIn(AnonymousRequests.bodyOf(request), request.getHeader("Stripe-Signature"))
                 .filter(id -> Ids.isId("pay", id))
                 .ifPresent(reconciler::prompt);
         return Responses.ok(Map.of("received", true));

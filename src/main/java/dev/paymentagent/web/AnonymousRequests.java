@@ -1,0 +1,168 @@
+package dev.paymentagent.web;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.http.Deadline;
+import dev.paymentagent.run.Code;
+import dev.paymentagent.run.RefusedException;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.valves.ValveBase;
+import org.apache.coyote.ActionCode;
+import org.apache.coyote.ContinueResponseTiming;
+import org.springframework.http.HttpHeaders;
+
+/**
+ * Bounds what requests with no valid key may hold: how many there are, how many bytes, and for how long. They have room
+ * of their own, so they cannot crowd out callers or health checks.
+ *
+ * <p>This is a Tomcat valve because a servlet filter can neither put a deadline on a body, nor stop Tomcat from waiting
+ * for the rest of one after the reply.
+ */
+final class AnonymousRequests extends ValveBase {
+
+    /** Stripe's events are not ours to keep small, and it retries for days what we refuse. */
+    static final int MAX_BODY_BYTES = 512 * 1024;
+
+    private static final String BODY = AnonymousRequests.class.getName() + ".body";
+    private static final Duration BODY_TIMEOUT = Duration.ofSeconds(5);
+    private static final long POLL_MILLIS = 10;
+
+    private final Doorkeeper doorkeeper;
+    private final AnonymousLog log;
+    private final Semaphore uploads;
+    private final Semaphore downloads;
+
+    AnonymousRequests(Doorkeeper doorkeeper, AnonymousLog log, int places) {
+        super(true);
+        this.doorkeeper = doorkeeper;
+        this.log = log;
+        this.uploads = new Semaphore(places);
+        this.downloads = new Semaphore(places);
+    }
+
+    /** The body of a request that needs no key. */
+    static byte[] bodyOf(HttpServletRequest request) {
+        Object body = request.getAttribute(BODY);
+        if (body instanceof RefusedException unread) {
+            throw unread;
+        }
+        return body == null ? new byte[0] : (byte[]) body;
+    }
+
+    @Override
+    public void invoke(Request request, Response response) throws IOException, ServletException {
+        String path = requireNonNullElse(request.getDecodedRequestURI(), "");
+        if (!path.endsWith(StripeWebhookController.PATH)
+                && doorkeeper.callerOf(request).isPresent()) {
+            getNext().invoke(request, response);
+            return;
+        }
+        log.enter();
+        try {
+            if (request.getContentLengthLong() > 0 || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {
+                upload(request, response);
+            } else if (path.contains("/actuator/")) {
+                // A health check needs no place, since one short reply on a connection cannot block.
+                response.setHeader(HttpHeaders.CONNECTION, "close");
+                getNext().invoke(request, response);
+            } else {
+                download(request, response);
+            }
+        } finally {
+            log.leave();
+        }
+    }
+
+    private void download(Request request, Response response) throws IOException, ServletException {
+        if (!downloads.tryAcquire()) {
+            response.setHeader(HttpHeaders.CONNECTION, "close");
+            Problems.write(response, Problems.turnAway(request, Code.OVERLOADED, Admission.BUSY));
+            return;
+        }
+        try {
+            getNext().invoke(request, response);
+            // A client that does not read its reply must block here, while it holds a place.
+            response.finishResponse();
+        } finally {
+            downloads.release();
+        }
+    }
+
+    private void upload(Request request, Response response) throws IOException, ServletException {
+        if (!uploads.tryAcquire()) {
+            answerWithoutBody(request, response, new RefusedException(Code.OVERLOADED, Admission.BUSY));
+            return;
+        }
+        try {
+            request.setAttribute(BODY, read(request, response));
+            getNext().invoke(request, response);
+            response.finishResponse();
+        } catch (RefusedException unread) {
+            answerWithoutBody(request, response, unread);
+        } finally {
+            uploads.release();
+        }
+    }
+
+    /** Most routes answer 401 all the same. Then the connection closes, with no wait for the rest of the body. */
+    private void answerWithoutBody(Request request, Response response, RefusedException why)
+            throws IOException, ServletException {
+        request.setAttribute(BODY, why);
+        response.setHeader(HttpHeaders.CONNECTION, "close");
+        getNext().invoke(request, response);
+        response.finishResponse();
+        request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
+    }
+
+    private static byte[] read(Request request, Response response) {
+        boolean tooLarge = request.getContentLengthLong() > MAX_BODY_BYTES;
+        Deadline deadline = Deadline.after(tooLarge ? BODY_TIMEOUT.dividedBy(10) : BODY_TIMEOUT);
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        byte[] buffer = new byte[8192];
+        try {
+            response.sendAcknowledgement(ContinueResponseTiming.ALWAYS);
+            // Too large a body is read and dropped, so that its sender gets to hear why.
+            long size = 0;
+            for (int count = 0; count >= 0 && size != request.getContentLengthLong(); ) {
+                awaitBytes(request, deadline);
+                count = request.getInputStream().read(buffer);
+                size += Math.max(0, count);
+                if (count > 0 && size <= MAX_BODY_BYTES) {
+                    body.write(buffer, 0, count);
+                }
+            }
+            if (size > MAX_BODY_BYTES) {
+                throw Bodies.tooLarge(MAX_BODY_BYTES);
+            }
+            return body.toByteArray();
+        } catch (IOException cut) {
+            throw tooLarge
+                    ? Bodies.tooLarge(MAX_BODY_BYTES)
+                    : new RefusedException(
+                            Code.INVALID_REQUEST, "The body was cut short, or did not arrive within 5 seconds.");
+        }
+    }
+
+    /** Returns once a read would not block. */
+    private static void awaitBytes(Request request, Deadline deadline) throws IOException {
+        while (!deadline.left().isZero()) {
+            request.getCoyoteRequest().action(ActionCode.AVAILABLE, true);
+            if (request.getCoyoteRequest().getAvailable() > 0
+                    || request.getInputStream().available() > 0
+                    || request.getCoyoteRequest().isFinished()) {
+                return;
+            }
+            if (!deadline.pause(POLL_MILLIS)) {
+                break;
+            }
+        }
+        throw new IOException("The body did not arrive in time");
+    }
+}
