@@ -8,7 +8,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /** Marks files of cases one after another, and prints the findings and a table. */
 public final class Evaluation {
@@ -22,6 +24,7 @@ public final class Evaluation {
     private final PrintStream out;
     private final PrintStream progress;
     private final Score total = new Score();
+    private final List<Long> millisWithModel = new ArrayList<>();
     private int unansweredInARow;
     private Instant progressDue = Instant.MIN;
 
@@ -48,6 +51,14 @@ public final class Evaluation {
             table.add(total.row("total"));
         }
         table.forEach(out::println);
+        if (!millisWithModel.isEmpty()) {
+            Collections.sort(millisWithModel);
+            out.printf(
+                    Locale.ROOT,
+                    "A case that asked the model took %.1f s at the median, and %.1f s at most.%n",
+                    millisWithModel.get(millisWithModel.size() / 2) / 1000.0,
+                    Collections.max(millisWithModel) / 1000.0);
+        }
         if (total.cases() < cases) {
             out.println("Stopped after " + total.cases() + " of " + cases + " cases.");
         }
@@ -60,6 +71,7 @@ public final class Evaluation {
             if (unansweredInARow == MAX_UNANSWERED_IN_A_ROW) {
                 break;
             }
+            long startedAt = clock.millis();
             Mark mark = examiner.mark(one);
             score.add(mark);
             total.add(mark);
@@ -67,6 +79,7 @@ public final class Evaluation {
                 unansweredInARow++;
             } else if (mark.spent().tokens() > 0) {
                 unansweredInARow = 0;
+                millisWithModel.add(clock.millis() - startedAt);
             }
             if (mark.grade() != Grade.RIGHT && mark.grade() != Grade.UNSCORED) {
                 // Payees come from the file, and must not steer the terminal.

@@ -131,7 +131,7 @@ final class RequestPacer {
     private double learntPerSecond() {
         forgetOldCounts();
         int best = acceptedBySecond.values().stream().max(Integer::compare).orElse(0);
-        double growth = System.nanoTime() - lastRefused < SECOND ? 1.05 : 1.5;
+        double growth = System.nanoTime() - lastRefused < SECOND ? 1.15 : 1.5;
         return Math.max(SLOWEST_PER_SECOND, best * growth + 1);
     }
 

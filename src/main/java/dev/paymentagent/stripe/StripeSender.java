@@ -17,7 +17,7 @@ final class StripeSender {
 
     private static final long FIRST_BACK_OFF_MILLIS = 100;
     private static final long LONGEST_BACK_OFF_MILLIS = 1000;
-    private static final Duration LONGEST_RESERVE = Duration.ofSeconds(2);
+    private static final Duration LONGEST_RESERVE = Duration.ofMillis(1500);
 
     interface Request<T> {
         T send(RequestOptionsBuilder options) throws StripeException;
