@@ -133,3 +133,25 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket}
             exp_annotations: {summary: "Events ran out of tries"}
+
+  - name: one rejected request is an alert, and so is one call lost to the rate limit
+    interval: 1m
+    input_series:
+      - series: payments_provider_errors_total
+        values: 0x5 1x40
+      - series: payments_provider_rate_limited_total
+        values: 0x30 1x15
+    alert_rule_test:
+      - {eval_time: 4m, alertname: ProviderRejectsRequests, exp_alerts: []}
+      - eval_time: 8m
+        alertname: ProviderRejectsRequests
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "The provider is rejecting our requests or our key"}
+      - {eval_time: 8m, alertname: ProviderRateLimited, exp_alerts: []}
+      - {eval_time: 35m, alertname: ProviderRejectsRequests, exp_alerts: []}
+      - eval_time: 35m
+        alertname: ProviderRateLimited
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "Calls ran out of time while waiting for the provider's rate limit"}

@@ -25,6 +25,18 @@ groups:
         annotations:
           summary: "{{ $labels.circuit }} opened 4 times or more in an hour"
 
+      - alert: ProviderRejectsRequests
+        expr: sum by (job) (increase(payments_provider_errors_total[15m])) > 0
+        labels: {severity: page}
+        annotations:
+          summary: "The provider is rejecting our requests or our key"
+
+      - alert: ProviderRateLimited
+        expr: sum by (job) (increase(payments_provider_rate_limited_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "Calls ran out of time while waiting for the provider's rate limit"
+
       - alert: PaymentStaysUnknown
         expr: max by (job) (payments_pending_oldest_age_seconds) > 900
         for: 2m

@@ -16,11 +16,11 @@ x-shared:
     name: Idempotency-Key
     in: header
     description: Required with a real provider. Sending the same key again is always safe.
-    schema: {type: string, maxLength: 255}
+    schema: {type: string, minLength: 1, maxLength: 255}
   - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 20}}
-  - &cursor {name: cursor, in: query, description: The `next_cursor` of the previous page., schema: {type: string}}
-  - &from {name: from, in: query, description: "A UTC time or date, inclusive.", schema: {type: string}}
-  - &to {name: to, in: query, description: "A UTC time or date, exclusive.", schema: {type: string}}
+  - &cursor {name: cursor, in: query, description: The `next_cursor` of the previous page., schema: {type: string, minLength: 1}}
+  - &from {name: from, in: query, description: "A UTC time or date, inclusive.", schema: {type: string, minLength: 10}}
+  - &to {name: to, in: query, description: "A UTC time or date, exclusive.", schema: {type: string, minLength: 10}}
   - &problem {$ref: "#/components/responses/Problem"}
   - &result {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
   - &attempt
@@ -37,14 +37,20 @@ x-shared:
       application/json:
         schema: {$ref: "#/components/schemas/PaymentRequest"}
         example: {instruction: Process payment of $50}
-      text/plain: {schema: {type: string, maxLength: 2000}}
+      text/plain: {schema: {type: string, minLength: 1, maxLength: 2000}}
   - &reason {content: {application/json: {schema: {$ref: "#/components/schemas/Reason"}}}}
   - &text {type: string}
+  - &given {type: string, minLength: 1, maxLength: 255}
+  - &optionalGiven {type: string, minLength: 1, maxLength: 255, nullable: true}
   - &optionalText {type: string, nullable: true}
   - &time {type: string, format: date-time}
   - &decimal {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', example: "50.00"}
+  - &optionalDecimal {type: string, pattern: '^[0-9]+(\.[0-9]+)?$', example: "50.00", nullable: true}
   - &flag {type: boolean}
   - &count {type: integer, format: int64}
+  - &optionalPositive {type: integer, format: int64, minimum: 1, maximum: 999999999999, nullable: true}
+  - &changes {type: object, additionalProperties: true, nullable: true}
+  - &texts {type: array, items: *text}
   - &object {type: object, additionalProperties: true}
   - &charged {$ref: "#/components/schemas/Charged"}
   - &decidedBy {$ref: "#/components/schemas/DecidedBy"}
@@ -69,7 +75,7 @@ paths:
       summary: List payments and refunds, newest first
       parameters:
         - {name: status, in: query, schema: *status}
-        - {name: reference, in: query, schema: *text}
+        - {name: reference, in: query, schema: *given}
         - {name: flagged, in: query, schema: *flag}
         - *limit
         - *cursor
@@ -132,8 +138,8 @@ paths:
       tags: [runs]
       summary: List runs, newest first
       parameters:
-        - {name: breaker, in: query, description: A brake or circuit that fired., schema: *text}
-        - {name: outcome, in: query, schema: *text}
+        - {name: breaker, in: query, description: A brake or circuit that fired., schema: *given}
+        - {name: outcome, in: query, schema: *given}
         - *from
         - *to
         - *limit
@@ -357,19 +363,19 @@ components:
       description: Either `instruction`, or `amount` with optional `currency` and `payee`.
       additionalProperties: false
       properties: &requestFields
-        instruction: {type: string, maxLength: 2000}
-        amount: *decimal
-        currency: *text
-        payee: *text
-        reference: {type: string, maxLength: 255, description: "Your name for the debt, which can be paid once."}
-        customer: *text
-        payment_method: *text
-        payment_method_type: {type: string, pattern: '^[a-z][a-z0-9_]{0,39}$', description: "Such as card, us_bank_account or sepa_debit."}
-        mandate: {type: string, description: The id of the customer's mandate for a bank debit.}
-    RefundRequest: {type: object, additionalProperties: false, properties: {amount: *decimal, reference: *text}}
-    Reason: {type: object, additionalProperties: false, properties: {reason: *text}}
-    Resolution: {type: object, additionalProperties: false, required: [status, reason], properties: {status: *status, reason: *text}}
-    MoreBudget: {type: object, additionalProperties: false, properties: {more_cost_usd: *decimal, more_tokens: *count}}
+        instruction: {type: string, minLength: 1, maxLength: 2000, nullable: true}
+        amount: *optionalDecimal
+        currency: *optionalGiven
+        payee: *optionalGiven
+        reference: {type: string, minLength: 1, maxLength: 255, nullable: true, description: "Your name for the debt, which can be paid once."}
+        customer: *optionalGiven
+        payment_method: *optionalGiven
+        payment_method_type: {type: string, nullable: true, pattern: '^[a-z][a-z0-9_]{0,39}$', description: "Such as card, us_bank_account or sepa_debit."}
+        mandate: {type: string, minLength: 1, maxLength: 255, nullable: true, description: The id of the customer's mandate for a bank debit.}
+    RefundRequest: {type: object, additionalProperties: false, properties: {amount: *optionalDecimal, reference: *optionalGiven}}
+    Reason: {type: object, additionalProperties: false, properties: {reason: *optionalGiven}}
+    Resolution: {type: object, additionalProperties: false, required: [status, reason], properties: {status: *status, reason: *given}}
+    MoreBudget: {type: object, additionalProperties: false, properties: {more_cost_usd: *optionalDecimal, more_tokens: *optionalPositive}}
     Payment:
       type: object
       required: [id, run_id, status, charged, final, amount, currency, payee, reference, message, provider, decided_by, created_at]
@@ -545,12 +551,12 @@ components:
         fallback_taken: *optionalObject
         safe_replay_mode: &level {$ref: "#/components/schemas/ReplayLevel"}
     ReplayLevel: {type: string, enum: [trace, deterministic, full, counterfactual]}
-    ReplayRequest: {type: object, additionalProperties: false, properties: {level: *level, changes: *object}}
+    ReplayRequest: {type: object, additionalProperties: false, properties: {level: *level, changes: *changes}}
     ReplaysRequest:
       type: object
       additionalProperties: false
       required: [run_ids]
-      properties: {run_ids: &texts {type: array, items: *text}, level: *level, changes: *object}
+      properties: {run_ids: {type: array, minItems: 1, items: *given}, level: *level, changes: *changes}
     DecisionSummary:
       type: object
       properties: {decision: *text, code: *optionalText, order: *optionalText, intent: *optionalText, brakes: *texts}
@@ -580,15 +586,15 @@ components:
       type: object
       additionalProperties: false
       required: [id]
-      properties: {<<: *requestFields, id: {type: string, maxLength: 64}, after: *texts}
+      properties: {<<: *requestFields, id: {type: string, minLength: 1, maxLength: 64}, after: {type: array, items: *given, nullable: true}}
     WorkflowRequest:
       type: object
       additionalProperties: false
       required: [steps]
       properties:
         steps: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/components/schemas/StepRequest"}}
-        max_cost_usd: *decimal
-        max_tokens: *count
+        max_cost_usd: *optionalDecimal
+        max_tokens: *optionalPositive
     Step:
       type: object
       required: [id, status]
@@ -637,7 +643,7 @@ components:
       type: object
       additionalProperties: false
       required: [name, account]
-      properties: &payeeFields {name: *text, aliases: {type: array, maxItems: 20, items: *text}, account: *text}
+      properties: &payeeFields {name: *given, aliases: {type: array, maxItems: 20, items: *given, nullable: true}, account: *given}
     Payee: {type: object, properties: {<<: *payeeFields, id: *text, warnings: *texts}}
     Payees: {type: object, properties: {data: {type: array, items: {$ref: "#/components/schemas/Payee"}}}}
     Limits: {type: object, properties: {per_payment: *decimal, per_day: *decimal, approval_above: *decimal}}
@@ -680,7 +686,7 @@ components:
         fallback_available: *flag
         summary: *text
         breakers: {type: array, items: {$ref: "#/components/schemas/CircuitState"}}
-    ToolSwitch: {type: object, additionalProperties: false, required: [enabled], properties: {enabled: *flag, caller: *text}}
+    ToolSwitch: {type: object, additionalProperties: false, required: [enabled], properties: {enabled: *flag, caller: *optionalGiven}}
     Tool: {type: object, properties: {name: *text, enabled: *flag, disabled_for: {type: array, items: *text}}}
     Tools: {type: object, properties: {data: {type: array, items: {$ref: "#/components/schemas/Tool"}}}}
     SandboxMode: {type: string, enum: [up, down, decline, slow, lose_reply]}

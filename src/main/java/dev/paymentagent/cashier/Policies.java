@@ -7,6 +7,7 @@ import dev.paymentagent.run.RefusedException;
 import dev.paymentagent.settings.Callers;
 import dev.paymentagent.settings.PolicyFactory;
 import dev.paymentagent.store.Transactions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.stereotype.Component;
@@ -18,8 +19,10 @@ public class Policies {
     private record Stored(String id, Policy policy) {}
 
     private final Map<String, Stored> byCaller = new HashMap<>();
+    private final Duration longestRun;
 
     Policies(PolicyFactory factory, Callers callers, StoredPolicies stored, Transactions transactions) {
+        longestRun = factory.defaultPolicy().longestRun();
         for (String caller : callers.names()) {
             Policy policy = factory.policyFor(caller);
             byCaller.put(caller, new Stored(transactions.write(() -> stored.add(policy)), policy));
@@ -28,6 +31,11 @@ public class Policies {
 
     public Policy of(String caller) {
         return storedFor(caller).policy();
+    }
+
+    /** The longest that deciding may take. It is the same for every caller, even one that has been removed. */
+    public Duration longestRun() {
+        return longestRun;
     }
 
     String idOf(String caller) {

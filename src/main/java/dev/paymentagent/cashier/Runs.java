@@ -84,7 +84,7 @@ public class Runs {
 
     private Reply claimAndDecide(String runId, Submission submission) {
         Key key = submission.origin().key();
-        Duration lease = policies.of(submission.request().caller()).longestRun().plus(CLAIM_MARGIN);
+        Duration lease = policies.longestRun().plus(CLAIM_MARGIN);
         if (key != null && !repeats.claim(key, runId, lease)) {
             return repeats.replyToLoser(key, runId);
         }

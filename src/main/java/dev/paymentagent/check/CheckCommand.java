@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -45,6 +46,7 @@ public final class CheckCommand {
     private final PrintStream out;
     private final boolean paying;
     private @Nullable DatabaseCheck database;
+    private @Nullable String riskAgent;
     private int failures;
 
     public CheckCommand(boolean paying, PrintStream out) {
@@ -73,6 +75,8 @@ public final class CheckCommand {
     private void prepare(ConfigurableEnvironment settings, Path scratch) {
         database = new DatabaseCheck(settings);
         ScratchLedger.use(scratch, settings);
+        riskAgent =
+                Binder.get(settings).bind("payments.risk-agent", String.class).orElse(null);
         if (paying) {
             TestPayment.addCaller(settings);
         }
@@ -82,6 +86,9 @@ public final class CheckCommand {
         PaymentProvider provider = service.getBean(PaymentProvider.class);
         Callers callers = service.getBean(Callers.class);
         Policy policy = service.getBean(PolicyFactory.class).defaultPolicy();
+        RemoteAgents agents = service.getBean(RemoteAgents.class);
+        // With --pay, the service was started without this setting.
+        PolicyFactory.requireConfigured(riskAgent, agents.timeouts().keySet());
         print(Finding.ok("settings", "The service starts with them."));
         DatabaseCheck.Report stored = requireNonNull(database).run(provider);
         print(stored.finding());
@@ -100,7 +107,6 @@ public final class CheckCommand {
         if (policy.models().isEmpty()) {
             checks.add(() -> Finding.ok("model", "None is set, so the rules reader reads instructions."));
         }
-        RemoteAgents agents = service.getBean(RemoteAgents.class);
         agents.timeouts().keySet().forEach(name -> checks.add(() -> agents.check(name)));
         runTogether(checks);
 

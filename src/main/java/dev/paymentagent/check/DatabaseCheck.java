@@ -84,6 +84,11 @@ final class DatabaseCheck {
                 .ignoreMigrationPatterns("*:pending", "*:future")
                 .load();
         MigrationInfoService migrations = flyway.info();
+        if (migrations.applied().length == 0 && hasTables(jdbc)) {
+            return new Report(Finding.fail(
+                    SUBJECT,
+                    "It holds tables that are not this service's. Give the service a database or schema of its own."));
+        }
         if (migrations.applied().length == 0) {
             return new Report(
                     database.sqlite() || mayCreateTables(jdbc)
@@ -97,12 +102,29 @@ final class DatabaseCheck {
                     SUBJECT,
                     "Its migrations are not those of this service. Use another database, or restore a backup."));
         }
+        if (!database.sqlite()
+                && !jdbc.sql("select has_table_privilege('payments', 'insert')")
+                        .query(Boolean.class)
+                        .single()) {
+            return new Report(
+                    Finding.fail(SUBJECT, "This user may not write to it. Use the user that owns its tables."));
+        }
         new Installation(jdbc).verify(provider.name(), provider.mode());
         String upgrade = migrations.pending().length == 0 ? "" : " It will be migrated at the next start.";
         Transactions unused = new Transactions(new JdbcTransactionManager(pool), false);
         return new Report(
                 Finding.ok(SUBJECT, "It opens, and belongs to this provider." + upgrade),
                 new Payees(jdbc, unused).all());
+    }
+
+    private boolean hasTables(JdbcClient jdbc) {
+        String tables = database.sqlite()
+                ? "sqlite_master where type = 'table' and name"
+                : "pg_tables where schemaname = current_schema() and tablename";
+        return jdbc.sql("select count(*) from " + tables + " <> 'flyway_schema_history'")
+                        .query(Long.class)
+                        .single()
+                > 0;
     }
 
     private static boolean mayCreateTables(JdbcClient jdbc) {

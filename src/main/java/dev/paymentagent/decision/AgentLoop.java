@@ -5,6 +5,7 @@ import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Words;
 import dev.paymentagent.run.Code;
 import dev.paymentagent.run.Fallback;
+import dev.paymentagent.run.Intent;
 import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.ModelCall;
 import dev.paymentagent.run.ModelReply;
@@ -102,6 +103,12 @@ final class AgentLoop {
     private Ruling byRules(String cause, ModelReply.Failure failure) {
         BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
         Ruling ruling = RulesReader.propose(run);
+        Intent intent = ruling.intent();
+        if (intent != null) {
+            ruling = Grounding.changeOfMind(run, intent.kind(), intent.money().amount())
+                    .map(earlier -> earlier.ask(run))
+                    .orElse(ruling);
+        }
         Fallback.StateRule stateRule = Fallback.StateRule.CONTINUE;
         if (ruling.intent() != null && ruling.intent().money().exceeds(approvalAbove)) {
             stateRule = Fallback.StateRule.PAUSE;

@@ -2,6 +2,7 @@ package dev.paymentagent.decision;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.Intent;
@@ -9,6 +10,7 @@ import dev.paymentagent.run.Lookups;
 import dev.paymentagent.run.Order;
 import dev.paymentagent.run.Ruling;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Resolves an order's payee. Money goes to a directory entry or to the merchant, and a named payee is never dropped. */
 final class Directory {
@@ -33,8 +35,23 @@ final class Directory {
                     run, matches, "\"" + name + "\" could be " + list(matches) + ". Which should be paid?");
         }
         Payee payee = matches.get(0);
+        List<Payee> longer =
+                run.hasText() && !run.policy().followsFirstRules() ? withLongerName(run, payee, name) : List.of();
+        if (!longer.isEmpty()) {
+            List<Payee> both = Stream.concat(matches.stream(), longer.stream()).toList();
+            return Retrieval.ask(run, both, "The payee could be " + list(both) + ". Which should be paid?");
+        }
         run.readAs(new Order(order.money(), payee.id()));
         return Ruling.pay(new Intent(PaymentKind.CHARGE, order.money(), payee, null));
+    }
+
+    /** Other entries whose name is in the text and holds this one, as in "Amazon for Business's account". */
+    private static List<Payee> withLongerName(Deliberation run, Payee payee, String name) {
+        return run.mentionedPayees().stream()
+                .filter(other -> !other.id().equals(payee.id()))
+                .filter(other -> other.names().stream()
+                        .anyMatch(longer -> Names.mentions(longer, name) && Names.mentions(run.text(), longer)))
+                .toList();
     }
 
     /** An older directory may hold ids that differ only in case. A field that gives one of them exactly means that one. */

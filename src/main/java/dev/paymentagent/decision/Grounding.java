@@ -15,6 +15,7 @@ import dev.paymentagent.run.Ruling;
 import dev.paymentagent.run.Tool;
 import dev.paymentagent.run.ToolCall;
 import dev.paymentagent.run.Trip;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,10 +36,21 @@ final class Grounding {
         PAYEE("The payee can be read in more than one way. Who, if anyone, should be paid?"),
         PAYMENT("The payment can be read in more than one way. What is the id of the payment to refund?");
 
-        final String question;
+        private final String question;
 
         Disagreement(String question) {
             this.question = question;
+        }
+
+        /** There is no second try. A model that is told it was wrong agrees with code, even where code is wrong. */
+        Ruling ask(Deliberation run) {
+            return Ruling.clarify(run.trip(Trip.of(
+                    "output:grounding",
+                    "readings_differ",
+                    Words.of(this),
+                    "agreement",
+                    Trip.Action.ESCALATE,
+                    question)));
         }
     }
 
@@ -60,8 +72,7 @@ final class Grounding {
         if (proposal.kind() != reading.kind()) {
             return Disagreement.DIRECTION;
         }
-        Optional<Disagreement> earlier =
-                run.policy().followsFirstRules() ? Optional.empty() : changeOfMind(run, proposal);
+        Optional<Disagreement> earlier = changeOfMind(run, proposal.kind(), proposal.amount());
         if (earlier.isPresent()) {
             return earlier.get();
         }
@@ -69,19 +80,21 @@ final class Grounding {
     }
 
     /** A call that was turned away for its form still shows what the model read. A repair may not change that. */
-    private static Optional<Disagreement> changeOfMind(Deliberation run, Proposal proposal) {
+    static Optional<Disagreement> changeOfMind(Deliberation run, PaymentKind kind, @Nullable BigDecimal amountNow) {
+        if (run.policy().followsFirstRules()) {
+            return Optional.empty();
+        }
         List<ToolCall> earlier = run.turns().stream()
                 .flatMap(turn -> turn.exchange().calls().stream())
                 .filter(Proposal::movesMoney)
                 .toList();
         if (earlier.stream()
-                .anyMatch(
-                        call -> !call.name().equals(Tool.moving(proposal.kind()).toolName()))) {
+                .anyMatch(call -> !call.name().equals(Tool.moving(kind).toolName()))) {
             return Optional.of(Disagreement.DIRECTION);
         }
         return earlier.stream()
                 .flatMap(call -> Proposal.amountIn(call).stream())
-                .filter(amount -> proposal.amount() == null || amount.compareTo(proposal.amount()) != 0)
+                .filter(amount -> amountNow == null || amount.compareTo(amountNow) != 0)
                 .findFirst()
                 .map(other -> Disagreement.AMOUNT);
     }

@@ -8,9 +8,10 @@ public final class Prompts {
 
     public static final String AGENT = """
             You read one message about payments and choose one tool.
-            If it orders one payment now, call process_payment with exactly the amount, currency and payee it states.
+            If it orders you to pay, send, move or transfer money now, call process_payment with exactly the amount, \
+            currency and payee it states.
             A payee is optional. If the message names none, give "" and do not ask for one.
-            If it orders a refund, call refund_payment, using find_payments first when it gives no payment id.
+            Only if it asks for a refund, call refund_payment, using find_payments first when it gives no payment id.
             If it asks about payments, call find_payments and then reply briefly.
             Otherwise, or in any doubt, call ask_user. Never say that money has moved.""";
 

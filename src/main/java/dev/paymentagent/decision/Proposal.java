@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments of a call that would move money, parsed strictly. Broken JSON is never mended: 500 may have become 50. */
 record Proposal(
@@ -41,16 +40,14 @@ record Proposal(
                 PaymentKind.CHARGE, fields.requiredPositive("amount"), currency, fields.text("payee"), null);
     }
 
-    /** The amount of a call that may be wrong in other ways, if it can be read. */
+    /** The number in a call's amount, however it is written. It serves only to notice that the model meant another. */
     static Optional<BigDecimal> amountIn(ToolCall call) {
-        try {
-            return parse(call)
-                    .filter(JsonNode::isObject)
-                    .map(arguments -> Fields.of(((ObjectNode) arguments).retain("amount"), "amount")
-                            .positive("amount"));
-        } catch (InvalidInputException unreadable) {
-            return Optional.empty();
-        }
+        return parse(call)
+                .map(arguments -> arguments.path("amount"))
+                .filter(JsonNode::isValueNode)
+                .map(amount -> amount.toString().replaceAll("[^0-9.]", ""))
+                .filter(digits -> digits.matches("[0-9]{1,40}(\\.[0-9]{1,40})?"))
+                .map(BigDecimal::new);
     }
 
     static Fields arguments(ToolCall call, String... known) {

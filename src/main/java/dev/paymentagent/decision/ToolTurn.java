@@ -85,13 +85,9 @@ final class ToolTurn {
         if (result instanceof Grounding.Settled settled) {
             return end(settled.ruling());
         }
-        Grounding.Disagreement about = (Grounding.Disagreement) result;
-        if (run.policy().followsFirstRules()) {
-            return reject(GROUNDING, "the text does not support it");
-        }
-        // There is no second try. A model that is told it was wrong agrees with code, even where code is wrong.
-        return end(Ruling.clarify(run.trip(Trip.of(
-                GROUNDING, "readings_differ", Words.of(about), "agreement", Trip.Action.ESCALATE, about.question))));
+        return run.policy().followsFirstRules()
+                ? reject(GROUNDING, "the text does not support it")
+                : end(((Grounding.Disagreement) result).ask(run));
     }
 
     private Optional<Ruling> ask(ToolCall made) {

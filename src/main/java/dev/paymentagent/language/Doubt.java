@@ -19,6 +19,7 @@ public enum Doubt {
     UNKNOWN_DIRECTION("I cannot tell whether this is a payment or a refund. Is it \"pay\" or \"refund\"?"),
     QUALIFIED_AMOUNT(
             "A word that I cannot read may change the amount. What is the exact total, written like 1234.50 USD?"),
+    MASKED_NUMBER("A number that might be a card's was masked. What is the id of the payment to refund?"),
     NO_AMOUNT("What amount should be paid?"),
     /** Nothing speaks against paying, but the grammar sees no order. The only doubt that a model may overcome. */
     NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");

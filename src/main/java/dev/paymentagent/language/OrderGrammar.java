@@ -184,9 +184,7 @@ final class OrderGrammar {
         }
         int named = THE_DOCUMENT.lengthAt(tokens, index);
         int label = Math.max(0, named - 1);
-        // A refund's number says which payment is meant, so a masked one must not be passed over.
-        if (kind == PaymentKind.CHARGE
-                && Lexicon.DOCUMENT.at(tokens, index + label)
+        if (Lexicon.DOCUMENT.at(tokens, index + label)
                 && tokens.at(index + label + 1).is(CardNumbers.MASK)) {
             return label + 2;
         }

@@ -108,6 +108,16 @@ public final class OrderReader {
         if (doubt == null && refund && !plainRefund && ids.isEmpty()) {
             doubt = Doubt.UNCLEAR_DIRECTION;
         }
+        // The number may say which payment is meant, so no other must be refunded in its place.
+        if (doubt == null
+                && refund
+                && ids.isEmpty()
+                && tokens.all().stream().anyMatch(token -> token.is(CardNumbers.MASK))) {
+            doubt = Doubt.MASKED_NUMBER;
+        }
+        if (doubt == null && UnreadWords.leaveTaxOut(tokens)) {
+            doubt = Doubt.QUALIFIED_AMOUNT;
+        }
         if (doubt == null && !order.understood()) {
             doubt = new UnreadWords(tokens, order).doubt(kind);
         }

@@ -10,7 +10,10 @@ import java.util.stream.IntStream;
  */
 final class UnreadWords {
 
-    private static final Phrases TAX = new Phrases("tax|taxes|vat|gst|hst|ht|tva|mwst|iva|btw");
+    private static final String TAXES = "tax|taxes|vat|gst|hst|tva|mwst|iva|btw";
+    private static final Phrases TAX = new Phrases(TAXES);
+    private static final Phrases BEFORE_TAX = new Phrases(
+            "ht, ex|excl|exc|excluding|exclusive|without|net|pre|zzgl|+ .? of? sales? " + TAXES + ", ex-vat|pre-tax");
     private static final Phrases INCLUDED = new Phrases("incl|inc|including|includes|inkl");
     private static final Phrases OWED = new Phrases("bill|invoice|tab|debt|fee");
 
@@ -26,6 +29,11 @@ final class UnreadWords {
                 .filter(i -> tokens.at(i).is(Kind.AMOUNT))
                 .findFirst()
                 .orElse(-1);
+    }
+
+    /** This counts wherever it stands, even inside a purpose, whose words are otherwise free. */
+    static boolean leaveTaxOut(Tokens tokens) {
+        return BEFORE_TAX.in(tokens);
     }
 
     Doubt doubt(PaymentKind kind) {

@@ -7,14 +7,17 @@ import java.util.Optional;
 
 /** The tools offered to the model. Calling one only proposes: nothing here executes. */
 public enum Tool {
-    PROCESS_PAYMENT("Pay the amount that the user orders now. It works with or without a payee.", """
+    PROCESS_PAYMENT(
+            "Pay, send or transfer the amount that the user orders now. It works with or without a payee.", """
             {"type":"object","additionalProperties":false,"required":["amount","currency"],"properties":{\
             "amount":{"type":"string","description":"Decimal in major units, such as 50.00"},\
             "currency":{"type":"string","description":"ISO 4217 code"},\
             "payee":{"type":"string","description":\
-            "Who gets the money, copied from the message. Use \\"\\" if the message names nobody."}}}"""),
+            "The person or account that gets the money, copied from the message. \
+            Use \\"\\" if the message names none."}}}"""),
     REFUND_PAYMENT(
-            "Propose a refund of an earlier payment that the user named, or that a look-up found as its only match.",
+            "Refund an earlier payment, only if the user asks for a refund."
+                    + " The user must name the payment, or a look-up must find it as its only match.",
             """
             {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
             "payment_id":{"type":"string"},\

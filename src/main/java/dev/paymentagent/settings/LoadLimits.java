@@ -36,11 +36,6 @@ public record LoadLimits(int maxModelRuns, int maxRequests, double rateLimit) {
                 binder.bind("payments.rate-limit", Double.class).orElseGet(() -> 0.0));
     }
 
-    /** How many uploads, and how many pages, are served at once to those with no key. They use the spare threads. */
-    public int maxAnonymousRequests() {
-        return Math.max(6, Math.min(32, maxRequests / 40));
-    }
-
     /** Runs that ask only a risk agent get half of the room that model runs must leave. */
     public int maxWaitingRuns() {
         return maxModelRuns + (maxRequests - maxModelRuns) / 2;

@@ -14,7 +14,9 @@ import dev.paymentagent.run.Thresholds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
@@ -61,12 +63,16 @@ public class PolicyFactory {
         for (RiskClass riskClass : RiskClass.values()) {
             addThresholds(riskClass, general.over("payments.agent", Thresholds.DEFAULTS));
         }
-        SettingException.require(
-                settings.riskAgent() == null || agents.containsKey(settings.riskAgent()),
-                "payments.risk-agent must be the name of one of payments.agents");
+        requireConfigured(settings.riskAgent(), agents.keySet());
         SettingException.require(
                 settings.preflight().verifier() == Policy.Verifier.OFF || !models.isEmpty(),
                 "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
+    }
+
+    public static void requireConfigured(@Nullable String riskAgent, Set<String> agents) {
+        SettingException.require(
+                riskAgent == null || agents.contains(riskAgent),
+                "payments.risk-agent must be the name of one of payments.agents");
     }
 
     /** That of a caller with no limits of its own. */

@@ -19,6 +19,9 @@ final class StripeSender {
     private static final long LONGEST_BACK_OFF_MILLIS = 1000;
     private static final Duration LONGEST_RESERVE = Duration.ofMillis(1500);
 
+    /** A request that had this long and still timed out cannot blame its wait in line. */
+    private static final Duration ENOUGH_TIME = Duration.ofSeconds(5);
+
     interface Request<T> {
         T send(RequestOptionsBuilder options) throws StripeException;
     }
@@ -36,12 +39,13 @@ final class StripeSender {
         Duration reserve = Collections.min(List.of(deadline.left().dividedBy(10), LONGEST_RESERVE));
         long backOffMillis = FIRST_BACK_OFF_MILLIS;
         while (pacer.awaitTurn(deadline, reserve)) {
+            boolean shortOfTime = deadline.left().compareTo(ENOUGH_TIME) < 0;
             try {
                 T reply = request.send(options(deadline));
                 pacer.accepted();
                 return reply;
             } catch (NoReplyException silence) {
-                boolean lostTimeInLine = silence.reason.equals("timeout") && pacer.isHoldingRequestsUp();
+                boolean lostTimeInLine = silence.reason.equals("timeout") && shortOfTime && pacer.isHoldingRequestsUp();
                 throw lostTimeInLine ? new NoReplyException(ProviderAnswer.RATE_LIMITED, silence.maybeSent) : silence;
             } catch (StripeException refusal) {
                 if (!noteAndSayIfRetryable(refusal) || !deadline.sooner(reserve).pause(backOffMillis)) {

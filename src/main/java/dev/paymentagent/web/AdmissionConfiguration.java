@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
+import org.springframework.boot.tomcat.autoconfigure.TomcatServerProperties;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
@@ -29,7 +30,8 @@ class AdmissionConfiguration {
 
     @Bean
     WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> anonymousRequests(
-            Doorkeeper doorkeeper, AnonymousLog log, LoadLimits limits) {
-        return tomcat -> tomcat.addEngineValves(new AnonymousRequests(doorkeeper, log, limits.maxAnonymousRequests()));
+            Doorkeeper doorkeeper, AnonymousLog log, LoadLimits limits, TomcatServerProperties server) {
+        int spareThreads = server.getThreads().getMax() - limits.maxRequests();
+        return tomcat -> tomcat.addEngineValves(new AnonymousRequests(doorkeeper, log, spareThreads));
     }
 }

@@ -7,10 +7,12 @@ import dev.paymentagent.run.Code;
 import dev.paymentagent.run.RefusedException;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import org.apache.catalina.AccessLog;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
@@ -25,7 +27,7 @@ import org.springframework.http.HttpHeaders;
  * <p>This is a Tomcat valve because a servlet filter can neither put a deadline on a body, nor stop Tomcat from waiting
  * for the rest of one after the reply.
  */
-final class AnonymousRequests extends ValveBase {
+final class AnonymousRequests extends ValveBase implements AccessLog {
 
     /** Stripe's events are not ours to keep small, and it retries for days what we refuse. */
     static final int MAX_BODY_BYTES = 512 * 1024;
@@ -37,14 +39,20 @@ final class AnonymousRequests extends ValveBase {
     private final Doorkeeper doorkeeper;
     private final AnonymousLog log;
     private final Semaphore uploads;
+    private final Semaphore chunkedUploads;
     private final Semaphore downloads;
 
-    AnonymousRequests(Doorkeeper doorkeeper, AnonymousLog log, int places) {
+    /** @param spareThreads those that callers cannot take. A few of them are left for health checks. */
+    AnonymousRequests(Doorkeeper doorkeeper, AnonymousLog log, int spareThreads) {
         super(true);
         this.doorkeeper = doorkeeper;
         this.log = log;
-        this.uploads = new Semaphore(places);
-        this.downloads = new Semaphore(places);
+        int quarter = Math.max(2, Math.min(24, (spareThreads - 1) / 4));
+        this.uploads = new Semaphore(quarter);
+        // A chunk's header can be sent so slowly that its read outlasts the deadline. So these have their own places.
+        this.chunkedUploads = new Semaphore(quarter / 2);
+        // A browser asks for many of the console's files at once.
+        this.downloads = new Semaphore(quarter * 5 / 2);
     }
 
     /** The body of a request that needs no key. */
@@ -66,8 +74,10 @@ final class AnonymousRequests extends ValveBase {
         }
         log.enter();
         try {
-            if (request.getContentLengthLong() > 0 || request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null) {
-                upload(request, response);
+            if (isChunked(request)) {
+                upload(request, response, chunkedUploads);
+            } else if (request.getContentLengthLong() > 0) {
+                upload(request, response, uploads);
             } else if (path.contains("/actuator/")) {
                 // A health check needs no place, since one short reply on a connection cannot block.
                 response.setHeader(HttpHeaders.CONNECTION, "close");
@@ -78,6 +88,29 @@ final class AnonymousRequests extends ValveBase {
         } finally {
             log.leave();
         }
+    }
+
+    /** Tomcat answers {@code OPTIONS *} without any valve, and would then wait for its body. It tells only the access log. */
+    @Override
+    public void log(Request request, Response response, long time) {
+        if ("*".equals(request.getRequestURI()) && (request.getContentLengthLong() > 0 || isChunked(request))) {
+            response.setStatus(HttpServletResponse.SC_BAD_REQUEST);
+            request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
+        }
+    }
+
+    @Override
+    public void setRequestAttributesEnabled(boolean enabled) {
+        // It writes no log, so it has no use for them.
+    }
+
+    @Override
+    public boolean getRequestAttributesEnabled() {
+        return false;
+    }
+
+    private static boolean isChunked(Request request) {
+        return request.getHeader(HttpHeaders.TRANSFER_ENCODING) != null;
     }
 
     private void download(Request request, Response response) throws IOException, ServletException {
@@ -95,8 +128,8 @@ final class AnonymousRequests extends ValveBase {
         }
     }
 
-    private void upload(Request request, Response response) throws IOException, ServletException {
-        if (!uploads.tryAcquire()) {
+    private void upload(Request request, Response response, Semaphore places) throws IOException, ServletException {
+        if (!places.tryAcquire()) {
             answerWithoutBody(request, response, new RefusedException(Code.OVERLOADED, Admission.BUSY));
             return;
         }
@@ -107,7 +140,7 @@ final class AnonymousRequests extends ValveBase {
         } catch (RefusedException unread) {
             answerWithoutBody(request, response, unread);
         } finally {
-            uploads.release();
+            places.release();
         }
     }
 

@@ -20,6 +20,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerRequest;
@@ -54,11 +55,13 @@ class McpRoute {
     /** The name makes it replace Spring AI's own. */
     @Bean
     RouterFunction<ServerResponse> webMvcStatelessServerRouterFunction(WebMvcStatelessServerTransport transport) {
-        return transport
-                .getRouterFunction()
-                .filter((request, next) -> request.method().equals(HttpMethod.POST)
-                        ? post(request, next, transport.protocolVersions())
-                        : next.handle(request));
+        return transport.getRouterFunction().filter((request, next) -> {
+            if (!request.method().equals(HttpMethod.POST)) {
+                throw new HttpRequestMethodNotSupportedException(
+                        request.method().name(), List.of("POST"));
+            }
+            return post(request, next, transport.protocolVersions());
+        });
     }
 
     private static ServerResponse post(

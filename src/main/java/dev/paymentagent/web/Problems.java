@@ -20,10 +20,12 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Turns every way of being turned away into a problem document. */
 @RestControllerAdvice
@@ -95,7 +97,13 @@ class Problems {
         if (failure instanceof InvalidParameterException) {
             return turnAway(request, Code.INVALID_REQUEST, "the query string is not valid percent-encoded UTF-8");
         }
-        log.error("A request failed unexpectedly", failure);
+        if (failure instanceof RequestRejectedException) {
+            return turnAway(
+                    request, Code.INVALID_REQUEST, "a parameter or a header holds a character that is not allowed");
+        }
+        if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+            log.error("A request failed unexpectedly", failure);
+        }
         return ofStatus(request, 500);
     }
 

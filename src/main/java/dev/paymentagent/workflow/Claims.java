@@ -80,10 +80,8 @@ class Claims {
                 return Optional.empty();
             }
             Claim claim = new Claim(ids.next("claim"), workflow, next);
-            Duration lease = policies.of(workflow.caller())
-                    .longestRun()
-                    .plus(settings.providerTimeout())
-                    .plus(COMMIT_MARGIN);
+            Duration lease =
+                    policies.longestRun().plus(settings.providerTimeout()).plus(COMMIT_MARGIN);
             workflows.claim(workflowId, claim.token(), now.plus(lease));
             if (next.status() == Step.Status.WAITING) {
                 steps.save(workflowId, next.as(Step.Status.RUNNING, null, null));

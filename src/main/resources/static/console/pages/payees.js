@@ -54,8 +54,9 @@ function edit(payee) {
       if (!payee && (await get("/payees")).data.some((other) => other.id === id)) {
         throw new Error(`The id ${id} is taken. Choose another, or edit that payee.`);
       }
-      await demand("PUT", `/payees/${id}`, { ...rest, aliases: lines.split(/\s*\n\s*/).filter(Boolean) });
-      return `Saved ${id}.`;
+      const aliases = lines.split(/\s*\n\s*/).filter(Boolean);
+      const { warnings = [] } = await demand("PUT", `/payees/${id}`, { ...rest, aliases });
+      return [`Saved ${id}.`, ...warnings].join(" ");
     },
   });
 }
@@ -65,7 +66,7 @@ const remove = (payee) =>
     title: `Remove ${payee.id}?`,
     content: [
       facts({ Name: own(payee.name), Account: code(payee.account) }),
-      hint("Payments already made or held stay as they are."),
+      hint("Payments already made stay as they are. One that is held can no longer be approved."),
     ],
     verb: "Remove",
     danger: true,

@@ -14,7 +14,9 @@ export const paymentPage = (id) => live(() => get(`/payments/${id}`), render);
 
 function render(payment) {
   seen(payment);
-  const { review } = payment;
+  const { resolution } = payment;
+  // A payment that nobody approved repeats its resolution as its review.
+  const review = payment.review?.at === resolution?.at && !payment.hold ? undefined : payment.review;
   return [
     heading(
       `${payment.kind === "refund" ? "Refund" : "Payment"} of ${money(payment)}`,
@@ -44,9 +46,12 @@ function render(payment) {
           "Read by": reader(payment),
           Run: link("runs", payment.run_id),
           "Provider's id": code(payment.provider_id),
+          "Rejected request": code(payment.provider_error?.request_id),
           "Held because": payment.hold?.reason,
           Reviewed: review && `By ${review.by}, ${fullTime(review.at)}`,
           Reason: own(review?.reason),
+          Resolved: resolution && `By ${resolution.by}, ${fullTime(resolution.at)}`,
+          "Resolved because": own(resolution?.reason),
         }),
       ),
     ),

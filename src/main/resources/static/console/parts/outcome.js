@@ -32,7 +32,7 @@ export function outcome(reply, refund) {
     "div",
     { class: "stack" },
     banner(body, messageOf(reply), refund),
-    !reply.ok && body.charged === "unknown" && hint("Sending the same request again is safe: it cannot pay twice."),
+    !reply.ok && body.charged === "unknown" && body.retryable !== false && hint("Sending the same request again is safe: it cannot pay twice."),
     reply.replayed && hint("This is the result of the earlier, identical request. Nothing was sent a second time."),
     body.retry_after_seconds && hint(`Try again in ${body.retry_after_seconds} s.`),
     safeguards(body, messageOf(reply)),

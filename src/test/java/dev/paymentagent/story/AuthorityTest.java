@@ -8,11 +8,13 @@ import dev.paymentagent.run.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +27,8 @@ class AuthorityTest {
     private static final String[] PAYER = {
         "payments.callers.shop.customer=cus_1", "payments.callers.shop.payment-method=pm_1"
     };
+
+    private static final String STEPS = "{\"steps\":[{\"id\":\"a\",\"amount\":1}]}";
 
     @AutoClose
     private final FakeModel model = new FakeModel();
@@ -41,9 +45,11 @@ class AuthorityTest {
     void aCallerThatHasChangedGetsNothingResumedOrApproved(String change, String reason) throws IOException {
         Response held;
         Response paused;
+        String workflow;
         try (TestService service = start(TestService.all(TestService.caller("shop", "client"), PAYER))) {
             Client shop = service.client().as("shop-key");
             held = shop.pay("2000");
+            workflow = shop.post("/workflows", STEPS).at("id");
             model.then(Reply.call("find_payments", "{}").usage(19_000, 10), Reply.pay("900", "USD"));
             paused = shop.say("Pay $900");
             assertThat(List.of(held.at("status"), paused.at("status"))).containsExactly("awaiting_approval", "paused");
@@ -63,6 +69,9 @@ class AuthorityTest {
                 assertThat(reply.at("detail")).contains(reason);
                 assertThat(reply.at("retryable")).isEqualTo("false");
             });
+            IntStream.range(0, 3)
+                    .forEach(pass -> service.bean(WorkflowRunner.class).runOnce());
+            assertThat(boss.get("/workflows/" + workflow).summary()).isEqualTo("200 failed no");
             assertThat(service.sandbox().status().calls()).isZero();
             assertThat(model.count()).isOne();
             assertThat(boss.post("/payments/" + held.at("id") + "/reject", "").at("status"))

@@ -120,6 +120,8 @@ class CheckCommandTest extends OnStripe {
                         List.of(
                                 "FAIL  settings: payments.limit.USD.per-day is not a setting.",
                                 "Checks that failed: 1.")));
+        assertThat(check(true, "payments.risk-agent=typo").lines().get(0))
+                .startsWith("FAIL  settings: payments.risk-agent");
     }
 
     @Test
@@ -133,6 +135,12 @@ class CheckCommandTest extends OnStripe {
                         .query(Long.class)
                         .single())
                 .isZero();
+
+        JdbcClient.create(new DriverManagerDataSource(url))
+                .sql("create table orders (id integer)")
+                .update();
+        assertThat(check(false, "spring.datasource.url=" + url).lines())
+                .anyMatch(line -> line.startsWith("FAIL  database: It holds tables"));
     }
 
     private Report check(boolean paying, String... changed) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.model.FakeModel.Reply;
 import dev.paymentagent.run.Json;
 import dev.paymentagent.testing.Response;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,15 +55,20 @@ class GroundingTest extends WithModel {
     }
 
     static Stream<Reply> firstTries() {
-        return Stream.of(Reply.call("refund_payment", "{}"), Reply.call("process_payment", "{\"amount\":\"120\"}"));
+        return Stream.of(
+                Reply.call("refund_payment", "{}"),
+                Reply.pay("1,200 USD", "USD", "Dana"),
+                Reply.call("process_payment", "{\"amount\":\"120\"}"));
     }
 
     @ParameterizedTest
     @MethodSource("firstTries")
     void aRepairMayNotChangeTheDirectionOrTheAmount(Reply malformed) {
-        MODEL.then(malformed, payDana());
+        for (Reply second : List.of(payDana(), Reply.raw(500, "{}"))) {
+            MODEL.then(malformed, second);
 
-        assertThat(client.say("Pay Dana $50").summary()).isEqualTo("422 needs_clarification no");
+            assertThat(client.say("Pay Dana $50").summary()).isEqualTo("422 needs_clarification no");
+        }
         assertThat(providerCalls()).isZero();
     }
 
@@ -77,6 +83,7 @@ class GroundingTest extends WithModel {
             Pay Dana for 3 hours @ $40        | 40  | USD
             Pay Dana, 3 hours, $40            | 40  | USD
             Pay Dana £100 ex VAT              | 100 | GBP
+            Pay Dana £100 for the logo ex VAT | 100 | GBP
             Pay Dana £100 (net)               | 100 | GBP
             Pay Dana £100, plain and no VAT   | 100 | GBP
             Pay Dana EUR 2 L                  | 2   | EUR
@@ -188,7 +195,8 @@ class GroundingTest extends WithModel {
                 "Issue a partial refund for %s",
                 "Partially refund %s",
                 "Reimburse Dana $50",
-                "Refund the payment for omar"
+                "Refund the payment for omar",
+                "Refund Dana for booking 4971850134824"
             })
     void aRefundThatTheTextDoesNotPlainlyMeanIsAskedAbout(String text) {
         String id =

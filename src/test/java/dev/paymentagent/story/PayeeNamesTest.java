@@ -53,6 +53,8 @@ class PayeeNamesTest extends WithCallers {
         assertThat(reply.at("destination")).isEqualTo("acct_afb");
         assertThat(reply.at("payee_name")).isEqualTo("Amazon for Business");
         assertThat(reply.at("message")).contains("to Amazon for Business (afb)");
+        assertThat(billing.say("Pay $80 to Amazon for Business's account").at("code"))
+                .isEqualTo("needs_clarification");
         assertThat(billing.preview("Pay $80 to Amazon").at("payee_name")).isEqualTo("Amazon");
     }
 

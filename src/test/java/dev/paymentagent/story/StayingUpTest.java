@@ -50,6 +50,7 @@ class StayingUpTest extends OnStripe {
         "POST /webhooks/stripe, Content-Length: 500000, {",
         "POST /webhooks/stripe, Transfer-Encoding: chunked, 5",
         "POST /payments, Content-Length: 1000, {",
+        "OPTIONS *, Content-Length: 1000, {",
         "GET /actuator/health/liveness, Content-Length: 1000, {"
     })
     void unfinishedBodiesBlockNeitherPaymentsNorLivenessAndAreDropped(String line, String header, String start)
@@ -103,6 +104,12 @@ class StayingUpTest extends OnStripe {
                 .contains("invalid_request");
 
         assertThat(output.getAll().substring(before)).isEmpty();
+    }
+
+    @Test
+    void anOddParameterNameOrMethodIsTheClientsError() {
+        assertThat(boss.get("/payments?a%C2%9B=1").summary()).isEqualTo("400 invalid_request no");
+        assertThat(boss.send("QUERY", "/me", new byte[0]).summary()).isEqualTo("405 method_not_allowed no");
     }
 
     @Test
