@@ -57,6 +57,7 @@ class ArchitectureTest {
         "replay, payment language run decision settings sandbox",
         "api, payment run store ledger settings circuit cashier replay",
         "workflow, payment run decision store ledger settings circuit metrics cashier api",
+        "check, payment run store ledger settings model risk stripe sandbox http cashier replay",
         "mcp, payment run store ledger settings metrics cashier api"
     })
     void aPackageKnowsOnlyThoseBelowIt(String name, String known) {

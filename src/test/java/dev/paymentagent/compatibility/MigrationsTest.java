@@ -1,0 +1,51 @@
+package dev.paymentagent.compatibility;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.testing.TestDatabases;
+import java.time.Instant;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** The migrations that change rows, on rows as release 0.1.0 left them. */
+class MigrationsTest {
+
+    @ParameterizedTest
+    @CsvSource({"SQLITE, stripe, failed rejected", "POSTGRES, stripe, failed rejected", "SQLITE, sandbox, ''"})
+    void intentsThatWereLeftOpenFallDueToBeCancelled(TestDatabases.Kind kind, String provider, String due) {
+        var database = new DriverManagerDataSource(
+                kind == TestDatabases.Kind.SQLITE ? TestDatabases.newSqliteUrl() : TestDatabases.newPostgresUrl());
+        Flyway.configure().dataSource(database).target("5").load().migrate();
+        JdbcClient jdbc = JdbcClient.create(database);
+        jdbc.sql("insert into installation values (1, ?, 'test')")
+                .param(provider)
+                .update();
+        insert(jdbc, "paid", "succeeded", "pi_1", null);
+        insert(jdbc, "declined", "declined", "pi_2", "insufficient_funds");
+        insert(jdbc, "rejected", "declined", "pi_3", "invalid_request");
+        insert(jdbc, "failed", "failed", "pi_4", "rate_limited");
+        insert(jdbc, "unsent", "failed", null, "circuit_open");
+
+        Flyway.configure().dataSource(database).load().migrate();
+
+        assertThat(new Payments(jdbc)
+                        .dueForCheck(Instant.ofEpochMilli(1), 10).stream()
+                                .map(Payment::id)
+                                .sorted()
+                                .collect(joining(" ")))
+                .isEqualTo(due);
+    }
+
+    private static void insert(JdbcClient jdbc, String id, String status, String providerId, String code) {
+        jdbc.sql("""
+                insert into payments (id, run_id, caller, kind, status, amount_minor, currency, customer, payment_method,
+                    decided_by, created_at, provider_id, code)
+                values (?, ?, 'shop', 'charge', ?, 100, 'USD', 'cus_1', 'pm_1', 'request', 1, ?, ?)""").params(id, id, status, providerId, code).update();
+    }
+}
