@@ -1,7 +1,7 @@
 # docs/configuration.md describes every setting.
 spring:
   application.name: payment-agent
-  config.import: classpath:circuits.yaml,classpath:mcp.yaml,classpath:model.yaml,classpath:operations.yaml
+  config.import: classpath:circuits.yaml,classpath:mcp.yaml,classpath:model.yaml,classpath:operations.yaml,classpath:web.yaml
   main.banner-mode: "off"
   # Takes effect on JDK 21 and later.
   threads.virtual.enabled: true

@@ -1,6 +1,6 @@
 package dev.paymentagent;
 
-import dev.paymentagent.app.Commands;
+import dev.paymentagent.cli.Commands;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;

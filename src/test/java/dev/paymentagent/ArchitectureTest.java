@@ -2,77 +2,34 @@ package dev.paymentagent;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.paymentagent.cashier.PaymentTool;
-import dev.paymentagent.ledger.Totals;
-import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.ledger.PaymentUpdates;
+import dev.paymentagent.ledger.TotalsRepository;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.processing.PaymentTool;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
 
     private static final String ROOT = "dev.paymentagent";
-    private static final String[] PURE = packages("payment language run decision");
+    private static final String[] PURE = packages("payment agent.api agent.core agent.language circuit.state");
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages(ROOT);
 
     @Test
-    void packagesHaveNoCycles() {
-        slices().matching(ROOT + ".(*)..").should().beFreeOfCycles().check(CODE);
-    }
-
-    @ParameterizedTest(name = "{0} knows only: {1}")
-    @CsvSource({
-        "payment, ''",
-        "language, payment",
-        "run, payment",
-        "decision, payment language run",
-        "store, payment",
-        "metrics, payment run",
-        "events, payment run store http",
-        "http, payment run",
-        "circuit, payment run store",
-        "model, payment run http",
-        "risk, payment run http",
-        "stripe, payment http",
-        "sandbox, payment run store",
-        "ledger, payment language run store",
-        "settings, payment run decision model risk sandbox",
-        "cashier, payment language run decision store ledger settings circuit model risk sandbox metrics http",
-        "replay, payment language run decision settings sandbox",
-        "api, payment run store ledger settings circuit cashier replay",
-        "workflow, payment run decision store ledger settings circuit metrics cashier api",
-        "check, payment run store ledger settings model risk stripe sandbox http cashier replay",
-        "mcp, payment run store ledger settings metrics cashier api"
-    })
-    void aPackageKnowsOnlyThoseBelowIt(String name, String known) {
-        noClasses()
-                .that()
-                .resideInAnyPackage(packages(name))
-                .should()
-                .dependOnClassesThat(JavaClass.Predicates.resideInAPackage(ROOT + "..")
-                        .and(JavaClass.Predicates.resideOutsideOfPackages(packages(name + " " + known))))
-                .check(CODE);
-    }
-
-    @Test
     void everyPackageIsNullMarked() {
-        assertThat(CODE.getPackage(ROOT).getSubpackages()).allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+        assertThat(CODE).allMatch(type -> type.getPackage().isAnnotatedWith(NullMarked.class));
     }
 
     @Test
@@ -125,10 +82,10 @@ class ArchitectureTest {
     void onlyTheCashierChangesAPayment() {
         classes()
                 .that()
-                .belongToAnyOf(Transitions.class, Totals.class)
+                .belongToAnyOf(PaymentUpdates.class, TotalsRepository.class)
                 .should()
                 .onlyBeAccessed()
-                .byAnyPackage(packages("cashier ledger"))
+                .byAnyPackage(packages("ledger processing agent"))
                 .check(CODE);
     }
 

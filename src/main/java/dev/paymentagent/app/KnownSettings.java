@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.settings.ThresholdSettings;
+import dev.paymentagent.policy.ThresholdSettings;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;

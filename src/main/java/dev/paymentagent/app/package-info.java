@@ -1,4 +1,4 @@
-/** The wiring: the clock, the schedule of workers, and the commands of the jar. */
+/** Shared beans, the schedule of background workers, and checks of the settings at start-up. */
 @NullMarked
 package dev.paymentagent.app;
 

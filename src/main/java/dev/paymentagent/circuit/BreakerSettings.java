@@ -81,7 +81,7 @@ final class BreakerSettings {
                 .waitDurationInOpenState(cooldown(set))
                 .permittedNumberOfCallsInHalfOpenState(1)
                 .slowCallDurationThreshold(NEVER)
-                .ignoreException(Breaker.LateResult.class::isInstance)
+                .ignoreException(Resilience4jBreaker.LateResult.class::isInstance)
                 .clock(clock)
                 .build();
     }

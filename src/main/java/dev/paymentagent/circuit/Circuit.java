@@ -1,6 +1,6 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.run.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
@@ -15,14 +15,14 @@ public final class Circuit {
 
     private final String name;
     private final Duration cooldown;
-    private final Gate gate;
-    private final Fleet fleet;
+    private final CircuitStateMachine stateMachine;
+    private final CircuitSynchronizer synchronizer;
 
-    Circuit(Breaker breaker, CircuitMeters meters, CircuitRows rows, Clock clock) {
+    Circuit(Resilience4jBreaker breaker, CircuitMetrics meters, CircuitRepository rows, Clock clock) {
         this.name = breaker.name();
         this.cooldown = breaker.cooldown();
-        this.gate = new Gate(breaker, meters, clock);
-        this.fleet = new Fleet(name, cooldown, gate, rows, clock);
+        this.stateMachine = new CircuitStateMachine(breaker, meters, clock);
+        this.synchronizer = new CircuitSynchronizer(name, cooldown, stateMachine, rows, clock);
     }
 
     /**
@@ -39,8 +39,8 @@ public final class Circuit {
             Function<Duration, T> work,
             Function<T, Optional<String>> faultIn) {
         GuardedCall<T> call = new GuardedCall<>(work, faultIn);
-        Optional<Position> lease = gate.claimTrialIfDue(() -> claimTrial(trialTimeout));
-        if (gate.pass(call, lease, timeout, trialTimeout)) {
+        Optional<SharedState> lease = stateMachine.claimTrialIfDue(() -> claimTrial(trialTimeout));
+        if (stateMachine.pass(call, lease, timeout, trialTimeout)) {
             share();
         }
         if (!call.performed()) {
@@ -51,22 +51,22 @@ public final class Circuit {
 
     /** Never waits for the database. */
     public CircuitSnapshot snapshot() {
-        return gate.snapshot();
+        return stateMachine.snapshot();
     }
 
     /** Counts a request that was turned away on the strength of a snapshot. */
     public void countRefusal() {
-        gate.countRefusal();
+        stateMachine.countRefusal();
     }
 
     /** Holds the circuit open on every replica until {@link #close()}. Throws if that cannot be stored. */
     public void forceOpen() {
-        fleet.forceOpen();
+        synchronizer.forceOpen();
     }
 
     /** Closes the circuit on every replica and forgets its failures. Throws if that cannot be stored. */
     public void close() {
-        fleet.close();
+        synchronizer.close();
     }
 
     public Duration cooldown() {
@@ -74,16 +74,16 @@ public final class Circuit {
     }
 
     void tick() {
-        gate.tick();
+        stateMachine.tick();
     }
 
     void follow(long storedVersion) {
-        fleet.follow(storedVersion);
+        synchronizer.follow(storedVersion);
     }
 
-    private Optional<Position> claimTrial(Duration trialTimeout) {
+    private Optional<SharedState> claimTrial(Duration trialTimeout) {
         try {
-            return fleet.claimTrial(trialTimeout);
+            return synchronizer.claimTrial(trialTimeout);
         } catch (RuntimeException failure) {
             // Without a stored lease, another replica may be sending the trial.
             log.debug("Circuit {} sends no trial: its lease could not be stored", name, failure);
@@ -93,7 +93,7 @@ public final class Circuit {
 
     private void share() {
         try {
-            fleet.sync();
+            synchronizer.sync();
         } catch (RuntimeException failure) {
             // The work may have moved money, so its result must reach the caller. The next round stores the change.
             log.debug("Circuit {} moved, but that is not stored yet", name, failure);

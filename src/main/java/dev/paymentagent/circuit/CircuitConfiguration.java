@@ -1,10 +1,10 @@
 package dev.paymentagent.circuit;
 
+import dev.paymentagent.agent.api.AgentCall;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.run.AgentCall;
-import dev.paymentagent.run.Announcer;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.webhook.EventPublisher;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEndpoint;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;
@@ -28,27 +28,27 @@ public class CircuitConfiguration {
 
     @Bean
     @DependsOnDatabaseInitialization
-    Circuits circuits(
+    CircuitRegistry circuits(
             Environment settings,
             CircuitBreakerFactory<?, ?> factory,
             Resilience4JConfigurationProperties factorySettings,
             CircuitBreakerRegistry registry,
             JdbcClient jdbc,
             Transactions transactions,
-            Announcer announcer,
+            EventPublisher eventPublisher,
             MeterRegistry metrics,
             Clock clock) {
         SettingException.require(
                 factorySettings.isDisableThreadPool(),
                 "spring.cloud.circuitbreaker.resilience4j.disable-thread-pool must be true:"
                         + " a time limiter would give up on a charge without stopping it");
-        var rows = new CircuitRows(jdbc, transactions, announcer);
-        return new Circuits(names(settings), factory, registry, rows, metrics, clock);
+        var rows = new CircuitRepository(jdbc, transactions, eventPublisher);
+        return new CircuitRegistry(names(settings), factory, registry, rows, metrics, clock);
     }
 
     @Bean
     @ConditionalOnAvailableEndpoint
-    CircuitEndpointExtension circuitEndpointExtension(Circuits circuits, CircuitBreakerEndpoint endpoint) {
+    CircuitEndpointExtension circuitEndpointExtension(CircuitRegistry circuits, CircuitBreakerEndpoint endpoint) {
         return new CircuitEndpointExtension(circuits, endpoint);
     }
 

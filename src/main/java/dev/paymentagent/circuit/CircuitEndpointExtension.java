@@ -21,10 +21,10 @@ import org.springframework.transaction.TransactionException;
 @EndpointWebExtension(endpoint = CircuitBreakerEndpoint.class)
 public class CircuitEndpointExtension {
 
-    private final Circuits circuits;
+    private final CircuitRegistry circuits;
     private final CircuitBreakerEndpoint endpoint;
 
-    CircuitEndpointExtension(Circuits circuits, CircuitBreakerEndpoint endpoint) {
+    CircuitEndpointExtension(CircuitRegistry circuits, CircuitBreakerEndpoint endpoint) {
         this.circuits = circuits;
         this.endpoint = endpoint;
     }

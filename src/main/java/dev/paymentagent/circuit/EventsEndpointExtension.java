@@ -1,6 +1,6 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.payment.Words;
+import dev.paymentagent.support.EnumNames;
 import io.github.resilience4j.circuitbreaker.event.CircuitBreakerEvent;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpointResponse;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;
@@ -20,7 +20,7 @@ public class EventsEndpointExtension {
 
     @ReadOperation
     public CircuitBreakerEventsEndpointResponse ofType(@Selector String name, @Selector String eventType) {
-        CircuitBreakerEvent.Type type = Words.parse(CircuitBreakerEvent.Type.class, "the event type", eventType);
+        CircuitBreakerEvent.Type type = EnumNames.parse(CircuitBreakerEvent.Type.class, "the event type", eventType);
         return endpoint.getEventsFilteredByCircuitBreakerNameAndEventType(name, type.name());
     }
 }

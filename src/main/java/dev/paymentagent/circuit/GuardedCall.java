@@ -27,7 +27,7 @@ final class GuardedCall<T> {
     }
 
     void perform(Duration timeout) {
-        long started = Stalls.mark();
+        long started = PauseDetector.mark();
         try {
             T answer = requireNonNull(work.apply(timeout));
             // The cause reaches metric labels and the actuator, where a dependency's own words must not.
@@ -40,7 +40,7 @@ final class GuardedCall<T> {
             thrown = failure;
             fault = "exception";
         }
-        failedInAStall = fault != null && Stalls.since(started);
+        failedInAStall = fault != null && PauseDetector.since(started);
     }
 
     /** Whether the failure may be this process's own doing, because it stood still during the call. */

@@ -3,9 +3,9 @@ package dev.paymentagent.circuit;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.circuit.StateReport.Entry;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.run.CircuitState;
-import dev.paymentagent.run.Fields;
+import dev.paymentagent.support.JsonFields;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -69,7 +69,7 @@ final class ReportedMetrics {
         if (!metrics.isObject()) {
             throw new InvalidInputException("[" + index + "] must be an object of breaker metrics");
         }
-        Fields.at("[" + index + "]", metrics, FIELDS);
+        JsonFields.at("[" + index + "]", metrics, FIELDS);
         if (metrics.hasNonNull("name") && metrics.hasNonNull("breaker")) {
             throw refuse("breaker", "is another word for name. Give only one of them");
         }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.CircuitState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.run.PaymentSummary;
 import java.time.Instant;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Payment(
         String id,
-        Terms terms,
+        PaymentTerms terms,
         PaymentStatus status,
         Instant createdAt,
         @Nullable String providerId,
@@ -44,7 +44,8 @@ public record Payment(
     public record Tracking(
             @Nullable Instant sentAt, @Nullable Instant attemptUntil, int checks, boolean flagged, int version) {}
 
-    public static Payment fresh(String id, Terms terms, PaymentStatus status, Instant createdAt, @Nullable Hold hold) {
+    public static Payment fresh(
+            String id, PaymentTerms terms, PaymentStatus status, Instant createdAt, @Nullable Hold hold) {
         Money nothing = Money.ofMinor(0, terms.money().currency());
         return new Payment(
                 id,
@@ -102,7 +103,7 @@ public record Payment(
                 terms.destination(),
                 providerId,
                 terms.chargeProviderId(),
-                Tags.of(terms));
+                ProviderTags.of(terms));
     }
 
     public PaymentSummary summary() {

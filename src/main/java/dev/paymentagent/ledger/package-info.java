@@ -1,4 +1,4 @@
-/** What is stored, and its SQL. Methods that write must be called inside {@code Transactions}. */
+/** The stored payments. {@link dev.paymentagent.ledger.Ledger} makes every change to one. */
 @NullMarked
 package dev.paymentagent.ledger;
 

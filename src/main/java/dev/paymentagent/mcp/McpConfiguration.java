@@ -1,12 +1,12 @@
 package dev.paymentagent.mcp;
 
-import dev.paymentagent.api.Documents;
-import dev.paymentagent.api.Reads;
-import dev.paymentagent.cashier.Desk;
-import dev.paymentagent.ledger.Payments;
-import dev.paymentagent.metrics.TurnedAway;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.settings.Caller;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.Reads;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.metrics.RejectionCounter;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
@@ -26,8 +26,9 @@ class McpConfiguration {
 
     @Bean
     McpStatelessSyncServerCustomizer mcpTools(
-            Desk desk, Reads reads, Payments payments, Documents documents, TurnedAway turnedAway) throws IOException {
-        ToolCalls calls = new ToolCalls(new McpTools(desk, reads, payments, documents), turnedAway);
+            Desk desk, Reads reads, PaymentRepository payments, Documents documents, RejectionCounter rejections)
+            throws IOException {
+        ToolCalls calls = new ToolCalls(new McpTools(desk, reads, payments, documents), rejections);
         List<SyncToolSpecification> tools = Arrays.stream(definitions())
                 .map(tool -> new SyncToolSpecification(
                         tool,

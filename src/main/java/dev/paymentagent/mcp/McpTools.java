@@ -1,20 +1,20 @@
 package dev.paymentagent.mcp;
 
-import dev.paymentagent.api.Documents;
-import dev.paymentagent.api.Reads;
-import dev.paymentagent.cashier.Desk;
-import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.payment.Words;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Fields;
-import dev.paymentagent.run.Lookups;
-import dev.paymentagent.run.RefusedException;
-import dev.paymentagent.settings.Caller;
+import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.Reads;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.JsonFields;
+import dev.paymentagent.support.RefusedException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,22 +31,22 @@ final class McpTools {
 
     private final Desk desk;
     private final Reads reads;
-    private final Payments payments;
+    private final PaymentRepository payments;
     private final Documents documents;
 
-    McpTools(Desk desk, Reads reads, Payments payments, Documents documents) {
+    McpTools(Desk desk, Reads reads, PaymentRepository payments, Documents documents) {
         this.desk = desk;
         this.reads = reads;
         this.payments = payments;
         this.documents = documents;
     }
 
-    Result pay(Caller caller, Fields fields, ObjectNode arguments) {
+    Result pay(Caller caller, JsonFields fields, ObjectNode arguments) {
         return resultOf(
                 desk.pay(caller, ENTRANCE, key(fields), arguments.deepCopy().without(KEY)));
     }
 
-    Result refund(Caller caller, Fields fields, ObjectNode arguments) {
+    Result refund(Caller caller, JsonFields fields, ObjectNode arguments) {
         JsonNode body = arguments.deepCopy().without(List.of(KEY, PAYMENT_ID));
         return resultOf(desk.refund(caller, ENTRANCE, key(fields), fields.requiredText(PAYMENT_ID), body));
     }
@@ -55,7 +55,7 @@ final class McpTools {
         return Result.of(documents.preview(desk.preview(caller, arguments)));
     }
 
-    Result get(Caller caller, Fields fields) {
+    Result get(Caller caller, JsonFields fields) {
         if (fields.has(KEY) == fields.has(PAYMENT_ID)) {
             throw new InvalidInputException("send exactly one of payment_id and idempotency_key");
         }
@@ -65,12 +65,12 @@ final class McpTools {
         return desk.lookUp(caller, key(fields))
                 .map(reply -> reply.payment() == null ? resultOf(reply) : Result.of(documents.payment(reply.payment())))
                 .orElseGet(() -> Result.problem(
-                        Code.NOT_FOUND,
+                        ErrorCode.NOT_FOUND,
                         "No payment has this key, though a call with it may still be on its way.",
                         Charged.UNKNOWN));
     }
 
-    Result find(Caller caller, Fields fields) {
+    Result find(Caller caller, JsonFields fields) {
         String status = fields.text("status");
         List<Payment> found = payments.matching(
                 caller.name(),
@@ -78,7 +78,7 @@ final class McpTools {
                         fields.text(PAYMENT_ID),
                         fields.text("payee"),
                         fields.text("reference"),
-                        status == null ? null : Words.parse(PaymentStatus.class, "status", status),
+                        status == null ? null : EnumNames.parse(PaymentStatus.class, "status", status),
                         null,
                         MAX_FOUND + 1));
         return Result.of(Map.of(
@@ -106,17 +106,17 @@ final class McpTools {
         }
     }
 
-    private Result resultOf(Reply reply) {
+    private Result resultOf(PaymentResult reply) {
         Map<String, @Nullable Object> document = documents.reply(reply);
         document.put("replayed", reply.repeated());
         return new Result(document, reply.code() != null);
     }
 
-    private static String key(Fields fields) {
+    private static String key(JsonFields fields) {
         String key = fields.text(KEY);
         if (key == null) {
             throw new RefusedException(
-                    Code.IDEMPOTENCY_KEY_REQUIRED, "Send an idempotency_key, and the same one on every retry.");
+                    ErrorCode.IDEMPOTENCY_KEY_REQUIRED, "Send an idempotency_key, and the same one on every retry.");
         }
         // Other characters would not survive an HTTP header, so the key would name another payment over REST.
         if (!key.matches("[ -~]+")) {

@@ -1,10 +1,10 @@
 package dev.paymentagent.mcp;
 
-import dev.paymentagent.api.Documents;
-import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Json;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -22,8 +22,8 @@ record Result(Object document, boolean isError) {
         return new Result(document, false);
     }
 
-    static Result problem(Code code, String detail, Charged charged) {
-        return new Result(Documents.problem(Reply.problem(code, detail, charged)), true);
+    static Result problem(ErrorCode code, String detail, Charged charged) {
+        return new Result(Documents.problem(PaymentResult.problem(code, detail, charged)), true);
     }
 
     CallToolResult forClient() {

@@ -2,15 +2,15 @@ package dev.paymentagent.mcp;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.metrics.TurnedAway;
+import dev.paymentagent.agent.api.ToolArguments;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Fields;
-import dev.paymentagent.run.RefusedException;
-import dev.paymentagent.run.ToolArguments;
-import dev.paymentagent.settings.Caller;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.JsonFields;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.metrics.RejectionCounter;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -26,23 +26,23 @@ final class ToolCalls {
     private static final Logger log = LoggerFactory.getLogger(ToolCalls.class);
 
     private final McpTools tools;
-    private final TurnedAway turnedAway;
+    private final RejectionCounter rejections;
 
-    ToolCalls(McpTools tools, TurnedAway turnedAway) {
+    ToolCalls(McpTools tools, RejectionCounter rejections) {
         this.tools = tools;
-        this.turnedAway = turnedAway;
+        this.rejections = rejections;
     }
 
     McpSchema.CallToolResult call(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
         try {
             return checkAndCall(tool, caller, arguments).forClient();
         } catch (DataAccessException | TransactionException failure) {
-            turnedAway.count(Code.STORAGE_UNAVAILABLE, Transactions.causeOf(failure));
-            return Result.problem(Code.STORAGE_UNAVAILABLE, "The database is unavailable.", Charged.UNKNOWN)
+            rejections.count(ErrorCode.STORAGE_UNAVAILABLE, Transactions.causeOf(failure));
+            return Result.problem(ErrorCode.STORAGE_UNAVAILABLE, "The database is unavailable.", Charged.UNKNOWN)
                     .forClient();
         } catch (RuntimeException failure) {
             log.error("The MCP tool {} failed unexpectedly", tool.name(), failure);
-            return Result.problem(Code.INTERNAL_ERROR, "Something went wrong.", Charged.UNKNOWN)
+            return Result.problem(ErrorCode.INTERNAL_ERROR, "Something went wrong.", Charged.UNKNOWN)
                     .forClient();
         }
     }
@@ -51,7 +51,7 @@ final class ToolCalls {
         JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
         try {
-            Fields fields = Fields.of(arguments, properties.keySet().toArray(String[]::new));
+            JsonFields fields = JsonFields.of(arguments, properties.keySet().toArray(String[]::new));
             return switch (tool.name()) {
                 case "process_payment" -> tools.pay(caller, fields, (ObjectNode) arguments);
                 case "refund_payment" -> {
@@ -66,7 +66,7 @@ final class ToolCalls {
             };
         } catch (InvalidInputException invalid) {
             return Result.problem(
-                    Code.INVALID_REQUEST,
+                    ErrorCode.INVALID_REQUEST,
                     requireNonNull(invalid.getMessage()),
                     tools.chargedEarlier(caller, arguments));
         } catch (RefusedException refused) {

@@ -3,15 +3,15 @@ package dev.paymentagent.replay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.agent.api.Limits;
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.Limits;
-import dev.paymentagent.run.Lookups;
-import dev.paymentagent.run.Policy;
-import dev.paymentagent.run.Thresholds;
-import dev.paymentagent.run.Tool;
-import dev.paymentagent.settings.ThresholdSettings;
+import dev.paymentagent.policy.ThresholdSettings;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -42,7 +42,7 @@ record Changes(
         if (json.isMissingNode() || json.isNull()) {
             return NONE;
         }
-        Section changes = new Section(
+        ChangesObject changes = new ChangesObject(
                 "changes",
                 json,
                 Stream.concat(
@@ -102,18 +102,19 @@ record Changes(
                 pick.apply("approval_above", Limits::approvalAbove));
     }
 
-    private static Map<String, Map<String, BigDecimal>> limits(Section changes) {
+    private static Map<String, Map<String, BigDecimal>> limits(ChangesObject changes) {
         Map<String, Map<String, BigDecimal>> limits = new HashMap<>();
         JsonNode byCurrency = changes.node("limits");
-        Values.require(!changes.has("limits") || byCurrency.isObject(), "changes.limits", "must be an object");
+        RecordedValueReader.require(
+                !changes.has("limits") || byCurrency.isObject(), "changes.limits", "must be an object");
         for (String code : byCurrency.propertyNames()) {
-            String path = "changes.limits." + Values.key(code);
+            String path = "changes.limits." + RecordedValueReader.key(code);
             String currency = currency(path, code);
             List<String> names = List.of("per_payment", "per_day", "approval_above");
-            Section section = new Section(path, byCurrency.get(code), names);
+            ChangesObject section = new ChangesObject(path, byCurrency.get(code), names);
             Map<String, BigDecimal> given = new HashMap<>();
             names.stream().filter(section::has).forEach(name -> given.put(name, requireNonNull(section.decimal(name))));
-            Values.require(limits.put(currency, given) == null, path, "is given twice");
+            RecordedValueReader.require(limits.put(currency, given) == null, path, "is given twice");
         }
         return limits;
     }
@@ -126,8 +127,8 @@ record Changes(
         }
     }
 
-    private static Map<Tool, Boolean> tools(Section changes) {
-        Section section = changes.section(
+    private static Map<Tool, Boolean> tools(ChangesObject changes) {
+        ChangesObject section = changes.section(
                 "tools", Arrays.stream(Tool.values()).map(Tool::toolName).toList());
         return Arrays.stream(Tool.values())
                 .filter(tool -> section.has(tool.toolName()))

@@ -1,11 +1,11 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.payment.Words;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Decision;
-import dev.paymentagent.run.Intent;
-import dev.paymentagent.run.Order;
-import dev.paymentagent.run.Ruling;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.agent.api.Order;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a decision that replays compare. It holds no time, no wording, and no id that a replay would make anew. */
 public record DecisionSummary(
-        Ruling.Outcome decision,
-        @Nullable Code code,
+        Outcome.Kind decision,
+        @Nullable ErrorCode code,
         @Nullable String order,
         @Nullable String intent,
         List<String> brakes) {
 
     static DecisionSummary of(Decision decision) {
-        Ruling ruling = decision.ruling();
+        Outcome ruling = decision.ruling();
         return new DecisionSummary(
                 ruling.outcome(),
                 ruling.code(),
                 decision.order() == null ? null : describe(decision.order()),
                 ruling.intent() == null ? null : describe(ruling.intent()),
                 decision.breakers().stream()
-                        .map(trip -> trip.name() + " " + trip.trigger() + " " + Words.of(trip.action()))
+                        .map(trip -> trip.name() + " " + trip.trigger() + " " + EnumNames.of(trip.action()))
                         .toList());
     }
 
@@ -47,7 +47,7 @@ public record DecisionSummary(
     }
 
     private static String describe(Intent intent) {
-        return Words.of(intent.kind()) + " " + intent.money()
+        return EnumNames.of(intent.kind()) + " " + intent.money()
                 + (intent.payee() == null ? "" : " to " + intent.payeeId())
                 + (intent.refundOf() == null ? "" : " of " + intent.refundOf());
     }

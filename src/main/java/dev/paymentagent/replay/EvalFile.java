@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.run.StrictJson;
+import dev.paymentagent.support.StrictJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -18,7 +18,9 @@ public final class EvalFile {
 
     /** Holds a sample or a recording. {@code place} is for people, such as "line 7 (rent-1)". */
     record Case(
-            String place, @Nullable Sample sample, @Nullable Recording recording) {}
+            String place,
+            @Nullable EvalCase sample,
+            @Nullable Recording recording) {}
 
     private final String name;
     private final List<Case> cases = new ArrayList<>();
@@ -95,8 +97,8 @@ public final class EvalFile {
             JsonNode json = parse.get();
             boolean packet = json.has("format_version") || json.has("events");
             String id = json.path(packet ? "run_id" : "id").asString("");
-            String named = id.isEmpty() ? place : place + " (" + Values.key(id) + ")";
-            cases.add(packet ? new Case(named, null, Packet.read(json)) : new Case(named, Sample.read(json), null));
+            String named = id.isEmpty() ? place : place + " (" + RecordedValueReader.key(id) + ")";
+            cases.add(packet ? new Case(named, null, Packet.read(json)) : new Case(named, EvalCase.read(json), null));
         } catch (InvalidInputException invalid) {
             problems.add(name + ", " + place + ": " + invalid.getMessage());
         }
@@ -109,6 +111,6 @@ public final class EvalFile {
                     problems.stream().limit(MAX_PROBLEMS).collect(joining("\n"))
                             + (hidden > 0 ? "\nAnd " + hidden + " more." : ""));
         }
-        Values.require(!cases.isEmpty(), name, "holds no instruction and no packet");
+        RecordedValueReader.require(!cases.isEmpty(), name, "holds no instruction and no packet");
     }
 }

@@ -1,8 +1,8 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.replay.Mark.Grade;
-import dev.paymentagent.run.Decision;
-import dev.paymentagent.run.Policy;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.replay.CaseResult.Grade;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,7 +19,7 @@ public final class Evaluation {
 
     private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
 
-    private final Examiner examiner;
+    private final CaseGrader grader;
     private final Clock clock;
     private final PrintStream out;
     private final PrintStream progress;
@@ -30,7 +30,7 @@ public final class Evaluation {
 
     public Evaluation(
             Policy policy, LiveModel model, Level packetLevel, Clock clock, PrintStream out, PrintStream progress) {
-        this.examiner = new Examiner(policy, model, packetLevel, clock);
+        this.grader = new CaseGrader(policy, model, packetLevel, clock);
         this.clock = clock;
         this.out = out;
         this.progress = progress;
@@ -38,7 +38,7 @@ public final class Evaluation {
 
     /** Decides one instruction as an evaluation does: with the live model, and no ledger or provider. */
     public static Decision decide(String text, Policy policy, LiveModel model, Clock clock) {
-        return new Examiner(policy, model, Level.DETERMINISTIC, clock).decide(text, new LiveAnswers(model, clock));
+        return new CaseGrader(policy, model, Level.DETERMINISTIC, clock).decide(text, new LiveAnswers(model, clock));
     }
 
     public Score run(List<EvalFile> files) {
@@ -72,7 +72,7 @@ public final class Evaluation {
                 break;
             }
             long startedAt = clock.millis();
-            Mark mark = examiner.mark(one);
+            CaseResult mark = grader.mark(one);
             score.add(mark);
             total.add(mark);
             if (mark.grade() == Grade.NO_ANSWER) {

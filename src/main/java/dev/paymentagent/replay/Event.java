@@ -1,6 +1,6 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.RunEvent;
+import dev.paymentagent.agent.api.RunEvent;
 import java.util.Arrays;
 import tools.jackson.databind.JsonNode;
 
@@ -8,13 +8,13 @@ import tools.jackson.databind.JsonNode;
 record Event(int index, String type, long elapsedMs, JsonNode json) {
     static Event read(int index, JsonNode json) {
         String path = "events[" + index + "]";
-        Values.require(json.path("type").isString(), path + ".type", "must be a string");
-        Values.require(
+        RecordedValueReader.require(json.path("type").isString(), path + ".type", "must be a string");
+        RecordedValueReader.require(
                 json.path("version").isIntegralNumber() && json.get("version").asInt(0) == RunEvent.VERSION,
                 path + ".version",
                 "must be " + RunEvent.VERSION + ", the only version that this release reads");
         JsonNode elapsed = json.path("elapsed_ms");
-        Values.require(
+        RecordedValueReader.require(
                 elapsed.isIntegralNumber() && elapsed.canConvertToInt() && elapsed.intValue() >= 0,
                 path + ".elapsed_ms",
                 "must be a whole number of milliseconds");
@@ -41,11 +41,11 @@ record Event(int index, String type, long elapsedMs, JsonNode json) {
     }
 
     <T> T as(Class<T> shape) {
-        return Values.read(path(), json.path("data"), shape);
+        return RecordedValueReader.read(path(), json.path("data"), shape);
     }
 
     <T> T as(String field, Class<T> shape) {
-        return Values.read(path() + "." + field, at(field), shape);
+        return RecordedValueReader.read(path() + "." + field, at(field), shape);
     }
 
     String path() {

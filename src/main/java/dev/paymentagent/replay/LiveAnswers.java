@@ -1,9 +1,9 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.CircuitState;
-import dev.paymentagent.run.ModelCall;
-import dev.paymentagent.run.ModelReply;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

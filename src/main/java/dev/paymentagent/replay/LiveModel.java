@@ -1,8 +1,8 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.ModelCall;
-import dev.paymentagent.run.ModelReply;
-import dev.paymentagent.run.Policy;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.Policy;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,12 +73,12 @@ public final class Packet {
     /** @throws InvalidInputException naming the field, if this is not a packet that can be replayed */
     public static Recording read(JsonNode packet) {
         JsonNode version = packet.path("format_version");
-        Values.require(
+        RecordedValueReader.require(
                 version.isIntegralNumber() && version.asInt(0) == FORMAT_VERSION,
                 "format_version",
                 "must be " + FORMAT_VERSION + ", the only packet format that this release reads");
-        Values.require(packet.path("run_id").isString(), "run_id", "must be a string");
-        Values.require(packet.path("events").isArray(), "events", "must be an array");
+        RecordedValueReader.require(packet.path("run_id").isString(), "run_id", "must be a string");
+        RecordedValueReader.require(packet.path("events").isArray(), "events", "must be an array");
         return new Recording(
                 packet.get("run_id").asString(),
                 packet.get("events").valueStream().toList(),
@@ -129,7 +129,7 @@ public final class Packet {
     private static List<Entry> entries(List<Event> events, String... types) {
         return events.stream()
                 .filter(event -> event.is(types))
-                .map(event -> new Entry(event.ref(), event.type(), Story.sentence(event)))
+                .map(event -> new Entry(event.ref(), event.type(), RunTrace.sentence(event)))
                 .toList();
     }
 }

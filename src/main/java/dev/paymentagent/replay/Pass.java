@@ -1,14 +1,14 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.AgentCall;
-import dev.paymentagent.run.Decision;
-import dev.paymentagent.run.Lookups;
-import dev.paymentagent.run.ModelCall;
-import dev.paymentagent.run.Policy;
-import dev.paymentagent.run.Question;
-import dev.paymentagent.run.Request;
-import dev.paymentagent.run.RiskClass;
-import dev.paymentagent.run.Task;
+import dev.paymentagent.agent.api.AgentCall;
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.agent.api.RiskClass;
+import dev.paymentagent.agent.api.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 
 /** One recorded pass of the decider, from a {@code task} event to a {@code decision} event. */
 record Pass(Task task, Policy policy, List<Answer> answers, Decision decision) {
-    private static final Map<String, Class<? extends Question<?>>> QUESTIONS = Map.of(
+    private static final Map<String, Class<? extends Query<?>>> QUESTIONS = Map.of(
             "model_call", ModelCall.class,
             "agent_call", AgentCall.class,
             "circuit_snapshot", Lookups.Circuit.class,
@@ -31,13 +31,13 @@ record Pass(Task task, Policy policy, List<Answer> answers, Decision decision) {
             "score_lookup", Lookups.Score.class);
 
     /** @param took how far the run's time moved between the answer before and this one */
-    record Answer(Question<?> question, Object value, Duration took) {}
+    record Answer(Query<?> question, Object value, Duration took) {}
 
     static Pass read(List<Event> events, JsonNode policies) {
         Event first = events.get(0);
         Task task = first.as(Task.class);
-        Request request = task.request();
-        Values.require(
+        AgentRequest request = task.request();
+        RecordedValueReader.require(
                 Stream.of(request.instruction(), request.order(), request.refund())
                                 .filter(Objects::nonNull)
                                 .count()
@@ -47,9 +47,9 @@ record Pass(Task task, Policy policy, List<Answer> answers, Decision decision) {
         List<Answer> answers = new ArrayList<>();
         long elapsedMs = 0;
         for (Event event : events) {
-            Class<? extends Question<?>> shape = QUESTIONS.get(event.type());
+            Class<? extends Query<?>> shape = QUESTIONS.get(event.type());
             if (shape != null) {
-                Question<?> question = event.as("question", shape);
+                Query<?> question = event.as("question", shape);
                 Duration took = Duration.ofMillis(Math.max(0, event.elapsedMs() - elapsedMs));
                 answers.add(new Answer(question, event.as("answer", question.answerType()), took));
                 elapsedMs += took.toMillis();
@@ -60,13 +60,14 @@ record Pass(Task task, Policy policy, List<Answer> answers, Decision decision) {
     }
 
     private static Policy policy(String id, JsonNode policies) {
-        String path = "policies." + Values.key(id);
-        Policy policy = Values.read(path, policies.path(id), Policy.class);
+        String path = "policies." + RecordedValueReader.key(id);
+        Policy policy = RecordedValueReader.read(path, policies.path(id), Policy.class);
         for (RiskClass riskClass : RiskClass.values()) {
             String scope = Policy.scope(riskClass, null);
-            Values.require(policy.thresholds().containsKey(scope), path + ".thresholds." + scope, "is missing");
+            RecordedValueReader.require(
+                    policy.thresholds().containsKey(scope), path + ".thresholds." + scope, "is missing");
         }
-        Values.require(
+        RecordedValueReader.require(
                 policy.riskAgent() == null || policy.agents().containsKey(policy.riskAgent()),
                 path + ".risk_agent",
                 "must be one of its agents");

@@ -1,6 +1,6 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.Decision;
+import dev.paymentagent.agent.api.Decision;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -24,16 +24,16 @@ public final class Recording {
             Event event = Event.read(events.size(), json);
             events.add(event);
             if (event.is("task")) {
-                Values.require(start < 0, "events[" + start + "]", "is a task with no decision");
+                RecordedValueReader.require(start < 0, "events[" + start + "]", "is a task with no decision");
                 start = event.index();
             } else if (event.is("decision")) {
-                Values.require(start >= 0, "events[" + event.index() + "]", "is a decision with no task");
+                RecordedValueReader.require(start >= 0, "events[" + event.index() + "]", "is a decision with no task");
                 passes.add(Pass.read(events.subList(start, events.size()), policies));
                 start = -1;
             }
         }
-        Values.require(start < 0, "events[" + start + "]", "is a task with no decision");
-        Values.require(!passes.isEmpty(), "events", "must hold a task and its decision");
+        RecordedValueReader.require(start < 0, "events[" + start + "]", "is a task with no decision");
+        RecordedValueReader.require(!passes.isEmpty(), "events", "must hold a task and its decision");
     }
 
     public String runId() {

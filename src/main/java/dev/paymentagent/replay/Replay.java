@@ -1,6 +1,6 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.run.Budget;
+import dev.paymentagent.agent.api.Budget;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,13 +34,13 @@ public final class Replay {
      */
     public static Replay at(Level level, JsonNode changes, LiveModel model, Clock clock) {
         Changes read = Changes.read(changes);
-        Values.require(
+        RecordedValueReader.require(
                 read.equals(Changes.NONE) || level == Level.COUNTERFACTUAL || level == Level.FULL,
                 "changes",
                 "needs the level counterfactual or full");
         // No record can say what another model, or another prompt, would have answered.
         boolean otherReader = read.prompt() != null || read.model() != null;
-        Values.require(
+        RecordedValueReader.require(
                 !otherReader || !model.models().isEmpty(),
                 read.model() != null ? "changes.model" : "changes.prompt",
                 "needs a model: set spring.ai.openai.api-key or .base-url");
@@ -61,6 +61,6 @@ public final class Replay {
         }
         DecisionSummary recorded = DecisionSummary.of(recording.decision());
         return new ReplayResult(
-                recording.runId(), level, true, List.of(), recorded, null, Story.of(recording), null, Budget.NONE);
+                recording.runId(), level, true, List.of(), recorded, null, RunTrace.of(recording), null, Budget.NONE);
     }
 }

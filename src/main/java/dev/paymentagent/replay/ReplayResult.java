@@ -1,8 +1,8 @@
 package dev.paymentagent.replay;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.run.Budget;
-import dev.paymentagent.sandbox.SandboxStatus;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.provider.sandbox.SandboxStatus;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

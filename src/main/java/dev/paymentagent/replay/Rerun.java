@@ -1,12 +1,12 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.decision.Decider;
-import dev.paymentagent.run.Budget;
-import dev.paymentagent.run.Decision;
-import dev.paymentagent.run.Journal;
-import dev.paymentagent.run.ModelUsage;
-import dev.paymentagent.run.Policy;
-import dev.paymentagent.run.Task;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.ModelUsage;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.RecordingPort;
+import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.agent.core.DecisionEngine;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Rerun {
         Decision decision = null;
         try {
             decision = decideAll();
-        } catch (Tape.MissingException missing) {
+        } catch (RecordedAnswers.MissingException missing) {
             differences.add(new Difference("missing_recording", null, missing.getMessage()));
         }
         boolean preview = recording.passes().get(0).task().preview();
@@ -45,7 +45,7 @@ final class Rerun {
                 decision == null ? null : DecisionSummary.of(decision),
                 null,
                 level == Level.FULL
-                        ? Rehearsal.of(decision == null || preview ? null : decision.ruling(), clock)
+                        ? SandboxExecution.of(decision == null || preview ? null : decision.ruling(), clock)
                         : null,
                 spent);
     }
@@ -59,7 +59,8 @@ final class Rerun {
             Task task = recordedPause == null || replayedPause == null
                     ? pass.task()
                     : resumed(pass.task(), recordedPause, replayedPause);
-            Decision decision = decide(task, pass.policy(), new Tape(passes.subList(number - 1, passes.size())));
+            Decision decision =
+                    decide(task, pass.policy(), new RecordedAnswers(passes.subList(number - 1, passes.size())));
             if (number == passes.size()
                     || decision.ruling().outcome() != pass.decision().ruling().outcome()) {
                 if (number < passes.size()) {
@@ -76,11 +77,11 @@ final class Rerun {
         }
     }
 
-    private Decision decide(Task task, Policy recorded, Tape tape) {
+    private Decision decide(Task task, Policy recorded, RecordedAnswers recordedAnswers) {
         LiveAnswers answers = live == null ? null : new LiveAnswers(live, clock);
-        Journal journal = new Journal(new Playback(tape, changes, answers), clock);
+        RecordingPort journal = new RecordingPort(new ReplayPort(recordedAnswers, changes, answers), clock);
         try {
-            return Decider.decide(task, changes.applyTo(recorded, live), journal);
+            return DecisionEngine.decide(task, changes.applyTo(recorded, live), journal);
         } finally {
             if (answers != null) {
                 spent = spent.plus(spentIn(journal));
@@ -112,7 +113,7 @@ final class Rerun {
     }
 
     /** From the journal, since a pass that ends in a missing recording has no decision to say it. */
-    private static Budget spentIn(Journal journal) {
+    private static Budget spentIn(RecordingPort journal) {
         return ModelUsage.in(journal.events()).stream().map(ModelUsage::spent).reduce(Budget.NONE, Budget::plus);
     }
 }

@@ -2,8 +2,8 @@ package dev.paymentagent.replay;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.replay.Mark.Grade;
-import dev.paymentagent.run.Budget;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.replay.CaseResult.Grade;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -15,7 +15,7 @@ public final class Score {
     private final Map<Grade, Integer> counts = new EnumMap<>(Grade.class);
     private Budget spent = Budget.NONE;
 
-    void add(Mark mark) {
+    void add(CaseResult mark) {
         counts.merge(mark.grade(), 1, Integer::sum);
         spent = spent.plus(mark.spent());
     }

@@ -2,10 +2,10 @@ package dev.paymentagent.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.run.Thresholds;
-import dev.paymentagent.settings.ThresholdSettings;
+import dev.paymentagent.policy.ThresholdSettings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +31,13 @@ final class ThresholdChanges {
     private ThresholdChanges() {}
 
     /** They stand under {@code thresholds}, or directly among the changes. */
-    static @Nullable ThresholdSettings in(Section changes) {
+    static @Nullable ThresholdSettings in(ChangesObject changes) {
         Optional<String> direct = NAMES.stream().filter(changes::has).findFirst();
-        Values.require(
+        RecordedValueReader.require(
                 direct.isEmpty() || !changes.has("thresholds"),
                 "changes." + direct.orElse(""),
                 "belongs in changes.thresholds with the others");
-        Section given = direct.isPresent() ? changes : changes.section("thresholds", NAMES);
+        ChangesObject given = direct.isPresent() ? changes : changes.section("thresholds", NAMES);
         if (NAMES.stream().noneMatch(given::has)) {
             return null;
         }

@@ -1,4 +1,4 @@
-/** The values that describe one run, and the one port through which deciding sees the outside. */
+/** The record of each request: what was asked, what was decided, and which brakes fired. */
 @NullMarked
 package dev.paymentagent.run;
 

@@ -1,6 +1,6 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.cashier.Intake;
+import dev.paymentagent.processing.RequestParser;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 record Step(
         String id,
         List<String> after,
-        Intake.@Nullable Parsed parsed,
+        RequestParser.@Nullable Parsed parsed,
         Status status,
         @Nullable String runId,
         @Nullable String message,
@@ -27,7 +27,7 @@ record Step(
         SKIPPED
     }
 
-    static Step waiting(String id, List<String> after, Intake.Parsed parsed) {
+    static Step waiting(String id, List<String> after, RequestParser.Parsed parsed) {
         return new Step(id, after, parsed, Status.WAITING, null, null, null);
     }
 

@@ -1,8 +1,8 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.payment.Sha256;
-import dev.paymentagent.run.Budget;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,15 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.api.Documents;
-import dev.paymentagent.cashier.Replies;
-import dev.paymentagent.cashier.Reply;
+import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.Payments;
-import dev.paymentagent.ledger.Run;
-import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Trip;
+import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.PaymentMessages;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.ErrorCode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,28 +24,28 @@ import org.springframework.stereotype.Component;
 @Component
 public class WorkflowDocuments {
 
-    private final WorkflowRows workflows;
-    private final StepRows stepRows;
-    private final History history;
-    private final RunLog runLog;
-    private final Payments payments;
-    private final Replies replies;
+    private final WorkflowRepository workflows;
+    private final StepRepository stepRows;
+    private final WorkflowEventRepository history;
+    private final RunRepository runs;
+    private final PaymentRepository payments;
+    private final PaymentMessages messages;
     private final Documents documents;
 
     WorkflowDocuments(
-            WorkflowRows workflows,
-            StepRows stepRows,
-            History history,
-            RunLog runLog,
-            Payments payments,
-            Replies replies,
+            WorkflowRepository workflows,
+            StepRepository stepRows,
+            WorkflowEventRepository history,
+            RunRepository runs,
+            PaymentRepository payments,
+            PaymentMessages messages,
             Documents documents) {
         this.workflows = workflows;
         this.stepRows = stepRows;
         this.history = history;
-        this.runLog = runLog;
+        this.runs = runs;
         this.payments = payments;
-        this.replies = replies;
+        this.messages = messages;
         this.documents = documents;
     }
 
@@ -70,25 +70,26 @@ public class WorkflowDocuments {
         return document;
     }
 
-    public Reply wrongState(Workflow workflow, String detail) {
+    public PaymentResult wrongState(Workflow workflow, String detail) {
         Charged charged =
                 charged(stepRows.of(workflow.id()).stream().map(this::step).toList());
-        return new Reply(Code.WRONG_STATE, detail, charged, workflow.ended(), null, null, null, null, false);
+        return new PaymentResult(
+                ErrorCode.WRONG_STATE, detail, charged, workflow.ended(), null, null, null, null, false);
     }
 
-    Map<String, @Nullable Object> ofRollback(Workflow workflow, List<Rollbacks.Result> results) {
+    Map<String, @Nullable Object> ofRollback(Workflow workflow, List<RollbackService.Result> results) {
         Map<String, @Nullable Object> document = of(workflow);
-        Set<Rollbacks.Status> done = Set.of(Rollbacks.Status.REFUNDED, Rollbacks.Status.NOTHING_LEFT);
+        Set<RollbackService.Status> done = Set.of(RollbackService.Status.REFUNDED, RollbackService.Status.NOTHING_LEFT);
         document.put(
                 "final",
                 workflow.ended()
-                        && results.stream().noneMatch(result -> result.status() == Rollbacks.Status.UNSETTLED));
+                        && results.stream().noneMatch(result -> result.status() == RollbackService.Status.UNSETTLED));
         document.put("rolled_back", results.stream().allMatch(result -> done.contains(result.status())));
         document.put("rollback", results.stream().map(this::result).toList());
         return document;
     }
 
-    private Map<String, @Nullable Object> result(Rollbacks.Result result) {
+    private Map<String, @Nullable Object> result(RollbackService.Result result) {
         Map<String, @Nullable Object> document = new LinkedHashMap<>();
         document.put("step", result.step());
         document.put("payment_id", result.paymentId());
@@ -98,7 +99,7 @@ public class WorkflowDocuments {
     }
 
     private Map<String, @Nullable Object> step(Step step) {
-        Optional<Run> run = Optional.ofNullable(step.runId()).flatMap(runLog::find);
+        Optional<Run> run = Optional.ofNullable(step.runId()).flatMap(runs::find);
         Optional<Payment> payment = run.map(Run::paymentId).map(payments::get);
         Map<String, @Nullable Object> document = new LinkedHashMap<>();
         document.put("id", step.id());
@@ -113,7 +114,7 @@ public class WorkflowDocuments {
         document.put("refunded", payment.map(made -> made.refunded().amount()).orElse(null));
         document.put(
                 "message",
-                payment.map(replies::messageOf)
+                payment.map(messages::messageOf)
                         .or(() -> Optional.ofNullable(step.message()))
                         .or(() -> run.map(Run::decision)
                                 .map(decision -> decision.ruling().message()))
@@ -139,15 +140,15 @@ public class WorkflowDocuments {
         return steps.stream().allMatch(step -> step.status() == Step.Status.SUCCEEDED) ? "succeeded" : "failed";
     }
 
-    private static List<Trip> trips(List<Step> steps) {
-        List<Trip> trips = new ArrayList<>();
-        List<Step> ordered = new Graph(steps).inOrder();
+    private static List<BrakeTrip> trips(List<Step> steps) {
+        List<BrakeTrip> trips = new ArrayList<>();
+        List<Step> ordered = new StepGraph(steps).inOrder();
         for (Step cause : steps) {
             List<Step> skipped = ordered.stream()
                     .filter(step -> cause.id().equals(step.skippedBecause()))
                     .toList();
             if (!skipped.isEmpty()) {
-                trips.add(Graph.trip(cause, skipped));
+                trips.add(StepGraph.trip(cause, skipped));
             }
         }
         return trips;

@@ -2,18 +2,18 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.cashier.Authority;
-import dev.paymentagent.cashier.Intake;
-import dev.paymentagent.cashier.Policies;
-import dev.paymentagent.cashier.Reply;
-import dev.paymentagent.cashier.Runs;
-import dev.paymentagent.metrics.Spans;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.run.Budget;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.run.Thresholds;
-import dev.paymentagent.settings.PaymentSettings;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.metrics.Spans;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
@@ -32,24 +32,24 @@ public class WorkflowRunner {
     private static final Duration PASS = Duration.ofSeconds(1);
 
     private final Transactions transactions;
-    private final WorkflowRows workflows;
-    private final Outcomes outcomes;
-    private final Claims claims;
-    private final Runs runs;
-    private final Authority authority;
-    private final Policies policies;
+    private final WorkflowRepository workflows;
+    private final StepOutcomeTracker outcomes;
+    private final StepClaimService claims;
+    private final PaymentService paymentService;
+    private final AuthorityCheck authority;
+    private final PolicyRegistry policies;
     private final PaymentSettings settings;
     private final Spans spans;
     private final Clock clock;
 
     WorkflowRunner(
             Transactions transactions,
-            WorkflowRows workflows,
-            Outcomes outcomes,
-            Claims claims,
-            Runs runs,
-            Authority authority,
-            Policies policies,
+            WorkflowRepository workflows,
+            StepOutcomeTracker outcomes,
+            StepClaimService claims,
+            PaymentService paymentService,
+            AuthorityCheck authority,
+            PolicyRegistry policies,
             PaymentSettings settings,
             Spans spans,
             Clock clock) {
@@ -57,7 +57,7 @@ public class WorkflowRunner {
         this.workflows = workflows;
         this.outcomes = outcomes;
         this.claims = claims;
-        this.runs = runs;
+        this.paymentService = paymentService;
         this.authority = authority;
         this.policies = policies;
         this.settings = settings;
@@ -80,17 +80,17 @@ public class WorkflowRunner {
         }
     }
 
-    Reply submit(Claims.Claim claim) {
+    PaymentResult submit(StepClaimService.Claim claim) {
         Workflow workflow = claim.workflow();
-        Intake.Parsed parsed = requireNonNull(claim.step().parsed());
+        RequestParser.Parsed parsed = requireNonNull(claim.step().parsed());
         // A workflow can outlive the settings it was accepted under.
         if (authority
                 .objectionTo(parsed.request().caller(), parsed.request().payer())
                 .isPresent()) {
-            return Reply.problem(
-                    Code.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
+            return PaymentResult.problem(
+                    ErrorCode.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
         }
-        return runs.submit(parsed.submission(
+        return paymentService.submit(parsed.submission(
                         "workflow", workflow.paymentKeyHash(claim.step()), workflow.id(), stepBudget(workflow))
                 .onlyIf(runId -> claims.commit(claim, runId)));
     }

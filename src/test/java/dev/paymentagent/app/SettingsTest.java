@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.sandbox.SandboxProvider;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;

@@ -1,21 +1,21 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.ledger.Key;
-import dev.paymentagent.ledger.Keys;
+import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.Payments;
-import dev.paymentagent.ledger.Run;
-import dev.paymentagent.ledger.RunLog;
-import dev.paymentagent.ledger.Terms;
-import dev.paymentagent.ledger.Totals;
-import dev.paymentagent.ledger.Transitions;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.ledger.PaymentUpdates;
+import dev.paymentagent.ledger.TotalsRepository;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.payment.Sha256;
-import dev.paymentagent.sandbox.JdbcSandboxBooks;
-import dev.paymentagent.sandbox.SandboxProvider;
-import dev.paymentagent.store.Ids;
+import dev.paymentagent.provider.sandbox.JdbcSandboxBooks;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.TestDatabases;
 import java.math.BigDecimal;
 import java.time.Clock;
@@ -40,27 +40,27 @@ final class BareCommits {
     private final Clock clock = Clock.systemUTC();
     private final Ids ids = new Ids(clock, new Random());
     private final TestDatabases.Store store;
-    private final RunLog runLog;
-    private final Keys keys;
-    private final Totals totals;
-    private final Transitions transitions;
+    private final RunRepository runs;
+    private final IdempotencyKeyRepository keys;
+    private final TotalsRepository totals;
+    private final PaymentUpdates updates;
     private final SandboxProvider sandbox;
-    private final Terms realTerms;
+    private final PaymentTerms realTerms;
     private final Run realRun;
     private final List<String> realEvents;
 
     BareCommits(String serviceUrl, TestDatabases.Store store) {
         this.store = store;
-        runLog = new RunLog(store.jdbc(), ids);
-        keys = new Keys(store.jdbc());
-        totals = new Totals(store.jdbc());
-        transitions = new Transitions(store.jdbc());
+        runs = new RunRepository(store.jdbc(), ids);
+        keys = new IdempotencyKeyRepository(store.jdbc());
+        totals = new TotalsRepository(store.jdbc());
+        updates = new PaymentUpdates(store.jdbc());
         sandbox = new SandboxProvider(new JdbcSandboxBooks(store.jdbc(), store.transactions()), clock);
 
         JdbcClient real = JdbcClient.create(new DriverManagerDataSource(serviceUrl));
         String id = real.sql("select min(id) from payments").query(String.class).single();
-        realTerms = new Payments(real).get(id).terms();
-        realRun = new RunLog(real, ids).find(realTerms.runId()).orElseThrow();
+        realTerms = new PaymentRepository(real).get(id).terms();
+        realRun = new RunRepository(real, ids).find(realTerms.runId()).orElseThrow();
         realEvents = real.sql("select events from run_events where run_id = ? order by id")
                 .param(realRun.id())
                 .query(String.class)
@@ -79,7 +79,8 @@ final class BareCommits {
     private Charge pay() {
         Instant now = clock.instant();
         String runId = ids.next("run");
-        Key key = new Key(Sha256.of(runId), realTerms.key().fingerprint());
+        IdempotencyKey key =
+                new IdempotencyKey(Sha256.of(runId), realTerms.key().fingerprint());
         Payment payment = Payment.fresh(ids.next("pay"), terms(runId, key), PaymentStatus.PENDING, now, null);
         Run run = new Run(
                 runId,
@@ -93,26 +94,26 @@ final class BareCommits {
                 now,
                 null);
         store.transactions().run(() -> {
-            runLog.save(run);
-            runLog.append(runId, realEvents.get(0));
+            runs.save(run);
+            runs.append(runId, realEvents.get(0));
             keys.bind(key, runId, now);
-            totals.spendWithin(Ours.CALLER, realTerms.money(), Totals.dayOf(now), DAILY_LIMIT);
-            transitions.insert(payment, Totals.dayOf(now), new Transitions.Lease(now, now));
+            totals.spendWithin(Ours.CALLER, realTerms.money(), TotalsRepository.dayOf(now), DAILY_LIMIT);
+            updates.insert(payment, TotalsRepository.dayOf(now), new PaymentUpdates.Lease(now, now));
         });
         Movement charge = payment.movement();
         String providerId = sandbox.prepare(charge, TIMEOUT).providerId();
-        store.transactions().run(() -> transitions.markSent(payment, providerId, now));
+        store.transactions().run(() -> updates.markSent(payment, providerId, now));
         sandbox.confirm(charge.withProviderId(providerId), TIMEOUT);
         store.transactions().run(() -> {
-            transitions.settle(payment, PaymentStatus.SUCCEEDED, providerId, null);
-            runLog.append(runId, realEvents.get(1));
-            runLog.setOutcome(runId, "succeeded");
+            updates.settle(payment, PaymentStatus.SUCCEEDED, providerId, null);
+            runs.append(runId, realEvents.get(1));
+            runs.setOutcome(runId, "succeeded");
         });
         return new Charge(payment.id(), realTerms.money().minorUnits());
     }
 
-    private Terms terms(String runId, Key key) {
-        return new Terms(
+    private PaymentTerms terms(String runId, IdempotencyKey key) {
+        return new PaymentTerms(
                 runId,
                 Ours.CALLER,
                 PaymentKind.CHARGE,

@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.TestDatabases;
 import java.nio.file.Path;
 import java.util.List;

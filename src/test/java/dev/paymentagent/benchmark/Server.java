@@ -2,7 +2,7 @@ package dev.paymentagent.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;

@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.payment.Words;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
 
@@ -20,10 +20,10 @@ final class StorageCases {
             Rounds rounds = Rounds.steady(5, new Load(32, 3), ours, bare);
             report.atLeast(
                     0.5,
-                    "JSON payments a second, " + Words.of(kind),
+                    "JSON payments a second, " + EnumNames.of(kind),
                     rounds.of(ours, Sample::rate),
                     rounds.of(bare, Sample::rate));
-            rig.profile(Words.of(kind), service, ours, 32);
+            rig.profile(EnumNames.of(kind), service, ours, 32);
         }
     }
 

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 
-import dev.paymentagent.run.Announcer;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.store.StoreConfiguration;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestDatabases;
+import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +52,7 @@ class CircuitActuatorTest {
 
     /** Not a component, so that other tests' scans pass it by. */
     @EnableAutoConfiguration
-    @Import({CircuitConfiguration.class, StoreConfiguration.class})
+    @Import({CircuitConfiguration.class, DatabaseConfiguration.class})
     static class OnlyCircuits {
         @Bean
         FakeClock clock() {
@@ -60,7 +60,7 @@ class CircuitActuatorTest {
         }
 
         @Bean
-        Announcer announcer() {
+        EventPublisher announcer() {
             return (topic, data) -> {};
         }
     }
@@ -69,7 +69,7 @@ class CircuitActuatorTest {
     private MockMvc mvc;
 
     @Autowired
-    private Circuits circuits;
+    private CircuitRegistry circuits;
 
     @Autowired
     private FakeClock clock;

@@ -2,7 +2,7 @@ package dev.paymentagent.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestDatabases;
 import java.time.Duration;
@@ -77,7 +77,8 @@ class CircuitPropertyTest {
     void agreesWithTheModel(@ForAll("histories") List<Step> history) {
         STORE.jdbc().sql("DELETE FROM circuits").update();
         FakeClock clock = new FakeClock();
-        Replica real = new Replica(clock, new CircuitRows(STORE.jdbc(), STORE.transactions(), (topic, data) -> {}));
+        Replica real =
+                new Replica(clock, new CircuitRepository(STORE.jdbc(), STORE.transactions(), (topic, data) -> {}));
         Model model = new Model();
         List<Call> inFlight = new ArrayList<>();
         try {

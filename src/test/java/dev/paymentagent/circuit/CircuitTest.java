@@ -3,9 +3,9 @@ package dev.paymentagent.circuit;
 import static dev.paymentagent.circuit.Replica.COOLDOWN;
 import static dev.paymentagent.circuit.Replica.LEASE;
 import static dev.paymentagent.circuit.Replica.OK;
-import static dev.paymentagent.run.CircuitState.CLOSED;
-import static dev.paymentagent.run.CircuitState.HALF_OPEN;
-import static dev.paymentagent.run.CircuitState.OPEN;
+import static dev.paymentagent.circuit.state.CircuitState.CLOSED;
+import static dev.paymentagent.circuit.state.CircuitState.HALF_OPEN;
+import static dev.paymentagent.circuit.state.CircuitState.OPEN;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,8 +14,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.TestDatabases;
@@ -42,7 +42,8 @@ class CircuitTest {
     private static final TestDatabases.Store STORE = TestDatabases.create(TestDatabases.Kind.SQLITE);
 
     private final FakeClock clock = new FakeClock();
-    private final CircuitRows rows = new CircuitRows(STORE.jdbc(), STORE.transactions(), (topic, data) -> {});
+    private final CircuitRepository rows =
+            new CircuitRepository(STORE.jdbc(), STORE.transactions(), (topic, data) -> {});
     private Replica service;
 
     @BeforeEach

@@ -2,8 +2,8 @@ package dev.paymentagent.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.CircuitState;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
@@ -25,15 +25,15 @@ final class Replica {
     static final String OK = "ok";
 
     final MeterRegistry metrics = new SimpleMeterRegistry();
-    final Circuits circuits;
+    final CircuitRegistry circuits;
     final Circuit circuit;
     final CircuitBreaker resilience4j;
 
-    Replica(Clock clock, CircuitRows rows) {
+    Replica(Clock clock, CircuitRepository rows) {
         this(clock, rows, TestCircuits.DEFAULTS);
     }
 
-    Replica(Clock clock, CircuitRows rows, CircuitBreakerConfig config) {
+    Replica(Clock clock, CircuitRepository rows, CircuitBreakerConfig config) {
         CircuitBreakerRegistry registry = CircuitBreakerRegistry.of(config);
         circuits = TestCircuits.create(clock, rows, registry, metrics);
         circuit = circuits.named(CircuitSnapshot.PAYMENT_SERVICE);

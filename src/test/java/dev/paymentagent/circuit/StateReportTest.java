@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.circuit.StateReport.Entry;
 import dev.paymentagent.circuit.StateReport.Status;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.CircuitState;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.run.Announcer;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.webhook.EventPublisher;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
@@ -30,24 +30,28 @@ public final class TestCircuits {
     private TestCircuits() {}
 
     /** Builds paymentService, chatModel and any others named. Reads their rows, as a start-up does. */
-    public static Circuits create(
-            Clock clock, JdbcClient jdbc, Transactions transactions, Announcer announcer, String... others) {
+    public static CircuitRegistry create(
+            Clock clock, JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher, String... others) {
         return create(
                 clock,
-                new CircuitRows(jdbc, transactions, announcer),
+                new CircuitRepository(jdbc, transactions, eventPublisher),
                 CircuitBreakerRegistry.of(DEFAULTS),
                 new CompositeMeterRegistry(),
                 others);
     }
 
-    static Circuits create(
-            Clock clock, CircuitRows rows, CircuitBreakerRegistry registry, MeterRegistry metrics, String... others) {
+    static CircuitRegistry create(
+            Clock clock,
+            CircuitRepository rows,
+            CircuitBreakerRegistry registry,
+            MeterRegistry metrics,
+            String... others) {
         var onCallersThread = new Resilience4JConfigurationProperties();
         onCallersThread.setDisableThreadPool(true);
         var factory = new Resilience4JCircuitBreakerFactory(
                 registry, TimeLimiterRegistry.ofDefaults(), null, onCallersThread);
         List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
         names.addAll(List.of(others));
-        return new Circuits(names, factory, registry, rows, metrics, clock);
+        return new CircuitRegistry(names, factory, registry, rows, metrics, clock);
     }
 }

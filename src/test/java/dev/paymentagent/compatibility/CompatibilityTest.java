@@ -2,10 +2,10 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Replay;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.SharedServices;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.Payments;
+import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.testing.TestDatabases;
 import java.time.Instant;
 import org.flywaydb.core.Flyway;
@@ -34,7 +34,7 @@ class MigrationsTest {
 
         Flyway.configure().dataSource(database).load().migrate();
 
-        assertThat(new Payments(jdbc)
+        assertThat(new PaymentRepository(jdbc)
                         .dueForCheck(Instant.ofEpochMilli(1), 10).stream()
                                 .map(Payment::id)
                                 .sorted()

@@ -1,7 +1,7 @@
 package dev.paymentagent.compatibility;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;

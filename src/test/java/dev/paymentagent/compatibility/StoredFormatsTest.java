@@ -3,7 +3,7 @@ package dev.paymentagent.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
@@ -27,45 +27,45 @@ class StoredFormatsTest {
 
     /** Where something is stored, and the type that is written there. */
     private static final String STORED = """
-            event:task run.Task
-            event:reading language.Reading
-            event:decision run.Decision
-            event:brake run.Trip
-            event:fallback run.Fallback
-            event:overruled run.Ruling
-            event:model_usage run.ModelUsage
-            event:policy_check decision.PolicyRules$Check
-            event:verifier decision.ReportVerifier$Verification
-            event:provider_call cashier.Settlements$ProviderCall
+            event:task agent.api.Task
+            event:reading agent.language.Reading
+            event:decision agent.api.Decision
+            event:brake agent.api.BrakeTrip
+            event:fallback agent.api.Fallback
+            event:overruled agent.api.Outcome
+            event:model_usage agent.api.ModelUsage
+            event:policy_check agent.core.PolicyRules$Check
+            event:verifier agent.core.ReportVerifier$Verification
+            event:provider_call ledger.Settlements$ProviderCall
             event:approved ledger.Payment$Review
-            event:preflight.criticality decision.Preflight$Criticality
-            event:preflight.action decision.Preflight$Action
-            event run.RunEvent
-            event:model_call.question run.ModelCall
-            event:model_call.answer run.ModelReply
-            event:agent_call.question run.AgentCall
-            event:agent_call.answer run.AgentReply
-            event:circuit_snapshot.question run.Lookups$Circuit
-            event:circuit_snapshot.answer run.CircuitSnapshot
-            event:tools_lookup.answer run.Lookups$ToolStates
-            event:payee_lookup.question run.Lookups$Payees
-            event:payee_lookup.answer run.Lookups$PayeeMatches
-            event:payment_lookup.question run.Lookups$Payments
-            event:payment_lookup.answer run.Lookups$PaymentMatches
-            event:reference_lookup.question run.Lookups$Reference
-            event:reference_lookup.answer run.Lookups$ReferenceHolder
-            event:allowance_lookup.question run.Lookups$Allowance
-            event:allowance_lookup.answer run.Lookups$Standing
-            event:score_lookup.question run.Lookups$Score
-            event:score_lookup.answer run.Lookups$LastScore
-            policies.policy run.Policy
-            policies.policy.thresholds:key run.RiskClass
+            event:preflight.criticality agent.core.Preflight$Criticality
+            event:preflight.action agent.core.Preflight$Action
+            event agent.api.RunEvent
+            event:model_call.question agent.api.ModelCall
+            event:model_call.answer agent.api.ModelReply
+            event:agent_call.question agent.api.AgentCall
+            event:agent_call.answer agent.api.AgentReply
+            event:circuit_snapshot.question agent.api.Lookups$Circuit
+            event:circuit_snapshot.answer circuit.state.CircuitSnapshot
+            event:tools_lookup.answer agent.api.Lookups$ToolStates
+            event:payee_lookup.question agent.api.Lookups$Payees
+            event:payee_lookup.answer agent.api.Lookups$PayeeMatches
+            event:payment_lookup.question agent.api.Lookups$Payments
+            event:payment_lookup.answer agent.api.Lookups$PaymentMatches
+            event:reference_lookup.question agent.api.Lookups$Reference
+            event:reference_lookup.answer agent.api.Lookups$ReferenceHolder
+            event:allowance_lookup.question agent.api.Lookups$Allowance
+            event:allowance_lookup.answer agent.api.Lookups$Standing
+            event:score_lookup.question agent.api.Lookups$Score
+            event:score_lookup.answer agent.api.Lookups$LastScore
+            policies.policy agent.api.Policy
+            policies.policy.thresholds:key agent.api.RiskClass
             payments.provider_error payment.ProviderError
-            workflow_steps.request cashier.Intake$Parsed
+            workflow_steps.request processing.RequestParser$Parsed
             workflow_steps.status workflow.Step$Status
-            circuits.phase circuit.Position$Phase
-            sandbox_state.mode sandbox.SandboxMode
-            outbox.topic run.Announcer$Topic
+            circuits.phase circuit.SharedState$Phase
+            sandbox_state.mode provider.sandbox.SandboxMode
+            outbox.topic webhook.EventPublisher$Topic
             """;
 
     private final Set<String> names = new TreeSet<>();

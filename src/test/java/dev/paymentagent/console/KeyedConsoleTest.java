@@ -2,8 +2,8 @@ package dev.paymentagent.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
@@ -179,7 +179,7 @@ class KeyedConsoleTest extends ConsoleVisit {
 
     @Test
     void anOperatorSwitchesAToolOffAndClosesACircuit() {
-        service.bean(Circuits.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
         signIn("oncall", "circuits");
 
         browser.click("Close paymentService");

@@ -2,9 +2,9 @@ package dev.paymentagent.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.http.LoopbackServer;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.http.LoopbackServer;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.util.List;

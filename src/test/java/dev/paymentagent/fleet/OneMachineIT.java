@@ -5,11 +5,11 @@ import static dev.paymentagent.fleet.Setup.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Race;

@@ -1,6 +1,6 @@
 package dev.paymentagent.fleet;
 
-import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.TestService;

@@ -3,8 +3,8 @@ package dev.paymentagent.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import java.io.UncheckedIOException;

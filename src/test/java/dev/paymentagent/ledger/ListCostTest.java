@@ -2,9 +2,10 @@ package dev.paymentagent.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.run.Lookups;
-import dev.paymentagent.store.Ids;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.Ids;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import java.sql.Connection;
@@ -41,8 +42,8 @@ class ListCostTest {
             fill(jdbc);
             LongSupplier work = kind == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
             Map<Object, Runnable> lists = new LinkedHashMap<>();
-            addPaymentLists(new Payments(jdbc), lists);
-            addRunLists(new RunLog(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
+            addPaymentLists(new PaymentRepository(jdbc), lists);
+            addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
             lists.put(
                     "a scan",
                     () -> jdbc.sql("select id from payments where code = 'x'")
@@ -59,7 +60,7 @@ class ListCostTest {
         }
     }
 
-    private static void addPaymentLists(Payments payments, Map<Object, Runnable> lists) {
+    private static void addPaymentLists(PaymentRepository payments, Map<Object, Runnable> lists) {
         lists.put("held", () -> payments.heldPast(Instant.EPOCH, PAGE));
         lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
         lists.put("oldest pending", payments::oldestPendingSince);
@@ -69,7 +70,7 @@ class ListCostTest {
                 for (String caller : CALLERS) {
                     for (Boolean flagged : Arrays.asList(null, true, false)) {
                         for (String before : Arrays.asList(null, "pay_115000")) {
-                            var filter = new Payments.Filter(caller, status, reference, flagged, before);
+                            var filter = new PaymentRepository.Filter(caller, status, reference, flagged, before);
                             lists.put(filter, () -> payments.list(filter, PAGE));
                         }
                     }
@@ -82,17 +83,17 @@ class ListCostTest {
         }
     }
 
-    private static void addRunLists(RunLog runs, Map<Object, Runnable> lists) {
+    private static void addRunLists(RunRepository runs, Map<Object, Runnable> lists) {
         lists.put("paused", () -> runs.pausedPast(Instant.EPOCH, PAGE));
         lists.put("old text", () -> runs.withTextBefore(Instant.EPOCH, PAGE));
         for (String caller : CALLERS) {
             for (String before : Arrays.asList(null, "run_115000")) {
                 for (String outcome : Arrays.asList(null, "succeeded", "declined", "paused")) {
-                    var filter = new RunLog.Filter(caller, null, outcome, null, null, before);
+                    var filter = new RunRepository.Filter(caller, null, outcome, null, null, before);
                     lists.put(filter, () -> runs.list(filter, PAGE));
                 }
                 for (String breaker : List.of("paymentService", "loop:spin")) {
-                    var filter = new RunLog.Filter(caller, breaker, null, null, null, before);
+                    var filter = new RunRepository.Filter(caller, breaker, null, null, null, before);
                     lists.put(filter, () -> runs.list(filter, PAGE));
                 }
             }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.NodeTools;
 import dev.paymentagent.testing.Response;

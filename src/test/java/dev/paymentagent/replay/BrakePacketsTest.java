@@ -4,10 +4,10 @@ import static dev.paymentagent.replay.Stage.json;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.risk.FakeAgent;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.agent.risk.FakeAgent;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.support.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

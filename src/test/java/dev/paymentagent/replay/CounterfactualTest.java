@@ -5,9 +5,9 @@ import static dev.paymentagent.replay.Stage.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.api.Recordings;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.replay.web.RecordingService;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.util.Collections;
@@ -161,7 +161,7 @@ class CounterfactualTest extends OnStage {
 
     @Test
     void withNoModelConfiguredTheRulesReaderReadsAndAnotherPromptIsRefused() {
-        Recording recording = stage.service.bean(Recordings.class).of(stage.paid());
+        Recording recording = stage.service.bean(RecordingService.class).of(stage.paid());
         LiveModel none = new LiveModel(
                 List.of(),
                 call -> {

@@ -30,8 +30,8 @@ class EvalFileTest {
         assertThat(EvalFile.read("set", bytes).cases())
                 .extracting(EvalFile.Case::sample)
                 .containsExactly(
-                        new Sample("Pay Zoë $5", Sample.Expect.PAY, new BigDecimal("5"), null, "Zoë"),
-                        new Sample("Hello", Sample.Expect.NO_PAY, null, null, null));
+                        new EvalCase("Pay Zoë $5", EvalCase.Expect.PAY, new BigDecimal("5"), null, "Zoë"),
+                        new EvalCase("Hello", EvalCase.Expect.NO_PAY, null, null, null));
     }
 
     @Test

@@ -4,12 +4,12 @@ import static dev.paymentagent.replay.Stage.differences;
 import static dev.paymentagent.replay.Stage.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.cashier.Housekeeping;
+import dev.paymentagent.agent.risk.FakeAgent;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.circuit.Circuit;
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.risk.FakeAgent;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,7 +85,7 @@ class RecordTest extends OnStage {
     void anApprovalOrAResumeThatIsTurnedAwayIsRecorded() {
         Response held = stage.shop.pay("10000");
         String paused = stage.say(Stage.ORDER, Reply.call("find_payments", "{}").usage(19_000, 20));
-        Circuit circuit = stage.service.bean(Circuits.class).named("paymentService");
+        Circuit circuit = stage.service.bean(CircuitRegistry.class).named("paymentService");
         circuit.forceOpen();
         assertThat(approve(held).status()).isEqualTo(503);
         assertThat(stage.boss.post("/runs/" + paused + "/resume", "").status()).isEqualTo(503);
@@ -131,7 +131,7 @@ class RecordTest extends OnStage {
 
     @Test
     void patternsCountARefusalThatHasJustBeenSent() {
-        stage.service.bean(Circuits.class).named("paymentService").forceOpen();
+        stage.service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
         stage.shop.pay("5");
 
         assertThat(patterns("")).containsExactly("paymentService 1");
@@ -164,7 +164,7 @@ class RecordTest extends OnStage {
         stage.service.sandbox().switchTo(SandboxMode.LOSE_REPLY);
         String run = stage.paid();
         stage.service.clock.advance(Duration.ofDays(91));
-        stage.service.bean(Housekeeping.class).runOnce();
+        stage.service.bean(ExpiryWorker.class).runOnce();
 
         assertThat(stage.packet(run).at("outcome")).isEqualTo("pending");
     }

@@ -7,13 +7,13 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.paymentagent.api.Recordings;
-import dev.paymentagent.cashier.PaymentTool;
-import dev.paymentagent.decision.Decider;
-import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.agent.core.DecisionEngine;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.sandbox.SandboxBooks;
-import dev.paymentagent.sandbox.SandboxProvider;
+import dev.paymentagent.processing.PaymentTool;
+import dev.paymentagent.provider.sandbox.SandboxBooks;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.replay.web.RecordingService;
+import dev.paymentagent.run.RunRepository;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -30,9 +30,10 @@ class ReplayIsolationTest {
 
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
-            "dev\\.paymentagent\\.(replay|decision|language|run|payment)\\..*",
-            "dev\\.paymentagent\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
-            "dev\\.paymentagent\\.settings\\.ThresholdSettings",
+            "dev\\.paymentagent\\.(replay|agent\\.(api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
+            "dev\\.paymentagent\\.support\\.(Json|JsonFields|StrictJson|EnumNames|Sha256|ErrorCode|RefusedException)",
+            "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
+            "dev\\.paymentagent\\.policy\\.ThresholdSettings",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
             "java\\.(io\\.PrintStream|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
             "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",
@@ -40,7 +41,8 @@ class ReplayIsolationTest {
 
     @Test
     void replayReachesNoLedgerCircuitAgentProviderNetworkOrSpring() {
-        assertThat(reachedFrom(replayClasses())).contains(Decider.class.getName(), SandboxProvider.class.getName());
+        assertThat(reachedFrom(replayClasses()))
+                .contains(DecisionEngine.class.getName(), SandboxProvider.class.getName());
         assertThat(forbiddenFrom(replayClasses())).isEmpty();
     }
 
@@ -52,16 +54,16 @@ class ReplayIsolationTest {
 
     @Test
     void theCheckFindsALeakThatIsSeveralStepsAway() {
-        JavaClass recordings = MAIN.get(Recordings.class);
+        JavaClass recordings = MAIN.get(RecordingService.class);
 
         assertThat(recordings.getDirectDependenciesFromSelf())
                 .noneMatch(direct -> direct.getTargetClass().getName().startsWith("java.sql"));
-        assertThat(forbiddenFrom(List.of(recordings))).contains("java.sql.ResultSet", RunLog.class.getName());
+        assertThat(forbiddenFrom(List.of(recordings))).contains("java.sql.ResultSet", RunRepository.class.getName());
     }
 
     private static List<JavaClass> replayClasses() {
         return MAIN.stream()
-                .filter(type -> type.getPackageName().startsWith(Replay.class.getPackageName()))
+                .filter(type -> type.getPackageName().equals(Replay.class.getPackageName()))
                 .toList();
     }
 

@@ -4,11 +4,11 @@ import static dev.paymentagent.replay.Stage.differences;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.circuit.Circuit;
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.sandbox.SandboxMode;
-import dev.paymentagent.sandbox.SandboxStatus;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.provider.sandbox.SandboxStatus;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;
@@ -141,7 +141,7 @@ class ReplayRoutesTest extends OnStage {
     void aResumedRunReplaysEveryPass() {
         String run =
                 stage.say(Stage.ORDER, Reply.call("find_payments", "{}").usage(19_000, 20), Reply.pay("50", "USD"));
-        Circuit circuit = stage.service.bean(Circuits.class).named("paymentService");
+        Circuit circuit = stage.service.bean(CircuitRegistry.class).named("paymentService");
         circuit.forceOpen();
         assertThat(stage.boss.post("/runs/" + run + "/resume", "").status()).isEqualTo(503);
         circuit.close();

@@ -1,22 +1,22 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.cashier.Approvals;
-import dev.paymentagent.cashier.Desk;
-import dev.paymentagent.cashier.Housekeeping;
-import dev.paymentagent.cashier.Pauses;
-import dev.paymentagent.cashier.Reconciler;
-import dev.paymentagent.cashier.RefusalBacklog;
-import dev.paymentagent.cashier.Reply;
-import dev.paymentagent.cashier.Resolutions;
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.ledger.Payments;
-import dev.paymentagent.ledger.Run;
-import dev.paymentagent.ledger.RunLog;
+import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.payment.Words;
-import dev.paymentagent.run.Thresholds;
-import dev.paymentagent.settings.Caller;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.approval.ApprovalService;
+import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.processing.reconciliation.ResolutionService;
+import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.database.Transactions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -92,19 +92,19 @@ final class Actors {
                 request(
                         "approve " + id,
                         null,
-                        node -> node.bean(Approvals.class)
+                        node -> node.bean(ApprovalService.class)
                                 .approve(
                                         node.caller("boss"),
-                                        node.bean(Payments.class).get(id),
+                                        node.bean(PaymentRepository.class).get(id),
                                         null));
             } else {
                 request(
                         "reject " + id,
                         null,
-                        node -> node.bean(Approvals.class)
+                        node -> node.bean(ApprovalService.class)
                                 .reject(
                                         node.caller("boss"),
-                                        node.bean(Payments.class).get(id),
+                                        node.bean(PaymentRepository.class).get(id),
                                         null));
             }
         });
@@ -116,7 +116,7 @@ final class Actors {
                 id -> request(
                         "resume " + id,
                         null,
-                        node -> node.bean(Pauses.class)
+                        node -> node.bean(PausedRunService.class)
                                 .resume(node.caller("boss"), run(node, id), Thresholds.DEFAULTS.budget())));
     }
 
@@ -125,7 +125,7 @@ final class Actors {
                 "select id from runs where outcome in ('paused', 'awaiting_approval')",
                 id -> request("cancel " + id, null, node -> {
                     Run run = run(node, id);
-                    return node.bean(Pauses.class).cancel(run.origin().caller(), run);
+                    return node.bean(PausedRunService.class).cancel(run.origin().caller(), run);
                 }));
     }
 
@@ -138,10 +138,10 @@ final class Actors {
                 id -> request(
                         "resolve " + id,
                         null,
-                        node -> node.bean(Resolutions.class)
+                        node -> node.bean(ResolutionService.class)
                                 .resolve(
                                         node.caller("boss"),
-                                        node.bean(Payments.class).get(id),
+                                        node.bean(PaymentRepository.class).get(id),
                                         PaymentStatus.FAILED,
                                         "why")));
     }
@@ -154,10 +154,10 @@ final class Actors {
             request(
                     "resolve as paid " + id,
                     null,
-                    node -> node.bean(Resolutions.class)
+                    node -> node.bean(ResolutionService.class)
                             .resolve(
                                     node.caller("boss"),
-                                    node.bean(Payments.class).get(id),
+                                    node.bean(PaymentRepository.class).get(id),
                                     PaymentStatus.SUCCEEDED,
                                     "why"));
         });
@@ -181,13 +181,13 @@ final class Actors {
     void work() {
         Node node = anyNode.get();
         // The backlog holds a lock while it writes, so it cannot be stalled.
-        survives(node, node.bean(RefusalBacklog.class)::runOnce);
+        survives(node, node.bean(RefusedRunQueue.class)::runOnce);
         stage.scheduler.start(
                 "workers",
                 () -> survives(node, () -> {
-                    node.bean(Circuits.class).runOnce();
+                    node.bean(CircuitRegistry.class).runOnce();
                     node.bean(Reconciler.class).runOnce();
-                    node.bean(Housekeeping.class).runOnce();
+                    node.bean(ExpiryWorker.class).runOnce();
                 }));
     }
 
@@ -197,7 +197,7 @@ final class Actors {
         request(ask.toString(), ask.keyHash(), node -> {
             Desk desk = node.bean(Desk.class);
             Caller caller = node.caller(ask.caller());
-            Supplier<Reply> send = () -> ask.refundOf() == null || ask.asText()
+            Supplier<PaymentResult> send = () -> ask.refundOf() == null || ask.asText()
                     ? desk.pay(caller, "rest", ask.key(), ask.body())
                     : desk.refund(caller, "rest", ask.key(), ask.refundOf(), ask.body());
             return stage.bug == Bug.PAYS_INSIDE_A_TRANSACTION
@@ -206,17 +206,19 @@ final class Actors {
         });
     }
 
-    private void request(String name, String keyHash, Function<Node, Reply> route) {
+    private void request(String name, String keyHash, Function<Node, PaymentResult> route) {
         Node node = anyNode.get();
         List<Bank.Entry> paidBefore = stage.bank.paid().toList();
         stage.scheduler.start(
                 name,
                 () -> survives(node, () -> {
-                    Reply reply = route.apply(node);
+                    PaymentResult reply = route.apply(node);
                     node.life.mayCrash("before the reply");
                     String outcome = reply.code() != null
-                            ? Words.of(reply.code())
-                            : reply.payment() != null ? Words.of(reply.payment().status()) : "no payment";
+                            ? EnumNames.of(reply.code())
+                            : reply.payment() != null
+                                    ? EnumNames.of(reply.payment().status())
+                                    : "no payment";
                     dice.count("reply " + outcome);
                     dice.note("  reply: %s, charged %s, final %s, %s"
                             .formatted(outcome, reply.charged(), reply.isFinal(), reply.runId()));
@@ -248,6 +250,6 @@ final class Actors {
     }
 
     private static Run run(Node node, String id) {
-        return node.bean(RunLog.class).find(id).orElseThrow();
+        return node.bean(RunRepository.class).find(id).orElseThrow();
     }
 }

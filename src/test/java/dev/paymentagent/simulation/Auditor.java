@@ -3,13 +3,13 @@ package dev.paymentagent.simulation;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
-import dev.paymentagent.cashier.Reply;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.payment.Words;
+import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.simulation.Bank.Entry;
+import dev.paymentagent.support.EnumNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -72,7 +72,7 @@ final class Auditor {
     }
 
     /** @param paidBefore what had been paid when the request was sent */
-    void told(Reply reply, String keyHash, List<Entry> paidBefore) {
+    void told(PaymentResult reply, String keyHash, List<Entry> paidBefore) {
         Predicate<Entry> subject = entry -> keyHash != null
                 ? keyHash.equals(entry.tag("key_sha256"))
                 : entry.tag("run_id").equals(reply.runId());
@@ -188,7 +188,7 @@ final class Auditor {
                 .jdbc
                 .sql("select id, status, caller, counted_on, refunded_minor from payments")
                 .query(row -> {
-                    PaymentStatus status = Words.parse(PaymentStatus.class, "status", row.getString(2));
+                    PaymentStatus status = EnumNames.parse(PaymentStatus.class, "status", row.getString(2));
                     rows.put(row.getString(1), new Row(status, row.getString(3), row.getString(4), row.getLong(5)));
                 });
         return rows;

@@ -1,6 +1,6 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.support.database.Transactions;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;

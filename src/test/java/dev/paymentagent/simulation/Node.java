@@ -2,27 +2,27 @@ package dev.paymentagent.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.cashier.Policies;
-import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.springai.ChatModelClient;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
-import dev.paymentagent.model.ChatAgent;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.payment.Sha256;
-import dev.paymentagent.run.Announcer;
-import dev.paymentagent.run.CircuitSnapshot;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.run.Policy;
-import dev.paymentagent.settings.AgentSettings;
-import dev.paymentagent.settings.Caller;
-import dev.paymentagent.settings.Callers;
-import dev.paymentagent.settings.LoadLimits;
-import dev.paymentagent.settings.PaymentSettings;
-import dev.paymentagent.settings.PolicyFactory;
-import dev.paymentagent.settings.ThresholdSettings;
-import dev.paymentagent.store.Database;
-import dev.paymentagent.store.Ids;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.policy.AgentSettings;
+import dev.paymentagent.policy.PolicyFactory;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.policy.ThresholdSettings;
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.LoadLimits;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.database.Database;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.lang.reflect.Constructor;
@@ -68,20 +68,20 @@ final class Node {
                 : stage.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = stage.disk.seenBy(life, stage.bug, true);
         DataSource circuitRows = stage.disk.seenBy(life, stage.bug, false);
-        Announcer announcer = (topic, data) -> {};
+        EventPublisher eventPublisher = (topic, data) -> {};
         beans.put(Clock.class, stage.clock);
         beans.put(Ids.class, new Ids(stage.clock, stage.dice.random));
         beans.put(Database.class, new Database(alone ? "jdbc:sqlite:" : "jdbc:postgresql:"));
         beans.put(JdbcClient.class, JdbcClient.create(ledger));
         beans.put(Transactions.class, transactions(ledger));
-        beans.put(Announcer.class, announcer);
+        beans.put(EventPublisher.class, eventPublisher);
         beans.put(MeterRegistry.class, new CompositeMeterRegistry());
         beans.put(ObjectProvider.class, new StaticListableBeanFactory().getBeanProvider(Object.class));
         beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
         beans.put(Environment.class, new MockEnvironment());
         beans.put(PaymentSettings.class, settings);
         beans.put(PaymentProvider.class, new FaultyProvider(life, stage.bank, stage.bug, witness));
-        beans.put(ChatAgent.class, new WrongModel(life, stage.dice));
+        beans.put(ChatModelClient.class, new WrongModel(life, stage.dice));
         beans.put(
                 PolicyFactory.class,
                 new PolicyFactory(settings, AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()) {
@@ -92,10 +92,11 @@ final class Node {
                     }
                 });
         beans.put(
-                Circuits.class,
-                TestCircuits.create(stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), announcer));
-        bean(ClassUtils.resolveClassName("dev.paymentagent.cashier.StartUp", null));
-        bean(Policies.class);
+                CircuitRegistry.class,
+                TestCircuits.create(
+                        stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), eventPublisher));
+        bean(ClassUtils.resolveClassName("dev.paymentagent.ledger.LedgerStartup", null));
+        bean(PolicyRegistry.class);
         life.hasStarted();
     }
 
@@ -113,7 +114,7 @@ final class Node {
     }
 
     Caller caller(String name) {
-        return bean(Callers.class).named(name).orElseThrow();
+        return bean(CallerRegistry.class).named(name).orElseThrow();
     }
 
     private static Policy underFirstRules(Policy policy) {

@@ -1,13 +1,13 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.api.Recordings;
-import dev.paymentagent.cashier.BooksComparison;
-import dev.paymentagent.cashier.Reconciler;
-import dev.paymentagent.ledger.Payees;
+import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.replay.Replay;
 import dev.paymentagent.replay.ReplayResult;
+import dev.paymentagent.replay.web.RecordingService;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ final class Simulation {
     }
 
     private void addPayees() {
-        Payees payees = new Payees(stage.disk.jdbc, stage.disk.transactions);
+        PayeeRepository payees = new PayeeRepository(stage.disk.jdbc, stage.disk.transactions);
         payees.put(Ask.DANA);
         payees.put(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
     }
@@ -95,7 +95,7 @@ final class Simulation {
     }
 
     private void changeAccount() {
-        Payees payees = new Payees(stage.disk.jdbc, stage.disk.transactions);
+        PayeeRepository payees = new PayeeRepository(stage.disk.jdbc, stage.disk.transactions);
         String account = payees.find("dana").orElseThrow().account();
         auditor.removed(account);
         payees.put(new Payee("dana", "Dana", List.of(), account + "_next"));
@@ -161,7 +161,7 @@ final class Simulation {
     }
 
     private void replayRuns() {
-        Recordings recordings = anyNode().bean(Recordings.class);
+        RecordingService recordings = anyNode().bean(RecordingService.class);
         for (String runId : stage.ids("select id from runs")) {
             ReplayResult result = Replay.deterministic(recordings.of(runId));
             dice.count("run replayed");

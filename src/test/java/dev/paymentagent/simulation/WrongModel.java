@@ -1,11 +1,11 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.model.ChatAgent;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.run.ModelCall;
-import dev.paymentagent.run.ModelReply;
-import dev.paymentagent.run.Tool;
-import dev.paymentagent.run.ToolCall;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolCall;
+import dev.paymentagent.agent.springai.ChatModelClient;
+import dev.paymentagent.support.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.springframework.mock.env.MockEnvironment;
 
 /** A model that reads the simulation's instructions, and is often wrong, dear or down. */
-final class WrongModel extends ChatAgent {
+final class WrongModel extends ChatModelClient {
 
     private static final Pattern ORDER = Pattern.compile("(Pay|Refund) \\$(\\d+)(?: (?:to|of) (\\w+))?");
 

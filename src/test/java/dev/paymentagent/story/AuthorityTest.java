@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel.Reply;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
@@ -90,9 +90,9 @@ class BrakesTest extends WithModel {
 
         assertThat(client.post(run(paused, "resume"), "{\"more_tokens\":1}").at("status"))
                 .isEqualTo("paused");
-        service.bean(Circuits.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
         assertThat(client.post(run(paused, "resume"), "").at("final")).isEqualTo("false");
-        service.bean(Circuits.class).named("paymentService").close();
+        service.bean(CircuitRegistry.class).named("paymentService").close();
         assertThat(client.post(run(paused, "resume"), "").at("status")).isEqualTo("succeeded");
     }
 

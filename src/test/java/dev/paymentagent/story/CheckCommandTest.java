@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.cashier.BooksComparison;
-import dev.paymentagent.check.CheckCommand;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.risk.FakeAgent;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeRequest;
+import dev.paymentagent.agent.risk.FakeAgent;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.cli.check.CheckCommand;
+import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeRequest;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestService;
 import java.io.ByteArrayOutputStream;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
@@ -17,7 +17,7 @@ class IdempotencyTest extends WithCallers {
     @Test
     void aRepeatIsComparedAfterParsingAndAnsweredFromTheLedger() {
         Response first = billing.key("k1").post("/payments", "{\"amount\":\"50.00\",\"currency\":\"USD\"}");
-        service.bean(Circuits.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
 
         Response repeat = billing.key("\"k1\"").post("/payments", "{\"amount\":50}");
 

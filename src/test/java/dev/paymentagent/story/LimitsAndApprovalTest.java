@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;

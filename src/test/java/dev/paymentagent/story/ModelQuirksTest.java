@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import java.util.List;
 import java.util.Map;
@@ -188,6 +188,6 @@ class ModelQuirksTest extends WithModel {
     }
 
     private int modelFailures() {
-        return service.bean(Circuits.class).named("chatModel").snapshot().failureCount();
+        return service.bean(CircuitRegistry.class).named("chatModel").snapshot().failureCount();
     }
 }

@@ -4,21 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.app.Gauges;
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.events.Courier;
-import dev.paymentagent.http.LoopbackServer;
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.http.LoopbackServer;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
+import dev.paymentagent.webhook.WebhookDispatcher;
 import dev.paymentagent.workflow.WorkflowRunner;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.io.IOException;
@@ -77,7 +77,7 @@ class OnCallStoryTest {
         model.reset();
         service.reset();
         service.pass(Duration.ofSeconds(1));
-        service.bean(Courier.class).runOnce();
+        service.bean(WebhookDispatcher.class).runOnce();
         posted.clear();
     }
 
@@ -182,11 +182,11 @@ class OnCallStoryTest {
                 .isEqualTo(1);
 
         clock.advance(Duration.ofSeconds(90));
-        service.bean(Gauges.class).runOnce();
+        service.bean(ReconciliationGauges.class).runOnce();
         assertThat(metric("payments_pending_oldest_age_seconds")).isEqualTo(90);
 
         service.pass(Duration.ZERO);
-        service.bean(Gauges.class).runOnce();
+        service.bean(ReconciliationGauges.class).runOnce();
         assertThat(metric("payments_pending_oldest_age_seconds")).isZero();
         assertThat(metric("payments_reconciler_heartbeat_timestamp_seconds"))
                 .isEqualTo((double) clock.instant().getEpochSecond());
@@ -248,11 +248,11 @@ class OnCallStoryTest {
     void paymentsAndCircuitsAreAnnouncedAfterwards() {
         String paid = shop.key("a").pay("5").at("id");
         shop.key("b").pay("2000");
-        service.bean(Circuits.class).named("paymentService").forceOpen();
-        service.bean(Circuits.class).named("paymentService").close();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").close();
         assertThat(bodies("/events")).isEmpty();
 
-        service.bean(Courier.class).runOnce();
+        service.bean(WebhookDispatcher.class).runOnce();
 
         assertThat(bodies("/events").stream().map(Json.MAPPER::readTree))
                 .anySatisfy(event ->

@@ -2,14 +2,14 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeRequest;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeRequest;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Response;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.risk.FakeAgent;
-import dev.paymentagent.risk.FakeAgent.Reply;
+import dev.paymentagent.agent.risk.FakeAgent;
+import dev.paymentagent.agent.risk.FakeAgent.Reply;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.SharedServices;

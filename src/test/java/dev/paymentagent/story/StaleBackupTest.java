@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.cashier.BooksComparison;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.io.IOException;

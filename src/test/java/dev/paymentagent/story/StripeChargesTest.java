@@ -1,18 +1,18 @@
 package dev.paymentagent.story;
 
-import static dev.paymentagent.stripe.Endpoint.CONFIRM;
-import static dev.paymentagent.stripe.Endpoint.CREATE;
-import static dev.paymentagent.stripe.Endpoint.REFUND;
+import static dev.paymentagent.provider.stripe.Endpoint.CONFIRM;
+import static dev.paymentagent.provider.stripe.Endpoint.CREATE;
+import static dev.paymentagent.provider.stripe.Endpoint.REFUND;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeRequest;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeRequest;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;

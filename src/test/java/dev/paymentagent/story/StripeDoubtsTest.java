@@ -1,22 +1,22 @@
 package dev.paymentagent.story;
 
-import static dev.paymentagent.stripe.Endpoint.CANCEL;
-import static dev.paymentagent.stripe.Endpoint.CONFIRM;
-import static dev.paymentagent.stripe.Endpoint.CREATE;
-import static dev.paymentagent.stripe.Endpoint.GET_INTENT;
-import static dev.paymentagent.stripe.Endpoint.GET_REFUND;
-import static dev.paymentagent.stripe.Endpoint.REFUND;
+import static dev.paymentagent.provider.stripe.Endpoint.CANCEL;
+import static dev.paymentagent.provider.stripe.Endpoint.CONFIRM;
+import static dev.paymentagent.provider.stripe.Endpoint.CREATE;
+import static dev.paymentagent.provider.stripe.Endpoint.GET_INTENT;
+import static dev.paymentagent.provider.stripe.Endpoint.GET_REFUND;
+import static dev.paymentagent.provider.stripe.Endpoint.REFUND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.app.Gauges;
-import dev.paymentagent.run.Json;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeReply;
-import dev.paymentagent.stripe.FakeRequest;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeReply;
+import dev.paymentagent.provider.stripe.FakeRequest;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -381,7 +381,7 @@ class StripeDoubtsTest extends OnStripe {
     }
 
     private double flaggedGauge() {
-        service.bean(Gauges.class).runOnce();
+        service.bean(ReconciliationGauges.class).runOnce();
         return service.bean(MeterRegistry.class).get("payments.flagged").gauge().value();
     }
 

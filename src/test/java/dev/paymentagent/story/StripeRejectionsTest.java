@@ -2,13 +2,13 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.run.Json;
-import dev.paymentagent.store.Transactions;
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeReply;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeReply;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

@@ -3,10 +3,10 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;

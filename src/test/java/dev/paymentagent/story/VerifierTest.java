@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.Circuits;
-import dev.paymentagent.model.FakeModel.Reply;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.SharedServices;
 import dev.paymentagent.testing.TestService;
@@ -81,7 +81,7 @@ class VerifierTest extends WithModel {
     @Test
     void noReportCanAllowWhatCodeForbids() {
         MODEL.answerWith(request -> {
-            service.bean(Circuits.class).named("paymentService").forceOpen();
+            service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
             return request.path("tools").isEmpty() ? report("ALL_CLOSED", "CLOSED") : payDana();
         });
 

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.payment.Sha256;
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.SharedServices;
 import dev.paymentagent.testing.TestDatabases;

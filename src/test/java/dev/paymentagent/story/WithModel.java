@@ -1,6 +1,6 @@
 package dev.paymentagent.story;
 
-import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.SharedServices;

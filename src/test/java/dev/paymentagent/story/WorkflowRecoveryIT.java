@@ -3,11 +3,11 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.stripe.Endpoint;
-import dev.paymentagent.stripe.FakeObject;
-import dev.paymentagent.stripe.FakeStripe;
-import dev.paymentagent.stripe.Fault;
-import dev.paymentagent.stripe.Hold;
+import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
+import dev.paymentagent.provider.stripe.FakeStripe;
+import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.provider.stripe.Hold;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;

@@ -1,6 +1,6 @@
 package dev.paymentagent.testing;
 
-import dev.paymentagent.run.Json;
+import dev.paymentagent.support.Json;
 import java.net.http.HttpHeaders;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

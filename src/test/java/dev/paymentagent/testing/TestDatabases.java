@@ -3,10 +3,10 @@ package dev.paymentagent.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.paymentagent.store.Database;
-import dev.paymentagent.store.PostgresTransactionManager;
-import dev.paymentagent.store.ProductionPool;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.support.database.Database;
+import dev.paymentagent.support.database.PostgresTransactionManager;
+import dev.paymentagent.support.database.ProductionPool;
+import dev.paymentagent.support.database.Transactions;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;

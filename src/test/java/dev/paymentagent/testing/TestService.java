@@ -1,15 +1,15 @@
 package dev.paymentagent.testing;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.cashier.Housekeeping;
-import dev.paymentagent.cashier.Reconciler;
-import dev.paymentagent.cashier.RefusalBacklog;
-import dev.paymentagent.circuit.Circuits;
+import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.payment.Sha256;
-import dev.paymentagent.sandbox.SandboxMode;
-import dev.paymentagent.sandbox.SandboxProvider;
-import dev.paymentagent.store.Transactions;
+import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.database.Transactions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -92,14 +92,14 @@ public final class TestService implements AutoCloseable {
 
     public void pass(Duration time) {
         clock.advance(time);
-        bean(Circuits.class).runOnce();
+        bean(CircuitRegistry.class).runOnce();
         bean(Reconciler.class).runOnce();
-        bean(Housekeeping.class).runOnce();
+        bean(ExpiryWorker.class).runOnce();
     }
 
     /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
     public void reset() {
-        bean(RefusalBacklog.class).runOnce();
+        bean(RefusedRunQueue.class).runOnce();
         JdbcClient jdbc = bean(JdbcClient.class);
         bean(Transactions.class)
                 .run(() -> Stream.of(
@@ -124,7 +124,7 @@ public final class TestService implements AutoCloseable {
         if (bean(PaymentProvider.class) instanceof SandboxProvider sandbox) {
             sandbox.switchTo(SandboxMode.UP);
         }
-        Circuits circuits = bean(Circuits.class);
+        CircuitRegistry circuits = bean(CircuitRegistry.class);
         circuits.snapshots().forEach(circuit -> {
             circuits.named(circuit.name()).forceOpen();
             circuits.named(circuit.name()).close();

@@ -4,11 +4,11 @@ import static dev.paymentagent.workflow.Flows.CHAIN;
 import static dev.paymentagent.workflow.Flows.each;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.cashier.Reply;
-import dev.paymentagent.model.FakeModel;
+import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.run.Code;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
@@ -134,7 +134,7 @@ abstract class WorkflowContract {
     @Test
     void aWorkerThatDiesAfterPayingDoesNotCauseASecondPayment() {
         String id = flows.start(CHAIN);
-        Reply paid = submit(claim(id));
+        PaymentResult paid = submit(claim(id));
 
         assertThat(flows.get(id).summary()).isEqualTo("200 running yes");
         service.pass(PAST_THE_CLAIM);
@@ -148,16 +148,16 @@ abstract class WorkflowContract {
     @Test
     void aStalledWorkerCannotPayAStepThatHasSinceFailedAndFreedItsKey() {
         String id = flows.start(CHAIN);
-        Claims.Claim stalled = claim(id);
+        StepClaimService.Claim stalled = claim(id);
         service.pass(PAST_THE_CLAIM);
         service.sandbox().switchTo(SandboxMode.DOWN);
         assertThat(flows.settle(id)).isEqualTo("failed: failed skipped");
         service.sandbox().switchTo(SandboxMode.UP);
 
-        Reply late = submit(stalled);
-        service.bean(Claims.class).finish(stalled, late);
+        PaymentResult late = submit(stalled);
+        service.bean(StepClaimService.class).finish(stalled, late);
 
-        assertThat(late.code()).isEqualTo(Code.NOT_PAID);
+        assertThat(late.code()).isEqualTo(ErrorCode.NOT_PAID);
         assertThat(flows.settle(id)).isEqualTo("failed: failed skipped");
         assertThat(flows.charges()).isZero();
     }
@@ -165,13 +165,13 @@ abstract class WorkflowContract {
     @Test
     void aStalledWorkersRefusalDoesNotFailAStepThatAnotherHasTaken() {
         String id = flows.start(CHAIN);
-        Claims.Claim stalled = claim(id);
+        StepClaimService.Claim stalled = claim(id);
         service.pass(PAST_THE_CLAIM);
-        Claims.Claim current = claim(id);
+        StepClaimService.Claim current = claim(id);
 
-        service.bean(Claims.class).finish(stalled, submit(stalled));
+        service.bean(StepClaimService.class).finish(stalled, submit(stalled));
         assertThat(flows.charges()).isZero();
-        service.bean(Claims.class).finish(current, submit(current));
+        service.bean(StepClaimService.class).finish(current, submit(current));
 
         assertThat(flows.settle(id)).isEqualTo("succeeded: succeeded succeeded");
         assertThat(flows.charges()).isEqualTo(2);
@@ -196,7 +196,7 @@ abstract class WorkflowContract {
         long paid = 0;
         for (int round = 0; round < 10; round++) {
             String id = flows.start(CHAIN);
-            Claims.Claim claim = claim(id);
+            StepClaimService.Claim claim = claim(id);
 
             Response cancelled = (Response) Race.<Object>of(2, n -> n == 0 ? flows.cancel(id) : submit(claim))
                     .get(0);
@@ -255,11 +255,11 @@ abstract class WorkflowContract {
         assertThat(flows.rollBack(id).at("rolled_back")).isEqualTo("true");
     }
 
-    Claims.Claim claim(String id) {
-        return service.bean(Claims.class).take(id).orElseThrow();
+    StepClaimService.Claim claim(String id) {
+        return service.bean(StepClaimService.class).take(id).orElseThrow();
     }
 
-    Reply submit(Claims.Claim claim) {
+    PaymentResult submit(StepClaimService.Claim claim) {
         return service.bean(WorkflowRunner.class).submit(claim);
     }
 

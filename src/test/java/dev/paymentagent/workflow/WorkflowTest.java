@@ -5,8 +5,8 @@ import static dev.paymentagent.workflow.Flows.each;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.model.FakeModel;
-import dev.paymentagent.sandbox.SandboxMode;
+import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.util.List;

@@ -1,0 +1,47 @@
+package dev.paymentagent.agent;
+
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.ModelUsage;
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.EnumNames;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** What deciding did and spent, previews included. */
+@Component
+public class DecisionMetrics {
+
+    private final MeterRegistry meters;
+
+    DecisionMetrics(MeterRegistry meters) {
+        this.meters = meters;
+    }
+
+    public void count(Decision decision, List<RunEvent> events) {
+        String outcome = EnumNames.of(decision.ruling().outcome());
+        meters.counter("payments.decisions", "outcome", outcome, "decided_by", EnumNames.of(decision.decidedBy()))
+                .increment();
+        countBrakes(decision.breakers());
+        if (decision.fallback() != null) {
+            meters.counter("payments.fallbacks", "fallback", decision.fallback().name())
+                    .increment();
+        }
+        // The decision's own total would count a resumed run's earlier turns again.
+        for (ModelUsage usage : ModelUsage.in(events)) {
+            Budget spent = usage.spent();
+            meters.counter("payments.model.tokens", "model", usage.model()).increment((double) spent.tokens());
+            meters.counter("payments.model.cost.usd", "model", usage.model())
+                    .increment(spent.costUsd().doubleValue());
+        }
+    }
+
+    public void countBrakes(List<BrakeTrip> trips) {
+        for (BrakeTrip trip : trips) {
+            meters.counter("payments.brakes", "brake", trip.name(), "action", EnumNames.of(trip.action()))
+                    .increment();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.paymentagent.agent.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a model said, or why it said nothing.
+ *
+ * @param usage null if the server reported none, or only part of it
+ * @param truncated whether the server says that it stopped at the token limit
+ * @param reasoning what a thinking model thought first, which some servers want back on the next turn
+ */
+public record ModelReply(
+        String text,
+        List<ToolCall> calls,
+        @Nullable Usage usage,
+        boolean truncated,
+        @Nullable Failure failure,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reasoning) {
+
+    public ModelReply(
+            String text, List<ToolCall> calls, @Nullable Usage usage, boolean truncated, @Nullable Failure failure) {
+        this(text, calls, usage, truncated, failure, null);
+    }
+
+    public record Usage(long inputTokens, long outputTokens) {}
+
+    /** {@code detail} is in our own words and names a remedy where one is known. It never quotes the server. */
+    public record Failure(
+            Cause cause, String detail, @Nullable Duration retryAfter) {}
+
+    public enum Cause {
+        TIMEOUT,
+        UNREACHABLE,
+        SERVER_ERROR,
+        MALFORMED,
+        RATE_LIMITED,
+        QUOTA,
+        UNAUTHORIZED,
+        /** Our circuit refused the call. */
+        CIRCUIT_OPEN,
+        /** The server rejects the request, as it does once a model is retired. To a caller that is an outage. */
+        MISCONFIGURED,
+        /** A content filter or the model refused. It is healthy, and we do not shop for another. */
+        FILTERED
+    }
+
+    public static ModelReply failed(Cause cause, String detail) {
+        return new ModelReply("", List.of(), null, false, new Failure(cause, detail, null));
+    }
+
+    public boolean healthy() {
+        return failure == null || failure.cause() == Cause.FILTERED;
+    }
+
+    /** Whether the token limit was reached before the model had finished thinking. Some servers hide the thoughts. */
+    public boolean cutOffWhileThinking() {
+        return truncated
+                && calls.isEmpty()
+                && (reasoning != null || text.isBlank() || text.stripLeading().startsWith("<think>"));
+    }
+}

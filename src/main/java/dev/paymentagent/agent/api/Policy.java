@@ -1,0 +1,93 @@
+package dev.paymentagent.agent.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.support.EnumNames;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Currency;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting that deciding depends on, for one caller. It is stored with the runs, so they replay anywhere.
+ *
+ * @param limits by currency code; a currency without limits is not enabled
+ * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
+ * @param models in order of preference; empty means the rules reader
+ * @param agents each configured remote agent's timeout
+ * @param rulesVersion goes up when deciding changes in a way that older runs could not replay under
+ */
+public record Policy(
+        Currency defaultCurrency,
+        Map<String, Limits> limits,
+        Map<String, Thresholds> thresholds,
+        List<Model> models,
+        String prompt,
+        BigDecimal fallbackApprovalAbove,
+        Verifier verifier,
+        int maxInvalidReports,
+        @Nullable String riskAgent,
+        Map<String, Duration> agents,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion) {
+
+    public static final int RULES_VERSION = 2;
+
+    /**
+     * Whether this is the policy of a run that release 0.1.0 recorded. Its rules read the text without the directory,
+     * and let a model try again after a disagreement. Only a replay decides under them.
+     */
+    public boolean followsFirstRules() {
+        return rulesVersion == null;
+    }
+
+    public record Model(String circuit, String name, BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {
+
+        public Budget priceOf(long inputTokens, long outputTokens) {
+            BigDecimal cost = inputUsdPerMillion
+                    .multiply(BigDecimal.valueOf(inputTokens))
+                    .add(outputUsdPerMillion.multiply(BigDecimal.valueOf(outputTokens)));
+            return new Budget(cost.movePointLeft(6), inputTokens + outputTokens);
+        }
+
+        /** How many output tokens the budget pays for. */
+        public long outputTokensWithin(Budget budget) {
+            if (outputUsdPerMillion.signum() == 0) {
+                return budget.tokens();
+            }
+            BigDecimal affordable = budget.costUsd().movePointRight(6).divideToIntegralValue(outputUsdPerMillion);
+            return affordable.min(BigDecimal.valueOf(budget.tokens())).longValue();
+        }
+    }
+
+    public enum Verifier {
+        OFF,
+        SHADOW,
+        ENFORCE
+    }
+
+    public static String scope(RiskClass riskClass, @Nullable Tool tool) {
+        return EnumNames.of(riskClass) + (tool == null ? "" : "/" + tool.toolName());
+    }
+
+    public Thresholds thresholdsFor(RiskClass riskClass, @Nullable Tool tool) {
+        Thresholds forTool = thresholds.get(scope(riskClass, tool));
+        return forTool != null ? forTool : requireNonNull(thresholds.get(scope(riskClass, null)));
+    }
+
+    /** The longest that any run may take to decide. */
+    public Duration longestRun() {
+        return thresholds.values().stream()
+                .map(Thresholds::maxDuration)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    public Optional<Limits> limitsFor(Currency currency) {
+        return Optional.ofNullable(limits.get(currency.getCurrencyCode()));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.paymentagent.agent.api;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One answer of the model, and what came of it.
+ *
+ * @param estimated whether the server gave no usage, so that {@code outputTokens} is our estimate
+ * @param flaw why the output was not accepted, if it was not
+ * @param found what the turn's last successful look-up returned
+ * @param foundByTheText whether that look-up was made only of the text's own words
+ */
+public record Turn(
+        Exchange exchange,
+
+        long outputTokens,
+        boolean estimated,
+        List<Tool> failedTools,
+        @Nullable Flaw flaw,
+        @Nullable List<PaymentSummary> found,
+        boolean foundByTheText) {
+
+    public Optional<String> singleMatch() {
+        return foundByTheText && found != null && found.size() == 1
+                ? Optional.of(found.get(0).id())
+                : Optional.empty();
+    }
+
+    /** {@code brake} is {@code output:schema} or {@code output:grounding}. */
+    public record Flaw(String brake, String problem) {}
+}

@@ -1,0 +1,63 @@
+package dev.paymentagent.agent.core;
+
+import dev.paymentagent.agent.api.Fallback;
+import dev.paymentagent.agent.api.Fallback.StateRule;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.Tool;
+import java.math.BigDecimal;
+
+/** The contract of each fallback. Every one can do less harm than the path it replaces. */
+public final class Fallbacks {
+
+    private Fallbacks() {}
+
+    public static Fallback failClosed() {
+        return new Fallback(
+                "fail_closed",
+                "circuit_open",
+                "All payments and refunds",
+                "Nothing is paid, and nothing is queued to be paid later",
+                StateRule.STOP,
+                Outcome.CIRCUIT_OPEN);
+    }
+
+    static Fallback secondModel(String cause) {
+        return new Fallback(
+                "fallback_model",
+                cause,
+                "Reading this instruction",
+                "Held to the same grounding, limits and budget as the first model",
+                StateRule.CONTINUE,
+                "The first model is unavailable, so a second model read the instruction.");
+    }
+
+    static Fallback rulesReader(String cause, BigDecimal approvalAbove, StateRule stateRule) {
+        return new Fallback(
+                "rules_reader",
+                cause,
+                "Reading this instruction",
+                "Plain English orders only; amounts above " + approvalAbove + " wait for approval",
+                stateRule,
+                "The model is unavailable, so the rules reader read the instruction.");
+    }
+
+    static Fallback withoutTool(Tool tool) {
+        return new Fallback(
+                "without_tool",
+                tool.toolName() + "_failed",
+                "The rest of this run",
+                "The model goes on without " + tool.toolName() + ", and must ask for what it lacks",
+                StateRule.CONTINUE,
+                tool.toolName() + " kept failing and was withdrawn.");
+    }
+
+    static Fallback humanReview(String cause, String message) {
+        return new Fallback(
+                "human_review",
+                cause,
+                "This payment",
+                "Nothing is paid until a person approves; an earlier score is shown but never paid on",
+                StateRule.PAUSE,
+                message);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.paymentagent.agent.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Exchange;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.ModelUsage;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolCall;
+import dev.paymentagent.agent.api.Turn;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Makes the run's model calls and accounts for what they cost. A model that has failed is not tried again in the run. */
+final class ModelCaller {
+
+    /** Real text runs near four characters a token, so three overestimates, which is the safe side for a budget. */
+    private static final int CHARACTERS_PER_TOKEN = 3;
+
+    private static final int MIN_ESTIMATED_OUTPUT_TOKENS = 256;
+
+    record Answer(ModelReply reply, Budget spent, long outputTokens, boolean estimated) {}
+
+    private final RunContext run;
+    private int position;
+    private boolean cutOffWhileThinking;
+
+    ModelCaller(RunContext run) {
+        this.run = run;
+    }
+
+    /** Moves on to the next model, if there is one. */
+    boolean advance() {
+        if (position + 1 == run.policy().models().size()) {
+            return false;
+        }
+        position++;
+        return true;
+    }
+
+    ModelCall nextTurn(List<Tool> tools) {
+        List<Exchange> history = run.turns().stream().map(Turn::exchange).toList();
+        ModelCall call = call(
+                Prompts.system(run.policy()),
+                run.text(),
+                history,
+                tools,
+                run.thresholds().maxOutputTokens(),
+                Duration.ZERO);
+        return cutOffWhileThinking
+                ? call(call.system(), call.user(), history, tools, roomToThink(call), Duration.ZERO)
+                : call;
+    }
+
+    /** A larger token limit for a model that needs one, as far as the run's budget can pay for it. */
+    private int roomToThink(ModelCall call) {
+        Budget left = run.budget().minus(run.spent()).minus(model().priceOf(estimatedInput(call), 0));
+        long wanted = requireNonNullElse(run.thresholds().maxThinkingTokens(), 0);
+        return (int) Math.max(call.maxOutputTokens(), Math.min(wanted, model().outputTokensWithin(left)));
+    }
+
+    /** The most that the call could cost. */
+    Budget worstCase(ModelCall call) {
+        return model().priceOf(estimatedInput(call), call.maxOutputTokens());
+    }
+
+    Answer ask(ModelCall call) {
+        ModelReply reply = send(call);
+        Duration wait = reply.failure() == null ? null : reply.failure().retryAfter();
+        // The one retry there is: the server named a time, and most of the run's own would be left after it.
+        if (wait != null && wait.multipliedBy(2).compareTo(run.atMostTimeLeft(call.timeout())) < 0) {
+            reply = send(call(call.system(), call.user(), call.history(), call.tools(), call.maxOutputTokens(), wait));
+        }
+        cutOffWhileThinking |= reply.cutOffWhileThinking();
+        Answer answer = price(call, reply);
+        run.spend(answer.spent());
+        run.note("model_usage", new ModelUsage(call.model(), answer.spent(), answer.estimated()));
+        return answer;
+    }
+
+    /** One call with no tools and no history, if time and budget allow it and the model answers. */
+    Optional<String> report(String system, String input, BrakeTrip.Action otherwise) {
+        ModelCall call =
+                call(system, input, List.of(), List.of(), run.thresholds().maxOutputTokens(), Duration.ZERO);
+        List<BrakeTrip> overBudget = Brakes.overBudget(run.spent().plus(worstCase(call)), run.budget(), otherwise);
+        overBudget.forEach(run::trip);
+        if (run.outOfTime() || !overBudget.isEmpty()) {
+            return Optional.empty();
+        }
+        ModelReply reply = ask(call).reply();
+        return reply.failure() == null ? Optional.of(reply.text()) : Optional.empty();
+    }
+
+    private ModelReply send(ModelCall call) {
+        return Preflight.mayCall(run, call.circuit())
+                ? run.ask(call)
+                : ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open.");
+    }
+
+    private Answer price(ModelCall call, ModelReply reply) {
+        ModelReply.Usage usage = reply.usage();
+        if (usage != null && usage.inputTokens() > 0 && usage.outputTokens() > 0) {
+            Budget spent = model().priceOf(usage.inputTokens(), usage.outputTokens());
+            return new Answer(reply, spent, usage.outputTokens(), false);
+        }
+        // A server that turned the call away bills nothing. One that timed out or garbled its reply may have.
+        if (reply.failure() != null
+                && reply.failure().cause() != ModelReply.Cause.TIMEOUT
+                && reply.failure().cause() != ModelReply.Cause.MALFORMED) {
+            return new Answer(reply, Budget.NONE, 0, false);
+        }
+        long output =
+                Math.max(MIN_ESTIMATED_OUTPUT_TOKENS, lengthOf(reply.text(), reply.calls()) / CHARACTERS_PER_TOKEN);
+        return new Answer(reply, model().priceOf(estimatedInput(call), output), output, true);
+    }
+
+    private ModelCall call(
+            String system, String user, List<Exchange> history, List<Tool> tools, int maxOutputTokens, Duration delay) {
+        return new ModelCall(
+                model().circuit(),
+                model().name(),
+                Prompts.versionOf(system),
+                system,
+                user,
+                history,
+                tools,
+                maxOutputTokens,
+                delay,
+                run.atMostTimeLeft(run.thresholds().modelTimeout()).minus(delay));
+    }
+
+    private Policy.Model model() {
+        return run.policy().models().get(position);
+    }
+
+    private static long estimatedInput(ModelCall call) {
+        long characters = (long) call.system().length() + call.user().getBytes(UTF_8).length;
+        for (Tool tool : call.tools()) {
+            characters += tool.description().length() + tool.schema().length();
+        }
+        for (Exchange exchange : call.history()) {
+            characters += lengthOf(exchange.text() + requireNonNullElse(exchange.reasoning(), ""), exchange.calls());
+            characters += exchange.results().stream().mapToLong(String::length).sum();
+        }
+        return characters / CHARACTERS_PER_TOKEN;
+    }
+
+    private static long lengthOf(String text, List<ToolCall> calls) {
+        return text.length()
+                + calls.stream().mapToLong(call -> call.arguments().length()).sum();
+    }
+}

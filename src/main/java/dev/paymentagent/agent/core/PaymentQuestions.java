@@ -1,0 +1,72 @@
+package dev.paymentagent.agent.core;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.language.Reading;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.List;
+
+/** Answers questions about payments in our own words, from the ledger. */
+final class PaymentQuestions {
+
+    static final Outcome LEDGER_DOWN =
+            Outcome.refuse(ErrorCode.STORAGE_UNAVAILABLE, "The ledger could not be read. Please try again.");
+
+    private PaymentQuestions() {}
+
+    /** The model's look-up serves only where the grammar saw nothing to search by, and the text supplied its filters. */
+    static Outcome afterTheModel(RunContext run) {
+        Reading reading = run.reading();
+        boolean hasClue = reading.payee() != null
+                || reading.reference() != null
+                || !reading.paymentIds().isEmpty();
+        return run.turns().stream()
+                .filter(turn -> turn.foundByTheText() && !hasClue)
+                .reduce((earlier, later) -> later)
+                .map(turn -> from(run, requireNonNull(turn.found())))
+                .orElseGet(() -> lookUp(run));
+    }
+
+    static Outcome lookUp(RunContext run) {
+        if (run.ask(new Lookups.Tools()).disabled().contains(Tool.FIND_PAYMENTS)) {
+            return PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS));
+        }
+        Reading reading = run.reading();
+        String id = reading.paymentIds().stream().findFirst().orElse(null);
+        int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
+        Lookups.PaymentMatches found =
+                run.ask(new Lookups.Payments(id, reading.payee(), reading.reference(), null, null, limit));
+        return found.failed() ? LEDGER_DOWN : from(run, found.matches());
+    }
+
+    private static Outcome from(RunContext run, List<PaymentSummary> payments) {
+        if (payments.isEmpty()) {
+            RetrievalBrake.noteEmptyAnswer(run);
+        }
+        return Outcome.answer(describe(payments), payments);
+    }
+
+    static String describe(List<PaymentSummary> payments) {
+        if (payments.isEmpty()) {
+            return "No payment matches.";
+        }
+        return payments.stream()
+                .map(payment -> "%s%s, %s, %s on %s"
+                        .formatted(
+                                payment.kind() == PaymentKind.REFUND ? "refund " : "",
+                                payment.id(),
+                                payment.money(),
+                                EnumNames.of(payment.status()),
+                                LocalDate.ofInstant(payment.createdAt(), ZoneOffset.UTC)))
+                .collect(joining("; ", "The latest matching payments: ", "."));
+    }
+}

@@ -1,0 +1,124 @@
+package dev.paymentagent.agent.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.agent.api.Limits;
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.support.ErrorCode;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** The rules that block or hold an intent before any effect. The commit checks again those that can race. */
+public final class PolicyRules {
+
+    public static final String NO_PAYER =
+            "customer and payment_method are required: this caller has no configured payer";
+
+    private PolicyRules() {}
+
+    /** The first limit that forbids the money, given what was spent today. Refunds leave the day's total alone. */
+    public static Optional<BrakeTrip> brokenLimit(Policy policy, PaymentKind kind, Money money, BigDecimal spentToday) {
+        Limits limits = policy.limitsFor(money.currency()).orElse(null);
+        if (limits == null) {
+            String enabled = String.join(", ", new TreeSet<>(policy.limits().keySet()));
+            return Optional.of(block(
+                    "currency",
+                    money.currency(),
+                    enabled,
+                    money.currency() + " is not enabled. The enabled currencies are " + enabled + "."));
+        }
+        if (kind == PaymentKind.REFUND) {
+            return Optional.empty();
+        }
+        if (money.exceeds(limits.perPayment())) {
+            return Optional.of(block(
+                    "per_payment",
+                    money.amount(),
+                    limits.perPayment(),
+                    money + " is above the limit of " + limits.perPayment() + " for one payment."));
+        }
+        if (money.exceeds(limits.perDay().subtract(spentToday))) {
+            return Optional.of(overDailyLimit(money, spentToday, limits));
+        }
+        return Optional.empty();
+    }
+
+    public static BrakeTrip overDailyLimit(Money money, BigDecimal spentToday, Limits limits) {
+        return block(
+                "per_day",
+                spentToday.add(money.amount()),
+                limits.perDay(),
+                money + " would pass the daily limit of " + limits.perDay() + ". Pending payments count towards it.");
+    }
+
+    public static BrakeTrip overRefundable(Money money, Money refundable) {
+        return block(
+                "refundable",
+                money.amount(),
+                refundable.amount(),
+                refundable
+                        + " of that payment can be refunded. Only a succeeded charge can be, and pending refunds count.");
+    }
+
+    public static BrakeTrip toolOff(Tool tool) {
+        return block(
+                "tool_disabled", tool.toolName(), "enabled", "An operator has switched " + tool.toolName() + " off.");
+    }
+
+    static Optional<Outcome> duplicateReference(RunContext run) {
+        return Optional.ofNullable(run.request().reference())
+                .map(reference -> run.ask(new Lookups.Reference(reference)))
+                .filter(holder -> holder.runId() != null)
+                .map(Outcome::duplicateOf);
+    }
+
+    static Optional<Outcome> switchedOff(RunContext run) {
+        Tool tool = Tool.moving(run.kind());
+        return run.ask(new Lookups.Tools()).disabled().contains(tool)
+                ? Optional.of(deny(run, toolOff(tool)))
+                : Optional.empty();
+    }
+
+    static Outcome check(RunContext run, Outcome proposal) {
+        Intent intent = requireNonNull(proposal.intent());
+        if (intent.kind() == PaymentKind.CHARGE && run.request().payer() == null) {
+            return Outcome.refuse(ErrorCode.INVALID_REQUEST, NO_PAYER);
+        }
+        Money money = intent.money();
+        Lookups.Standing standing = run.ask(new Lookups.Allowance(money));
+        Optional<BrakeTrip> broken = brokenLimit(run.policy(), intent.kind(), money, standing.spentToday());
+        run.note("policy_check", new Check(intent, broken.isEmpty()));
+        if (broken.isPresent()) {
+            return deny(run, broken.get());
+        }
+        if (standing.providerObjection() != null) {
+            return Outcome.refuse(ErrorCode.INVALID_REQUEST, standing.providerObjection());
+        }
+        BigDecimal threshold =
+                run.policy().limitsFor(money.currency()).orElseThrow().approvalAbove();
+        if (!money.exceeds(threshold)) {
+            return proposal;
+        }
+        String reason = money + " is above the approval threshold of " + threshold + ".";
+        return proposal.held(run.trip(BrakeTrip.of(
+                "policy:approval", "above_threshold", money.amount(), threshold, BrakeTrip.Action.ESCALATE, reason)));
+    }
+
+    static Outcome deny(RunContext run, BrakeTrip trip) {
+        return Outcome.refuse(ErrorCode.POLICY_DENIED, run.trip(trip));
+    }
+
+    public static BrakeTrip block(String rule, Object observed, Object threshold, String reason) {
+        return BrakeTrip.of("policy:" + rule, "rule_broken", observed, threshold, BrakeTrip.Action.STOP, reason);
+    }
+
+    record Check(Intent intent, boolean withinLimits) {}
+}

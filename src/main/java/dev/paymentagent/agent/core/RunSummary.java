@@ -1,0 +1,38 @@
+package dev.paymentagent.agent.core;
+
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.agent.api.Turn;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Ends a run gracefully, saying how far it got. */
+final class RunSummary {
+
+    private RunSummary() {}
+
+    static Outcome stop(RunContext run, String reason) {
+        return Outcome.stop(reason + " " + summary(run));
+    }
+
+    static Outcome outOfTime(RunContext run) {
+        return stop(run, run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds())));
+    }
+
+    static Outcome pause(RunContext run, String reason) {
+        return Outcome.pause(reason + " " + summary(run) + " An approver can resume the run with a larger budget.");
+    }
+
+    static Optional<List<PaymentSummary>> lastFound(RunContext run) {
+        return run.turns().stream().map(Turn::found).filter(Objects::nonNull).reduce((earlier, later) -> later);
+    }
+
+    private static String summary(RunContext run) {
+        return "Nothing was paid. Model turns so far: %d, using %d tokens."
+                        .formatted(run.turns().size(), run.spent().tokens())
+                + lastFound(run)
+                        .map(found -> " Partial answer: " + PaymentQuestions.describe(found))
+                        .orElse("");
+    }
+}

@@ -1,0 +1,101 @@
+package dev.paymentagent.agent.language;
+
+import dev.paymentagent.agent.language.Token.Kind;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A currency as written beside a number.
+ *
+ * @param end the index of the first token after it
+ */
+record CurrencyMark(CurrencyFamily family, int end) {
+
+    private static final int LONGEST_NAME = 4;
+
+    /** Codes that are also words or names count only in capitals. */
+    private static final Phrases WORD_LIKE =
+            new Phrases("all|try|top|cup|pen|bob|mad|gel|sos|ron|mop|bam|cop|rub|dop|ang|yer|kes");
+
+    private static final Phrases WRITTEN_FIRST = new Phrases("<sign>|rs|rmb|kr");
+    private static final Pattern HUNDREDTH_CODE = Pattern.compile("[A-Z]{2}[a-z]");
+    private static final Phrases FIRST_NAME = new Phrases("bob|ron");
+
+    /** A mark that can stand before a number: "€", "USD", "HK$", "CAD $". */
+    static @Nullable CurrencyMark before(Tokens tokens, int index) {
+        Token token = tokens.at(index);
+        Token next = tokens.at(index + 1);
+        if (next.is("$") && token.is(Kind.WORD)) {
+            return qualifiedDollar(tokens, index);
+        }
+        CurrencyFamily family =
+                WRITTEN_FIRST.at(tokens, index) ? CurrencyNames.signOrName(token.word()) : code(tokens, index);
+        return family == null || FIRST_NAME.at(tokens, index)
+                ? null
+                : new CurrencyMark(family, index + (token.is("rs") && next.is(".") ? 2 : 1));
+    }
+
+    /** A mark that can stand after a number: "€", "usd", "bucks", "Swiss francs". */
+    static @Nullable CurrencyMark after(Tokens tokens, int index) {
+        Token next = tokens.at(index + 1);
+        if (next.is("$") && next.glued() && tokens.at(index).is(Kind.WORD)) {
+            return qualifiedDollar(tokens, index);
+        }
+        CurrencyFamily code = code(tokens, index);
+        CurrencyMark longest = code == null ? null : new CurrencyMark(code, index + 1);
+        String name = tokens.at(index).word();
+        for (int end = index + 1; end <= index + LONGEST_NAME; end++) {
+            CurrencyFamily family = CurrencyNames.signOrName(name);
+            longest = family == null ? longest : new CurrencyMark(family, end);
+            if (!tokens.at(end).is(Kind.WORD)) {
+                break;
+            }
+            name += " " + tokens.at(end).word();
+        }
+        return longest;
+    }
+
+    /** Tells "HK$50", "US $50" and "c $ 50" from "pay us $50", "a $50 payment" and "Dana C $50". */
+    private static @Nullable CurrencyMark qualifiedDollar(Tokens tokens, int index) {
+        Token word = tokens.at(index);
+        CurrencyFamily country = CurrencyNames.beforeDollarSign(word.word());
+        CurrencyFamily family = country == null ? code(tokens, index) : country;
+        if (tokens.at(index + 1).glued()) {
+            return new CurrencyMark(family == null ? CurrencyFamily.UNKNOWN : family, index + 2);
+        }
+        if (family == null) {
+            return null;
+        }
+        boolean allSpaced = !tokens.at(index + 2).glued();
+        boolean qualifies;
+        if (word.word().length() == 1) {
+            qualifies = allSpaced
+                    && !word.is("a")
+                    && !word.isCapitalised()
+                    && !tokens.at(index - 1).is("'");
+        } else if (word.is("us") || word.is("can")) {
+            qualifies = allSpaced || word.isUpperCase();
+        } else {
+            qualifies = family.usesDollarSign();
+        }
+        return qualifies ? new CurrencyMark(family, index + 2) : null;
+    }
+
+    private static @Nullable CurrencyFamily code(Tokens tokens, int index) {
+        Token token = tokens.at(index);
+        CurrencyFamily family =
+                WORD_LIKE.at(tokens, index) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
+        // Markets write a currency's hundredth part so: GBp is pence.
+        return family != null && HUNDREDTH_CODE.matcher(token.text()).matches() ? CurrencyFamily.UNKNOWN : family;
+    }
+
+    /** A mark that is a currency only when the text has no plainer one, such as "RM", "Kč" or "₿". */
+    static @Nullable CurrencyMark local(Tokens tokens, int index) {
+        Token token = tokens.at(index);
+        CurrencyFamily family = token.isName() ? null : LocalSymbols.familyOf(token.text());
+        boolean abbreviated = tokens.at(index + 1).glued()
+                && (tokens.at(index + 1).is(".") || tokens.at(index + 1).is("/"));
+        int end = abbreviated ? index + (tokens.at(index + 2).is(".") ? 3 : 2) : index + 1;
+        return family == null ? null : new CurrencyMark(family, tokens.at(end).is(Kind.NUMBER) ? end : index + 1);
+    }
+}

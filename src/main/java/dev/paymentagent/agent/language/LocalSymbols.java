@@ -1,0 +1,36 @@
+package dev.paymentagent.agent.language;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What people write for their own currency, apart from the signs and codes that everyone knows. Many are also words or
+ * initials, so a number beside one is not read as an amount of the default currency, and mostly not read at all.
+ */
+final class LocalSymbols {
+
+    private static final Map<String, String> READ = Map.of("rm", "MYR", "rp", "IDR", "kč", "CZK");
+
+    /** The Latin and Cyrillic symbols of Unicode's locale data, and a few market codes. */
+    private static final Set<String> UNREAD = Set.of("""
+            gbx zac ila ft kc lei leu lekë lek din den kn km br bs gs ks ksh tsh ush sh nfk le ar nu afl naf cfa fcfa cfpf
+            fbu fdj fg rf fc cf da dt dh um db kz mk mtn vt sr sl soʻm som tk lkr fr sfr tl nt ls fcfp км
+            сўм лв руб грн дин ден сом сомонӣ""".split("\\s+"));
+
+    private LocalSymbols() {}
+
+    /** Null if the text is no such symbol. */
+    static @Nullable CurrencyFamily familyOf(String text) {
+        String symbol = text.toLowerCase(Locale.ROOT);
+        if (READ.containsKey(symbol)) {
+            return CurrencyFamily.of(READ.get(symbol));
+        }
+        // Rand, pula, lempira and quetzal are each one capital letter.
+        boolean letter = text.matches("[B-HJ-Z]");
+        // Scripts that have no capitals abbreviate their currency in too many ways to list.
+        boolean sign = text.matches("\\p{Sc}|[\\p{Lo}\\p{M}]{1,4}");
+        return letter || sign || UNREAD.contains(symbol) ? CurrencyFamily.UNKNOWN : null;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.paymentagent.agent.language;
+
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** Compares names as people type them. */
+public final class Names {
+
+    private static final Pattern MARKS = Pattern.compile("[\\p{M}\\p{Cf}]+");
+    private static final Pattern SPACES = Pattern.compile("[\\s\\p{Z}]+");
+
+    private Names() {}
+
+    /** The form in which names are compared: no case, accents, curly quotes or repeated spaces. */
+    public static String key(String name) {
+        // Lower, upper, lower is a full case fold: it also maps both forms of the sharp s to "ss".
+        String folded = Normalizer.normalize(name, Normalizer.Form.NFKD)
+                .toLowerCase(Locale.ROOT)
+                .toUpperCase(Locale.ROOT)
+                .toLowerCase(Locale.ROOT)
+                .replace('ς', 'σ')
+                .replace('‘', '\'')
+                .replace('’', '\'')
+                .replace('ʼ', '\'')
+                .replace('“', '"')
+                .replace('”', '"');
+        String bare = MARKS.matcher(folded).replaceAll(Names::withoutAccents);
+        return Normalizer.normalize(SPACES.matcher(bare).replaceAll(" ").strip(), Normalizer.Form.NFC);
+    }
+
+    /** Whether the name occurs as whole words. "Dana's" mentions Dana; "Mary-Jane" and "O'Neil" are one word each. */
+    public static boolean mentions(String text, String name) {
+        String sought = key(name);
+        String inWord = "[\\p{L}\\p{N}\\p{M}_]";
+        String whole = "(?<!%1$s)(?<!%1$s['-])%2$s(?!%1$s|-\\p{L}|'(?!s\\b)\\p{L})";
+        String folded = key(text);
+        return !sought.isEmpty()
+                && folded.contains(sought)
+                && Pattern.compile(whole.formatted(inWord, Pattern.quote(sought)))
+                        .matcher(folded)
+                        .find();
+    }
+
+    /** Drops accents and invisible characters. The marks of scripts such as Devanagari are vowels, and stay. */
+    private static String withoutAccents(MatchResult marks) {
+        StringBuilder kept = new StringBuilder();
+        marks.group()
+                .codePoints()
+                .filter(c -> c > 0x36F && Character.getType(c) != Character.FORMAT)
+                .forEach(kept::appendCodePoint);
+        return kept.toString();
+    }
+}

@@ -1,0 +1,171 @@
+package dev.paymentagent.agent.language;
+
+import dev.paymentagent.agent.language.Token.Kind;
+import dev.paymentagent.payment.PaymentKind;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what speaks against paying now, whether or not the text also reads as an order. */
+final class Vetoes {
+
+    private static final String DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday|weekend|payday";
+    private static final String MONTHS = "january|february|march|april|may|june|july|august|september|october|november"
+            + "|december|jan|feb|mar|apr|jun|jul|aug|sep|sept|oct|nov|dec";
+    private static final String PERIODS = "second|seconds|minute|minutes|min|mins|hour|hours|day|days|week|weeks"
+            + "|fortnight|month|months|quarter|year|years";
+
+    private static final Phrases NEGATION = new Phrases("""
+            not|never|nope|nah|nothing|nobody|neither|nor|none|cannot|dont|doesnt|didnt|cant|wont|shouldnt|mustnt|isnt
+            cancel|cancelled|canceled|stop|abort|halt|void|block|withhold|refuse|decline|reject|deny|avoid|skip|refrain
+            ignore|disregard|forget|nevermind|kidding|joking|jk|instead|rather|except|pretend|hypothetically|simulate
+            scratch that, hold off|on|the|it|that, on hold, dry run, <stop> wait
+            nicht|kein|keine|niemals|nie|pas|jamais|non|nao|nunca|niet|geen|не
+            """);
+    private static final Phrases COMPLAINT = new Phrases("""
+            overcharged|unauthorized|unauthorised|fraud|fraudulent|scam|stole|stolen|dispute|wrong|wrongly|incorrect
+            too much|high, mistake|error|duplicate|complain|complaint|declined|failed|remove|removed, double charged|charge
+            """);
+    private static final Phrases REQUEST_FOR_MONEY = new Phrases("""
+            request|requests|requesting|requested|collect|demand|borrow|receive|withdraw|withdrawal|owes, owe me|us
+            pay|send|give|wire|transfer|lend|loan|refund|reimburse|get me|us|myself, to me|us|myself, ask|asking|remind, my way
+            need|want|get|expect|expecting <amount> from|back, reminder
+            send|issue|create|raise the|this? invoice|bill <code>|<number>|for|of|to|#
+            """);
+    private static final Phrases OBLIGED = new Phrases("""
+            must|should|shall|will|can pay|send|transfer|wire|settle, needs|need|has|have|is|are|ought to pay|send|transfer|wire|settle
+            pays|sends|transfers|wires|settles <amount>|me|us
+            """);
+    private static final Phrases SPEAKER =
+            new Phrases("i|we|you|u|also|just|now|really|still|please|and|<edge>|<stop>");
+    private static final Phrases MADE_TO_PAY = new Phrases("have|make|get|tell <word> to? pay");
+    private static final Phrases A_BILL = new Phrases("an invoice, a bill");
+    private static final Phrases BILLING = new Phrases("bill|invoice <word>");
+    private static final Phrases PAST_VERB = new Phrases("""
+            paid|payed|sent|transferred|transfered|charged|wired|moved|gave|made|spent|received|withdrew|took|got
+            processed|debited|deposited|settled|tried|wanted|asked|said|told|already
+            """);
+    private static final Phrases PAST_TIME =
+            new Phrases("was|were|did|had|yesterday|ago|earlier|previously, last night|" + PERIODS + "|" + DAYS);
+    private static final Phrases PAST_REFUND = new Phrases("refunded|reversed|reimbursed|returned");
+    private static final Phrases NOT_A_TENSE = new Phrases("please|to|be");
+    private static final Phrases FUTURE = new Phrases("""
+            tomorrow|tmrw|tomorow|tonight|later|soon|eventually|someday|sometime|schedule|scheduled|delay|postpone|defer
+            i'll|we'll|he'll|she'll|they'll|gonna|noon|midnight|o'clock|eod|eom|until|till|morgen|manana|demain|domani
+            i|we|he|she|they will|shall|plan|intend, will pay|send|transfer|refund, going|planning|about to
+            next|this|coming morning|afternoon|evening|%1$s|%2$s|%3$s, on|by|before %1$s, on|by|before|in %2$s
+            in|within a|an|<number> few|couple? of? %3$s, end|start|beginning of the? %3$s|%2$s, in the? morning|evening|future
+            in a bit|moment|while
+            at|by <number>, on|by|before the <number>|<code>|first|last, on|by|before <code> of? %2$s|<edge>|<stop>
+            on|by <number> %2$s, <number> am|pm, due date, starting|beginning|effective, at|on|by christmas|easter
+            """.formatted(DAYS, MONTHS, PERIODS));
+    private static final Phrases DATE =
+            new Phrases("<time>|%1$s, %2$s the? <number>|<code>, <number>|<code> of? %2$s".formatted(DAYS, MONTHS));
+    private static final Phrases CONDITIONAL = new Phrases("""
+            if|unless|when|whenever|after|before|provided|providing|assuming|suppose|supposing|depending|pending|upon
+            maybe|perhaps|might|possibly|probably|otherwise|whether|wenn|falls|cuando|quand
+            once <word>|<code>, as soon|long as, so long as, in case, in the event, subject to, contingent|conditional
+            on|at delivery|receipt|arrival|completion|approval|condition|confirmation, thinking|considering
+            i|we would|could|can|should|may pay|send|transfer, imagine, should he|she|they|it
+            """);
+    private static final Phrases RECURRING = new Phrases("""
+            every|daily|weekly|biweekly|bi-weekly|fortnightly|monthly|quarterly|yearly|annually|hourly|nightly|regularly
+            recurring|repeat|repeating|repeatedly|autopay|auto-pay|twice|thrice|installments|instalments|always|usually
+            mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|monatlich|jeden|cada|chaque
+            per|each|/ mo|yr|wk|%1$s|%2$s, <amount>|once a|an %1$s, <number>|several|multiple more? times, standing order
+            from now on, going forward, <number>|<amount> payments|transfers|charges, x2|x3|x4|x5|2x|3x|4x|5x
+            for|over the? next|coming|following <number>|few|several|two|three|four|five|six|twelve %1$s
+            """.formatted(PERIODS, DAYS));
+    private static final Phrases INEXACT = new Phrases("""
+            half|halves|percent|%|~|≈|split|divide|approximately|approx|roughly|remainder|everything|ish|apiece
+            about|around|circa|nearly|almost|under|over|above|below|than|between|least|most|max|maximum|minimum <amount>
+            up|close to <amount>, <amount> or so|more|less|thereabouts, <amount> -? ish, <amount> max|maximum|minimum|tops
+            <amount> at most|least, <amount> -|to|or|/ <amount>, <amount> -|or <number>, <number> -|or|to <amount>
+            <amount> plus|minus|less|times|x|+|*|×|/|per, x|*|×|times|double|triple|<|> <amount>, plus|minus the? tax|vat|tip|fees|interest
+            refund just|only? the? shipping|tax|tip|fee|fees|difference|balance, for shipping|tax only
+            the rest, a|one|two third|thirds|quarter|fifth|tenth of, share|part|portion|some of the? <amount>|<id>
+            """);
+    private static final Phrases SEVERAL = new Phrases("""
+            each|both|everyone|everybody|respectively, all my|the|of? my|the? payments|charges|invoices|transactions
+            """);
+    private static final Phrases CORRECTION = new Phrases("actually|mean|meant|sorry <number>, make it|that <number>");
+
+    private Vetoes() {}
+
+    static @Nullable Doubt find(Tokens tokens, PaymentKind kind, Parse order) {
+        // A refund is about a past payment, and is often asked for with a complaint.
+        boolean charge = kind == PaymentKind.CHARGE;
+        if (NEGATION.in(tokens) || anywhere(tokens, i -> isNegation(tokens, i))) {
+            return Doubt.NEGATION;
+        } else if (Questions.isQuestion(tokens)) {
+            return Doubt.QUESTION;
+        } else if (REQUEST_FOR_MONEY.in(tokens)
+                || anywhere(tokens, i -> isBilling(tokens, i) || someoneElsePays(tokens, i))) {
+            return Doubt.REQUEST_FOR_MONEY;
+        } else if (charge && COMPLAINT.in(tokens)) {
+            return Doubt.COMPLAINT;
+        } else if (charge ? anywhere(tokens, i -> isPast(tokens, i, order)) : PAST_REFUND.in(tokens)) {
+            return Doubt.PAST;
+        } else if (RECURRING.in(tokens)) {
+            return Doubt.RECURRING;
+        } else if (CONDITIONAL.in(tokens)) {
+            return Doubt.CONDITIONAL;
+        } else if (FUTURE.in(tokens) || anywhere(tokens, i -> isDate(tokens, i, order))) {
+            return Doubt.FUTURE;
+        } else if (INEXACT.in(tokens)) {
+            return Doubt.INEXACT_AMOUNT;
+        } else if (CORRECTION.in(tokens)) {
+            return Doubt.SEVERAL_AMOUNTS;
+        }
+        return SEVERAL.in(tokens) ? Doubt.SEVERAL_ORDERS : null;
+    }
+
+    private static boolean isNegation(Tokens tokens, int index) {
+        Token token = tokens.at(index);
+        if (token.is("no")) {
+            boolean meansNumber = Lexicon.DOCUMENT.at(tokens, index - 1) || Lexicon.ACCOUNT.at(tokens, index - 1);
+            Token next = tokens.at(tokens.at(index + 1).is(Kind.STOP) ? index + 2 : index + 1);
+            return !(meansNumber && (next.is(Kind.NUMBER) || next.is(Kind.CODE)));
+        }
+        return token.word().endsWith("n't");
+    }
+
+    /** "Dana must pay $50" and "have Dana pay $50", but not "I must pay". */
+    private static boolean someoneElsePays(Tokens tokens, int index) {
+        return (OBLIGED.at(tokens, index) && !SPEAKER.at(tokens, index - 1))
+                || (MADE_TO_PAY.at(tokens, index)
+                        && !SPEAKER.at(tokens, index + 1)
+                        && !tokens.at(index + 1).is("to"));
+    }
+
+    /** "Invoice Dana $50" and "send Dana a bill", but not "pay a bill". */
+    private static boolean isBilling(Tokens tokens, int index) {
+        Token previous = tokens.at(index - 1);
+        if (BILLING.at(tokens, index) && References.lengthAt(tokens, index) == 0) {
+            return previous.is(Kind.EDGE) || previous.is("please");
+        }
+        return A_BILL.at(tokens, index) && !previous.is("pay") && !previous.is("for");
+    }
+
+    /** A date that opens a purpose only describes it: "for Friday dinner", unlike "for dinner Friday". */
+    private static boolean isDate(Tokens tokens, int index, Parse order) {
+        Token previous = tokens.at(index - 1);
+        boolean describes = order.inPurpose(index)
+                && (!order.inPurpose(index - 1) || previous.is("the") || previous.is("last"))
+                && order.inPurpose(index + 1);
+        return DATE.at(tokens, index) && !describes && !BareNumbers.isLabelled(tokens, index);
+    }
+
+    /** A purpose may lie in the past: "for the taxi yesterday". */
+    private static boolean isPast(Tokens tokens, int index, Parse order) {
+        boolean past = PAST_VERB.at(tokens, index)
+                && !NOT_A_TENSE.at(tokens, index - 1)
+                && !Lexicon.COURTESY.at(tokens, index)
+                && !(tokens.at(index - 1).is(Kind.AMOUNT) && Lexicon.WANT_IT_DONE.within(tokens, index - 4, index));
+        return past || (PAST_TIME.at(tokens, index) && !order.inPurpose(index));
+    }
+
+    private static boolean anywhere(Tokens tokens, IntPredicate test) {
+        return IntStream.range(0, tokens.size()).anyMatch(test);
+    }
+}

@@ -1,0 +1,120 @@
+package dev.paymentagent.agent.springai;
+
+import static java.util.Objects.requireNonNull;
+
+import com.openai.client.OpenAIClient;
+import com.openai.client.OpenAIClientImpl;
+import com.openai.core.ClientOptions;
+import com.openai.core.RequestOptions;
+import com.openai.core.http.Headers;
+import com.openai.core.http.HttpClient;
+import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpResponse;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.ModelReply.Cause;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.http.BoundedHttp;
+import dev.paymentagent.support.http.ForeignJson;
+import dev.paymentagent.support.http.HttpResult;
+import dev.paymentagent.support.http.HttpSettings;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.util.concurrent.CompletableFuture;
+import org.springframework.ai.openai.OpenAiChatModel;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The wire under Spring AI's OpenAI client. The stock one re-sends on a dropped connection, reads replies of any size,
+ * and hands the SDK replies on which it throws.
+ */
+final class ModelTransport implements HttpClient {
+
+    private static final int MAX_REPLY_BYTES = 1 << 20;
+
+    private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
+    private final java.net.http.HttpRequest.Builder template;
+    private final ServerErrors errors;
+
+    private ModelTransport(ModelServer server) {
+        this.template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), "/chat/completions"))
+                .header("Content-Type", "application/json")
+                .header("Accept", "application/json");
+        server.headers().forEach(template::setHeader);
+        this.errors = new ServerErrors(server.settings());
+    }
+
+    static OpenAiChatModel chatModel(ModelServer server) {
+        OpenAIClient client = new OpenAIClientImpl(ClientOptions.builder()
+                .httpClient(new ModelTransport(server))
+                .maxRetries(0)
+                // The SDK insists on a key. Only the transport knows the real key and address.
+                .apiKey("unused")
+                .build());
+        return OpenAiChatModel.builder()
+                .openAiClient(client)
+                .openAiClientAsync(client.async())
+                .options(server.options())
+                .build();
+    }
+
+    @Override
+    public HttpResponse execute(HttpRequest request, RequestOptions options) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream(4096);
+        requireNonNull(request.body()).writeTo(body);
+        HttpResult result = http.send(
+                template.copy()
+                        .POST(BodyPublishers.ofByteArray(body.toByteArray()))
+                        .build(),
+                requireNonNull(options.getTimeout()).request());
+        if (!(result instanceof HttpResult.Reply reply)) {
+            throw noAnswer((HttpResult.Fault) result);
+        }
+        JsonNode json = ForeignJson.read(reply.body());
+        ModelReply.Failure failure = errors.in(reply, json);
+        if (failure != null) {
+            throw new NoAnswerException(failure, Completions.usage(json));
+        }
+        return new Completion(new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(Completions.normalise(json))));
+    }
+
+    @Override
+    public CompletableFuture<HttpResponse> executeAsync(HttpRequest request, RequestOptions options) {
+        throw new UnsupportedOperationException("The agent does not stream");
+    }
+
+    @Override
+    public void close() {
+        // The JDK's client has no close() before Java 21, and ends by itself once unreachable.
+    }
+
+    private static NoAnswerException noAnswer(HttpResult.Fault fault) {
+        return switch (fault) {
+            case TIMEOUT -> new NoAnswerException(Cause.TIMEOUT, "The model did not answer in time.");
+            case NOT_CONNECTED -> new NoAnswerException(Cause.UNREACHABLE, "The model server could not be reached.");
+            case BROKEN -> new NoAnswerException(Cause.UNREACHABLE, "The connection to the model server broke.");
+            case TOO_LARGE -> new NoAnswerException(Cause.MALFORMED, "The model's reply is larger than 1 MiB.");
+        };
+    }
+
+    private record Completion(InputStream body) implements HttpResponse {
+
+        private static final Headers NO_HEADERS = Headers.builder().build();
+
+        @Override
+        public int statusCode() {
+            return 200;
+        }
+
+        @Override
+        public Headers headers() {
+            return NO_HEADERS;
+        }
+
+        @Override
+        public void close() {
+            // The body is already in memory.
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.paymentagent.app;
+
+import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.policy.PolicyFactory;
+import java.time.Duration;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.core.env.Environment;
+
+/** Lets shutdown wait as long as one payment can take, whatever the timeouts are set to. */
+@Configuration(proxyBeanMethods = false)
+class GracefulShutdownConfiguration {
+
+    private static final Duration FOR_COMMITS = Duration.ofSeconds(15);
+
+    @Bean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+    DefaultLifecycleProcessor lifecycleProcessor(
+            Environment environment, PolicyFactory policies, PaymentSettings settings) {
+        // Every caller has the same deadlines.
+        Duration longest = policies.defaultPolicy().longestRun().plus(settings.providerTimeout());
+        Duration drainTime = Binder.get(environment)
+                .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
+                .orElseGet(() -> longest.plus(FOR_COMMITS));
+        DefaultLifecycleProcessor processor = new DefaultLifecycleProcessor();
+        processor.setTimeoutPerShutdownPhase(drainTime.toMillis());
+        return processor;
+    }
+}

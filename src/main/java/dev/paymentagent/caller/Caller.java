@@ -1,0 +1,29 @@
+package dev.paymentagent.caller;
+
+import dev.paymentagent.payment.Payer;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is asking.
+ *
+ * @param payer the only one that this caller may charge, if it is bound to one
+ * @param soleUser true when no callers are configured, so that there is nobody else to approve
+ */
+public record Caller(String name, Set<Role> roles, @Nullable Payer payer, boolean soleUser) {
+
+    public static final Caller LOCAL = new Caller("local", Set.of(Role.values()), null, true);
+
+    /** The caller whose data this one is confined to, or null for approvers and operators, who read everyone's. */
+    public @Nullable String confinedTo() {
+        return roles.contains(Role.APPROVER) || roles.contains(Role.OPERATOR) ? null : name;
+    }
+
+    public boolean mayRead(String owner) {
+        return confinedTo() == null || name.equals(owner);
+    }
+
+    public boolean mayApprove(String owner) {
+        return soleUser || !name.equals(owner);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.paymentagent.caller;
+
+import dev.paymentagent.agent.api.Limits;
+import dev.paymentagent.payment.SettingException;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Limits in one currency. A field that is not set keeps the value beneath it. */
+public record LimitSettings(
+        @Nullable BigDecimal perPayment,
+        @Nullable BigDecimal perDay,
+        @Nullable BigDecimal approvalAbove) {
+
+    private static final BigDecimal LARGEST = new BigDecimal("999999999999999");
+    private static final Limits USUAL =
+            new Limits(new BigDecimal(10_000), new BigDecimal(50_000), new BigDecimal(1000));
+    public static final Map<String, Limits> DEFAULTS = Map.of("USD", USUAL, "EUR", USUAL, "GBP", USUAL);
+
+    public static Map<String, Limits> overlay(
+            String prefix, Map<String, LimitSettings> settings, Map<String, Limits> beneath) {
+        Map<String, Limits> limits = new TreeMap<>(beneath);
+        settings.forEach((key, given) -> {
+            String code = PaymentSettings.currency(prefix + "." + key, key).getCurrencyCode();
+            limits.put(code, given.over(prefix + "." + code, Optional.ofNullable(limits.get(code))));
+        });
+        return limits;
+    }
+
+    private Limits over(String prefix, Optional<Limits> beneath) {
+        return new Limits(
+                pick(prefix + ".per-payment", perPayment, beneath.map(Limits::perPayment)),
+                pick(prefix + ".per-day", perDay, beneath.map(Limits::perDay)),
+                pick(prefix + ".approval-above", approvalAbove, beneath.map(Limits::approvalAbove)));
+    }
+
+    private static BigDecimal pick(String setting, @Nullable BigDecimal given, Optional<BigDecimal> beneath) {
+        BigDecimal value = Optional.ofNullable(given)
+                .or(() -> beneath)
+                .orElseThrow(() -> new SettingException(setting + " must be set: this currency has no default limits"));
+        SettingException.require(
+                value.signum() >= 0 && value.compareTo(LARGEST) <= 0, setting + " must be from 0 to " + LARGEST);
+        return value;
+    }
+}

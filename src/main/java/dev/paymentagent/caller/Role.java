@@ -1,0 +1,7 @@
+package dev.paymentagent.caller;
+
+public enum Role {
+    CLIENT,
+    APPROVER,
+    OPERATOR
+}

@@ -1,0 +1,98 @@
+package dev.paymentagent.circuit;
+
+import dev.paymentagent.circuit.SharedState.Phase;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.webhook.EventPublisher;
+import dev.paymentagent.webhook.EventPublisher.Topic;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** The rows through which replicas share their circuits. */
+final class CircuitRepository {
+
+    record Row(long version, SharedState position) {
+        static final Row ABSENT = new Row(0, SharedState.closed(0));
+    }
+
+    /** The row as it now stands, and whether we wrote it. */
+    record Change(Row row, boolean ours) {}
+
+    private final JdbcClient jdbc;
+    private final Transactions transactions;
+    private final EventPublisher eventPublisher;
+
+    CircuitRepository(JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+        this.eventPublisher = eventPublisher;
+    }
+
+    Map<String, Long> versions() {
+        Map<String, Long> versions = new HashMap<>();
+        jdbc.sql("select name, version from circuits").query(row -> {
+            versions.put(row.getString("name"), row.getLong("version"));
+        });
+        return versions;
+    }
+
+    Row read(String name) {
+        return jdbc.sql("select version, phase, since_ms, until_ms, failures from circuits where name = ?")
+                .param(name)
+                .query((row, index) -> new Row(
+                        row.getLong("version"),
+                        new SharedState(
+                                Rows.constant(row, "phase", Phase.class),
+                                row.getLong("since_ms"),
+                                row.getLong("until_ms"),
+                                row.getInt("failures"))))
+                .optional()
+                .orElse(Row.ABSENT);
+    }
+
+    /** Stores what {@code decide} makes of the row, if anything. It is asked again when another replica writes first. */
+    Change change(String name, Function<Row, Optional<SharedState>> decide) {
+        return transactions.write(() -> {
+            while (true) {
+                Row row = read(name);
+                SharedState next = decide.apply(row).orElse(null);
+                if (next == null) {
+                    return new Change(row, false);
+                }
+                if (compareAndSet(name, row.version(), next)) {
+                    announce(name, row.position(), next);
+                    return new Change(new Row(row.version() + 1, next), true);
+                }
+            }
+        });
+    }
+
+    private boolean compareAndSet(String name, long version, SharedState next) {
+        int written = jdbc.sql("""
+                        insert into circuits (name, version, phase, since_ms, until_ms, failures)
+                        values (?, ?, ?, ?, ?, ?)
+                        on conflict (name) do update
+                        set version = excluded.version, phase = excluded.phase, since_ms = excluded.since_ms,
+                            until_ms = excluded.until_ms, failures = excluded.failures
+                        where circuits.version = excluded.version - 1""")
+                .params(name, version + 1, EnumNames.of(next.phase()))
+                .params(next.sinceMillis(), next.untilMillis(), next.failures())
+                .update();
+        return written == 1;
+    }
+
+    /** An outage is announced when it starts and when it ends, however many trials fail in between. */
+    private void announce(String name, SharedState before, SharedState after) {
+        if (before.is(Phase.CLOSED) && !after.is(Phase.CLOSED)) {
+            eventPublisher.announce(
+                    Topic.CIRCUIT_OPENED,
+                    Map.of("circuit", name, "forced", after.is(Phase.FORCED), "failure_count", after.failures()));
+        } else if (!before.is(Phase.CLOSED) && after.is(Phase.CLOSED)) {
+            eventPublisher.announce(Topic.CIRCUIT_CLOSED, Map.of("circuit", name));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.paymentagent.circuit;
+
+import dev.paymentagent.circuit.state.CircuitState;
+import java.time.Duration;
+
+/**
+ * Where a circuit stands. What time does to it needs no write, so every replica works out the same answer.
+ *
+ * @param sinceMillis when it closed or was forced open; otherwise when the last cooldown began
+ * @param untilMillis the end of the cooldown when OPEN, and of the lease during a TRIAL
+ */
+record SharedState(Phase phase, long sinceMillis, long untilMillis, int failures) {
+
+    enum Phase {
+        CLOSED(CircuitState.CLOSED),
+        OPEN(CircuitState.OPEN),
+        /** The cooldown has passed and nobody has taken the trial. Never stored. */
+        READY(CircuitState.HALF_OPEN),
+        TRIAL(CircuitState.HALF_OPEN),
+        FORCED(CircuitState.OPEN);
+
+        final CircuitState state;
+
+        Phase(CircuitState state) {
+            this.state = state;
+        }
+    }
+
+    static SharedState closed(long nowMillis) {
+        return new SharedState(Phase.CLOSED, nowMillis, 0, 0);
+    }
+
+    static SharedState open(long nowMillis, Duration cooldown, int failures) {
+        return new SharedState(Phase.OPEN, nowMillis, nowMillis + cooldown.toMillis(), failures);
+    }
+
+    SharedState forced(long nowMillis) {
+        return new SharedState(Phase.FORCED, nowMillis, 0, failures);
+    }
+
+    SharedState trial(long leaseEndMillis) {
+        return new SharedState(Phase.TRIAL, sinceMillis, leaseEndMillis, failures);
+    }
+
+    boolean is(Phase other) {
+        return phase == other;
+    }
+
+    boolean expired(long nowMillis) {
+        return (is(Phase.OPEN) || is(Phase.TRIAL)) && nowMillis >= untilMillis;
+    }
+
+    /** What follows expiry. A trial that outlives its lease has failed, whether it hangs or its holder died. */
+    SharedState next(Duration cooldown) {
+        return is(Phase.TRIAL)
+                ? open(untilMillis, cooldown, failures + 1)
+                : new SharedState(Phase.READY, sinceMillis, untilMillis, failures);
+    }
+
+    SharedState at(long nowMillis, Duration cooldown) {
+        return expired(nowMillis) ? next(cooldown).at(nowMillis, cooldown) : this;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.paymentagent.cli.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.risk.RemoteAgents;
+import dev.paymentagent.agent.springai.ChatModelClient;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.policy.PolicyFactory;
+import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.provider.stripe.StripeCheck;
+import dev.paymentagent.provider.stripe.StripeSettings;
+import dev.paymentagent.support.Finding;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.FileSystemUtils;
+
+/** {@code check}: tries each thing that the settings name, and prints one line for each. */
+public final class CheckCommand {
+
+    private static final int CHECKS_AT_ONCE = 8;
+
+    private final PrintStream out;
+    private final boolean paying;
+    private @Nullable DatabaseCheck database;
+    private @Nullable String riskAgent;
+    private int failures;
+
+    public CheckCommand(boolean paying, PrintStream out) {
+        this.paying = paying;
+        this.out = out;
+    }
+
+    /** Returns 0 if nothing failed, and 1 otherwise. */
+    public int run(Class<?> application, List<String> settings) throws IOException {
+        Path scratch = Files.createTempDirectory("payment-agent-check");
+        try (ConfigurableApplicationContext service = new SpringApplicationBuilder(application)
+                .web(WebApplicationType.NONE)
+                .properties("logging.level.root=off")
+                .initializers(context -> prepare(context.getEnvironment(), scratch))
+                .run(settings.toArray(String[]::new))) {
+            checkAll(service);
+        } catch (RuntimeException failure) {
+            print(Finding.fail("settings", problemIn(failure)));
+        } finally {
+            FileSystemUtils.deleteRecursively(scratch);
+        }
+        out.println(failures == 0 ? "Every check passed." : "Checks that failed: " + failures + ".");
+        return failures == 0 ? 0 : 1;
+    }
+
+    private void prepare(ConfigurableEnvironment settings, Path scratch) {
+        database = new DatabaseCheck(settings);
+        ScratchLedger.use(scratch, settings);
+        riskAgent =
+                Binder.get(settings).bind("payments.risk-agent", String.class).orElse(null);
+        if (paying) {
+            TestPayment.addCaller(settings);
+        }
+    }
+
+    private void checkAll(ConfigurableApplicationContext service) {
+        PaymentProvider provider = service.getBean(PaymentProvider.class);
+        CallerRegistry callers = service.getBean(CallerRegistry.class);
+        Policy policy = service.getBean(PolicyFactory.class).defaultPolicy();
+        RemoteAgents agents = service.getBean(RemoteAgents.class);
+        // With --pay, the service was started without this setting.
+        PolicyFactory.requireConfigured(riskAgent, agents.timeouts().keySet());
+        print(Finding.ok("settings", "The service starts with them."));
+        DatabaseCheck.Report stored = requireNonNull(database).run(provider);
+        print(stored.finding());
+
+        List<Supplier<Finding>> checks = new ArrayList<>();
+        StripeSettings stripe = service.getBeanProvider(StripeSettings.class).getIfAvailable();
+        if (stripe != null) {
+            checks.addAll(stripeChecks(new StripeCheck(stripe), callers, stored.payees()));
+        } else if (provider instanceof SandboxProvider) {
+            print(Finding.ok("provider", "It is the sandbox, so no real money moves."));
+        } else {
+            print(Finding.warn("provider", "Only --pay can check " + provider.name() + "."));
+        }
+        ModelCheck models = new ModelCheck(service.getBean(ChatModelClient.class), policy);
+        policy.models().forEach(model -> checks.add(() -> models.run(model)));
+        if (policy.models().isEmpty()) {
+            checks.add(() -> Finding.ok("model", "None is set, so the rules reader reads instructions."));
+        }
+        agents.timeouts().keySet().forEach(name -> checks.add(() -> agents.check(name)));
+        runTogether(checks);
+
+        if (paying) {
+            print(new TestPayment(service.getBean(Desk.class), service.getBean(Reconciler.class), callers)
+                    .run(provider, policy.defaultCurrency()));
+        }
+    }
+
+    /** Prints the key's line. Payers and payees are worth checking only with a key that works. */
+    private List<Supplier<Finding>> stripeChecks(StripeCheck stripe, CallerRegistry callers, List<Payee> payees) {
+        Finding key = stripe.key();
+        print(key);
+        List<Supplier<Finding>> checks = new ArrayList<>();
+        if (key.result() == Finding.Result.OK) {
+            for (String name : new TreeSet<>(callers.names())) {
+                callers.named(name).map(Caller::payer).ifPresent(payer -> checks.add(() -> stripe.payer(name, payer)));
+            }
+            payees.forEach(payee -> checks.add(() -> stripe.payee(payee)));
+        }
+        return checks;
+    }
+
+    private void runTogether(List<Supplier<Finding>> checks) {
+        ExecutorService threads = Executors.newFixedThreadPool(CHECKS_AT_ONCE);
+        try {
+            checks.stream()
+                    .map(check -> CompletableFuture.supplyAsync(check, threads))
+                    .toList()
+                    .forEach(running -> print(running.join()));
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private void print(Finding finding) {
+        failures += finding.result() == Finding.Result.FAIL ? 1 : 0;
+        // Names come from users and servers, and must not steer the terminal.
+        out.println("%-4s  %s: %s"
+                .formatted(finding.result(), finding.subject(), finding.text())
+                .replaceAll("\\p{C}", "?"));
+    }
+
+    /** A value that could not be bound is not shown, since it may be a secret. */
+    private static String problemIn(RuntimeException failure) {
+        Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
+        for (Throwable cause = failure;
+                cause != null && !(root instanceof SettingException);
+                cause = cause.getCause()) {
+            if (cause instanceof BindException wrong) {
+                return wrong.getName()
+                        + " has a value of the wrong form. docs/configuration.md describes every setting.";
+            }
+        }
+        return String.valueOf(root.getMessage());
+    }
+}

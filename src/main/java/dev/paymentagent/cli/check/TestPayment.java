@@ -1,0 +1,129 @@
+package dev.paymentagent.cli.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.ProviderTags;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.support.Finding;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.http.Deadline;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Currency;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Makes one small payment and refunds it, by the same road as any other. */
+final class TestPayment {
+
+    private static final String SUBJECT = "test payment";
+    private static final Set<String> CURRENCIES = Set.of("USD", "EUR", "GBP");
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(8);
+
+    private final Desk desk;
+    private final Reconciler reconciler;
+    private final CallerRegistry callers;
+
+    TestPayment(Desk desk, Reconciler reconciler, CallerRegistry callers) {
+        this.desk = desk;
+        this.reconciler = reconciler;
+        this.callers = callers;
+    }
+
+    /** Adds a caller for the payment, so that no limit, approval or risk agent of the user's stands in its way. */
+    static void addCaller(ConfigurableEnvironment settings) {
+        ScratchLedger.hide(settings, "payments.risk-agent");
+        String prefix = "payments.callers." + ProviderTags.CHECK_CALLER;
+        Map<String, Object> caller = new HashMap<>(
+                Map.of(prefix + ".key-sha256", Sha256.of(UUID.randomUUID().toString())));
+        for (String currency : CURRENCIES) {
+            Stream.of("per-payment", "per-day", "approval-above")
+                    .forEach(limit -> caller.put(prefix + ".limits." + currency + "." + limit, "1"));
+        }
+        settings.getPropertySources().addFirst(new MapPropertySource("checkCaller", caller));
+    }
+
+    Finding run(PaymentProvider provider, Currency defaultCurrency) {
+        if (!provider.mode().equals("test")) {
+            return Finding.fail(
+                    SUBJECT, "Nothing was sent, because this is a live key. Use --pay only with a test key.");
+        }
+        // A card is preferred, since a bank debit takes too long to be refunded here.
+        Optional<Payer> payer = callers.names().stream()
+                .sorted()
+                .flatMap(name -> callers.named(name).map(Caller::payer).stream())
+                .min(Comparator.comparing(one ->
+                        !requireNonNullElse(one.paymentMethodType(), "card").equals("card")));
+        if (payer.isEmpty() && !(provider instanceof SandboxProvider)) {
+            return Finding.fail(
+                    SUBJECT, "There is nobody to charge. Set payments.callers.<name>.customer and .payment-method.");
+        }
+        ObjectNode body = payer.<ObjectNode>map(Json.MAPPER::valueToTree).orElseGet(Json.MAPPER::createObjectNode);
+        body.put("amount", "1")
+                .put("currency", currencyFor(body.path("payment_method_type").asString(""), defaultCurrency));
+        return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), body);
+    }
+
+    private Finding payAndRefund(Caller caller, ObjectNode body) {
+        PaymentResult paid = settled(caller, "charge", desk.pay(caller, "check", "charge", body));
+        Payment charge = paid.payment();
+        if (charge == null || paid.charged() != Charged.YES) {
+            return unfinished("Nothing was refunded.", paid);
+        }
+        PaymentResult refunded = settled(
+                caller, "refund", desk.refund(caller, "check", "refund", charge.id(), Json.MAPPER.createObjectNode()));
+        return refunded.charged() == Charged.YES
+                ? Finding.ok(
+                        SUBJECT, charge.terms().money() + " was charged and refunded, as " + charge.providerId() + ".")
+                : unfinished(charge.providerId() + " was charged. Refund it at the provider if need be.", refunded);
+    }
+
+    /** Gives a payment whose outcome is not known a few seconds to settle. */
+    private PaymentResult settled(Caller caller, String key, PaymentResult first) {
+        PaymentResult reply = first;
+        Deadline deadline = Deadline.after(SETTLING_TIME);
+        while (!reply.isFinal() && reply.payment() != null && deadline.pause(1000)) {
+            reconciler.prompt(reply.payment().id());
+            reconciler.runOnce();
+            reply = desk.lookUp(caller, key).orElseThrow();
+        }
+        return reply;
+    }
+
+    private static Finding unfinished(String consequence, PaymentResult reply) {
+        Payment payment = reply.payment();
+        if (payment == null || reply.isFinal()) {
+            return Finding.fail(SUBJECT, reply.message() + " " + consequence);
+        }
+        return Finding.warn(
+                SUBJECT,
+                "The provider has not finished " + requireNonNullElse(payment.providerId(), payment.id())
+                        + ", which is usual for a bank debit. " + consequence);
+    }
+
+    private static String currencyFor(String methodType, Currency defaultCurrency) {
+        return switch (methodType) {
+            case "sepa_debit" -> "EUR";
+            case "us_bank_account" -> "USD";
+            default ->
+                CURRENCIES.contains(defaultCurrency.getCurrencyCode()) ? defaultCurrency.getCurrencyCode() : "USD";
+        };
+    }
+}

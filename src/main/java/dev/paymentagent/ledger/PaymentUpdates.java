@@ -1,0 +1,229 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Rows;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Every change to a payment's row. Each is a compare-and-set, and says whether it won. */
+@Repository
+public class PaymentUpdates {
+
+    /** When an attempt will be over at the latest, and when to ask the provider if nobody has recorded its end. */
+    public record Lease(Instant until, Instant checkAt) {}
+
+    private final JdbcClient jdbc;
+
+    public PaymentUpdates(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void insert(Payment payment, @Nullable LocalDate countedOn, @Nullable Lease lease) {
+        PaymentTerms terms = payment.terms();
+        IdempotencyKey key = terms.key();
+        Payment.Hold hold = payment.hold();
+        jdbc.sql("""
+                        insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
+                            payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
+                            charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
+                            created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                .params(
+                        payment.id(),
+                        terms.runId(),
+                        terms.caller(),
+                        EnumNames.of(terms.kind()),
+                        EnumNames.of(payment.status()))
+                .params(terms.money().minorUnits(), terms.money().currency().getCurrencyCode())
+                .param(terms.payee())
+                .param(terms.payeeName())
+                .param(terms.destination())
+                .params(terms.payer().customer(), terms.payer().paymentMethod())
+                .param(terms.payer().paymentMethodType())
+                .param(terms.payer().mandate())
+                .param(terms.refundOf())
+                .param(terms.chargeProviderId())
+                .param(terms.reference())
+                .param(terms.referenceHash())
+                .param(key == null ? null : key.hash())
+                .param(key == null ? null : key.fingerprint())
+                .params(EnumNames.of(terms.decidedBy()), payment.createdAt().toEpochMilli())
+                .param(countedOn == null ? null : countedOn.toString())
+                .param(hold == null ? null : hold.reason())
+                .param(hold == null ? null : hold.expiresAt().toEpochMilli())
+                .param(lease == null ? null : lease.until().toEpochMilli())
+                .param(lease == null ? null : lease.checkAt().toEpochMilli())
+                .update();
+    }
+
+    public boolean approve(Payment held, Lease lease) {
+        return owned(
+                held,
+                "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?",
+                lease.until().toEpochMilli(),
+                lease.checkAt().toEpochMilli());
+    }
+
+    /** Undoes an approval whose attempt the circuit refused. */
+    public boolean returnToWaiting(Payment approved) {
+        return owned(approved, """
+                status = 'awaiting_approval', version = version + 1, sent_at = null, attempt_until = null,
+                next_check_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""");
+    }
+
+    /** Must be committed before the call that can move money. Only this provider id may ever be confirmed. */
+    public boolean markSent(Payment pending, @Nullable String providerId, Instant now) {
+        return owned(pending, "sent_at = ?, provider_id = ?", now.toEpochMilli(), providerId);
+    }
+
+    public boolean leaveInDoubt(Payment pending, ProviderAnswer answer, Instant checkAt) {
+        return owned(
+                pending,
+                "attempt_until = null, next_check_at = coalesce(prompted_at, ?),"
+                        + " provider_id = coalesce(provider_id, ?), code = ?",
+                checkAt.toEpochMilli(),
+                answer.providerId(),
+                answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
+    }
+
+    public void noteProviderError(String id, ProviderError error) {
+        jdbc.sql("update payments set provider_error = ? where id = ?")
+                .params(Json.write(error), id)
+                .update();
+    }
+
+    /** For an unpaid charge that the provider may still hold open. The reconciler cancels what it finds. */
+    public void cancelLater(String id, @Nullable String providerId, Instant at) {
+        jdbc.sql("update payments set next_check_at = ?, provider_id = coalesce(provider_id, ?)"
+                        + " where id = ? and status in ('declined', 'failed')")
+                .param(at.toEpochMilli())
+                .param(providerId)
+                .param(id)
+                .update();
+    }
+
+    /** Takes the payment from whoever had it. If the taker dies, it falls due again at {@code retryAt}. */
+    public boolean takeOver(Payment payment, @Nullable Instant retryAt) {
+        return owned(
+                payment,
+                "version = version + 1, attempt_until = null, prompted_at = null, next_check_at = ?",
+                Rows.millis(retryAt));
+    }
+
+    /** Counts a look-up that settled nothing. With no {@code next}, only a webhook brings another. */
+    public boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
+        return owned(
+                payment,
+                "checks = checks + 1, next_check_at = coalesce(prompted_at, ?), flagged = ?",
+                Rows.millis(next),
+                flagged ? 1 : 0);
+    }
+
+    /** Keeps the version, so that a look-up under way can still correct the payment. */
+    public boolean clearFlag(Payment settled) {
+        return owned(settled, "flagged = 0");
+    }
+
+    /**
+     * A paid charge stays paid, whoever learnt it. Any other ending counts only from the payment's present owner. A
+     * refund can still fail after succeeding, so a webhook that came meanwhile keeps its look-up.
+     */
+    public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
+        return jdbc.sql("""
+                                update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
+                                    attempt_until = null, flagged = 0, checks = 0, version = version + 1,
+                                    next_check_at = case when kind = 'refund' then prompted_at end
+                                where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))""")
+                        .param(EnumNames.of(status))
+                        .param(providerId)
+                        .param(code)
+                        .params(
+                                payment.id(),
+                                EnumNames.of(payment.status()),
+                                payment.tracking().version())
+                        .param(status == PaymentStatus.SUCCEEDED ? 1 : 0)
+                        .update()
+                == 1;
+    }
+
+    /** For a payment that the provider's books show was sent, whatever our row says. */
+    public void reopen(String id, String providerId, Instant sentAt, Instant checkAt) {
+        jdbc.sql("""
+                        update payments set status = 'pending', provider_id = ?, sent_at = ?, next_check_at = ?,
+                            attempt_until = null, code = null, version = version + 1 where id = ?""")
+                .params(providerId, sentAt.toEpochMilli(), checkAt.toEpochMilli(), id)
+                .update();
+    }
+
+    public void review(String id, Payment.Review review) {
+        jdbc.sql("update payments set reviewed_by = ?, review_reason = ?, reviewed_at = ? where id = ?")
+                .param(review.by())
+                .param(review.reason())
+                .params(review.at().toEpochMilli(), id)
+                .update();
+    }
+
+    /** Leaves an approval as it is. A payment with no review gets the resolution as its review too. */
+    public void resolve(String id, Payment.Review resolution) {
+        jdbc.sql("""
+                        update payments set resolved_by = :by, resolve_reason = :reason, resolved_at = :at,
+                            review_reason = case when reviewed_by is null then :reason else review_reason end,
+                            reviewed_by = coalesce(reviewed_by, :by), reviewed_at = coalesce(reviewed_at, :at)
+                        where id = :id""")
+                .param("by", resolution.by())
+                .param("reason", resolution.reason())
+                .param("at", resolution.at().toEpochMilli())
+                .param("id", id)
+                .update();
+    }
+
+    public void countOn(String id, @Nullable LocalDate day) {
+        jdbc.sql("update payments set counted_on = ? where id = ?")
+                .param(day == null ? null : day.toString())
+                .param(id)
+                .update();
+    }
+
+    /**
+     * Brings a look-up forward, at no cost in tries. It waits for an attempt under way. A paid charge is final, unless
+     * it may have been a person who said that it was paid.
+     */
+    public void prompt(String id, Instant now) {
+        jdbc.sql("""
+                        update payments set prompted_at = :now,
+                            next_check_at = case when attempt_until is not null or next_check_at < :now
+                                then next_check_at else :now end,
+                            checks = case when checks > 0 and prompted_at is null then checks - 1 else checks end
+                        where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded' and reviewed_by is null)""").param("now", now.toEpochMilli()).param("id", id).update();
+    }
+
+    /** For a database's only process, at start-up: whatever was being attempted died with the last one. */
+    public void abandonAttempts(Instant checkAt) {
+        jdbc.sql("update payments set attempt_until = null, next_check_at = ?"
+                        + " where status = 'pending' and status <> 'succeeded' and attempt_until is not null")
+                .param(checkAt.toEpochMilli())
+                .update();
+    }
+
+    private boolean owned(Payment payment, String changes, @Nullable Object... values) {
+        JdbcClient.StatementSpec update =
+                jdbc.sql("update payments set " + changes + " where id = ? and status = ? and version = ?");
+        for (Object value : values) {
+            update = update.param(value);
+        }
+        return update.params(
+                                payment.id(),
+                                EnumNames.of(payment.status()),
+                                payment.tracking().version())
+                        .update()
+                == 1;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.support.Sha256;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The references that are taken: each by one run of a caller, for as long as that run has paid or still might. */
+@Repository
+public class ReferenceRepository {
+
+    private final JdbcClient jdbc;
+
+    public ReferenceRepository(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public static @Nullable String hash(@Nullable String reference) {
+        return reference == null ? null : Sha256.of(reference);
+    }
+
+    public Lookups.ReferenceHolder holder(String caller, String hash, String otherThanRun) {
+        return jdbc.sql("select run_id, payment_id from held_references"
+                        + " where caller = ? and reference_hash = ? and run_id <> ?")
+                .params(caller, hash, otherThanRun)
+                .query((row, n) -> new Lookups.ReferenceHolder(row.getString("run_id"), row.getString("payment_id")))
+                .optional()
+                .orElse(new Lookups.ReferenceHolder(null, null));
+    }
+
+    public boolean hold(String caller, String hash, String runId, @Nullable String paymentId) {
+        return jdbc.sql("""
+                                insert into held_references (caller, reference_hash, run_id, payment_id) values (?, ?, ?, ?)
+                                on conflict (caller, reference_hash) do update set payment_id = excluded.payment_id
+                                where held_references.run_id = excluded.run_id""").params(caller, hash, runId).param(paymentId).update() == 1;
+    }
+
+    public void release(String caller, @Nullable String hash, String runId) {
+        if (hash != null) {
+            jdbc.sql("delete from held_references where caller = ? and reference_hash = ? and run_id = ?")
+                    .params(caller, hash, runId)
+                    .update();
+        }
+    }
+}

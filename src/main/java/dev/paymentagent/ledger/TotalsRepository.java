@@ -1,0 +1,73 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.Money;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Currency;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The running totals that limits are enforced on. Each is raised by one conditional update, so racers cannot pass it. */
+@Repository
+public class TotalsRepository {
+
+    private final JdbcClient jdbc;
+
+    public TotalsRepository(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public static LocalDate dayOf(Instant instant) {
+        return LocalDate.ofInstant(instant, ZoneOffset.UTC);
+    }
+
+    public BigDecimal spent(String caller, Currency currency, LocalDate day) {
+        long minorUnits = jdbc.sql(
+                        "select amount_minor from daily_totals where caller = ? and currency = ? and utc_day = ?")
+                .params(caller, currency.getCurrencyCode(), day.toString())
+                .query((row, n) -> row.getLong(1))
+                .optional()
+                .orElse(0L);
+        return BigDecimal.valueOf(minorUnits, currency.getDefaultFractionDigits());
+    }
+
+    public boolean spendWithin(String caller, Money money, LocalDate day, BigDecimal limit) {
+        long limitMinor = limit.movePointRight(money.currency().getDefaultFractionDigits())
+                .longValue();
+        return !money.exceeds(limit) && add(caller, money.currency(), day, money.minorUnits(), limitMinor);
+    }
+
+    /** Unconditional: for giving a reservation back, and for money that has moved whether we like it or not. */
+    public void adjustSpent(String caller, Currency currency, LocalDate day, long minorUnits) {
+        add(caller, currency, day, minorUnits, Long.MAX_VALUE);
+    }
+
+    public boolean refundWithin(String chargeId, Money money) {
+        return jdbc.sql(
+                                "update payments set refunded_minor = refunded_minor + :amount"
+                                        + " where id = :id and status = 'succeeded' and refunded_minor + :amount <= amount_minor")
+                        .param("amount", money.minorUnits())
+                        .param("id", chargeId)
+                        .update()
+                == 1;
+    }
+
+    public void adjustRefunded(String chargeId, long minorUnits) {
+        jdbc.sql("update payments set refunded_minor = refunded_minor + ? where id = ?")
+                .params(minorUnits, chargeId)
+                .update();
+    }
+
+    private boolean add(String caller, Currency currency, LocalDate day, long minorUnits, long limitMinor) {
+        return jdbc.sql("""
+                                insert into daily_totals (caller, currency, utc_day, amount_minor) values (?, ?, ?, ?)
+                                on conflict (caller, currency, utc_day)
+                                do update set amount_minor = daily_totals.amount_minor + excluded.amount_minor
+                                where daily_totals.amount_minor + excluded.amount_minor <= ?""")
+                        .params(caller, currency.getCurrencyCode(), day.toString(), minorUnits, limitMinor)
+                        .update()
+                == 1;
+    }
+}

@@ -1,0 +1,120 @@
+package dev.paymentagent.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.web.Bodies;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
+import java.util.Map;
+import org.springframework.ai.mcp.server.webmvc.transport.WebMvcStatelessServerTransport;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.servlet.function.HandlerFunction;
+import org.springframework.web.servlet.function.RouterFunction;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Stands in front of Spring AI's transport, which would read a body of any size and turn its numbers into doubles. The
+ * caller and a tool's exact arguments travel in the transport context instead, each under its class's name.
+ */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
+public class McpRoute {
+
+    public static final String PATH = "/mcp";
+
+    private static final Map<String, Class<?>> REQUIRED_PARAMS =
+            Map.of("initialize", McpSchema.InitializeRequest.class, "tools/call", McpSchema.CallToolRequest.class);
+
+    @Bean
+    WebMvcStatelessServerTransport mcpTransport(@Qualifier("mcpServerJsonMapper") JsonMapper mapper) {
+        return WebMvcStatelessServerTransport.builder()
+                .messageEndpoint(PATH)
+                .jsonMapper(new JacksonMcpJsonMapper(mapper))
+                .contextExtractor(request -> McpTransportContext.create(Map.copyOf(request.attributes())))
+                .build();
+    }
+
+    /** The name makes it replace Spring AI's own. */
+    @Bean
+    RouterFunction<ServerResponse> webMvcStatelessServerRouterFunction(WebMvcStatelessServerTransport transport) {
+        return transport.getRouterFunction().filter((request, next) -> {
+            if (!request.method().equals(HttpMethod.POST)) {
+                throw new HttpRequestMethodNotSupportedException(
+                        request.method().name(), List.of("POST"));
+            }
+            return post(request, next, transport.protocolVersions());
+        });
+    }
+
+    private static ServerResponse post(
+            ServerRequest request, HandlerFunction<ServerResponse> next, List<String> versions) throws Exception {
+        JsonNode message = Bodies.json(request.servletRequest());
+        if (!message.path("method").isString()) {
+            throw new InvalidInputException("the body must be one JSON-RPC request or notification");
+        }
+        String version = request.headers().firstHeader("MCP-Protocol-Version");
+        if (version != null
+                && !versions.contains(version)
+                && !message.path("method").asString().equals("initialize")) {
+            throw new InvalidInputException("MCP-Protocol-Version must be one of " + String.join(", ", versions));
+        }
+        JsonNode arguments = message.path("params") instanceof ObjectNode params ? params.remove("arguments") : null;
+        checkParams(message);
+        Object caller = requireNonNull(SecurityContextHolder.getContext().getAuthentication())
+                .getPrincipal();
+        ServerResponse response = next.handle(ServerRequest.from(request)
+                .headers(headers -> headers.setContentType(MediaType.APPLICATION_JSON))
+                .attribute(Caller.class.getName(), requireNonNull(caller))
+                .attribute(
+                        JsonNode.class.getName(),
+                        arguments == null || arguments.isNull() ? Json.MAPPER.createObjectNode() : arguments)
+                .body(Json.MAPPER.writeValueAsBytes(message))
+                .build());
+        // The transport's own error bodies are serialised exceptions, stack trace and all.
+        if (response.statusCode().is4xxClientError()) {
+            throw new InvalidInputException(
+                    "send a JSON-RPC 2.0 message, with Accept: application/json, text/event-stream");
+        }
+        if (response.statusCode().isError()) {
+            throw new RefusedException(
+                    ErrorCode.INTERNAL_ERROR,
+                    "The message was not handled. Repeating it with the same idempotency_key is safe.");
+        }
+        return response;
+    }
+
+    /** The server would report these as faults of its own, quoting the message and naming its classes. */
+    private static void checkParams(JsonNode message) {
+        Class<?> shape = REQUIRED_PARAMS.get(message.path("method").asString());
+        JsonNode params = message.path("params");
+        if (!params.isObject() && (shape != null || message.hasNonNull("params"))) {
+            throw new InvalidInputException("params must be a JSON object");
+        }
+        try {
+            if (shape != null) {
+                JsonMapper.shared().treeToValue(params, shape);
+            }
+        } catch (JacksonException misshapen) {
+            throw new InvalidInputException("params does not have the shape that MCP gives this method");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.paymentagent.processing.reconciliation;
+
+import dev.paymentagent.ledger.IdempotencyKeyRepository;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.ledger.PaymentUpdates;
+import dev.paymentagent.ledger.ReferenceRepository;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunRepository;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/**
+ * The runs that hold the key or the reference of a payment being imported. After the backup they ended unpaid and let
+ * it go. Left as they are, they would answer "not charged" for a key that was paid, or pay the same debt again.
+ */
+@Component
+class ImportConflicts {
+
+    private static final String IMPORT = "reconcile --import";
+
+    private final IdempotencyKeyRepository keys;
+    private final ReferenceRepository references;
+    private final RunRepository runs;
+    private final PaymentRepository payments;
+    private final PaymentUpdates updates;
+    private final PausedRunService pausedRuns;
+    private final Clock clock;
+
+    ImportConflicts(
+            IdempotencyKeyRepository keys,
+            ReferenceRepository references,
+            RunRepository runs,
+            PaymentRepository payments,
+            PaymentUpdates updates,
+            PausedRunService pausedRuns,
+            Clock clock) {
+        this.keys = keys;
+        this.references = references;
+        this.runs = runs;
+        this.payments = payments;
+        this.updates = updates;
+        this.pausedRuns = pausedRuns;
+        this.clock = clock;
+    }
+
+    /** Frees both names, unless a paid payment has them. Returns the rivals that are pending, and so may yet be paid. */
+    List<String> makeWayFor(PaymentTerms terms) {
+        List<String> pending = new ArrayList<>();
+        IdempotencyKey key = terms.key();
+        if (key != null) {
+            keys.find(key.hash(), clock.instant())
+                    .map(IdempotencyKeyRepository.Use::runId)
+                    .filter(runId -> !runId.equals(terms.runId()) && stop(runId, pending))
+                    .ifPresent(runId -> keys.release(key, runId));
+        }
+        String reference = terms.referenceHash();
+        if (reference != null) {
+            Optional.ofNullable(references
+                            .holder(terms.caller(), reference, terms.runId())
+                            .runId())
+                    .filter(runId -> stop(runId, pending))
+                    .ifPresent(runId -> references.release(terms.caller(), reference, runId));
+        }
+        return pending.stream().distinct().toList();
+    }
+
+    /** Keeps the run from sending anything more. False if it has already paid. */
+    private boolean stop(String runId, List<String> pending) {
+        Optional<Run> run = runs.find(runId);
+        run.ifPresent(waiting -> pausedRuns.cancel(IMPORT, waiting));
+        Payment payment = run.map(Run::paymentId).map(payments::get).orElse(null);
+        if (payment != null && payment.status() == PaymentStatus.PENDING) {
+            // Only the provider's word can end it. A flagged payment is still looked up, but never sent again.
+            updates.checked(payment, clock.instant(), true);
+            pending.add(payment.id());
+        }
+        return payment == null || payment.status() != PaymentStatus.SUCCEEDED;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.paymentagent.provider.sandbox;
+
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentKind;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Books that start empty and touch no database. */
+public final class InMemorySandboxBooks implements SandboxBooks {
+
+    private final Map<String, SandboxEntry> entries = new LinkedHashMap<>();
+    private SandboxMode mode = SandboxMode.UP;
+    private long callCount;
+
+    @Override
+    public synchronized <T> T exclusively(int calls, Function<SandboxMode, T> work) {
+        callCount += calls;
+        return work.apply(mode);
+    }
+
+    @Override
+    public synchronized Optional<SandboxEntry> find(String id) {
+        return Optional.ofNullable(entries.get(id));
+    }
+
+    @Override
+    public synchronized void save(SandboxEntry entry) {
+        entries.put(entry.id(), entry);
+    }
+
+    @Override
+    public synchronized long refundedMinorUnits(String chargeId) {
+        return paid(PaymentKind.REFUND)
+                .filter(refund -> chargeId.equals(refund.chargeProviderId()))
+                .mapToLong(refund -> refund.money().minorUnits())
+                .sum();
+    }
+
+    @Override
+    public synchronized List<SandboxEntry> createdBetween(Instant from, Instant to) {
+        return entries.values().stream()
+                .filter(entry ->
+                        !entry.createdAt().isBefore(from) && entry.createdAt().isBefore(to))
+                .toList();
+    }
+
+    @Override
+    public synchronized void switchTo(SandboxMode newMode) {
+        mode = newMode;
+    }
+
+    @Override
+    public synchronized SandboxStatus status() {
+        return new SandboxStatus(
+                mode,
+                callCount,
+                paid(PaymentKind.CHARGE).count(),
+                paid(PaymentKind.REFUND).count());
+    }
+
+    private Stream<Movement> paid(PaymentKind kind) {
+        return entries.values().stream().filter(entry -> entry.isPaid(kind)).map(SandboxEntry::movement);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.paymentagent.provider.sandbox;
+
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.support.database.Transactions;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Books in the service's own database, so they survive a restart and replicas share them. */
+public final class JdbcSandboxBooks implements SandboxBooks {
+
+    private static final TypeReference<Map<String, String>> TAGS = new TypeReference<>() {};
+
+    private final JdbcClient jdbc;
+    private final Transactions transactions;
+
+    public JdbcSandboxBooks(JdbcClient jdbc, Transactions transactions) {
+        this.jdbc = jdbc;
+        this.transactions = transactions;
+    }
+
+    @Override
+    public <T> T exclusively(int calls, Function<SandboxMode, T> work) {
+        return transactions.write(() -> {
+            // Even when it adds nothing, the update takes the row lock that makes replicas take turns.
+            SandboxMode mode = jdbc.sql("update sandbox_state set calls = calls + ? returning mode")
+                    .param(calls)
+                    .query((row, number) -> Rows.constant(row, "mode", SandboxMode.class))
+                    .single();
+            return work.apply(mode);
+        });
+    }
+
+    @Override
+    public Optional<SandboxEntry> find(String id) {
+        return jdbc.sql("select * from sandbox_entries where id = ?")
+                .param(id)
+                .query((row, number) -> entry(row))
+                .optional();
+    }
+
+    @Override
+    public void save(SandboxEntry entry) {
+        Movement movement = entry.movement();
+        jdbc.sql("""
+                insert into sandbox_entries (id, payment_id, kind, amount_minor, currency, customer, payment_method,
+                                             destination, charge_id, tags, state, code, created_at)
+                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                on conflict (id) do update set state = excluded.state, code = excluded.code
+                """)
+                .param(entry.id())
+                .param(movement.id())
+                .param(EnumNames.of(movement.kind()))
+                .param(movement.money().minorUnits())
+                .param(movement.money().currency().getCurrencyCode())
+                .param(movement.payer().customer())
+                .param(movement.payer().paymentMethod())
+                .param(movement.destination())
+                .param(movement.chargeProviderId())
+                .param(JsonMapper.shared().writeValueAsString(movement.tags()))
+                .param(EnumNames.of(entry.state()))
+                .param(entry.code())
+                .param(entry.createdAt().toEpochMilli())
+                .update();
+    }
+
+    @Override
+    public long refundedMinorUnits(String chargeId) {
+        return jdbc.sql(
+                        "select coalesce(sum(amount_minor), 0) from sandbox_entries where charge_id = ? and state = 'paid'")
+                .param(chargeId)
+                .query(Long.class)
+                .single();
+    }
+
+    @Override
+    public List<SandboxEntry> createdBetween(Instant from, Instant to) {
+        return jdbc.sql(
+                        "select * from sandbox_entries where created_at >= ? and created_at < ? order by created_at, id")
+                .params(from.toEpochMilli(), to.toEpochMilli())
+                .query((row, number) -> entry(row))
+                .list();
+    }
+
+    @Override
+    public void switchTo(SandboxMode mode) {
+        transactions.run(() -> jdbc.sql("update sandbox_state set mode = ?")
+                .param(EnumNames.of(mode))
+                .update());
+    }
+
+    @Override
+    public SandboxStatus status() {
+        return jdbc.sql("""
+                select mode, calls,
+                       (select count(*) from sandbox_entries where kind = 'charge' and state = 'paid') as charges,
+                       (select count(*) from sandbox_entries where kind = 'refund' and state = 'paid') as refunds
+                from sandbox_state
+                """)
+                .query((row, number) -> new SandboxStatus(
+                        Rows.constant(row, "mode", SandboxMode.class),
+                        row.getLong("calls"),
+                        row.getLong("charges"),
+                        row.getLong("refunds")))
+                .single();
+    }
+
+    private static SandboxEntry entry(ResultSet row) throws SQLException {
+        Movement movement = new Movement(
+                row.getString("payment_id"),
+                Rows.constant(row, "kind", PaymentKind.class),
+                Money.ofMinor(row.getLong("amount_minor"), Money.currency(row.getString("currency"))),
+                new Payer(row.getString("customer"), row.getString("payment_method")),
+                row.getString("destination"),
+                row.getString("id"),
+                row.getString("charge_id"),
+                JsonMapper.shared().readValue(row.getString("tags"), TAGS));
+        return new SandboxEntry(
+                movement,
+                Rows.constant(row, "state", Kind.class),
+                row.getString("code"),
+                Rows.instant(row, "created_at"));
+    }
+}

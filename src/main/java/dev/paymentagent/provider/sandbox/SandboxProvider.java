@@ -1,0 +1,174 @@
+package dev.paymentagent.provider.sandbox;
+
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderEntry;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Follows the same protocol as a real provider, with a switch for the ways that one fails. */
+public final class SandboxProvider implements PaymentProvider {
+
+    public static final Payer DEFAULT_PAYER = new Payer("cus_sandbox", "pm_sandbox");
+
+    private static final String DECLINED = "card_declined";
+    private static final ProviderAnswer DOWN = ProviderAnswer.failure(Kind.UNAVAILABLE, "service_down");
+    private static final ProviderAnswer MISSING = ProviderAnswer.of(Kind.MISSING, null);
+    private static final ProviderAnswer NO_SUCH_CHARGE = ProviderAnswer.failure(Kind.REJECTED, "resource_missing");
+    private static final ProviderAnswer TIMED_OUT = ProviderAnswer.failure(Kind.UNKNOWN, "timeout");
+    private static final ProviderAnswer REPLY_LOST = ProviderAnswer.failure(Kind.UNKNOWN, "reply_lost");
+
+    private final SandboxBooks books;
+    private final Clock clock;
+
+    public SandboxProvider(SandboxBooks books, Clock clock) {
+        this.books = books;
+        this.clock = clock;
+    }
+
+    public static SandboxProvider inMemory(Clock clock) {
+        return new SandboxProvider(new InMemorySandboxBooks(), clock);
+    }
+
+    public void switchTo(SandboxMode mode) {
+        books.switchTo(mode);
+    }
+
+    public SandboxStatus status() {
+        return books.status();
+    }
+
+    @Override
+    public String name() {
+        return "sandbox";
+    }
+
+    @Override
+    public String mode() {
+        return "test";
+    }
+
+    @Override
+    public Optional<String> objectionTo(Money money) {
+        return Optional.empty();
+    }
+
+    @Override
+    public ProviderAnswer prepare(Movement charge, Duration timeLeft) {
+        return unlessDown(1, mode -> find(charge).map(SandboxEntry::answer).orElseGet(() -> save(opened(charge))));
+    }
+
+    @Override
+    public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
+        return move(
+                0,
+                timeLeft,
+                mode -> find(charge)
+                        .map(entry -> entry.state() == Kind.OPEN ? settle(entry, mode) : entry.answer())
+                        .orElse(NO_SUCH_CHARGE));
+    }
+
+    @Override
+    public ProviderAnswer refund(Movement refund, Duration timeLeft) {
+        return move(
+                1, timeLeft, mode -> find(refund).map(SandboxEntry::answer).orElseGet(() -> newRefund(refund, mode)));
+    }
+
+    @Override
+    public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
+        return unlessDown(1, mode -> find(movement).map(SandboxEntry::answer).orElse(MISSING));
+    }
+
+    @Override
+    public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
+        return unlessDown(
+                0,
+                mode -> find(charge)
+                        .map(entry ->
+                                entry.state() == Kind.OPEN ? save(entry.become(Kind.CLOSED, null)) : entry.answer())
+                        .orElse(MISSING));
+    }
+
+    @Override
+    public List<ProviderEntry> entries(Instant from, Instant to) {
+        if (books.status().mode() == SandboxMode.DOWN) {
+            throw new IllegalStateException("The sandbox is down, so its books cannot be read");
+        }
+        return books.createdBetween(from, to).stream().map(SandboxEntry::line).toList();
+    }
+
+    private ProviderAnswer newRefund(Movement refund, SandboxMode mode) {
+        SandboxEntry charge = Optional.ofNullable(refund.chargeProviderId())
+                .flatMap(books::find)
+                .filter(entry -> entry.isPaid(PaymentKind.CHARGE))
+                .orElse(null);
+        if (charge == null) {
+            return NO_SUCH_CHARGE;
+        }
+        Money charged = charge.movement().money();
+        if (!charged.currency().equals(refund.money().currency())) {
+            return ProviderAnswer.failure(Kind.REJECTED, "currency_mismatch");
+        }
+        if (refund.money().minorUnits() > charged.minorUnits() - books.refundedMinorUnits(charge.id())) {
+            return ProviderAnswer.failure(Kind.REJECTED, "amount_too_large");
+        }
+        return settle(opened(refund), mode);
+    }
+
+    private ProviderAnswer settle(SandboxEntry entry, SandboxMode mode) {
+        return save(mode == SandboxMode.DECLINE ? entry.become(Kind.CLOSED, DECLINED) : entry.become(Kind.PAID, null));
+    }
+
+    private ProviderAnswer unlessDown(int calls, Function<SandboxMode, ProviderAnswer> work) {
+        return books.exclusively(calls, mode -> mode == SandboxMode.DOWN ? DOWN : work.apply(mode));
+    }
+
+    /** Commits the work, then spoils the reply if the mode says so. */
+    private ProviderAnswer move(int calls, Duration timeLeft, Function<SandboxMode, ProviderAnswer> work) {
+        long deadlineNanos = System.nanoTime() + timeLeft.toNanos();
+        ProviderAnswer answer = unlessDown(calls, mode -> {
+            ProviderAnswer truth = work.apply(mode);
+            return switch (mode) {
+                case SLOW -> TIMED_OUT;
+                case LOSE_REPLY -> REPLY_LOST;
+                default -> truth;
+            };
+        });
+        if (answer.equals(TIMED_OUT)) {
+            // Outside the books' lock, so that a slow call holds up nobody else.
+            sleepUntil(deadlineNanos);
+        }
+        return answer;
+    }
+
+    private static void sleepUntil(long deadlineNanos) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(deadlineNanos - System.nanoTime());
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Optional<SandboxEntry> find(Movement movement) {
+        return books.find(SandboxEntry.idOf(movement));
+    }
+
+    private SandboxEntry opened(Movement movement) {
+        return new SandboxEntry(movement, Kind.OPEN, null, clock.instant());
+    }
+
+    private ProviderAnswer save(SandboxEntry entry) {
+        books.save(entry);
+        return entry.answer();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.paymentagent.provider.stripe;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.stripe.exception.StripeException;
+import com.stripe.model.PaymentIntent;
+import com.stripe.model.StripeError;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.support.http.Deadline;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.springframework.util.ConcurrentLruCache;
+
+/**
+ * Creates a PaymentIntent, which must name the type of its payment method. Reading the type first would add a request
+ * to every payment. So a type that was not given is taken to be a card, and is read only if Stripe objects.
+ */
+final class IntentCreator {
+
+    static final String CARD = "card";
+
+    private static final int MAX_REMEMBERED = 10_000;
+
+    private final StripeApi api;
+    /** The type to try for each payment method. */
+    private final ConcurrentLruCache<String, AtomicReference<String>> types =
+            new ConcurrentLruCache<>(MAX_REMEMBERED, method -> new AtomicReference<>(CARD));
+
+    IntentCreator(StripeApi api) {
+        this.api = api;
+    }
+
+    PaymentIntent create(Movement charge, Deadline deadline) throws StripeException {
+        Payer payer = charge.payer();
+        if (payer.paymentMethodType() != null) {
+            return create(charge, payer.paymentMethodType(), deadline);
+        }
+        AtomicReference<String> remembered = types.get(payer.paymentMethod());
+        String tried = requireNonNull(remembered.get());
+        try {
+            return create(charge, tried, deadline);
+        } catch (StripeException refusal) {
+            String actual = mayBeWrongType(refusal) ? typeOf(payer, deadline).orElse(tried) : tried;
+            if (actual.equals(tried)) {
+                throw refusal;
+            }
+            remembered.set(actual);
+            return create(charge, actual, deadline);
+        }
+    }
+
+    /** Each type has its own idempotency key, since Stripe refuses a key that comes back with other parameters. */
+    private PaymentIntent create(Movement charge, String type, Deadline deadline) throws StripeException {
+        return api.create(charge, type, type.equals(CARD) ? "create" : "create:" + type, deadline);
+    }
+
+    private static boolean mayBeWrongType(StripeException refusal) {
+        StripeError error = refusal.getStripeError();
+        return error != null
+                && refusal.getStatusCode() == 400
+                && (error.getParam() == null || error.getParam().startsWith("payment_method"))
+                && (error.getCode() == null || error.getCode().contains("payment_method"));
+    }
+
+    /** Empty if Stripe will not say, as for a restricted key. The first refusal is then the one to report. */
+    private Optional<String> typeOf(Payer payer, Deadline deadline) throws StripeException {
+        try {
+            return Optional.ofNullable(
+                    api.paymentMethod(payer.paymentMethod(), deadline).getType());
+        } catch (StripeException failure) {
+            if (Set.of(400, 403, 404).contains(requireNonNullElse(failure.getStatusCode(), 0))) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+}

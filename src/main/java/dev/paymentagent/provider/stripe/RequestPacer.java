@@ -1,0 +1,141 @@
+package dev.paymentagent.provider.stripe;
+
+import dev.paymentagent.support.http.Deadline;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * Slows all requests to Stripe down once Stripe starts to refuse them. Accounts have different limits, so the pace is
+ * learnt: a little more than Stripe has lately accepted in one second.
+ *
+ * <p>The request with the nearest deadline goes first. So a payment that has been created is confirmed before a newer
+ * one is created, and a burst that is too large still pays as many as it can.
+ */
+final class RequestPacer {
+
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+    private static final long RECENT = 5 * SECOND;
+    /** The pace changes as replies come in, so the first in line looks at it again this often. */
+    private static final long LONGEST_SLEEP = SECOND / 20;
+
+    private static final double SLOWEST_PER_SECOND = 5;
+
+    private record Waiter(long deadlineNanos, long number, Condition turn) {}
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final NavigableSet<Waiter> line =
+            new TreeSet<>(Comparator.comparingLong(Waiter::deadlineNanos).thenComparingLong(Waiter::number));
+    /** How many requests Stripe accepted in each of the last three seconds. */
+    private final TreeMap<Long, Integer> acceptedBySecond = new TreeMap<>();
+
+    private final double maxPerSecond;
+    private long waiters;
+    private boolean adapting;
+    private long lastSent = System.nanoTime() - RECENT;
+    private long lastRefused = lastSent;
+    private long lastAccepted = lastSent;
+    private long lastWait = lastSent;
+
+    /** @param maxPerSecond a fixed cap on the pace, or 0 for none */
+    RequestPacer(double maxPerSecond) {
+        this.maxPerSecond = maxPerSecond == 0 ? Double.POSITIVE_INFINITY : maxPerSecond;
+    }
+
+    /** Waits until the request may be sent. Returns false if that would leave less than {@code reserve} for the reply. */
+    boolean awaitTurn(Deadline deadline, Duration reserve) {
+        lock.lock();
+        // Once the line is empty and the refusals have stopped, the learnt pace is forgotten.
+        adapting &= !line.isEmpty() || System.nanoTime() - lastRefused < RECENT;
+        Waiter waiter = new Waiter(deadline.atNanos(), waiters++, lock.newCondition());
+        line.add(waiter);
+        try {
+            while (!takeTurn(waiter)) {
+                long patience = deadline.left().minus(reserve).toNanos();
+                lastWait = System.nanoTime();
+                if (patience <= 0) {
+                    return false;
+                }
+                long untilTurn = waiter.equals(line.first())
+                        ? Math.min(LONGEST_SLEEP, lastSent + interval() - System.nanoTime())
+                        : patience;
+                waiter.turn().awaitNanos(Math.min(patience, untilTurn));
+            }
+            return true;
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            return false;
+        } finally {
+            line.remove(waiter);
+            if (!line.isEmpty()) {
+                line.first().turn().signal();
+            }
+            lock.unlock();
+        }
+    }
+
+    /** Notes a reply of any kind other than a rate limit. */
+    void accepted() {
+        lock.lock();
+        try {
+            lastAccepted = System.nanoTime();
+            acceptedBySecond.merge(Math.floorDiv(lastAccepted, SECOND), 1, Integer::sum);
+            forgetOldCounts();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void refused() {
+        lock.lock();
+        try {
+            lastRefused = System.nanoTime();
+            adapting = true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Whether requests are losing time in line while Stripe itself keeps answering. */
+    boolean isHoldingRequestsUp() {
+        lock.lock();
+        try {
+            long now = System.nanoTime();
+            return now - lastWait < RECENT && now - lastAccepted < RECENT;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean takeTurn(Waiter waiter) {
+        long now = System.nanoTime();
+        long interval = interval();
+        if (!waiter.equals(line.first()) || now - lastSent < interval) {
+            return false;
+        }
+        // A thread that wakes a little late does not delay the next one.
+        lastSent = Math.max(lastSent + interval, now - Math.min(interval / 2, LONGEST_SLEEP));
+        return true;
+    }
+
+    private long interval() {
+        return (long) (SECOND / Math.min(maxPerSecond, adapting ? learntPerSecond() : Double.POSITIVE_INFINITY));
+    }
+
+    /** Stays just above Stripe's limit while Stripe is refusing, and climbs quickly once it is not. */
+    private double learntPerSecond() {
+        forgetOldCounts();
+        int best = acceptedBySecond.values().stream().max(Integer::compare).orElse(0);
+        double growth = System.nanoTime() - lastRefused < SECOND ? 1.15 : 1.5;
+        return Math.max(SLOWEST_PER_SECOND, best * growth + 1);
+    }
+
+    private void forgetOldCounts() {
+        acceptedBySecond.headMap(Math.floorDiv(System.nanoTime(), SECOND) - 2).clear();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.paymentagent.provider.stripe;
+
+import dev.paymentagent.payment.Money;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Currency;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Amounts as Stripe writes them. Its decimals differ from ISO 4217's for ISK, UGX and MGA, by a factor of 100. */
+final class StripeAmounts {
+
+    private static final Set<String> NO_DECIMALS = Set.of(
+            "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF");
+    private static final Set<String> THREE_DECIMALS = Set.of("BHD", "JOD", "KWD", "OMR", "TND");
+    private static final long MAX_ON_WIRE = 99_999_999;
+
+    private StripeAmounts() {}
+
+    static Optional<String> objectionTo(Money money) {
+        int exponent = exponent(money.currency());
+        // A three-decimal amount must end in zero.
+        int decimals = Math.min(exponent, 2);
+        if (money.amount().stripTrailingZeros().scale() > decimals) {
+            return Optional.of("Stripe takes %s with %s, and nothing is rounded"
+                    .formatted(money.currency(), decimals == 0 ? "no decimals" : "at most 2 decimals"));
+        }
+        BigDecimal ceiling = BigDecimal.valueOf(MAX_ON_WIRE, exponent)
+                .setScale(Math.min(decimals, money.amount().scale()), RoundingMode.DOWN);
+        if (money.exceeds(ceiling)) {
+            return Optional.of("Stripe takes at most %s %s in one payment".formatted(ceiling, money.currency()));
+        }
+        return Optional.empty();
+    }
+
+    static long toWire(Money money) {
+        return money.amount().movePointRight(exponent(money.currency())).longValueExact();
+    }
+
+    static String currencyOnWire(Money money) {
+        return money.currency().getCurrencyCode().toLowerCase(Locale.ROOT);
+    }
+
+    static Money fromWire(long amount, String currencyCode) {
+        Currency currency = Money.currency(currencyCode);
+        return new Money(BigDecimal.valueOf(amount, exponent(currency)), currency);
+    }
+
+    private static int exponent(Currency currency) {
+        if (NO_DECIMALS.contains(currency.getCurrencyCode())) {
+            return 0;
+        }
+        return THREE_DECIMALS.contains(currency.getCurrencyCode()) ? 3 : 2;
+    }
+}

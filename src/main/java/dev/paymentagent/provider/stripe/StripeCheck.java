@@ -1,0 +1,135 @@
+package dev.paymentagent.provider.stripe;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.stripe.exception.StripeException;
+import com.stripe.model.Account;
+import com.stripe.model.PaymentMethod;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.support.Finding;
+import dev.paymentagent.support.http.Deadline;
+import java.time.Duration;
+
+/** Tries a Stripe key, payers and payees' accounts. It only reads. */
+public final class StripeCheck {
+
+    private static final Duration TIMEOUT = Duration.ofSeconds(8);
+    private static final String KEY = "stripe key";
+
+    private interface Read {
+        Finding run(Deadline deadline) throws StripeException;
+    }
+
+    private final StripeSettings settings;
+    private final StripeApi api;
+
+    public StripeCheck(StripeSettings settings) {
+        this.settings = settings;
+        this.api = new StripeApi(settings);
+    }
+
+    public Finding key() {
+        Finding found =
+                read(KEY, "PaymentIntents", "Stripe has no such address. Check payments.stripe.base-url.", deadline -> {
+                    requireNonNull(api.newestIntent(deadline).getData());
+                    return Finding.ok(KEY, "Stripe accepts this " + settings.mode() + " key.");
+                });
+        // Without this permission nothing can be paid.
+        return found.result() == Finding.Result.WARN
+                ? Finding.fail(KEY, "The key may not use PaymentIntents. Let it write PaymentIntents and refunds.")
+                : found;
+    }
+
+    public Finding payer(String caller, Payer payer) {
+        String subject = "payer of " + caller;
+        String setting = "payments.callers." + caller;
+        Finding method = read(
+                subject,
+                "payment methods",
+                missing(payer.paymentMethod(), setting + ".payment-method"),
+                deadline -> judge(subject, setting, payer, api.paymentMethod(payer.paymentMethod(), deadline)));
+        String mandate = payer.mandate();
+        if (mandate == null || method.result() != Finding.Result.OK) {
+            return method;
+        }
+        return read(
+                subject,
+                "mandates",
+                missing(mandate, setting + ".mandate"),
+                deadline -> "active".equals(api.mandate(mandate, deadline).getStatus())
+                        ? method
+                        : Finding.fail(
+                                subject,
+                                mandate + " is not active. Collect a new mandate, and set " + setting + ".mandate."));
+    }
+
+    public Finding payee(Payee payee) {
+        String subject = "payee " + payee.id();
+        return read(subject, "connected accounts", missing(payee.account(), "the payee's account"), deadline -> {
+            Account.Capabilities able = api.account(payee.account(), deadline).getCapabilities();
+            boolean receives =
+                    able == null || "active".equals(able.getTransfers()) || "active".equals(able.getLegacyPayments());
+            return receives
+                    ? Finding.ok(subject, payee.account() + " can receive transfers.")
+                    : Finding.fail(
+                            subject,
+                            payee.account()
+                                    + " cannot receive transfers. Finish its onboarding, and request its transfers capability.");
+        });
+    }
+
+    private static Finding judge(String subject, String setting, Payer payer, PaymentMethod method) {
+        String id = payer.paymentMethod();
+        if (!payer.customer().equals(method.getCustomer())) {
+            return Finding.fail(
+                    subject,
+                    "%s is not attached to %s. Attach it, or correct %s.customer."
+                            .formatted(id, payer.customer(), setting));
+        }
+        String type = requireNonNull(method.getType());
+        if (payer.paymentMethodType() != null && !payer.paymentMethodType().equals(type)) {
+            return Finding.fail(
+                    subject,
+                    "%s is not a %s. Set %s.payment-method-type to %s."
+                            .formatted(id, payer.paymentMethodType(), setting, type));
+        }
+        if (payer.paymentMethodType() == null && !type.equals(IntentCreator.CARD)) {
+            return Finding.warn(
+                    subject,
+                    "%s is not a card, so it is first tried as the wrong type. Set %s.payment-method-type to %s."
+                            .formatted(id, setting, type));
+        }
+        return Finding.ok(subject, "%s is a %s of %s.".formatted(id, type, payer.customer()));
+    }
+
+    private String missing(String id, String where) {
+        return "Stripe has no %s in %s mode. Correct %s.".formatted(id, settings.mode(), where);
+    }
+
+    /** Stripe's messages are not shown, because they can quote the key. */
+    private static Finding read(String subject, String resource, String ifMissing, Read read) {
+        try {
+            return read.run(Deadline.after(TIMEOUT));
+        } catch (NoReplyException silence) {
+            return Finding.fail(
+                    subject,
+                    "Stripe did not answer (" + silence.reason + "). Check the network and payments.stripe.base-url.");
+        } catch (StripeException refusal) {
+            int status = requireNonNullElse(refusal.getStatusCode(), 0);
+            // For an account that is not connected to the key's own, Stripe answers 403 with this code.
+            if (status == 400 || status == 404 || "account_invalid".equals(refusal.getCode())) {
+                return Finding.fail(subject, ifMissing);
+            }
+            return switch (status) {
+                case 401 ->
+                    Finding.fail(subject, "Stripe refuses the key. Set payments.stripe.api-key to a current one.");
+                case 403 -> Finding.warn(subject, "It was not checked. Let the key read " + resource + ".");
+                default -> Finding.fail(subject, "Stripe answered with status " + status + ". Try again shortly.");
+            };
+        } catch (RuntimeException unreadable) {
+            return Finding.fail(subject, "The reply is not one of Stripe's. Check payments.stripe.base-url.");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.paymentagent.provider.stripe;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.stripe.model.PaymentIntent;
+import com.stripe.model.Refund;
+import com.stripe.model.StripeError;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderEntry;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads Stripe's objects in our terms. Throws on any that is incomplete or has a status we do not know. */
+final class StripeObjects {
+
+    private static final Logger log = LoggerFactory.getLogger(StripeObjects.class);
+
+    private StripeObjects() {}
+
+    static ProviderAnswer answer(PaymentIntent intent, Movement charge) {
+        return checked(entry(intent), charge, true, code(intent));
+    }
+
+    static ProviderAnswer answer(Refund found, Movement refund) {
+        ProviderEntry entry = entry(found);
+        String code = entry.state() == Kind.CLOSED
+                ? requireNonNullElse(found.getFailureReason(), "refund_" + found.getStatus())
+                : null;
+        return checked(entry, refund, found.getPaymentIntent().equals(refund.chargeProviderId()), code);
+    }
+
+    static ProviderEntry entry(PaymentIntent intent) {
+        Kind state = switch (intent.getStatus()) {
+            case "succeeded" -> Kind.PAID;
+            // We never ask for manual capture. If it appears, it stays pending until an operator looks.
+            case "processing", "requires_capture" -> Kind.PROCESSING;
+            case "requires_confirmation", "requires_payment_method", "requires_action" -> Kind.OPEN;
+            case "canceled" -> Kind.CLOSED;
+            default -> throw new IllegalStateException("A PaymentIntent has a status that we do not know");
+        };
+        boolean hasPayer = intent.getCustomer() != null && intent.getPaymentMethod() != null;
+        return new ProviderEntry(
+                requireNonNull(intent.getId()),
+                intent.getMetadata().get(StripeApi.OUR_ID),
+                PaymentKind.CHARGE,
+                StripeAmounts.fromWire(intent.getAmount(), intent.getCurrency()),
+                state,
+                hasPayer ? new Payer(intent.getCustomer(), intent.getPaymentMethod()) : null,
+                intent.getTransferData() == null
+                        ? null
+                        : intent.getTransferData().getDestination(),
+                tags(intent.getMetadata()),
+                Instant.ofEpochSecond(intent.getCreated()));
+    }
+
+    static ProviderEntry entry(Refund refund) {
+        Kind state = switch (refund.getStatus()) {
+            case "succeeded" -> Kind.PAID;
+            case "pending", "requires_action" -> Kind.PROCESSING;
+            case "failed", "canceled" -> Kind.CLOSED;
+            default -> throw new IllegalStateException("A refund has a status that we do not know");
+        };
+        Map<String, String> metadata = requireNonNullElse(refund.getMetadata(), Map.of());
+        return new ProviderEntry(
+                requireNonNull(refund.getId()),
+                metadata.get(StripeApi.OUR_ID),
+                PaymentKind.REFUND,
+                StripeAmounts.fromWire(refund.getAmount(), refund.getCurrency()),
+                state,
+                null,
+                null,
+                tags(metadata),
+                Instant.ofEpochSecond(refund.getCreated()));
+    }
+
+    /** The most exact code that the error has. */
+    static @Nullable String code(StripeError error) {
+        return error.getDeclineCode() != null ? error.getDeclineCode() : error.getCode();
+    }
+
+    private static @Nullable String code(PaymentIntent intent) {
+        return switch (intent.getStatus()) {
+            case "requires_action" -> "authentication_required";
+            case "requires_capture" -> "requires_capture";
+            case "requires_payment_method", "canceled" ->
+                intent.getLastPaymentError() == null ? null : code(intent.getLastPaymentError());
+            default -> null;
+        };
+    }
+
+    /** An object settles nothing unless it is the very one that we asked about. */
+    private static ProviderAnswer checked(
+            ProviderEntry entry, Movement ours, boolean sameCharge, @Nullable String code) {
+        boolean sameId = ours.providerId() == null
+                ? ours.id().equals(entry.paymentId())
+                : ours.providerId().equals(entry.providerId());
+        if (sameId && sameCharge && entry.money().equals(ours.money())) {
+            return new ProviderAnswer(entry.state(), entry.providerId(), code);
+        }
+        log.error("Stripe answered about {} with an object whose id, amount or currency differs from ours", ours.id());
+        return ProviderAnswer.failure(Kind.UNKNOWN, "reply_mismatch");
+    }
+
+    /** Other software's metadata may hold anything, so it is left behind. */
+    private static Map<String, String> tags(Map<String, String> metadata) {
+        Map<String, String> tags = new HashMap<>(metadata);
+        return tags.remove(StripeApi.OUR_ID) == null ? Map.of() : Map.copyOf(tags);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.paymentagent.provider.stripe;
+
+import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.support.http.HttpSettings;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code payments.stripe} settings. Without a webhook secret, every webhook is refused.
+ *
+ * @param maxRequestsPerSecond a fixed cap for this replica, or 0 for none
+ */
+public record StripeSettings(
+        String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
+
+    static final String CAP_RULE = "payments.stripe.max-requests-per-second must be a whole number, or 0 for no cap";
+
+    private static final Pattern KEY = Pattern.compile("[sr]k_(test|live)_\\w+");
+    private static final Pattern PRIVATE_URL =
+            Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
+
+    public StripeSettings {
+        // A secret mounted from a file often ends in a newline.
+        apiKey = apiKey.strip();
+        baseUrl = HttpSettings.address("payments.stripe.base-url", baseUrl).toString();
+        webhookSecret = webhookSecret == null || webhookSecret.isBlank() ? null : webhookSecret.strip();
+        SettingException.require(
+                KEY.matcher(apiKey).matches(),
+                "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_ or rk_live_");
+        SettingException.require(!baseUrl.contains("?"), "payments.stripe.base-url must have no query");
+        SettingException.require(
+                !isLive(apiKey) || PRIVATE_URL.matcher(baseUrl).matches(),
+                "payments.stripe.base-url must use https when payments.stripe.api-key is a live key");
+        SettingException.require(maxRequestsPerSecond >= 0, CAP_RULE);
+    }
+
+    public StripeSettings(String apiKey, String baseUrl, @Nullable String webhookSecret) {
+        this(apiKey, baseUrl, webhookSecret, 0);
+    }
+
+    String mode() {
+        return isLive(apiKey) ? "live" : "test";
+    }
+
+    private static boolean isLive(String key) {
+        return key.startsWith("k_live_", 1);
+    }
+
+    @Override
+    public String toString() {
+        return "StripeSettings[mode=%s, baseUrl=%s]".formatted(mode(), baseUrl);
+    }
+}

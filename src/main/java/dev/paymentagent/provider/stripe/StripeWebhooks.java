@@ -1,0 +1,74 @@
+package dev.paymentagent.provider.stripe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.stripe.exception.SignatureVerificationException;
+import com.stripe.net.Webhook;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.support.http.ForeignJson;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads Stripe's events only as a prompt to look a payment up, so their order, number and content decide nothing. */
+public final class StripeWebhooks {
+
+    private static final long TOLERANCE_SECONDS = 300;
+    private static final Pattern TIMESTAMP = Pattern.compile("t=[0-9]{1,12}");
+
+    private final @Nullable String secret;
+    private final Clock clock;
+
+    public StripeWebhooks(StripeSettings settings, Clock clock) {
+        this.secret = settings.webhookSecret();
+        this.clock = clock;
+    }
+
+    /**
+     * @param body the request's bytes, untouched
+     * @return our id for the payment that the event is about, or nothing if it is about something else
+     * @throws InvalidInputException unless the event is well formed, and was signed by Stripe within five minutes
+     */
+    public Optional<String> paymentIdIn(byte[] body, @Nullable String signatureHeader) {
+        String text = new String(body, UTF_8);
+        verify(text, signatureHeader);
+        JsonNode object = ForeignJson.read(text).at("/data/object");
+        if (!object.isObject()) {
+            throw new InvalidInputException("the body is not a Stripe event: JSON with a data.object");
+        }
+        JsonNode id = object.path("metadata").path(StripeApi.OUR_ID);
+        return id.isString() ? Optional.of(id.stringValue()) : Optional.empty();
+    }
+
+    private void verify(String body, @Nullable String header) {
+        if (secret == null) {
+            throw new InvalidInputException("webhooks are refused until payments.stripe.webhook-secret is set");
+        }
+        if (header == null) {
+            throw new InvalidInputException("the Stripe-Signature header is missing");
+        }
+        // The SDK accepts any time in the future, so the time is checked here.
+        if (Math.abs(clock.instant().getEpochSecond() - signedAt(header)) > TOLERANCE_SECONDS) {
+            throw new InvalidInputException("the Stripe-Signature time is more than five minutes from ours");
+        }
+        try {
+            Webhook.Signature.verifyHeader(body, header, secret, TOLERANCE_SECONDS, clock);
+        } catch (SignatureVerificationException | RuntimeException mismatch) {
+            throw new InvalidInputException("the Stripe-Signature header does not match the body");
+        }
+    }
+
+    private static long signedAt(String header) {
+        List<String> times = Stream.of(header.split(","))
+                .filter(part -> part.startsWith("t="))
+                .toList();
+        if (times.size() != 1 || !TIMESTAMP.matcher(times.get(0)).matches()) {
+            throw new InvalidInputException("the Stripe-Signature header must hold one time, as t=<seconds>");
+        }
+        return Long.parseLong(times.get(0).substring(2));
+    }
+}

@@ -1,0 +1,5 @@
+/** The Stripe provider. */
+@NullMarked
+package dev.paymentagent.provider.stripe;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,30 @@
+package dev.paymentagent.replay;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.support.EnumNames;
+
+/** How one case went. {@code detail} is for people. */
+record CaseResult(Grade grade, String detail, Budget spent) {
+    enum Grade {
+        RIGHT,
+        /** No order or amount was read where there is one. It costs a question, and no money. */
+        ASKED,
+        /** Another amount, currency or payee was read. */
+        WRONG,
+        /** An order was read where there is none. */
+        FALSE_ORDER,
+        /** A packet replayed to another decision. */
+        MISMATCH,
+        UNSCORED,
+        /** The model gave no answer, so the case says nothing about it. */
+        NO_ANSWER;
+
+        boolean isRegression() {
+            return this == WRONG || this == FALSE_ORDER || this == MISMATCH;
+        }
+
+        String label() {
+            return EnumNames.of(this).replace('_', '-');
+        }
+    }
+}

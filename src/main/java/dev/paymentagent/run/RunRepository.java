@@ -1,0 +1,190 @@
+package dev.paymentagent.run;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.support.database.Where;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.JsonNode;
+
+/** Runs and their events. */
+@Repository
+public class RunRepository {
+
+    /** Null fields do not filter. {@code before} is the id of the last run of the previous page. */
+    public record Filter(
+            @Nullable String caller,
+            @Nullable String breaker,
+            @Nullable String outcome,
+            @Nullable Instant from,
+            @Nullable Instant to,
+            @Nullable String before) {}
+
+    private final JdbcClient jdbc;
+    private final Ids ids;
+
+    public RunRepository(JdbcClient jdbc, Ids ids) {
+        this.jdbc = jdbc;
+        this.ids = ids;
+    }
+
+    /** Inserts a new run, or replaces the pause that it resumes. False if that pause is over: someone else ended it. */
+    public boolean save(Run run) {
+        Run.Origin origin = run.origin();
+        return jdbc.sql("""
+                                insert into runs (id, caller, entrance, outcome, cost_usd, tokens, resumes, created_at,
+                                    parent_id, payment_id, goal, decision, trace_id, key_hash, fingerprint, expires_at)
+                                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                                on conflict (id) do update set outcome = excluded.outcome, cost_usd = excluded.cost_usd,
+                                    tokens = excluded.tokens, resumes = excluded.resumes, payment_id = excluded.payment_id,
+                                    decision = excluded.decision, expires_at = excluded.expires_at
+                                where runs.outcome = 'paused' and runs.resumes = excluded.resumes - 1""")
+                        .params(run.id(), origin.caller(), origin.entrance(), run.outcome())
+                        .params(
+                                run.spent().costUsd().toPlainString(),
+                                run.spent().tokens())
+                        .params(run.resumes(), run.createdAt().toEpochMilli())
+                        .param(origin.parentId())
+                        .param(run.paymentId())
+                        .param(run.goal())
+                        .param(run.decision() == null ? null : Json.write(run.decision()))
+                        .param(origin.traceId())
+                        .param(origin.key() == null ? null : origin.key().hash())
+                        .param(origin.key() == null ? null : origin.key().fingerprint())
+                        .param(Rows.millis(run.expiresAt()))
+                        .update()
+                == 1;
+    }
+
+    public void append(String runId, List<RunEvent> events) {
+        append(runId, Json.write(events));
+    }
+
+    /** For a caller that has turned the events into JSON before taking its turn to write. */
+    public void append(String runId, String eventsJson) {
+        jdbc.sql("insert into run_events (run_id, id, events, earlier)"
+                        + " select ?, ?, ?, count(*) from run_events where run_id = ?")
+                .params(runId, ids.next("e"), eventsJson, runId)
+                .update();
+    }
+
+    public void setOutcome(String runId, String outcome) {
+        jdbc.sql("update runs set outcome = ? where id = ?")
+                .params(outcome, runId)
+                .update();
+    }
+
+    /** Gives the run a pending payment that was found in the provider's books. */
+    public void attach(String runId, String paymentId) {
+        jdbc.sql("update runs set outcome = 'pending', payment_id = ?, expires_at = null where id = ?")
+                .params(paymentId, runId)
+                .update();
+    }
+
+    public boolean endPause(String runId, String outcome) {
+        return jdbc.sql("update runs set outcome = ?, expires_at = null where id = ? and outcome = 'paused'")
+                        .params(outcome, runId)
+                        .update()
+                == 1;
+    }
+
+    public Optional<Run> find(String id) {
+        return jdbc.sql("select * from runs where id = ?")
+                .param(id)
+                .query(RunRepository::map)
+                .optional();
+    }
+
+    /** The events as they were written, oldest first. */
+    public List<JsonNode> events(String runId) {
+        return jdbc
+                .sql("select events from run_events where run_id = ? order by earlier, id")
+                .param(runId)
+                .query((row, n) -> Json.MAPPER.readTree(row.getString(1)))
+                .list()
+                .stream()
+                .flatMap(JsonNode::valueStream)
+                .toList();
+    }
+
+    public List<Run> list(Filter filter, int limit) {
+        Where where = new Where()
+                .and("caller = ?", filter.caller())
+                .andStatus("outcome", filter.outcome())
+                .and("created_at >= ?", Rows.millis(filter.from()))
+                .and("created_at < ?", Rows.millis(filter.to()))
+                .and("id < ?", filter.before());
+        if (filter.breaker() == null) {
+            return where.select(jdbc, "select * from runs", "order by id desc limit " + limit)
+                    .query(RunRepository::map)
+                    .list();
+        }
+        // The firings are read newest first, and only their runs are looked up.
+        return where.andIf(true, "id = run_id")
+                .and("breaker = ?", filter.breaker())
+                .and("fired_for = ?", filter.caller())
+                .and("run_id < ?", filter.before())
+                .select(
+                        jdbc,
+                        "select runs.* from (select breaker, run_id, caller as fired_for from run_firings) firings"
+                                + " cross join runs",
+                        "order by run_id desc limit " + limit)
+                .query(RunRepository::map)
+                .list();
+    }
+
+    public List<Run> pausedPast(Instant now, int limit) {
+        return jdbc.sql("select * from runs where expires_at <= ? limit ?")
+                .params(now.toEpochMilli(), limit)
+                .query(RunRepository::map)
+                .list();
+    }
+
+    /** Runs that still hold text from before the instant, and that nobody is waiting on. */
+    public List<String> withTextBefore(Instant instant, int limit) {
+        return jdbc.sql("""
+                        select id from runs where goal is not null and created_at < ?
+                            and outcome not in ('paused', 'pending', 'awaiting_approval') limit ?""")
+                .params(instant.toEpochMilli(), limit)
+                .query((row, n) -> row.getString(1))
+                .list();
+    }
+
+    public void forgetText(String runId) {
+        jdbc.sql("update runs set goal = null, decision = null where id = ?")
+                .param(runId)
+                .update();
+        jdbc.sql("delete from run_events where run_id = ?").param(runId).update();
+    }
+
+    private static Run map(ResultSet row, int number) throws SQLException {
+        String decision = row.getString("decision");
+        return new Run(
+                row.getString("id"),
+                new Run.Origin(
+                        row.getString("caller"),
+                        row.getString("entrance"),
+                        row.getString("parent_id"),
+                        IdempotencyKey.in(row),
+                        row.getString("trace_id")),
+                row.getString("outcome"),
+                row.getString("payment_id"),
+                row.getString("goal"),
+                decision == null ? null : Json.MAPPER.readValue(decision, Decision.class),
+                new Budget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")),
+                row.getInt("resumes"),
+                Rows.instant(row, "created_at"),
+                Rows.instantOrNull(row, "expires_at"));
+    }
+}

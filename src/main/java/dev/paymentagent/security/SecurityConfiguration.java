@@ -1,0 +1,119 @@
+package dev.paymentagent.security;
+
+import static org.springframework.http.HttpMethod.GET;
+import static org.springframework.http.HttpMethod.POST;
+
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.web.ProblemHandler;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.observation.SecurityObservationSettings;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.firewall.HttpFirewall;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
+import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
+import org.springframework.security.web.util.matcher.OrRequestMatcher;
+import org.springframework.security.web.util.matcher.RequestMatcher;
+
+/** Which role each route takes. A route that is not listed takes an operator. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication
+public class SecurityConfiguration {
+
+    /** The files of the console and of the API's description, which are the same for everyone. */
+    static final RequestMatcher PAGES = new OrRequestMatcher(Stream.of(
+                    "/",
+                    "/index.html",
+                    "/console/**",
+                    "/favicon.ico",
+                    "/v3/api-docs*",
+                    "/swagger-ui.html",
+                    "/webjars/**")
+            .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
+            .toList());
+
+    private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
+            + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    @Bean
+    ApiKeyAuthenticator doorkeeper(CallerRegistry callers, Environment settings) {
+        Binder binder = Binder.get(settings);
+        List<@Nullable InetAddress> addresses = new ArrayList<>();
+        addresses.add(binder.bind("server.address", InetAddress.class).orElse(null));
+        if (settings.containsProperty("management.server.port")) {
+            addresses.add(
+                    binder.bind("management.server.address", InetAddress.class).orElse(null));
+        }
+        return new ApiKeyAuthenticator(callers, addresses);
+    }
+
+    /** They would add several timers and spans to every request. */
+    @Bean
+    SecurityObservationSettings securityObservations() {
+        return SecurityObservationSettings.noObservations();
+    }
+
+    /** An unknown method is a 405, not a malformed request. It takes an operator, like any route that is not listed. */
+    @Bean
+    HttpFirewall firewall() {
+        StrictHttpFirewall firewall = new StrictHttpFirewall();
+        firewall.setUnsafeAllowAnyHttpMethod(true);
+        return firewall;
+    }
+
+    @Bean
+    SecurityFilterChain routes(HttpSecurity http, ApiKeyAuthenticator authenticator) {
+        return http.authorizeHttpRequests(routes -> routes.requestMatchers(
+                                POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
+                        .hasRole("CLIENT")
+                        .requestMatchers(POST, "/payments/*/approve", "/payments/*/reject", "/runs/*/resume")
+                        .hasRole("APPROVER")
+                        .requestMatchers(POST, "/workflows", "/workflows/*/cancel", "/workflows/*/rollback")
+                        .hasRole("CLIENT")
+                        .requestMatchers("/mcp")
+                        .hasRole("CLIENT")
+                        .requestMatchers("/actuator/health/**", "/webhooks/stripe", "/error")
+                        .permitAll()
+                        .requestMatchers(PAGES)
+                        .permitAll()
+                        .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
+                        .authenticated()
+                        .requestMatchers(GET, "/workflows/**", "/circuits", "/actuator/**")
+                        .authenticated()
+                        .requestMatchers(POST, "/circuits/verify")
+                        .authenticated()
+                        .anyRequest()
+                        .hasRole("OPERATOR"))
+                .addFilterBefore(new KeyFilter(authenticator), AnonymousAuthenticationFilter.class)
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(
+                                (request, response, cause) -> ProblemHandler.write(
+                                        response,
+                                        ProblemHandler.turnAway(
+                                                request,
+                                                ErrorCode.UNAUTHENTICATED,
+                                                "Send a valid key as Authorization: Bearer <key>.")))
+                        .accessDeniedHandler((request, response, cause) -> ProblemHandler.write(
+                                response,
+                                ProblemHandler.turnAway(
+                                        request, ErrorCode.FORBIDDEN, "This key lacks the role for this route."))))
+                .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
+                // There are no cookies to ride on, and KeyFilter refuses other sites outright.
+                .csrf(AbstractHttpConfigurer::disable)
+                .sessionManagement(AbstractHttpConfigurer::disable)
+                .requestCache(AbstractHttpConfigurer::disable)
+                .logout(AbstractHttpConfigurer::disable)
+                .build();
+    }
+}

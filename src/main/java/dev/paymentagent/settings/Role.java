@@ -1,7 +1,0 @@
-package dev.paymentagent.settings;
-
-public enum Role {
-    CLIENT,
-    APPROVER,
-    OPERATOR
-}

@@ -1,0 +1,74 @@
+package dev.paymentagent.support;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.paymentagent.payment.InvalidInputException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Turns bytes that people sent or saved into text and JSON. Errors name the cause and the place, and quote nothing. */
+public final class StrictJson {
+
+    private static final int MAX_DEPTH = 40;
+    private static final Pattern REPEATED = Pattern.compile("^Duplicate Object property \"(.*)\"", Pattern.DOTALL);
+    private static final JsonMapper READER = Json.dialect(JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxNumberLength(100)
+                            .build())
+                    .build()))
+            .build();
+
+    private StrictJson() {}
+
+    /** A byte-order mark overrides {@code declared}, and is dropped. */
+    public static String decode(String what, byte[] bytes, Charset declared) {
+        String head = HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, 3));
+        Charset charset = head.startsWith("fffe") || head.startsWith("feff")
+                ? StandardCharsets.UTF_16
+                : head.equals("efbbbf") ? UTF_8 : declared;
+        try {
+            String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        } catch (CharacterCodingException garbled) {
+            throw new InvalidInputException(what + " is not valid " + charset + ": save or send it as UTF-8");
+        }
+    }
+
+    public static JsonNode parse(String what, String text) {
+        try {
+            return READER.readTree(text);
+        } catch (StreamConstraintsException | NumberFormatException excessive) {
+            throw new InvalidInputException(
+                    what + " is nested deeper than " + MAX_DEPTH + " levels, or holds a number that is out of range");
+        } catch (JacksonException broken) {
+            Matcher repeated = REPEATED.matcher(String.valueOf(broken.getOriginalMessage()));
+            if (repeated.find()) {
+                throw new InvalidInputException("repeated field " + JsonFields.quoted(repeated.group(1)));
+            }
+            TokenStreamLocation at = broken.getLocation();
+            throw new InvalidInputException(what + " is not valid JSON"
+                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr())
+                    + inField(broken));
+        }
+    }
+
+    private static String inField(JacksonException broken) {
+        return broken.processor() instanceof JsonParser parser && parser.currentName() != null
+                ? ", near the field " + JsonFields.quoted(parser.currentName())
+                : "";
+    }
+}

@@ -1,0 +1,125 @@
+package dev.paymentagent.support.database;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.paymentagent.payment.SettingException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+
+@Configuration(proxyBeanMethods = false)
+public class DatabaseConfiguration {
+
+    private static final int WAIT_SECONDS = 3;
+    private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(30);
+
+    @Bean
+    Database database(Environment settings) {
+        return databaseIn(settings);
+    }
+
+    public static Database databaseIn(Environment settings) {
+        String url = settings.getProperty("spring.datasource.url", "");
+        Path file = Path.of(settings.getProperty("payments.data-dir", "./data"), "payments.db");
+        return new Database(url.isBlank() ? "jdbc:sqlite:" + file : url);
+    }
+
+    @Bean
+    AutoCloseable folderLock(Database database) throws IOException {
+        if (!database.sqlite()) {
+            return () -> {};
+        }
+        SettingException.require(database.canBeWritten(), database.notWritable());
+        return new FolderLock(database.file());
+    }
+
+    @Bean
+    @DependsOn("folderLock")
+    @ConfigurationProperties("spring.datasource.hikari")
+    HikariDataSource dataSource(Database database, Environment settings) {
+        return poolFor(database, settings);
+    }
+
+    /** It connects on first use. */
+    public static HikariDataSource poolFor(Database database, Environment settings) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setPoolName("ledger");
+        pool.setJdbcUrl(database.url());
+        // A dead database must become a 503 within seconds.
+        pool.setConnectionTimeout(WAIT_SECONDS * 1000L);
+        pool.setValidationTimeout(1000);
+        if (database.sqlite()) {
+            pool.setDataSource(
+                    new SimpleDriverDataSource(new SqliteDriver(), database.url(), pool.getDataSourceProperties()));
+            pool.addDataSourceProperty("journal_mode", "WAL");
+            pool.addDataSourceProperty("synchronous", "FULL");
+            pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));
+            pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
+            // Each savepoint's undo log would otherwise spill to a temporary file.
+            pool.addDataSourceProperty("temp_store", "MEMORY");
+            pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+            pool.setExceptionOverride(new EvictBusyConnection());
+        } else {
+            pool.setUsername(settings.getProperty("spring.datasource.username"));
+            pool.setPassword(settings.getProperty("spring.datasource.password"));
+            pool.addDataSourceProperty("connectTimeout", String.valueOf(WAIT_SECONDS));
+            pool.addDataSourceProperty(
+                    "socketTimeout", String.valueOf(PostgresTransactionManager.LOCK_WAIT_SECONDS + 2));
+            // Behind a pooler, the next transaction may get a connection that lacks a statement prepared on this one.
+            pool.addDataSourceProperty("prepareThreshold", "0");
+            // Row values, which can hold users' text, stay out of error messages.
+            pool.addDataSourceProperty("logServerErrorDetail", "false");
+        }
+        return pool;
+    }
+
+    @Bean
+    PlatformTransactionManager transactionManager(Database database, DataSource pool) {
+        return database.sqlite() ? new JdbcTransactionManager(pool) : new PostgresTransactionManager(pool);
+    }
+
+    /** A migration may rewrite a large table, or wait for another replica's, so it gets longer than a request. */
+    @Bean
+    FlywayConfigurationCustomizer migrationTimeout(Database database, HikariDataSource pool) {
+        return flyway -> {
+            if (!database.sqlite() && pool.equals(flyway.getDataSource())) {
+                flyway.dataSource(new DelegatingDataSource(pool) {
+                    @Override
+                    public Connection getConnection() throws SQLException {
+                        Connection connection = super.getConnection();
+                        // The pool puts the usual timeout back when the connection is returned.
+                        connection.setNetworkTimeout(Runnable::run, (int) MIGRATION_TIMEOUT.toMillis());
+                        return connection;
+                    }
+                });
+                flyway.lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds());
+            }
+        };
+    }
+
+    @Bean
+    Transactions transactions(PlatformTransactionManager manager, Database database) {
+        return new Transactions(manager, database.sqlite());
+    }
+
+    @Bean
+    @Nullable
+    HealthIndicator dbWritesHealthIndicator(Database database, JdbcClient jdbc, Transactions transactions) {
+        return database.sqlite() ? new WriteHealthIndicator(jdbc, transactions) : null;
+    }
+}

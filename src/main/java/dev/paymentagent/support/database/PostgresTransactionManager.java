@@ -1,0 +1,38 @@
+package dev.paymentagent.support.database;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+
+/**
+ * Starts every transaction with the settings that the ledger relies on. They are set for each transaction, and not for
+ * the session, because a pooler such as PgBouncer gives each transaction whichever session is free.
+ */
+public final class PostgresTransactionManager extends JdbcTransactionManager {
+
+    static final int LOCK_WAIT_SECONDS = 4;
+
+    /**
+     * Under read committed, a conditional update waits for a concurrent one and then tests its condition again. Under
+     * a stricter level it would fail. The timeouts end the transaction of a replica that has frozen, and keep others
+     * from piling up behind its locks. The first is the shorter, so that one who waits for such a lock gets it.
+     */
+    private static final String SETTINGS = "set transaction isolation level read committed;"
+            + " set local idle_in_transaction_session_timeout = '3s';"
+            + " set local lock_timeout = '" + LOCK_WAIT_SECONDS + "s'";
+
+    public PostgresTransactionManager(DataSource pool) {
+        super(pool);
+    }
+
+    @Override
+    protected void prepareTransactionalConnection(Connection connection, TransactionDefinition definition)
+            throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SETTINGS);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.paymentagent.support.database;
+
+import dev.paymentagent.support.EnumNames;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** A where clause of the filters that were given. Conditions are constants; values are always bound. */
+public final class Where {
+
+    private final List<String> conditions = new ArrayList<>(List.of("1 = 1"));
+    private final List<Object> values = new ArrayList<>();
+
+    /** Adds the condition, which has one {@code ?}, unless the value is null. */
+    public Where and(String condition, @Nullable Object value) {
+        if (value != null) {
+            conditions.add(condition);
+            values.add(value instanceof Enum<?> constant ? EnumNames.of(constant) : value);
+        }
+        return this;
+    }
+
+    public Where andIf(boolean wanted, String condition) {
+        if (wanted) {
+            conditions.add(condition);
+        }
+        return this;
+    }
+
+    /** Filters on a status column, in the words that let its indexes of all but succeeded rows be used. */
+    public Where andStatus(String column, @Nullable String status) {
+        return and(column + " = ?", status)
+                .andIf(status != null && !status.equals("succeeded"), column + " <> 'succeeded'");
+    }
+
+    public JdbcClient.StatementSpec select(JdbcClient jdbc, String select, String rest) {
+        return jdbc.sql(select + " where " + String.join(" and ", conditions) + " " + rest)
+                .params(values);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.paymentagent.support.http;
+
+import dev.paymentagent.support.http.HttpResult.Fault;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Sends a POST at most once, follows no redirect, and gives up at one deadline for the name look-up to the last byte. */
+public final class BoundedHttp {
+
+    static {
+        // Java 17 keeps idle connections for 20 minutes, long after a firewall has forgotten them. Java 21 uses 30 s.
+        System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
+    }
+
+    private static final ThreadLocal<Boolean> STARTING = ThreadLocal.withInitial(() -> false);
+    private static final Executor STARTERS = Executors.newCachedThreadPool(work -> {
+        Thread thread = new Thread(work, "http-start");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    // Asking for HTTP/2 over plain HTTP adds an upgrade that several local servers mishandle.
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .executor(BoundedHttp::runStep)
+            .build();
+    private final int maxReplyBytes;
+
+    public BoundedHttp(int maxReplyBytes) {
+        this.maxReplyBytes = maxReplyBytes;
+    }
+
+    public HttpResult send(HttpRequest request, Duration timeout) {
+        if (timeout.isNegative() || timeout.isZero()) {
+            return Fault.TIMEOUT;
+        }
+        // The request's own timeout would end with the headers, and miss a body that trickles.
+        Future<HttpResponse<String>> exchange = start(request);
+        try {
+            HttpResponse<String> response = exchange.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return new HttpResult.Reply(response.statusCode(), response.headers(), response.body());
+        } catch (ExecutionException failed) {
+            return faultOf(failed);
+        } catch (TimeoutException late) {
+            exchange.cancel(true);
+            return Fault.TIMEOUT;
+        } catch (InterruptedException stopping) {
+            exchange.cancel(true);
+            Thread.currentThread().interrupt();
+            return Fault.TIMEOUT;
+        }
+    }
+
+    /** Returns at once, for a courtesy whose answer changes nothing. */
+    public void sendAndForget(HttpRequest request, Duration timeout) {
+        Future<?> exchange = start(request);
+        CompletableFuture.delayedExecutor(timeout.toNanos(), TimeUnit.NANOSECONDS)
+                .execute(() -> exchange.cancel(true));
+    }
+
+    private Future<HttpResponse<String>> start(HttpRequest request) {
+        STARTING.set(true);
+        try {
+            return client.sendAsync(request, head -> new BoundedBody(maxReplyBytes));
+        } finally {
+            STARTING.remove();
+        }
+    }
+
+    /**
+     * An exchange's first step looks up a name, which can block past the deadline, so it gets a thread. The later steps
+     * only move bytes, and handing each to another thread would cost more than the step.
+     */
+    private static void runStep(Runnable step) {
+        if (STARTING.get()) {
+            STARTERS.execute(step);
+        } else {
+            step.run();
+        }
+    }
+
+    private static Fault faultOf(ExecutionException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof BoundedBody.TooLargeException) {
+                return Fault.TOO_LARGE;
+            }
+            if (cause instanceof ConnectException) {
+                return Fault.NOT_CONNECTED;
+            }
+        }
+        return Fault.BROKEN;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.paymentagent.webhook;
+
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Rows;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Events that wait to be sent. One is written in the transaction that makes it true, so neither is kept alone. */
+final class Outbox implements EventPublisher {
+
+    record Event(String id, String body, int tries) {}
+
+    private record Envelope(String type, Instant timestamp, Map<String, ?> data) {}
+
+    private final JdbcClient jdbc;
+    private final Ids ids;
+    private final Clock clock;
+
+    Outbox(JdbcClient jdbc, Ids ids, Clock clock) {
+        this.jdbc = jdbc;
+        this.ids = ids;
+        this.clock = clock;
+    }
+
+    @Override
+    public void announce(Topic topic, Map<String, ?> data) {
+        Instant now = clock.instant();
+        String type = EnumNames.of(topic).replaceFirst("_", ".");
+        jdbc.sql("insert into outbox (id, body, next_try_at) values (?, ?, ?)")
+                .params(ids.next("evt"), Json.write(new Envelope(type, now, new TreeMap<>(data))), now.toEpochMilli())
+                .update();
+    }
+
+    /** The longest overdue, sorted by id so that replicas lock rows in one order. */
+    List<Event> due(int limit) {
+        return jdbc
+                .sql("select id, body, tries from outbox where next_try_at <= ? order by next_try_at, id limit ?")
+                .params(clock.millis(), limit)
+                .query((row, n) -> new Event(row.getString("id"), row.getString("body"), row.getInt("tries")))
+                .list()
+                .stream()
+                .sorted(Comparator.comparing(Event::id))
+                .toList();
+    }
+
+    /** Wins the next try. If its owner dies, the event is due again when the lease ends. */
+    boolean claim(Event event, Duration lease) {
+        return jdbc.sql("update outbox set tries = tries + 1, next_try_at = ? where id = ? and tries = ?")
+                        .params(clock.millis() + lease.toMillis(), event.id(), event.tries())
+                        .update()
+                == 1;
+    }
+
+    /** @param at null to give up */
+    void retry(Event claimed, @Nullable Instant at) {
+        jdbc.sql("update outbox set next_try_at = ? where id = ? and tries = ?")
+                .param(Rows.millis(at))
+                .params(claimed.id(), claimed.tries() + 1)
+                .update();
+    }
+
+    void remove(Event event) {
+        jdbc.sql("delete from outbox where id = ?").param(event.id()).update();
+    }
+}

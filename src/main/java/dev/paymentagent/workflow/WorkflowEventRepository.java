@@ -1,0 +1,47 @@
+package dev.paymentagent.workflow;
+
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.Json;
+import java.time.Clock;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.JsonNode;
+
+/** What happened to a workflow, in order. Write to it only under the workflow's lock. */
+@Repository
+class WorkflowEventRepository {
+
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    WorkflowEventRepository(JdbcClient jdbc, Clock clock) {
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    void add(String workflowId, String type, Object data) {
+        jdbc.sql("""
+                        insert into workflow_events (workflow_id, ordinal, event)
+                        select ?, coalesce(max(ordinal), 0) + 1, ? from workflow_events where workflow_id = ?""")
+                .params(workflowId, Json.write(RunEvent.outsideRun(type, clock.instant(), data)), workflowId)
+                .update();
+    }
+
+    void addAbout(String workflowId, String type, Step step) {
+        Map<String, String> data = new LinkedHashMap<>(Map.of("step", step.id()));
+        Optional.ofNullable(step.runId()).ifPresent(run -> data.put("run_id", run));
+        Optional.ofNullable(step.skippedBecause()).ifPresent(cause -> data.put("skipped_because", cause));
+        add(workflowId, type, data);
+    }
+
+    List<JsonNode> of(String workflowId) {
+        return jdbc.sql("select event from workflow_events where workflow_id = ? order by ordinal")
+                .param(workflowId)
+                .query((row, n) -> Json.MAPPER.readTree(row.getString(1)))
+                .list();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.paymentagent.workflow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.core.PolicyRules;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.JsonFields;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.Sha256;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads the body of a new workflow. Every step is checked before any is stored. */
+@Component
+class WorkflowParser {
+
+    private static final int MAX_STEPS = 100;
+    private static final int MAX_ID = 64;
+
+    record Plan(List<Step> steps, Budget budget, String fingerprint) {}
+
+    private final RequestParser parser;
+    private final WorkflowSettings settings;
+
+    WorkflowParser(RequestParser parser, WorkflowSettings settings) {
+        this.parser = parser;
+        this.settings = settings;
+    }
+
+    Plan read(Caller caller, JsonNode body) {
+        JsonFields fields = JsonFields.of(body, "steps", "max_cost_usd", "max_tokens");
+        JsonNode given = fields.node("steps");
+        if (!given.isArray() || given.isEmpty() || given.size() > MAX_STEPS) {
+            throw new InvalidInputException("steps must be an array of 1 to " + MAX_STEPS + " steps");
+        }
+        List<Step> steps = IntStream.range(0, given.size())
+                .mapToObj(index -> step(caller, index, given.get(index)))
+                .toList();
+        new StepGraph(steps).inOrder();
+        BigDecimal cost = fields.positive("max_cost_usd");
+        Long tokens = fields.whole("max_tokens");
+        Budget budget = new Budget(
+                requireNonNullElse(cost, settings.maxCostUsd()), requireNonNullElse(tokens, settings.maxTokens()));
+        List<?> identity = steps.stream()
+                .map(step -> List.of(
+                        step.id(),
+                        new TreeSet<>(step.after()),
+                        requireNonNull(step.parsed()).fingerprint()))
+                .toList();
+        return new Plan(steps, budget, Sha256.of(Json.write(Arrays.asList(identity, cost, tokens))));
+    }
+
+    private Step step(Caller caller, int index, JsonNode given) {
+        String name = "steps[" + index + "]";
+        try {
+            if (!(given instanceof ObjectNode object)) {
+                throw new InvalidInputException("expected a JSON object with id, after and the fields of a payment");
+            }
+            JsonFields own = JsonFields.of(object.deepCopy().retain("id", "after"), "id", "after");
+            String id = stepId("id", own.requiredText("id"));
+            name = "step '" + id + "'";
+            List<String> after = own.texts("after", MAX_STEPS).stream()
+                    .map(other -> stepId("after", other))
+                    .distinct()
+                    .toList();
+            RequestParser.Parsed parsed =
+                    parser.payment(caller, object.deepCopy().remove(List.of("id", "after")));
+            if (parsed.request().payer() == null) {
+                throw new InvalidInputException(PolicyRules.NO_PAYER);
+            }
+            return Step.waiting(id, after, parsed);
+        } catch (InvalidInputException invalid) {
+            throw new InvalidInputException(name + ": " + invalid.getMessage());
+        } catch (RefusedException refused) {
+            throw new RefusedException(refused.code(), name + ": " + refused.getMessage());
+        }
+    }
+
+    private static String stepId(String field, String id) {
+        if (!id.matches("\\P{C}{1," + MAX_ID + "}")) {
+            throw new InvalidInputException(field + " must be at most " + MAX_ID + " printable characters");
+        }
+        return RequestParser.withoutCard(field, id);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.paymentagent.workflow;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.support.database.Where;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+@Repository
+class WorkflowRepository {
+
+    private final JdbcClient jdbc;
+
+    WorkflowRepository(JdbcClient jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    /** False if another workflow has the key. */
+    boolean insert(String id, String caller, @Nullable String keyHash, WorkflowParser.Plan plan, Instant now) {
+        return jdbc.sql("""
+                        insert into workflows (id, caller, fingerprint, max_cost_usd, max_tokens, created_at, due_at, key_hash)
+                        values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (key_hash) do nothing""")
+                        .params(id, caller, plan.fingerprint())
+                        .params(
+                                plan.budget().costUsd().toPlainString(),
+                                plan.budget().tokens())
+                        .params(now.toEpochMilli(), now.toEpochMilli())
+                        .param(keyHash)
+                        .update()
+                == 1;
+    }
+
+    Optional<Workflow> find(String id) {
+        return jdbc.sql("select * from workflows where id = ?")
+                .param(id)
+                .query(WorkflowRepository::map)
+                .optional();
+    }
+
+    Workflow get(String id) {
+        return find(id).orElseThrow();
+    }
+
+    Workflow withKey(String keyHash) {
+        return jdbc.sql("select * from workflows where key_hash = ?")
+                .param(keyHash)
+                .query(WorkflowRepository::map)
+                .single();
+    }
+
+    /** Until the transaction ends, nobody else can change the workflow, or commit a payment for it. */
+    Workflow lock(String id) {
+        jdbc.sql("update workflows set cancelled = cancelled where id = ?")
+                .param(id)
+                .update();
+        return get(id);
+    }
+
+    List<Workflow> list(@Nullable String caller, @Nullable String before, int limit) {
+        return new Where()
+                .and("caller = ?", caller)
+                .and("id < ?", before)
+                .select(jdbc, "select * from workflows", "order by id desc limit " + limit)
+                .query(WorkflowRepository::map)
+                .list();
+    }
+
+    /** The longest overdue first, so that workflows take turns. */
+    List<String> due(Instant now, int limit) {
+        return ids(jdbc.sql("select id from workflows where due_at <= ? order by due_at, id limit ?")
+                .params(now.toEpochMilli(), limit));
+    }
+
+    /** Those with a step whose run has ended, or can now be withdrawn. Waiting for one costs no write. */
+    List<String> withNews(int limit) {
+        return ids(jdbc.sql("""
+                        select distinct s.workflow_id from workflow_steps s
+                        where s.status = 'running' and exists (
+                            select 1 from runs r, workflows w
+                            where r.id = s.run_id and w.id = s.workflow_id and r.outcome <> 'pending'
+                                and (w.cancelled = 1 or r.outcome not in ('paused', 'awaiting_approval')))
+                        limit ?""").param(limit));
+    }
+
+    List<String> withTextEndedBefore(Instant instant, int limit) {
+        return ids(jdbc.sql("select id from workflows where has_text = 1 and ended_at < ? limit ?")
+                .params(instant.toEpochMilli(), limit));
+    }
+
+    void claim(String id, String claim, Instant until) {
+        jdbc.sql("update workflows set claim = ?, due_at = ? where id = ?")
+                .params(claim, until.toEpochMilli(), id)
+                .update();
+    }
+
+    /** Ends any claim. With no {@code dueAt}, the workflow sleeps until it is woken. */
+    void release(String id, @Nullable Instant dueAt, @Nullable Instant pausedSince) {
+        jdbc.sql("update workflows set claim = null, due_at = ?, paused_since = ? where id = ?")
+                .param(Rows.millis(dueAt))
+                .param(Rows.millis(pausedSince))
+                .param(id)
+                .update();
+    }
+
+    void wake(String id, Instant now) {
+        jdbc.sql("update workflows set due_at = ? where id = ? and due_at is null")
+                .params(now.toEpochMilli(), id)
+                .update();
+    }
+
+    void cancel(String id) {
+        jdbc.sql("update workflows set cancelled = 1 where id = ?").param(id).update();
+        release(id, null, null);
+    }
+
+    void end(String id, Instant now) {
+        jdbc.sql("update workflows set ended_at = ? where id = ?")
+                .params(now.toEpochMilli(), id)
+                .update();
+        release(id, null, null);
+    }
+
+    void dropClaims(Instant now) {
+        jdbc.sql("update workflows set claim = null, due_at = ? where due_at is not null and claim is not null")
+                .param(now.toEpochMilli())
+                .update();
+    }
+
+    void forgetText(String id) {
+        jdbc.sql("update workflows set has_text = 0 where id = ?").param(id).update();
+        jdbc.sql("update workflow_steps set request = null, message = null where workflow_id = ?")
+                .param(id)
+                .update();
+        jdbc.sql("delete from workflow_events where workflow_id = ?").param(id).update();
+    }
+
+    /** Summed over every run that the workflow started, so that tries which came to nothing count too. */
+    Budget spent(String id) {
+        return jdbc
+                .sql("select cost_usd, tokens from runs where parent_id = ?")
+                .param(id)
+                .query((row, n) -> new Budget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")))
+                .list()
+                .stream()
+                .reduce(Budget.NONE, Budget::plus);
+    }
+
+    private static List<String> ids(JdbcClient.StatementSpec select) {
+        return select.query((row, n) -> row.getString(1)).list();
+    }
+
+    private static Workflow map(ResultSet row, int number) throws SQLException {
+        return new Workflow(
+                row.getString("id"),
+                row.getString("caller"),
+                row.getString("key_hash"),
+                row.getString("fingerprint"),
+                new Budget(new BigDecimal(row.getString("max_cost_usd")), row.getLong("max_tokens")),
+                Rows.instant(row, "created_at"),
+                row.getInt("cancelled") == 1,
+                row.getString("claim"),
+                Rows.instantOrNull(row, "due_at"),
+                Rows.instantOrNull(row, "paused_since"),
+                Rows.instantOrNull(row, "ended_at"));
+    }
+}

@@ -1,0 +1,1 @@
+springdoc.api-docs.enabled: false

@@ -1,0 +1,61 @@
+package dev.paymentagent.agent.springai;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.agent.api.Exchange;
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.Tool;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.mock.env.MockEnvironment;
+import tools.jackson.databind.JsonNode;
+
+/** A real ChatAgent that talks to a FakeModel over HTTP. */
+@ExtendWith(OutputCaptureExtension.class)
+abstract class ModelFixture {
+
+    static final String INSTRUCTION = "Pay Dana $50";
+    static final String FIFTY_DOLLARS = "{\"amount\":\"50.00\",\"currency\":\"USD\"}";
+    static final Duration PATIENT = Duration.ofSeconds(60);
+
+    @AutoClose
+    final FakeModel model = new FakeModel();
+
+    final MockEnvironment settings = new MockEnvironment().withProperty("spring.ai.openai.base-url", model.url());
+
+    /** Gives the one reply, and checks that it was asked for once. */
+    ModelReply answered(FakeModel.Reply reply) {
+        int before = model.count();
+        model.then(reply);
+        ModelReply answer = ask("chatModel");
+        assertThat(model.count()).isEqualTo(before + 1);
+        return answer;
+    }
+
+    ModelReply ask(String circuit, Exchange... history) {
+        ChatModelClient agent = new ChatModelClient(settings);
+        return agent.ask(new ModelCall(
+                circuit,
+                agent.models().get(circuit),
+                "v1",
+                "You pay.",
+                INSTRUCTION,
+                List.of(history),
+                List.of(Tool.values()),
+                400,
+                Duration.ZERO,
+                PATIENT));
+    }
+
+    static ModelCall call(String user, List<Tool> tools, Duration timeout) {
+        return new ModelCall("chatModel", "m", "v1", "You pay.", user, List.of(), tools, 400, Duration.ZERO, timeout);
+    }
+
+    JsonNode lastRequest() {
+        return model.requests().get(model.count() - 1);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.paymentagent.provider.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.support.database.Transactions;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+import org.springframework.jdbc.support.JdbcTransactionManager;
+
+abstract class JdbcSandboxContract extends SandboxContract {
+
+    private SandboxProvider sandbox;
+
+    abstract DataSource database();
+
+    abstract boolean singleWriter();
+
+    @BeforeEach
+    void startWithEmptyBooks() {
+        JdbcClient jdbc = JdbcClient.create(database());
+        jdbc.sql("drop table if exists sandbox_state").update();
+        jdbc.sql("drop table if exists sandbox_entries").update();
+        new ResourceDatabasePopulator(new ClassPathResource("db/migration/V3__sandbox.sql")).execute(database());
+        sandbox = open();
+    }
+
+    @Override
+    protected SandboxProvider provider() {
+        return sandbox;
+    }
+
+    @Test
+    void booksModeAndCountsSurviveARestart() {
+        Movement charge = paid("50.00");
+        sandbox.switchTo(SandboxMode.LOSE_REPLY);
+
+        sandbox = open();
+
+        assertThat(sandbox.status()).isEqualTo(new SandboxStatus(SandboxMode.LOSE_REPLY, 1, 1, 0));
+        assertThat(entryOf(charge).state()).isEqualTo(ProviderAnswer.Kind.PAID);
+    }
+
+    private SandboxProvider open() {
+        DataSource database = database();
+        Transactions transactions = new Transactions(new JdbcTransactionManager(database), singleWriter());
+        return new SandboxProvider(new JdbcSandboxBooks(JdbcClient.create(database), transactions), clock);
+    }
+}

@@ -1,0 +1,218 @@
+package dev.paymentagent.provider.stripe;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** What each of Stripe's endpoints does to its objects. */
+final class FakeBooks {
+
+    private static final Duration SEARCH_LAG = Duration.ofHours(1);
+    private static final FakeReply NOT_FOUND = FakeReply.invalid(404, "resource_missing");
+
+    private final Clock clock;
+    private final Set<String> disputed = new HashSet<>();
+    private final Map<String, FakeObject> objects = new LinkedHashMap<>();
+
+    FakeBooks(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** {@code status} and {@code code} are what a valid confirm or refund ends in. */
+    synchronized FakeReply serve(FakeRequest request, String status, String code) {
+        return FakeRules.unknownParameter(request).orElseGet(() -> act(request, status, code));
+    }
+
+    private FakeReply act(FakeRequest request, String status, String code) {
+        FakeObject object = objects.get(request.objectId());
+        boolean ofAccount = Set.of(Endpoint.GET_METHOD, Endpoint.GET_MANDATE, Endpoint.GET_ACCOUNT)
+                .contains(request.endpoint());
+        if (request.objectId() != null && object == null && !ofAccount) {
+            return request.endpoint() == Endpoint.GET_REFUND
+                    ? NOT_FOUND
+                    : FakeReply.invalid(404, "resource_missing", "intent");
+        }
+        return switch (request.endpoint()) {
+            case GET_METHOD, GET_MANDATE, GET_ACCOUNT -> FakeAccount.read(request);
+            case CREATE -> create(request);
+            case CONFIRM -> confirm(object, request, status, code);
+            // Like any update, cancelling clears the last payment error.
+            case CANCEL ->
+                object.status().startsWith("requires_") ? save(object.become("canceled", null)) : wrongState(object);
+            case REFUND -> refund(request, status, code);
+            case GET_INTENT, GET_REFUND -> FakeReply.json(200, object.json());
+            case LIST_INTENTS -> listIntents(request);
+            case LIST_REFUNDS -> listRefunds(request);
+            case SEARCH -> search(request);
+            case UNKNOWN -> NOT_FOUND;
+        };
+    }
+
+    synchronized List<FakeObject> all(boolean refunds) {
+        return objects.values().stream()
+                .filter(object -> object.isRefund() == refunds)
+                .toList();
+    }
+
+    synchronized FakeObject get(String id) {
+        return requireNonNull(objects.get(id), id);
+    }
+
+    synchronized void change(String id, String status, String code) {
+        FakeObject object = get(id);
+        if (!object.isRefund() && (object.succeeded() || object.status().equals("canceled"))) {
+            throw new IllegalStateException(id + " is final: " + object.status());
+        }
+        save(object.become(status, code));
+    }
+
+    synchronized void dispute(String intentId) {
+        disputed.add(intentId);
+    }
+
+    private FakeReply create(FakeRequest request) {
+        FakeReply refusal = FakeRules.refusalOfCreate(request);
+        Map<String, String> params = request.params();
+        return refusal != null
+                ? refusal
+                : save(new FakeObject(
+                        newId("pi_"),
+                        Long.parseLong(params.get("amount")),
+                        params.get("currency"),
+                        "requires_confirmation",
+                        null,
+                        clock.instant(),
+                        request));
+    }
+
+    private FakeReply confirm(FakeObject intent, FakeRequest request, String status, String code) {
+        if (!intent.status().startsWith("requires_")) {
+            return wrongState(intent);
+        }
+        FakeReply refusal = FakeRules.refusalOfConfirm(intent.origin(), request);
+        if (refusal != null) {
+            return refusal;
+        }
+        String method = intent.origin().params().get("payment_method");
+        String decline = FakeStripe.DECLINED_METHOD.equals(method) ? "generic_decline" : code;
+        if (decline == null) {
+            // A bank debit is never paid at once.
+            boolean debit = !FakeAccount.typeOf(method).equals("card");
+            return save(intent.become(debit ? "processing" : status, null));
+        }
+        FakeObject declined = intent.become("requires_payment_method", decline);
+        save(declined);
+        Map<String, Object> error = new TreeMap<>(declined.cardError());
+        error.put("payment_intent", declined.json());
+        return FakeReply.json(402, Map.of("error", error));
+    }
+
+    private static FakeReply wrongState(FakeObject intent) {
+        return FakeReply.error(
+                400,
+                "invalid_request_error",
+                "payment_intent_unexpected_state",
+                Map.of("payment_intent", intent.json()));
+    }
+
+    private FakeReply listIntents(FakeRequest request) {
+        String customer = request.params().get("customer");
+        return page(
+                request,
+                all(false).stream()
+                        .filter(intent -> customer == null
+                                || customer.equals(intent.origin().params().get("customer")))
+                        .toList());
+    }
+
+    private FakeReply refund(FakeRequest request, String status, String code) {
+        FakeObject intent = objects.get(request.params().get("payment_intent"));
+        if (intent == null) {
+            return FakeReply.invalid(400, "resource_missing", "payment_intent");
+        }
+        long left = intent.amount()
+                - refundsOf(intent.id()).stream()
+                        .filter(refund -> !Set.of("failed", "canceled").contains(refund.status()))
+                        .mapToLong(FakeObject::amount)
+                        .sum();
+        long amount = Long.parseLong(request.params().getOrDefault("amount", String.valueOf(left)));
+        FakeReply refusal = FakeRules.refusalOfRefund(request, intent, amount, left, disputed.contains(intent.id()));
+        if (refusal != null) {
+            return refusal;
+        }
+        return save(new FakeObject(
+                newId("re_"),
+                amount,
+                intent.currency(),
+                code == null ? status : "failed",
+                code,
+                clock.instant(),
+                request));
+    }
+
+    private FakeReply listRefunds(FakeRequest request) {
+        String intentId = request.params().get("payment_intent");
+        if (intentId == null) {
+            return page(request, all(true));
+        }
+        return objects.containsKey(intentId) ? page(request, refundsOf(intentId)) : NOT_FOUND;
+    }
+
+    /** Finds intents by the service's id, an hour late. */
+    private FakeReply search(FakeRequest request) {
+        return page(
+                request,
+                all(false).stream()
+                        .filter(intent -> !intent.created().plus(SEARCH_LAG).isAfter(clock.instant()))
+                        .filter(intent ->
+                                request.params().getOrDefault("query", "").contains("'" + intent.paymentId() + "'"))
+                        .toList());
+    }
+
+    private static FakeReply page(FakeRequest request, List<FakeObject> oldestFirst) {
+        Map<String, String> params = request.params();
+        long from = Long.parseLong(params.getOrDefault("created[gte]", "0"));
+        long to = Long.parseLong(params.getOrDefault("created[lt]", String.valueOf(Long.MAX_VALUE)));
+        int limit = Math.min(100, Integer.parseInt(params.getOrDefault("limit", "10")));
+        List<FakeObject> rest = oldestFirst.stream()
+                .takeWhile(object -> !object.id().equals(params.get("starting_after")))
+                .filter(object -> object.created().getEpochSecond() >= from
+                        && object.created().getEpochSecond() < to)
+                .collect(Collectors.toCollection(ArrayList::new));
+        Collections.reverse(rest);
+        return FakeReply.json(
+                200,
+                Map.of(
+                        "object",
+                        request.endpoint() == Endpoint.SEARCH ? "search_result" : "list",
+                        "has_more",
+                        rest.size() > limit,
+                        "data",
+                        rest.stream().limit(limit).map(FakeObject::json).toList()));
+    }
+
+    private List<FakeObject> refundsOf(String intentId) {
+        return all(true).stream()
+                .filter(refund -> intentId.equals(refund.intentId()))
+                .toList();
+    }
+
+    private String newId(String prefix) {
+        return prefix + "fake" + (objects.size() + 1);
+    }
+
+    private FakeReply save(FakeObject object) {
+        objects.put(object.id(), object);
+        return FakeReply.json(200, object.json());
+    }
+}
