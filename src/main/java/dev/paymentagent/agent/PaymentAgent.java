@@ -1,142 +1,182 @@
 package dev.paymentagent.agent;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.DecisionPort;
-import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.AgentReply;
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Query;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RunEvent;
-import dev.paymentagent.circuit.Circuit;
+import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.agent.core.DecisionEngine;
+import dev.paymentagent.agent.language.OrderReader;
+import dev.paymentagent.agent.risk.RemoteAgents;
+import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.ReferenceRepository;
-import dev.paymentagent.ledger.TotalsRepository;
-import dev.paymentagent.payee.PayeeRepository;
-import dev.paymentagent.policy.ToolSwitchRepository;
-import dev.paymentagent.processing.PaymentTool;
-import dev.paymentagent.run.RiskScoreRepository;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.Submission;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.metrics.Spans;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
-import org.springframework.stereotype.Component;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Service;
 
-/** The live answers to the decider's questions. */
-@Component
+/**
+ * Decides what a request asks for. The model chooses a tool, and {@link DecisionEngine} checks that choice against the
+ * text, the brakes and the policy. The result is only a value: the agent stores nothing and moves no money.
+ */
+@Service
 public class PaymentAgent {
 
-    private static final Logger log = LoggerFactory.getLogger(PaymentAgent.class);
+    /** The slowest remote service that a decision may have to wait for. */
+    public enum Wait {
+        NONE,
+        RISK_AGENT,
+        MODEL
+    }
 
-    private final RemoteCalls remote;
+    private final ChatModelClient chatModel;
+    private final RemoteAgents riskAgents;
+    private final LookupService lookups;
+    private final PolicyRegistry policies;
     private final CircuitRegistry circuits;
-    private final PaymentTool paymentTool;
-    private final PaymentRepository payments;
-    private final PayeeRepository payees;
-    private final ReferenceRepository references;
-    private final TotalsRepository totals;
-    private final ToolSwitchRepository switches;
-    private final RiskScoreRepository scores;
+    private final Spans spans;
     private final Clock clock;
 
     PaymentAgent(
-            RemoteCalls remote,
+            ChatModelClient chatModel,
+            RemoteAgents riskAgents,
+            LookupService lookups,
+            PolicyRegistry policies,
             CircuitRegistry circuits,
-            PaymentTool paymentTool,
-            PaymentRepository payments,
-            PayeeRepository payees,
-            ReferenceRepository references,
-            TotalsRepository totals,
-            ToolSwitchRepository switches,
-            RiskScoreRepository scores,
+            Spans spans,
             Clock clock) {
-        this.remote = remote;
+        this.chatModel = chatModel;
+        this.riskAgents = riskAgents;
+        this.lookups = lookups;
+        this.policies = policies;
         this.circuits = circuits;
-        this.paymentTool = paymentTool;
-        this.payments = payments;
-        this.payees = payees;
-        this.references = references;
-        this.totals = totals;
-        this.switches = switches;
-        this.scores = scores;
+        this.spans = spans;
         this.clock = clock;
     }
 
-    public DecisionPort seenBy(String caller, String runId) {
-        long startedAt = clock.millis();
-        return new DecisionPort() {
-            private Duration elapsed = Duration.ZERO;
-
-            @Override
-            public <A> A ask(Query<A> question) {
-                A answer = question.answerType().cast(answer(question, caller, runId));
-                elapsed = Duration.ofMillis(Math.max(elapsed.toMillis(), clock.millis() - startedAt));
-                return answer;
-            }
-
-            @Override
-            public Duration elapsed() {
-                return elapsed;
-            }
-        };
+    public DecidedRun decide(String runId, Submission submission) {
+        return run(runId, submission, firstTask(submission, false));
     }
 
-    /** The whole record of a pass that has been decided. */
-    public List<RunEvent> recordOf(RecordingPort journal) {
-        List<RunEvent> events = journal.events();
-        return Stream.concat(events.stream(), remote.notesOn(events).stream()).toList();
+    /** Decides as usual, but reads the order even if an open circuit or a rule would refuse it. */
+    public DecidedRun preview(String runId, Submission submission) {
+        return run(runId, submission, firstTask(submission, true));
     }
 
-    private Object answer(Query<?> question, String caller, String runId) {
-        if (question instanceof Lookups.Circuit lookup) {
-            return snapshot(circuits.named(lookup.name()));
-        } else if (question instanceof Lookups.Tools) {
-            return new Lookups.ToolStates(switches.disabledFor(caller));
-        } else if (question instanceof Lookups.Payees lookup) {
-            return new Lookups.PayeeMatches(
-                    lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words()));
-        } else if (question instanceof Lookups.Payments lookup) {
-            return find(caller, lookup);
-        } else if (question instanceof Lookups.Reference lookup) {
-            return references.holder(caller, requireNonNull(ReferenceRepository.hash(lookup.reference())), runId);
-        } else if (question instanceof Lookups.Allowance lookup) {
-            return new Lookups.Standing(
-                    totals.spent(caller, lookup.money().currency(), TotalsRepository.dayOf(clock.instant())),
-                    paymentTool.objectionTo(lookup.money()).orElse(null));
-        } else if (question instanceof Lookups.Score lookup) {
-            return scores.last(caller, lookup.payee(), clock.instant());
-        } else if (question instanceof ModelCall call) {
-            return remote.ask(call);
+    /** Carries a paused run on from its last turn, with more budget. */
+    public DecidedRun resume(Run paused, String approver, Budget more) {
+        Task before = paused.resumption();
+        Budget budget = requireNonNull(before.budget()).plus(more);
+        List<RunEvent> events = new ArrayList<>();
+        events.add(RunEvent.outsideRun("resumed", clock.instant(), Map.of("by", approver, "more", more)));
+        DecidedRun pass = run(
+                paused.id(),
+                new Submission(before.request(), paused.origin(), budget),
+                new Task(
+                        before.request(),
+                        policies.idOf(paused.origin().caller()),
+                        false,
+                        before.turns(),
+                        before.spent(),
+                        budget));
+        events.addAll(pass.events());
+        return new DecidedRun(
+                paused.id(), pass.submission(), pass.decision(), events, paused.resumes() + 1, paused.createdAt());
+    }
+
+    private DecidedRun run(String runId, Submission submission, Task task) {
+        Instant startedAt = clock.instant();
+        String caller = task.request().caller();
+        RecordingPort port = new RecordingPort(new LivePort(query -> answer(query, caller, runId), clock), clock);
+        Decision decision = DecisionEngine.decide(task, policies.of(caller), port);
+        List<RunEvent> events = new ArrayList<>(port.events());
+        events.addAll(RemoteCallEvents.about(port.events(), chatModel, circuits, clock.instant()));
+        return new DecidedRun(runId, submission, decision, events, 0, startedAt);
+    }
+
+    /** Answers one of the engine's queries. Each answer is recorded, so that the run can be replayed. */
+    private Object answer(Query<?> query, String caller, String runId) {
+        if (query instanceof ModelCall call) {
+            return askModel(call);
         }
-        return remote.ask((AgentCall) question);
+        return query instanceof AgentCall call ? askRiskAgent(call) : lookups.answer(query, caller, runId);
     }
 
-    /** The decider reads a circuit only in order to call through it, so a "no" here is a refused call. */
-    private static CircuitSnapshot snapshot(Circuit circuit) {
-        CircuitSnapshot snapshot = circuit.snapshot();
-        if (!snapshot.admitting()) {
-            circuit.countRefusal();
-        }
-        return snapshot;
+    /** Offers the tools to the model, and returns its choice. */
+    private ModelReply askModel(ModelCall call) {
+        return throughCircuit(
+                        call.circuit(),
+                        call.timeout().plus(call.delay()),
+                        () -> chatModel.ask(call),
+                        reply -> Optional.ofNullable(reply.healthy() ? null : reply.failure())
+                                .map(failure -> EnumNames.of(failure.cause())))
+                .orElseGet(() -> ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open."));
     }
 
-    private Lookups.PaymentMatches find(String caller, Lookups.Payments lookup) {
-        try {
-            return new Lookups.PaymentMatches(
-                    payments.matching(caller, lookup).stream()
-                            .map(Payment::summary)
-                            .toList(),
-                    false);
-        } catch (DataAccessException failure) {
-            log.warn("A payment look-up failed: {}", failure.getClass().getSimpleName());
-            return new Lookups.PaymentMatches(List.of(), true);
+    private AgentReply askRiskAgent(AgentCall call) {
+        return throughCircuit(
+                        AgentCall.circuitOf(call.agent()),
+                        call.timeout(),
+                        () -> riskAgents.ask(call),
+                        reply -> reply.healthy()
+                                ? Optional.empty()
+                                : Optional.of(requireNonNullElse(reply.cause(), "failed")))
+                .orElseGet(() -> AgentReply.without(AgentReply.Verdict.FAILED, "circuit_open"));
+    }
+
+    private <T> Optional<T> throughCircuit(
+            String name, Duration timeout, Supplier<T> call, Function<T, Optional<String>> faultIn) {
+        return circuits.named(name).call(timeout, timeout, timeLeft -> spans.around(name, call), faultIn);
+    }
+
+    /** What a preview of this request may wait for. */
+    public Wait waitToRead(AgentRequest request) {
+        Policy policy = policies.of(request.caller());
+        if (request.instruction() != null && !policy.models().isEmpty()) {
+            return Wait.MODEL;
         }
+        return policy.riskAgent() != null ? Wait.RISK_AGENT : Wait.NONE;
+    }
+
+    /** What deciding this request may wait for. While the payment circuit is open, only a question reaches the model. */
+    public Wait waitToDecide(AgentRequest request) {
+        Wait wait = waitToRead(request);
+        if (wait == Wait.NONE
+                || circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().admitting()) {
+            return wait;
+        }
+        boolean question = wait == Wait.MODEL
+                && OrderReader.read(
+                                request.goal(), policies.of(request.caller()).defaultCurrency())
+                        .asksAboutPayments();
+        return question ? wait : Wait.NONE;
+    }
+
+    private Task firstTask(Submission submission, boolean preview) {
+        AgentRequest request = submission.request();
+        return new Task(request, policies.idOf(request.caller()), preview, List.of(), Budget.NONE, submission.budget());
     }
 }

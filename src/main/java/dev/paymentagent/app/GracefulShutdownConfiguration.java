@@ -1,6 +1,6 @@
 package dev.paymentagent.app;
 
-import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.policy.PolicyFactory;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -18,7 +18,7 @@ class GracefulShutdownConfiguration {
 
     @Bean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
     DefaultLifecycleProcessor lifecycleProcessor(
-            Environment environment, PolicyFactory policies, PaymentSettings settings) {
+            Environment environment, PolicyFactory policies, LedgerSettings settings) {
         // Every caller has the same deadlines.
         Duration longest = policies.defaultPolicy().longestRun().plus(settings.providerTimeout());
         Duration drainTime = Binder.get(environment)

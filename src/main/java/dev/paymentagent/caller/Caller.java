@@ -5,16 +5,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is asking.
+ * An authenticated user of the API.
  *
- * @param payer the only one that this caller may charge, if it is bound to one
+ * @param payer the only payer that this caller may charge, if it is bound to one
  * @param soleUser true when no callers are configured, so that there is nobody else to approve
  */
 public record Caller(String name, Set<Role> roles, @Nullable Payer payer, boolean soleUser) {
 
     public static final Caller LOCAL = new Caller("local", Set.of(Role.values()), null, true);
 
-    /** The caller whose data this one is confined to, or null for approvers and operators, who read everyone's. */
+    /** This caller's name if it may read only its own data. Null for approvers and operators, who read everyone's. */
     public @Nullable String confinedTo() {
         return roles.contains(Role.APPROVER) || roles.contains(Role.OPERATOR) ? null : name;
     }

@@ -1,14 +1,17 @@
 package dev.paymentagent.caller;
 
 import dev.paymentagent.agent.api.Limits;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.SettingException;
 import java.math.BigDecimal;
+import java.util.Currency;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Limits in one currency. A field that is not set keeps the value beneath it. */
+/** Limits in one currency. A field that is not set keeps the more general value. */
 public record LimitSettings(
         @Nullable BigDecimal perPayment,
         @Nullable BigDecimal perDay,
@@ -20,25 +23,33 @@ public record LimitSettings(
     public static final Map<String, Limits> DEFAULTS = Map.of("USD", USUAL, "EUR", USUAL, "GBP", USUAL);
 
     public static Map<String, Limits> overlay(
-            String prefix, Map<String, LimitSettings> settings, Map<String, Limits> beneath) {
-        Map<String, Limits> limits = new TreeMap<>(beneath);
+            String prefix, Map<String, LimitSettings> settings, Map<String, Limits> general) {
+        Map<String, Limits> limits = new TreeMap<>(general);
         settings.forEach((key, given) -> {
-            String code = PaymentSettings.currency(prefix + "." + key, key).getCurrencyCode();
+            String code = currency(prefix + "." + key, key).getCurrencyCode();
             limits.put(code, given.over(prefix + "." + code, Optional.ofNullable(limits.get(code))));
         });
         return limits;
     }
 
-    private Limits over(String prefix, Optional<Limits> beneath) {
-        return new Limits(
-                pick(prefix + ".per-payment", perPayment, beneath.map(Limits::perPayment)),
-                pick(prefix + ".per-day", perDay, beneath.map(Limits::perDay)),
-                pick(prefix + ".approval-above", approvalAbove, beneath.map(Limits::approvalAbove)));
+    public static Currency currency(String setting, String code) {
+        try {
+            return Money.currency(code);
+        } catch (InvalidInputException unknown) {
+            throw new SettingException(setting + ": " + unknown.getMessage());
+        }
     }
 
-    private static BigDecimal pick(String setting, @Nullable BigDecimal given, Optional<BigDecimal> beneath) {
+    private Limits over(String prefix, Optional<Limits> general) {
+        return new Limits(
+                pick(prefix + ".per-payment", perPayment, general.map(Limits::perPayment)),
+                pick(prefix + ".per-day", perDay, general.map(Limits::perDay)),
+                pick(prefix + ".approval-above", approvalAbove, general.map(Limits::approvalAbove)));
+    }
+
+    private static BigDecimal pick(String setting, @Nullable BigDecimal given, Optional<BigDecimal> general) {
         BigDecimal value = Optional.ofNullable(given)
-                .or(() -> beneath)
+                .or(() -> general)
                 .orElseThrow(() -> new SettingException(setting + " must be set: this currency has no default limits"));
         SettingException.require(
                 value.signum() >= 0 && value.compareTo(LARGEST) <= 0, setting + " must be from 0 to " + LARGEST);

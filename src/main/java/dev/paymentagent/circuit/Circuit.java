@@ -7,18 +7,26 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 
 /** Guards one dependency, for every caller and every replica. */
 public final class Circuit {
 
     private static final Logger log = LoggerFactory.getLogger(Circuit.class);
 
+    private final CircuitBreakerFactory<?, ?> factory;
     private final String name;
     private final Duration cooldown;
     private final CircuitStateMachine stateMachine;
     private final CircuitSynchronizer synchronizer;
 
-    Circuit(Resilience4jBreaker breaker, CircuitMetrics meters, CircuitRepository rows, Clock clock) {
+    Circuit(
+            CircuitBreakerFactory<?, ?> factory,
+            Resilience4jBreaker breaker,
+            CircuitMetrics meters,
+            CircuitRepository rows,
+            Clock clock) {
+        this.factory = factory;
         this.name = breaker.name();
         this.cooldown = breaker.cooldown();
         this.stateMachine = new CircuitStateMachine(breaker, meters, clock);
@@ -26,27 +34,37 @@ public final class Circuit {
     }
 
     /**
-     * Runs the work on this thread, unless the circuit refuses. Call it outside any transaction.
+     * Asks for a permit, which {@code user} must use inside the Spring Cloud circuit breaker of this circuit's name. The
+     * breaker counts failures in this process. The permit adds what it lacks: the open state and the one trial are
+     * shared by all replicas. Call this outside any transaction.
      *
-     * @param work is given the timeout that applies, and must keep to it; what it throws is a failure, and is rethrown
-     * @param faultIn names the cause when a result shows the dependency unhealthy, as one of a fixed set of lower-case
-     *     codes such as "timeout"
-     * @return the work's result, or nothing if it was refused and did not run
+     * @return what {@code user} returned, or nothing if the circuit refused. What the call threw is rethrown
      */
+    public <T> Optional<T> withPermit(Duration timeout, Duration trialTimeout, Function<Permit<T>, Optional<T>> user) {
+        Optional<SharedState> lease = stateMachine.claimTrialIfDue(() -> claimTrial(trialTimeout));
+        CircuitStateMachine.Admitted<T> admitted =
+                stateMachine.admit(lease, timeout, trialTimeout, user).orElse(null);
+        if (admitted == null || !admitted.permit().used()) {
+            countRefusal();
+            return Optional.empty();
+        }
+        if (admitted.moved()) {
+            share();
+        }
+        admitted.permit().rethrowFailure();
+        return admitted.result();
+    }
+
+    /** Takes a permit and makes {@link Permit#call} inside the circuit breaker. Returns nothing if the circuit refused. */
     public <T> Optional<T> call(
             Duration timeout,
             Duration trialTimeout,
             Function<Duration, T> work,
             Function<T, Optional<String>> faultIn) {
-        GuardedCall<T> call = new GuardedCall<>(work, faultIn);
-        Optional<SharedState> lease = stateMachine.claimTrialIfDue(() -> claimTrial(trialTimeout));
-        if (stateMachine.pass(call, lease, timeout, trialTimeout)) {
-            share();
-        }
-        if (!call.performed()) {
-            countRefusal();
-        }
-        return call.outcome();
+        return withPermit(
+                timeout,
+                trialTimeout,
+                permit -> factory.create(name).run(() -> permit.call(work, faultIn), failure -> permit.result()));
     }
 
     /** Never waits for the database. */

@@ -31,10 +31,9 @@ public final class CircuitRegistry {
             Clock clock) {
         this.rows = rows;
         BreakerSettings.take(registry, names).forEach((name, set) -> {
-            var breaker = new Resilience4jBreaker(
-                    factory, registry.circuitBreaker(name, BreakerSettings.effective(set, clock)));
+            var breaker = new Resilience4jBreaker(registry.circuitBreaker(name, BreakerSettings.effective(set, clock)));
             var meters = new CircuitMetrics(metrics, name, set.getSlowCallDurationThreshold(), clock.millis());
-            byName.put(name, new Circuit(breaker, meters, rows, clock));
+            byName.put(name, new Circuit(factory, breaker, meters, rows, clock));
         });
         // No call may pass before we know whether its circuit was left open.
         follow();

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,48 +58,54 @@ final class CircuitStateMachine {
         }
     }
 
-    /**
-     * Performs the call if the circuit is closed or the lease is the current one.
-     *
-     * @return whether its result opened or closed the circuit
-     */
-    boolean pass(GuardedCall<?> call, Optional<SharedState> lease, Duration timeout, Duration trialTimeout) {
+    /** @param moved whether the call's result opened or closed the circuit */
+    record Admitted<T>(Permit<T> permit, Optional<T> result, boolean moved) {}
+
+    /** Gives a permit to {@code user} if the circuit is closed, or if the lease is the current trial's. */
+    <T> Optional<Admitted<T>> admit(
+            Optional<SharedState> lease,
+            Duration timeout,
+            Duration trialTimeout,
+            Function<Permit<T>, Optional<T>> user) {
         return locked(now -> {
             boolean trial = lease.filter(position::equals).isPresent();
             if (!trial && !position.is(Phase.CLOSED)) {
-                return false;
+                return Optional.empty();
             }
             long admittedIn = epoch;
-            breaker.run(call, () -> {
-                performUnlocked(call, trial ? trialTimeout : timeout);
-                return epoch == admittedIn && !call.failedInAStall();
+            Permit<T> permit = new Permit<>(trial ? trialTimeout : timeout, (made, call) -> {
+                runUnlocked(made, call);
+                breaker.report(made.fault(), epoch == admittedIn && !made.failedInAStall());
             });
-            boolean late = epoch != admittedIn || call.failedInAStall();
+            Optional<T> result = user.apply(permit);
+            boolean late = epoch != admittedIn || permit.failedInAStall();
             if (trial) {
-                meters.trial(late ? "late" : call.fault().isPresent() ? "failure" : "success");
+                meters.trial(late ? "late" : permit.fault().isPresent() ? "failure" : "success");
             }
-            if (late || !call.performed() || !(trial || breaker.isOpen())) {
-                return false;
+            boolean moved = !late && permit.used() && (trial || breaker.isOpen());
+            if (moved) {
+                int failures = trial ? position.failures() + 1 : breaker.failures();
+                long end = clock.millis();
+                unsaved = breaker.isOpen()
+                        ? SharedState.open(end, breaker.cooldown(), failures)
+                        : SharedState.closed(end);
+                enter(unsaved);
             }
-            int failures = trial ? position.failures() + 1 : breaker.failures();
-            long end = clock.millis();
-            unsaved = breaker.isOpen() ? SharedState.open(end, breaker.cooldown(), failures) : SharedState.closed(end);
-            enter(unsaved);
-            return true;
+            return Optional.of(new Admitted<>(permit, result, moved));
         });
     }
 
-    /** Resilience4j takes its permit before this and records the result after it, both under our lock. */
-    private void performUnlocked(GuardedCall<?> call, Duration timeout) {
+    /** Resilience4j admits the call before this and records its result after it, both under our lock. */
+    private void runUnlocked(Permit<?> permit, Runnable call) {
         meters.attempt();
         long start = clock.millis();
         lock.unlock();
         try {
-            call.perform(timeout);
+            call.run();
         } finally {
             lock.lock();
         }
-        meters.finished(Duration.ofMillis(catchUp() - start), call.fault());
+        meters.finished(Duration.ofMillis(catchUp() - start), permit.fault());
     }
 
     void countRefusal() {

@@ -7,14 +7,11 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig.SlidingWindowT
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 
 /** The Resilience4j breaker that counts a circuit's results and decides when it trips. Used under the gate's lock. */
 final class Resilience4jBreaker {
 
-    private final CircuitBreakerFactory<?, ?> factory;
     private final CircuitBreaker resilience4j;
     private final CircuitBreakerConfig config;
     private final Duration cooldown;
@@ -23,31 +20,24 @@ final class Resilience4jBreaker {
     private int streak;
     private @Nullable Instant lastFailureAt;
 
-    Resilience4jBreaker(CircuitBreakerFactory<?, ?> factory, CircuitBreaker resilience4j) {
-        this.factory = factory;
+    Resilience4jBreaker(CircuitBreaker resilience4j) {
+
         this.resilience4j = resilience4j;
         this.config = resilience4j.getCircuitBreakerConfig();
         this.cooldown = BreakerSettings.cooldown(config);
     }
 
-    /** @param perform performs the call, and says whether its result still counts */
-    void run(GuardedCall<?> call, BooleanSupplier perform) {
-        // The fallback has nothing to do: the call holds the result, or shows that the work never ran.
-        factory.create(name()).run(() -> judge(call, perform.getAsBoolean()), failure -> false);
-    }
-
-    private boolean judge(GuardedCall<?> call, boolean counts) {
+    /** Throws for a failure or for a result that no longer counts, which is how Resilience4j learns of either. */
+    void report(Optional<String> fault, boolean counts) {
         if (!counts) {
             throw new LateResult();
         }
-        Optional<String> fault = call.fault();
         if (fault.isPresent()) {
             streak++;
             lastFailureAt = config.getClock().instant();
             throw new Fault(fault.get());
         }
         streak = 0;
-        return true;
     }
 
     /** Puts Resilience4j where the circuit stands, so that the actuator tells the truth. */

@@ -2,10 +2,10 @@ package dev.paymentagent.cli;
 
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.policy.AgentSettings;
 import dev.paymentagent.policy.PolicyFactory;
+import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ThresholdSettings;
 import dev.paymentagent.replay.EvalFile;
 import dev.paymentagent.replay.Evaluation;
@@ -73,7 +73,7 @@ final class EvalCommand {
     }
 
     private static PolicyFactory policies(Binder binder, ChatModelClient chat) {
-        PaymentSettings settings = binder.bindOrCreate("payments", PaymentSettings.class);
+        PolicySettings settings = binder.bindOrCreate("payments", PolicySettings.class);
         return new PolicyFactory(
                 settings,
                 binder.bindOrCreate("payments.agent", AgentSettings.class),

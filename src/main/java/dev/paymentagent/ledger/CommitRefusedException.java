@@ -5,32 +5,27 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.support.ErrorCode;
 import java.util.List;
 
-/** Rolls a commit back, because it found what deciding could not know: a racing request got there first. */
-public final class CommitRefusedException extends RuntimeException {
+/** Rolls a transaction back when it finds something that changed after the decision. It never leaves this package. */
+final class CommitRefusedException extends RuntimeException {
 
-    private final transient Outcome ruling;
+    private final transient Outcome refusal;
     private final transient List<BrakeTrip> trips;
 
-    CommitRefusedException(Outcome ruling, BrakeTrip... trips) {
-        super(ruling.message(), null, false, false);
-        this.ruling = ruling;
+    CommitRefusedException(Outcome refusal, BrakeTrip... trips) {
+        super(refusal.message(), null, false, false);
+        this.refusal = refusal;
         this.trips = List.of(trips);
     }
 
-    static CommitRefusedException by(BrakeTrip rule) {
+    static CommitRefusedException breaking(BrakeTrip rule) {
         return new CommitRefusedException(Outcome.refuse(ErrorCode.POLICY_DENIED, rule.reason()), rule);
     }
 
-    static CommitRefusedException keyTaken() {
-        return new CommitRefusedException(
-                Outcome.refuse(ErrorCode.IN_PROGRESS, "Another copy of this request took its key first."));
+    Outcome refusal() {
+        return refusal;
     }
 
-    public Outcome ruling() {
-        return ruling;
-    }
-
-    public List<BrakeTrip> trips() {
+    List<BrakeTrip> trips() {
         return trips;
     }
 }

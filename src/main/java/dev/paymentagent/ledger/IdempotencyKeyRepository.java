@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Idempotency keys. The primary key is what makes one of many racing copies the only one to pay. */
+/** Idempotency keys. The table's primary key lets only one of several concurrent requests with the same key pay. */
 @Repository
 public class IdempotencyKeyRepository {
 
@@ -20,7 +20,7 @@ public class IdempotencyKeyRepository {
         this.jdbc = jdbc;
     }
 
-    /** A claim that has run out is no use: its run died before it committed anything. */
+    /** An expired claim is ignored, because its run stopped before it stored anything. */
     public Optional<Use> find(String hash, Instant now) {
         return jdbc.sql(
                         "select * from idempotency_keys where key_hash = ? and (claimed_until is null or claimed_until > ?)")
@@ -37,7 +37,7 @@ public class IdempotencyKeyRepository {
         return take(key, runId, now, until);
     }
 
-    /** Gives the key for good to a run that has a payment, or is paused. */
+    /** Gives the key permanently to a run that has a payment, or is paused. */
     public boolean bind(IdempotencyKey key, String runId, Instant now) {
         return take(key, runId, now, null);
     }

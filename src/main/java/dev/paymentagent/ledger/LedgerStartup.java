@@ -1,15 +1,21 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
-import java.time.Clock;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
-/** Checks that the database is this provider's, and after a crash frees what the dead process held. */
+/** Checks at start-up that the database belongs to this provider, and frees what a crashed process was holding. */
 @Component
-class LedgerStartup {
+public class LedgerStartup implements InitializingBean {
+
+    private final Transactions transactions;
+    private final InstallationRepository installation;
+    private final PaymentProvider provider;
+    private final Database database;
+    private final IdempotencyKeyRepository keys;
+    private final CheckSchedule checks;
 
     LedgerStartup(
             Transactions transactions,
@@ -17,16 +23,23 @@ class LedgerStartup {
             PaymentProvider provider,
             Database database,
             IdempotencyKeyRepository keys,
-            PaymentUpdates updates,
-            PaymentSettings settings,
-            Clock clock) {
+            CheckSchedule checks) {
+        this.transactions = transactions;
+        this.installation = installation;
+        this.provider = provider;
+        this.database = database;
+        this.keys = keys;
+        this.checks = checks;
+    }
+
+    @Override
+    public void afterPropertiesSet() {
         transactions.run(() -> {
             installation.require(provider.name(), provider.mode());
-            // On PostgreSQL they may be a living replica's, so there they are left to run out.
+            // On PostgreSQL, claims and leases may belong to a running replica, so they are left to expire.
             if (database.sqlite()) {
                 keys.dropClaimsEndingBefore(Long.MAX_VALUE);
-                updates.abandonAttempts(
-                        clock.instant().plus(settings.reconciler().firstDelay()));
+                checks.abandonAttempts();
             }
         });
     }

@@ -37,10 +37,17 @@ public record Payment(
 
     public record Hold(String reason, Instant expiresAt) {}
 
-    /** Who decided something about it, and why. */
+    /** Who approved, rejected, withdrew or resolved a payment, and why. */
     public record Review(String by, @Nullable String reason, Instant at) {}
 
-    /** How far sending and settling have got. The columns of the same names say what each means. */
+    /**
+     * How far sending and settling have got.
+     *
+     * @param sentAt set just before the first call that could move money
+     * @param attemptUntil the end of the lease of an attempt that is under way
+     * @param checks how many times the reconciler has asked the provider without a result
+     * @param version goes up whenever the payment changes hands, which stops its earlier owner from changing it
+     */
     public record Tracking(
             @Nullable Instant sentAt, @Nullable Instant attemptUntil, int checks, boolean flagged, int version) {}
 
@@ -64,23 +71,28 @@ public record Payment(
                 new Tracking(null, null, 0, false, 0));
     }
 
-    /** A fresh payment as its first commit stores it. */
-    public Payment attempting(@Nullable LocalDate day, Instant until) {
+    /** This new payment as it was stored. Reading it back would hold the lock on the daily total for longer. */
+    Payment leased(@Nullable LocalDate day, Instant until) {
         return new Payment(
                 id,
                 terms,
                 status,
                 createdAt,
-                providerId,
-                code,
-                providerError,
+                null,
+                null,
+                null,
                 refunded,
                 refundPending,
                 day,
-                hold,
-                review,
-                resolution,
+                null,
+                null,
+                null,
                 new Tracking(null, until, 0, false, 0));
+    }
+
+    /** Whether its amount counts towards a daily limit or, for a refund, towards what its charge has had refunded. */
+    public boolean reservesAmount() {
+        return status == PaymentStatus.PENDING || status == PaymentStatus.SUCCEEDED;
     }
 
     /** When its attempt began. A held payment's began when it was approved. */

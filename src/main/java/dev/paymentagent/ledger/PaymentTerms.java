@@ -1,17 +1,23 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a payment that is frozen at its first commit. An approver approves exactly this.
+ * The part of a payment that never changes once it is stored. An approver approves exactly this.
  *
  * @param payeeName null in a payment that was rebuilt from the provider's books, or made by release 0.1.0
- * @param referenceHash outlives {@code reference} in a payment rebuilt from the provider's books
+ * @param referenceHash is all that is left of the reference in a payment rebuilt from the provider's books
  */
 public record PaymentTerms(
         String runId,
@@ -27,4 +33,46 @@ public record PaymentTerms(
         @Nullable String reference,
         @Nullable String referenceHash,
         @Nullable IdempotencyKey key,
-        DecidedBy decidedBy) {}
+        DecidedBy decidedBy) {
+
+    static PaymentTerms ofCharge(DecidedRun decided, Intent intent) {
+        AgentRequest request = decided.request();
+        Payee payee = intent.payee();
+        return new PaymentTerms(
+                decided.id(),
+                request.caller(),
+                PaymentKind.CHARGE,
+                intent.money(),
+                requireNonNull(request.payer()),
+                payee == null ? null : payee.id(),
+                payee == null ? null : payee.name(),
+                payee == null ? null : payee.account(),
+                null,
+                null,
+                request.reference(),
+                ReferenceRepository.hash(request.reference()),
+                decided.submission().key(),
+                decided.decision().decidedBy());
+    }
+
+    /** A refund has the payer and the payee of its charge. */
+    static PaymentTerms ofRefund(DecidedRun decided, Intent intent, Payment charge) {
+        AgentRequest request = decided.request();
+        PaymentTerms original = charge.terms();
+        return new PaymentTerms(
+                decided.id(),
+                request.caller(),
+                PaymentKind.REFUND,
+                intent.money(),
+                original.payer(),
+                original.payee(),
+                original.payeeName(),
+                original.destination(),
+                charge.id(),
+                charge.providerId(),
+                request.reference(),
+                ReferenceRepository.hash(request.reference()),
+                decided.submission().key(),
+                decided.decision().decidedBy());
+    }
+}

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Every change to a payment's row. Each is a compare-and-set, and says whether it won. */
+/** The SQL that changes a payment's row. A method that returns a boolean is a compare-and-set, and says if it succeeded. */
 @Repository
 public class PaymentUpdates {
 
@@ -64,8 +64,8 @@ public class PaymentUpdates {
                 .update();
     }
 
-    public boolean approve(Payment held, Lease lease) {
-        return owned(
+    boolean approve(Payment held, Lease lease) {
+        return compareAndSet(
                 held,
                 "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?",
                 lease.until().toEpochMilli(),
@@ -73,19 +73,18 @@ public class PaymentUpdates {
     }
 
     /** Undoes an approval whose attempt the circuit refused. */
-    public boolean returnToWaiting(Payment approved) {
-        return owned(approved, """
+    boolean returnToWaiting(Payment approved) {
+        return compareAndSet(approved, """
                 status = 'awaiting_approval', version = version + 1, sent_at = null, attempt_until = null,
                 next_check_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""");
     }
 
-    /** Must be committed before the call that can move money. Only this provider id may ever be confirmed. */
     public boolean markSent(Payment pending, @Nullable String providerId, Instant now) {
-        return owned(pending, "sent_at = ?, provider_id = ?", now.toEpochMilli(), providerId);
+        return compareAndSet(pending, "sent_at = ?, provider_id = ?", now.toEpochMilli(), providerId);
     }
 
-    public boolean leaveInDoubt(Payment pending, ProviderAnswer answer, Instant checkAt) {
-        return owned(
+    boolean leavePending(Payment pending, ProviderAnswer answer, Instant checkAt) {
+        return compareAndSet(
                 pending,
                 "attempt_until = null, next_check_at = coalesce(prompted_at, ?),"
                         + " provider_id = coalesce(provider_id, ?), code = ?",
@@ -94,14 +93,14 @@ public class PaymentUpdates {
                 answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
     }
 
-    public void noteProviderError(String id, ProviderError error) {
+    void noteProviderError(String id, ProviderError error) {
         jdbc.sql("update payments set provider_error = ? where id = ?")
                 .params(Json.write(error), id)
                 .update();
     }
 
     /** For an unpaid charge that the provider may still hold open. The reconciler cancels what it finds. */
-    public void cancelLater(String id, @Nullable String providerId, Instant at) {
+    void cancelLater(String id, @Nullable String providerId, Instant at) {
         jdbc.sql("update payments set next_check_at = ?, provider_id = coalesce(provider_id, ?)"
                         + " where id = ? and status in ('declined', 'failed')")
                 .param(at.toEpochMilli())
@@ -110,17 +109,17 @@ public class PaymentUpdates {
                 .update();
     }
 
-    /** Takes the payment from whoever had it. If the taker dies, it falls due again at {@code retryAt}. */
-    public boolean takeOver(Payment payment, @Nullable Instant retryAt) {
-        return owned(
+    /** Raises the version, so that any earlier attempt or check can no longer change the payment. */
+    boolean takeOver(Payment payment, @Nullable Instant retryAt) {
+        return compareAndSet(
                 payment,
                 "version = version + 1, attempt_until = null, prompted_at = null, next_check_at = ?",
                 Rows.millis(retryAt));
     }
 
     /** Counts a look-up that settled nothing. With no {@code next}, only a webhook brings another. */
-    public boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
-        return owned(
+    boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
+        return compareAndSet(
                 payment,
                 "checks = checks + 1, next_check_at = coalesce(prompted_at, ?), flagged = ?",
                 Rows.millis(next),
@@ -128,13 +127,13 @@ public class PaymentUpdates {
     }
 
     /** Keeps the version, so that a look-up under way can still correct the payment. */
-    public boolean clearFlag(Payment settled) {
-        return owned(settled, "flagged = 0");
+    boolean clearFlag(Payment settled) {
+        return compareAndSet(settled, "flagged = 0");
     }
 
     /**
-     * A paid charge stays paid, whoever learnt it. Any other ending counts only from the payment's present owner. A
-     * refund can still fail after succeeding, so a webhook that came meanwhile keeps its look-up.
+     * A charge's success is accepted at any version, because a paid charge stays paid. Every other status needs the
+     * current version. A refund can fail after it has succeeded, so a check that a webhook asked for stays scheduled.
      */
     public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
         return jdbc.sql("""
@@ -155,7 +154,7 @@ public class PaymentUpdates {
     }
 
     /** For a payment that the provider's books show was sent, whatever our row says. */
-    public void reopen(String id, String providerId, Instant sentAt, Instant checkAt) {
+    void reopen(String id, String providerId, Instant sentAt, Instant checkAt) {
         jdbc.sql("""
                         update payments set status = 'pending', provider_id = ?, sent_at = ?, next_check_at = ?,
                             attempt_until = null, code = null, version = version + 1 where id = ?""")
@@ -163,7 +162,7 @@ public class PaymentUpdates {
                 .update();
     }
 
-    public void review(String id, Payment.Review review) {
+    void review(String id, Payment.Review review) {
         jdbc.sql("update payments set reviewed_by = ?, review_reason = ?, reviewed_at = ? where id = ?")
                 .param(review.by())
                 .param(review.reason())
@@ -172,7 +171,7 @@ public class PaymentUpdates {
     }
 
     /** Leaves an approval as it is. A payment with no review gets the resolution as its review too. */
-    public void resolve(String id, Payment.Review resolution) {
+    void resolve(String id, Payment.Review resolution) {
         jdbc.sql("""
                         update payments set resolved_by = :by, resolve_reason = :reason, resolved_at = :at,
                             review_reason = case when reviewed_by is null then :reason else review_reason end,
@@ -185,7 +184,7 @@ public class PaymentUpdates {
                 .update();
     }
 
-    public void countOn(String id, @Nullable LocalDate day) {
+    void countOn(String id, @Nullable LocalDate day) {
         jdbc.sql("update payments set counted_on = ? where id = ?")
                 .param(day == null ? null : day.toString())
                 .param(id)
@@ -193,10 +192,10 @@ public class PaymentUpdates {
     }
 
     /**
-     * Brings a look-up forward, at no cost in tries. It waits for an attempt under way. A paid charge is final, unless
-     * it may have been a person who said that it was paid.
+     * Brings the next check forward without counting it, but not ahead of an attempt that is under way. A paid charge
+     * is not checked again, unless an operator may have resolved it as paid.
      */
-    public void prompt(String id, Instant now) {
+    void prompt(String id, Instant now) {
         jdbc.sql("""
                         update payments set prompted_at = :now,
                             next_check_at = case when attempt_until is not null or next_check_at < :now
@@ -205,15 +204,15 @@ public class PaymentUpdates {
                         where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded' and reviewed_by is null)""").param("now", now.toEpochMilli()).param("id", id).update();
     }
 
-    /** For a database's only process, at start-up: whatever was being attempted died with the last one. */
-    public void abandonAttempts(Instant checkAt) {
+    /** Ends the lease of every attempt. It is for start-up, when no other process can be using the database. */
+    void abandonAttempts(Instant checkAt) {
         jdbc.sql("update payments set attempt_until = null, next_check_at = ?"
                         + " where status = 'pending' and status <> 'succeeded' and attempt_until is not null")
                 .param(checkAt.toEpochMilli())
                 .update();
     }
 
-    private boolean owned(Payment payment, String changes, @Nullable Object... values) {
+    private boolean compareAndSet(Payment payment, String changes, @Nullable Object... values) {
         JdbcClient.StatementSpec update =
                 jdbc.sql("update payments set " + changes + " where id = ? and status = ? and version = ?");
         for (Object value : values) {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** What a provider keeps for us: enough ids and hashes to rebuild a lost row with its key, and no text. */
+/** The metadata that the provider stores with a payment. Its ids and hashes can rebuild a lost row, and hold no user's text. */
 public final class ProviderTags {
 
     /** The caller of the test payment that the {@code check} command makes. That payment is in no ledger. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The references that are taken: each by one run of a caller, for as long as that run has paid or still might. */
+/** The references that are in use. One run holds each of a caller's references, for as long as it has paid or might pay. */
 @Repository
 public class ReferenceRepository {
 

@@ -2,26 +2,28 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Limits;
+import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Sha256;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** What a payment holds while it might move money: its key, its reference, and its share of a limit. Inside commits only. */
+/**
+ * What a payment holds while it might move money: its idempotency key, its reference, and its share of a daily limit
+ * or of a refundable amount. They are taken and released only inside the ledger's transactions.
+ */
 @Component
 public class Reservations {
 
@@ -30,8 +32,7 @@ public class Reservations {
     private final TotalsRepository totals;
     private final PaymentRepository payments;
     private final PaymentUpdates updates;
-    private final ToolSwitchRepository switches;
-    private final PolicyRegistry policies;
+    private final AuthorityCheck authority;
     private final Clock clock;
 
     Reservations(
@@ -40,67 +41,82 @@ public class Reservations {
             TotalsRepository totals,
             PaymentRepository payments,
             PaymentUpdates updates,
-            ToolSwitchRepository switches,
-            PolicyRegistry policies,
+            AuthorityCheck authority,
             Clock clock) {
         this.keys = keys;
         this.references = references;
         this.totals = totals;
         this.payments = payments;
         this.updates = updates;
-        this.switches = switches;
-        this.policies = policies;
+        this.authority = authority;
         this.clock = clock;
     }
 
-    public void takeNames(DecidedRun decided, @Nullable String paymentId) {
-        if (!decided.submission().stillWanted().test(decided.runId())) {
+    /** What the caller has paid or reserved in this UTC day. */
+    public BigDecimal spentToday(String caller, Currency currency) {
+        return totals.spent(caller, currency, TotalsRepository.dayOf(clock.instant()));
+    }
+
+    public Lookups.ReferenceHolder holderOf(String caller, String reference, String otherThanRun) {
+        return references.holder(caller, Sha256.of(reference), otherThanRun);
+    }
+
+    void takeKeyAndReference(DecidedRun decided, @Nullable String paymentId) {
+        if (!decided.submission().stillWanted().test(decided.id())) {
             throw new CommitRefusedException(
                     Outcome.refuse(ErrorCode.NOT_PAID, "The request was withdrawn before any money moved."));
         }
-        IdempotencyKey key = decided.key();
-        if (key != null && !keys.bind(key, decided.runId(), clock.instant())) {
-            throw CommitRefusedException.keyTaken();
-        }
-        String reference = decided.referenceHash();
-        if (reference != null && !references.hold(decided.caller(), reference, decided.runId(), paymentId)) {
+        IdempotencyKey key = decided.submission().key();
+        if (key != null && !keys.bind(key, decided.id(), clock.instant())) {
             throw new CommitRefusedException(
-                    Outcome.duplicateOf(references.holder(decided.caller(), reference, decided.runId())));
+                    Outcome.refuse(ErrorCode.IN_PROGRESS, "Another copy of this request took its key first."));
+        }
+        String caller = decided.request().caller();
+        String reference = decided.request().reference();
+        if (reference != null && !references.hold(caller, Sha256.of(reference), decided.id(), paymentId)) {
+            throw new CommitRefusedException(Outcome.duplicateOf(holderOf(caller, reference, decided.id())));
         }
     }
 
-    /** Checks the rules that can have changed since deciding, and takes the amount. Returns the day a charge counts in. */
-    public @Nullable LocalDate reserve(PaymentTerms terms) {
-        Tool tool = Tool.moving(terms.kind());
-        if (switches.disabledFor(terms.caller()).contains(tool)) {
-            throw CommitRefusedException.by(PolicyRules.toolOff(tool));
-        }
-        Policy policy = policies.of(terms.caller());
-        Money money = terms.money();
-        PolicyRules.brokenLimit(policy, terms.kind(), money, BigDecimal.ZERO).ifPresent(broken -> {
-            throw CommitRefusedException.by(broken);
+    void requireAuthority(PaymentTerms terms) {
+        authority.objectionTo(terms).ifPresent(rule -> {
+            throw CommitRefusedException.breaking(rule);
         });
+    }
+
+    /**
+     * Checks every rule that can have changed since the decision, and reserves the amount.
+     *
+     * @return the day whose total a charge counts in, or null for a refund
+     */
+    @Nullable
+    LocalDate reserveAmount(PaymentTerms terms) {
+        requireAuthority(terms);
+        Limits limits = authority.requireWithinPolicy(terms);
+        Money money = terms.money();
         if (terms.refundOf() != null) {
             if (!totals.refundWithin(terms.refundOf(), money)) {
-                throw CommitRefusedException.by(PolicyRules.overRefundable(
+                throw CommitRefusedException.breaking(PolicyRules.overRefundable(
                         money, payments.get(terms.refundOf()).summary().refundable()));
             }
             return null;
         }
         LocalDate today = TotalsRepository.dayOf(clock.instant());
-        Limits limits = policy.limitsFor(money.currency()).orElseThrow();
         if (!totals.spendWithin(terms.caller(), money, today, limits.perDay())) {
-            throw CommitRefusedException.by(
+            throw CommitRefusedException.breaking(
                     PolicyRules.overDailyLimit(money, totals.spent(terms.caller(), money.currency(), today), limits));
         }
         return today;
     }
 
-    /** Takes amount, key and reference for money that has already moved. False if another payment has either name. */
-    public boolean force(Payment payment, Instant movedAt) {
+    /**
+     * Takes the amount, the key and the reference for money that has already moved, whatever the limits are. Returns
+     * false if another payment has the key or the reference.
+     */
+    boolean restore(Payment payment, Instant movedAt) {
         PaymentTerms terms = payment.terms();
         LocalDate day = TotalsRepository.dayOf(movedAt);
-        adjust(terms, day, terms.money().minorUnits());
+        adjustTotal(terms, day, terms.money().minorUnits());
         updates.countOn(payment.id(), terms.refundOf() == null ? day : null);
         boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
         boolean hasReference = terms.referenceHash() == null
@@ -108,25 +124,33 @@ public class Reservations {
         return hasKey && hasReference;
     }
 
-    public static boolean holdsAmount(PaymentStatus status) {
-        return status == PaymentStatus.PENDING || status == PaymentStatus.SUCCEEDED;
+    /** Releases the amount and the reference of a payment that ends unpaid. It keeps its key. */
+    void release(Payment payment) {
+        if (payment.reservesAmount()) {
+            releaseAmount(payment);
+        }
+        references.release(
+                payment.terms().caller(),
+                payment.terms().referenceHash(),
+                payment.terms().runId());
     }
 
-    public void releaseAmount(Payment payment) {
-        adjust(payment.terms(), payment.countedOn(), -payment.terms().money().minorUnits());
+    void releaseAmount(Payment payment) {
+        adjustTotal(
+                payment.terms(), payment.countedOn(), -payment.terms().money().minorUnits());
     }
 
-    public void releaseReference(String caller, @Nullable String hash, String runId) {
-        references.release(caller, hash, runId);
+    void releaseReference(AgentRequest request, String runId) {
+        references.release(request.caller(), ReferenceRepository.hash(request.reference()), runId);
     }
 
-    public void releaseKey(@Nullable IdempotencyKey key, String runId) {
+    void releaseKey(@Nullable IdempotencyKey key, String runId) {
         if (key != null) {
             keys.release(key, runId);
         }
     }
 
-    private void adjust(PaymentTerms terms, @Nullable LocalDate day, long minorUnits) {
+    private void adjustTotal(PaymentTerms terms, @Nullable LocalDate day, long minorUnits) {
         if (terms.refundOf() != null) {
             totals.adjustRefunded(terms.refundOf(), minorUnits);
         } else {

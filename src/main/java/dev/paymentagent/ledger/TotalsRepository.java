@@ -9,7 +9,10 @@ import java.util.Currency;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The running totals that limits are enforced on. Each is raised by one conditional update, so racers cannot pass it. */
+/**
+ * The running totals behind the daily limits and the refundable amounts. One conditional update raises each, so
+ * concurrent payments cannot pass a limit together.
+ */
 @Repository
 public class TotalsRepository {
 
@@ -23,7 +26,7 @@ public class TotalsRepository {
         return LocalDate.ofInstant(instant, ZoneOffset.UTC);
     }
 
-    public BigDecimal spent(String caller, Currency currency, LocalDate day) {
+    BigDecimal spent(String caller, Currency currency, LocalDate day) {
         long minorUnits = jdbc.sql(
                         "select amount_minor from daily_totals where caller = ? and currency = ? and utc_day = ?")
                 .params(caller, currency.getCurrencyCode(), day.toString())
@@ -39,12 +42,12 @@ public class TotalsRepository {
         return !money.exceeds(limit) && add(caller, money.currency(), day, money.minorUnits(), limitMinor);
     }
 
-    /** Unconditional: for giving a reservation back, and for money that has moved whether we like it or not. */
-    public void adjustSpent(String caller, Currency currency, LocalDate day, long minorUnits) {
+    /** Ignores the limit. It releases a reservation, or counts money that has already moved. */
+    void adjustSpent(String caller, Currency currency, LocalDate day, long minorUnits) {
         add(caller, currency, day, minorUnits, Long.MAX_VALUE);
     }
 
-    public boolean refundWithin(String chargeId, Money money) {
+    boolean refundWithin(String chargeId, Money money) {
         return jdbc.sql(
                                 "update payments set refunded_minor = refunded_minor + :amount"
                                         + " where id = :id and status = 'succeeded' and refunded_minor + :amount <= amount_minor")
@@ -54,7 +57,7 @@ public class TotalsRepository {
                 == 1;
     }
 
-    public void adjustRefunded(String chargeId, long minorUnits) {
+    void adjustRefunded(String chargeId, long minorUnits) {
         jdbc.sql("update payments set refunded_minor = refunded_minor + ? where id = ?")
                 .params(minorUnits, chargeId)
                 .update();

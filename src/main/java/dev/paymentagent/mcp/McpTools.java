@@ -11,6 +11,7 @@ import dev.paymentagent.processing.Desk;
 import dev.paymentagent.processing.Documents;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.Reads;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.JsonFields;
@@ -24,7 +25,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** What each tool does. Approval is not among them: the agent that asks for a payment must not grant it. */
 final class McpTools {
 
-    private static final String ENTRANCE = "mcp";
     private static final String KEY = "idempotency_key";
     private static final String PAYMENT_ID = "payment_id";
     private static final int MAX_FOUND = 20;
@@ -43,12 +43,12 @@ final class McpTools {
 
     Result pay(Caller caller, JsonFields fields, ObjectNode arguments) {
         return resultOf(
-                desk.pay(caller, ENTRANCE, key(fields), arguments.deepCopy().without(KEY)));
+                desk.pay(caller, Entrance.MCP, key(fields), arguments.deepCopy().without(KEY)));
     }
 
     Result refund(Caller caller, JsonFields fields, ObjectNode arguments) {
         JsonNode body = arguments.deepCopy().without(List.of(KEY, PAYMENT_ID));
-        return resultOf(desk.refund(caller, ENTRANCE, key(fields), fields.requiredText(PAYMENT_ID), body));
+        return resultOf(desk.refund(caller, Entrance.MCP, key(fields), fields.requiredText(PAYMENT_ID), body));
     }
 
     Result preview(Caller caller, JsonNode arguments) {
@@ -108,7 +108,7 @@ final class McpTools {
 
     private Result resultOf(PaymentResult reply) {
         Map<String, @Nullable Object> document = documents.reply(reply);
-        document.put("replayed", reply.repeated());
+        document.put("replayed", reply.replayed());
         return new Result(document, reply.code() != null);
     }
 

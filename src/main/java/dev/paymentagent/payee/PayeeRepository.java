@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The payee directory. An entry answers to its id, its name and its aliases, whatever their case or accents. */
+/** The payee directory. An entry is found by its id, its name and its aliases, whatever their case or accents. */
 @Repository
 public class PayeeRepository {
 

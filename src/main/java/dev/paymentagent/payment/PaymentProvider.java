@@ -17,6 +17,16 @@ public interface PaymentProvider {
     /** {@code test} or {@code live}. The database remembers it and refuses the other. */
     String mode();
 
+    /** Whether this provider only pretends to move money. Then callers and idempotency keys are optional. */
+    default boolean simulated() {
+        return false;
+    }
+
+    /** The payer to charge when neither the caller nor the request names one. A real provider has none. */
+    default Optional<Payer> defaultPayer() {
+        return Optional.empty();
+    }
+
     /** Why this provider cannot take the amount, if it cannot. Makes no remote call. */
     Optional<String> objectionTo(Money money);
 

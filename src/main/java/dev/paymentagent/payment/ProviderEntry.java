@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of a provider's books.
+ * One charge or refund, as the provider has recorded it.
  *
  * @param paymentId our id, or null if the entry was not made by this service
  * @param state PAID, PROCESSING, OPEN or CLOSED

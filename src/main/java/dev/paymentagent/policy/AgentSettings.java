@@ -1,5 +1,6 @@
 package dev.paymentagent.policy;
 
+import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.SettingException;
@@ -8,7 +9,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** The agent's settings other than its thresholds, which {@link ThresholdSettings} binds from the same prefix. */
 @ConfigurationProperties("payments.agent")
@@ -19,12 +24,27 @@ public record AgentSettings(
         @DefaultValue Map<RiskClass, ThresholdSettings> classes,
         @DefaultValue Map<Tool, ThresholdSettings> tools) {
 
-    /** Dearer than most models, since an unknown price must not read as free. */
-    static final Price UNKNOWN_PRICE = new Price(new BigDecimal("2.50"), BigDecimal.TEN);
+    /** This is more than most models cost, because an unknown price must not count as free. */
+    private static final Price UNKNOWN_PRICE = new Price(new BigDecimal("2.50"), BigDecimal.TEN);
 
     public AgentSettings {
         SettingException.require(
                 fallbackApprovalAbove.signum() >= 0, "payments.agent.fallback-approval-above must not be negative");
+    }
+
+    Policy.Model priced(String circuit, String model) {
+        Price price = prices.getOrDefault(model, UNKNOWN_PRICE);
+        return new Policy.Model(circuit, model, price.inputUsdPerMillion(), price.outputUsdPerMillion());
+    }
+
+    /** The general thresholds are bound here, since replay reads the same record and must not depend on Spring. */
+    @Configuration(proxyBeanMethods = false)
+    static class GeneralThresholds {
+
+        @Bean
+        ThresholdSettings thresholdSettings(Environment environment) {
+            return Binder.get(environment).bindOrCreate("payments.agent", ThresholdSettings.class);
+        }
     }
 
     public record Price(BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {

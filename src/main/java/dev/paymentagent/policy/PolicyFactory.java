@@ -10,7 +10,6 @@ import dev.paymentagent.agent.core.Prompts;
 import dev.paymentagent.agent.risk.RemoteAgents;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.LimitSettings;
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
@@ -20,52 +19,45 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** Builds each caller's policy from the settings. It needs no database, so evals can use it too. */
+/** Builds each caller's policy from the settings. It needs no database, so the {@code eval} command uses it too. */
 @Component
 public class PolicyFactory {
 
-    private final PaymentSettings settings;
+    private final PolicySettings settings;
     private final AgentSettings agent;
     private final Map<String, Thresholds> thresholds = new TreeMap<>();
     private final List<Policy.Model> models;
-    private final Map<String, Duration> agents;
+    private final Map<String, Duration> agentTimeouts;
 
     @Autowired
     PolicyFactory(
-            PaymentSettings settings,
+            PolicySettings settings,
             AgentSettings agent,
-            Environment environment,
-            ChatModelClient chat,
-            RemoteAgents remote) {
-        this(
-                settings,
-                agent,
-                Binder.get(environment).bindOrCreate("payments.agent", ThresholdSettings.class),
-                chat.models(),
-                remote.timeouts());
+            ThresholdSettings general,
+            ChatModelClient chatModel,
+            RemoteAgents remoteAgents) {
+        this(settings, agent, general, chatModel.models(), remoteAgents.timeouts());
     }
 
     /** @param modelNames by circuit, in order of preference */
     public PolicyFactory(
-            PaymentSettings settings,
+            PolicySettings settings,
             AgentSettings agent,
             ThresholdSettings general,
             Map<String, String> modelNames,
-            Map<String, Duration> agents) {
+            Map<String, Duration> agentTimeouts) {
         this.settings = settings;
         this.agent = agent;
-        this.agents = new TreeMap<>(agents);
+        this.agentTimeouts = new TreeMap<>(agentTimeouts);
         this.models = modelNames.entrySet().stream()
-                .map(model -> priced(agent, model.getKey(), model.getValue()))
+                .map(model -> agent.priced(model.getKey(), model.getValue()))
                 .toList();
         for (RiskClass riskClass : RiskClass.values()) {
             addThresholds(riskClass, general.over("payments.agent", Thresholds.DEFAULTS));
         }
-        requireConfigured(settings.riskAgent(), agents.keySet());
+        requireConfigured(settings.riskAgent(), agentTimeouts.keySet());
         SettingException.require(
                 settings.preflight().verifier() == Policy.Verifier.OFF || !models.isEmpty(),
                 "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
@@ -77,21 +69,17 @@ public class PolicyFactory {
                 "payments.risk-agent must be the name of one of payments.agents");
     }
 
-    /** That of a caller with no limits of its own. */
+    /** The policy of a caller that has no limits of its own. */
     public Policy defaultPolicy() {
-        return policyFor("");
+        return policyFor("", Map.of());
     }
 
-    public Policy policyFor(String caller) {
-        Map<String, Limits> limits =
+    public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
+        Map<String, Limits> general =
                 LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
-        PaymentSettings.CallerSettings own = settings.callers().get(caller);
-        if (own != null) {
-            limits = LimitSettings.overlay("payments.callers." + caller + ".limits", own.limits(), limits);
-        }
         return new Policy(
-                PaymentSettings.currency("payments.default-currency", settings.defaultCurrency()),
-                limits,
+                settings.currency(),
+                LimitSettings.overlay("payments.callers." + caller + ".limits", ownLimits, general),
                 thresholds,
                 models,
                 requireNonNullElse(agent.prompt(), Prompts.AGENT),
@@ -99,17 +87,12 @@ public class PolicyFactory {
                 settings.preflight().verifier(),
                 settings.preflight().maxInvalidReports(),
                 settings.riskAgent(),
-                agents,
+                agentTimeouts,
                 Policy.RULES_VERSION);
     }
 
     public Policy.Model priced(String circuit, String name) {
-        return priced(agent, circuit, name);
-    }
-
-    private static Policy.Model priced(AgentSettings agent, String circuit, String name) {
-        AgentSettings.Price price = agent.prices().getOrDefault(name, AgentSettings.UNKNOWN_PRICE);
-        return new Policy.Model(circuit, name, price.inputUsdPerMillion(), price.outputUsdPerMillion());
+        return agent.priced(circuit, name);
     }
 
     private void addThresholds(RiskClass riskClass, Thresholds general) {

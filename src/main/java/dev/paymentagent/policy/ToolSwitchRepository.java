@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The tools that an operator has switched off. Read afresh each time, so a switch reaches every replica at once. */
+/** The tools that an operator has switched off. Nothing is cached, so a switch reaches every replica at once. */
 @Repository
 public class ToolSwitchRepository {
 
@@ -27,7 +27,7 @@ public class ToolSwitchRepository {
         this.transactions = transactions;
     }
 
-    /** Off for everyone, or for this caller. */
+    /** The tools that are off for everyone, or for this caller. */
     public List<Tool> disabledFor(String caller) {
         return jdbc.sql("select distinct name from disabled_tools where caller in (?, ?) order by name")
                 .params(EVERYONE, caller)

@@ -1,6 +1,6 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.payment.Charged;
+import dev.paymentagent.agent.PaymentAgent;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.LoadLimits;
 import dev.paymentagent.support.metrics.RejectionCounter;
@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
-/** Bounds the runs that wait on a model or an agent, whichever entrance they came by, so that others still get in. */
+/** Limits how many runs wait for a model or a risk agent at once, so that other requests still get a thread. */
 @Component
 class AgentConcurrencyLimit {
 
@@ -26,14 +26,13 @@ class AgentConcurrencyLimit {
         meters.gauge("payments.runs.waiting", waiting);
     }
 
-    static PaymentResult full(Charged charged) {
-        return PaymentResult.problem(ErrorCode.OVERLOADED, FULL, charged);
-    }
-
-    /** Does the work, unless the room is full. */
-    <T> Optional<T> admit(boolean asksModel, Supplier<T> work) {
-        int bound = asksModel ? limits.maxModelRuns() : limits.maxWaitingRuns();
-        if (waiting.getAndUpdate(runs -> runs < bound ? runs + 1 : runs) >= bound) {
+    /** Does the work, or returns nothing at once if the limit is reached. */
+    <T> Optional<T> run(PaymentAgent.Wait wait, Supplier<T> work) {
+        if (wait == PaymentAgent.Wait.NONE) {
+            return Optional.of(work.get());
+        }
+        int limit = wait == PaymentAgent.Wait.MODEL ? limits.maxModelRuns() : limits.maxWaitingRuns();
+        if (waiting.getAndUpdate(runs -> runs < limit ? runs + 1 : runs) >= limit) {
             rejections.count(ErrorCode.OVERLOADED, "payments.max-model-runs is reached");
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
@@ -36,11 +37,12 @@ public class Desk {
         this.payments = payments;
     }
 
-    public PaymentResult pay(Caller caller, String entrance, @Nullable String key, JsonNode body) {
+    public PaymentResult pay(Caller caller, Entrance entrance, @Nullable String key, JsonNode body) {
         return submit(caller, entrance, key, () -> parser.payment(caller, body));
     }
 
-    public PaymentResult refund(Caller caller, String entrance, @Nullable String key, String paymentId, JsonNode body) {
+    public PaymentResult refund(
+            Caller caller, Entrance entrance, @Nullable String key, String paymentId, JsonNode body) {
         return submit(caller, entrance, key, () -> {
             if (payments.find(paymentId)
                     .filter(payment -> payment.terms().caller().equals(caller.name()))
@@ -52,16 +54,16 @@ public class Desk {
     }
 
     public Run preview(Caller caller, JsonNode body) {
-        return paymentService.preview(parser.payment(caller, body).submission("preview", null, null, null));
+        return paymentService.preview(parser.payment(caller, body).submission(Entrance.PREVIEW, null, null, null));
     }
 
     /** What a repeat of the request with this key would be told. Empty if nothing has the key. */
     public Optional<PaymentResult> lookUp(Caller caller, String key) {
-        return idempotency.current(requireNonNull(parser.keyHash(caller, key)));
+        return idempotency.currentResult(requireNonNull(parser.keyHash(caller, key)));
     }
 
     private PaymentResult submit(
-            Caller caller, String entrance, @Nullable String key, Supplier<RequestParser.Parsed> parse) {
+            Caller caller, Entrance entrance, @Nullable String key, Supplier<RequestParser.Parsed> parse) {
         String keyHash = null;
         Submission submission;
         try {
@@ -77,7 +79,7 @@ public class Desk {
 
     /** This copy is refused, but "not charged" is certain only if no earlier one used the key. */
     private PaymentResult turnAway(ErrorCode code, RuntimeException cause, @Nullable String keyHash) {
-        Charged charged = keyHash != null && idempotency.used(keyHash) ? Charged.UNKNOWN : Charged.NO;
-        return PaymentResult.problem(code, requireNonNull(cause.getMessage()), charged);
+        Charged charged = keyHash == null ? Charged.NO : idempotency.chargedUnder(keyHash);
+        return PaymentResult.RequestProblem.of(code, requireNonNull(cause.getMessage()), charged);
     }
 }

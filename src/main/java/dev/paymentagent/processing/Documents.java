@@ -15,7 +15,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -159,7 +159,7 @@ public class Documents {
         document.put("trace_id", run.origin().traceId());
         document.put("created_at", run.createdAt());
         document.put("expires_at", run.expiresAt());
-        if (run.paymentId() != null && !run.outcome().equals(EnumNames.of(PaymentStatus.SUCCEEDED))) {
+        if (run.paymentId() != null && run.outcome() != RunOutcome.SUCCEEDED) {
             addProviderError(document, payments.get(run.paymentId()));
         }
         Decision decision = run.decision();

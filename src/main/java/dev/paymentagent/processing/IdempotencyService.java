@@ -3,10 +3,13 @@ package dev.paymentagent.processing;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
@@ -15,113 +18,145 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
+import org.springframework.stereotype.Service;
 
-/** Answers a request whose key is known from the ledger alone: no model, no provider, whatever the circuits say. */
-@Component
+/** Answers a request whose idempotency key is known. It reads only the ledger, so it works while a circuit is open. */
+@Service
 public class IdempotencyService {
+
+    /** Time for the commit that follows the decision. */
+    private static final Duration CLAIM_MARGIN = Duration.ofSeconds(15);
+
+    private static final ErrorDetail IN_PROGRESS = ErrorDetail.of(
+                    ErrorCode.IN_PROGRESS,
+                    "A request with this Idempotency-Key is in progress. Send it again shortly, with the same key.")
+            .retryAfter(Duration.ofSeconds(1));
+
+    /** The claims of runs that failed, by run id. They wait here until the database can release them. */
+    private final Map<String, IdempotencyKey> abandoned = new ConcurrentHashMap<>();
 
     private final IdempotencyKeyRepository keys;
     private final PaymentRepository payments;
     private final RunRepository runs;
     private final PaymentMessages messages;
+    private final PolicyRegistry policies;
     private final Transactions transactions;
     private final Clock clock;
-    /** The claims of runs that failed, by run id, until the database has let them go. */
-    private final Map<String, IdempotencyKey> abandoned = new ConcurrentHashMap<>();
 
     IdempotencyService(
             IdempotencyKeyRepository keys,
             PaymentRepository payments,
             RunRepository runs,
             PaymentMessages messages,
+            PolicyRegistry policies,
             Transactions transactions,
             Clock clock) {
         this.keys = keys;
         this.payments = payments;
         this.runs = runs;
         this.messages = messages;
+        this.policies = policies;
         this.transactions = transactions;
         this.clock = clock;
     }
 
-    boolean used(String keyHash) {
-        return keys.find(keyHash, clock.instant()).isPresent();
+    /** For a request that is refused unread: "not charged" is certain only if no earlier request used its key. */
+    public Charged chargedUnder(String keyHash) {
+        return keys.find(keyHash, clock.instant()).isPresent() ? Charged.UNKNOWN : Charged.NO;
     }
 
-    Optional<PaymentResult> current(String keyHash) {
-        return keys.find(keyHash, clock.instant()).map(this::repeat);
+    /** What a repeat of the request with this key would be told. It is empty if the key is not in use. */
+    public Optional<PaymentResult> currentResult(String keyHash) {
+        return keys.find(keyHash, clock.instant()).map(this::replay);
     }
 
-    boolean claim(IdempotencyKey key, String runId, Duration lease) {
-        Instant now = clock.instant();
-        return transactions.write(() -> keys.claim(key, runId, now, now.plus(lease)));
+    /** Deletes the claims of runs that failed or that died with their process. */
+    public void dropDeadClaims() {
+        releaseAbandonedClaims();
+        transactions.run(() -> keys.dropClaimsEndingBefore(clock.millis()));
     }
 
-    /** Gives up the claim of a run that failed. If the database is what failed, that happens once it is back. */
-    void abandon(IdempotencyKey key, String runId) {
-        abandoned.put(runId, key);
-    }
-
-    public void releaseAbandoned() {
+    private void releaseAbandonedClaims() {
         abandoned.forEach((runId, key) -> {
             transactions.run(() -> keys.releaseClaim(key, runId));
             abandoned.remove(runId);
         });
     }
 
-    /** Empty unless another run than {@code runId} has the key. */
-    Optional<PaymentResult> replyTo(@Nullable IdempotencyKey key, String runId) {
+    Optional<PaymentResult> earlierResult(@Nullable IdempotencyKey key, String runId) {
+        releaseAbandonedClaims();
+        return resultOfOtherRun(key, runId);
+    }
+
+    /** Empty unless a run other than {@code runId} has the key. */
+    Optional<PaymentResult> resultOfOtherRun(@Nullable IdempotencyKey key, String runId) {
         if (key == null) {
             return Optional.empty();
         }
         return keys.find(key.hash(), clock.instant())
                 .filter(use -> !use.runId().equals(runId))
-                .map(use -> use.fingerprint().equals(key.fingerprint()) ? repeat(use) : reused(use));
+                .map(use -> use.fingerprint().equals(key.fingerprint()) ? replay(use) : reused(use));
     }
 
-    /** For a copy that lost the race for its key. The winner may since have let the key go, and then a retry is due. */
-    PaymentResult replyToLoser(@Nullable IdempotencyKey key, String runId) {
-        return replyTo(key, runId).orElseGet(IdempotencyService::inProgress);
+    /** Does the work while the run has a claim on the key. The claim expires by itself if this process dies. */
+    PaymentResult withClaim(
+            @Nullable IdempotencyKey key, String runId, Function<RunLedger.KeyClaim, PaymentResult> work) {
+        if (key == null) {
+            return work.apply(RunLedger.KeyClaim.NONE);
+        }
+        Instant now = clock.instant();
+        Instant until = now.plus(policies.longestRun()).plus(CLAIM_MARGIN);
+        if (!transactions.write(() -> keys.claim(key, runId, now, until))) {
+            // The other run may have released the key since. The caller should then try again.
+            return resultOfOtherRun(key, runId).orElseGet(IdempotencyService::inProgress);
+        }
+        try {
+            return work.apply(RunLedger.KeyClaim.HELD);
+        } catch (RuntimeException failure) {
+            abandoned.put(runId, key);
+            throw failure;
+        }
     }
 
-    private PaymentResult repeat(IdempotencyKeyRepository.Use use) {
+    static PaymentResult inProgress() {
+        return new PaymentResult.RequestProblem(IN_PROGRESS, Charged.UNKNOWN, false);
+    }
+
+    private PaymentResult replay(IdempotencyKeyRepository.Use use) {
         if (use.deciding()) {
             return inProgress();
         }
         Run run = runs.find(use.runId()).orElseThrow();
-        if (run.paymentId() == null) {
-            return (run.paused() ? messages.ofUnpaid(run) : messages.ofEndedPause(run)).replayed();
+        if (run.paymentId() != null) {
+            Payment payment = payments.get(run.paymentId());
+            return payment.beingAttempted(clock.instant())
+                    ? new PaymentResult.PaymentProblem(IN_PROGRESS, payment)
+                    : messages.current(payment, run.decision(), true);
         }
-        Payment payment = payments.get(run.paymentId());
-        if (payment.beingAttempted(clock.instant())) {
-            return inProgress().about(payment);
+        if (run.paused()) {
+            return PaymentMessages.withoutPayment(run, true);
         }
-        return messages.asItStands(payment).explainedBy(run.decision()).replayed();
+        String detail = "The paused run ended (" + EnumNames.of(run.outcome()) + "). No money moved.";
+        return new PaymentResult.RunProblem(ErrorDetail.of(ErrorCode.NOT_PAID, detail), run.id(), true, null, true);
     }
 
     private PaymentResult reused(IdempotencyKeyRepository.Use use) {
-        String detail = "This Idempotency-Key was used for a different request";
         if (use.deciding()) {
-            return PaymentResult.problem(
-                    ErrorCode.IDEMPOTENCY_KEY_REUSED, detail + ", which is in progress.", Charged.UNKNOWN);
+            return new PaymentResult.RequestProblem(reusedFor("which is in progress"), Charged.UNKNOWN, false);
         }
-        // The run, not the key, says whether there is a payment: a pause may have been resumed between the two reads.
+        // A paused run may have been resumed since the key was read, so the run says whether there is a payment.
         Run run = runs.find(use.runId()).orElseThrow();
-        if (run.paymentId() == null) {
-            return PaymentResult.problem(ErrorCode.IDEMPOTENCY_KEY_REUSED, detail + ", run " + run.id() + ".", run);
-        }
-        Payment payment = payments.get(run.paymentId());
-        return PaymentResult.problem(
-                ErrorCode.IDEMPOTENCY_KEY_REUSED, detail + ", payment " + payment.id() + ".", payment);
+        return run.paymentId() == null
+                ? new PaymentResult.RunProblem(reusedFor("run " + run.id()), run)
+                : new PaymentResult.PaymentProblem(
+                        reusedFor("payment " + run.paymentId()), payments.get(run.paymentId()));
     }
 
-    private static PaymentResult inProgress() {
-        return PaymentResult.problem(
-                        ErrorCode.IN_PROGRESS,
-                        "A request with this Idempotency-Key is in progress. Send it again shortly, with the same key.",
-                        Charged.UNKNOWN)
-                .retryAfter(Duration.ofSeconds(1));
+    private static ErrorDetail reusedFor(String earlier) {
+        return ErrorDetail.of(
+                ErrorCode.IDEMPOTENCY_KEY_REUSED,
+                "This Idempotency-Key was used for a different request, " + earlier + ".");
     }
 }

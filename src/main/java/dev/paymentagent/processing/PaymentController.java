@@ -4,6 +4,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.support.web.Bodies;
 import dev.paymentagent.support.web.Query;
 import dev.paymentagent.support.web.Responses;
@@ -33,7 +34,7 @@ class PaymentController {
     @PostMapping("/payments")
     ResponseEntity<byte[]> pay(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
         PaymentResult reply =
-                desk.pay(caller, "rest", Bodies.idempotencyKey(request), Bodies.jsonOrInstruction(request));
+                desk.pay(caller, Entrance.REST, Bodies.idempotencyKey(request), Bodies.jsonOrInstruction(request));
         return Responses.ofAttempt(reply, documents);
     }
 
@@ -46,7 +47,7 @@ class PaymentController {
     ResponseEntity<byte[]> refund(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         PaymentResult reply =
-                desk.refund(caller, "rest", Bodies.idempotencyKey(request), id, Bodies.optionalJson(request));
+                desk.refund(caller, Entrance.REST, Bodies.idempotencyKey(request), id, Bodies.optionalJson(request));
         return Responses.ofAttempt(reply, documents);
     }
 

@@ -7,26 +7,23 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
-import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
-import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Writes replies from what is stored. No word of a model's or a provider's goes into the message about a payment. */
+/** Writes results from what is stored. The message about a payment never holds a model's or a provider's words. */
 @Component
 public class PaymentMessages {
 
     private final String sandboxNote;
 
     PaymentMessages(PaymentProvider provider) {
-        sandboxNote = provider instanceof SandboxProvider ? " This is the sandbox: no real money moves." : "";
+        sandboxNote = provider.simulated() ? " This is the sandbox: no real money moves." : "";
     }
 
     public String messageOf(Payment payment) {
@@ -64,49 +61,43 @@ public class PaymentMessages {
                 + (error.requestId() == null ? "" : " The provider's log has more, under " + error.requestId() + ".");
     }
 
-    PaymentResult asItStands(Payment payment) {
-        ErrorCode code = switch (payment.status()) {
-            case DECLINED -> ErrorCode.DECLINED;
-            case FAILED, CANCELLED -> ErrorCode.NOT_PAID;
-            default -> null;
+    /** The result for a payment that a person has just rejected, withdrawn or resolved. */
+    public PaymentResult changed(Payment payment) {
+        return new PaymentResult.Accepted(payment, messageOf(payment), null, false);
+    }
+
+    /** The result for an action that the payment's status does not allow. */
+    public PaymentResult wrongState(String why, Payment payment) {
+        return new PaymentResult.PaymentProblem(
+                ErrorDetail.of(ErrorCode.WRONG_STATE, why + " " + messageOf(payment)), payment);
+    }
+
+    /** The result that a payment's status alone gives. */
+    PaymentResult current(Payment payment, @Nullable Decision decision, boolean replayed) {
+        String message = messageOf(payment);
+        return switch (payment.status()) {
+            case SUCCEEDED, PENDING, AWAITING_APPROVAL ->
+                new PaymentResult.Accepted(payment, message, decision, replayed);
+            case DECLINED ->
+                new PaymentResult.PaymentProblem(
+                        ErrorDetail.of(ErrorCode.DECLINED, message), payment, decision, replayed);
+            case FAILED, CANCELLED ->
+                new PaymentResult.PaymentProblem(
+                        ErrorDetail.of(ErrorCode.NOT_PAID, message), payment, decision, replayed);
         };
-        return PaymentResult.of(code, messageOf(payment), payment);
     }
 
-    PaymentResult ofAttempt(Payment payment) {
-        return payment.status() == PaymentStatus.FAILED
-                ? PaymentResult.problem(ErrorCode.PROVIDER_UNAVAILABLE, messageOf(payment), payment)
-                : asItStands(payment);
-    }
-
-    PaymentResult ofUnrecorded(Payment pending) {
-        String detail = "The database did not confirm the outcome. Send the request again with the same key.";
-        return PaymentResult.problem(ErrorCode.STORAGE_UNAVAILABLE, detail, pending)
-                .retryAfter(Duration.ofSeconds(5));
-    }
-
-    public PaymentResult ofRefused(Payment payment, Duration retryAfter) {
-        return PaymentResult.problem(ErrorCode.CIRCUIT_OPEN, Outcome.CIRCUIT_OPEN, payment)
-                .retryAfter(retryAfter);
-    }
-
-    PaymentResult ofUnpaid(Run run) {
+    /** The result of a run that was answered, paused or refused. */
+    static PaymentResult withoutPayment(Run run, boolean replayed) {
         Decision decision = requireNonNull(run.decision());
-        Outcome ruling = decision.ruling();
-        return new PaymentResult(
-                ruling.code(),
-                ruling.message(),
-                Charged.NO,
-                !run.paused(),
-                run.id(),
-                null,
-                decision,
-                ruling.retryAfter(),
-                false);
-    }
-
-    PaymentResult ofEndedPause(Run run) {
-        return PaymentResult.problem(
-                ErrorCode.NOT_PAID, "The paused run ended (" + run.outcome() + "). No money moved.", run);
+        Outcome outcome = decision.ruling();
+        ErrorCode code = outcome.code();
+        if (code != null) {
+            ErrorDetail error = ErrorDetail.of(code, outcome.message()).retryAfter(outcome.retryAfter());
+            return new PaymentResult.RunProblem(error, run.id(), !run.paused(), decision, replayed);
+        }
+        PaymentResult.NoPayment.Status status =
+                run.paused() ? PaymentResult.NoPayment.Status.PAUSED : PaymentResult.NoPayment.Status.ANSWERED;
+        return new PaymentResult.NoPayment(status, run.id(), outcome.message(), decision, replayed);
     }
 }

@@ -1,198 +1,172 @@
 package dev.paymentagent.processing;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.caller.PaymentSettings;
-import dev.paymentagent.ledger.AuthorityCheck;
-import dev.paymentagent.ledger.CommitRefusedException;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.ledger.Attempt;
+import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.PaymentTerms;
-import dev.paymentagent.ledger.PaymentUpdates;
-import dev.paymentagent.ledger.Reservations;
-import dev.paymentagent.ledger.Settlements;
-import dev.paymentagent.payment.Payer;
+import dev.paymentagent.ledger.RunLedger;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.webhook.EventPublisher;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.LocalDate;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.TransactionException;
 
-/** Writes a decision down, and only then lets money move. */
-@Component
-class PaymentProcessor {
+/**
+ * Executes a decision in three steps: store the payment as pending, call the payment tool, and store the outcome. No
+ * transaction is open during the call. If the process dies in between, the reconciler finds the pending payment.
+ */
+@Service
+public class PaymentProcessor {
 
-    private final Transactions transactions;
-    private final PaymentRepository payments;
-    private final PaymentUpdates updates;
-    private final Reservations reservations;
-    private final AuthorityCheck authority;
+    private static final Logger log = LoggerFactory.getLogger(PaymentProcessor.class);
+
+    private final Ledger ledger;
+    private final PaymentTool paymentTool;
+    private final RunLedger runLedger;
     private final RunRecorder recorder;
-    private final Attempts attempts;
     private final IdempotencyService idempotency;
     private final PaymentMessages messages;
-    private final EventPublisher eventPublisher;
-    private final PaymentSettings settings;
     private final Ids ids;
-    private final Clock clock;
 
     PaymentProcessor(
-            Transactions transactions,
-            PaymentRepository payments,
-            PaymentUpdates updates,
-            Reservations reservations,
-            AuthorityCheck authority,
+            Ledger ledger,
+            PaymentTool paymentTool,
+            RunLedger runLedger,
             RunRecorder recorder,
-            Attempts attempts,
             IdempotencyService idempotency,
             PaymentMessages messages,
-            EventPublisher eventPublisher,
-            PaymentSettings settings,
-            Ids ids,
-            Clock clock) {
-        this.transactions = transactions;
-        this.payments = payments;
-        this.updates = updates;
-        this.reservations = reservations;
-        this.authority = authority;
+            Ids ids) {
+        this.ledger = ledger;
+        this.paymentTool = paymentTool;
+        this.runLedger = runLedger;
         this.recorder = recorder;
-        this.attempts = attempts;
         this.idempotency = idempotency;
         this.messages = messages;
-        this.eventPublisher = eventPublisher;
-        this.settings = settings;
         this.ids = ids;
-        this.clock = clock;
     }
 
-    /** @param claimed whether the run holds a claim on its key, which must be given up if nothing comes of it */
-    PaymentResult carryOut(DecidedRun decided, boolean claimed) {
+    PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
         recorder.observe(decided);
-        Payment payment;
+        Intent intent = decided.decision().ruling().intent();
+        if (intent == null) {
+            return endWithoutPayment(decided, claim);
+        }
+        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, intent);
+        if (opening instanceof Ledger.Opening.Refused refused) {
+            return endWithoutPayment(refused.overruled(), claim);
+        }
+        Payment payment = ((Ledger.Opening.Opened) opening).payment();
+        if (payment.status() == PaymentStatus.AWAITING_APPROVAL) {
+            return messages.current(payment, decided.decision(), false);
+        }
+        return attempt(
+                payment, decided.resumed() ? Attempt.Trigger.RESUME : Attempt.Trigger.REQUEST, decided.decision());
+    }
+
+    /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */
+    public Optional<PaymentResult> executeApproved(Payment held, Payment.Review review) {
+        CircuitSnapshot circuit = paymentTool.circuit();
+        if (!circuit.admitting()) {
+            ledger.recordRefusedApproval(held, circuit);
+            return Optional.of(new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(circuit), held));
+        }
+        Ledger.Approval approval = ledger.approve(held, review);
+        if (approval instanceof Ledger.Approval.Denied denied) {
+            ErrorDetail error = ErrorDetail.of(ErrorCode.POLICY_DENIED, denied.reason() + " It is still waiting.");
+            return Optional.of(new PaymentResult.PaymentProblem(error, held));
+        }
+        return approval instanceof Ledger.Approval.Approved approved
+                ? Optional.of(attempt(approved.pending(), Attempt.Trigger.APPROVAL, null))
+                : Optional.empty();
+    }
+
+    private PaymentResult attempt(Payment pending, Attempt.Trigger trigger, @Nullable Decision decision) {
+        Attempt attempt = send(pending);
+        CircuitSnapshot circuit = paymentTool.circuit();
+        Ledger.AttemptRecord recorded;
         try {
-            Intent intent = decided.decision().ruling().intent();
-            if (intent == null) {
-                return decided.decision().resumption() != null ? pause(decided) : endUnpaid(decided, claimed);
-            }
-            payment = commit(decided, termsOf(decided, intent));
-        } catch (CommitRefusedException overruled) {
-            recorder.observe(overruled);
-            return endUnpaid(decided.overruled(overruled.ruling(), overruled.trips(), clock.instant()), claimed);
+            recorded = ledger.recordAttempt(pending, attempt, trigger, circuit);
+        } catch (DataAccessException | TransactionException failure) {
+            return unrecorded(pending, attempt, trigger, decision);
         }
-        PaymentResult reply = payment.status() == PaymentStatus.PENDING
-                ? attempts.make(payment, decided.resumed() ? Attempts.Occasion.RESUME : Attempts.Occasion.REQUEST)
-                : messages.asItStands(payment);
-        return reply.explainedBy(decided.decision());
-    }
-
-    /** The first commit: key, reference, limit, payment and record, all or nothing. */
-    private Payment commit(DecidedRun decided, PaymentTerms terms) {
-        Outcome ruling = decided.decision().ruling();
-        Instant now = clock.instant();
-        boolean held = ruling.outcome() == Outcome.Kind.HOLD;
-        Payment payment = Payment.fresh(
-                ids.next("pay"),
-                terms,
-                held ? PaymentStatus.AWAITING_APPROVAL : PaymentStatus.PENDING,
-                now,
-                held ? new Payment.Hold(ruling.message(), now.plus(settings.approvalExpiry())) : null);
-        Runnable record = recorder.prepare(decided, decided.as(EnumNames.of(payment.status()), payment.id(), null));
-        return transactions.write(() -> {
-            record.run();
-            reservations.takeNames(decided, payment.id());
-            authority.require(terms);
-            if (held) {
-                updates.insert(payment, null, null);
-                eventPublisher.announce(
-                        EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, Settlements.news(payment, payment.status()));
-                return payment;
-            }
-            LocalDate day = reservations.reserve(terms);
-            PaymentUpdates.Lease lease = attempts.lease();
-            updates.insert(payment, day, lease);
-            return payment.attempting(day, lease.until());
-        });
-    }
-
-    private PaymentResult pause(DecidedRun decided) {
-        Run run = decided.as(Run.PAUSED, null, clock.instant().plus(settings.approvalExpiry()));
-        Runnable record = recorder.prepare(decided, run);
-        transactions.run(() -> {
-            record.run();
-            reservations.takeNames(decided, null);
-        });
-        return messages.ofUnpaid(run);
-    }
-
-    private PaymentResult endUnpaid(DecidedRun decided, boolean claimed) {
-        ErrorCode code = decided.decision().ruling().code();
-        Run run = decided.as(code == null ? "answered" : EnumNames.of(code), null, null);
-        if (decided.resumed()) {
-            return endResumed(decided, run, code);
+        Payment payment = recorded.payment();
+        boolean refused = attempt instanceof Attempt.Refused;
+        if (recorded.late()
+                || payment.status().charged() != Charged.NO
+                || (!refused && payment.status() != PaymentStatus.FAILED)) {
+            return messages.current(payment, decision, false);
         }
-        if (code == ErrorCode.CIRCUIT_OPEN && !claimed) {
-            recorder.recordLater(decided, run);
-        } else {
-            Runnable record = recorder.prepare(decided, run);
-            transactions.run(() -> {
-                record.run();
-                reservations.releaseKey(decided.key(), decided.runId());
-            });
-        }
-        // What refused this copy may be its own twin's doing: its reference, its reservation or its trial.
-        return code == ErrorCode.IN_PROGRESS
-                ? idempotency.replyToLoser(decided.key(), decided.runId())
-                : idempotency.replyTo(decided.key(), decided.runId()).orElseGet(() -> messages.ofUnpaid(run));
+        ErrorDetail error = refused
+                ? ErrorDetail.circuitOpen(circuit)
+                : ErrorDetail.of(ErrorCode.PROVIDER_UNAVAILABLE, messages.messageOf(payment));
+        // After a 202 the key stays with this payment. Once that has failed, sending the key again cannot succeed.
+        boolean keyIsSpent =
+                trigger != Attempt.Trigger.REQUEST && payment.status().isFinal();
+        return new PaymentResult.PaymentProblem(keyIsSpent ? error.notRetryable() : error, payment, decision, false);
     }
 
-    private PaymentResult endResumed(DecidedRun decided, Run run, @Nullable ErrorCode code) {
-        if (code != null && code.httpStatus() >= 500) {
-            // An outage is no reason to lose the run, so it stays paused.
-            recorder.recordEventsOnly(decided);
-            return messages.ofUnpaid(run).notFinal();
+    private Attempt send(Payment pending) {
+        if (pending.terms().kind() == PaymentKind.CHARGE) {
+            return paymentTool.processPayment(pending.movement(), providerId -> markSent(pending, providerId));
         }
-        Runnable record = recorder.prepare(decided, run);
-        transactions.run(() -> {
-            record.run();
-            reservations.releaseReference(decided.caller(), decided.referenceHash(), decided.runId());
-        });
-        return messages.ofUnpaid(run);
+        return markSent(pending, null)
+                ? paymentTool.refundPayment(pending.movement())
+                : new Attempt.Made(ProviderAnswer.failure(ProviderAnswer.Kind.UNKNOWN, "not_sent"), false);
     }
 
-    private PaymentTerms termsOf(DecidedRun decided, Intent intent) {
-        AgentRequest request = decided.submission().request();
-        Payment charge = intent.refundOf() == null ? null : payments.get(intent.refundOf());
-        Payer payer = charge == null
-                ? requireNonNull(request.payer())
-                : charge.terms().payer();
-        String payeeName = intent.payee() == null ? null : intent.payee().name();
-        String account = intent.payee() == null ? null : intent.payee().account();
-        return new PaymentTerms(
-                decided.runId(),
-                request.caller(),
-                intent.kind(),
-                intent.money(),
-                payer,
-                charge == null ? intent.payeeId() : charge.terms().payee(),
-                charge == null ? payeeName : charge.terms().payeeName(),
-                charge == null ? account : charge.terms().destination(),
-                intent.refundOf(),
-                charge == null ? null : charge.providerId(),
-                request.reference(),
-                decided.referenceHash(),
-                decided.key(),
-                decided.decision().decidedBy());
+    private boolean markSent(Payment pending, @Nullable String providerId) {
+        try {
+            return ledger.markSent(pending, providerId);
+        } catch (DataAccessException | TransactionException failure) {
+            // A failure of our own database must not count against the provider's circuit.
+            return false;
+        }
+    }
+
+    /**
+     * A commit that reports failure may still have been stored. If it would have freed the key, a 202 could be followed
+     * by a second payment under that key, so the caller is told to retry instead.
+     */
+    private PaymentResult unrecorded(
+            Payment pending, Attempt attempt, Attempt.Trigger trigger, @Nullable Decision decision) {
+        log.warn("Payment {} may still be pending: its outcome could not be committed", pending.id());
+        boolean failed = attempt.settlement()
+                .filter(end -> end.status() == PaymentStatus.FAILED)
+                .isPresent();
+        if (!failed || trigger != Attempt.Trigger.REQUEST) {
+            return messages.current(pending, decision, false);
+        }
+        ErrorDetail error = ErrorDetail.of(
+                ErrorCode.STORAGE_UNAVAILABLE,
+                "The database did not confirm the outcome. Send the request again with the same key.");
+        return new PaymentResult.PaymentProblem(error.retryAfter(Duration.ofSeconds(5)), pending, decision, false);
+    }
+
+    private PaymentResult endWithoutPayment(DecidedRun decided, RunLedger.KeyClaim claim) {
+        Run run = runLedger.record(decided, claim);
+        if (run.paused() || decided.resumed()) {
+            return PaymentMessages.withoutPayment(run, false);
+        }
+        // A concurrent request with the same key may have caused this refusal. Its result is then the true one.
+        return idempotency
+                .resultOfOtherRun(run.origin().key(), run.id())
+                .orElseGet(() -> run.outcome() == RunOutcome.IN_PROGRESS
+                        ? IdempotencyService.inProgress()
+                        : PaymentMessages.withoutPayment(run, false));
     }
 }

@@ -3,116 +3,169 @@ package dev.paymentagent.processing;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What any entrance tells its caller. With a {@code code} it is a problem; without, it is a payment, a pause or an answer.
- *
- * @param isFinal false while the outcome is unknown, or the service may still move the money by itself
- * @param repeated whether it was answered from the ledger, because its key was known
- * @param retryable whether sending the same request again, with the same key, may succeed
- */
-public record PaymentResult(
-        @Nullable ErrorCode code,
-        String message,
-        Charged charged,
-        boolean isFinal,
-        @Nullable String runId,
-        @Nullable Payment payment,
-        @Nullable Decision decision,
-        @Nullable Duration retryAfter,
-        boolean repeated,
-        boolean retryable) {
+/** What a request that may move money came to. REST, MCP and workflows all report it. */
+public sealed interface PaymentResult {
 
-    public PaymentResult(
-            @Nullable ErrorCode code,
+    String message();
+
+    Charged charged();
+
+    /** False while the outcome is unknown, or while the service may still move the money by itself. */
+    boolean isFinal();
+
+    /** Null if the request was refused before it had a run. */
+    @Nullable
+    String runId();
+
+    /** Null unless the result is a {@link Problem}. */
+    default @Nullable ErrorCode code() {
+        return this instanceof Problem problem ? problem.error().code() : null;
+    }
+
+    /** Whether the result was read from the ledger because the request's idempotency key was known. */
+    default boolean replayed() {
+        return false;
+    }
+
+    // BRIDGE: match on the result's type in place of these four
+    default @Nullable Payment payment() {
+        return null;
+    }
+
+    default @Nullable Decision decision() {
+        return null;
+    }
+
+    default @Nullable Duration retryAfter() {
+        return this instanceof Problem problem ? problem.error().retryAfter() : null;
+    }
+
+    default boolean retryable() {
+        return this instanceof Problem problem && problem.error().retryable();
+    }
+
+    // BRIDGE
+    default boolean repeated() {
+        return replayed();
+    }
+    // BRIDGE
+    static PaymentResult problem(ErrorCode code, String detail, Charged charged) {
+        return RequestProblem.of(code, detail, charged);
+    }
+    // BRIDGE
+    default PaymentResult retryAfter(Duration wait) {
+        return new RequestProblem(((Problem) this).error().retryAfter(wait), charged(), isFinal());
+    }
+
+    /** A result that is about a stored payment. That payment's status says whether money moved. */
+    sealed interface AboutPayment extends PaymentResult {
+
+        @Override
+        Payment payment();
+
+        /** The decision that led to the payment. Null for an approval or a resolution, and after the retention. */
+        @Override
+        @Nullable
+        Decision decision();
+
+        @Override
+        default Charged charged() {
+            return payment().status().charged();
+        }
+
+        @Override
+        default boolean isFinal() {
+            return payment().status().isFinal();
+        }
+
+        @Override
+        default String runId() {
+            return payment().terms().runId();
+        }
+    }
+
+    /** A request that was not carried out. */
+    sealed interface Problem extends PaymentResult {
+
+        ErrorDetail error();
+
+        @Override
+        default String message() {
+            return error().detail();
+        }
+    }
+
+    /** The payment has succeeded, is pending or is held, or a person has just given it its final status. */
+    record Accepted(
+            Payment payment, String message, @Nullable Decision decision, boolean replayed) implements AboutPayment {}
+
+    /** A run that has no payment and no error. */
+    record NoPayment(
+            Status status,
+            String runId,
             String message,
-            Charged charged,
-            boolean isFinal,
-            @Nullable String runId,
-            @Nullable Payment payment,
             @Nullable Decision decision,
-            @Nullable Duration retryAfter,
-            boolean repeated) {
-        this(
-                code,
-                message,
-                charged,
-                isFinal,
-                runId,
-                payment,
-                decision,
-                retryAfter,
-                repeated,
-                code != null && code.retryable());
+            boolean replayed) implements PaymentResult {
+
+        public enum Status {
+            ANSWERED,
+            PAUSED,
+            CANCELLED
+        }
+
+        @Override
+        public Charged charged() {
+            return Charged.NO;
+        }
+
+        @Override
+        public boolean isFinal() {
+            return status != Status.PAUSED;
+        }
     }
 
-    public static PaymentResult problem(ErrorCode code, String detail, Charged charged) {
-        Duration wait = code == ErrorCode.OVERLOADED ? Duration.ofSeconds(1) : null;
-        return new PaymentResult(code, detail, charged, charged != Charged.UNKNOWN, null, null, null, wait, false);
+    record PaymentProblem(
+            ErrorDetail error, Payment payment, @Nullable Decision decision, boolean replayed)
+            implements Problem, AboutPayment {
+
+        public PaymentProblem(ErrorDetail error, Payment payment) {
+            this(error, payment, null, false);
+        }
     }
 
-    public static PaymentResult problem(ErrorCode code, String detail, Payment payment) {
-        return of(code, detail, payment);
+    /** A problem with a run that has no payment. It is not final while the run is paused. */
+    record RunProblem(
+            ErrorDetail error,
+            String runId,
+            boolean isFinal,
+            @Nullable Decision decision,
+            boolean replayed) implements Problem {
+
+        public RunProblem(ErrorDetail error, Run run) {
+            this(error, run.id(), !run.paused(), null, false);
+        }
+
+        @Override
+        public Charged charged() {
+            return Charged.NO;
+        }
     }
 
-    public static PaymentResult problem(ErrorCode code, String detail, Run unpaid) {
-        return new PaymentResult(code, detail, Charged.NO, !unpaid.paused(), unpaid.id(), null, null, null, false);
-    }
+    /** A request that was refused before it had a run. An earlier request with its key may have paid. */
+    record RequestProblem(ErrorDetail error, Charged charged, boolean isFinal) implements Problem {
 
-    public static PaymentResult of(@Nullable ErrorCode code, String message, Payment payment) {
-        PaymentStatus status = payment.status();
-        return new PaymentResult(
-                code,
-                message,
-                status.charged(),
-                status.isFinal(),
-                payment.terms().runId(),
-                payment,
-                null,
-                null,
-                false);
-    }
+        public static RequestProblem of(ErrorCode code, String detail, Charged charged) {
+            return new RequestProblem(ErrorDetail.of(code, detail), charged, charged != Charged.UNKNOWN);
+        }
 
-    public PaymentResult retryAfter(Duration wait) {
-        return new PaymentResult(code, message, charged, isFinal, runId, payment, decision, wait, repeated, retryable);
-    }
-
-    PaymentResult about(Payment subject) {
-        return new PaymentResult(
-                code,
-                message,
-                charged,
-                isFinal,
-                subject.terms().runId(),
-                subject,
-                decision,
-                retryAfter,
-                repeated,
-                retryable);
-    }
-
-    PaymentResult explainedBy(@Nullable Decision made) {
-        return new PaymentResult(
-                code, message, charged, isFinal, runId, payment, made, retryAfter, repeated, retryable);
-    }
-
-    PaymentResult replayed() {
-        return new PaymentResult(
-                code, message, charged, isFinal, runId, payment, decision, retryAfter, true, retryable);
-    }
-
-    PaymentResult notFinal() {
-        return new PaymentResult(
-                code, message, charged, false, runId, payment, decision, retryAfter, repeated, retryable);
-    }
-
-    PaymentResult notRetryable() {
-        return new PaymentResult(
-                code, message, charged, isFinal, runId, payment, decision, retryAfter, repeated, false);
+        @Override
+        public @Nullable String runId() {
+            return null;
+        }
     }
 }

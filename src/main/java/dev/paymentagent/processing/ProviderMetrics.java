@@ -1,29 +1,38 @@
 package dev.paymentagent.processing;
 
+import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.support.metrics.Spans;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Counts the provider's answers that open no circuit but still need a person. */
+/** Traces attempts, and counts the provider's answers that do not open the circuit but still need attention. */
 @Component
-public class ProviderMetrics {
+class ProviderMetrics {
 
     private static final Logger log = LoggerFactory.getLogger(ProviderMetrics.class);
 
     // Both exist from the start and have no labels, so that an alert sees their very first rise.
     private final Counter errors;
     private final Counter rateLimited;
+    private final Spans spans;
 
-    ProviderMetrics(MeterRegistry meters) {
+    ProviderMetrics(MeterRegistry meters, Spans spans) {
+        this.spans = spans;
         this.errors = meters.counter("payments.provider.errors");
         this.rateLimited = meters.counter("payments.provider.rate.limited");
     }
 
-    public void observe(String paymentId, ProviderAnswer answer) {
+    <A, T> Function<A, T> traced(Function<A, T> attempt) {
+        return argument -> spans.around(CircuitSnapshot.PAYMENT_SERVICE, () -> attempt.apply(argument));
+    }
+
+    void observe(String paymentId, ProviderAnswer answer) {
         ProviderError error = answer.error();
         if (error != null) {
             errors.increment();

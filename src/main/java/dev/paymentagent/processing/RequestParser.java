@@ -14,7 +14,7 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
@@ -42,7 +42,7 @@ public class RequestParser {
     public record Parsed(AgentRequest request, String fingerprint) {
 
         public Submission submission(
-                String entrance, @Nullable String keyHash, @Nullable String parentId, @Nullable Budget budget) {
+                Entrance entrance, @Nullable String keyHash, @Nullable String parentId, @Nullable Budget budget) {
             IdempotencyKey key = keyHash == null ? null : new IdempotencyKey(keyHash, fingerprint);
             return new Submission(
                     request, new Run.Origin(request.caller(), entrance, parentId, key, MDC.get("traceId")), budget);
@@ -50,11 +50,11 @@ public class RequestParser {
     }
 
     private final PolicyRegistry policies;
-    private final boolean sandbox;
+    private final PaymentProvider provider;
 
     public RequestParser(PolicyRegistry policies, PaymentProvider provider) {
         this.policies = policies;
-        this.sandbox = provider instanceof SandboxProvider;
+        this.provider = provider;
     }
 
     public Parsed payment(Caller caller, JsonNode body) {
@@ -107,7 +107,7 @@ public class RequestParser {
     /** The stored form of a caller's key. A key may be left out only on the sandbox. */
     public @Nullable String keyHash(Caller caller, @Nullable String given) {
         if (given == null) {
-            if (sandbox) {
+            if (provider.simulated()) {
                 return null;
             }
             throw new RefusedException(
@@ -173,7 +173,7 @@ public class RequestParser {
 
     private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
         if (caller.payer() == null) {
-            return named == null && sandbox ? SandboxProvider.DEFAULT_PAYER : named;
+            return named != null ? named : provider.defaultPayer().orElse(null);
         }
         if (named != null
                 && !named.equals(caller.payer())

@@ -11,7 +11,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
-/** The records of refused runs, waiting to be written in batches. When it is full they are counted and dropped. */
+/**
+ * Runs that an open circuit refused, waiting to be written in batches, so that a refusal does not wait for the disk.
+ * When the queue is full, further runs are counted and dropped.
+ */
 @Component
 public class RefusedRunQueue {
 
@@ -28,13 +31,13 @@ public class RefusedRunQueue {
         this.dropped = meters.counter("payments.refusal.records.dropped");
     }
 
-    void add(Supplier<Runnable> record) {
+    public void add(Supplier<Runnable> record) {
         if (!waiting.offer(record)) {
             dropped.increment();
         }
     }
 
-    /** Writes all that was waiting. Readers call it too, so that a run id that was just given out is found. */
+    /** Writes everything in the queue. Readers call it too, so that they find a run that was just refused. */
     public void runOnce() {
         writing.lock();
         try {

@@ -6,23 +6,25 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.support.database.Rows;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The last score for each caller and payee. It is shown to reviewers, and never paid on. */
+/** The last risk score for each caller and payee. Approvers see it, but it never lets a payment through. */
 @Repository
 public class RiskScoreRepository {
 
     private final JdbcClient jdbc;
+    private final Clock clock;
 
-    public RiskScoreRepository(JdbcClient jdbc) {
+    RiskScoreRepository(JdbcClient jdbc, Clock clock) {
         this.jdbc = jdbc;
+        this.clock = clock;
     }
 
-    public void put(String caller, Decision.RiskScore score, Instant now) {
+    void put(String caller, Decision.RiskScore score) {
         jdbc.sql("""
                         insert into risk_scores (caller, payee, score, scored_at) values (?, ?, ?, ?)
                         on conflict (caller, payee) do update set score = excluded.score, scored_at = excluded.scored_at""")
@@ -30,15 +32,16 @@ public class RiskScoreRepository {
                         caller,
                         requireNonNullElse(score.payee(), ""),
                         score.score().toString(),
-                        now.toEpochMilli())
+                        clock.millis())
                 .update();
     }
 
-    public Lookups.LastScore last(String caller, @Nullable String payee, Instant now) {
+    public Lookups.LastScore last(String caller, @Nullable String payee) {
         return jdbc.sql("select score, scored_at from risk_scores where caller = ? and payee = ?")
                 .params(caller, requireNonNullElse(payee, ""))
                 .query((row, n) -> new Lookups.LastScore(
-                        new BigDecimal(row.getString("score")), Duration.between(Rows.instant(row, "scored_at"), now)))
+                        new BigDecimal(row.getString("score")),
+                        Duration.between(Rows.instant(row, "scored_at"), clock.instant())))
                 .optional()
                 .orElse(new Lookups.LastScore(null, Duration.ZERO));
     }

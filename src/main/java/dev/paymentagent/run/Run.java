@@ -1,21 +1,24 @@
 package dev.paymentagent.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored run.
+ * The stored record of one request.
  *
- * @param outcome its payment's status if it has one, else its reply's status or code, or {@code previewed}
- * @param goal null, like {@code decision}, once the run's text is past retention
- * @param expiresAt set only while it is paused
+ * @param goal the request in one line. It is null, like {@code decision}, once the run is older than the retention
+ * @param expiresAt set only while the run is paused
  */
 public record Run(
         String id,
         Origin origin,
-        String outcome,
+        RunOutcome outcome,
         @Nullable String paymentId,
         @Nullable String goal,
         @Nullable Decision decision,
@@ -24,21 +27,45 @@ public record Run(
         Instant createdAt,
         @Nullable Instant expiresAt) {
 
-    public static final String PAUSED = "paused";
-
-    /**
-     * Where a run came from.
-     *
-     * @param entrance {@code rest}, {@code preview}, {@code mcp}, {@code workflow} or {@code import}
-     */
+    /** @param parentId the workflow that started the run, if any */
     public record Origin(
             String caller,
-            String entrance,
+            Entrance entrance,
             @Nullable String parentId,
             @Nullable IdempotencyKey key,
             @Nullable String traceId) {}
 
+    // BRIDGE
+    public Run(
+            String id,
+            Origin origin,
+            String outcome,
+            @Nullable String paymentId,
+            @Nullable String goal,
+            @Nullable Decision decision,
+            Budget spent,
+            int resumes,
+            Instant createdAt,
+            @Nullable Instant expiresAt) {
+        this(
+                id,
+                origin,
+                EnumNames.parse(RunOutcome.class, "outcome", outcome),
+                paymentId,
+                goal,
+                decision,
+                spent,
+                resumes,
+                createdAt,
+                expiresAt);
+    }
+
     public boolean paused() {
-        return outcome.equals(PAUSED);
+        return outcome == RunOutcome.PAUSED;
+    }
+
+    /** The task that carries on when this paused run is resumed. */
+    public Task resumption() {
+        return requireNonNull(requireNonNull(decision).resumption());
     }
 }

@@ -3,6 +3,7 @@ package dev.paymentagent.run;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
@@ -39,7 +40,7 @@ public class RunRepository {
         this.ids = ids;
     }
 
-    /** Inserts a new run, or replaces the pause that it resumes. False if that pause is over: someone else ended it. */
+    /** Inserts a new run, or replaces the paused run that it resumes. Returns false if that run is no longer paused. */
     public boolean save(Run run) {
         Run.Origin origin = run.origin();
         return jdbc.sql("""
@@ -50,7 +51,7 @@ public class RunRepository {
                                     tokens = excluded.tokens, resumes = excluded.resumes, payment_id = excluded.payment_id,
                                     decision = excluded.decision, expires_at = excluded.expires_at
                                 where runs.outcome = 'paused' and runs.resumes = excluded.resumes - 1""")
-                        .params(run.id(), origin.caller(), origin.entrance(), run.outcome())
+                        .params(run.id(), origin.caller(), EnumNames.of(origin.entrance()), EnumNames.of(run.outcome()))
                         .params(
                                 run.spent().costUsd().toPlainString(),
                                 run.spent().tokens())
@@ -71,7 +72,7 @@ public class RunRepository {
         append(runId, Json.write(events));
     }
 
-    /** For a caller that has turned the events into JSON before taking its turn to write. */
+    /** Appends events that are already serialized. */
     public void append(String runId, String eventsJson) {
         jdbc.sql("insert into run_events (run_id, id, events, earlier)"
                         + " select ?, ?, ?, count(*) from run_events where run_id = ?")
@@ -79,9 +80,14 @@ public class RunRepository {
                 .update();
     }
 
+    // BRIDGE
     public void setOutcome(String runId, String outcome) {
+        setOutcome(runId, EnumNames.parse(RunOutcome.class, "outcome", outcome));
+    }
+
+    public void setOutcome(String runId, RunOutcome outcome) {
         jdbc.sql("update runs set outcome = ? where id = ?")
-                .params(outcome, runId)
+                .params(EnumNames.of(outcome), runId)
                 .update();
     }
 
@@ -92,9 +98,9 @@ public class RunRepository {
                 .update();
     }
 
-    public boolean endPause(String runId, String outcome) {
+    public boolean endPause(String runId, RunOutcome outcome) {
         return jdbc.sql("update runs set outcome = ?, expires_at = null where id = ? and outcome = 'paused'")
-                        .params(outcome, runId)
+                        .params(EnumNames.of(outcome), runId)
                         .update()
                 == 1;
     }
@@ -130,7 +136,7 @@ public class RunRepository {
                     .query(RunRepository::map)
                     .list();
         }
-        // The firings are read newest first, and only their runs are looked up.
+        // This reads the index of trips newest first, and looks up only the runs that it names.
         return where.andIf(true, "id = run_id")
                 .and("breaker = ?", filter.breaker())
                 .and("fired_for = ?", filter.caller())
@@ -151,7 +157,7 @@ public class RunRepository {
                 .list();
     }
 
-    /** Runs that still hold text from before the instant, and that nobody is waiting on. */
+    /** The ids of finished runs from before the instant that still have their text. */
     public List<String> withTextBefore(Instant instant, int limit) {
         return jdbc.sql("""
                         select id from runs where goal is not null and created_at < ?
@@ -174,11 +180,11 @@ public class RunRepository {
                 row.getString("id"),
                 new Run.Origin(
                         row.getString("caller"),
-                        row.getString("entrance"),
+                        Rows.constant(row, "entrance", Entrance.class),
                         row.getString("parent_id"),
                         IdempotencyKey.in(row),
                         row.getString("trace_id")),
-                row.getString("outcome"),
+                Rows.constant(row, "outcome", RunOutcome.class),
                 row.getString("payment_id"),
                 row.getString("goal"),
                 decision == null ? null : Json.MAPPER.readValue(decision, Decision.class),

@@ -6,10 +6,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that has been checked and is ready to run.
+ * A request that has been validated and is ready to be decided.
  *
- * @param budget replaces the configured model budget, for a step of a workflow
- * @param stillWanted given the run's id inside the commit that would pay, hold or pause it. False undoes that commit.
+ * @param budget replaces the configured model budget, for a workflow step or a resumed run
+ * @param stillWanted is given the run's id inside the transaction that would pay, hold or pause it. If it returns false,
+ *     that transaction is rolled back
  */
 public record Submission(
         AgentRequest request, Run.Origin origin, @Nullable Budget budget, Predicate<String> stillWanted) {
@@ -20,5 +21,9 @@ public record Submission(
 
     public Submission onlyIf(Predicate<String> wanted) {
         return new Submission(request, origin, budget, wanted);
+    }
+
+    public @Nullable IdempotencyKey key() {
+        return origin.key();
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Which brakes and circuits fired in which runs: the evidence for tuning them. */
+/** An index of the brakes and circuits that fired in each run, used to filter runs and to tune thresholds. */
 @Repository
 public class TripRepository {
 

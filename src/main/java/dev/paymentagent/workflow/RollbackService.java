@@ -12,6 +12,7 @@ import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.RequestParser;
 import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Json;
@@ -116,13 +117,13 @@ public class RollbackService {
                 return whenNothingIsRefundable(step, charge, succeeded);
             }
             PaymentResult refund =
-                    paymentService.submit(whatIsLeft.submission("workflow", keyHash, workflow.id(), null));
-            if (!refund.repeated()) {
+                    paymentService.submit(whatIsLeft.submission(Entrance.WORKFLOW, keyHash, workflow.id(), null));
+            if (!refund.replayed()) {
                 record(workflow, step.as(step.status(), refund.runId(), null));
             }
             if (refund.charged() == Charged.YES) {
                 succeeded = refund;
-            } else if (!withdrawIfTooLarge(caller, refund, charge) && !(refund.isFinal() && refund.repeated())) {
+            } else if (!withdrawIfTooLarge(caller, refund, charge) && !(refund.isFinal() && refund.replayed())) {
                 return new Result(step.id(), charge.id(), refund.isFinal() ? Status.FAILED : Status.UNSETTLED, refund);
             }
         }

@@ -3,7 +3,7 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.support.ErrorCode;
@@ -35,7 +35,7 @@ class StepClaimService {
     private final StepOutcomeTracker outcomes;
     private final StepCompletion completion;
     private final PolicyRegistry policies;
-    private final PaymentSettings settings;
+    private final LedgerSettings settings;
     private final Ids ids;
     private final Clock clock;
 
@@ -47,7 +47,7 @@ class StepClaimService {
             StepOutcomeTracker outcomes,
             StepCompletion completion,
             PolicyRegistry policies,
-            PaymentSettings settings,
+            LedgerSettings settings,
             Ids ids,
             Clock clock,
             Database database) {
@@ -118,7 +118,7 @@ class StepClaimService {
 
     private void recordUncommitted(Workflow workflow, Step step, PaymentResult reply) {
         Duration wait = requireNonNullElse(reply.retryAfter(), UNSTATED_WAIT);
-        if (reply.payment() != null || (reply.repeated() && reply.runId() != null)) {
+        if (reply.payment() != null || (reply.replayed() && reply.runId() != null)) {
             // The key was known, as it is after a restore from the provider's books.
             steps.save(workflow.id(), step.as(Step.Status.RUNNING, reply.runId(), null));
         } else if (reply.code() == ErrorCode.IN_PROGRESS || reply.code() == ErrorCode.OVERLOADED) {

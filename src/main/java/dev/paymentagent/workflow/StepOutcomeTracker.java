@@ -12,6 +12,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.approval.PausedRunService;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -101,7 +102,11 @@ class StepOutcomeTracker {
         Run run = runs.find(runId).orElseThrow();
         if (run.paymentId() == null) {
             if (!run.paused()) {
-                completion.fail(workflow, step, runId, "Its paused run ended (" + run.outcome() + "). No money moved.");
+                completion.fail(
+                        workflow,
+                        step,
+                        runId,
+                        "Its paused run ended (" + EnumNames.of(run.outcome()) + "). No money moved.");
             }
             return;
         }

@@ -5,6 +5,7 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.run.Run;
@@ -73,8 +74,8 @@ public class WorkflowDocuments {
     public PaymentResult wrongState(Workflow workflow, String detail) {
         Charged charged =
                 charged(stepRows.of(workflow.id()).stream().map(this::step).toList());
-        return new PaymentResult(
-                ErrorCode.WRONG_STATE, detail, charged, workflow.ended(), null, null, null, null, false);
+        return new PaymentResult.RequestProblem(
+                ErrorDetail.of(ErrorCode.WRONG_STATE, detail), charged, workflow.ended());
     }
 
     Map<String, @Nullable Object> ofRollback(Workflow workflow, List<RollbackService.Result> results) {

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Thresholds;
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.metrics.Spans;
@@ -38,7 +39,7 @@ public class WorkflowRunner {
     private final PaymentService paymentService;
     private final AuthorityCheck authority;
     private final PolicyRegistry policies;
-    private final PaymentSettings settings;
+    private final RunSettings settings;
     private final Spans spans;
     private final Clock clock;
 
@@ -50,7 +51,7 @@ public class WorkflowRunner {
             PaymentService paymentService,
             AuthorityCheck authority,
             PolicyRegistry policies,
-            PaymentSettings settings,
+            RunSettings settings,
             Spans spans,
             Clock clock) {
         this.transactions = transactions;
@@ -91,7 +92,7 @@ public class WorkflowRunner {
                     ErrorCode.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
         }
         return paymentService.submit(parsed.submission(
-                        "workflow", workflow.paymentKeyHash(claim.step()), workflow.id(), stepBudget(workflow))
+                        Entrance.WORKFLOW, workflow.paymentKeyHash(claim.step()), workflow.id(), stepBudget(workflow))
                 .onlyIf(runId -> claims.commit(claim, runId)));
     }
 

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JCircuitBreakerFactory;
 import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JConfigurationProperties;
+import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Real circuits with no Spring context and no threads: 3 failures in a row open one for 60 s. */
@@ -46,12 +47,28 @@ public final class TestCircuits {
             CircuitBreakerRegistry registry,
             MeterRegistry metrics,
             String... others) {
-        var onCallersThread = new Resilience4JConfigurationProperties();
-        onCallersThread.setDisableThreadPool(true);
-        var factory = new Resilience4JCircuitBreakerFactory(
-                registry, TimeLimiterRegistry.ofDefaults(), null, onCallersThread);
+
         List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
         names.addAll(List.of(others));
-        return new CircuitRegistry(names, factory, registry, rows, metrics, clock);
+        return new CircuitRegistry(names, factory(registry), registry, rows, metrics, clock);
+    }
+
+    public static CircuitBreakerRegistry registry() {
+        return CircuitBreakerRegistry.of(DEFAULTS);
+    }
+
+    public static CircuitRegistry create(
+            Clock clock, JdbcClient jdbc, Transactions transactions, CircuitBreakerRegistry registry) {
+        return create(
+                clock,
+                new CircuitRepository(jdbc, transactions, (topic, data) -> {}),
+                registry,
+                new CompositeMeterRegistry());
+    }
+
+    public static CircuitBreakerFactory<?, ?> factory(CircuitBreakerRegistry registry) {
+        var onCallersThread = new Resilience4JConfigurationProperties();
+        onCallersThread.setDisableThreadPool(true);
+        return new Resilience4JCircuitBreakerFactory(registry, TimeLimiterRegistry.ofDefaults(), null, onCallersThread);
     }
 }

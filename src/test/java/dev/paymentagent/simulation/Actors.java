@@ -12,6 +12,7 @@ import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.approval.PausedRunService;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ResolutionService;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
@@ -172,7 +173,8 @@ final class Actors {
         String id = unsent.remove(dice.percent(80) ? unsent.size() - 1 : dice.random.nextInt(unsent.size()));
         Node node = anyNode.get();
         stage.scheduler.start("webhook for " + id, () -> {
-            if (!survives(node, () -> node.bean(Reconciler.class).prompt(id)) || dice.fault("webhook repeated", 100)) {
+            if (!survives(node, () -> node.bean(Reconciler.class).requestCheck(id))
+                    || dice.fault("webhook repeated", 100)) {
                 unsent.add(id);
             }
         });
@@ -198,8 +200,8 @@ final class Actors {
             Desk desk = node.bean(Desk.class);
             Caller caller = node.caller(ask.caller());
             Supplier<PaymentResult> send = () -> ask.refundOf() == null || ask.asText()
-                    ? desk.pay(caller, "rest", ask.key(), ask.body())
-                    : desk.refund(caller, "rest", ask.key(), ask.refundOf(), ask.body());
+                    ? desk.pay(caller, Entrance.REST, ask.key(), ask.body())
+                    : desk.refund(caller, Entrance.REST, ask.key(), ask.refundOf(), ask.body());
             return stage.bug == Bug.PAYS_INSIDE_A_TRANSACTION
                     ? node.bean(Transactions.class).write(send)
                     : send.get();

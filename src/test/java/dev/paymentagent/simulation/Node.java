@@ -6,16 +6,21 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.caller.CallerSettings;
+import dev.paymentagent.caller.LimitSettings;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.ledger.LedgerSettings;
+import dev.paymentagent.ledger.LedgerStartup;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.AgentSettings;
 import dev.paymentagent.policy.PolicyFactory;
 import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ThresholdSettings;
+import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.LoadLimits;
@@ -37,11 +42,11 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.support.StaticListableBeanFactory;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.mock.env.MockEnvironment;
-import org.springframework.util.ClassUtils;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One process of the service below HTTP. Its real classes are wired by their constructors, much faster than Spring. */
@@ -51,8 +56,8 @@ final class Node {
     static final int PER_DAY = 300;
     static final int APPROVAL_ABOVE = 60;
 
-    private static final PaymentSettings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss");
-    private static final PaymentSettings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss");
+    private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss");
+    private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss");
     private static final AgentSettings AGENT = new Binder().bindOrCreate("payments.agent", AgentSettings.class);
     private static final ThresholdSettings THRESHOLDS =
             new Binder().bindOrCreate("payments.agent", ThresholdSettings.class);
@@ -63,7 +68,7 @@ final class Node {
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
     Node(Stage stage, boolean alone, Consumer<Movement> witness) {
         life = new Life(stage.dice, stage.scheduler);
-        PaymentSettings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED
+        Settings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED
                 ? settings(PER_PAYMENT, "shop", "app", "boss")
                 : stage.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = stage.disk.seenBy(life, stage.bug, true);
@@ -79,24 +84,28 @@ final class Node {
         beans.put(ObjectProvider.class, new StaticListableBeanFactory().getBeanProvider(Object.class));
         beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
         beans.put(Environment.class, new MockEnvironment());
-        beans.put(PaymentSettings.class, settings);
+        beans.put(LedgerSettings.class, settings.ledger());
+        beans.put(CallerSettings.class, settings.callers());
+        beans.put(RunSettings.class, settings.runs());
         beans.put(PaymentProvider.class, new FaultyProvider(life, stage.bank, stage.bug, witness));
         beans.put(ChatModelClient.class, new WrongModel(life, stage.dice));
         beans.put(
                 PolicyFactory.class,
-                new PolicyFactory(settings, AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()) {
+                new PolicyFactory(
+                        settings.policy(), AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()) {
                     @Override
-                    public Policy policyFor(String caller) {
-                        Policy policy = super.policyFor(caller);
+                    public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
+                        Policy policy = super.policyFor(caller, ownLimits);
                         return stage.bug == Bug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
                     }
                 });
+        var breakers = TestCircuits.registry();
+        beans.put(CircuitBreakerFactory.class, TestCircuits.factory(breakers));
         beans.put(
                 CircuitRegistry.class,
-                TestCircuits.create(
-                        stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), eventPublisher));
-        bean(ClassUtils.resolveClassName("dev.paymentagent.ledger.LedgerStartup", null));
-        bean(PolicyRegistry.class);
+                TestCircuits.create(stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
+        bean(LedgerStartup.class).afterPropertiesSet();
+        bean(PolicyRegistry.class).afterPropertiesSet();
         life.hasStarted();
     }
 
@@ -126,7 +135,7 @@ final class Node {
         return new Transactions(new JdbcTransactionManager(database), false);
     }
 
-    private static PaymentSettings settings(int approvalAbove, String... callers) {
+    private static Settings settings(int approvalAbove, String... callers) {
         Map<String, Object> given = new HashMap<>();
         given.put("payments.limits.USD.per-payment", PER_PAYMENT);
         given.put("payments.limits.USD.per-day", PER_DAY);
@@ -139,6 +148,13 @@ final class Node {
             given.put(prefix + ".customer", "cus_" + name);
             given.put(prefix + ".payment-method", "pm_" + name);
         }
-        return new Binder(new MapConfigurationPropertySource(given)).bindOrCreate("payments", PaymentSettings.class);
+        Binder binder = new Binder(new MapConfigurationPropertySource(given));
+        return new Settings(
+                binder.bindOrCreate("payments", LedgerSettings.class),
+                binder.bindOrCreate("payments", PolicySettings.class),
+                binder.bindOrCreate("payments", CallerSettings.class),
+                binder.bindOrCreate("payments", RunSettings.class));
     }
+
+    private record Settings(LedgerSettings ledger, PolicySettings policy, CallerSettings callers, RunSettings runs) {}
 }

@@ -128,7 +128,7 @@ final class Simulation {
         // The operator compares the books, which has a flagged payment looked up once more.
         stage.bank.hiddenOnce.clear();
         stage.ids("select id from payments where status = 'succeeded' and flagged = 1")
-                .forEach(anyNode().bean(Reconciler.class)::prompt);
+                .forEach(anyNode().bean(Reconciler.class)::requestCheck);
         for (int round = 0; round < 4; round++) {
             pass(Duration.ofSeconds(90));
             step(actors::work);

@@ -13,6 +13,7 @@ import dev.paymentagent.processing.Desk;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
@@ -82,13 +83,15 @@ final class TestPayment {
     }
 
     private Finding payAndRefund(Caller caller, ObjectNode body) {
-        PaymentResult paid = settled(caller, "charge", desk.pay(caller, "check", "charge", body));
+        PaymentResult paid = settled(caller, "charge", desk.pay(caller, Entrance.CHECK, "charge", body));
         Payment charge = paid.payment();
         if (charge == null || paid.charged() != Charged.YES) {
             return unfinished("Nothing was refunded.", paid);
         }
         PaymentResult refunded = settled(
-                caller, "refund", desk.refund(caller, "check", "refund", charge.id(), Json.MAPPER.createObjectNode()));
+                caller,
+                "refund",
+                desk.refund(caller, Entrance.CHECK, "refund", charge.id(), Json.MAPPER.createObjectNode()));
         return refunded.charged() == Charged.YES
                 ? Finding.ok(
                         SUBJECT, charge.terms().money() + " was charged and refunded, as " + charge.providerId() + ".")
@@ -100,7 +103,7 @@ final class TestPayment {
         PaymentResult reply = first;
         Deadline deadline = Deadline.after(SETTLING_TIME);
         while (!reply.isFinal() && reply.payment() != null && deadline.pause(1000)) {
-            reconciler.prompt(reply.payment().id());
+            reconciler.requestCheck(reply.payment().id());
             reconciler.runOnce();
             reply = desk.lookUp(caller, key).orElseThrow();
         }

@@ -3,7 +3,6 @@ package dev.paymentagent.processing.reconciliation;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderTags;
-import dev.paymentagent.ledger.Reservations;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
@@ -97,9 +96,8 @@ public class BooksComparison {
         if (!payment.terms().money().equals(entry.money())) {
             return Optional.of(Problem.AMOUNT_DIFFERS);
         }
-        boolean agrees = entry.state() == Kind.PAID
-                ? payment.status() == PaymentStatus.SUCCEEDED
-                : Reservations.holdsAmount(payment.status());
+        boolean agrees =
+                entry.state() == Kind.PAID ? payment.status() == PaymentStatus.SUCCEEDED : payment.reservesAmount();
         return agrees ? Optional.empty() : Optional.of(Problem.NOT_PAID_HERE);
     }
 
@@ -107,7 +105,7 @@ public class BooksComparison {
         if (!importing || problem == Problem.AMOUNT_DIFFERS) {
             return unrepaired(problem, id, entry.providerId(), entry.money());
         }
-        PaymentImporter.Result result = importer.bringBack(entry, id);
+        PaymentImporter.Result result = importer.importEntry(entry, id);
         return new Difference(problem, id, entry.providerId(), entry.money(), result.repaired(), result.note());
     }
 
@@ -124,7 +122,8 @@ public class BooksComparison {
             if (page.isEmpty()) {
                 return count;
             }
-            // One that was approved later, or made at the range's edge, is outside their list, so it is asked about.
+            // A payment that was approved later, or made at the edge of the range, is not in the provider's list.
+            // So each one that is missing from the list is looked up.
             page.stream()
                     .filter(payment -> !paidThere.contains(payment.id()) && !confirmedPaid(payment))
                     .forEach(payment -> differences.add(notPaidThere(payment, importing)));
@@ -137,7 +136,7 @@ public class BooksComparison {
     private Difference notPaidThere(Payment payment, boolean importing) {
         String repair = "";
         if (importing && (payment.terms().kind() == PaymentKind.REFUND || payment.review() != null)) {
-            reconciler.prompt(payment.id());
+            reconciler.requestCheck(payment.id());
             repair = "the service will look it up and correct it";
         }
         return new Difference(

@@ -1,10 +1,10 @@
 package dev.paymentagent.processing.reconciliation;
 
+import dev.paymentagent.ledger.CheckSchedule;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.PaymentTerms;
-import dev.paymentagent.ledger.PaymentUpdates;
 import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.approval.PausedRunService;
@@ -18,8 +18,8 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /**
- * The runs that hold the key or the reference of a payment being imported. After the backup they ended unpaid and let
- * it go. Left as they are, they would answer "not charged" for a key that was paid, or pay the same debt again.
+ * Stops the runs in a restored backup that still hold the key or the reference of a payment being imported. They ended
+ * unpaid after the backup was taken. Left alone, they would report a paid key as unpaid, or pay the same debt again.
  */
 @Component
 class ImportConflicts {
@@ -30,7 +30,7 @@ class ImportConflicts {
     private final ReferenceRepository references;
     private final RunRepository runs;
     private final PaymentRepository payments;
-    private final PaymentUpdates updates;
+    private final CheckSchedule schedule;
     private final PausedRunService pausedRuns;
     private final Clock clock;
 
@@ -39,20 +39,20 @@ class ImportConflicts {
             ReferenceRepository references,
             RunRepository runs,
             PaymentRepository payments,
-            PaymentUpdates updates,
+            CheckSchedule schedule,
             PausedRunService pausedRuns,
             Clock clock) {
         this.keys = keys;
         this.references = references;
         this.runs = runs;
         this.payments = payments;
-        this.updates = updates;
+        this.schedule = schedule;
         this.pausedRuns = pausedRuns;
         this.clock = clock;
     }
 
-    /** Frees both names, unless a paid payment has them. Returns the rivals that are pending, and so may yet be paid. */
-    List<String> makeWayFor(PaymentTerms terms) {
+    /** Frees the key and the reference, unless a paid payment has them. Returns the ids of holders that are pending. */
+    List<String> clearFor(PaymentTerms terms) {
         List<String> pending = new ArrayList<>();
         IdempotencyKey key = terms.key();
         if (key != null) {
@@ -72,14 +72,14 @@ class ImportConflicts {
         return pending.stream().distinct().toList();
     }
 
-    /** Keeps the run from sending anything more. False if it has already paid. */
+    /** Keeps the run from sending anything more. Returns false if it has already paid. */
     private boolean stop(String runId, List<String> pending) {
         Optional<Run> run = runs.find(runId);
         run.ifPresent(waiting -> pausedRuns.cancel(IMPORT, waiting));
         Payment payment = run.map(Run::paymentId).map(payments::get).orElse(null);
         if (payment != null && payment.status() == PaymentStatus.PENDING) {
-            // Only the provider's word can end it. A flagged payment is still looked up, but never sent again.
-            updates.checked(payment, clock.instant(), true);
+            // Only the provider's answer can settle it.
+            schedule.flag(payment);
             pending.add(payment.id());
         }
         return payment == null || payment.status() != PaymentStatus.SUCCEEDED;

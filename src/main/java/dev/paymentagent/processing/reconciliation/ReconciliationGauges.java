@@ -9,7 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** The ledger's gauges. A worker reads the database for them, so that a scrape never waits for it. */
+/** Gauges for pending and flagged payments. A worker reads the database for them, so that a scrape never waits for it. */
 @Component
 public class ReconciliationGauges {
 

@@ -1,13 +1,17 @@
 package dev.paymentagent.processing.reconciliation;
 
+import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.Settlements;
+import dev.paymentagent.ledger.ProviderCall;
+import dev.paymentagent.ledger.Settlement;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentTool;
@@ -17,25 +21,21 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
-/** An operator's settling of a flagged payment. "Unpaid" is accepted only once the provider can no longer pay it. */
+/** Lets an operator settle a flagged payment by hand, unless the provider's records contradict that. */
 @Service
 public class ResolutionService {
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
-    private final Settlements settlements;
+    private final Ledger ledger;
     private final PaymentMessages messages;
     private final Clock clock;
 
     ResolutionService(
-            PaymentTool paymentTool,
-            PaymentRepository payments,
-            Settlements settlements,
-            PaymentMessages messages,
-            Clock clock) {
+            PaymentTool paymentTool, PaymentRepository payments, Ledger ledger, PaymentMessages messages, Clock clock) {
         this.paymentTool = paymentTool;
         this.payments = payments;
-        this.settlements = settlements;
+        this.ledger = ledger;
         this.messages = messages;
         this.clock = clock;
     }
@@ -44,36 +44,27 @@ public class ResolutionService {
         if (!status.isFinal()) {
             throw new InvalidInputException("status must be one of succeeded, failed, declined, cancelled");
         }
+        return objectionTo(payment, status)
+                .orElseGet(() ->
+                        ledger.resolve(payment, status, new Payment.Review(operator.name(), reason, clock.instant()))
+                                ? messages.changed(payments.get(payment.id()))
+                                : wrongState(payment, "It changed meanwhile."));
+    }
+
+    private Optional<PaymentResult> objectionTo(Payment payment, PaymentStatus status) {
         if (!payment.tracking().flagged()) {
-            return wrongState(payment, "Only a flagged payment can be resolved by hand.");
+            return Optional.of(wrongState(payment, "Only a flagged payment can be resolved by hand."));
         }
         if (payment.status() != PaymentStatus.PENDING) {
             return status == payment.status()
-                    ? replyTo(payment, settlements.clearFlag(payment, reviewNow(operator, reason)))
-                    : wrongState(payment, "It has settled, so only its own status can clear its flag.");
+                    ? Optional.empty()
+                    : Optional.of(wrongState(payment, "It has settled, so only its own status can clear its flag."));
         }
-        Optional<PaymentResult> objection = status == PaymentStatus.SUCCEEDED ? denial(payment) : shutOut(payment);
-        if (objection.isPresent()) {
-            return objection.get();
-        }
-        Settlements.Ending ending = new Settlements.Ending(status, null, "resolved");
-        return replyTo(payment, settlements.resolve(payment, ending, reviewNow(operator, reason)));
+        return status == PaymentStatus.SUCCEEDED ? objectionToPaid(payment) : objectionToUnpaid(payment);
     }
 
-    private Payment.Review reviewNow(Caller operator, String reason) {
-        return new Payment.Review(operator.name(), reason, clock.instant());
-    }
-
-    private PaymentResult replyTo(Payment stale, boolean resolved) {
-        if (!resolved) {
-            return wrongState(stale, "It changed meanwhile.");
-        }
-        Payment settled = payments.get(stale.id());
-        return PaymentResult.of(null, messages.messageOf(settled), settled);
-    }
-
-    /** The operator's "paid" stands when the provider cannot say, but not against its word: that would lose the debt. */
-    private Optional<PaymentResult> denial(Payment payment) {
+    /** "Paid" is accepted if the provider agrees or cannot say. Accepting it against the provider would lose the debt. */
+    private Optional<PaymentResult> objectionToPaid(Payment payment) {
         return paymentTool.lookUp(payment.movement()).flatMap(answer -> switch (answer.kind()) {
             case OPEN, CLOSED -> Optional.of(wrongState(payment, "The provider says that it was not paid."));
             case PROCESSING ->
@@ -83,35 +74,34 @@ public class ResolutionService {
         });
     }
 
-    private Optional<PaymentResult> shutOut(Payment payment) {
+    /** "Unpaid" is accepted only once the provider can no longer pay it, so a charge is cancelled first. */
+    private Optional<PaymentResult> objectionToUnpaid(Payment payment) {
         Optional<ProviderAnswer> asked = payment.terms().kind() == PaymentKind.CHARGE
                 ? paymentTool.cancel(payment.movement())
                 : paymentTool.lookUp(payment.movement());
         if (asked.isEmpty()) {
             return Optional.of(
-                    messages.ofRefused(payment, paymentTool.snapshot().retryAfter()));
+                    new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(paymentTool.circuit()), payment));
         }
         ProviderAnswer answer = asked.get();
         return switch (answer.kind()) {
             case CLOSED, MISSING -> Optional.empty();
             case PAID -> {
-                settlements.settle(
-                        payment,
-                        new Settlements.Ending(PaymentStatus.SUCCEEDED, answer.providerId(), null),
-                        List.of(settlements.providerCall("resolve", payment, answer)));
+                RunEvent call = new ProviderCall("resolve", payment.id(), answer).toEvent(clock.instant());
+                ledger.settle(payment, Settlement.paid(answer.providerId()), List.of(call));
                 yield Optional.of(wrongState(payment, "The provider says that it was paid."));
             }
             case OPEN, PROCESSING -> Optional.of(wrongState(payment, "The provider may still pay it."));
             case REJECTED, UNAVAILABLE, UNKNOWN ->
-                Optional.of(PaymentResult.problem(
-                        ErrorCode.PROVIDER_UNAVAILABLE,
-                        "The provider did not confirm that it is unpaid, so it stays pending.",
+                Optional.of(new PaymentResult.PaymentProblem(
+                        ErrorDetail.of(
+                                ErrorCode.PROVIDER_UNAVAILABLE,
+                                "The provider did not confirm that it is unpaid, so it stays pending."),
                         payment));
         };
     }
 
     private PaymentResult wrongState(Payment stale, String why) {
-        Payment payment = payments.get(stale.id());
-        return PaymentResult.problem(ErrorCode.WRONG_STATE, why + " " + messages.messageOf(payment), payment);
+        return messages.wrongState(why, payments.get(stale.id()));
     }
 }

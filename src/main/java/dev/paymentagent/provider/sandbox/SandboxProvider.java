@@ -54,6 +54,16 @@ public final class SandboxProvider implements PaymentProvider {
     }
 
     @Override
+    public boolean simulated() {
+        return true;
+    }
+
+    @Override
+    public Optional<Payer> defaultPayer() {
+        return Optional.of(DEFAULT_PAYER);
+    }
+
+    @Override
     public String mode() {
         return "test";
     }

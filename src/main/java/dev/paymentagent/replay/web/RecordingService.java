@@ -5,6 +5,7 @@ import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Recording;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
@@ -44,6 +45,7 @@ public class RecordingService {
     public JsonNode packet(Run run) {
         return Packet.of(
                 of(run.id()),
-                new Packet.Cover(run.origin().parentId(), run.outcome(), run.paymentId(), run.createdAt()));
+                new Packet.Cover(
+                        run.origin().parentId(), EnumNames.of(run.outcome()), run.paymentId(), run.createdAt()));
     }
 }

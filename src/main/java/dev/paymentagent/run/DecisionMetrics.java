@@ -1,4 +1,4 @@
-package dev.paymentagent.agent;
+package dev.paymentagent.run;
 
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
@@ -10,9 +10,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** What deciding did and spent, previews included. */
+/** Counts decisions, brakes, fallbacks and model spending. Previews count too. */
 @Component
-public class DecisionMetrics {
+class DecisionMetrics {
 
     private final MeterRegistry meters;
 
@@ -20,7 +20,7 @@ public class DecisionMetrics {
         this.meters = meters;
     }
 
-    public void count(Decision decision, List<RunEvent> events) {
+    void count(Decision decision, List<RunEvent> events) {
         String outcome = EnumNames.of(decision.ruling().outcome());
         meters.counter("payments.decisions", "outcome", outcome, "decided_by", EnumNames.of(decision.decidedBy()))
                 .increment();
@@ -29,7 +29,7 @@ public class DecisionMetrics {
             meters.counter("payments.fallbacks", "fallback", decision.fallback().name())
                     .increment();
         }
-        // The decision's own total would count a resumed run's earlier turns again.
+        // The events are summed because the decision's total includes the turns before a pause.
         for (ModelUsage usage : ModelUsage.in(events)) {
             Budget spent = usage.spent();
             meters.counter("payments.model.tokens", "model", usage.model()).increment((double) spent.tokens());
@@ -38,7 +38,7 @@ public class DecisionMetrics {
         }
     }
 
-    public void countBrakes(List<BrakeTrip> trips) {
+    void countBrakes(List<BrakeTrip> trips) {
         for (BrakeTrip trip : trips) {
             meters.counter("payments.brakes", "brake", trip.name(), "action", EnumNames.of(trip.action()))
                     .increment();

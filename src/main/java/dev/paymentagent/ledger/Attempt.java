@@ -1,0 +1,55 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.support.EnumNames;
+import java.util.Optional;
+
+/** What came of the one attempt to send a payment to the provider. */
+public sealed interface Attempt {
+
+    /** What started the attempt. */
+    enum Trigger {
+        /** The caller is still waiting for its first reply, so a failure frees its key for a retry. */
+        REQUEST,
+        RESUME,
+        APPROVAL
+    }
+
+    /** The settlement that this attempt proves. It is empty if the outcome is not known yet. */
+    Optional<Settlement> settlement();
+
+    /** The circuit breaker did not let the attempt through. */
+    record Refused() implements Attempt {
+
+        @Override
+        public Optional<Settlement> settlement() {
+            return Optional.of(UnpaidCause.CIRCUIT_OPEN.settlement());
+        }
+    }
+
+    /** @param leftOpen whether the provider may hold a charge that is unpaid but not cancelled yet */
+    record Made(ProviderAnswer answer, boolean leftOpen) implements Attempt {
+
+        /** Nothing was sent before this attempt, so a call that did nothing proves that the payment is unpaid. */
+        @Override
+        public Optional<Settlement> settlement() {
+            return switch (answer.kind()) {
+                case REJECTED ->
+                    Optional.of(new Settlement(PaymentStatus.DECLINED, answer.providerId(), answer.code()));
+                case UNAVAILABLE ->
+                    Optional.of(new Settlement(PaymentStatus.FAILED, answer.providerId(), answer.code()));
+                default -> Settlement.provenBy(answer, null);
+            };
+        }
+
+        /** Why the attempt counts against the circuit, if it does. A decline and a rate limit do not. */
+        public Optional<String> fault() {
+            if (answer.healthy() || ProviderAnswer.RATE_LIMITED.equals(answer.code())) {
+                return Optional.empty();
+            }
+            // This becomes a metric's label, so it is one of a few words and never the provider's own code.
+            return Optional.of("timeout".equals(answer.code()) ? "timeout" : EnumNames.of(answer.kind()));
+        }
+    }
+}

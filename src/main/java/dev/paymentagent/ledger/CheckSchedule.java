@@ -1,0 +1,97 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.database.Transactions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+
+/** Keeps the time at which the reconciler next asks the provider about each payment. It never changes a status. */
+@Service
+public class CheckSchedule {
+
+    private static final Duration LONGEST_DELAY = Duration.ofHours(1);
+
+    private final Transactions transactions;
+    private final PaymentRepository payments;
+    private final PaymentUpdates updates;
+    private final PaymentHistory history;
+    private final LedgerSettings settings;
+    private final Clock clock;
+
+    CheckSchedule(
+            Transactions transactions,
+            PaymentRepository payments,
+            PaymentUpdates updates,
+            PaymentHistory history,
+            LedgerSettings settings,
+            Clock clock) {
+        this.transactions = transactions;
+        this.payments = payments;
+        this.updates = updates;
+        this.history = history;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /**
+     * Takes a payment over for a check, and reads it again. From then on, an earlier attempt can no longer send it. If
+     * this process dies during the check, the payment falls due again.
+     */
+    public Optional<Payment> claim(Payment due) {
+        Instant retryAt = clock.instant().plus(settings.providerTimeout().multipliedBy(3));
+        return transactions.write(() -> updates.takeOver(due, retryAt) ? payments.find(due.id()) : Optional.empty());
+    }
+
+    /** Asks for a check as soon as possible. It does not count towards the maximum number of checks. */
+    public void requestCheck(String paymentId) {
+        transactions.run(() -> updates.prompt(paymentId, clock.instant()));
+    }
+
+    /** Puts a check off without counting it. */
+    public void postpone(Payment payment, Duration delay) {
+        transactions.run(() -> updates.takeOver(payment, clock.instant().plus(delay)));
+    }
+
+    /** Counts a check that proved nothing, and doubles the delay. After the last check, the payment is flagged. */
+    public void retryLater(Payment payment, List<RunEvent> calls) {
+        int checks = payment.tracking().checks() + 1;
+        boolean exhausted = checks >= settings.reconciler().maxChecks();
+        boolean wasFlagged = payment.tracking().flagged();
+        transactions.run(() -> {
+            if (updates.checked(payment, exhausted ? null : nextCheck(checks), exhausted || wasFlagged)) {
+                history.append(payment, calls);
+                if (exhausted && !wasFlagged) {
+                    history.flagged(payment, "could not be settled by asking the provider");
+                }
+            }
+        });
+    }
+
+    /** Ends the checks of a settled payment that the provider agrees with. The calls are kept if one was a cancel. */
+    public void finish(Payment settled, List<RunEvent> calls) {
+        transactions.run(() -> {
+            updates.checked(settled, null, settled.tracking().flagged());
+            if (calls.size() > 1) {
+                history.append(settled, calls);
+            }
+        });
+    }
+
+    /** Flags a pending payment. It is still looked up, but never sent again. */
+    public void flag(Payment pending) {
+        transactions.run(() -> updates.checked(pending, clock.instant(), true));
+    }
+
+    void abandonAttempts() {
+        updates.abandonAttempts(clock.instant().plus(settings.reconciler().firstDelay()));
+    }
+
+    private Instant nextCheck(int checks) {
+        Duration delay = settings.reconciler().firstDelay().multipliedBy(1L << Math.min(checks, 24));
+        return clock.instant().plus(delay.compareTo(LONGEST_DELAY) < 0 ? delay : LONGEST_DELAY);
+    }
+}

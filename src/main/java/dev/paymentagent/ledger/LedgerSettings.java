@@ -1,0 +1,43 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.SettingException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The time limits in a payment's life.
+ *
+ * @param providerTimeout for a whole attempt, however many calls it makes
+ * @param trialTimeout for the circuit's half-open trial. Null means the same as {@code providerTimeout}
+ * @param approvalExpiry how long a held payment or a paused run waits for a person
+ */
+@ConfigurationProperties("payments")
+public record LedgerSettings(
+        @DefaultValue("20s") Duration providerTimeout,
+        @Nullable Duration trialTimeout,
+        @DefaultValue("24h") Duration approvalExpiry,
+        @DefaultValue Reconciler reconciler) {
+
+    public LedgerSettings {
+        SettingException.requirePositive("payments.provider-timeout", providerTimeout);
+        SettingException.requirePositive("payments.approval-expiry", approvalExpiry);
+        if (trialTimeout != null) {
+            SettingException.requirePositive("payments.trial-timeout", trialTimeout);
+            SettingException.require(
+                    trialTimeout.compareTo(providerTimeout) <= 0,
+                    "payments.trial-timeout must not be longer than payments.provider-timeout");
+        }
+    }
+
+    public record Reconciler(
+            @DefaultValue("5s") Duration firstDelay,
+            @DefaultValue("12") int maxChecks) {
+
+        public Reconciler {
+            SettingException.requirePositive("payments.reconciler.first-delay", firstDelay);
+            SettingException.require(maxChecks > 0, "payments.reconciler.max-checks must be at least 1");
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
+import dev.paymentagent.run.RunRecorder;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.database.Transactions;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import org.springframework.stereotype.Service;
+
+/** Stores the runs that have no payment, and takes or releases their keys and references in the same transaction. */
+@Service
+public class RunLedger {
+
+    /** Whether a run claimed its idempotency key while it was being decided. */
+    public enum KeyClaim {
+        HELD,
+        NONE
+    }
+
+    private final Transactions transactions;
+    private final RunRecorder recorder;
+    private final RunRepository runs;
+    private final RefusedRunQueue refusals;
+    private final Reservations reservations;
+    private final LedgerSettings settings;
+    private final Clock clock;
+
+    RunLedger(
+            Transactions transactions,
+            RunRecorder recorder,
+            RunRepository runs,
+            RefusedRunQueue refusals,
+            Reservations reservations,
+            LedgerSettings settings,
+            Clock clock) {
+        this.transactions = transactions;
+        this.recorder = recorder;
+        this.runs = runs;
+        this.refusals = refusals;
+        this.reservations = reservations;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** Stores a run that was paused, answered or refused. */
+    public Run record(DecidedRun decided, KeyClaim claim) {
+        if (decided.decision().resumption() == null) {
+            return decided.resumed() ? endResumed(decided) : end(decided, claim);
+        }
+        try {
+            return write(decided, paused(decided), () -> reservations.takeKeyAndReference(decided, null));
+        } catch (CommitRefusedException refused) {
+            return record(recorder.overrule(decided, refused.refusal(), refused.trips()), claim);
+        }
+    }
+
+    /** Cancels or expires a paused run. Returns false if it is not paused. */
+    public boolean endPause(Run run, RunOutcome outcome, String by) {
+        return run.paused()
+                && transactions.write(() -> {
+                    boolean ended = runs.endPause(run.id(), outcome);
+                    if (ended) {
+                        reservations.releaseReference(run.resumption().request(), run.id());
+                        runs.append(
+                                run.id(),
+                                List.of(RunEvent.outsideRun(EnumNames.of(outcome), clock.instant(), Map.of("by", by))));
+                    }
+                    return ended;
+                });
+    }
+
+    private Run end(DecidedRun decided, KeyClaim claim) {
+        Run run = ended(decided);
+        if (run.outcome() == RunOutcome.CIRCUIT_OPEN && claim == KeyClaim.NONE) {
+            refusals.add(() -> recorder.prepareWrite(decided, run));
+            return run;
+        }
+        return write(
+                decided, run, () -> reservations.releaseKey(decided.submission().key(), run.id()));
+    }
+
+    /** The run keeps its key, because its caller has had a 202. If an outage refused it, it stays paused. */
+    private Run endResumed(DecidedRun decided) {
+        ErrorCode code = decided.decision().ruling().code();
+        if (code != null && code.httpStatus() >= 500) {
+            recorder.append(decided.id(), decided.request().caller(), decided.events());
+            return paused(decided);
+        }
+        return write(decided, ended(decided), () -> reservations.releaseReference(decided.request(), decided.id()));
+    }
+
+    private Run write(DecidedRun decided, Run run, Runnable changeReservations) {
+        Runnable writeRun = recorder.prepareWrite(decided, run);
+        transactions.run(() -> {
+            writeRun.run();
+            changeReservations.run();
+        });
+        return run;
+    }
+
+    private Run paused(DecidedRun decided) {
+        return decided.pausedUntil(clock.instant().plus(settings.approvalExpiry()));
+    }
+
+    private static Run ended(DecidedRun decided) {
+        ErrorCode code = decided.decision().ruling().code();
+        return decided.endedAs(code == null ? RunOutcome.ANSWERED : RunOutcome.of(code));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.support.EnumNames;
+
+/** Why the service itself ended a payment unpaid. It is stored as the payment's code, like a provider's decline code. */
+public enum UnpaidCause {
+    CIRCUIT_OPEN(PaymentStatus.FAILED),
+    /** The attempt stopped before any call that could move money. */
+    NOT_SENT(PaymentStatus.FAILED),
+    /** An operator resolved a refund as paid, but the provider never received it. */
+    NOT_AT_PROVIDER(PaymentStatus.FAILED),
+    EXPIRED(PaymentStatus.CANCELLED),
+    REJECTED(PaymentStatus.CANCELLED),
+    WITHDRAWN(PaymentStatus.CANCELLED);
+
+    private final PaymentStatus status;
+
+    UnpaidCause(PaymentStatus status) {
+        this.status = status;
+    }
+
+    public Settlement settlement() {
+        return new Settlement(status, null, EnumNames.of(this));
+    }
+}

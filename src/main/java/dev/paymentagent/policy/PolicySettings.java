@@ -1,0 +1,33 @@
+package dev.paymentagent.policy;
+
+import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.caller.LimitSettings;
+import dev.paymentagent.payment.SettingException;
+import java.util.Currency;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The settings that apply to every caller's payments. {@code limits} are by currency code. */
+@ConfigurationProperties("payments")
+public record PolicySettings(
+        @DefaultValue("USD") String defaultCurrency,
+        @DefaultValue Map<String, LimitSettings> limits,
+        @DefaultValue Preflight preflight,
+        @Nullable String riskAgent) {
+
+    public record Preflight(
+            @DefaultValue("off") Policy.Verifier verifier,
+            @DefaultValue("3") int maxInvalidReports) {
+
+        public Preflight {
+            SettingException.require(
+                    maxInvalidReports > 0, "payments.preflight.max-invalid-reports must be at least 1");
+        }
+    }
+
+    public Currency currency() {
+        return LimitSettings.currency("payments.default-currency", defaultCurrency);
+    }
+}

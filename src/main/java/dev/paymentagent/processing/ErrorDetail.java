@@ -1,0 +1,33 @@
+package dev.paymentagent.processing;
+
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.support.ErrorCode;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a request was not carried out, and whether to try again.
+ *
+ * @param retryable whether the same request, with the same key, may succeed later
+ */
+public record ErrorDetail(
+        ErrorCode code, String detail, @Nullable Duration retryAfter, boolean retryable) {
+
+    public static ErrorDetail of(ErrorCode code, String detail) {
+        return new ErrorDetail(
+                code, detail, code == ErrorCode.OVERLOADED ? Duration.ofSeconds(1) : null, code.retryable());
+    }
+
+    public static ErrorDetail circuitOpen(CircuitSnapshot circuit) {
+        return of(ErrorCode.CIRCUIT_OPEN, Outcome.CIRCUIT_OPEN).retryAfter(circuit.retryAfter());
+    }
+
+    public ErrorDetail retryAfter(@Nullable Duration wait) {
+        return new ErrorDetail(code, detail, wait, retryable);
+    }
+
+    ErrorDetail notRetryable() {
+        return new ErrorDetail(code, detail, retryAfter, false);
+    }
+}

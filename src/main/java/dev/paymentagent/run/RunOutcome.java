@@ -1,0 +1,36 @@
+package dev.paymentagent.run;
+
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.support.ErrorCode;
+
+/** Where a run stands. A run with a payment has that payment's status, and a refused run has its error code. */
+public enum RunOutcome {
+    SUCCEEDED,
+    PENDING,
+    AWAITING_APPROVAL,
+    DECLINED,
+    FAILED,
+    CANCELLED,
+    PAUSED,
+    EXPIRED,
+    ANSWERED,
+    PREVIEWED,
+    INVALID_REQUEST,
+    POLICY_DENIED,
+    IN_PROGRESS,
+    DUPLICATE_REFERENCE,
+    NOT_PAID,
+    NEEDS_CLARIFICATION,
+    RUN_STOPPED,
+    CIRCUIT_OPEN,
+    MODEL_UNAVAILABLE,
+    STORAGE_UNAVAILABLE;
+
+    public static RunOutcome of(PaymentStatus status) {
+        return valueOf(status.name());
+    }
+
+    public static RunOutcome of(ErrorCode code) {
+        return valueOf(code.name());
+    }
+}
