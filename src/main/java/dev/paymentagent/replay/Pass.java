@@ -1,7 +1,6 @@
 package dev.paymentagent.replay;
 
 import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.ModelCall;
@@ -13,7 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -35,15 +33,16 @@ record Pass(Task task, Policy policy, List<Answer> answers, Decision decision) {
 
     static Pass read(List<Event> events, JsonNode policies) {
         Event first = events.get(0);
-        Task task = first.as(Task.class);
-        AgentRequest request = task.request();
+        JsonNode request = first.at("request");
         RecordedValueReader.require(
-                Stream.of(request.instruction(), request.order(), request.refund())
-                                .filter(Objects::nonNull)
-                                .count()
-                        == 1,
+                !request.isObject()
+                        || Stream.of("instruction", "order", "refund")
+                                        .filter(request::hasNonNull)
+                                        .count()
+                                == 1,
                 first.path() + ".request",
                 "must have exactly one of instruction, order and refund");
+        Task task = first.as(Task.class);
         List<Answer> answers = new ArrayList<>();
         long elapsedMs = 0;
         for (Event event : events) {

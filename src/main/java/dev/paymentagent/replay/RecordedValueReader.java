@@ -2,6 +2,7 @@ package dev.paymentagent.replay;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.paymentagent.agent.api.HasStoredForm;
 import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.Json;
@@ -12,7 +13,6 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -61,14 +61,13 @@ final class RecordedValueReader {
     /** Jackson fills a missing field with null, and takes numbers that no arithmetic could finish with. */
     private static void check(String path, @Nullable Object value) {
         require(value != null, path, "is missing");
-        if (value instanceof Record fields) {
+        if (value instanceof HasStoredForm mapped) {
+            check(path, mapped.storedForm());
+        } else if (value instanceof Record fields) {
             for (RecordComponent field : fields.getClass().getRecordComponents()) {
                 Object held = valueOf(field, fields);
                 if (held != null || !field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
-                    check(
-                            path + "."
-                                    + field.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT),
-                            held);
+                    check(path + "." + Json.nameOf(field), held);
                 }
             }
             if (value instanceof PaymentSummary payment) {

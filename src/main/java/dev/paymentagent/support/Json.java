@@ -1,6 +1,9 @@
 package dev.paymentagent.support;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
+import java.util.Locale;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -24,6 +27,14 @@ public final class Json {
                 .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                 .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .addModule(new SimpleModule().addSerializer(BigDecimal.class, ToStringSerializer.instance));
+    }
+
+    /** The name that a record's component has in JSON. */
+    public static String nameOf(RecordComponent component) {
+        JsonProperty given = component.getAccessor().getAnnotation(JsonProperty.class);
+        return given != null
+                ? given.value()
+                : component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
     }
 
     public static String write(Object value) {

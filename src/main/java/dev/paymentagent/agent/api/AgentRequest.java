@@ -2,35 +2,91 @@ package dev.paymentagent.agent.api;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.paymentagent.payment.Payer;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a caller asked for: exactly one of an instruction, an order and a refund.
+ * What a caller asked for.
  *
- * @param instruction already redacted, so the record equals what is decided on
  * @param payer null only where no charge can follow
  */
 public record AgentRequest(
         String caller,
-        @Nullable String instruction,
-        @Nullable Order order,
-        @Nullable Refund refund,
+        Command command,
         @Nullable String reference,
-        @Nullable Payer payer) {
+        @Nullable Payer payer) implements HasStoredForm {
 
-    /** With no amount, it is for all that is left. */
-    public record Refund(String paymentId, @Nullable BigDecimal amount) {}
+    public sealed interface Command permits Instruction, Order, Refund {
+
+        /** The command in one line, for people. */
+        String text();
+    }
+
+    /** Text for the agent to read. It is already redacted, so the run's record holds exactly what was decided on. */
+    public record Instruction(String text) implements Command {}
+
+    /** With no amount, it refunds all that is left. */
+    public record Refund(String paymentId, @Nullable BigDecimal amount) implements Command {
+
+        @Override
+        public String text() {
+            return "Refund " + (amount == null ? "" : amount + " of ") + paymentId;
+        }
+    }
+
+    // BRIDGE: pass a Command
+    public AgentRequest(
+            String caller,
+            @Nullable String instruction,
+            @Nullable Order order,
+            @Nullable Refund refund,
+            @Nullable String reference,
+            @Nullable Payer payer) {
+        this(
+                caller,
+                from(new Stored(caller, instruction, order, refund, reference, payer))
+                        .command(),
+                reference,
+                payer);
+    }
+
+    // BRIDGE: use command() instanceof Instruction
+    public @Nullable String instruction() {
+        return storedForm().instruction();
+    }
 
     /** The request in one line, for people. */
     public String goal() {
-        if (order != null) {
-            return "Pay " + order.money() + (order.payee() == null ? "" : " to " + order.payee());
-        }
-        if (refund != null) {
-            return "Refund " + (refund.amount() == null ? "" : refund.amount() + " of ") + refund.paymentId();
-        }
-        return requireNonNull(instruction);
+        return command.text();
+    }
+
+    /** Exactly one of {@code instruction}, {@code order} and {@code refund} is set. */
+    public record Stored(
+            String caller,
+            @Nullable String instruction,
+            @Nullable Order order,
+            @Nullable Refund refund,
+            @Nullable String reference,
+            @Nullable Payer payer) {}
+
+    @Override
+    public Stored storedForm() {
+        return new Stored(
+                caller,
+                command instanceof Instruction instruction ? instruction.text() : null,
+                command instanceof Order order ? order : null,
+                command instanceof Refund refund ? refund : null,
+                reference,
+                payer);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static AgentRequest from(Stored stored) {
+        Command command = stored.instruction() != null
+                ? new Instruction(stored.instruction())
+                : stored.order() != null ? stored.order() : requireNonNull(stored.refund());
+        return new AgentRequest(stored.caller(), command, stored.reference(), stored.payer());
     }
 }

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.payment.DecidedBy;
 import java.math.BigDecimal;
 import java.util.List;
@@ -7,17 +8,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The value that deciding ends in. Money moves afterwards, once, and only for a ruling of PAY.
+ * The result of deciding a run. Money moves afterwards, once, and only if the outcome is {@link Outcome.Pay}.
  *
  * @param order what the request was read as, even if it may not be paid
+ * @param trips the brakes that fired
  * @param riskScore the score that a risk agent gave in this run
- * @param resumption for a pause, the task that would carry on
+ * @param resumption the task that would continue a paused run
  */
 public record Decision(
-        Outcome ruling,
+        @JsonProperty("ruling") Outcome outcome,
         DecidedBy decidedBy,
         @Nullable Order order,
-        List<BrakeTrip> breakers,
+        @JsonProperty("breakers") List<BrakeTrip> trips,
         @Nullable Fallback fallback,
         Budget spent,
         @Nullable RiskScore riskScore,
@@ -25,10 +27,20 @@ public record Decision(
 
     public record RiskScore(@Nullable String payee, BigDecimal score) {}
 
-    /** This decision, after the commit found what deciding could not know. */
-    public Decision overruled(Outcome newRuling, List<BrakeTrip> moreTrips) {
-        List<BrakeTrip> trips =
-                Stream.concat(breakers.stream(), moreTrips.stream()).toList();
-        return new Decision(newRuling, decidedBy, order, trips, fallback, spent, riskScore, null);
+    /** This decision with another outcome, because the commit was refused. */
+    public Decision overruled(Outcome newOutcome, List<BrakeTrip> moreTrips) {
+        List<BrakeTrip> allTrips =
+                Stream.concat(trips.stream(), moreTrips.stream()).toList();
+        return new Decision(newOutcome, decidedBy, order, allTrips, fallback, spent, riskScore, null);
+    }
+
+    // BRIDGE: use outcome()
+    public Outcome ruling() {
+        return outcome;
+    }
+
+    // BRIDGE: use trips()
+    public List<BrakeTrip> breakers() {
+        return trips;
     }
 }

@@ -2,89 +2,185 @@ package dev.paymentagent.agent.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.payment.PaymentKind;
+import com.fasterxml.jackson.annotation.JsonCreator;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a run should end.
- *
- * @param intent present exactly for PAY and HOLD
- * @param code present exactly for CLARIFY, REFUSE and STOP
- * @param payments what an answer found
- * @param earlierPaymentId the payment that already holds the reference
- */
-public record Outcome(
-        Kind outcome,
-        String message,
-        @Nullable Intent intent,
-        @Nullable ErrorCode code,
-        @Nullable Duration retryAfter,
-        List<PaymentSummary> payments,
-        @Nullable String earlierPaymentId) {
+/** How a run should end. Only {@link Pay} moves money without a person's approval. */
+public sealed interface Outcome extends HasStoredForm {
 
-    public static final String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
+    String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
+    String SEND_AGAIN = "Send the whole order again, with your answer in it.";
 
-    public static final String SEND_AGAIN = "Send the whole order again, with your answer in it.";
+    /** An outcome that creates a payment. */
+    sealed interface Payable extends Outcome {
 
-    public enum Kind {
-        PAY,
-        HOLD,
-        CLARIFY,
-        REFUSE,
-        ANSWER,
-        STOP,
-        PAUSE
+        @Override
+        Intent intent();
+
+        /** Holds the payment for approval. Earlier reasons are kept, so that the approver sees them all. */
+        @Override
+        default Hold held(String reason) {
+            return new Hold(this instanceof Hold ? message() + " " + reason : reason, intent());
+        }
     }
 
-    public static Outcome pay(Intent intent) {
-        String verb = intent.kind() == PaymentKind.CHARGE ? "pay " : "refund ";
+    /** Move the money. */
+    record Pay(String message, Intent intent) implements Payable {}
+
+    /** Store the payment, and wait for a person to approve it. */
+    record Hold(String message, Intent intent) implements Payable {}
+
+    /** Ask the caller a question. */
+    record Clarify(String message) implements Outcome {}
+
+    /**
+     * Refuse the request.
+     *
+     * @param retryAfter set when a circuit is open
+     * @param earlierPaymentId set when another payment has the same reference
+     */
+    record Refuse(
+            ErrorCode code,
+            String message,
+            @Nullable Duration retryAfter,
+            @Nullable String earlierPaymentId) implements Outcome {}
+
+    /** Answer a question about payments. */
+    record Answer(String message, List<PaymentSummary> payments) implements Outcome {}
+
+    /** A brake ended the run. */
+    record Stop(String message) implements Outcome {}
+
+    /** The run's budget is spent. An approver may resume it. */
+    record Pause(String message) implements Outcome {}
+
+    /** Each outcome's name in JSON and in metrics. */
+    enum Kind {
+        PAY(Pay.class),
+        HOLD(Hold.class),
+        CLARIFY(Clarify.class),
+        REFUSE(Refuse.class),
+        ANSWER(Answer.class),
+        STOP(Stop.class),
+        PAUSE(Pause.class);
+
+        private final Class<? extends Outcome> type;
+
+        Kind(Class<? extends Outcome> type) {
+            this.type = type;
+        }
+    }
+
+    /** Text for the caller. */
+    String message();
+
+    default Kind kind() {
+        return Arrays.stream(Kind.values())
+                .filter(kind -> kind.type.isInstance(this))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The code of the error reply, or null if this outcome is not an error. */
+    default @Nullable ErrorCode code() {
+        if (this instanceof Clarify) {
+            return ErrorCode.NEEDS_CLARIFICATION;
+        }
+        return this instanceof Stop ? ErrorCode.RUN_STOPPED : null;
+    }
+
+    static Pay pay(Intent intent) {
+        String verb = intent instanceof Intent.Charge ? "pay " : "refund ";
         String to = intent.payee() == null ? "" : " to " + intent.payee().describe();
-        return new Outcome(
-                Kind.PAY, "The order is to " + verb + intent.money() + to + ".", intent, null, null, List.of(), null);
+        return new Pay("The order is to " + verb + intent.money() + to + ".", intent);
     }
 
-    /** Nothing remembers a question, so an answer alone, such as "Pay $120", would be a new order with no payee. */
-    public static Outcome clarify(String question) {
-        return withoutIntent(Kind.CLARIFY, question + " " + SEND_AGAIN, ErrorCode.NEEDS_CLARIFICATION);
+    /** The service does not remember its questions, so the caller is told to send the whole order again. */
+    static Clarify clarify(String question) {
+        return new Clarify(question + " " + SEND_AGAIN);
     }
 
-    public static Outcome refuse(ErrorCode code, String message) {
-        return withoutIntent(Kind.REFUSE, message, code);
+    static Refuse refuse(ErrorCode code, String message) {
+        return new Refuse(code, message, null, null);
     }
 
-    public static Outcome stop(String message) {
-        return withoutIntent(Kind.STOP, message, ErrorCode.RUN_STOPPED);
+    static Refuse circuitOpen(Duration retryAfter) {
+        return new Refuse(ErrorCode.CIRCUIT_OPEN, CIRCUIT_OPEN, retryAfter, null);
     }
 
-    public static Outcome pause(String message) {
-        return withoutIntent(Kind.PAUSE, message, null);
-    }
-
-    public static Outcome answer(String message, List<PaymentSummary> payments) {
-        return new Outcome(Kind.ANSWER, message, null, null, null, payments, null);
-    }
-
-    public static Outcome circuitOpen(Duration retryAfter) {
-        return new Outcome(Kind.REFUSE, CIRCUIT_OPEN, null, ErrorCode.CIRCUIT_OPEN, retryAfter, List.of(), null);
-    }
-
-    public static Outcome duplicateOf(Lookups.ReferenceHolder holder) {
+    static Refuse duplicateOf(Lookups.ReferenceHolder holder) {
         String earlier = holder.paymentId() != null ? "payment " + holder.paymentId() : "paused run " + holder.runId();
         String message = "This reference already belongs to " + earlier + ".";
-        return new Outcome(
-                Kind.REFUSE, message, null, ErrorCode.DUPLICATE_REFERENCE, null, List.of(), holder.paymentId());
+        return new Refuse(ErrorCode.DUPLICATE_REFERENCE, message, null, holder.paymentId());
     }
 
-    /** The same intent, waiting for a person. Reasons add up, since the approver should see them all. */
-    public Outcome held(String reason) {
-        String reasons = outcome == Kind.HOLD ? message + " " + reason : reason;
-        return new Outcome(Kind.HOLD, reasons, requireNonNull(intent), null, null, List.of(), null);
+    // BRIDGE: use kind()
+    default Kind outcome() {
+        return kind();
     }
 
-    private static Outcome withoutIntent(Kind outcome, String message, @Nullable ErrorCode code) {
-        return new Outcome(outcome, message, null, code, null, List.of(), null);
+    // BRIDGE: use instanceof Payable
+    default @Nullable Intent intent() {
+        return null;
+    }
+
+    // BRIDGE: use instanceof Refuse
+    default @Nullable Duration retryAfter() {
+        return null;
+    }
+
+    // BRIDGE: use instanceof Refuse
+    default @Nullable String earlierPaymentId() {
+        return null;
+    }
+
+    // BRIDGE: use instanceof Answer
+    default List<PaymentSummary> payments() {
+        return List.of();
+    }
+
+    // BRIDGE: use Payable.held
+    default Hold held(String reason) {
+        throw new IllegalStateException();
+    }
+
+    record Stored(
+            Kind outcome,
+            String message,
+            @Nullable Intent intent,
+            @Nullable ErrorCode code,
+            @Nullable Duration retryAfter,
+            List<PaymentSummary> payments,
+            @Nullable String earlierPaymentId) {}
+
+    @Override
+    default Stored storedForm() {
+        return new Stored(
+                kind(),
+                message(),
+                this instanceof Payable payable ? payable.intent() : null,
+                code(),
+                this instanceof Refuse refuse ? refuse.retryAfter() : null,
+                this instanceof Answer answer ? answer.payments() : List.of(),
+                this instanceof Refuse refuse ? refuse.earlierPaymentId() : null);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Outcome from(Stored stored) {
+        String message = stored.message();
+        return switch (stored.outcome()) {
+            case PAY -> new Pay(message, requireNonNull(stored.intent()));
+            case HOLD -> new Hold(message, requireNonNull(stored.intent()));
+            case CLARIFY -> new Clarify(message);
+            case REFUSE ->
+                new Refuse(requireNonNull(stored.code()), message, stored.retryAfter(), stored.earlierPaymentId());
+            case ANSWER -> new Answer(message, stored.payments());
+            case STOP -> new Stop(message);
+            case PAUSE -> new Pause(message);
+        };
     }
 }

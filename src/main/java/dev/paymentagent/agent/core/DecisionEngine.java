@@ -2,6 +2,7 @@ package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RecordingPort;
@@ -54,11 +55,11 @@ public final class DecisionEngine {
 
     private static Outcome propose(RunContext run) {
         AgentRequest request = run.request();
-        if (request.order() != null) {
-            return PayeeResolver.address(run, request.order());
+        if (request.command() instanceof Order order) {
+            return PayeeResolver.address(run, order);
         }
-        if (request.refund() != null) {
-            return RefundResolver.fromFields(run, request.refund());
+        if (request.command() instanceof AgentRequest.Refund refund) {
+            return RefundResolver.fromFields(run, refund);
         }
         return run.policy().models().isEmpty() ? RulesReader.propose(run) : new AgentLoop(run).propose();
     }

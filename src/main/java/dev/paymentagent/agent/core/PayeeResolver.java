@@ -8,7 +8,6 @@ import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.payment.PaymentKind;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,7 +22,7 @@ final class PayeeResolver {
         if (name == null) {
             List<Payee> mentioned = run.hasText() ? run.mentionedPayees() : List.of();
             return mentioned.isEmpty()
-                    ? Outcome.pay(new Intent(PaymentKind.CHARGE, order.money(), null, null))
+                    ? Outcome.pay(new Intent.Charge(order.money(), null))
                     : RetrievalBrake.ask(
                             run, mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
         }
@@ -44,7 +43,7 @@ final class PayeeResolver {
             return RetrievalBrake.ask(run, both, "The payee could be " + list(both) + ". Which should be paid?");
         }
         run.readAs(new Order(order.money(), payee.id()));
-        return Outcome.pay(new Intent(PaymentKind.CHARGE, order.money(), payee, null));
+        return Outcome.pay(new Intent.Charge(order.money(), payee));
     }
 
     /** Other entries whose name is in the text and holds this one, as in "Amazon for Business's account". */

@@ -52,7 +52,7 @@ final class PaymentQuestions {
         if (payments.isEmpty()) {
             RetrievalBrake.noteEmptyAnswer(run);
         }
-        return Outcome.answer(describe(payments), payments);
+        return new Outcome.Answer(describe(payments), payments);
     }
 
     static String describe(List<PaymentSummary> payments) {

@@ -76,6 +76,6 @@ final class RefundResolver {
         if (money.minorUnits() == 0 || money.exceeds(payment.refundable().amount())) {
             return PolicyRules.deny(run, PolicyRules.overRefundable(money, payment.refundable()));
         }
-        return Outcome.pay(new Intent(PaymentKind.REFUND, money, null, payment.id()));
+        return Outcome.pay(new Intent.Refund(money, payment.id()));
     }
 }

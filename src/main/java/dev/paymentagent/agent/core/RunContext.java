@@ -114,7 +114,7 @@ final class RunContext {
         if (reading != null) {
             return reading.kind();
         }
-        return request().refund() != null ? PaymentKind.REFUND : PaymentKind.CHARGE;
+        return request().command() instanceof AgentRequest.Refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
     }
 
     RiskClass riskClass() {

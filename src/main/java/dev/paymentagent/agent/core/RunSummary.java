@@ -13,7 +13,7 @@ final class RunSummary {
     private RunSummary() {}
 
     static Outcome stop(RunContext run, String reason) {
-        return Outcome.stop(reason + " " + summary(run));
+        return new Outcome.Stop(reason + " " + summary(run));
     }
 
     static Outcome outOfTime(RunContext run) {
@@ -21,7 +21,7 @@ final class RunSummary {
     }
 
     static Outcome pause(RunContext run, String reason) {
-        return Outcome.pause(reason + " " + summary(run) + " An approver can resume the run with a larger budget.");
+        return new Outcome.Pause(reason + " " + summary(run) + " An approver can resume the run with a larger budget.");
     }
 
     static Optional<List<PaymentSummary>> lastFound(RunContext run) {

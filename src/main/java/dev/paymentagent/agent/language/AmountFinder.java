@@ -1,6 +1,6 @@
 package dev.paymentagent.agent.language;
 
-import dev.paymentagent.agent.language.NumberWords.Parsed;
+import dev.paymentagent.agent.language.NumberWords.Spelled;
 import dev.paymentagent.agent.language.Token.Kind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ public final class AmountFinder {
         if (value == null || currency == null || (cents != null && !surroundings.allowsCentsAlone(start))) {
             return new Mention(start, end, null, family != null);
         }
-        Parsed tail = family == null || cents != null ? null : centsTail(end, prefix == null);
+        Spelled tail = family == null || cents != null ? null : centsTail(end, prefix == null);
         if (tail != null && value.scale() <= 0 && currency.getDefaultFractionDigits() == 2) {
             value = value.add(tail.value().movePointLeft(2));
             end = tail.end();
@@ -135,7 +135,7 @@ public final class AmountFinder {
     }
 
     /** "... and five cents", or the "fifty" of "five dollars fifty". */
-    private @Nullable Parsed centsTail(int index, boolean unitMayBeLeftOut) {
+    private @Nullable Spelled centsTail(int index, boolean unitMayBeLeftOut) {
         boolean joined = tokens.at(index).is("and");
         Numeral numeral = numeralAt(joined ? index + 1 : index, false);
         BigDecimal cents = numeral == null ? null : numeral.value(USD, true);
@@ -143,12 +143,12 @@ public final class AmountFinder {
             return null;
         }
         if (CurrencyNames.hundredth(tokens.at(numeral.end()).word()) != null) {
-            return new Parsed(cents, numeral.end() + 1);
+            return new Spelled(cents, numeral.end() + 1);
         }
         boolean spoken =
                 unitMayBeLeftOut && !joined && tokens.at(index - 1).text().length() > 3;
         return spoken && cents.precision() == 2 && BareNumbers.endsPhrase(tokens, numeral.end())
-                ? new Parsed(cents, numeral.end())
+                ? new Spelled(cents, numeral.end())
                 : null;
     }
 
@@ -168,7 +168,7 @@ public final class AmountFinder {
         if (ONE_UNIT.at(tokens, index)) {
             return new Numeral("1", 0, index + 1);
         }
-        Parsed words = NumberWords.read(tokens, index);
+        Spelled words = NumberWords.read(tokens, index);
         return words == null ? null : new Numeral(words.value().toPlainString(), 0, words.end());
     }
 

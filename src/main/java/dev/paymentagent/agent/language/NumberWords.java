@@ -17,7 +17,7 @@ final class NumberWords {
     private NumberWords() {}
 
     /** A value, and the index of the first token after it. */
-    record Parsed(BigDecimal value, int end) {}
+    record Spelled(BigDecimal value, int end) {}
 
     static boolean contains(String word) {
         // "Grand" is a number only after another one.
@@ -37,21 +37,21 @@ final class NumberWords {
     }
 
     /** Reads the longest well-formed number at the index: "twelve fifty" is 12, with "fifty" left over. */
-    static @Nullable Parsed read(Tokens tokens, int index) {
+    static @Nullable Spelled read(Tokens tokens, int index) {
         int fraction = FRACTION.lengthAt(tokens, index);
         if (fraction > 0) {
             BigDecimal share = new BigDecimal(tokens.at(index).is("half") ? "0.5" : "0.25");
-            return new Parsed(share.movePointRight(power(tokens.at(index + fraction - 1))), index + fraction);
+            return new Spelled(share.movePointRight(power(tokens.at(index + fraction - 1))), index + fraction);
         }
-        Parsed total = null;
+        Spelled total = null;
         int previousPower = Integer.MAX_VALUE;
-        for (Parsed group = hundreds(tokens, index); group != null; group = hundreds(tokens, next(tokens, total))) {
+        for (Spelled group = hundreds(tokens, index); group != null; group = hundreds(tokens, next(tokens, total))) {
             int power = power(tokens.at(group.end()));
             BigDecimal value = group.value().movePointRight(power);
             if (value.precision() > previousPower) {
                 break;
             }
-            total = new Parsed(total == null ? value : total.value().add(value), group.end() + Math.min(power, 1));
+            total = new Spelled(total == null ? value : total.value().add(value), group.end() + Math.min(power, 1));
             previousPower = power;
             if (power == 0) {
                 break;
@@ -60,30 +60,30 @@ final class NumberWords {
         return total;
     }
 
-    private static @Nullable Parsed hundreds(Tokens tokens, int index) {
+    private static @Nullable Spelled hundreds(Tokens tokens, int index) {
         boolean article = tokens.at(index).is("a")
                 && POWERS.containsKey(tokens.at(index + 1).word());
-        Parsed head = article ? new Parsed(BigDecimal.ONE, index + 1) : tens(tokens, index);
+        Spelled head = article ? new Spelled(BigDecimal.ONE, index + 1) : tens(tokens, index);
         if (head == null || !tokens.at(head.end()).is("hundred")) {
             return head;
         }
-        Parsed hundreds = new Parsed(head.value().movePointRight(2), head.end() + 1);
-        Parsed rest = tens(tokens, next(tokens, hundreds));
-        return rest == null ? hundreds : new Parsed(hundreds.value().add(rest.value()), rest.end());
+        Spelled hundreds = new Spelled(head.value().movePointRight(2), head.end() + 1);
+        Spelled rest = tens(tokens, next(tokens, hundreds));
+        return rest == null ? hundreds : new Spelled(hundreds.value().add(rest.value()), rest.end());
     }
 
-    private static @Nullable Parsed tens(Tokens tokens, int index) {
+    private static @Nullable Spelled tens(Tokens tokens, int index) {
         Integer first = SMALL.get(tokens.at(index).word());
         if (first == null) {
             return null;
         }
         int second = SMALL.getOrDefault(tokens.at(index + 1).word(), 0);
         return first >= 20 && second >= 1 && second <= 9
-                ? new Parsed(BigDecimal.valueOf((long) first + second), index + 2)
-                : new Parsed(BigDecimal.valueOf(first), index + 1);
+                ? new Spelled(BigDecimal.valueOf((long) first + second), index + 2)
+                : new Spelled(BigDecimal.valueOf(first), index + 1);
     }
 
-    private static int next(Tokens tokens, Parsed part) {
+    private static int next(Tokens tokens, Spelled part) {
         return part.end() + (tokens.at(part.end()).is("and") ? 1 : 0);
     }
 
