@@ -2,14 +2,17 @@ package dev.paymentagent.app;
 
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.LoadLimits;
+import dev.paymentagent.support.LoadSettings;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 
 @Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(LoadSettings.class)
 class AppConfiguration {
 
     @Bean
@@ -23,7 +26,7 @@ class AppConfiguration {
     }
 
     @Bean
-    LoadLimits loadLimits(Environment settings) {
-        return LoadLimits.from(settings);
+    LoadLimits loadLimits(LoadSettings settings, @Value("${server.tomcat.threads.max:200}") int threads) {
+        return settings.limitsFor(threads);
     }
 }

@@ -2,7 +2,7 @@ package dev.paymentagent.webhook;
 
 import java.util.Map;
 
-/** Tells the outside world what happened. Call it inside the transaction that makes it so. */
+/** Publishes events to the webhook receiver. Call it in the transaction that makes the change. */
 public interface EventPublisher {
 
     /** @param data ids, codes and amounts; never an instruction or a secret */

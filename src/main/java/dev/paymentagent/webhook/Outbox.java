@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Events that wait to be sent. One is written in the transaction that makes it true, so neither is kept alone. */
+/** Stores events until they are delivered. An event is committed together with the change that it reports. */
 final class Outbox implements EventPublisher {
 
     record Event(String id, String body, int tries) {}
@@ -40,7 +40,7 @@ final class Outbox implements EventPublisher {
                 .update();
     }
 
-    /** The longest overdue, sorted by id so that replicas lock rows in one order. */
+    /** Returns the most overdue events, sorted by id so that all replicas lock rows in the same order. */
     List<Event> due(int limit) {
         return jdbc
                 .sql("select id, body, tries from outbox where next_try_at <= ? order by next_try_at, id limit ?")
@@ -52,7 +52,7 @@ final class Outbox implements EventPublisher {
                 .toList();
     }
 
-    /** Wins the next try. If its owner dies, the event is due again when the lease ends. */
+    /** Claims the next attempt. If this replica dies, the event is due again when the lease ends. */
     boolean claim(Event event, Duration lease) {
         return jdbc.sql("update outbox set tries = tries + 1, next_try_at = ? where id = ? and tries = ?")
                         .params(clock.millis() + lease.toMillis(), event.id(), event.tries())

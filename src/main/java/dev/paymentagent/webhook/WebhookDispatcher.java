@@ -1,5 +1,8 @@
 package dev.paymentagent.webhook;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.Outbox.Event;
 import io.micrometer.core.instrument.Counter;
@@ -7,7 +10,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -18,11 +23,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Delivers each event at least once, in no fixed order, on a back-off that runs out after about three days. */
+/** Delivers each event at least once, in no fixed order. Retries back off, and stop after about three days. */
 public final class WebhookDispatcher implements AutoCloseable {
 
     private static final Logger log = LoggerFactory.getLogger(WebhookDispatcher.class);
-    private static final int AT_ONCE = 32;
+    private static final int BATCH_SIZE = 32;
     private static final Duration LEASE = WebhookEndpoint.TIMEOUT.multipliedBy(2);
     private static final Duration LONGEST_ROUND = Duration.ofSeconds(5);
     private static final List<Duration> BACK_OFF = Stream.of(
@@ -30,9 +35,18 @@ public final class WebhookDispatcher implements AutoCloseable {
             .map(wait -> Duration.parse("PT" + wait))
             .toList();
 
-    private record Try(Event event, Optional<String> failure) {
-        boolean last() {
-            return event.tries() >= BACK_OFF.size();
+    private enum Result {
+        DELIVERED,
+        FAILED,
+        ABANDONED
+    }
+
+    private record Attempt(Event event, Optional<String> failure) {
+        Result result() {
+            if (failure.isEmpty()) {
+                return Result.DELIVERED;
+            }
+            return event.tries() < BACK_OFF.size() ? Result.FAILED : Result.ABANDONED;
         }
     }
 
@@ -41,9 +55,7 @@ public final class WebhookDispatcher implements AutoCloseable {
     private final WebhookEndpoint endpoint;
     private final Transactions transactions;
     private final Clock clock;
-    private final Counter delivered;
-    private final Counter failed;
-    private final Counter abandoned;
+    private final Map<Result, Counter> counters = new EnumMap<>(Result.class);
     private final AtomicBoolean failing = new AtomicBoolean();
 
     WebhookDispatcher(
@@ -52,17 +64,17 @@ public final class WebhookDispatcher implements AutoCloseable {
         this.endpoint = endpoint;
         this.transactions = transactions;
         this.clock = clock;
-        delivered = meters.counter("payments.event.tries", "result", "delivered");
-        failed = meters.counter("payments.event.tries", "result", "failed");
-        abandoned = meters.counter("payments.event.tries", "result", "abandoned");
+        for (Result result : Result.values()) {
+            counters.put(result, meters.counter("payments.event.tries", "result", EnumNames.of(result)));
+        }
     }
 
-    /** Goes on while the receiver accepts, so a dead one costs the database at most one batch a round. */
+    /** Sends batches while the receiver accepts them. If it is down, only one batch is tried in each round. */
     public void runOnce() {
         Instant end = clock.instant().plus(LONGEST_ROUND);
         boolean more = true;
         while (more && clock.instant().isBefore(end)) {
-            more = deliver(outbox.due(AT_ONCE));
+            more = deliver(outbox.due(BATCH_SIZE));
         }
     }
 
@@ -71,43 +83,41 @@ public final class WebhookDispatcher implements AutoCloseable {
         senders.shutdownNow();
     }
 
-    /** Returns whether any was accepted. No transaction is open while the receiver is called. */
+    /** Returns whether any event was accepted. No transaction is open while the receiver is called. */
     private boolean deliver(List<Event> due) {
         if (due.isEmpty()) {
             return false;
         }
         List<Event> claimed = transactions.write(
                 () -> due.stream().filter(event -> outbox.claim(event, LEASE)).toList());
-        List<CompletableFuture<Try>> sending = claimed.stream()
+        List<CompletableFuture<Attempt>> sending = claimed.stream()
                 .map(event -> CompletableFuture.supplyAsync(
-                        () -> new Try(event, endpoint.send(event.id(), event.body(), clock.instant())), senders))
+                        () -> new Attempt(event, endpoint.send(event.id(), event.body(), clock.instant())), senders))
                 .toList();
-        List<Try> tries = sending.stream().map(CompletableFuture::join).toList();
-        transactions.run(() -> tries.forEach(this::store));
-        tries.forEach(this::count);
-        if (tries.stream().anyMatch(made -> made.failure().isEmpty())) {
+        List<Attempt> attempts = sending.stream().map(CompletableFuture::join).toList();
+        transactions.run(() -> attempts.forEach(this::store));
+        attempts.forEach(
+                attempt -> requireNonNull(counters.get(attempt.result())).increment());
+        if (attempts.stream().anyMatch(attempt -> attempt.failure().isEmpty())) {
             if (failing.getAndSet(false)) {
                 log.info("The events receiver accepts events again");
             }
             return true;
         }
-        if (!tries.isEmpty() && !failing.getAndSet(true)) {
+        if (!attempts.isEmpty() && !failing.getAndSet(true)) {
             log.warn(
-                    "The events receiver is failing: {}", tries.get(0).failure().orElseThrow());
+                    "The events receiver is failing: {}",
+                    attempts.get(0).failure().orElseThrow());
         }
         return false;
     }
 
-    private void store(Try made) {
-        if (made.failure().isEmpty()) {
-            outbox.remove(made.event());
-        } else {
-            int earlier = made.event().tries();
-            outbox.retry(made.event(), made.last() ? null : clock.instant().plus(BACK_OFF.get(earlier)));
+    private void store(Attempt attempt) {
+        Event event = attempt.event();
+        switch (attempt.result()) {
+            case DELIVERED -> outbox.remove(event);
+            case FAILED -> outbox.retry(event, clock.instant().plus(BACK_OFF.get(event.tries())));
+            case ABANDONED -> outbox.retry(event, null);
         }
-    }
-
-    private void count(Try made) {
-        (made.failure().isEmpty() ? delivered : made.last() ? abandoned : failed).increment();
     }
 }

@@ -51,7 +51,7 @@ class WebhookDispatcherTest {
     WebhookDispatcherTest(Kind kind) {
         store = TestDatabases.create(kind);
         outbox = new Outbox(store.jdbc(), new Ids(clock, new Random(1)), clock);
-        dispatcher = newCourier();
+        dispatcher = newDispatcher();
     }
 
     @AfterEach
@@ -145,7 +145,7 @@ class WebhookDispatcherTest {
         announce(200);
 
         Race.of(4, replica -> {
-            try (WebhookDispatcher own = newCourier()) {
+            try (WebhookDispatcher own = newDispatcher()) {
                 own.runOnce();
                 return replica;
             }
@@ -166,8 +166,9 @@ class WebhookDispatcherTest {
         assertThat(received).hasSize(1);
     }
 
-    private WebhookDispatcher newCourier() {
-        WebhookEndpoint endpoint = new WebhookEndpoint(server.origin() + "/hooks/", List.of(SECRET, NEXT_SECRET));
+    private WebhookDispatcher newDispatcher() {
+        WebhookEndpoint endpoint =
+                new WebhookEndpoint(new WebhookSettings(server.origin() + "/hooks/", List.of(SECRET, NEXT_SECRET)));
         return new WebhookDispatcher(outbox, endpoint, store.transactions(), meters, clock);
     }
 

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Books that start empty and touch no database. */
-public final class InMemorySandboxBooks implements SandboxBooks {
+/** Stores the sandbox in memory. Replay uses it, so that a replayed payment touches no database. */
+final class InMemorySandboxBooks implements SandboxBooks {
 
     private final Map<String, SandboxEntry> entries = new LinkedHashMap<>();
     private SandboxMode mode = SandboxMode.UP;

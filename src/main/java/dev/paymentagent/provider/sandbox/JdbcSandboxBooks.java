@@ -19,7 +19,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Books in the service's own database, so they survive a restart and replicas share them. */
+/** Stores the sandbox in the service's database, so that it survives a restart and replicas share it. */
 public final class JdbcSandboxBooks implements SandboxBooks {
 
     private static final TypeReference<Map<String, String>> TAGS = new TypeReference<>() {};
@@ -35,7 +35,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     @Override
     public <T> T exclusively(int calls, Function<SandboxMode, T> work) {
         return transactions.write(() -> {
-            // Even when it adds nothing, the update takes the row lock that makes replicas take turns.
+            // The update locks the row even if it adds 0, so calls from all replicas run one at a time.
             SandboxMode mode = jdbc.sql("update sandbox_state set calls = calls + ? returning mode")
                     .param(calls)
                     .query((row, number) -> Rows.constant(row, "mode", SandboxMode.class))
@@ -61,17 +61,14 @@ public final class JdbcSandboxBooks implements SandboxBooks {
                 values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 on conflict (id) do update set state = excluded.state, code = excluded.code
                 """)
-                .param(entry.id())
-                .param(movement.id())
-                .param(EnumNames.of(movement.kind()))
-                .param(movement.money().minorUnits())
-                .param(movement.money().currency().getCurrencyCode())
-                .param(movement.payer().customer())
-                .param(movement.payer().paymentMethod())
+                .params(entry.id(), movement.id(), EnumNames.of(movement.kind()))
+                .params(
+                        movement.money().minorUnits(),
+                        movement.money().currency().getCurrencyCode())
+                .params(movement.payer().customer(), movement.payer().paymentMethod())
                 .param(movement.destination())
                 .param(movement.chargeProviderId())
-                .param(JsonMapper.shared().writeValueAsString(movement.tags()))
-                .param(EnumNames.of(entry.state()))
+                .params(JsonMapper.shared().writeValueAsString(movement.tags()), EnumNames.of(entry.state()))
                 .param(entry.code())
                 .param(entry.createdAt().toEpochMilli())
                 .update();

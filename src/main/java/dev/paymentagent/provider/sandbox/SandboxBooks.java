@@ -8,7 +8,7 @@ import java.util.function.Function;
 /** Where the sandbox keeps its entries, its mode and its count of calls. */
 public interface SandboxBooks {
 
-    /** Adds {@code calls} to the count and runs the work in the current mode, as one step that excludes all others. */
+    /** Adds {@code calls} to the call count, and runs the work with the current mode under an exclusive lock. */
     <T> T exclusively(int calls, Function<SandboxMode, T> work);
 
     Optional<SandboxEntry> find(String id);

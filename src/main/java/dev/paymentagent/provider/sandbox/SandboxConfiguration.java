@@ -9,7 +9,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "payments.provider", havingValue = "sandbox", matchIfMissing = true)
-public class SandboxConfiguration {
+class SandboxConfiguration {
 
     @Bean
     SandboxProvider sandboxProvider(JdbcClient jdbc, Transactions transactions, Clock clock) {

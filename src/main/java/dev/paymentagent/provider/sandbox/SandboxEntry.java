@@ -8,11 +8,11 @@ import dev.paymentagent.payment.ProviderEntry;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A charge or refund as the sandbox keeps it: what it was told, and what became of it. */
+/** A charge or refund in the sandbox, with its current state. */
 public record SandboxEntry(
         Movement movement, Kind state, @Nullable String code, Instant createdAt) {
 
-    /** Derived from our id, so the same movement sent twice meets its own entry. */
+    /** The id is derived from ours, so a movement that is sent twice finds its existing entry. */
     static String idOf(Movement movement) {
         return "sbx_" + movement.id();
     }

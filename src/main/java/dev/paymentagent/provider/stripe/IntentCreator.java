@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.util.ConcurrentLruCache;
 
 /**
- * Creates a PaymentIntent, which must name the type of its payment method. Reading the type first would add a request
- * to every payment. So a type that was not given is taken to be a card, and is read only if Stripe objects.
+ * Creates a PaymentIntent, which must name the type of its payment method. Looking the type up first would add a
+ * request to every payment, so an unstated type is assumed to be a card and is looked up only if Stripe objects.
  */
 final class IntentCreator {
 
@@ -36,25 +36,20 @@ final class IntentCreator {
     PaymentIntent create(Movement charge, Deadline deadline) throws StripeException {
         Payer payer = charge.payer();
         if (payer.paymentMethodType() != null) {
-            return create(charge, payer.paymentMethodType(), deadline);
+            return api.create(charge, payer.paymentMethodType(), deadline);
         }
         AtomicReference<String> remembered = types.get(payer.paymentMethod());
         String tried = requireNonNull(remembered.get());
         try {
-            return create(charge, tried, deadline);
+            return api.create(charge, tried, deadline);
         } catch (StripeException refusal) {
             String actual = mayBeWrongType(refusal) ? typeOf(payer, deadline).orElse(tried) : tried;
             if (actual.equals(tried)) {
                 throw refusal;
             }
             remembered.set(actual);
-            return create(charge, actual, deadline);
+            return api.create(charge, actual, deadline);
         }
-    }
-
-    /** Each type has its own idempotency key, since Stripe refuses a key that comes back with other parameters. */
-    private PaymentIntent create(Movement charge, String type, Deadline deadline) throws StripeException {
-        return api.create(charge, type, type.equals(CARD) ? "create" : "create:" + type, deadline);
     }
 
     private static boolean mayBeWrongType(StripeException refusal) {
@@ -65,7 +60,7 @@ final class IntentCreator {
                 && (error.getCode() == null || error.getCode().contains("payment_method"));
     }
 
-    /** Empty if Stripe will not say, as for a restricted key. The first refusal is then the one to report. */
+    /** Returns nothing if the type cannot be read, as with a restricted key. The first error is then reported. */
     private Optional<String> typeOf(Payer payer, Deadline deadline) throws StripeException {
         try {
             return Optional.ofNullable(

@@ -2,7 +2,7 @@ package dev.paymentagent.provider.stripe;
 
 import com.stripe.exception.ApiConnectionException;
 
-/** A call that got no whole reply. */
+/** Thrown when a request to Stripe gets no complete reply. */
 final class NoReplyException extends ApiConnectionException {
 
     final String reason;

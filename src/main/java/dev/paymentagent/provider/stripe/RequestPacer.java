@@ -11,17 +11,17 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Slows all requests to Stripe down once Stripe starts to refuse them. Accounts have different limits, so the pace is
- * learnt: a little more than Stripe has lately accepted in one second.
+ * Slows all requests down once Stripe starts to rate-limit them. Accounts have different limits, so the rate adapts: it
+ * stays a little above the most that Stripe has recently accepted in one second.
  *
- * <p>The request with the nearest deadline goes first. So a payment that has been created is confirmed before a newer
- * one is created, and a burst that is too large still pays as many as it can.
+ * <p>The request with the nearest deadline goes first. A created payment is therefore confirmed before a newer one is
+ * created, and a burst that is too large still completes as many payments as it can.
  */
 final class RequestPacer {
 
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
     private static final long RECENT = 5 * SECOND;
-    /** The pace changes as replies come in, so the first in line looks at it again this often. */
+    /** The rate changes as replies arrive, so the first waiter checks it again this often. */
     private static final long LONGEST_SLEEP = SECOND / 20;
 
     private static final double SLOWEST_PER_SECOND = 5;
@@ -29,7 +29,7 @@ final class RequestPacer {
     private record Waiter(long deadlineNanos, long number, Condition turn) {}
 
     private final ReentrantLock lock = new ReentrantLock();
-    private final NavigableSet<Waiter> line =
+    private final NavigableSet<Waiter> queue =
             new TreeSet<>(Comparator.comparingLong(Waiter::deadlineNanos).thenComparingLong(Waiter::number));
     /** How many requests Stripe accepted in each of the last three seconds. */
     private final TreeMap<Long, Integer> acceptedBySecond = new TreeMap<>();
@@ -38,11 +38,11 @@ final class RequestPacer {
     private long waiters;
     private boolean adapting;
     private long lastSent = System.nanoTime() - RECENT;
-    private long lastRefused = lastSent;
+    private long lastRateLimited = lastSent;
     private long lastAccepted = lastSent;
     private long lastWait = lastSent;
 
-    /** @param maxPerSecond a fixed cap on the pace, or 0 for none */
+    /** @param maxPerSecond a fixed cap on the rate, or 0 for none */
     RequestPacer(double maxPerSecond) {
         this.maxPerSecond = maxPerSecond == 0 ? Double.POSITIVE_INFINITY : maxPerSecond;
     }
@@ -50,36 +50,36 @@ final class RequestPacer {
     /** Waits until the request may be sent. Returns false if that would leave less than {@code reserve} for the reply. */
     boolean awaitTurn(Deadline deadline, Duration reserve) {
         lock.lock();
-        // Once the line is empty and the refusals have stopped, the learnt pace is forgotten.
-        adapting &= !line.isEmpty() || System.nanoTime() - lastRefused < RECENT;
+        // The adapted rate is dropped once the queue is empty and the rate limiting has stopped.
+        adapting &= !queue.isEmpty() || System.nanoTime() - lastRateLimited < RECENT;
         Waiter waiter = new Waiter(deadline.atNanos(), waiters++, lock.newCondition());
-        line.add(waiter);
+        queue.add(waiter);
         try {
             while (!takeTurn(waiter)) {
-                long patience = deadline.left().minus(reserve).toNanos();
+                long waitLeft = deadline.left().minus(reserve).toNanos();
                 lastWait = System.nanoTime();
-                if (patience <= 0) {
+                if (waitLeft <= 0) {
                     return false;
                 }
-                long untilTurn = waiter.equals(line.first())
+                long untilTurn = waiter.equals(queue.first())
                         ? Math.min(LONGEST_SLEEP, lastSent + interval() - System.nanoTime())
-                        : patience;
-                waiter.turn().awaitNanos(Math.min(patience, untilTurn));
+                        : waitLeft;
+                waiter.turn().awaitNanos(Math.min(waitLeft, untilTurn));
             }
             return true;
         } catch (InterruptedException stopping) {
             Thread.currentThread().interrupt();
             return false;
         } finally {
-            line.remove(waiter);
-            if (!line.isEmpty()) {
-                line.first().turn().signal();
+            queue.remove(waiter);
+            if (!queue.isEmpty()) {
+                queue.first().turn().signal();
             }
             lock.unlock();
         }
     }
 
-    /** Notes a reply of any kind other than a rate limit. */
+    /** Records any reply other than a rate limit. */
     void accepted() {
         lock.lock();
         try {
@@ -91,18 +91,18 @@ final class RequestPacer {
         }
     }
 
-    void refused() {
+    void rateLimited() {
         lock.lock();
         try {
-            lastRefused = System.nanoTime();
+            lastRateLimited = System.nanoTime();
             adapting = true;
         } finally {
             lock.unlock();
         }
     }
 
-    /** Whether requests are losing time in line while Stripe itself keeps answering. */
-    boolean isHoldingRequestsUp() {
+    /** Whether requests have recently waited here while Stripe itself kept answering. */
+    boolean isDelayingRequests() {
         lock.lock();
         try {
             long now = System.nanoTime();
@@ -115,7 +115,7 @@ final class RequestPacer {
     private boolean takeTurn(Waiter waiter) {
         long now = System.nanoTime();
         long interval = interval();
-        if (!waiter.equals(line.first()) || now - lastSent < interval) {
+        if (!waiter.equals(queue.first()) || now - lastSent < interval) {
             return false;
         }
         // A thread that wakes a little late does not delay the next one.
@@ -124,14 +124,14 @@ final class RequestPacer {
     }
 
     private long interval() {
-        return (long) (SECOND / Math.min(maxPerSecond, adapting ? learntPerSecond() : Double.POSITIVE_INFINITY));
+        return (long) (SECOND / Math.min(maxPerSecond, adapting ? adaptedPerSecond() : Double.POSITIVE_INFINITY));
     }
 
-    /** Stays just above Stripe's limit while Stripe is refusing, and climbs quickly once it is not. */
-    private double learntPerSecond() {
+    /** Stays just above Stripe's limit while it is rate-limiting, and grows quickly afterwards. */
+    private double adaptedPerSecond() {
         forgetOldCounts();
         int best = acceptedBySecond.values().stream().max(Integer::compare).orElse(0);
-        double growth = System.nanoTime() - lastRefused < SECOND ? 1.15 : 1.5;
+        double growth = System.nanoTime() - lastRateLimited < SECOND ? 1.15 : 1.5;
         return Math.max(SLOWEST_PER_SECOND, best * growth + 1);
     }
 

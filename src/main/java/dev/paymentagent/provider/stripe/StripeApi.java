@@ -16,6 +16,7 @@ import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
 import com.stripe.param.PaymentIntentConfirmParams;
 import com.stripe.param.PaymentIntentCreateParams;
+import com.stripe.param.PaymentIntentCreateParams.TransferData;
 import com.stripe.param.PaymentIntentListParams;
 import com.stripe.param.RefundCreateParams;
 import com.stripe.param.RefundListParams;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every request that we send to Stripe. docs/stripe.md gives the evidence for each parameter. */
@@ -39,7 +41,7 @@ final class StripeApi {
 
     private static final long PAGE_SIZE = 100;
     private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(30);
-    /** Covers a whole attempt, and a clock that differs from Stripe's. */
+    /** How far to search on each side of a time. It allows for a whole attempt, and for clock differences. */
     private static final Duration CLOCK_SLACK = Duration.ofMinutes(2);
 
     static {
@@ -55,8 +57,8 @@ final class StripeApi {
         this.stripe = new StripeClient(new LiveStripeResponseGetter(new StripeTransport())).v1();
     }
 
-    /** @param step names the idempotency key, which Stripe ties to one set of parameters */
-    PaymentIntent create(Movement charge, String methodType, String step, Deadline deadline) throws StripeException {
+    /** Each method type has its own idempotency key, because Stripe refuses a key that returns with other parameters. */
+    PaymentIntent create(Movement charge, String methodType, Deadline deadline) throws StripeException {
         var params = PaymentIntentCreateParams.builder()
                 .setAmount(StripeAmounts.toWire(charge.money()))
                 .setCurrency(StripeAmounts.currencyOnWire(charge.money()))
@@ -65,43 +67,41 @@ final class StripeApi {
                 .addPaymentMethodType(methodType)
                 .putAllMetadata(metadata(charge));
         if (charge.destination() != null) {
-            params.setTransferData(PaymentIntentCreateParams.TransferData.builder()
-                    .setDestination(charge.destination())
-                    .build());
+            params.setTransferData(
+                    TransferData.builder().setDestination(charge.destination()).build());
         }
-        return sender.send(
-                deadline, options -> stripe.paymentIntents().create(params.build(), keyed(options, charge, step)));
+        String key = charge.id() + (methodType.equals(IntentCreator.CARD) ? ":create" : ":create:" + methodType);
+        return sender.send(deadline, key, options -> stripe.paymentIntents().create(params.build(), options));
     }
 
-    /** Off-session, Stripe turns a challenge for the cardholder into a decline. */
+    /** Confirms off-session, so that Stripe declines a payment that would need the cardholder to authenticate. */
     PaymentIntent confirm(Movement charge, Deadline deadline) throws StripeException {
         var params = PaymentIntentConfirmParams.builder()
                 .setPaymentMethod(charge.payer().paymentMethod())
                 .setOffSession(true)
                 .setMandate(charge.payer().mandate())
                 .build();
+        String key = charge.id() + ":confirm";
         return sender.send(
-                deadline,
-                options -> stripe.paymentIntents()
-                        .confirm(charge.providerId(), params, keyed(options, charge, "confirm")));
+                deadline, key, options -> stripe.paymentIntents().confirm(charge.providerId(), params, options));
     }
 
-    /** Has no key of ours: cancelling twice is harmless, and a key would replay one failure for a day. */
+    /** Sets no idempotency key. Cancelling twice is harmless, and with a key Stripe would replay a failure for a day. */
     PaymentIntent cancel(Movement charge, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.paymentIntents().cancel(charge.providerId(), options.build()));
+        return sender.send(deadline, options -> stripe.paymentIntents().cancel(charge.providerId(), options));
     }
 
     PaymentIntent intent(Movement charge, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.paymentIntents().retrieve(charge.providerId(), options.build()));
+        return sender.send(deadline, options -> stripe.paymentIntents().retrieve(charge.providerId(), options));
     }
 
-    /** Finds an intent whose id never reached us, among those that its customer got at about that time. */
+    /** Finds an intent whose id we never received, among the customer's intents from about that time. */
     Optional<PaymentIntent> findIntent(Movement charge, Instant createdAt, Deadline deadline) throws StripeException {
         var params = intentsCreated(
                         createdAt.minus(CLOCK_SLACK).getEpochSecond(),
                         createdAt.plus(CLOCK_SLACK).getEpochSecond())
                 .setCustomer(charge.payer().customer());
-        return all(after -> intentPage(params, after, deadline)).stream()
+        return allPages(intentPage(params), () -> deadline).stream()
                 .filter(found -> charge.id().equals(found.getMetadata().get(OUR_ID)))
                 .findFirst();
     }
@@ -114,93 +114,90 @@ final class StripeApi {
         if (refund.destination() != null) {
             params.setReverseTransfer(true);
         }
-        return sender.send(
-                deadline, options -> stripe.refunds().create(params.build(), keyed(options, refund, "refund")));
+        String key = refund.id() + ":refund";
+        return sender.send(deadline, key, options -> stripe.refunds().create(params.build(), options));
     }
 
-    /** Uses the list when the id is unknown, because unlike search it does not lag. */
+    /** If the refund's id is unknown, this lists the charge's refunds. Stripe's search could miss a recent one. */
     Optional<Refund> findRefund(Movement refund, Deadline deadline) throws StripeException {
-        if (refund.providerId() != null) {
-            return Optional.of(
-                    sender.send(deadline, options -> stripe.refunds().retrieve(refund.providerId(), options.build())));
+        String id = refund.providerId();
+        if (id != null) {
+            return Optional.of(sender.send(deadline, options -> stripe.refunds().retrieve(id, options)));
         }
         var params = RefundListParams.builder().setPaymentIntent(requireNonNull(refund.chargeProviderId()));
-        return all(after -> refundPage(params, after, deadline)).stream()
+        return allPages(refundPage(params), () -> deadline).stream()
                 .filter(found -> refund.id().equals(found.getMetadata().get(OUR_ID)))
                 .findFirst();
     }
 
     List<PaymentIntent> intents(long fromSecond, long toSecond) throws StripeException {
-        var params = intentsCreated(fromSecond, toSecond);
-        return all(after -> intentPage(params, after, Deadline.after(PAGE_TIMEOUT)));
+        return allPages(intentPage(intentsCreated(fromSecond, toSecond)), () -> Deadline.after(PAGE_TIMEOUT));
     }
 
     List<Refund> refunds(long fromSecond, long toSecond) throws StripeException {
-        var params = RefundListParams.builder()
-                .setCreated(RefundListParams.Created.builder()
-                        .setGte(fromSecond)
-                        .setLt(toSecond)
-                        .build());
-        return all(after -> refundPage(params, after, Deadline.after(PAGE_TIMEOUT)));
+        var created = RefundListParams.Created.builder().setGte(fromSecond).setLt(toSecond);
+        var params = RefundListParams.builder().setCreated(created.build());
+        return allPages(refundPage(params), () -> Deadline.after(PAGE_TIMEOUT));
     }
 
-    /** The smallest read that proves the key, and needs no permission that paying does not. */
+    /** The smallest read that tests the key and needs no more permission than paying does. */
     StripeCollection<PaymentIntent> newestIntent(Deadline deadline) throws StripeException {
         var params = PaymentIntentListParams.builder().setLimit(1L).build();
-        return sender.send(deadline, options -> stripe.paymentIntents().list(params, options.build()));
+        return sender.send(deadline, options -> stripe.paymentIntents().list(params, options));
     }
 
     PaymentMethod paymentMethod(String id, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.paymentMethods().retrieve(id, options.build()));
+        return sender.send(deadline, options -> stripe.paymentMethods().retrieve(id, options));
     }
 
     Mandate mandate(String id, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.mandates().retrieve(id, options.build()));
+        return sender.send(deadline, options -> stripe.mandates().retrieve(id, options));
     }
 
     Account account(String id, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.accounts().retrieve(id, options.build()));
+        return sender.send(deadline, options -> stripe.accounts().retrieve(id, options));
     }
 
     private static PaymentIntentListParams.Builder intentsCreated(long fromSecond, long toSecond) {
-        return PaymentIntentListParams.builder()
-                .setCreated(PaymentIntentListParams.Created.builder()
-                        .setGte(fromSecond)
-                        .setLt(toSecond)
-                        .build());
+        var created =
+                PaymentIntentListParams.Created.builder().setGte(fromSecond).setLt(toSecond);
+        return PaymentIntentListParams.builder().setCreated(created.build());
     }
 
-    private StripeCollection<PaymentIntent> intentPage(
-            PaymentIntentListParams.Builder params, @Nullable String after, Deadline deadline) throws StripeException {
-        params.setLimit(PAGE_SIZE).setStartingAfter(after);
-        return sender.send(deadline, options -> stripe.paymentIntents().list(params.build(), options.build()));
+    private interface PageRequest<T extends HasId> {
+        StripeCollection<T> send(@Nullable String afterId, RequestOptions options) throws StripeException;
     }
 
-    private StripeCollection<Refund> refundPage(
-            RefundListParams.Builder params, @Nullable String after, Deadline deadline) throws StripeException {
-        params.setLimit(PAGE_SIZE).setStartingAfter(after);
-        return sender.send(deadline, options -> stripe.refunds().list(params.build(), options.build()));
+    private PageRequest<PaymentIntent> intentPage(PaymentIntentListParams.Builder params) {
+        params.setLimit(PAGE_SIZE);
+        return (afterId, options) ->
+                stripe.paymentIntents().list(params.setStartingAfter(afterId).build(), options);
     }
 
-    private interface Pages<T extends HasId> {
-        StripeCollection<T> after(@Nullable String id) throws StripeException;
+    private PageRequest<Refund> refundPage(RefundListParams.Builder params) {
+        params.setLimit(PAGE_SIZE);
+        return (afterId, options) ->
+                stripe.refunds().list(params.setStartingAfter(afterId).build(), options);
     }
 
-    private static <T extends HasId> List<T> all(Pages<T> pages) throws StripeException {
+    /** The SDK's own paging would bypass the deadline and the pacer. */
+    private <T extends HasId> List<T> allPages(PageRequest<T> request, Supplier<Deadline> pageDeadline)
+            throws StripeException {
         Map<String, T> found = new LinkedHashMap<>();
-        String last = null;
+        String lastId = null;
         while (true) {
-            StripeCollection<T> page = pages.after(last);
+            String afterId = lastId;
+            StripeCollection<T> page = sender.send(pageDeadline.get(), options -> request.send(afterId, options));
             int before = found.size();
             for (T item : page.getData()) {
-                last = item.getId();
-                found.put(last, item);
+                lastId = item.getId();
+                found.put(lastId, item);
             }
             if (!page.getHasMore()) {
                 return List.copyOf(found.values());
             }
             if (found.size() == before) {
-                throw new IllegalStateException("Stripe promised more of a list and sent nothing new");
+                throw new IllegalStateException("Stripe reported more pages but sent no new items");
             }
         }
     }
@@ -209,9 +206,5 @@ final class StripeApi {
         Map<String, String> metadata = new TreeMap<>(movement.tags());
         metadata.put(OUR_ID, movement.id());
         return metadata;
-    }
-
-    private static RequestOptions keyed(RequestOptions.RequestOptionsBuilder options, Movement movement, String step) {
-        return options.setIdempotencyKey(movement.id() + ":" + step).build();
     }
 }

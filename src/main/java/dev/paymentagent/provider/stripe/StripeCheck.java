@@ -12,7 +12,7 @@ import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
 
-/** Tries a Stripe key, payers and payees' accounts. It only reads. */
+/** Checks the Stripe key, the payers and the payees' accounts, with read-only requests. */
 public final class StripeCheck {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(8);
@@ -49,7 +49,7 @@ public final class StripeCheck {
                 subject,
                 "payment methods",
                 missing(payer.paymentMethod(), setting + ".payment-method"),
-                deadline -> judge(subject, setting, payer, api.paymentMethod(payer.paymentMethod(), deadline)));
+                deadline -> comparePayer(subject, setting, payer, api.paymentMethod(payer.paymentMethod(), deadline)));
         String mandate = payer.mandate();
         if (mandate == null || method.result() != Finding.Result.OK) {
             return method;
@@ -68,9 +68,11 @@ public final class StripeCheck {
     public Finding payee(Payee payee) {
         String subject = "payee " + payee.id();
         return read(subject, "connected accounts", missing(payee.account(), "the payee's account"), deadline -> {
-            Account.Capabilities able = api.account(payee.account(), deadline).getCapabilities();
-            boolean receives =
-                    able == null || "active".equals(able.getTransfers()) || "active".equals(able.getLegacyPayments());
+            Account.Capabilities capabilities =
+                    api.account(payee.account(), deadline).getCapabilities();
+            boolean receives = capabilities == null
+                    || "active".equals(capabilities.getTransfers())
+                    || "active".equals(capabilities.getLegacyPayments());
             return receives
                     ? Finding.ok(subject, payee.account() + " can receive transfers.")
                     : Finding.fail(
@@ -80,7 +82,7 @@ public final class StripeCheck {
         });
     }
 
-    private static Finding judge(String subject, String setting, Payer payer, PaymentMethod method) {
+    private static Finding comparePayer(String subject, String setting, Payer payer, PaymentMethod method) {
         String id = payer.paymentMethod();
         if (!payer.customer().equals(method.getCustomer())) {
             return Finding.fail(
@@ -112,14 +114,14 @@ public final class StripeCheck {
     private static Finding read(String subject, String resource, String ifMissing, Read read) {
         try {
             return read.run(Deadline.after(TIMEOUT));
-        } catch (NoReplyException silence) {
+        } catch (NoReplyException noReply) {
             return Finding.fail(
                     subject,
-                    "Stripe did not answer (" + silence.reason + "). Check the network and payments.stripe.base-url.");
-        } catch (StripeException refusal) {
-            int status = requireNonNullElse(refusal.getStatusCode(), 0);
+                    "Stripe did not answer (" + noReply.reason + "). Check the network and payments.stripe.base-url.");
+        } catch (StripeException error) {
+            int status = requireNonNullElse(error.getStatusCode(), 0);
             // For an account that is not connected to the key's own, Stripe answers 403 with this code.
-            if (status == 400 || status == 404 || "account_invalid".equals(refusal.getCode())) {
+            if (status == 400 || status == 404 || "account_invalid".equals(error.getCode())) {
                 return Finding.fail(subject, ifMissing);
             }
             return switch (status) {

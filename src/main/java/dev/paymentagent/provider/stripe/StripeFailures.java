@@ -10,7 +10,7 @@ import dev.paymentagent.payment.ProviderError;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a failed request says about money. Stripe's messages are never logged: they can quote the key. */
+/** Works out whether a failed request may have moved money. Stripe's messages can quote the key, so none is logged. */
 final class StripeFailures {
 
     static final String LOCK_TIMEOUT = "lock_timeout";
@@ -19,14 +19,14 @@ final class StripeFailures {
 
     private StripeFailures() {}
 
-    /** OPEN stands for a decline. REJECTED and UNAVAILABLE are given only when the request certainly did nothing. */
+    /** OPEN means a decline. REJECTED and UNAVAILABLE are returned only if the request certainly had no effect. */
     static ProviderAnswer classify(Exception failure, String subject) {
-        if (failure instanceof NoReplyException silence) {
-            return ProviderAnswer.failure(silence.maybeSent ? Kind.UNKNOWN : Kind.UNAVAILABLE, silence.reason);
+        if (failure instanceof NoReplyException noReply) {
+            return ProviderAnswer.failure(noReply.maybeSent ? Kind.UNKNOWN : Kind.UNAVAILABLE, noReply.reason);
         }
-        // A status without Stripe's error document may be a proxy's, sent after Stripe did the work.
-        if (failure instanceof StripeException refusal && refusal.getStripeError() != null) {
-            return classify(refusal);
+        // A status without Stripe's error document may come from a proxy, after Stripe did the work.
+        if (failure instanceof StripeException reply && reply.getStripeError() != null) {
+            return classify(reply);
         }
         log.warn(
                 "Stripe's reply about {} could not be read ({})",
@@ -35,21 +35,21 @@ final class StripeFailures {
         return ProviderAnswer.failure(Kind.UNKNOWN, "unreadable_reply");
     }
 
-    private static ProviderAnswer classify(StripeException refusal) {
-        StripeError error = refusal.getStripeError();
+    private static ProviderAnswer classify(StripeException reply) {
+        StripeError error = reply.getStripeError();
         String code = StripeObjects.code(error);
-        // Stripe also answers 402 to some requests that fail through no fault of the customer's.
-        int status = refusal.getStatusCode() == 402 && ProviderError.INVALID_REQUEST.equals(error.getType())
+        // Stripe also answers 402 to some invalid requests, which are not declines.
+        int status = reply.getStatusCode() == 402 && ProviderError.INVALID_REQUEST.equals(error.getType())
                 ? 400
-                : refusal.getStatusCode();
+                : reply.getStatusCode();
         if ("idempotency_error".equals(error.getType()) && status != 409) {
-            return ourMistake(Kind.PROCESSING, "idempotency_error", refusal);
+            return requestError(Kind.PROCESSING, "idempotency_error", reply);
         }
         return switch (status) {
-            case 400, 404 -> ourMistake(Kind.REJECTED, requireNonNullElse(code, "invalid_request"), refusal);
+            case 400, 404 -> requestError(Kind.REJECTED, requireNonNullElse(code, "invalid_request"), reply);
             case 401, 403 -> {
                 log.error("Stripe answered {}: check payments.stripe.api-key and its permissions", status);
-                yield ourMistake(Kind.UNAVAILABLE, "provider_key_refused", refusal);
+                yield requestError(Kind.UNAVAILABLE, "provider_key_refused", reply);
             }
             case 402 -> ProviderAnswer.failure(Kind.OPEN, requireNonNullElse(code, "card_declined"));
             case 409 -> ProviderAnswer.failure(Kind.PROCESSING, requireNonNullElse(code, "conflict"));
@@ -62,10 +62,10 @@ final class StripeFailures {
         };
     }
 
-    private static ProviderAnswer ourMistake(Kind kind, String code, StripeException refusal) {
-        StripeError error = refusal.getStripeError();
+    private static ProviderAnswer requestError(Kind kind, String code, StripeException reply) {
+        StripeError error = reply.getStripeError();
         String type = requireNonNullElse(error.getType(), ProviderError.INVALID_REQUEST);
         return new ProviderAnswer(
-                kind, null, code, new ProviderError(type, error.getCode(), error.getParam(), refusal.getRequestId()));
+                kind, null, code, new ProviderError(type, error.getCode(), error.getParam(), reply.getRequestId()));
     }
 }

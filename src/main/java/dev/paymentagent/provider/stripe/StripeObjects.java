@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads Stripe's objects in our terms. Throws on any that is incomplete or has a status we do not know. */
+/** Converts Stripe's objects to provider values. It throws if an object is incomplete or has an unknown status. */
 final class StripeObjects {
 
     private static final Logger log = LoggerFactory.getLogger(StripeObjects.class);
@@ -82,7 +82,7 @@ final class StripeObjects {
                 Instant.ofEpochSecond(refund.getCreated()));
     }
 
-    /** The most exact code that the error has. */
+    /** Returns the decline code if there is one, because it is more specific. */
     static @Nullable String code(StripeError error) {
         return error.getDeclineCode() != null ? error.getDeclineCode() : error.getCode();
     }
@@ -97,7 +97,7 @@ final class StripeObjects {
         };
     }
 
-    /** An object settles nothing unless it is the very one that we asked about. */
+    /** Treats the outcome as unknown unless the object has the id and the amount of the payment that we asked about. */
     private static ProviderAnswer checked(
             ProviderEntry entry, Movement ours, boolean sameCharge, @Nullable String code) {
         boolean sameId = ours.providerId() == null
@@ -110,7 +110,7 @@ final class StripeObjects {
         return ProviderAnswer.failure(Kind.UNKNOWN, "reply_mismatch");
     }
 
-    /** Other software's metadata may hold anything, so it is left behind. */
+    /** Drops the metadata of objects that other software created, because it may contain anything. */
     private static Map<String, String> tags(Map<String, String> metadata) {
         Map<String, String> tags = new HashMap<>(metadata);
         return tags.remove(StripeApi.OUR_ID) == null ? Map.of() : Map.copyOf(tags);

@@ -54,7 +54,7 @@ public final class StripeProvider implements PaymentProvider {
             return BAD_AMOUNT;
         }
         ProviderAnswer answer =
-                ask(charge, () -> StripeObjects.answer(intents.create(charge, Deadline.after(timeLeft)), charge));
+                answerOf(charge, () -> StripeObjects.answer(intents.create(charge, Deadline.after(timeLeft)), charge));
         if (answer.providerId() != null) {
             return answer;
         }
@@ -71,7 +71,7 @@ public final class StripeProvider implements PaymentProvider {
 
     @Override
     public ProviderAnswer findPrepared(Movement charge, Instant preparedAt, Duration timeLeft) {
-        ProviderAnswer answer = ask(
+        ProviderAnswer answer = answerOf(
                 charge,
                 () -> api.findIntent(charge, preparedAt, Deadline.after(timeLeft))
                         .map(found -> StripeObjects.answer(found, charge))
@@ -83,11 +83,11 @@ public final class StripeProvider implements PaymentProvider {
     @Override
     public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
         Deadline deadline = Deadline.after(timeLeft);
-        ProviderAnswer answer = ask(charge, () -> StripeObjects.answer(api.confirm(charge, deadline), charge));
+        ProviderAnswer answer = answerOf(charge, () -> StripeObjects.answer(api.confirm(charge, deadline), charge));
         if (answer.kind() == Kind.OPEN) {
             return new ProviderAnswer(Kind.OPEN, charge.providerId(), answer.code());
         }
-        return UNEXPECTED_STATE.equals(answer.code()) ? trueState(charge, deadline) : answer;
+        return UNEXPECTED_STATE.equals(answer.code()) ? readAfterRejection(charge, deadline) : answer;
     }
 
     @Override
@@ -96,8 +96,8 @@ public final class StripeProvider implements PaymentProvider {
             return BAD_AMOUNT;
         }
         ProviderAnswer answer =
-                ask(refund, () -> StripeObjects.answer(api.refund(refund, Deadline.after(timeLeft)), refund));
-        // A declined refund leaves nothing behind that could still be paid.
+                answerOf(refund, () -> StripeObjects.answer(api.refund(refund, Deadline.after(timeLeft)), refund));
+        // A declined refund cannot be paid later.
         return answer.kind() == Kind.OPEN ? answer.withKind(Kind.CLOSED) : answer;
     }
 
@@ -109,9 +109,9 @@ public final class StripeProvider implements PaymentProvider {
     @Override
     public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
         Deadline deadline = Deadline.after(timeLeft);
-        ProviderAnswer answer = ask(charge, () -> StripeObjects.answer(api.cancel(charge, deadline), charge));
-        // A refusal says nothing about the money: the intent may be paid, or cancelled already.
-        return isRefusal(answer) ? trueState(charge, deadline) : answer;
+        ProviderAnswer answer = answerOf(charge, () -> StripeObjects.answer(api.cancel(charge, deadline), charge));
+        // If Stripe rejects the cancellation, the intent may be paid or already cancelled.
+        return isRejection(answer) ? readAfterRejection(charge, deadline) : answer;
     }
 
     @Override
@@ -132,37 +132,37 @@ public final class StripeProvider implements PaymentProvider {
     }
 
     private ProviderAnswer read(Movement movement, Deadline deadline) {
-        ProviderAnswer answer = ask(
+        ProviderAnswer answer = answerOf(
                 movement,
                 () -> movement.kind() == PaymentKind.CHARGE
                         ? StripeObjects.answer(api.intent(movement, deadline), movement)
                         : api.findRefund(movement, deadline)
                                 .map(found -> StripeObjects.answer(found, movement))
                                 .orElse(MISSING));
-        // Stripe deletes nothing, so a 404 for an id that it gave us means the key is now another account's.
-        // That must not read as MISSING, which would let a paid charge be written off or a refund be sent again.
-        return isRefusal(answer) ? answer.withKind(Kind.UNAVAILABLE) : answer;
+        // Stripe deletes nothing, so a 404 for one of its ids means that the key belongs to another account. Reporting
+        // MISSING would let a paid charge be written off, or a refund be sent again.
+        return isRejection(answer) ? answer.withKind(Kind.UNAVAILABLE) : answer;
     }
 
-    /** After a refused write the charge may be paid, so failing to read it leaves the outcome unknown. */
-    private ProviderAnswer trueState(Movement charge, Deadline deadline) {
+    /** After a rejected write the charge may be paid, so a failed read leaves the outcome unknown. */
+    private ProviderAnswer readAfterRejection(Movement charge, Deadline deadline) {
         ProviderAnswer state = read(charge, deadline);
         return state.healthy() ? state : state.withKind(Kind.UNKNOWN);
     }
 
-    private interface Question {
-        ProviderAnswer ask() throws StripeException;
+    private interface StripeCall {
+        ProviderAnswer run() throws StripeException;
     }
 
-    private static ProviderAnswer ask(Movement movement, Question question) {
+    private static ProviderAnswer answerOf(Movement movement, StripeCall call) {
         try {
-            return question.ask();
+            return call.run();
         } catch (StripeException | RuntimeException failure) {
             return StripeFailures.classify(failure, movement.id());
         }
     }
 
-    private static boolean isRefusal(ProviderAnswer answer) {
+    private static boolean isRejection(ProviderAnswer answer) {
         return answer.providerId() == null && (answer.kind() == Kind.REJECTED || answer.kind() == Kind.OPEN);
     }
 

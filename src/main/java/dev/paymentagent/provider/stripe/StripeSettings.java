@@ -1,22 +1,27 @@
 package dev.paymentagent.provider.stripe;
 
+import com.stripe.Stripe;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.http.HttpSettings;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
  * The {@code payments.stripe} settings. Without a webhook secret, every webhook is refused.
  *
  * @param maxRequestsPerSecond a fixed cap for this replica, or 0 for none
  */
+@ConfigurationProperties("payments.stripe")
+@ConditionalOnProperty(name = "payments.provider", havingValue = "stripe")
 public record StripeSettings(
         String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
 
-    static final String CAP_RULE = "payments.stripe.max-requests-per-second must be a whole number, or 0 for no cap";
-
     private static final Pattern KEY = Pattern.compile("[sr]k_(test|live)_\\w+");
-    private static final Pattern PRIVATE_URL =
+    private static final Pattern HTTPS_OR_LOOPBACK =
             Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
 
     public StripeSettings {
@@ -29,13 +34,30 @@ public record StripeSettings(
                 "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_ or rk_live_");
         SettingException.require(!baseUrl.contains("?"), "payments.stripe.base-url must have no query");
         SettingException.require(
-                !isLive(apiKey) || PRIVATE_URL.matcher(baseUrl).matches(),
+                !isLive(apiKey) || HTTPS_OR_LOOPBACK.matcher(baseUrl).matches(),
                 "payments.stripe.base-url must use https when payments.stripe.api-key is a live key");
-        SettingException.require(maxRequestsPerSecond >= 0, CAP_RULE);
+        SettingException.require(
+                webhookSecret == null || !webhookSecret.contains("${"),
+                "payments.stripe.webhook-secret refers to a variable that is not set");
+        SettingException.require(
+                maxRequestsPerSecond >= 0,
+                "payments.stripe.max-requests-per-second must be a whole number, or 0 for no cap");
     }
 
-    public StripeSettings(String apiKey, String baseUrl, @Nullable String webhookSecret) {
-        this(apiKey, baseUrl, webhookSecret, 0);
+    /** Takes the cap as text, so that a value that is not a number gets the same message as a negative one. */
+    @ConstructorBinding
+    StripeSettings(
+            @DefaultValue("") String apiKey,
+            @DefaultValue(Stripe.LIVE_API_BASE) String baseUrl,
+            @Nullable String webhookSecret,
+            @DefaultValue("0") String maxRequestsPerSecond) {
+        this(
+                apiKey,
+                baseUrl,
+                webhookSecret,
+                maxRequestsPerSecond.strip().matches("[0-9]{1,9}")
+                        ? Integer.parseInt(maxRequestsPerSecond.strip())
+                        : -1);
     }
 
     String mode() {

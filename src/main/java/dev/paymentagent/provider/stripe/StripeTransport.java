@@ -11,8 +11,8 @@ import java.net.http.HttpRequest;
 import java.time.Duration;
 
 /**
- * Replaces the SDK's transport, which silently sends a POST again when a connection drops, and whose read timeout
- * starts afresh with every byte. Here a request's read timeout is the deadline for the whole call.
+ * Replaces the SDK's transport, which silently resends a POST when a connection drops, and whose read timeout restarts
+ * with every byte. Here the read timeout limits the whole call.
  */
 final class StripeTransport extends com.stripe.net.HttpClient {
 
@@ -24,7 +24,7 @@ final class StripeTransport extends com.stripe.net.HttpClient {
     private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
 
     StripeTransport() {
-        // With it, a refused connection could be the second try of a request that did arrive.
+        // With this property, a refused connection could be the retry of a request that did arrive.
         String resend = System.getProperty(RESEND_PROPERTY, "false");
         SettingException.require(
                 resend.equalsIgnoreCase("false"), RESEND_PROPERTY + " must not be set: it sends payments twice");

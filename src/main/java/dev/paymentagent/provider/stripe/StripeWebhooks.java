@@ -14,7 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads Stripe's events only as a prompt to look a payment up, so their order, number and content decide nothing. */
+/**
+ * Verifies Stripe's events. An event only triggers a look-up of its payment, so events may be repeated, lost or out of
+ * order.
+ */
 public final class StripeWebhooks {
 
     private static final long TOLERANCE_SECONDS = 300;

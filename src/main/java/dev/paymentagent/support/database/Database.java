@@ -6,7 +6,7 @@ import dev.paymentagent.payment.SettingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Which database the settings name: a SQLite file, or PostgreSQL. */
+/** The configured database: a SQLite file, or PostgreSQL. */
 public record Database(String url) {
 
     private static final String SQLITE = "jdbc:sqlite:";
@@ -17,7 +17,7 @@ public record Database(String url) {
                 "spring.datasource.url must start with jdbc:postgresql: or jdbc:sqlite:");
     }
 
-    /** True when this process is the database's only user, so no work in it can be another's. */
+    /** If true, this process is the only user of the database, so no other replica can hold a lease in it. */
     public boolean sqlite() {
         return url.startsWith(SQLITE);
     }

@@ -3,13 +3,14 @@ package dev.paymentagent.support.database;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.paymentagent.payment.SettingException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
@@ -18,25 +19,27 @@ import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
-import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 
+/** Sets up the connection pool and transactions for SQLite or PostgreSQL. */
 @Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(DatabaseSettings.class)
 public class DatabaseConfiguration {
 
     private static final int WAIT_SECONDS = 3;
     private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(30);
 
     @Bean
-    Database database(Environment settings) {
-        return databaseIn(settings);
+    Database database(DatabaseSettings settings, Environment environment) {
+        return settings.database(environment);
     }
 
-    public static Database databaseIn(Environment settings) {
-        String url = settings.getProperty("spring.datasource.url", "");
-        Path file = Path.of(settings.getProperty("payments.data-dir", "./data"), "payments.db");
-        return new Database(url.isBlank() ? "jdbc:sqlite:" + file : url);
+    // BRIDGE
+    public static Database databaseIn(Environment environment) {
+        return Binder.get(environment)
+                .bindOrCreate("payments", DatabaseSettings.class)
+                .database(environment);
     }
 
     @Bean
@@ -45,7 +48,7 @@ public class DatabaseConfiguration {
             return () -> {};
         }
         SettingException.require(database.canBeWritten(), database.notWritable());
-        return new FolderLock(database.file());
+        return FolderLock.acquire(database.file());
     }
 
     @Bean
@@ -55,17 +58,16 @@ public class DatabaseConfiguration {
         return poolFor(database, settings);
     }
 
-    /** It connects on first use. */
+    /** Returns a pool that connects on first use. */
     public static HikariDataSource poolFor(Database database, Environment settings) {
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("ledger");
         pool.setJdbcUrl(database.url());
-        // A dead database must become a 503 within seconds.
+        // When the database is down, a request must get its 503 within seconds.
         pool.setConnectionTimeout(WAIT_SECONDS * 1000L);
         pool.setValidationTimeout(1000);
         if (database.sqlite()) {
-            pool.setDataSource(
-                    new SimpleDriverDataSource(new SqliteDriver(), database.url(), pool.getDataSourceProperties()));
+
             pool.addDataSourceProperty("journal_mode", "WAL");
             pool.addDataSourceProperty("synchronous", "FULL");
             pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));
@@ -93,7 +95,7 @@ public class DatabaseConfiguration {
         return database.sqlite() ? new JdbcTransactionManager(pool) : new PostgresTransactionManager(pool);
     }
 
-    /** A migration may rewrite a large table, or wait for another replica's, so it gets longer than a request. */
+    /** Gives migrations a longer timeout than requests. One may rewrite a large table, or wait for another replica. */
     @Bean
     FlywayConfigurationCustomizer migrationTimeout(Database database, HikariDataSource pool) {
         return flyway -> {
@@ -102,7 +104,7 @@ public class DatabaseConfiguration {
                     @Override
                     public Connection getConnection() throws SQLException {
                         Connection connection = super.getConnection();
-                        // The pool puts the usual timeout back when the connection is returned.
+                        // The pool restores the usual timeout when the connection is returned.
                         connection.setNetworkTimeout(Runnable::run, (int) MIGRATION_TIMEOUT.toMillis());
                         return connection;
                     }

@@ -5,8 +5,8 @@ import java.sql.SQLException;
 import org.sqlite.SQLiteErrorCode;
 
 /**
- * Drops a SQLite connection that found the file locked. The driver believes that it is in a transaction even when
- * BEGIN failed, so later writes on it would be kept one by one and then reported as failed.
+ * Evicts a SQLite connection that found the file locked. The driver believes that it is in a transaction even though
+ * BEGIN failed, so later writes on it would be committed one by one and then reported as failed.
  */
 final class EvictBusyConnection implements SQLExceptionOverride {
 

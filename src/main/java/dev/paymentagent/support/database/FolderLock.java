@@ -11,32 +11,38 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Keeps a second process off a SQLite database. The operating system frees it however the process ends. */
+/** Stops a second process from using a SQLite database. The operating system releases the lock on any exit. */
 final class FolderLock implements AutoCloseable {
 
-    // Closing any channel on a file frees the process's lock on it, so a second user here must not even open one.
-    private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+    // Closing any channel on a file releases the whole process's lock, so a locked file must not be opened again.
+    private static final Set<Path> LOCKED_BY_THIS_PROCESS = ConcurrentHashMap.newKeySet();
 
     private final Path file;
     private final FileChannel channel;
 
-    FolderLock(Path database) throws IOException {
+    private FolderLock(Path file, FileChannel channel) {
+        this.file = file;
+        this.channel = channel;
+    }
+
+    static FolderLock acquire(Path database) throws IOException {
         Path folder = requireNonNull(database.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
-        file = folder.toRealPath().resolve(database.getFileName() + ".lock");
-        if (!HELD_HERE.add(file)) {
+        Path file = folder.toRealPath().resolve(database.getFileName() + ".lock");
+        if (!LOCKED_BY_THIS_PROCESS.add(file)) {
             throw inUse(folder);
         }
         try {
-            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
                 channel.close();
                 throw inUse(folder);
             }
+            return new FolderLock(file, channel);
         } catch (IOException | RuntimeException failure) {
-            HELD_HERE.remove(file);
+            LOCKED_BY_THIS_PROCESS.remove(file);
             throw failure;
         }
     }
@@ -51,7 +57,7 @@ final class FolderLock implements AutoCloseable {
     public void close() throws IOException {
         if (channel.isOpen()) {
             channel.close();
-            HELD_HERE.remove(file);
+            LOCKED_BY_THIS_PROCESS.remove(file);
         }
     }
 }

@@ -2,12 +2,14 @@ package dev.paymentagent.support.database;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.locks.Condition;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +21,22 @@ import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Lets waiting writers share one sync to disk. Whoever gets the lock runs the queued work, each piece under its own
- * savepoint, and nobody is told of success before the commit.
+ * Queues writers to SQLite, which allows one at a time, and lets those that are waiting share one sync to disk. Without
+ * this, the disk's sync time would limit the number of payments a second.
+ *
+ * <p>The thread that gets the lock runs all queued work in one transaction, each piece under its own savepoint. No
+ * writer learns its result before the commit.
  */
 final class GroupCommit {
-
     private static final int MAX_GROUP = 64;
 
     private final TransactionTemplate transaction;
     private final TransactionTemplate savepoint;
     private final Duration maxWait;
-    private final Deque<Job<?>> waiting = new ArrayDeque<>();
-    private final ReentrantLock lock = new ReentrantLock();
-    private boolean committing;
+    private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
+    private final ReentrantLock lock = new ReentrantLock(true);
 
-    /** @param maxWait how long work may queue: a stalled disk must give quick errors, not a queue that grows */
+    /** @param maxWait how long work may wait in the queue, so that a stalled disk gives errors and not a backlog */
     GroupCommit(PlatformTransactionManager manager, Duration maxWait) {
         this.maxWait = maxWait;
         transaction = new TransactionTemplate(manager);
@@ -42,118 +45,72 @@ final class GroupCommit {
     }
 
     <T> T write(Supplier<T> work) {
-        Job<T> job = new Job<>(work, lock.newCondition(), System.nanoTime() + maxWait.toNanos());
-        // One caller's interrupt must not fail the work of others, so it is put off until the end.
-        job.interrupted = Thread.interrupted();
+        Job<T> job = new Job<>(work);
+        waiting.add(job);
+        Deadline deadline = Deadline.after(maxWait);
+        // This thread may run other writers' work, so an interrupt is deferred until the end.
+        boolean interrupted = false;
         try {
-            for (List<Job<?>> group = awaitTurn(job); !group.isEmpty(); group = awaitTurn(job)) {
+            while (true) {
                 try {
-                    commit(group);
-                } finally {
-                    release(group);
+                    commitOrWithdraw(job, deadline);
+                    return job.outcome();
+                } catch (InterruptedException deferred) {
+                    interrupted = true;
                 }
             }
-            return job.outcome();
         } finally {
-            if (job.interrupted) {
+            if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
     }
 
-    /** Returns a group for this thread to commit, or nothing once the job is done. */
-    private List<Job<?>> awaitTurn(Job<?> job) {
-        lock.lock();
-        try {
-            if (!job.queued) {
-                job.queued = true;
-                waiting.add(job);
-            }
-            waitOutOtherCommits(job);
-            List<Job<?>> group = new ArrayList<>();
-            while (!job.done && group.size() < MAX_GROUP && !waiting.isEmpty()) {
-                group.add(waiting.remove());
-                committing = true;
-            }
-            return group;
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void waitOutOtherCommits(Job<?> job) {
-        while (committing && !job.done) {
-            long leftNanos = job.deadlineNanos - System.nanoTime();
+    private void commitOrWithdraw(Job<?> job, Deadline deadline) throws InterruptedException {
+        if (lock.tryLock(deadline.left().toNanos(), TimeUnit.NANOSECONDS)) {
             try {
-                if (leftNanos > 0) {
-                    job.turn.awaitNanos(leftNanos);
-                } else if (waiting.remove(job)) {
-                    job.done = true;
-                } else {
-                    // It is being committed, so only the outcome can say whether it is kept.
-                    job.turn.await();
+                while (!job.finished.isDone()) {
+                    commitNextGroup();
                 }
-            } catch (InterruptedException putOff) {
-                job.interrupted = true;
+            } finally {
+                lock.unlock();
             }
+        } else if (waiting.remove(job)) {
+            // A job that has left the queue is already being committed, and must wait for its outcome.
+            throw new DataAccessResourceFailureException("The database did not take the write in time");
         }
     }
 
-    private void commit(List<Job<?>> group) {
+    private void commitNextGroup() {
+        List<Job<?>> group = new ArrayList<>();
+        waiting.drainTo(group, MAX_GROUP);
         try {
             transaction.executeWithoutResult(status -> group.forEach(this::runInSavepoint));
-            group.forEach(job -> job.committed = true);
-        } catch (RuntimeException | Error failure) {
+        } catch (Throwable failure) {
             group.forEach(job -> job.failure = failure);
         }
+        group.forEach(job -> job.finished.complete(true));
     }
 
     private void runInSavepoint(Job<?> job) {
         try {
             savepoint.executeWithoutResult(status -> job.run());
         } catch (TransactionException broken) {
-            // A full disk makes SQLite drop the whole transaction, so the rest must not run outside one.
+            // On a full disk SQLite drops the whole transaction, so the rest of the group must not run.
             throw broken;
         } catch (RuntimeException | Error failure) {
             job.failure = failure;
         }
     }
 
-    private void release(List<Job<?>> group) {
-        lock.lock();
-        try {
-            committing = false;
-            for (Job<?> job : group) {
-                job.done = true;
-                job.turn.signal();
-            }
-            if (!waiting.isEmpty()) {
-                waiting.element().turn.signal();
-            }
-        } finally {
-            lock.unlock();
-        }
-    }
-
     private static final class Job<T> {
-        final Supplier<T> work;
-        final Condition turn;
-        final long deadlineNanos;
-        boolean queued;
-        boolean interrupted;
-        boolean done;
-        boolean committed;
+        private final Supplier<T> work;
+        private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+        private @Nullable T result;
+        private @Nullable Throwable failure;
 
-        @Nullable
-        T result;
-
-        @Nullable
-        Throwable failure;
-
-        Job(Supplier<T> work, Condition turn, long deadlineNanos) {
+        Job(Supplier<T> work) {
             this.work = work;
-            this.turn = turn;
-            this.deadlineNanos = deadlineNanos;
         }
 
         void run() {
@@ -161,11 +118,9 @@ final class GroupCommit {
         }
 
         T outcome() {
+            finished.join();
             if (failure != null) {
                 ReflectionUtils.rethrowRuntimeException(failure);
-            }
-            if (!committed) {
-                throw new DataAccessResourceFailureException("The database did not take the write in time");
             }
             return requireNonNull(result);
         }

@@ -16,9 +16,9 @@ public final class PostgresTransactionManager extends JdbcTransactionManager {
     static final int LOCK_WAIT_SECONDS = 4;
 
     /**
-     * Under read committed, a conditional update waits for a concurrent one and then tests its condition again. Under
-     * a stricter level it would fail. The timeouts end the transaction of a replica that has frozen, and keep others
-     * from piling up behind its locks. The first is the shorter, so that one who waits for such a lock gets it.
+     * Under read committed, a conditional update waits for a concurrent one and then tests its condition again. Under a
+     * stricter level it would fail. The idle timeout ends the transaction of a frozen replica. It is shorter than the
+     * lock timeout, so a transaction that waits for the frozen replica's lock gets it.
      */
     private static final String SETTINGS = "set transaction isolation level read committed;"
             + " set local idle_in_transaction_session_timeout = '3s';"

@@ -12,8 +12,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * The one way to write. Reads need no transaction. Work must make no remote call and use no thread-local state, since
- * it may run on another caller's thread.
+ * Runs every database write. Reads need no transaction. The work must make no remote call, and must use no thread-local
+ * state, because on SQLite it may run on another writer's thread.
  */
 public class Transactions {
 
@@ -22,13 +22,13 @@ public class Transactions {
     private final TransactionTemplate transaction;
     private final @Nullable GroupCommit groupCommit;
 
-    /** @param singleWriter true for SQLite, where writers queue here rather than spin on the file lock */
+    /** @param singleWriter true for SQLite, whose writers queue in this process instead of polling the file lock */
     public Transactions(PlatformTransactionManager manager, boolean singleWriter) {
         this.transaction = new TransactionTemplate(manager);
         this.groupCommit = singleWriter ? new GroupCommit(manager, MAX_QUEUE_WAIT) : null;
     }
 
-    /** Returns once the work is durable. If it throws, none of it is kept. Inside other work, it joins that. */
+    /** Returns once the work is committed. If the work throws, nothing is kept. A nested call joins the outer one. */
     public <T> T write(Supplier<T> work) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             return work.get();
@@ -39,14 +39,14 @@ public class Transactions {
         }
         return requireNonNull(transaction.execute(status -> {
             T result = checked.get();
-            // If the work caught a failed statement, PostgreSQL would answer the commit by quietly rolling back.
-            // Any statement fails in such a transaction, and this one is cheap.
+            // If the work caught a failed statement, PostgreSQL would silently roll back on commit. Any further
+            // statement fails in such a transaction, so this one turns that case into an error.
             status.createSavepoint();
             return result;
         }));
     }
 
-    /** The first thing that went wrong. After a full disk the rollback fails too, and would hide it. */
+    /** Returns the original failure. On a full disk the rollback fails too, and its exception would hide it. */
     public static Throwable causeOf(Throwable failure) {
         return failure instanceof TransactionSystemException rollback && rollback.getApplicationException() != null
                 ? causeOf(rollback.getApplicationException())

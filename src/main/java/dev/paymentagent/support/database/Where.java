@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** A where clause of the filters that were given. Conditions are constants; values are always bound. */
+/** Builds a where clause from optional filters. Conditions are constants, and values are always bound. */
 public final class Where {
 
     private final List<String> conditions = new ArrayList<>(List.of("1 = 1"));
@@ -28,7 +28,7 @@ public final class Where {
         return this;
     }
 
-    /** Filters on a status column, in the words that let its indexes of all but succeeded rows be used. */
+    /** Filters on a status column. The redundant condition lets the database use the partial indexes. */
     public Where andStatus(String column, @Nullable String status) {
         return and(column + " = ?", status)
                 .andIf(status != null && !status.equals("succeeded"), column + " <> 'succeeded'");

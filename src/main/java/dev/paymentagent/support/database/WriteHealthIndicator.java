@@ -8,11 +8,11 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.TransactionException;
 
-/** Reports whether SQLite takes a write. On a full or read-only disk it still answers the usual check, which only reads. */
+/** Reports whether SQLite accepts writes. The standard check only reads, so it passes on a full disk. */
 final class WriteHealthIndicator implements HealthIndicator {
 
-    /** Anyone may ask for health, so it writes no more often than this. */
-    private static final Duration KEPT_FOR = Duration.ofSeconds(1);
+    /** The health endpoint needs no key, so the result is cached for this long. */
+    private static final Duration CACHE_TIME = Duration.ofSeconds(1);
 
     private final JdbcClient jdbc;
     private final Transactions transactions;
@@ -31,7 +31,7 @@ final class WriteHealthIndicator implements HealthIndicator {
             try {
                 if (System.nanoTime() - nextCheckNanos >= 0) {
                     writable = tryWrite();
-                    nextCheckNanos = System.nanoTime() + KEPT_FOR.toNanos();
+                    nextCheckNanos = System.nanoTime() + CACHE_TIME.toNanos();
                 }
             } finally {
                 checking.unlock();

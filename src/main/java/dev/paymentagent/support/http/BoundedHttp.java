@@ -8,13 +8,14 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Sends a POST at most once, follows no redirect, and gives up at one deadline for the name look-up to the last byte. */
+/**
+ * An HTTP client that sends a POST at most once and follows no redirects. One timeout covers the whole exchange, from
+ * the name look-up to the last byte.
+ */
 public final class BoundedHttp {
 
     static {
@@ -22,18 +23,10 @@ public final class BoundedHttp {
         System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
     }
 
-    private static final ThreadLocal<Boolean> STARTING = ThreadLocal.withInitial(() -> false);
-    private static final Executor STARTERS = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "http-start");
-        thread.setDaemon(true);
-        return thread;
-    });
-
     // Asking for HTTP/2 over plain HTTP adds an upgrade that several local servers mishandle.
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .executor(BoundedHttp::runStep)
-            .build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
     private final int maxReplyBytes;
 
     public BoundedHttp(int maxReplyBytes) {
@@ -44,7 +37,7 @@ public final class BoundedHttp {
         if (timeout.isNegative() || timeout.isZero()) {
             return Fault.TIMEOUT;
         }
-        // The request's own timeout would end with the headers, and miss a body that trickles.
+        // HttpRequest's own timeout ends when the headers arrive, so it would not limit a slow body.
         Future<HttpResponse<String>> exchange = start(request);
         try {
             HttpResponse<String> response = exchange.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
@@ -61,7 +54,7 @@ public final class BoundedHttp {
         }
     }
 
-    /** Returns at once, for a courtesy whose answer changes nothing. */
+    /** Sends a request whose reply does not matter, and returns without waiting. */
     public void sendAndForget(HttpRequest request, Duration timeout) {
         Future<?> exchange = start(request);
         CompletableFuture.delayedExecutor(timeout.toNanos(), TimeUnit.NANOSECONDS)
@@ -69,24 +62,7 @@ public final class BoundedHttp {
     }
 
     private Future<HttpResponse<String>> start(HttpRequest request) {
-        STARTING.set(true);
-        try {
-            return client.sendAsync(request, head -> new BoundedBody(maxReplyBytes));
-        } finally {
-            STARTING.remove();
-        }
-    }
-
-    /**
-     * An exchange's first step looks up a name, which can block past the deadline, so it gets a thread. The later steps
-     * only move bytes, and handing each to another thread would cost more than the step.
-     */
-    private static void runStep(Runnable step) {
-        if (STARTING.get()) {
-            STARTERS.execute(step);
-        } else {
-            step.run();
-        }
+        return client.sendAsync(request, head -> new BoundedBody(maxReplyBytes));
     }
 
     private static Fault faultOf(ExecutionException failure) {

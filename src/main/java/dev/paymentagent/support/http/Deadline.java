@@ -3,7 +3,7 @@ package dev.paymentagent.support.http;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-/** One allowance for however many requests a call takes. It is real time, which is what sockets wait in. */
+/** A time limit that several requests share. It uses real time and not the injected clock, as sockets do. */
 public record Deadline(long atNanos) {
 
     public static Deadline after(Duration timeout) {
@@ -18,7 +18,7 @@ public record Deadline(long atNanos) {
         return new Deadline(atNanos - by.toNanos());
     }
 
-    /** Waits between half of {@code millis} and all of it, or says false at once if that would pass the deadline. */
+    /** Sleeps for 50% to 100% of {@code millis}. Returns false at once if that would pass the deadline. */
     public boolean pause(long millis) {
         long jittered = ThreadLocalRandom.current().nextLong(millis / 2, millis + 1);
         if (jittered >= left().toMillis()) {

@@ -5,12 +5,12 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** JSON that another service wrote. Numbers stay exact, and a repeated field makes it unreadable. */
+/** Parses JSON from another service. Numbers stay exact, and a repeated field is an error. */
 public final class ForeignJson {
 
     private ForeignJson() {}
 
-    /** The missing node if the text is not JSON, so that no parser's message can carry the text into a log. */
+    /** Returns the missing node for invalid JSON. A parser's exception would quote the text, and could reach a log. */
     public static JsonNode read(String text) {
         try {
             return Json.MAPPER.readTree(text);

@@ -2,7 +2,7 @@ package dev.paymentagent.support.http;
 
 import java.net.http.HttpHeaders;
 
-/** A whole reply, or why there is none. */
+/** A complete HTTP reply, or the reason why there is none. */
 public sealed interface HttpResult {
 
     /** {@code body} is decoded as UTF-8. */

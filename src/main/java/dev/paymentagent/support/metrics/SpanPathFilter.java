@@ -4,7 +4,7 @@ import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationFilter;
 import org.springframework.stereotype.Component;
 
-/** A path is the sender's text. Spans keep the route's pattern instead. */
+/** Removes paths and queries from spans, because a client chooses their text. The route's pattern stays. */
 @Component
 class SpanPathFilter implements ObservationFilter {
 

@@ -7,14 +7,14 @@ import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
 import org.springframework.context.EnvironmentAware;
 import org.springframework.core.env.Environment;
 
-/** Leaves tracing out until an endpoint is set. Spring Boot would otherwise make spans for nobody. */
+/** Skips the tracing auto-configurations unless an OTLP endpoint is set, so that no unused spans are created. */
 class TracingAutoConfigurationFilter implements AutoConfigurationImportFilter, EnvironmentAware {
 
-    private boolean on;
+    private boolean endpointSet;
 
     @Override
     public void setEnvironment(Environment settings) {
-        on = Stream.of(
+        endpointSet = Stream.of(
                         "management.opentelemetry.tracing.export.otlp.endpoint",
                         "management.opentelemetry.otlp.endpoint")
                 .anyMatch(setting -> !settings.getProperty(setting, "").isBlank());
@@ -24,7 +24,7 @@ class TracingAutoConfigurationFilter implements AutoConfigurationImportFilter, E
     public boolean[] match(@Nullable String[] configurations, AutoConfigurationMetadata metadata) {
         boolean[] kept = new boolean[configurations.length];
         for (int i = 0; i < kept.length; i++) {
-            kept[i] = on || !isForTracing(configurations[i]);
+            kept[i] = endpointSet || !isForTracing(configurations[i]);
         }
         return kept;
     }

@@ -64,7 +64,7 @@ public final class FakeStripe implements AutoCloseable {
     }
 
     public StripeSettings settings() {
-        return new StripeSettings(API_KEY, url(), WEBHOOK_SECRET);
+        return new StripeSettings(API_KEY, url(), WEBHOOK_SECRET, 0);
     }
 
     /** Treats the endpoint's next requests so, one fault for each. */

@@ -7,6 +7,7 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.testing.FakeClock;
 import java.time.Clock;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,7 +25,7 @@ class StripeSettingsTest {
     @ParameterizedTest
     @CsvSource({"sk_test_a1, test", "rk_test_live_, test", "sk_live_a1, live", "rk_live_a1, live"})
     void theKeyGivesTheModeAndIsNeverShown(String key, String mode) {
-        StripeSettings settings = new StripeSettings(key + "\n", LOOPBACK + "/", "whsec_hidden");
+        StripeSettings settings = new StripeSettings(key + "\n", LOOPBACK + "/", "whsec_hidden", 0);
 
         assertThat(settings.mode()).isEqualTo(mode);
         assertThat(settings.baseUrl()).isEqualTo(LOOPBACK);
@@ -43,7 +44,7 @@ class StripeSettingsTest {
         "sk_live_hidden, http://localhost.invalid, base-url"
     })
     void aWrongSettingIsNamedWithoutItsValue(String key, String url, String setting) {
-        assertThatThrownBy(() -> new StripeSettings(key, url, null))
+        assertThatThrownBy(() -> new StripeSettings(key, url, null, 0))
                 .isInstanceOf(SettingException.class)
                 .hasMessageStartingWith("payments.stripe." + setting)
                 .hasMessageNotContaining("hid");
@@ -58,6 +59,24 @@ class StripeSettingsTest {
         wiring.withPropertyValues("payments.provider=stripe", "payments.stripe.api-key=sk_test_a1")
                 .run(context ->
                         assertThat(context).hasSingleBean(PaymentProvider.class).hasSingleBean(StripeWebhooks.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"max-requests-per-second, many", "max-requests-per-second, -1", "webhook-secret, ${UNSET_SECRET}"})
+    void aWrongValueStopsStartUpWithoutShowingTheKey(String setting, String value) {
+        wiring.withPropertyValues(
+                        "payments.provider=stripe",
+                        "payments.stripe.api-key=sk_test_hidden",
+                        "payments.stripe." + setting + "=" + value)
+                .run(context -> {
+                    assertThat(context)
+                            .getFailure()
+                            .rootCause()
+                            .isInstanceOf(SettingException.class)
+                            .hasMessageStartingWith("payments.stripe." + setting);
+                    assertThat(Throwables.getStackTrace(context.getStartupFailure()))
+                            .doesNotContain("sk_test_hidden");
+                });
     }
 
     @Test

@@ -84,7 +84,7 @@ class StripeWebhooksTest extends OnFakeStripe {
 
     @Test
     void withNoSecretEveryEventIsRefused() {
-        StripeWebhooks unset = new StripeWebhooks(new StripeSettings(FakeStripe.API_KEY, stripe.url(), " "), clock);
+        StripeWebhooks unset = new StripeWebhooks(new StripeSettings(FakeStripe.API_KEY, stripe.url(), " ", 0), clock);
 
         assertThatThrownBy(() -> unset.paymentIdIn(
                         EVENT.getBytes(UTF_8), stripe.sign(EVENT).signature()))

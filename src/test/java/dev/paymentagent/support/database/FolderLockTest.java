@@ -18,9 +18,9 @@ class FolderLockTest {
     @Test
     void anotherProcessIsKeptOutUntilTheLockIsFreed() throws Exception {
         Path database = folder.resolve("new/payments.db");
-        FolderLock lock = new FolderLock(database);
+        FolderLock lock = FolderLock.acquire(database);
 
-        assertThatThrownBy(() -> new FolderLock(folder.resolve("new/../new/payments.db")))
+        assertThatThrownBy(() -> FolderLock.acquire(folder.resolve("new/../new/payments.db")))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining("payments.data-dir");
         // The refusal inside this process must not have cost it the lock.
@@ -29,7 +29,7 @@ class FolderLockTest {
         lock.close();
         assertThat(fromAnotherProcess(database)).endsWith("locked");
         // That process ended without freeing it.
-        new FolderLock(database).close();
+        FolderLock.acquire(database).close();
     }
 
     private static String fromAnotherProcess(Path database) throws IOException, InterruptedException {
@@ -48,7 +48,7 @@ class FolderLockTest {
 
     static final class OtherProcess {
         public static void main(String[] arguments) throws IOException {
-            new FolderLock(Path.of(arguments[0]));
+            FolderLock.acquire(Path.of(arguments[0]));
             System.out.print("locked");
         }
     }
