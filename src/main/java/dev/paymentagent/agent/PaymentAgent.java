@@ -155,7 +155,8 @@ public class PaymentAgent {
     /** What a preview of this request may wait for. */
     public Wait waitToRead(AgentRequest request) {
         Policy policy = policies.of(request.caller());
-        if (request.instruction() != null && !policy.models().isEmpty()) {
+        if (request.command() instanceof AgentRequest.Instruction
+                && !policy.models().isEmpty()) {
             return Wait.MODEL;
         }
         return policy.riskAgent() != null ? Wait.RISK_AGENT : Wait.NONE;

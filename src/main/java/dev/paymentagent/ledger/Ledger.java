@@ -100,9 +100,9 @@ public class Ledger {
         PaymentTerms terms = intent.refundOf() == null
                 ? PaymentTerms.ofCharge(decided, intent)
                 : PaymentTerms.ofRefund(decided, intent, payments.get(intent.refundOf()));
-        Outcome outcome = decided.decision().ruling();
+        Outcome outcome = decided.decision().outcome();
         Instant now = clock.instant();
-        Payment payment = outcome.outcome() == Outcome.Kind.HOLD
+        Payment payment = outcome instanceof Outcome.Hold
                 ? Payment.fresh(
                         id,
                         terms,

@@ -89,7 +89,7 @@ public class RunLedger {
 
     /** The run keeps its key, because its caller has had a 202. If an outage refused it, it stays paused. */
     private Run endResumed(DecidedRun decided) {
-        ErrorCode code = decided.decision().ruling().code();
+        ErrorCode code = decided.decision().outcome().code();
         if (code != null && code.httpStatus() >= 500) {
             recorder.append(decided.id(), decided.request().caller(), decided.events());
             return paused(decided);
@@ -111,7 +111,7 @@ public class RunLedger {
     }
 
     private static Run ended(DecidedRun decided) {
-        ErrorCode code = decided.decision().ruling().code();
+        ErrorCode code = decided.decision().outcome().code();
         return decided.endedAs(code == null ? RunOutcome.ANSWERED : RunOutcome.of(code));
     }
 }

@@ -90,10 +90,11 @@ public class PaymentMessages {
     /** The result of a run that was answered, paused or refused. */
     static PaymentResult withoutPayment(Run run, boolean replayed) {
         Decision decision = requireNonNull(run.decision());
-        Outcome outcome = decision.ruling();
+        Outcome outcome = decision.outcome();
         ErrorCode code = outcome.code();
         if (code != null) {
-            ErrorDetail error = ErrorDetail.of(code, outcome.message()).retryAfter(outcome.retryAfter());
+            ErrorDetail error = ErrorDetail.of(code, outcome.message())
+                    .retryAfter(outcome instanceof Outcome.Refuse refuse ? refuse.retryAfter() : null);
             return new PaymentResult.RunProblem(error, run.id(), !run.paused(), decision, replayed);
         }
         PaymentResult.NoPayment.Status status =

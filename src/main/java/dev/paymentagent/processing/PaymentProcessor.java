@@ -1,7 +1,7 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Attempt;
 import dev.paymentagent.ledger.Ledger;
@@ -62,11 +62,10 @@ public class PaymentProcessor {
 
     PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
         recorder.observe(decided);
-        Intent intent = decided.decision().ruling().intent();
-        if (intent == null) {
+        if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
             return endWithoutPayment(decided, claim);
         }
-        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, intent);
+        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable.intent());
         if (opening instanceof Ledger.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), claim);
         }

@@ -91,7 +91,7 @@ final class CaseGrader {
 
     Decision decide(String text, LiveAnswers answers) {
         Task task = new Task(
-                new AgentRequest("eval", text, null, null, null, SandboxProvider.DEFAULT_PAYER),
+                new AgentRequest("eval", new AgentRequest.Instruction(text), null, SandboxProvider.DEFAULT_PAYER),
                 "eval",
                 true,
                 List.of(),
@@ -102,10 +102,10 @@ final class CaseGrader {
 
     /** The grammar's order stays in a decision even when the model named another payee, and never put that right. */
     private static @Nullable Order agreedOrder(Decision decision) {
-        Outcome ruling = decision.ruling();
+        Outcome ruling = decision.outcome();
         boolean disputed =
-                decision.breakers().stream().anyMatch(trip -> trip.name().equals("output:grounding"));
-        boolean reachedPolicy = ruling.intent() != null || ruling.code() == ErrorCode.POLICY_DENIED;
+                decision.trips().stream().anyMatch(trip -> trip.name().equals("output:grounding"));
+        boolean reachedPolicy = ruling instanceof Outcome.Payable || ruling.code() == ErrorCode.POLICY_DENIED;
         return disputed && !reachedPolicy ? null : decision.order();
     }
 

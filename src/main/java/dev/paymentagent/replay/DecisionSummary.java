@@ -20,13 +20,13 @@ public record DecisionSummary(
         List<String> brakes) {
 
     static DecisionSummary of(Decision decision) {
-        Outcome ruling = decision.ruling();
+        Outcome ruling = decision.outcome();
         return new DecisionSummary(
-                ruling.outcome(),
+                ruling.kind(),
                 ruling.code(),
                 decision.order() == null ? null : describe(decision.order()),
-                ruling.intent() == null ? null : describe(ruling.intent()),
-                decision.breakers().stream()
+                ruling instanceof Outcome.Payable payable ? describe(payable.intent()) : null,
+                decision.trips().stream()
                         .map(trip -> trip.name() + " " + trip.trigger() + " " + EnumNames.of(trip.action()))
                         .toList());
     }

@@ -45,7 +45,7 @@ final class Rerun {
                 decision == null ? null : DecisionSummary.of(decision),
                 null,
                 level == Level.FULL
-                        ? SandboxExecution.of(decision == null || preview ? null : decision.ruling(), clock)
+                        ? SandboxExecution.of(decision == null || preview ? null : decision.outcome(), clock)
                         : null,
                 spent);
     }
@@ -62,7 +62,7 @@ final class Rerun {
             Decision decision =
                     decide(task, pass.policy(), new RecordedAnswers(passes.subList(number - 1, passes.size())));
             if (number == passes.size()
-                    || decision.ruling().outcome() != pass.decision().ruling().outcome()) {
+                    || decision.outcome().kind() != pass.decision().outcome().kind()) {
                 if (number < passes.size()) {
                     differences.add(new Difference("passes", passes.size(), number));
                 }

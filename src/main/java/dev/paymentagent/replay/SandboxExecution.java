@@ -21,8 +21,8 @@ final class SandboxExecution {
 
     static SandboxStatus of(@Nullable Outcome ruling, Clock clock) {
         SandboxProvider sandbox = SandboxProvider.inMemory(clock);
-        if (ruling != null && ruling.outcome() == Outcome.Kind.PAY) {
-            Intent intent = requireNonNull(ruling.intent());
+        if (ruling instanceof Outcome.Pay pay) {
+            Intent intent = pay.intent();
             // The books start empty, so a refund too needs a charge first.
             Movement charge = movement("pay_charge", PaymentKind.CHARGE, intent, null);
             String chargeId = requireNonNull(sandbox.prepare(charge, TIME).providerId());

@@ -21,10 +21,10 @@ class DecisionMetrics {
     }
 
     void count(Decision decision, List<RunEvent> events) {
-        String outcome = EnumNames.of(decision.ruling().outcome());
+        String outcome = EnumNames.of(decision.outcome().kind());
         meters.counter("payments.decisions", "outcome", outcome, "decided_by", EnumNames.of(decision.decidedBy()))
                 .increment();
-        countBrakes(decision.breakers());
+        countBrakes(decision.trips());
         if (decision.fallback() != null) {
             meters.counter("payments.fallbacks", "fallback", decision.fallback().name())
                     .increment();

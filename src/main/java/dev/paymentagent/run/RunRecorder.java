@@ -54,7 +54,7 @@ public class RunRecorder {
     /** Counts and logs a decision. Call it once for each, before anything is written. */
     public void observe(DecidedRun decided) {
         metrics.count(decided.decision(), decided.events());
-        for (BrakeTrip trip : decided.decision().breakers()) {
+        for (BrakeTrip trip : decided.decision().trips()) {
             if (trip.name().equals(ReportVerifier.BRAKE)) {
                 log.warn(
                         "{} in run {}: reported {}, expected {}",
@@ -84,7 +84,7 @@ public class RunRecorder {
                 throw new RefusedException(ErrorCode.WRONG_STATE, "Someone else has just resumed or ended this run.");
             }
             runs.append(run.id(), eventsJson);
-            if (decision.breakers().stream().anyMatch(trip -> trip.trigger().equals(ReportVerifier.HALTED))) {
+            if (decision.trips().stream().anyMatch(trip -> trip.trigger().equals(ReportVerifier.HALTED))) {
                 publisher.announce(EventPublisher.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
             }
             indexTrips(run.id(), run.origin().caller(), decided.events());

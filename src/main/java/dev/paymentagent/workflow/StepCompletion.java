@@ -49,7 +49,7 @@ class StepCompletion {
         Optional.ofNullable(runId)
                 .flatMap(runs::find)
                 .map(Run::decision)
-                .ifPresent(decision -> decision.breakers().forEach(trip -> history.add(workflow.id(), "brake", trip)));
+                .ifPresent(decision -> decision.trips().forEach(trip -> history.add(workflow.id(), "brake", trip)));
         end(workflow, step.as(Step.Status.FAILED, runId, message));
         List<Step> downstream = new StepGraph(steps.of(workflow.id())).waitingOn(step);
         if (!downstream.isEmpty()) {

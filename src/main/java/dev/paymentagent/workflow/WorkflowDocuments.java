@@ -118,7 +118,7 @@ public class WorkflowDocuments {
                 payment.map(messages::messageOf)
                         .or(() -> Optional.ofNullable(step.message()))
                         .or(() -> run.map(Run::decision)
-                                .map(decision -> decision.ruling().message()))
+                                .map(decision -> decision.outcome().message()))
                         .orElse(null));
         document.put("skipped_because", step.skippedBecause());
         return document;

@@ -129,11 +129,6 @@ public sealed interface Outcome extends HasStoredForm {
     }
 
     // BRIDGE: use instanceof Refuse
-    default @Nullable Duration retryAfter() {
-        return null;
-    }
-
-    // BRIDGE: use instanceof Refuse
     default @Nullable String earlierPaymentId() {
         return null;
     }
