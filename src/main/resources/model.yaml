@@ -1,5 +1,8 @@
 spring.ai:
-  # ChatAgent builds its own client, so that the service also starts with no key.
+  openai:
+    api-key: ${OPENAI_API_KEY:}
+    base-url: ${OPENAI_BASE_URL:}
+  # ModelConfiguration builds the clients, so that the service also starts with no key.
   model:
     chat: none
     embedding: none

@@ -17,7 +17,7 @@ import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.DecisionEngine;
 import dev.paymentagent.agent.language.OrderReader;
-import dev.paymentagent.agent.risk.RemoteAgents;
+import dev.paymentagent.agent.risk.RiskAgentClient;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
@@ -53,7 +53,7 @@ public class PaymentAgent {
     }
 
     private final ChatModelClient chatModel;
-    private final RemoteAgents riskAgents;
+    private final RiskAgentClient riskAgents;
     private final LookupService lookups;
     private final PolicyRegistry policies;
     private final CircuitRegistry circuits;
@@ -62,7 +62,7 @@ public class PaymentAgent {
 
     PaymentAgent(
             ChatModelClient chatModel,
-            RemoteAgents riskAgents,
+            RiskAgentClient riskAgents,
             LookupService lookups,
             PolicyRegistry policies,
             CircuitRegistry circuits,

@@ -2,6 +2,8 @@ package dev.paymentagent.cli;
 
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
+import dev.paymentagent.agent.springai.ModelConfiguration;
+import dev.paymentagent.agent.springai.ModelSettings;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.policy.AgentSettings;
 import dev.paymentagent.policy.PolicyFactory;
@@ -22,6 +24,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiCommonProperties;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -53,8 +57,12 @@ final class EvalCommand {
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=error")
                 .run(options.settings().toArray(String[]::new))) {
-            ChatModelClient chat = new ChatModelClient(context.getEnvironment());
-            PolicyFactory policies = policies(Binder.get(context.getEnvironment()), chat);
+            Binder binder = Binder.get(context.getEnvironment());
+            ChatModelClient chat = ModelConfiguration.chatModelClient(
+                    binder.bindOrCreate("spring.ai.openai", OpenAiCommonProperties.class),
+                    binder.bindOrCreate("spring.ai.openai.chat", OpenAiChatProperties.class),
+                    binder.bindOrCreate("payments.agent", ModelSettings.class));
+            PolicyFactory policies = policies(binder, chat);
             Policy policy = policies.defaultPolicy();
             LiveModel model = new LiveModel(policy.models(), chat::ask, policies::priced);
             out.println("Reader: "

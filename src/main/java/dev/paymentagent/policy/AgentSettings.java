@@ -9,11 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 
 /** The agent's settings other than its thresholds, which {@link ThresholdSettings} binds from the same prefix. */
 @ConfigurationProperties("payments.agent")
@@ -35,16 +31,6 @@ public record AgentSettings(
     Policy.Model priced(String circuit, String model) {
         Price price = prices.getOrDefault(model, UNKNOWN_PRICE);
         return new Policy.Model(circuit, model, price.inputUsdPerMillion(), price.outputUsdPerMillion());
-    }
-
-    /** The general thresholds are bound here, since replay reads the same record and must not depend on Spring. */
-    @Configuration(proxyBeanMethods = false)
-    static class GeneralThresholds {
-
-        @Bean
-        ThresholdSettings thresholdSettings(Environment environment) {
-            return Binder.get(environment).bindOrCreate("payments.agent", ThresholdSettings.class);
-        }
     }
 
     public record Price(BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {

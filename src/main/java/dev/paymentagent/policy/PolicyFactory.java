@@ -7,13 +7,12 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.core.Prompts;
-import dev.paymentagent.agent.risk.RemoteAgents;
+import dev.paymentagent.agent.risk.RiskAgentSettings;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.LimitSettings;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -27,40 +26,32 @@ public class PolicyFactory {
 
     private final PolicySettings settings;
     private final AgentSettings agent;
-    private final Map<String, Thresholds> thresholds = new TreeMap<>();
-    private final List<Policy.Model> models;
+    private final ThresholdSettings thresholds;
+    private final Map<String, String> modelNames;
     private final Map<String, Duration> agentTimeouts;
 
     @Autowired
     PolicyFactory(
             PolicySettings settings,
             AgentSettings agent,
-            ThresholdSettings general,
+            ThresholdSettings thresholds,
             ChatModelClient chatModel,
-            RemoteAgents remoteAgents) {
-        this(settings, agent, general, chatModel.models(), remoteAgents.timeouts());
+            RiskAgentSettings riskAgents) {
+        this(settings, agent, thresholds, chatModel.models(), riskAgents.timeouts());
     }
 
     /** @param modelNames by circuit, in order of preference */
     public PolicyFactory(
             PolicySettings settings,
             AgentSettings agent,
-            ThresholdSettings general,
+            ThresholdSettings thresholds,
             Map<String, String> modelNames,
             Map<String, Duration> agentTimeouts) {
         this.settings = settings;
         this.agent = agent;
-        this.agentTimeouts = new TreeMap<>(agentTimeouts);
-        this.models = modelNames.entrySet().stream()
-                .map(model -> agent.priced(model.getKey(), model.getValue()))
-                .toList();
-        for (RiskClass riskClass : RiskClass.values()) {
-            addThresholds(riskClass, general.over("payments.agent", Thresholds.DEFAULTS));
-        }
-        requireConfigured(settings.riskAgent(), agentTimeouts.keySet());
-        SettingException.require(
-                settings.preflight().verifier() == Policy.Verifier.OFF || !models.isEmpty(),
-                "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
+        this.thresholds = thresholds;
+        this.modelNames = modelNames;
+        this.agentTimeouts = agentTimeouts;
     }
 
     public static void requireConfigured(@Nullable String riskAgent, Set<String> agents) {
@@ -74,20 +65,27 @@ public class PolicyFactory {
         return policyFor("", Map.of());
     }
 
+    /** @throws SettingException if the settings contradict each other. Every policy is built at start-up */
     public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
+        requireConfigured(settings.riskAgent(), agentTimeouts.keySet());
+        SettingException.require(
+                settings.preflight().verifier() == Policy.Verifier.OFF || !modelNames.isEmpty(),
+                "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
         Map<String, Limits> general =
                 LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
         return new Policy(
                 settings.currency(),
                 LimitSettings.overlay("payments.callers." + caller + ".limits", ownLimits, general),
-                thresholds,
-                models,
+                thresholdsByScope(),
+                modelNames.entrySet().stream()
+                        .map(model -> priced(model.getKey(), model.getValue()))
+                        .toList(),
                 requireNonNullElse(agent.prompt(), Prompts.AGENT),
                 agent.fallbackApprovalAbove(),
                 settings.preflight().verifier(),
                 settings.preflight().maxInvalidReports(),
                 settings.riskAgent(),
-                agentTimeouts,
+                new TreeMap<>(agentTimeouts),
                 Policy.RULES_VERSION);
     }
 
@@ -95,14 +93,20 @@ public class PolicyFactory {
         return agent.priced(circuit, name);
     }
 
-    private void addThresholds(RiskClass riskClass, Thresholds general) {
-        ThresholdSettings own = agent.classes().get(riskClass);
-        Thresholds forClass =
-                own == null ? general : own.over("payments.agent.classes." + EnumNames.of(riskClass), general);
-        thresholds.put(Policy.scope(riskClass, null), forClass);
-        agent.tools()
-                .forEach((tool, forTool) -> thresholds.put(
-                        Policy.scope(riskClass, tool),
-                        forTool.over("payments.agent.tools." + tool.toolName(), forClass)));
+    /** A tool's thresholds override those of the risk class, which override the general ones. */
+    private Map<String, Thresholds> thresholdsByScope() {
+        Thresholds general = thresholds.over("payments.agent", Thresholds.DEFAULTS);
+        Map<String, Thresholds> byScope = new TreeMap<>();
+        for (RiskClass riskClass : RiskClass.values()) {
+            ThresholdSettings own = agent.classes().get(riskClass);
+            Thresholds forClass =
+                    own == null ? general : own.over("payments.agent.classes." + EnumNames.of(riskClass), general);
+            byScope.put(Policy.scope(riskClass, null), forClass);
+            agent.tools()
+                    .forEach((tool, forTool) -> byScope.put(
+                            Policy.scope(riskClass, tool),
+                            forTool.over("payments.agent.tools." + tool.toolName(), forClass)));
+        }
+        return byScope;
     }
 }

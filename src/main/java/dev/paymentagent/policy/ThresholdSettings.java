@@ -7,8 +7,10 @@ import dev.paymentagent.payment.SettingException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /** Brake thresholds for the agent, a risk class or a tool. A field that is not set keeps the more general value. */
+@ConfigurationProperties("payments.agent")
 public record ThresholdSettings(
         @Nullable Duration modelTimeout,
         @Nullable Duration maxDuration,
@@ -25,12 +27,12 @@ public record ThresholdSettings(
         @Nullable Integer maxHandoffs,
         @Nullable Integer maxMatches) {
 
-    /** Applies these over {@code general}. {@code prefix} is for the message that names a wrong one. */
+    /** Checks these values, and lays them over {@code general}. An error names the setting under {@code prefix}. */
     public Thresholds over(String prefix, Thresholds general) {
-        Duration instant = Duration.ofMillis(1);
+        Duration shortest = Duration.ofMillis(1);
         return new Thresholds(
-                pick(prefix + ".model-timeout", modelTimeout, general.modelTimeout(), instant),
-                pick(prefix + ".max-duration", maxDuration, general.maxDuration(), instant),
+                pick(prefix + ".model-timeout", modelTimeout, general.modelTimeout(), shortest),
+                pick(prefix + ".max-duration", maxDuration, general.maxDuration(), shortest),
                 pick(prefix + ".max-iterations", maxIterations, general.maxIterations(), 1),
                 pick(prefix + ".max-cost-usd", maxCostUsd, general.maxCostUsd(), BigDecimal.ZERO),
                 pick(prefix + ".max-tokens", maxTokens, general.maxTokens(), 0L),

@@ -34,6 +34,7 @@ class ReplayIsolationTest {
             "dev\\.paymentagent\\.support\\.(Json|JsonFields|StrictJson|EnumNames|Sha256|ErrorCode|RefusedException)",
             "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
             "dev\\.paymentagent\\.policy\\.ThresholdSettings",
+            "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
             "java\\.(io\\.PrintStream|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
             "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.springframework.mock.env.MockEnvironment;
 
 /** A model that reads the simulation's instructions, and is often wrong, dear or down. */
 final class WrongModel extends ChatModelClient {
@@ -22,7 +21,7 @@ final class WrongModel extends ChatModelClient {
     private final Dice dice;
 
     WrongModel(Life life, Dice dice) {
-        super(new MockEnvironment());
+        super(List.of());
         this.life = life;
         this.dice = dice;
     }

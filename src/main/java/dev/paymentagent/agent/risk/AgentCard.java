@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.risk;
 
-import static dev.paymentagent.agent.risk.NoVerdictException.ourMistake;
-import static dev.paymentagent.agent.risk.NoVerdictException.theirFault;
+import static dev.paymentagent.agent.risk.NoVerdictException.agentFailed;
+import static dev.paymentagent.agent.risk.NoVerdictException.requestRejected;
 
 import dev.paymentagent.support.http.ForeignJson;
 import dev.paymentagent.support.http.HttpResult;
@@ -15,14 +15,14 @@ import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What we keep of an agent's card: where to call it.
+ * The part of an A2A agent card that says where to call the agent.
  *
  * @param tenant empty when the card names none
  */
 record AgentCard(URI endpoint, String tenant, Instant expires) {
 
     private static final Pattern MAX_AGE = Pattern.compile("max-age=([0-9]{1,18})");
-    private static final long USUAL_SECONDS = 300;
+    private static final long DEFAULT_SECONDS = 300;
     private static final long MAX_SECONDS = 3600;
 
     static URI addressFor(URI agent) {
@@ -36,17 +36,17 @@ record AgentCard(URI endpoint, String tenant, Instant expires) {
         if (reply.status() == 200
                 && interfaces.isMissingNode()
                 && card.path("url").isString()) {
-            throw ourMistake("unsupported_protocol");
+            throw requestRejected("unsupported_protocol");
         }
         if (reply.status() != 200 || !interfaces.isArray()) {
-            throw theirFault("bad_card");
+            throw agentFailed("bad_card");
         }
         JsonNode chosen = interfaces
                 .valueStream()
                 .filter(offer -> offer.path("protocolBinding").asString("").equals("JSONRPC"))
                 .filter(offer -> offer.path("protocolVersion").asString("").matches("1\\.0(\\.[0-9]+)?"))
                 .findFirst()
-                .orElseThrow(() -> ourMistake("unsupported_protocol"));
+                .orElseThrow(() -> requestRejected("unsupported_protocol"));
         return new AgentCard(
                 onOrigin(address, chosen.path("url").asString("")),
                 chosen.path("tenant").asString(""),
@@ -64,9 +64,9 @@ record AgentCard(URI endpoint, String tenant, Instant expires) {
                 return endpoint;
             }
         } catch (URISyntaxException unreadable) {
-            throw theirFault("bad_card");
+            throw agentFailed("bad_card");
         }
-        throw theirFault("card_off_origin");
+        throw agentFailed("card_off_origin");
     }
 
     private static int port(URI url) {
@@ -81,6 +81,6 @@ record AgentCard(URI endpoint, String tenant, Instant expires) {
             return 0;
         }
         Matcher maxAge = MAX_AGE.matcher(control);
-        return maxAge.find() ? Math.min(Long.parseLong(maxAge.group(1)), MAX_SECONDS) : USUAL_SECONDS;
+        return maxAge.find() ? Math.min(Long.parseLong(maxAge.group(1)), MAX_SECONDS) : DEFAULT_SECONDS;
     }
 }

@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.risk;
 
-import static dev.paymentagent.agent.risk.NoVerdictException.ourMistake;
-import static dev.paymentagent.agent.risk.NoVerdictException.theirFault;
+import static dev.paymentagent.agent.risk.NoVerdictException.agentFailed;
+import static dev.paymentagent.agent.risk.NoVerdictException.requestRejected;
 
 import dev.paymentagent.support.http.BoundedHttp;
 import dev.paymentagent.support.http.Deadline;
@@ -15,13 +15,13 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** HTTP to one agent, and the only layer that retries. */
+/** Sends HTTP requests to one agent. No other layer retries. */
 final class AgentHttp {
 
     private static final int MAX_REPLY_BYTES = 256 << 10;
     private static final int MAX_ATTEMPTS = 3;
     private static final long FIRST_PAUSE_MILLIS = 50;
-    private static final Duration COURTESY_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration CANCEL_TIMEOUT = Duration.ofSeconds(2);
 
     private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
     private final @Nullable String authorization;
@@ -38,16 +38,16 @@ final class AgentHttp {
 
     /** For a request that changes nothing, and so may be repeated. */
     Reply read(HttpRequest request, Deadline deadline) {
-        return send(() -> request, deadline, AgentHttp::mayPass);
+        return send(() -> request, deadline, AgentHttp::isTransient);
     }
 
-    /** For a request that starts work. Agents need not spot a repeat, so it is tried again only if it was never sent. */
+    /** For a request that starts work. An agent may not notice a duplicate, so it is retried only if it was never sent. */
     Reply write(Supplier<HttpRequest> request, Deadline deadline) {
         return send(request, deadline, result -> result == Fault.NOT_CONNECTED);
     }
 
     void sendAndForget(HttpRequest request) {
-        http.sendAndForget(request, COURTESY_TIMEOUT);
+        http.sendAndForget(request, CANCEL_TIMEOUT);
     }
 
     private Reply send(Supplier<HttpRequest> request, Deadline deadline, Predicate<HttpResult> retryable) {
@@ -61,16 +61,16 @@ final class AgentHttp {
         }
     }
 
-    private static boolean mayPass(HttpResult result) {
+    private static boolean isTransient(HttpResult result) {
         return result instanceof Reply reply
                 ? reply.status() >= 500
                 : result == Fault.NOT_CONNECTED || result == Fault.BROKEN;
     }
 
-    /** Lets through 2xx, and those 4xx whose meaning depends on what was asked. */
+    /** Returns a 2xx reply, or a 4xx reply that the caller must interpret. Any other result is thrown. */
     private static Reply answered(HttpResult result) {
         if (!(result instanceof Reply reply)) {
-            throw theirFault(
+            throw agentFailed(
                     switch ((Fault) result) {
                         case NOT_CONNECTED, BROKEN -> "unreachable";
                         case TIMEOUT -> "timeout";
@@ -79,16 +79,16 @@ final class AgentHttp {
         }
         int status = reply.status();
         if (status == 401 || status == 403) {
-            throw ourMistake("unauthorized");
+            throw requestRejected("unauthorized");
         }
         if (status == 429) {
-            throw theirFault("rate_limited");
+            throw agentFailed("rate_limited");
         }
         if (status == 408 || status >= 500) {
-            throw theirFault("server_error");
+            throw agentFailed("server_error");
         }
         if (status / 100 == 3) {
-            throw theirFault("redirect");
+            throw agentFailed("redirect");
         }
         return reply;
     }

@@ -3,7 +3,7 @@ package dev.paymentagent.agent.risk;
 import dev.paymentagent.agent.api.AgentReply;
 import dev.paymentagent.agent.api.AgentReply.Verdict;
 
-/** Ends a conversation with an agent from any of its steps. It never leaves the package. */
+/** Ends the exchange with an agent at any step. {@link RiskAgentClient} turns it into a reply. */
 final class NoVerdictException extends RuntimeException {
 
     private final transient AgentReply reply;
@@ -14,12 +14,12 @@ final class NoVerdictException extends RuntimeException {
     }
 
     /** Counts against the agent's circuit. */
-    static NoVerdictException theirFault(String cause) {
+    static NoVerdictException agentFailed(String cause) {
         return new NoVerdictException(Verdict.FAILED, cause);
     }
 
     /** The agent is healthy, and our request or configuration is wrong. */
-    static NoVerdictException ourMistake(String cause) {
+    static NoVerdictException requestRejected(String cause) {
         return new NoVerdictException(Verdict.NO_VERDICT, cause);
     }
 

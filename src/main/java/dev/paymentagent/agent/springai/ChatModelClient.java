@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.ModelReply.Cause;
-import java.util.Collections;
+import dev.paymentagent.agent.api.Tool;
+import java.time.Duration;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -18,96 +20,80 @@ import org.slf4j.event.Level;
 import org.springframework.ai.chat.client.AdvisorParams;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.model.ChatResponse;
-import org.springframework.ai.openai.OpenAiChatOptions;
-import org.springframework.core.env.Environment;
-import org.springframework.stereotype.Component;
 
-/** The Spring AI chat agent. It offers the tools and reports which the model chose; it never runs one. */
-@Component
+/** Offers the {@link Tool}s to a chat model through Spring AI, and reports which one the model chose. It never runs one. */
 public class ChatModelClient {
 
-    private static final Logger LOG = LoggerFactory.getLogger(ChatModelClient.class);
+    private static final Logger log = LoggerFactory.getLogger(ChatModelClient.class);
     private static final Set<Cause> NEEDS_OPERATOR = EnumSet.of(Cause.QUOTA, Cause.UNAUTHORIZED, Cause.MISCONFIGURED);
 
-    private record Connection(ModelServer server, ChatClient client) {}
+    private final List<Connection> connections;
 
-    private final Map<String, Connection> connections = new HashMap<>();
-    private final Map<String, String> models = new LinkedHashMap<>();
-
-    public ChatModelClient(Environment environment) {
-        for (ModelServer server : ModelSettings.read(environment)) {
-            ChatClient client = ChatClient.builder(ModelTransport.chatModel(server))
-                    .defaultAdvisors(AdvisorParams.toolCallingAdvisorAutoRegister(false))
-                    .build();
-            connections.put(server.circuit(), new Connection(server, client));
-            models.put(server.circuit(), server.model());
-        }
+    protected ChatModelClient(List<Connection> connections) {
+        this.connections = connections;
     }
 
-    /** Model names by circuit name, in order of preference. Empty when no model is configured. */
-    public Map<String, String> models() {
-        return Collections.unmodifiableMap(models);
-    }
-
-    /** The configured settings that shape this model's answers, for the record. Those that are not set are left out. */
-    public Map<String, Object> parameters(String circuit) {
-        Connection connection = connections.get(circuit);
-        return connection == null ? Map.of() : connection.server().parameters();
-    }
-
-    /** Waits out the call's delay, then makes one HTTP request. Never throws. */
+    /** Makes one HTTP request. A failure is returned as a reply, and is never thrown. */
     public ModelReply ask(ModelCall call) {
-        ModelReply reply = replyTo(call);
-        ModelReply.Failure failure = reply.failure();
-        if (failure != null) {
-            LOG.atLevel(NEEDS_OPERATOR.contains(failure.cause()) ? Level.ERROR : Level.WARN)
-                    .log("{} gave no answer ({}): {}", call.circuit(), failure.cause(), failure.detail());
-        }
-        return reply;
-    }
-
-    private ModelReply replyTo(ModelCall call) {
-        Connection connection = connections.get(call.circuit());
-        if (connection == null) {
-            return ModelReply.failed(Cause.MISCONFIGURED, "No model is configured for this circuit.");
-        }
         try {
-            TimeUnit.NANOSECONDS.sleep(call.delay().toNanos());
-            ChatResponse response = connection
-                    .client()
+            Connection model = connection(call.circuit())
+                    .orElseThrow(() ->
+                            new NoAnswerException(Cause.MISCONFIGURED, "No model is configured for this circuit."));
+            pause(call.delay());
+            ChatResponse response = model.chatClient()
                     .prompt()
                     .messages(Conversation.messages(call))
-                    .options(options(call, connection.server()))
+                    .tools(call.tools().stream().map(ToolOffer::new).toArray())
+                    // Spring AI would run the chosen tool. The choice is returned instead, so that code can check it.
+                    .advisors(AdvisorParams.toolCallingAdvisorAutoRegister(false))
+                    .options(model.server().optionsFor(call))
                     .call()
                     .chatResponse();
             return Conversation.reply(requireNonNull(response));
         } catch (NoAnswerException noAnswer) {
-            return noAnswer.reply();
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
-            return ModelReply.failed(Cause.TIMEOUT, "The call was interrupted before it was sent.");
+            return logged(call, noAnswer.reply());
         } catch (RuntimeException unexpected) {
-            // Only the type: a library's message may quote the prompt or the reply.
-            return ModelReply.failed(
-                    Cause.MALFORMED,
-                    "The model client failed with " + unexpected.getClass().getSimpleName() + ".");
+            // Only the type is reported, because a library's message may quote the prompt or the reply.
+            String detail =
+                    "The model client failed with " + unexpected.getClass().getSimpleName() + ".";
+            return logged(call, ModelReply.failed(Cause.MALFORMED, detail));
         }
     }
 
-    private static OpenAiChatOptions.Builder options(ModelCall call, ModelServer server) {
-        OpenAiChatOptions.Builder options =
-                OpenAiChatOptions.builder().model(call.model()).timeout(call.timeout());
-        if (server.tokenLimitField() == ModelServer.TokenLimitField.MAX_TOKENS) {
-            options.maxTokens(call.maxOutputTokens());
-        } else {
-            options.maxCompletionTokens(call.maxOutputTokens());
-        }
-        // Servers reject the options about tools when none is offered.
-        if (!call.tools().isEmpty()) {
-            options.toolCallbacks(OfferedTool.of(call.tools()))
-                    .toolChoice("auto")
-                    .parallelToolCalls(false);
-        }
-        return options;
+    /** Each model's name under the name of its circuit, in order of preference. */
+    public Map<String, String> models() {
+        Map<String, String> models = new LinkedHashMap<>();
+        connections.forEach(
+                model -> models.put(model.server().circuit(), model.server().model()));
+        return models;
     }
+
+    /** The configured options that affect this model's answers, such as its temperature. They are recorded with a run. */
+    public Map<String, Object> parameters(String circuit) {
+        return connection(circuit).map(model -> model.server().parameters()).orElse(Map.of());
+    }
+
+    private Optional<Connection> connection(String circuit) {
+        return connections.stream()
+                .filter(model -> model.server().circuit().equals(circuit))
+                .findFirst();
+    }
+
+    private static void pause(Duration delay) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(delay.toNanos());
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+            throw new NoAnswerException(Cause.TIMEOUT, "The call was interrupted before it was sent.");
+        }
+    }
+
+    private static ModelReply logged(ModelCall call, ModelReply failed) {
+        ModelReply.Failure failure = requireNonNull(failed.failure());
+        log.atLevel(NEEDS_OPERATOR.contains(failure.cause()) ? Level.ERROR : Level.WARN)
+                .log("{} gave no answer ({}): {}", call.circuit(), failure.cause(), failure.detail());
+        return failed;
+    }
+
+    record Connection(ModelServer server, ChatClient chatClient) {}
 }

@@ -23,13 +23,13 @@ import org.springframework.ai.chat.metadata.Usage;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 
-/** Translates between a run's values and Spring AI's messages. Ready-made messages are never read as templates. */
+/** Translates between a run's values and Spring AI's messages. Spring AI does not treat these messages as templates. */
 final class Conversation {
 
-    /** Where OpenAiChatModel keeps each call's further fields, as JSON by call id. */
+    /** The metadata key under which OpenAiChatModel keeps each call's extra fields, as JSON by call id. */
     private static final String OPAQUE_FIELDS = "openai.tool_calls.additional_properties";
 
-    /** Where it keeps a message's {@code reasoning_content}. */
+    /** The metadata key for a message's {@code reasoning_content}. */
     private static final String REASONING = "reasoningContent";
 
     private Conversation() {}
@@ -77,7 +77,7 @@ final class Conversation {
         List<AssistantMessage.ToolCall> calls = new ArrayList<>();
         Map<String, String> opaque = new HashMap<>();
         for (ToolCall call : turn.calls()) {
-            // Some servers parse earlier arguments, and would reject the very turn that asks for a repair.
+            // Some servers parse the arguments in the history, and reject the request if they are not an object.
             String arguments = ForeignJson.read(call.arguments()).isObject() ? call.arguments() : "{}";
             calls.add(new AssistantMessage.ToolCall(call.id(), "function", call.name(), arguments));
             if (call.opaque() != null) {

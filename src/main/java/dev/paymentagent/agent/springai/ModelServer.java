@@ -2,6 +2,8 @@ package dev.paymentagent.agent.springai;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.api.ModelCall;
+import dev.paymentagent.agent.springai.ModelSettings.TokenLimitField;
 import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
@@ -9,9 +11,9 @@ import java.util.TreeMap;
 import org.springframework.ai.openai.OpenAiChatOptions;
 
 /**
- * One configured model and the way to reach it.
+ * One configured model, and how to reach it.
  *
- * @param headers sent with every request, the key among them
+ * @param headers sent with every request. They include the API key
  */
 record ModelServer(
         String circuit,
@@ -21,16 +23,24 @@ record ModelServer(
         TokenLimitField tokenLimitField,
         SettingNames settings) {
 
-    enum TokenLimitField {
-        MAX_COMPLETION_TOKENS,
-        MAX_TOKENS
-    }
-
-    /** What an operator must change when this server objects. */
+    /** The settings that an error message about this server points to. */
     record SettingNames(String baseUrl, String apiKey, String model, String reasoningEffort, String tokenLimitField) {}
 
     String model() {
         return requireNonNull(options.getModel());
+    }
+
+    /** The options that differ from call to call. */
+    OpenAiChatOptions.Builder optionsFor(ModelCall call) {
+        OpenAiChatOptions.Builder options =
+                OpenAiChatOptions.builder().model(call.model()).timeout(call.timeout());
+        // Servers reject the options about tools when no tool is offered.
+        if (!call.tools().isEmpty()) {
+            options.toolChoice("auto").parallelToolCalls(false);
+        }
+        return tokenLimitField == TokenLimitField.MAX_TOKENS
+                ? options.maxTokens(call.maxOutputTokens())
+                : options.maxCompletionTokens(call.maxOutputTokens());
     }
 
     Map<String, Object> parameters() {
@@ -44,6 +54,7 @@ record ModelServer(
         return set;
     }
 
+    /** Leaves the headers out. */
     @Override
     public String toString() {
         return circuit;

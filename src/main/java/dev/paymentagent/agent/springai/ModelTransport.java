@@ -26,8 +26,8 @@ import org.springframework.ai.openai.OpenAiChatModel;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The wire under Spring AI's OpenAI client. The stock one re-sends on a dropped connection, reads replies of any size,
- * and hands the SDK replies on which it throws.
+ * The HTTP client under Spring AI's OpenAI model. It replaces the default one, which sends a request again when a
+ * connection drops, reads replies of any size, and passes on replies that the SDK cannot parse.
  */
 final class ModelTransport implements HttpClient {
 
@@ -72,11 +72,12 @@ final class ModelTransport implements HttpClient {
             throw noAnswer((HttpResult.Fault) result);
         }
         JsonNode json = ForeignJson.read(reply.body());
-        ModelReply.Failure failure = errors.in(reply, json);
+        ModelReply.Failure failure = errors.findIn(reply, json);
         if (failure != null) {
-            throw new NoAnswerException(failure, Completions.usage(json));
+            throw new NoAnswerException(failure, CompletionNormalizer.usage(json));
         }
-        return new Completion(new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(Completions.normalise(json))));
+        return new Completion(
+                new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(CompletionNormalizer.normalize(json))));
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.paymentagent.agent.api.ModelReply;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a failed reply from the transport up through the OpenAI SDK and Spring AI, which have no value for one. */
+/** Carries a failed reply from the transport through the OpenAI SDK and Spring AI, which can only pass on exceptions. */
 final class NoAnswerException extends RuntimeException {
 
     private final transient ModelReply reply;

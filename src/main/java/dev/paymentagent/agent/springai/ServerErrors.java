@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Finds the error in a reply, whatever its HTTP status, and says it in our own words. */
+/** Finds the error in a model server's reply, even under status 200, and describes it without quoting the server. */
 final class ServerErrors {
 
     private static final Set<String> QUOTA_CODES = Set.of("insufficient_quota", "billing_hard_limit_reached");
@@ -32,7 +32,7 @@ final class ServerErrors {
     }
 
     @Nullable
-    Failure in(HttpResult.Reply reply, JsonNode json) {
+    Failure findIn(HttpResult.Reply reply, JsonNode json) {
         // Gemini wraps an error in a list.
         JsonNode body = json.isArray() ? json.path(0) : json;
         if (reply.status() / 100 != 2) {
@@ -65,7 +65,7 @@ final class ServerErrors {
     }
 
     private Failure classify(int status, JsonNode error, HttpHeaders headers) {
-        // Codes decide, not prose: some vendors call a limit that lasts a second "quota exceeded".
+        // Only codes are trusted here. Some vendors write "quota exceeded" for a limit that lasts one second.
         String code = error.path("code").asString("");
         if (status == 402
                 || QUOTA_CODES.contains(code)
@@ -95,7 +95,7 @@ final class ServerErrors {
                 null);
     }
 
-    /** The server's prose only picks among our own sentences. */
+    /** Chooses advice by keywords in the server's message. The message itself is never shown. */
     private String remedy(int status, JsonNode error) {
         String said = error.toString().toLowerCase(Locale.ROOT);
         if (status < 400) {
@@ -139,7 +139,7 @@ final class ServerErrors {
             return Duration.ofMillis((long) Math.ceil(Double.parseDouble(after) * 1000));
         }
         try {
-            // Both dates are from the server's clock, so ours may be wrong.
+            // Both dates come from the server's clock, so it does not matter if ours differs.
             Duration wait = Duration.between(date(headers.firstValue("date").orElse("")), date(after));
             return wait.isNegative() ? Duration.ZERO : wait;
         } catch (DateTimeParseException absent) {

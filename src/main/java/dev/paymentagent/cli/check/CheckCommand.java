@@ -3,7 +3,7 @@ package dev.paymentagent.cli.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.risk.RemoteAgents;
+import dev.paymentagent.agent.risk.RiskAgentClient;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
@@ -86,7 +86,7 @@ public final class CheckCommand {
         PaymentProvider provider = service.getBean(PaymentProvider.class);
         CallerRegistry callers = service.getBean(CallerRegistry.class);
         Policy policy = service.getBean(PolicyFactory.class).defaultPolicy();
-        RemoteAgents agents = service.getBean(RemoteAgents.class);
+        RiskAgentClient agents = service.getBean(RiskAgentClient.class);
         // With --pay, the service was started without this setting.
         PolicyFactory.requireConfigured(riskAgent, agents.timeouts().keySet());
         print(Finding.ok("settings", "The service starts with them."));

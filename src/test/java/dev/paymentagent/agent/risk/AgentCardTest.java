@@ -21,7 +21,7 @@ class AgentCardTest extends AgentFixture {
     @CsvSource({"'public, max-age=60', 60", "public, 300", "max-age=999999999999, 3600"})
     void isKeptAsLongAsItsHeadersSay(String cacheControl, long seconds) {
         agent.cards(card.header("Cache-Control", cacheControl));
-        RemoteAgents agents = agents();
+        RiskAgentClient agents = agents();
 
         agents.ask(call("dana", PATIENT));
         clock.advance(Duration.ofSeconds(seconds - 1));
@@ -36,7 +36,7 @@ class AgentCardTest extends AgentFixture {
     @Test
     void isFetchedAgainWhenTheEndpointHasGone() {
         agent.cards(card, FakeAgent.card(agent.url() + "/moved")).then(Reply.raw(404, ""), Reply.allow());
-        RemoteAgents agents = agents();
+        RiskAgentClient agents = agents();
 
         agents.ask(call("dana", PATIENT));
 

@@ -8,9 +8,10 @@ import dev.paymentagent.testing.FakeClock;
 import java.math.BigDecimal;
 import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.mock.env.MockEnvironment;
 
-/** Real RemoteAgents that know one FakeAgent, named "risk". */
+/** A real RiskAgentClient that knows one FakeAgent, named "risk". */
 abstract class AgentFixture {
 
     static final Duration PATIENT = Duration.ofSeconds(30);
@@ -24,8 +25,8 @@ abstract class AgentFixture {
             .withProperty("payments.agents.risk.url", agent.url())
             .withProperty("payments.agents.risk.timeout", "30s");
 
-    RemoteAgents agents() {
-        return new RemoteAgents(settings, clock);
+    RiskAgentClient agents() {
+        return new RiskAgentClient(Binder.get(settings).bindOrCreate("payments", RiskAgentSettings.class), clock);
     }
 
     AgentReply ask() {

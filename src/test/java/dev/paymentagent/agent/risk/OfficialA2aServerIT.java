@@ -13,13 +13,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.mock.env.MockEnvironment;
 
 /** Our client against a server built on the official SDK. The payee picks what that server does. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -27,7 +27,7 @@ class OfficialA2aServerIT {
 
     private Process server;
     private BufferedReader serverSays;
-    private RemoteAgents agents;
+    private RiskAgentClient agents;
 
     // Started for each test, because a skip in @BeforeAll is not reported.
     @BeforeEach
@@ -36,10 +36,9 @@ class OfficialA2aServerIT {
         serverSays = server.inputReader();
         String url = serverSays.readLine();
         assertThat(url).as("the server's address").startsWith("http://127.0.0.1:");
-        agents = new RemoteAgents(
-                new MockEnvironment()
-                        .withProperty("payments.agents.risk.url", url)
-                        .withProperty("payments.agents.risk.timeout", "30s"),
+        agents = new RiskAgentClient(
+                new RiskAgentSettings(
+                        Map.of("risk", new RiskAgentSettings.Agent(url, Duration.ofSeconds(30), "", true))),
                 new FakeClock());
     }
 

@@ -62,7 +62,7 @@ class ChatModelClientTest extends ModelFixture {
     @Test
     void carriesNeitherToolsNorMessagesIntoTheNextCall() {
         model.then(Reply.say("{}"));
-        ChatModelClient agent = new ChatModelClient(settings);
+        ChatModelClient agent = client(settings);
 
         agent.ask(call("first", List.of(Tool.ASK_USER), PATIENT));
         assertThat(lastRequest().get("tools")).hasSize(1);
@@ -78,7 +78,7 @@ class ChatModelClientTest extends ModelFixture {
     void sendsTheUsersTextUnchanged(String text) {
         model.then(Reply.say(text));
 
-        ModelReply reply = new ChatModelClient(settings).ask(call(text, List.of(), PATIENT));
+        ModelReply reply = client(settings).ask(call(text, List.of(), PATIENT));
 
         assertThat(lastRequest().at("/messages/1/content").asString()).isEqualTo(text);
         assertThat(reply.text()).isEqualTo(text);
@@ -113,14 +113,14 @@ class ChatModelClientTest extends ModelFixture {
     void givesUpAtTheDeadline(Delivery delivery) {
         model.then(Reply.pay("50", "USD").by(delivery));
 
-        ModelReply reply = new ChatModelClient(settings).ask(call(INSTRUCTION, List.of(), Duration.ofMillis(300)));
+        ModelReply reply = client(settings).ask(call(INSTRUCTION, List.of(), Duration.ofMillis(300)));
 
         assertThat(reply.failure().cause()).isEqualTo(Cause.TIMEOUT);
     }
 
     @Test
     void sendsNothingWhenNoTimeIsLeft() {
-        ModelReply reply = new ChatModelClient(settings).ask(call(INSTRUCTION, List.of(), Duration.ZERO));
+        ModelReply reply = client(settings).ask(call(INSTRUCTION, List.of(), Duration.ZERO));
 
         assertThat(reply.failure().cause()).isEqualTo(Cause.TIMEOUT);
         assertThat(model.count()).isZero();
@@ -129,7 +129,7 @@ class ChatModelClientTest extends ModelFixture {
     @Test
     void doesNotSendAgainWhenAPooledConnectionDrops() {
         model.then(Reply.say("first"), Reply.say("").by(Delivery.DROP), Reply.say("sent again"));
-        ChatModelClient agent = new ChatModelClient(settings);
+        ChatModelClient agent = client(settings);
         ModelCall call = call(INSTRUCTION, List.of(), PATIENT);
 
         assertThat(agent.ask(call).text()).isEqualTo("first");
@@ -150,7 +150,7 @@ class ChatModelClientTest extends ModelFixture {
             allArrived.arriveAndAwaitAdvance();
             return Reply.say(request.at("/messages/1/content").asString());
         });
-        ChatModelClient agent = new ChatModelClient(settings);
+        ChatModelClient agent = client(settings);
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             List<Future<ModelReply>> replies = IntStream.range(0, callers)

@@ -6,15 +6,22 @@ import dev.paymentagent.agent.api.Exchange;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Tool;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiCommonProperties;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.mock.env.MockEnvironment;
 import tools.jackson.databind.JsonNode;
 
-/** A real ChatAgent that talks to a FakeModel over HTTP. */
+/** A real ChatModelClient that talks to a FakeModel over HTTP. */
 @ExtendWith(OutputCaptureExtension.class)
 abstract class ModelFixture {
 
@@ -37,7 +44,7 @@ abstract class ModelFixture {
     }
 
     ModelReply ask(String circuit, Exchange... history) {
-        ChatModelClient agent = new ChatModelClient(settings);
+        ChatModelClient agent = client(settings);
         return agent.ask(new ModelCall(
                 circuit,
                 agent.models().get(circuit),
@@ -49,6 +56,30 @@ abstract class ModelFixture {
                 400,
                 Duration.ZERO,
                 PATIENT));
+    }
+
+    static ChatModelClient client(MockEnvironment settings) {
+        return bound(settings, ModelConfiguration::chatModelClient);
+    }
+
+    /** Binds the settings over the defaults in model.yaml, as the service does. */
+    static <T> T bound(MockEnvironment settings, Factory<T> factory) {
+        try {
+            new YamlPropertySourceLoader()
+                    .load("defaults", new ClassPathResource("model.yaml"))
+                    .forEach(settings.getPropertySources()::addLast);
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+        Binder binder = Binder.get(settings);
+        return factory.from(
+                binder.bindOrCreate("spring.ai.openai", OpenAiCommonProperties.class),
+                binder.bindOrCreate("spring.ai.openai.chat", OpenAiChatProperties.class),
+                binder.bindOrCreate("payments.agent", ModelSettings.class));
+    }
+
+    interface Factory<T> {
+        T from(OpenAiCommonProperties common, OpenAiChatProperties chat, ModelSettings settings);
     }
 
     static ModelCall call(String user, List<Tool> tools, Duration timeout) {

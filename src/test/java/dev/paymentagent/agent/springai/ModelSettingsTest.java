@@ -2,6 +2,7 @@ package dev.paymentagent.agent.springai;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.paymentagent.agent.api.ModelReply;
@@ -19,6 +20,7 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.mock.env.MockEnvironment;
 import org.springframework.util.ClassUtils;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,7 +42,7 @@ class ModelSettingsTest extends ModelFixture {
                         "OPENAI_API_KEY=hidden-by-the-empty-setting")
                 .withInitializer(new ConfigDataApplicationContextInitializer())
                 .withConfiguration(AutoConfigurations.of(springAi))
-                .withBean(ChatModelClient.class)
+                .withUserConfiguration(ModelConfiguration.class)
                 .run(context -> {
                     assertThat(context).doesNotHaveBean(Model.class);
                     assertThat(context.getBean(ChatModelClient.class).models()).isEmpty();
@@ -49,7 +51,7 @@ class ModelSettingsTest extends ModelFixture {
 
     @Test
     void askingWithNoModelIsAConfigurationError() {
-        ModelReply reply = new ChatModelClient(new MockEnvironment()).ask(call(INSTRUCTION, List.of(), PATIENT));
+        ModelReply reply = client(new MockEnvironment()).ask(call(INSTRUCTION, List.of(), PATIENT));
 
         assertThat(reply.failure().cause()).isEqualTo(ModelReply.Cause.MISCONFIGURED);
     }
@@ -57,7 +59,7 @@ class ModelSettingsTest extends ModelFixture {
     @ParameterizedTest
     @ValueSource(strings = {"OPENAI_API_KEY", "spring.ai.openai.api-key", "spring.ai.openai.chat.api-key"})
     void aKeyAloneMeansOpenAi(String setting) {
-        ModelServer server = ModelSettings.read(new MockEnvironment().withProperty(setting, "sk-1\n"))
+        ModelServer server = bound(new MockEnvironment().withProperty(setting, "sk-1\n"), ModelConfiguration::servers)
                 .get(0);
 
         assertThat(server.baseUrl()).hasToString("https://api.openai.com/v1");
@@ -78,15 +80,14 @@ class ModelSettingsTest extends ModelFixture {
                 .withProperty("OPENAI_API_KEY", "sk-1")
                 .withProperty("spring.ai.openai." + setting, value);
 
-        assertThat(ModelSettings.read(given).get(0).options().getReasoningEffort())
+        assertThat(bound(given, ModelConfiguration::servers).get(0).options().getReasoningEffort())
                 .isEqualTo(effort);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"OPENAI_BASE_URL", "spring.ai.openai.base-url", "spring.ai.openai.chat.base-url"})
     void anAddressAloneSendsNoKey(String setting) {
-        new ChatModelClient(new MockEnvironment().withProperty(setting, model.url()))
-                .ask(call("hi", List.of(), PATIENT));
+        client(new MockEnvironment().withProperty(setting, model.url())).ask(call("hi", List.of(), PATIENT));
 
         assertThat(model.httpRequests().get(0).headers()).doesNotContainKey("Authorization");
     }
@@ -138,7 +139,7 @@ class ModelSettingsTest extends ModelFixture {
 
         ask("fallbackModel");
 
-        assertThat(new ChatModelClient(settings).models())
+        assertThat(client(settings).models())
                 .containsExactly(entry("chatModel", "large"), entry("fallbackModel", "small"));
         assertThat(lastRequest().get("model").asString()).isEqualTo("small");
         assertThat(lastRequest().has("reasoning_effort")).isFalse();
@@ -170,22 +171,28 @@ class ModelSettingsTest extends ModelFixture {
         "spring.ai.openai.base-url, SECRET:11434, spring.ai.openai.base-url",
         "spring.ai.openai.base-url, http://me:SECRET@127.0.0.1, spring.ai.openai.base-url",
         "spring.ai.openai.custom-headers.Host, SECRET, spring.ai.openai.custom-headers",
-        "payments.agent.token-limit-field, tokens, payments.agent.token-limit-field",
         "payments.agent.fallback-model.api-key, SECRET, payments.agent.fallback-model.name"
     })
     void aWrongSettingIsNamedAndNotQuoted(String setting, String value, String named) {
         settings.setProperty(setting, value);
 
-        assertThatThrownBy(() -> new ChatModelClient(settings))
+        assertThat(NestedExceptionUtils.getMostSpecificCause(catchThrowable(() -> client(settings))))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining(named)
                 .hasMessageNotContaining("SECRET");
     }
 
     @Test
+    void anUnknownTokenLimitFieldIsNamed() {
+        settings.setProperty("payments.agent.token-limit-field", "tokens");
+
+        assertThatThrownBy(() -> client(settings)).hasMessageContaining("payments.agent.token-limit-field");
+    }
+
+    @Test
     void aSecondModelNeedsAFirst() {
         MockEnvironment onlySecond = new MockEnvironment().withProperty("payments.agent.fallback-model.name", "small");
 
-        assertThatThrownBy(() -> new ChatModelClient(onlySecond)).hasMessageContaining("needs a first model");
+        assertThatThrownBy(() -> client(onlySecond)).hasMessageContaining("needs a first model");
     }
 }

@@ -8,59 +8,54 @@ import dev.paymentagent.agent.api.AgentReply.Verdict;
 import dev.paymentagent.support.Finding;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** The configured remote agents. Only configuration can add one. */
+/** Asks the configured risk agents for a verdict on a payment. */
 @Component
-public class RemoteAgents {
+public class RiskAgentClient {
 
-    private static final Logger LOG = LoggerFactory.getLogger(RemoteAgents.class);
+    private static final Logger log = LoggerFactory.getLogger(RiskAgentClient.class);
     private static final String TASK_NOT_FOUND = "rpc_32001";
 
-    private final Map<String, RemoteAgent> agents = new HashMap<>();
-    private final Map<String, Duration> timeouts = new TreeMap<>();
+    private final RiskAgentSettings settings;
+    private final Clock clock;
+    private final Map<String, RiskAgent> connected = new ConcurrentHashMap<>();
 
-    public RemoteAgents(Environment environment, Clock clock) {
-        for (RemoteAgentSettings settings : RemoteAgentSettings.read(environment)) {
-            agents.put(settings.name(), new RemoteAgent(settings, clock));
-            timeouts.put(settings.name(), settings.timeout());
-        }
+    public RiskAgentClient(RiskAgentSettings settings, Clock clock) {
+        this.settings = settings;
+        this.clock = clock;
     }
 
     /** Each configured agent's timeout, by name. */
     public Map<String, Duration> timeouts() {
-        return Collections.unmodifiableMap(timeouts);
+        return settings.timeouts();
     }
 
     /** Ends within the call's timeout or the agent's, whichever is shorter. Never throws. */
     public AgentReply ask(AgentCall call) {
-        RemoteAgent agent = agents.get(call.agent());
-        if (agent == null) {
+        if (!settings.agents().containsKey(call.agent())) {
             return AgentReply.without(Verdict.NO_VERDICT, "not_configured");
         }
         try {
-            return agent.ask(call);
+            return agent(call.agent()).ask(call);
         } catch (NoVerdictException stopped) {
             if (stopped.reply().healthy()) {
-                LOG.error(
-                        "Agent {} turned our request away ({}). Check payments.agents.{}.",
+                log.error(
+                        "Agent {} rejected our request ({}). Check payments.agents.{}.",
                         call.agent(),
                         stopped.reply().cause(),
                         call.agent());
             } else {
-                LOG.warn("Agent {} failed ({})", call.agent(), stopped.reply().cause());
+                log.warn("Agent {} failed ({})", call.agent(), stopped.reply().cause());
             }
             return stopped.reply();
         } catch (RuntimeException unexpected) {
-            // Only the type: a library's message may quote the agent.
-            LOG.error(
+            // Only the type is logged, because a library's message may quote the agent.
+            log.error(
                     "Asking agent {} failed with {}",
                     call.agent(),
                     unexpected.getClass().getName());
@@ -74,7 +69,7 @@ public class RemoteAgents {
         String setting = "payments.agents." + name;
         String cause = TASK_NOT_FOUND;
         try {
-            requireNonNull(agents.get(name)).probe();
+            agent(name).probe();
         } catch (NoVerdictException stopped) {
             cause = requireNonNull(stopped.reply().cause());
         }
@@ -98,5 +93,13 @@ public class RemoteAgents {
                         subject,
                         "It could not be used (" + cause + "). Check that it is running at " + setting + ".url.");
         };
+    }
+
+    private RiskAgent agent(String name) {
+        return connected.computeIfAbsent(name, absent -> {
+            RiskAgentSettings.Agent agent = requireNonNull(settings.agents().get(name));
+            return new RiskAgent(
+                    agent, AgentCard.addressFor(agent.address(name)), new AgentHttp(agent.authorization(name)), clock);
+        });
     }
 }

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
-class RemoteAgentsTest extends AgentFixture {
+class RiskAgentClientTest extends AgentFixture {
 
     private static final Reply WORKING = Reply.state("WORKING");
 
@@ -76,7 +76,7 @@ class RemoteAgentsTest extends AgentFixture {
 
     @Test
     void cancelsATaskStillRunningAtTheDeadline() throws Exception {
-        RemoteAgents agents = agents();
+        RiskAgentClient agents = agents();
         agents.ask(call("dana", PATIENT));
         agent.then(WORKING);
 
@@ -127,6 +127,7 @@ class RemoteAgentsTest extends AgentFixture {
         settings.setProperty("payments.agents.risk." + field, value);
 
         assertThatThrownBy(this::agents)
+                .rootCause()
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining("payments.agents.risk." + field)
                 .hasMessageNotContaining("SECRET");

@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.risk;
 
-import static dev.paymentagent.agent.risk.NoVerdictException.ourMistake;
-import static dev.paymentagent.agent.risk.NoVerdictException.theirFault;
+import static dev.paymentagent.agent.risk.NoVerdictException.agentFailed;
+import static dev.paymentagent.agent.risk.NoVerdictException.requestRejected;
 
 import dev.paymentagent.agent.api.AgentCall;
 import dev.paymentagent.support.EnumNames;
@@ -18,15 +18,16 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The three JSON-RPC methods of A2A that we use. */
-final class Rpc {
+final class A2aClient {
 
-    private static final Set<Integer> OUR_MISTAKES =
+    /** The error codes that blame the request. Any other code counts against the agent. */
+    private static final Set<Integer> REQUEST_ERRORS =
             Set.of(-32700, -32600, -32601, -32602, -32001, -32002, -32003, -32004, -32005, -32007, -32008, -32009);
 
     private final AgentHttp http;
     private final AgentCard card;
 
-    Rpc(AgentHttp http, AgentCard card) {
+    A2aClient(AgentHttp http, AgentCard card) {
         this.http = http;
         this.card = card;
     }
@@ -41,7 +42,7 @@ final class Rpc {
         ObjectNode params = params().put("id", taskId).put("historyLength", 0);
         JsonNode task = result(id, http.read(request(id, "GetTask", params), deadline));
         if (!task.path("id").asString("").equals(taskId)) {
-            throw theirFault("wrong_id");
+            throw agentFailed("wrong_id");
         }
         return task;
     }
@@ -86,21 +87,21 @@ final class Rpc {
         JsonNode body = ForeignJson.read(reply.body());
         // A server that could not read the request has no id to repeat.
         if (body.hasNonNull("id") && !body.path("id").asString("").equals(id)) {
-            throw theirFault("wrong_id");
+            throw agentFailed("wrong_id");
         }
         JsonNode code = body.path("error").path("code");
         if (code.isInt()) {
-            throw OUR_MISTAKES.contains(code.intValue())
-                    ? ourMistake("rpc_" + Math.abs(code.intValue()))
-                    : theirFault("rpc_error");
+            throw REQUEST_ERRORS.contains(code.intValue())
+                    ? requestRejected("rpc_" + Math.abs(code.intValue()))
+                    : agentFailed("rpc_error");
         }
         if (reply.status() >= 400) {
-            throw ourMistake("http_" + reply.status());
+            throw requestRejected("http_" + reply.status());
         }
         if (!body.hasNonNull("id")
                 || body.hasNonNull("error")
                 || !body.path("result").isObject()) {
-            throw theirFault("malformed");
+            throw agentFailed("malformed");
         }
         return body.path("result");
     }

@@ -15,16 +15,16 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Rewrites what "OpenAI-compatible" servers send into the one shape that the SDK reads. Arguments are never mended. */
-final class Completions {
+/** Rewrites what "OpenAI-compatible" servers send into the one shape that the SDK reads. Broken arguments stay broken. */
+final class CompletionNormalizer {
 
     private static final Set<String> KNOWN_CALL_FIELDS = Set.of("id", "type", "index", "function");
     // Small enough that the sum of two fits the int in which Spring AI keeps it.
     private static final int MAX_TOKENS = 1_000_000_000;
 
-    private Completions() {}
+    private CompletionNormalizer() {}
 
-    static ObjectNode normalise(JsonNode reply) {
+    static ObjectNode normalize(JsonNode reply) {
         JsonNode choice = reply.path("choices").path(0);
         JsonNode message = choice.path("message");
         if (!message.isObject()) {
@@ -53,7 +53,7 @@ final class Completions {
         return completion;
     }
 
-    /** Null unless both counts are believable. A zero stands for "not counted", and must not read as free. */
+    /** Null unless both counts are plausible. A zero means that the server did not count, not that the call was free. */
     static ModelReply.@Nullable Usage usage(JsonNode reply) {
         JsonNode usage = reply.path("usage");
         int input = count(usage.path("prompt_tokens"));
@@ -110,7 +110,7 @@ final class Completions {
         return sent.isString() ? sent.stringValue() : Json.write(sent);
     }
 
-    /** Nine letters and digits, the only form that every server takes back. */
+    /** Nine letters and digits, which is the only form of id that every server accepts. */
     private static String localId() {
         return "c" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     }

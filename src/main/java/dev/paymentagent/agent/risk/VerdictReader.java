@@ -9,12 +9,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a verdict from data parts. Text parts are never read, so an agent's prose goes no further. */
-final class Verdicts {
+/** Reads a verdict from data parts. Text parts are ignored, so nothing that an agent writes is passed on. */
+final class VerdictReader {
 
     private static final int MAX_SCORE_DIGITS = 40;
 
-    private Verdicts() {}
+    private VerdictReader() {}
 
     /** Empty unless there is a decision, every one is valid, and all agree. */
     static Optional<AgentReply> in(Iterable<JsonNode> artifactsOrMessages) {
@@ -37,7 +37,7 @@ final class Verdicts {
             case "review" -> Optional.of(new AgentReply(Verdict.REVIEW, score, null, null));
             case "refer" ->
                 Optional.of(data.path("to").asString(""))
-                        .filter(RemoteAgentSettings.NAME.asMatchPredicate())
+                        .filter(RiskAgentSettings.NAME.asMatchPredicate())
                         .map(to -> new AgentReply(Verdict.REFER, score, to, null));
             default -> Optional.empty();
         };
