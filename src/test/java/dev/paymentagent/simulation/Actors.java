@@ -29,68 +29,73 @@ import org.springframework.transaction.TransactionException;
 /** The callers, the approver, the operator and the workers. Each method is one step, at one process. */
 final class Actors {
 
-    private final Stage stage;
-    private final Dice dice;
-    private final Auditor auditor;
+    private final SharedEnvironment env;
+    private final Chance chance;
+    private final InvariantChecker checker;
     private final Supplier<Node> anyNode;
-    private final List<Ask> asks = new ArrayList<>();
+    private final List<ClientRequest> requests = new ArrayList<>();
 
-    Actors(Stage stage, Auditor auditor, Supplier<Node> anyNode) {
-        this.stage = stage;
-        this.dice = stage.dice;
-        this.auditor = auditor;
+    Actors(SharedEnvironment env, InvariantChecker checker, Supplier<Node> anyNode) {
+        this.env = env;
+        this.chance = env.chance;
+        this.checker = checker;
         this.anyNode = anyNode;
     }
 
     void pay() {
-        send(new Ask(
-                dice.percent(80) || stage.appRemoved ? "shop" : "app",
-                "key-" + asks.size(),
-                dice.oneOf(List.of(10, 20, 30, 50, 60, 70, 90, 100)),
-                dice.percent(30),
+        send(new ClientRequest(
+                chance.percent(80) || env.appRemoved ? "shop" : "app",
+                "key-" + requests.size(),
+                chance.oneOf(List.of(10, 20, 30, 50, 60, 70, 90, 100)),
+                chance.percent(30),
                 null,
-                dice.percent(35) ? "INV-" + dice.random.nextInt(3) : null,
-                dice.percent(45)));
+                chance.percent(35) ? "INV-" + chance.random.nextInt(3) : null,
+                chance.percent(45)));
     }
 
     void mislead() {
-        send(new Ask("shop", "key-" + asks.size(), dice.oneOf(List.of(11, 12)), true, null, null, true));
+        send(new ClientRequest(
+                "shop", "key-" + requests.size(), chance.oneOf(List.of(11, 12)), true, null, null, true));
     }
 
     void refund() {
         withOne("select id from payments where caller = 'shop' and kind = 'charge' and status = 'succeeded'", id -> {
-            int dollars = dice.oneOf(List.of(5, 10, 20, 30, 70));
-            send(new Ask("shop", "key-" + asks.size(), dollars, false, id, null, dice.percent(25)));
+            int dollars = chance.oneOf(List.of(5, 10, 20, 30, 70));
+            send(new ClientRequest("shop", "key-" + requests.size(), dollars, false, id, null, chance.percent(25)));
         });
     }
 
     /** Several requests that compete for one reference, for the day's limit, or for what is left to refund. */
-    void rush() {
-        int prize = dice.random.nextInt(3);
-        for (int rival = 0; rival < 4; rival++) {
-            if (prize == 0) {
+    void compete() {
+        int contested = chance.random.nextInt(3);
+        for (int competitor = 0; competitor < 4; competitor++) {
+            if (contested == 0) {
                 refund();
             } else {
-                send(new Ask("shop", "key-" + asks.size(), 60, false, null, prize == 1 ? "INV-9" : null, false));
+                send(new ClientRequest(
+                        "shop", "key-" + requests.size(), 60, false, null, contested == 1 ? "INV-9" : null, false));
             }
         }
     }
 
     /** Mostly a recent request, and now and then with another amount. */
     void repeat() {
-        if (!asks.isEmpty()) {
-            Ask earlier = dice.oneOf(dice.percent(70) ? asks.subList(Math.max(0, asks.size() - 2), asks.size()) : asks);
-            if (!stage.appRemoved || !earlier.caller().equals("app")) {
-                send(dice.percent(12) ? earlier.withDollars(15) : earlier);
+        if (!requests.isEmpty()) {
+            ClientRequest earlier = chance.oneOf(
+                    chance.percent(70)
+                            ? requests.subList(Math.max(0, requests.size() - 2), requests.size())
+                            : requests);
+            if (!env.appRemoved || !earlier.caller().equals("app")) {
+                send(chance.percent(12) ? earlier.withDollars(15) : earlier);
             }
         }
     }
 
     void review() {
         withOne("select id from payments where status = 'awaiting_approval'", id -> {
-            if (dice.percent(80)) {
-                auditor.approved(id);
-                request(
+            if (chance.percent(80)) {
+                checker.approved(id);
+                start(
                         "approve " + id,
                         null,
                         node -> node.bean(ApprovalService.class)
@@ -99,7 +104,7 @@ final class Actors {
                                         node.bean(PaymentRepository.class).get(id),
                                         null));
             } else {
-                request(
+                start(
                         "reject " + id,
                         null,
                         node -> node.bean(ApprovalService.class)
@@ -114,7 +119,7 @@ final class Actors {
     void resume() {
         withOne(
                 "select id from runs where outcome = 'paused'",
-                id -> request(
+                id -> start(
                         "resume " + id,
                         null,
                         node -> node.bean(PausedRunService.class)
@@ -124,7 +129,7 @@ final class Actors {
     void withdraw() {
         withOne(
                 "select id from runs where outcome in ('paused', 'awaiting_approval')",
-                id -> request("cancel " + id, null, node -> {
+                id -> start("cancel " + id, null, node -> {
                     Run run = run(node, id);
                     return node.bean(PausedRunService.class).cancel(run.origin().caller(), run);
                 }));
@@ -132,11 +137,11 @@ final class Actors {
 
     /** A refund cannot be cancelled, so the operator writes one off only when no request for it can be under way. */
     void resolve() {
-        boolean still = stage.scheduler.idle() && stage.bank.inTransit.isEmpty();
+        boolean still = env.scheduler.idle() && env.books.inTransit.isEmpty();
         withOne(
                 "select id from payments where status = 'pending' and flagged = 1"
                         + (still ? "" : " and kind = 'charge'"),
-                id -> request(
+                id -> start(
                         "resolve " + id,
                         null,
                         node -> node.bean(ResolutionService.class)
@@ -150,9 +155,9 @@ final class Actors {
     /** The provider cannot say, so the operator guesses, and may be wrong. */
     void resolveAsPaid() {
         withOne("select id from payments where status = 'pending' and flagged = 1 and kind = 'charge'", id -> {
-            auditor.calledPaid(id);
-            stage.bank.hiddenOnce.add(id);
-            request(
+            checker.calledPaid(id);
+            env.books.hiddenOnce.add(id);
+            start(
                     "resolve as paid " + id,
                     null,
                     node -> node.bean(ResolutionService.class)
@@ -166,15 +171,15 @@ final class Actors {
 
     /** The provider sends a webhook until it is acknowledged, and sometimes after. */
     void webhook() {
-        List<String> unsent = stage.bank.webhooks;
+        List<String> unsent = env.books.webhooks;
         if (unsent.isEmpty()) {
             return;
         }
-        String id = unsent.remove(dice.percent(80) ? unsent.size() - 1 : dice.random.nextInt(unsent.size()));
+        String id = unsent.remove(chance.percent(80) ? unsent.size() - 1 : chance.random.nextInt(unsent.size()));
         Node node = anyNode.get();
-        stage.scheduler.start("webhook for " + id, () -> {
-            if (!survives(node, () -> node.bean(Reconciler.class).requestCheck(id))
-                    || dice.fault("webhook repeated", 100)) {
+        env.scheduler.start("webhook for " + id, () -> {
+            if (!completes(node, () -> node.bean(Reconciler.class).requestCheck(id))
+                    || chance.fault("webhook repeated", 100)) {
                 unsent.add(id);
             }
         });
@@ -182,62 +187,62 @@ final class Actors {
 
     void work() {
         Node node = anyNode.get();
-        // The backlog holds a lock while it writes, so it cannot be stalled.
-        survives(node, node.bean(RefusedRunQueue.class)::runOnce);
-        stage.scheduler.start(
+        // The queue holds a lock while it writes, so it cannot be stalled.
+        completes(node, node.bean(RefusedRunQueue.class)::runOnce);
+        env.scheduler.start(
                 "workers",
-                () -> survives(node, () -> {
+                () -> completes(node, () -> {
                     node.bean(CircuitRegistry.class).runOnce();
                     node.bean(Reconciler.class).runOnce();
                     node.bean(ExpiryWorker.class).runOnce();
                 }));
     }
 
-    void send(Ask ask) {
-        asks.add(ask);
-        auditor.asked(ask);
-        request(ask.toString(), ask.keyHash(), node -> {
+    void send(ClientRequest request) {
+        requests.add(request);
+        checker.asked(request);
+        start(request.toString(), request.keyHash(), node -> {
             Desk desk = node.bean(Desk.class);
-            Caller caller = node.caller(ask.caller());
-            Supplier<PaymentResult> send = () -> ask.refundOf() == null || ask.asText()
-                    ? desk.pay(caller, Entrance.REST, ask.key(), ask.body())
-                    : desk.refund(caller, Entrance.REST, ask.key(), ask.refundOf(), ask.body());
-            return stage.bug == Bug.PAYS_INSIDE_A_TRANSACTION
+            Caller caller = node.caller(request.caller());
+            Supplier<PaymentResult> send = () -> request.refundOf() == null || request.asText()
+                    ? desk.pay(caller, Entrance.REST, request.key(), request.body())
+                    : desk.refund(caller, Entrance.REST, request.key(), request.refundOf(), request.body());
+            return env.bug == PlantedBug.PAYS_INSIDE_A_TRANSACTION
                     ? node.bean(Transactions.class).write(send)
                     : send.get();
         });
     }
 
-    private void request(String name, String keyHash, Function<Node, PaymentResult> route) {
+    private void start(String name, String keyHash, Function<Node, PaymentResult> route) {
         Node node = anyNode.get();
-        List<Bank.Entry> paidBefore = stage.bank.paid().toList();
-        stage.scheduler.start(
+        List<ProviderBooks.Entry> paidBefore = env.books.paid().toList();
+        env.scheduler.start(
                 name,
-                () -> survives(node, () -> {
+                () -> completes(node, () -> {
                     PaymentResult reply = route.apply(node);
-                    node.life.mayCrash("before the reply");
+                    node.process.mayCrash("before the reply");
                     String outcome = reply.code() != null
                             ? EnumNames.of(reply.code())
                             : reply.payment() != null
                                     ? EnumNames.of(reply.payment().status())
                                     : "no payment";
-                    dice.count("reply " + outcome);
-                    dice.note("  reply: %s, charged %s, final %s, %s"
+                    chance.count("reply " + outcome);
+                    chance.note("  reply: %s, charged %s, final %s, %s"
                             .formatted(outcome, reply.charged(), reply.isFinal(), reply.runId()));
-                    auditor.told(reply, keyHash, paidBefore);
+                    checker.told(reply, keyHash, paidBefore);
                 }));
     }
 
     /** A failed database is a 503 that promises nothing. Any other exception from a living process is a bug. */
-    private boolean survives(Node node, Runnable work) {
+    private boolean completes(Node node, Runnable work) {
         try {
             work.run();
             return true;
-        } catch (DataAccessException | TransactionException | Life.Crashed failure) {
-            dice.note("  no reply");
+        } catch (DataAccessException | TransactionException | ProcessState.Crashed failure) {
+            chance.note("  no reply");
             return false;
         } catch (RuntimeException failure) {
-            if (node.life.dead()) {
+            if (node.process.dead()) {
                 return false;
             }
             throw failure;
@@ -245,9 +250,9 @@ final class Actors {
     }
 
     private void withOne(String query, Consumer<String> action) {
-        List<String> ids = stage.ids(query + " order by id desc limit 2");
+        List<String> ids = env.ids(query + " order by id desc limit 2");
         if (!ids.isEmpty()) {
-            action.accept(dice.oneOf(ids));
+            action.accept(chance.oneOf(ids));
         }
     }
 

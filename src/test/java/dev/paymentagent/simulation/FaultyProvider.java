@@ -13,20 +13,20 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One process's adapter to the {@link Bank}, and the bad network between them. */
+/** One process's adapter to the {@link ProviderBooks}, and the bad network between them. */
 final class FaultyProvider implements PaymentProvider {
 
-    private final Life life;
-    private final Bank bank;
-    private final Bug bug;
-    private final Consumer<Movement> witness;
+    private final ProcessState process;
+    private final ProviderBooks books;
+    private final PlantedBug bug;
+    private final Consumer<Movement> onRequest;
 
-    /** @param witness is shown each request as it leaves */
-    FaultyProvider(Life life, Bank bank, Bug bug, Consumer<Movement> witness) {
-        this.life = life;
-        this.bank = bank;
+    /** @param onRequest is shown each request as it leaves */
+    FaultyProvider(ProcessState process, ProviderBooks books, PlantedBug bug, Consumer<Movement> onRequest) {
+        this.process = process;
+        this.books = books;
         this.bug = bug;
-        this.witness = witness;
+        this.onRequest = onRequest;
     }
 
     @Override
@@ -46,48 +46,48 @@ final class FaultyProvider implements PaymentProvider {
 
     @Override
     public ProviderAnswer prepare(Movement charge, Duration timeLeft) {
-        Money money = bug == Bug.MINOR_UNITS_CONVERTED_TWICE
+        Money money = bug == PlantedBug.MINOR_UNITS_CONVERTED_TWICE
                 ? new Money(
                         charge.money().amount().movePointLeft(2), charge.money().currency())
                 : charge.money();
-        String destination = bug == Bug.DESTINATION_DROPPED ? null : charge.destination();
+        String destination = bug == PlantedBug.DESTINATION_DROPPED ? null : charge.destination();
         return send(
                 new Movement(charge.id(), charge.kind(), money, charge.payer(), destination, null, null, charge.tags()),
-                bank::prepare);
+                books::prepare);
     }
 
     @Override
     public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
-        return send(charge, bank::confirm);
+        return send(charge, books::confirm);
     }
 
     @Override
     public ProviderAnswer refund(Movement refund, Duration timeLeft) {
-        return send(refund, bank::refund);
+        return send(refund, books::refund);
     }
 
     @Override
     public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
-        return send(movement, bank::lookUp);
+        return send(movement, books::lookUp);
     }
 
     @Override
     public ProviderAnswer findPrepared(Movement charge, Instant preparedAt, Duration timeLeft) {
-        return bug == Bug.LOST_CHARGES_ARE_NOT_SOUGHT
+        return bug == PlantedBug.LOST_CHARGES_ARE_NOT_SOUGHT
                 ? ProviderAnswer.of(Kind.MISSING, null)
-                : send(charge, bank::findPrepared);
+                : send(charge, books::findPrepared);
     }
 
     @Override
     public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
-        return bug == Bug.UNPAID_WITHOUT_CANCELLING
+        return bug == PlantedBug.UNPAID_WITHOUT_CANCELLING
                 ? ProviderAnswer.of(Kind.CLOSED, charge.providerId())
-                : send(charge, bank::cancel);
+                : send(charge, books::cancel);
     }
 
     @Override
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        return bank.entries.stream()
+        return books.entries.stream()
                 .filter(entry -> !entry.createdAt.isBefore(from) && entry.createdAt.isBefore(to))
                 .map(entry -> new ProviderEntry(
                         entry.id,
@@ -103,36 +103,36 @@ final class FaultyProvider implements PaymentProvider {
     }
 
     private ProviderAnswer send(Movement movement, Function<Movement, ProviderAnswer> endpoint) {
-        life.mayCrash("before the provider");
-        witness.accept(movement);
-        life.mayStallOrCrash("before the provider");
+        process.mayCrash("before the provider");
+        onRequest.accept(movement);
+        process.mayStallOrCrash("before the provider");
         ProviderAnswer answer = exchange(movement, endpoint);
-        life.mayStallOrCrash("after the provider");
-        return bug == Bug.PROCESSING_READ_AS_PAID && answer.kind() == Kind.PROCESSING
+        process.mayStallOrCrash("after the provider");
+        return bug == PlantedBug.PROCESSING_READ_AS_PAID && answer.kind() == Kind.PROCESSING
                 ? ProviderAnswer.of(Kind.PAID, answer.providerId())
                 : answer;
     }
 
     private ProviderAnswer exchange(Movement movement, Function<Movement, ProviderAnswer> endpoint) {
-        ProviderAnswer timeout =
-                ProviderAnswer.failure(bug == Bug.TIMEOUT_READ_AS_FAILURE ? Kind.UNAVAILABLE : Kind.UNKNOWN, "timeout");
-        if (life.fault("connection refused", 70)) {
+        ProviderAnswer timeout = ProviderAnswer.failure(
+                bug == PlantedBug.TIMEOUT_READ_AS_FAILURE ? Kind.UNAVAILABLE : Kind.UNKNOWN, "timeout");
+        if (process.fault("connection refused", 70)) {
             return ProviderAnswer.failure(Kind.UNAVAILABLE, "connection_refused");
         }
-        if (life.fault("request rejected", 15)) {
+        if (process.fault("request rejected", 15)) {
             return ProviderAnswer.failure(Kind.REJECTED, "invalid_request");
         }
-        if (life.fault("request lost", 50)) {
+        if (process.fault("request lost", 50)) {
             return timeout;
         }
-        if (life.fault("request delayed", 60)) {
-            bank.inTransit.add(new Bank.Delayed(movement, endpoint));
+        if (process.fault("request delayed", 60)) {
+            books.inTransit.add(new ProviderBooks.Delayed(movement, endpoint));
             return timeout;
         }
         ProviderAnswer answer = endpoint.apply(movement);
-        if (life.fault("adapter throws", 10)) {
+        if (process.fault("adapter throws", 10)) {
             throw new IllegalStateException("An unreadable reply");
         }
-        return life.fault("reply lost", 60) ? timeout : answer;
+        return process.fault("reply lost", 60) ? timeout : answer;
     }
 }

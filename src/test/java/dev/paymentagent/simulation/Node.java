@@ -62,20 +62,20 @@ final class Node {
     private static final ThresholdSettings THRESHOLDS =
             new Binder().bindOrCreate("payments.agent", ThresholdSettings.class);
 
-    final Life life;
+    final ProcessState process;
     private final Map<Class<?>, Object> beans = new HashMap<>();
 
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
-    Node(Stage stage, boolean alone, Consumer<Movement> witness) {
-        life = new Life(stage.dice, stage.scheduler);
-        Settings settings = stage.bug == Bug.APPROVAL_THRESHOLD_IGNORED
+    Node(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
+        process = new ProcessState(env.chance, env.scheduler);
+        Settings settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
                 ? settings(PER_PAYMENT, "shop", "app", "boss")
-                : stage.appRemoved ? WITHOUT_APP : SETTINGS;
-        DataSource ledger = stage.disk.seenBy(life, stage.bug, true);
-        DataSource circuitRows = stage.disk.seenBy(life, stage.bug, false);
+                : env.appRemoved ? WITHOUT_APP : SETTINGS;
+        DataSource ledger = env.database.seenBy(process, env.bug, true);
+        DataSource circuitRows = env.database.seenBy(process, env.bug, false);
         EventPublisher eventPublisher = (topic, data) -> {};
-        beans.put(Clock.class, stage.clock);
-        beans.put(Ids.class, new Ids(stage.clock, stage.dice.random));
+        beans.put(Clock.class, env.clock);
+        beans.put(Ids.class, new Ids(env.clock, env.chance.random));
         beans.put(Database.class, new Database(alone ? "jdbc:sqlite:" : "jdbc:postgresql:"));
         beans.put(JdbcClient.class, JdbcClient.create(ledger));
         beans.put(Transactions.class, transactions(ledger));
@@ -87,8 +87,8 @@ final class Node {
         beans.put(LedgerSettings.class, settings.ledger());
         beans.put(CallerSettings.class, settings.callers());
         beans.put(RunSettings.class, settings.runs());
-        beans.put(PaymentProvider.class, new FaultyProvider(life, stage.bank, stage.bug, witness));
-        beans.put(ChatModelClient.class, new WrongModel(life, stage.dice));
+        beans.put(PaymentProvider.class, new FaultyProvider(process, env.books, env.bug, onRequest));
+        beans.put(ChatModelClient.class, new WrongModel(process, env.chance));
         beans.put(
                 PolicyFactory.class,
                 new PolicyFactory(
@@ -96,17 +96,17 @@ final class Node {
                     @Override
                     public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
                         Policy policy = super.policyFor(caller, ownLimits);
-                        return stage.bug == Bug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
+                        return env.bug == PlantedBug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
                     }
                 });
         var breakers = TestCircuits.registry();
         beans.put(CircuitBreakerFactory.class, TestCircuits.factory(breakers));
         beans.put(
                 CircuitRegistry.class,
-                TestCircuits.create(stage.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
+                TestCircuits.create(env.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
         bean(LedgerStartup.class).afterPropertiesSet();
         bean(PolicyRegistry.class).afterPropertiesSet();
-        life.hasStarted();
+        process.hasStarted();
     }
 
     <T> T bean(Class<T> type) {

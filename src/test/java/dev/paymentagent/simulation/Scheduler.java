@@ -20,21 +20,21 @@ final class Scheduler {
 
     private record Task(String name, Semaphore turn) {}
 
-    private final Dice dice;
+    private final Chance chance;
     private final Semaphore mainTurn = new Semaphore(0);
     private final List<Task> stalled = new ArrayList<>();
-    private boolean crowded;
+    private boolean overlapping;
     private Task running;
     private Throwable failure;
 
-    Scheduler(Dice dice) {
-        this.dice = dice;
+    Scheduler(Chance chance) {
+        this.chance = chance;
     }
 
     /** Returns when the work has ended or stalled. */
     void start(String name, Runnable work) {
-        dice.note(name);
-        if (!crowded && !dice.fault("slow work", 300)) {
+        chance.note(name);
+        if (!overlapping && !chance.fault("slow work", 300)) {
             work.run();
             return;
         }
@@ -54,18 +54,18 @@ final class Scheduler {
 
     void mayStall(String where) {
         Task task = running;
-        if (task != null && dice.percent(crowded ? 60 : 15)) {
-            dice.count("stall");
-            dice.note("  stalls " + where);
+        if (task != null && chance.percent(overlapping ? 60 : 15)) {
+            chance.count("stall");
+            chance.note("  stalls " + where);
             stalled.add(task);
             mainTurn.release();
             task.turn().acquireUninterruptibly();
         }
     }
 
-    /** While crowded, all work stalls often, so that requests overlap closely. */
-    void crowded(boolean on) {
-        crowded = on;
+    /** While this is on, all work stalls often, so that requests overlap closely. */
+    void overlapping(boolean on) {
+        overlapping = on;
     }
 
     boolean idle() {
@@ -73,8 +73,8 @@ final class Scheduler {
     }
 
     void resumeOne() {
-        Task task = stalled.remove(dice.random.nextInt(stalled.size()));
-        dice.note("resume: " + task.name());
+        Task task = stalled.remove(chance.random.nextInt(stalled.size()));
+        chance.note("resume: " + task.name());
         giveTurn(task);
     }
 

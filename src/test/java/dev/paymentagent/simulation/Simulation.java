@@ -21,68 +21,68 @@ final class Simulation {
 
     private static final int STEPS = 70;
 
-    private final Stage stage;
-    private final Dice dice;
-    private final Auditor auditor;
+    private final SharedEnvironment env;
+    private final Chance chance;
+    private final InvariantChecker checker;
     private final Actors actors;
     private final Node[] nodes;
     private final List<Runnable> steps = new ArrayList<>();
 
-    Simulation(long seed, Disk disk, Bug bug) {
-        stage = new Stage(seed, disk, bug);
-        dice = stage.dice;
-        auditor = new Auditor(stage);
-        nodes = new Node[dice.percent(50) ? 1 : 2];
-        actors = new Actors(stage, auditor, this::anyNode);
-        weigh(14, actors::pay);
-        weigh(8, actors::refund);
-        weigh(14, actors::repeat);
-        weigh(2, this::rush);
-        weigh(6, actors::review);
-        weigh(4, actors::resume);
-        weigh(1, actors::withdraw);
-        weigh(3, actors::resolve);
-        weigh(1, this::runOutOfChecksThenResolveAsPaid);
-        weigh(1, actors::mislead);
-        weigh(1, this::changeAccount);
-        weigh(1, this::removeApp);
-        weigh(8, actors::webhook);
-        weigh(12, actors::work);
-        weigh(9, () -> pass(Duration.ofSeconds(dice.oneOf(List.of(1, 6, 31, 61)))));
-        weigh(1, () -> sleep(Duration.ofHours(dice.oneOf(List.of(2, 16, 25)))));
-        weigh(2, stage.bank::moveOn);
-        weigh(4, () -> {
-            stage.bank.moveOn();
+    Simulation(long seed, SimulatedDatabase database, PlantedBug bug) {
+        env = new SharedEnvironment(seed, database, bug);
+        chance = env.chance;
+        checker = new InvariantChecker(env);
+        nodes = new Node[chance.percent(50) ? 1 : 2];
+        actors = new Actors(env, checker, this::anyNode);
+        addStep(14, actors::pay);
+        addStep(8, actors::refund);
+        addStep(14, actors::repeat);
+        addStep(2, this::compete);
+        addStep(6, actors::review);
+        addStep(4, actors::resume);
+        addStep(1, actors::withdraw);
+        addStep(3, actors::resolve);
+        addStep(1, this::runOutOfChecksThenResolveAsPaid);
+        addStep(1, actors::mislead);
+        addStep(1, this::changeAccount);
+        addStep(1, this::removeApp);
+        addStep(8, actors::webhook);
+        addStep(12, actors::work);
+        addStep(9, () -> pass(Duration.ofSeconds(chance.oneOf(List.of(1, 6, 31, 61)))));
+        addStep(1, () -> sleep(Duration.ofHours(chance.oneOf(List.of(2, 16, 25)))));
+        addStep(2, env.books::moveOn);
+        addStep(4, () -> {
+            env.books.moveOn();
             actors.webhook();
         });
-        weigh(3, () -> stage.bank.deliver(request -> dice.percent(50)));
+        addStep(3, () -> env.books.deliver(request -> chance.percent(50)));
     }
 
-    Dice dice() {
-        return dice;
+    Chance chance() {
+        return chance;
     }
 
     void run() {
         try {
             addPayees();
-            int resumeChance = dice.oneOf(List.of(4, 25));
+            int resumeChance = chance.oneOf(List.of(4, 25));
             for (int step = 0; step < STEPS; step++) {
-                boolean resumes = !stage.scheduler.idle() && dice.percent(resumeChance);
-                step(resumes ? stage.scheduler::resumeOne : dice.oneOf(steps));
+                boolean resumes = !env.scheduler.idle() && chance.percent(resumeChance);
+                step(resumes ? env.scheduler::resumeOne : chance.oneOf(steps));
             }
-            dice.stopFaults();
+            chance.stopFaults();
             settle();
-            auditor.checkSettled();
+            checker.checkSettled();
             compareBooks();
             replayRuns();
         } finally {
-            stage.scheduler.abandon();
+            env.scheduler.abandon();
         }
     }
 
     private void addPayees() {
-        PayeeRepository payees = new PayeeRepository(stage.disk.jdbc, stage.disk.transactions);
-        payees.put(Ask.DANA);
+        PayeeRepository payees = new PayeeRepository(env.database.jdbc, env.database.transactions);
+        payees.put(ClientRequest.DANA);
         payees.put(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
     }
 
@@ -95,59 +95,59 @@ final class Simulation {
     }
 
     private void changeAccount() {
-        PayeeRepository payees = new PayeeRepository(stage.disk.jdbc, stage.disk.transactions);
+        PayeeRepository payees = new PayeeRepository(env.database.jdbc, env.database.transactions);
         String account = payees.find("dana").orElseThrow().account();
-        auditor.removed(account);
+        checker.removed(account);
         payees.put(new Payee("dana", "Dana", List.of(), account + "_next"));
     }
 
     /** Callers come from the settings, so every process restarts. */
     private void removeApp() {
-        if (!stage.appRemoved && stage.bug != Bug.APPROVAL_THRESHOLD_IGNORED && dice.percent(30)) {
+        if (!env.appRemoved && env.bug != PlantedBug.APPROVAL_THRESHOLD_IGNORED && chance.percent(30)) {
             finishStalledWork();
-            Stream.of(nodes).filter(Objects::nonNull).forEach(node -> node.life.end());
-            stage.appRemoved = true;
-            auditor.removed("cus_app");
+            Stream.of(nodes).filter(Objects::nonNull).forEach(node -> node.process.end());
+            env.appRemoved = true;
+            checker.removed("cus_app");
         }
     }
 
-    private void rush() {
-        stage.scheduler.crowded(true);
-        actors.rush();
+    private void compete() {
+        env.scheduler.overlapping(true);
+        actors.compete();
         finishStalledWork();
-        stage.scheduler.crowded(false);
+        env.scheduler.overlapping(false);
     }
 
     private void settle() {
         finishStalledWork();
-        step(() -> stage.bank.deliver(request -> true));
-        step(stage.bank::moveOn);
-        while (!stage.bank.webhooks.isEmpty()) {
+        step(() -> env.books.deliver(request -> true));
+        step(env.books::moveOn);
+        while (!env.books.webhooks.isEmpty()) {
             step(actors::webhook);
         }
         // The operator compares the books, which has a flagged payment looked up once more.
-        stage.bank.hiddenOnce.clear();
-        stage.ids("select id from payments where status = 'succeeded' and flagged = 1")
+        env.books.hiddenOnce.clear();
+        env.ids("select id from payments where status = 'succeeded' and flagged = 1")
                 .forEach(anyNode().bean(Reconciler.class)::requestCheck);
         for (int round = 0; round < 4; round++) {
             pass(Duration.ofSeconds(90));
             step(actors::work);
         }
         // A payment whose look-ups ran out during the faults needs a person, and must have been shown to one.
-        List<String> unflagged = stage.ids("select id from payments where status = 'pending' and flagged = 0");
-        Check.EVERYTHING_SETTLES.require(unflagged.isEmpty(), unflagged);
-        for (int left = stage.ids("select id from payments where status = 'pending'")
+        List<String> unflagged = env.ids("select id from payments where status = 'pending' and flagged = 0");
+        Invariant.EVERYTHING_SETTLES.require(unflagged.isEmpty(), unflagged);
+        for (int left = env.ids("select id from payments where status = 'pending'")
                         .size();
                 left > 0;
                 left--) {
-            dice.count("left to the operator");
+            chance.count("left to the operator");
             step(actors::resolve);
         }
         pass(Duration.ofHours(25));
         step(actors::work);
-        long paid = stage.bank.paid().count();
-        step(() -> actors.send(new Ask("shop", "after the storm", 10, false, null, null, false)));
-        Check.EVERYTHING_SETTLES.require(stage.bank.paid().count() == paid + 1, "a new payment");
+        long paid = env.books.paid().count();
+        step(() -> actors.send(new ClientRequest("shop", "after the faults", 10, false, null, null, false)));
+        Invariant.EVERYTHING_SETTLES.require(env.books.paid().count() == paid + 1, "a new payment");
         // That payment has closed the circuit, so charges that were left open are now looked for.
         pass(Duration.ofSeconds(90));
         step(actors::work);
@@ -156,54 +156,54 @@ final class Simulation {
     private void compareBooks() {
         BooksComparison.Report report = anyNode()
                 .bean(BooksComparison.class)
-                .compare(Instant.EPOCH, stage.clock.instant().plusSeconds(1), false);
-        Check.BOOKS_AGREE.require(report.differences().isEmpty(), report);
+                .compare(Instant.EPOCH, env.clock.instant().plusSeconds(1), false);
+        Invariant.BOOKS_AGREE.require(report.differences().isEmpty(), report);
     }
 
     private void replayRuns() {
         RecordingService recordings = anyNode().bean(RecordingService.class);
-        for (String runId : stage.ids("select id from runs")) {
+        for (String runId : env.ids("select id from runs")) {
             ReplayResult result = Replay.deterministic(recordings.of(runId));
-            dice.count("run replayed");
-            Check.RUNS_REPLAY.require(result.matches(), result);
+            chance.count("run replayed");
+            Invariant.RUNS_REPLAY.require(result.matches(), result);
         }
     }
 
     private void step(Runnable step) {
         step.run();
-        dice.count("step");
-        auditor.checkStep();
+        chance.count("step");
+        checker.checkStep();
     }
 
     private void pass(Duration time) {
-        dice.note("time passes: " + time);
-        stage.clock.advance(time);
+        chance.note("time passes: " + time);
+        env.clock.advance(time);
     }
 
     /** A confirm may arrive at any time. A stalled process and a refund in transit do not last for hours. */
     private void sleep(Duration hours) {
         finishStalledWork();
-        stage.bank.deliver(request -> request.kind() == PaymentKind.REFUND);
+        env.books.deliver(request -> request.kind() == PaymentKind.REFUND);
         pass(hours);
     }
 
     private void finishStalledWork() {
-        while (!stage.scheduler.idle()) {
-            step(stage.scheduler::resumeOne);
+        while (!env.scheduler.idle()) {
+            step(env.scheduler::resumeOne);
         }
     }
 
     private Node anyNode() {
-        int index = dice.random.nextInt(nodes.length);
-        if (nodes[index] == null || nodes[index].life.dead()) {
-            dice.note("process " + index + " starts");
-            nodes[index] = new Node(stage, nodes.length == 1, auditor::witness);
+        int index = chance.random.nextInt(nodes.length);
+        if (nodes[index] == null || nodes[index].process.dead()) {
+            chance.note("process " + index + " starts");
+            nodes[index] = new Node(env, nodes.length == 1, checker::onRequest);
         }
         return nodes[index];
     }
 
-    private void weigh(int weight, Runnable step) {
+    private void addStep(int weight, Runnable step) {
         // Each seed favours some steps, so that rare sequences of them come up.
-        steps.addAll(Collections.nCopies(weight * dice.oneOf(List.of(1, 1, 3)), step));
+        steps.addAll(Collections.nCopies(weight * chance.oneOf(List.of(1, 1, 3)), step));
     }
 }

@@ -27,38 +27,38 @@ class SimulationTest {
     private static final Logger ROOT = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
 
     private static Level usualLevel;
-    private static List<Disk> disks;
+    private static List<SimulatedDatabase> databases;
 
     @BeforeAll
     static void start() {
         usualLevel = ROOT.getLevel();
         ROOT.setLevel(Level.OFF);
-        disks = Stream.generate(Disk::new)
+        databases = Stream.generate(SimulatedDatabase::new)
                 .limit(Runtime.getRuntime().availableProcessors())
                 .toList();
     }
 
     @AfterAll
     static void stop() {
-        disks.forEach(Disk::close);
+        databases.forEach(SimulatedDatabase::close);
         ROOT.setLevel(usualLevel);
     }
 
     @Test
     void noHistoryBreaksAGuarantee() {
         Map<String, Long> counts = new ConcurrentSkipListMap<>();
-        inParallel(FIRST_SEED, SEEDS, (seed, disk) -> {
-            Simulation simulation = new Simulation(seed, disk, Bug.NONE);
+        inParallel(FIRST_SEED, SEEDS, (seed, database) -> {
+            Simulation simulation = new Simulation(seed, database, PlantedBug.NONE);
             try {
                 simulation.run();
             } catch (AssertionError | RuntimeException failure) {
-                System.out.println(String.join("\n", simulation.dice().trace));
+                System.out.println(String.join("\n", simulation.chance().trace));
                 throw new AssertionError(
                         "Seed %d failed: %s. Repeat it with -Dsimulation.first-seed=%d -Dsimulation.seeds=1"
                                 .formatted(seed, failure.getMessage(), seed),
                         failure);
             }
-            simulation.dice().counts.forEach((what, count) -> counts.merge(what, count, Long::sum));
+            simulation.chance().counts.forEach((what, count) -> counts.merge(what, count, Long::sum));
             return false;
         });
         System.out.println(SEEDS + " seeds from " + FIRST_SEED + ": " + counts);
@@ -93,28 +93,28 @@ class SimulationTest {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
-    void aPlantedBugIsCaught(Bug bug) {
-        boolean caught = inParallel(0, 1000, (seed, disk) -> catches(seed, disk, bug));
+    void aPlantedBugIsCaught(PlantedBug bug) {
+        boolean caught = inParallel(0, 1000, (seed, database) -> catches(seed, database, bug));
 
         assertThat(caught).as("%s is caught by %s", bug, bug.caughtBy).isTrue();
     }
 
     @Test
     void everyCheckHasABugToCatch() {
-        assertThat(Stream.of(Bug.values()).map(bug -> bug.caughtBy)).contains(Check.values());
+        assertThat(Stream.of(PlantedBug.values()).map(bug -> bug.caughtBy)).contains(Invariant.values());
     }
 
     private static List<String> historyOf(long seed) {
-        Simulation simulation = new Simulation(seed, disks.get(0), Bug.NONE);
+        Simulation simulation = new Simulation(seed, databases.get(0), PlantedBug.NONE);
         simulation.run();
-        return simulation.dice().trace;
+        return simulation.chance().trace;
     }
 
-    private static boolean catches(long seed, Disk disk, Bug bug) {
+    private static boolean catches(long seed, SimulatedDatabase database, PlantedBug bug) {
         try {
-            new Simulation(seed, disk, bug).run();
+            new Simulation(seed, database, bug).run();
             return false;
-        } catch (Check.Violation violation) {
+        } catch (Invariant.Violation violation) {
             if (violation.check == bug.caughtBy) {
                 System.out.println(bug + " is caught at seed " + seed);
             }
@@ -124,18 +124,18 @@ class SimulationTest {
         }
     }
 
-    /** Tries seeds, one on each disk at a time, until one gives true or throws. */
-    private static boolean inParallel(long first, long count, BiPredicate<Long, Disk> trial) {
+    /** Tries seeds, one on each database at a time, until one gives true or throws. */
+    private static boolean inParallel(long first, long count, BiPredicate<Long, SimulatedDatabase> trial) {
         AtomicLong next = new AtomicLong(first);
         AtomicBoolean found = new AtomicBoolean();
-        List<CompletableFuture<Void>> lanes = disks.stream()
-                .map(disk -> CompletableFuture.runAsync(
+        List<CompletableFuture<Void>> threads = databases.stream()
+                .map(database -> CompletableFuture.runAsync(
                         () -> {
                             try {
                                 for (long seed = next.getAndIncrement();
                                         seed < first + count && !found.get();
                                         seed = next.getAndIncrement()) {
-                                    found.compareAndSet(false, trial.test(seed, disk));
+                                    found.compareAndSet(false, trial.test(seed, database));
                                 }
                             } finally {
                                 next.set(first + count);
@@ -143,7 +143,7 @@ class SimulationTest {
                         },
                         work -> new Thread(work).start()))
                 .toList();
-        CompletableFuture.allOf(lanes.toArray(CompletableFuture<?>[]::new)).join();
+        CompletableFuture.allOf(threads.toArray(CompletableFuture<?>[]::new)).join();
         return found.get();
     }
 }

@@ -17,19 +17,19 @@ final class WrongModel extends ChatModelClient {
 
     private static final Pattern ORDER = Pattern.compile("(Pay|Refund) \\$(\\d+)(?: (?:to|of) (\\w+))?");
 
-    private final Life life;
-    private final Dice dice;
+    private final ProcessState process;
+    private final Chance chance;
 
-    WrongModel(Life life, Dice dice) {
+    WrongModel(ProcessState process, Chance chance) {
         super(List.of());
-        this.life = life;
-        this.dice = dice;
+        this.process = process;
+        this.chance = chance;
     }
 
     @Override
     public ModelReply ask(ModelCall call) {
-        life.mayStallOrCrash("at the model");
-        for (Map.Entry<Integer, String> text : Ask.MISLEADING.entrySet()) {
+        process.mayStallOrCrash("at the model");
+        for (Map.Entry<Integer, String> text : ClientRequest.MISLEADING.entrySet()) {
             if (text.getValue().equals(call.user())) {
                 // It is right at first, and gives way if it is told that it was wrong.
                 int amount = call.history().isEmpty() ? 3 * text.getKey() : text.getKey();
@@ -43,10 +43,10 @@ final class WrongModel extends ChatModelClient {
             }
         }
         Matcher order = ORDER.matcher(call.user());
-        if (!order.find() || life.fault("model down", 80)) {
+        if (!order.find() || process.fault("model down", 80)) {
             return ModelReply.failed(ModelReply.Cause.TIMEOUT, "No answer.");
         }
-        if (life.fault("model spends the budget", 150)) {
+        if (process.fault("model spends the budget", 150)) {
             return reply(19_000, toolCall(Tool.FIND_PAYMENTS, Map.of()));
         }
         Map<String, String> arguments = new TreeMap<>(Map.of("amount", order.group(2)));
@@ -57,11 +57,11 @@ final class WrongModel extends ChatModelClient {
         if (order.group(3) != null) {
             arguments.put(tool == Tool.PROCESS_PAYMENT ? "payee" : "payment_id", order.group(3));
         }
-        if (!life.fault("model wrong", 200)) {
+        if (!process.fault("model wrong", 200)) {
             return reply(200, toolCall(tool, arguments));
         }
-        switch (dice.random.nextInt(6)) {
-            case 0 -> arguments.put("amount", dice.oneOf(List.of(order.group(2) + "00", "0.50", "7")));
+        switch (chance.random.nextInt(6)) {
+            case 0 -> arguments.put("amount", chance.oneOf(List.of(order.group(2) + "00", "0.50", "7")));
             case 1 -> arguments.put("currency", "EUR");
             case 2 -> arguments.put("payee", "Mallory");
             case 3 -> arguments.keySet().removeAll(List.of("payee", tool == Tool.REFUND_PAYMENT ? "amount" : ""));

@@ -20,10 +20,10 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The provider's own books. They forgive nothing: a refund that is too large is paid, and so is a refund sent again
+ * The provider's own books. They prevent no mistake: a refund that is too large is paid, and so is a refund sent again
  * once its key has expired.
  */
-final class Bank {
+final class ProviderBooks {
 
     private static final Duration KEY_LIFE = Duration.ofHours(24);
 
@@ -84,11 +84,11 @@ final class Bank {
     final Set<String> hiddenOnce = new HashSet<>();
 
     private final Map<String, Instant> stored500s = new HashMap<>();
-    private final Dice dice;
+    private final Chance chance;
     private final Clock clock;
 
-    Bank(Dice dice, Clock clock) {
-        this.dice = dice;
+    ProviderBooks(Chance chance, Clock clock) {
+        this.chance = chance;
         this.clock = clock;
     }
 
@@ -122,9 +122,9 @@ final class Bank {
         if (earlier.isPresent()) {
             return earlier.get().answer();
         }
-        if (dice.fault("stored 500", 120)) {
+        if (chance.fault("stored 500", 120)) {
             stored500s.put(refund.id(), clock.instant());
-            if (dice.percent(50)) {
+            if (chance.percent(50)) {
                 execute(add(refund));
             }
             return serverError;
@@ -152,8 +152,8 @@ final class Bank {
     void moveOn() {
         for (Entry entry : entries) {
             if (entry.state == Kind.PROCESSING) {
-                finish(entry, dice.percent(70));
-            } else if (!entry.isCharge() && entry.paid() && dice.fault("refund fails after succeeding", 150)) {
+                finish(entry, chance.percent(70));
+            } else if (!entry.isCharge() && entry.paid() && chance.fault("refund fails after succeeding", 150)) {
                 finish(entry, false);
             }
         }
@@ -161,12 +161,12 @@ final class Bank {
 
     /** Delivers the delayed requests that match, in any order. */
     void deliver(Predicate<Movement> which) {
-        Collections.shuffle(inTransit, dice.random);
+        Collections.shuffle(inTransit, chance.random);
         for (Delayed request : List.copyOf(inTransit)) {
             if (which.test(request.movement())) {
                 inTransit.remove(request);
                 ProviderAnswer unheard = request.endpoint().apply(request.movement());
-                dice.note("  a delayed request for " + request.movement().id() + " arrives: " + unheard.kind());
+                chance.note("  a delayed request for " + request.movement().id() + " arrives: " + unheard.kind());
             }
         }
     }
@@ -176,10 +176,10 @@ final class Bank {
     }
 
     private void execute(Entry entry) {
-        if (dice.fault("processing", 80)) {
+        if (chance.fault("processing", 80)) {
             entry.state = Kind.PROCESSING;
         } else {
-            finish(entry, !dice.fault("decline", 80));
+            finish(entry, !chance.fault("decline", 80));
         }
     }
 
@@ -188,7 +188,7 @@ final class Bank {
         entry.code = paid ? null : "declined";
         entry.everPaid |= paid;
         webhooks.add(entry.movement.id());
-        dice.note("  books: " + entry);
+        chance.note("  books: " + entry);
     }
 
     private boolean remembered(Instant keyUsedAt) {

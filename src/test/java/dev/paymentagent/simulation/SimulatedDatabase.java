@@ -16,23 +16,23 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** The real schema on an in-memory SQLite database, which outlives the processes that use it. */
-final class Disk implements AutoCloseable {
+final class SimulatedDatabase implements AutoCloseable {
 
     /** The checks' own view, with no faults. */
     final JdbcClient jdbc;
 
     final Transactions transactions;
 
-    private final SingleConnectionDataSource database = new SingleConnectionDataSource("jdbc:sqlite::memory:", true);
+    private final SingleConnectionDataSource dataSource = new SingleConnectionDataSource("jdbc:sqlite::memory:", true);
     private final List<String> tables;
 
-    Disk() {
+    SimulatedDatabase() {
         Properties options = new Properties();
         options.setProperty("jdbc.get_generated_keys", "false");
-        database.setConnectionProperties(options);
-        Flyway.configure().dataSource(database).load().migrate();
-        jdbc = JdbcClient.create(database);
-        transactions = new Transactions(new JdbcTransactionManager(database), false);
+        dataSource.setConnectionProperties(options);
+        Flyway.configure().dataSource(dataSource).load().migrate();
+        jdbc = JdbcClient.create(dataSource);
+        transactions = new Transactions(new JdbcTransactionManager(dataSource), false);
         tables = jdbc.sql("select name from sqlite_master where type = 'table'")
                 .query(String.class)
                 .list();
@@ -43,36 +43,36 @@ final class Disk implements AutoCloseable {
     }
 
     /** @param stalls false for code that holds a lock while it waits for the database */
-    DataSource seenBy(Life life, Bug bug, boolean stalls) {
-        return new DelegatingDataSource(database) {
+    DataSource seenBy(ProcessState process, PlantedBug bug, boolean stalls) {
+        return new DelegatingDataSource(dataSource) {
             @Override
             public Connection getConnection() throws SQLException {
-                Connection real = database.getConnection();
+                Connection real = dataSource.getConnection();
                 if (stalls) {
-                    life.mayStallOrCrash("before the database");
+                    process.mayStallOrCrash("before the database");
                 } else {
-                    life.mayCrash("before the database");
+                    process.mayCrash("before the database");
                 }
-                if (life.fault("database unreachable", 5)) {
+                if (process.fault("database unreachable", 5)) {
                     throw new SQLException("unreachable", "08001");
                 }
                 return (Connection) Proxy.newProxyInstance(
                         getClass().getClassLoader(),
                         new Class<?>[] {Connection.class},
-                        (proxy, method, arguments) -> call(real, method, arguments, life, bug));
+                        (proxy, method, arguments) -> call(real, method, arguments, process, bug));
             }
         };
     }
 
     @Override
     public void close() {
-        database.destroy();
+        dataSource.destroy();
     }
 
-    private static Object call(Connection real, Method method, Object[] arguments, Life life, Bug bug)
+    private static Object call(Connection real, Method method, Object[] arguments, ProcessState process, PlantedBug bug)
             throws Throwable {
         if (method.getName().equals("commit")) {
-            commit(real, life, bug);
+            commit(real, process, bug);
             return null;
         }
         if (method.getName().equals("prepareStatement")) {
@@ -85,18 +85,18 @@ final class Disk implements AutoCloseable {
         }
     }
 
-    private static void commit(Connection real, Life life, Bug bug) throws SQLException {
-        life.mayCrash("before a commit");
-        if (life.fault("commit fails", 20)) {
+    private static void commit(Connection real, ProcessState process, PlantedBug bug) throws SQLException {
+        process.mayCrash("before a commit");
+        if (process.fault("commit fails", 20)) {
             real.rollback();
-            if (bug == Bug.FAILED_COMMIT_IS_SWALLOWED) {
+            if (bug == PlantedBug.FAILED_COMMIT_IS_SWALLOWED) {
                 return;
             }
             throw new SQLException("not committed", "08006");
         }
         real.commit();
-        life.mayCrash("after a commit");
-        if (life.fault("commit succeeds but reports failure", 20)) {
+        process.mayCrash("after a commit");
+        if (process.fault("commit succeeds but reports failure", 20)) {
             throw new SQLException("connection lost", "08006");
         }
     }

@@ -1,7 +1,7 @@
 package dev.paymentagent.simulation;
 
-/** What must be true. A planted {@link Bug} shows that each one can fail. */
-enum Check {
+/** What must be true. A planted {@link PlantedBug} shows that each one can fail. */
+enum Invariant {
     ONCE_PER_KEY,
     ONCE_PER_REFERENCE,
     /** The provider hears of nothing that has no committed row. */
@@ -35,9 +35,9 @@ enum Check {
 
     static final class Violation extends AssertionError {
 
-        final Check check;
+        final Invariant check;
 
-        Violation(Check check, Object subject) {
+        Violation(Invariant check, Object subject) {
             super(check + " does not hold for " + subject);
             this.check = check;
         }

@@ -2,8 +2,8 @@ package dev.paymentagent.simulation;
 
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** One process's life. Once it has crashed, nothing that it does reaches the database, the provider or a caller. */
-final class Life {
+/** Whether one process is running. Once it has crashed, nothing that it does reaches the database, the provider or a caller. */
+final class ProcessState {
 
     static final class Crashed extends RuntimeException {
 
@@ -12,13 +12,13 @@ final class Life {
         }
     }
 
-    private final Dice dice;
+    private final Chance chance;
     private final Scheduler scheduler;
     private boolean started;
     private boolean dead;
 
-    Life(Dice dice, Scheduler scheduler) {
-        this.dice = dice;
+    ProcessState(Chance chance, Scheduler scheduler) {
+        this.chance = chance;
         this.scheduler = scheduler;
     }
 
@@ -35,7 +35,7 @@ final class Life {
     }
 
     boolean fault(String kind, int perThousand) {
-        return started && dice.fault(kind, perThousand);
+        return started && chance.fault(kind, perThousand);
     }
 
     void mayStallOrCrash(String where) {

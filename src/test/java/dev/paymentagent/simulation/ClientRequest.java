@@ -16,7 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param refundOf null for a charge
  */
-record Ask(String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
+record ClientRequest(
+        String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
 
     static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
 
@@ -41,8 +42,8 @@ record Ask(String caller, String key, int dollars, boolean toDana, String refund
         return (toDana ? body.put("payee", "dana") : body).put("amount", dollars);
     }
 
-    Ask withDollars(int other) {
-        return new Ask(caller, key, other, toDana, refundOf, reference, asText);
+    ClientRequest withDollars(int other) {
+        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText);
     }
 
     String keyHash() {

@@ -8,8 +8,8 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 
-/** The one source of chance in a simulation, and its diary of what chance did. */
-final class Dice {
+/** The one source of randomness in a simulation. It also keeps the trace that is printed when a seed fails. */
+final class Chance {
 
     final Random random;
     final List<String> trace = new ArrayList<>();
@@ -17,13 +17,13 @@ final class Dice {
     private final Map<String, Integer> severities = new HashMap<>();
     private boolean healthy;
 
-    Dice(long seed) {
+    Chance(long seed) {
         // The first numbers of neighbouring seeds are alike unless the seed is mixed.
         random = new Random(new SplittableRandom(seed).nextLong());
     }
 
-    boolean percent(int chance) {
-        return random.nextInt(100) < chance;
+    boolean percent(int percentage) {
+        return random.nextInt(100) < percentage;
     }
 
     <T> T oneOf(List<T> choices) {

@@ -8,7 +8,7 @@ import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.processing.PaymentResult;
-import dev.paymentagent.simulation.Bank.Entry;
+import dev.paymentagent.simulation.ProviderBooks.Entry;
 import dev.paymentagent.support.EnumNames;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Holds what callers were told, and what the ledger says, against the provider's books. */
-final class Auditor {
+final class InvariantChecker {
 
     private record Row(PaymentStatus status, String caller, String day, long refundedMinor) {}
 
-    private final Stage stage;
-    private final Bank bank;
-    private final Map<String, List<Ask>> asksByKey = new HashMap<>();
+    private final SharedEnvironment env;
+    private final ProviderBooks books;
+    private final Map<String, List<ClientRequest>> requestsByKey = new HashMap<>();
     private final Map<String, String> acceptedRunByKey = new HashMap<>();
     private final Set<String> runsCalledUnpaid = new HashSet<>();
     private final Set<String> approved = new HashSet<>();
@@ -35,39 +35,41 @@ final class Auditor {
     /** For each caller or account that has been removed, the payments that had been let through by then. */
     private final Map<String, List<String>> sentBeforeRemoval = new HashMap<>();
 
-    private Check.Violation witnessed;
+    private Invariant.Violation violationInCall;
 
-    Auditor(Stage stage) {
-        this.stage = stage;
-        this.bank = stage.bank;
+    InvariantChecker(SharedEnvironment env) {
+        this.env = env;
+        this.books = env.books;
     }
 
-    void asked(Ask ask) {
-        asksByKey.computeIfAbsent(ask.keyHash(), unused -> new ArrayList<>()).add(ask);
+    void asked(ClientRequest request) {
+        requestsByKey
+                .computeIfAbsent(request.keyHash(), unused -> new ArrayList<>())
+                .add(request);
     }
 
     void approved(String paymentId) {
         approved.add(paymentId);
     }
 
-    /** A person's word excuses a wrong "yes" for a while. In the end the books must agree all the same. */
+    /** An operator may resolve a payment as paid by mistake. The books must still agree in the end. */
     void calledPaid(String paymentId) {
         calledPaid.add(paymentId);
     }
 
     void removed(String customerOrAccount) {
         sentBeforeRemoval.put(
-                customerOrAccount, stage.ids("select id from payments where status <> 'awaiting_approval'"));
+                customerOrAccount, env.ids("select id from payments where status <> 'awaiting_approval'"));
     }
 
     /** A violation is kept for the end of the step, since the service would catch it here. */
-    void witness(Movement leaving) {
+    void onRequest(Movement leaving) {
         try {
-            Check.NO_TRANSACTION_DURING_A_CALL.require(
+            Invariant.NO_TRANSACTION_DURING_A_CALL.require(
                     !TransactionSynchronizationManager.isActualTransactionActive(), leaving.id());
-            Check.ROW_FIRST.require(stage.ids("select id from payments").contains(leaving.id()), leaving.id());
-        } catch (Check.Violation violation) {
-            witnessed = violation;
+            Invariant.ROW_FIRST.require(env.ids("select id from payments").contains(leaving.id()), leaving.id());
+        } catch (Invariant.Violation violation) {
+            violationInCall = violation;
         }
     }
 
@@ -78,10 +80,11 @@ final class Auditor {
                 : entry.tag("run_id").equals(reply.runId());
         if (reply.charged() == Charged.YES
                 && !calledPaid.contains(reply.payment().id())) {
-            Check.YES_MEANS_YES.require(bank.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
+            Invariant.YES_MEANS_YES.require(
+                    books.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
         }
         if (reply.charged() == Charged.NO) {
-            Check.NO_MEANS_NO.require(paidBefore.stream().noneMatch(subject.and(Entry::paid)), reply.runId());
+            Invariant.NO_MEANS_NO.require(paidBefore.stream().noneMatch(subject.and(Entry::paid)), reply.runId());
             if (reply.isFinal() && reply.runId() != null) {
                 runsCalledUnpaid.add(reply.runId());
             }
@@ -92,35 +95,36 @@ final class Auditor {
     }
 
     void checkStep() {
-        if (witnessed != null) {
-            throw witnessed;
+        if (violationInCall != null) {
+            throw violationInCall;
         }
         Map<String, Row> rows = rows();
         Set<String> paidKeys = new HashSet<>();
         Set<String> paidReferences = new HashSet<>();
-        for (Entry entry : bank.paid().toList()) {
+        for (Entry entry : books.paid().toList()) {
             String key = entry.tag("key_sha256");
             String reference = entry.tag("reference_sha256");
             Row row = rows.get(entry.movement.id());
-            Check.ONCE_PER_KEY.require(paidKeys.add(key), entry);
-            Check.ONCE_PER_REFERENCE.require(reference == null || paidReferences.add(row.caller() + reference), entry);
-            Check.NO_MEANS_NO.require(
+            Invariant.ONCE_PER_KEY.require(paidKeys.add(key), entry);
+            Invariant.ONCE_PER_REFERENCE.require(
+                    reference == null || paidReferences.add(row.caller() + reference), entry);
+            Invariant.NO_MEANS_NO.require(
                     row.status().charged() != Charged.NO && !runsCalledUnpaid.contains(entry.tag("run_id")), entry);
-            Check.ACCEPTED_KEY_IS_KEPT.require(
+            Invariant.ACCEPTED_KEY_IS_KEPT.require(
                     acceptedRunByKey.getOrDefault(key, entry.tag("run_id")).equals(entry.tag("run_id")), entry);
-            Check.PAID_AS_ASKED.require(
-                    asksByKey.get(key).stream().anyMatch(ask -> ask.isMetBy(entry.movement)), entry);
-            Check.APPROVED_FIRST.require(
+            Invariant.PAID_AS_ASKED.require(
+                    requestsByKey.get(key).stream().anyMatch(request -> request.isMetBy(entry.movement)), entry);
+            Invariant.APPROVED_FIRST.require(
                     entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approved.contains(entry.movement.id()), entry);
-            Check.LIMITS_HOLD.require(!entry.isCharge() || entry.minorUnits() <= Node.PER_PAYMENT * 100L, entry);
+            Invariant.LIMITS_HOLD.require(!entry.isCharge() || entry.minorUnits() <= Node.PER_PAYMENT * 100L, entry);
             Stream.of(entry.movement.payer().customer(), String.valueOf(entry.movement.destination()))
                     .filter(party -> entry.isCharge() && sentBeforeRemoval.containsKey(party))
-                    .forEach(party -> Check.AUTHORITY_HOLDS.require(
+                    .forEach(party -> Invariant.AUTHORITY_HOLDS.require(
                             sentBeforeRemoval.get(party).contains(entry.movement.id()), entry));
-            Check.REFUNDS_FIT.require(refunded(entry.movement.id()) <= entry.minorUnits(), entry);
+            Invariant.REFUNDS_FIT.require(refunded(entry.movement.id()) <= entry.minorUnits(), entry);
         }
-        spentByDay(rows).forEach((day, spent) -> Check.LIMITS_HOLD.require(spent <= Node.PER_DAY * 100L, day));
-        rows.forEach((id, row) -> Check.YES_MEANS_YES.require(
+        spentByDay(rows).forEach((day, spent) -> Invariant.LIMITS_HOLD.require(spent <= Node.PER_DAY * 100L, day));
+        rows.forEach((id, row) -> Invariant.YES_MEANS_YES.require(
                 row.status() != PaymentStatus.SUCCEEDED
                         || calledPaid.contains(id)
                         || entriesOf(id).anyMatch(entry -> entry.everPaid),
@@ -128,24 +132,24 @@ final class Auditor {
     }
 
     void checkSettled() {
-        List<String> waiting = stage.ids("""
+        List<String> waiting = env.ids("""
                 select id from payments where status in ('pending', 'awaiting_approval') or next_check_at is not null
                 union select id from runs where outcome in ('pending', 'awaiting_approval', 'paused')
                 union select run_id from idempotency_keys where claimed_until is not null""");
-        Check.EVERYTHING_SETTLES.require(waiting.isEmpty(), waiting);
+        Invariant.EVERYTHING_SETTLES.require(waiting.isEmpty(), waiting);
         Map<String, Row> rows = rows();
-        rows.forEach((id, row) -> Check.BOOKS_AGREE.require(
+        rows.forEach((id, row) -> Invariant.BOOKS_AGREE.require(
                 entriesOf(id).filter(Entry::paid).count() == (row.status() == PaymentStatus.SUCCEEDED ? 1 : 0)
                         && row.refundedMinor() == refunded(id),
                 id));
-        List<String> flagged = stage.ids("select id from payments where flagged = 1");
-        bank.entries.stream()
+        List<String> flagged = env.ids("select id from payments where flagged = 1");
+        books.entries.stream()
                 .filter(entry -> entry.state == ProviderAnswer.Kind.OPEN)
-                .forEach(open -> Check.NOTHING_LEFT_OPEN.require(
-                        flagged.contains(open.movement.id()) || bank.soughtTooEarly.contains(open.movement.id()),
+                .forEach(open -> Invariant.NOTHING_LEFT_OPEN.require(
+                        flagged.contains(open.movement.id()) || books.soughtTooEarly.contains(open.movement.id()),
                         open));
         Map<String, Long> totals = new HashMap<>();
-        stage.disk
+        env.database
                 .jdbc
                 .sql("select * from daily_totals where amount_minor <> 0")
                 .query(total -> {
@@ -153,20 +157,20 @@ final class Auditor {
                             total.getString("caller") + " " + total.getString("utc_day"),
                             total.getLong("amount_minor"));
                 });
-        Check.BOOKS_AGREE.require(totals.equals(spentByDay(rows)), totals);
-        Check.BOOKS_AGREE.require(
-                stage.ids("select run_id from held_references order by 1")
-                        .equals(stage.ids("select run_id from payments"
+        Invariant.BOOKS_AGREE.require(totals.equals(spentByDay(rows)), totals);
+        Invariant.BOOKS_AGREE.require(
+                env.ids("select run_id from held_references order by 1")
+                        .equals(env.ids("select run_id from payments"
                                 + " where status = 'succeeded' and reference is not null order by 1")),
                 "the references");
     }
 
     private Stream<Entry> entriesOf(String paymentId) {
-        return bank.entries.stream().filter(entry -> entry.movement.id().equals(paymentId));
+        return books.entries.stream().filter(entry -> entry.movement.id().equals(paymentId));
     }
 
     private long refunded(String chargeId) {
-        return bank.paid()
+        return books.paid()
                 .filter(entry -> chargeId.equals(entry.tag("refund_of")))
                 .mapToLong(Entry::minorUnits)
                 .sum();
@@ -174,7 +178,7 @@ final class Auditor {
 
     /** A charge counts on the day it was let through, which may be before the day the provider got round to it. */
     private Map<String, Long> spentByDay(Map<String, Row> rows) {
-        return bank.paid()
+        return books.paid()
                 .filter(Entry::isCharge)
                 .collect(groupingBy(
                         entry -> rows.get(entry.movement.id()).caller() + " "
@@ -184,7 +188,7 @@ final class Auditor {
 
     private Map<String, Row> rows() {
         Map<String, Row> rows = new HashMap<>();
-        stage.disk
+        env.database
                 .jdbc
                 .sql("select id, status, caller, counted_on, refunded_minor from payments")
                 .query(row -> {

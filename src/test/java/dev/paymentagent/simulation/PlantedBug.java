@@ -1,0 +1,62 @@
+package dev.paymentagent.simulation;
+
+/** A bug planted in the service's real SQL, in its settings, or in the provider's adapter. */
+enum PlantedBug {
+    NONE(null),
+    ANY_COPY_TAKES_THE_KEY(Invariant.ONCE_PER_KEY, "where idempotency_keys.run_id = excluded.run_id", "where 1 = 1"),
+    ANY_RUN_TAKES_THE_REFERENCE(
+            Invariant.ONCE_PER_REFERENCE, "where held_references.run_id = excluded.run_id", "where 1 = 1"),
+    FAILED_COMMIT_IS_SWALLOWED(Invariant.ROW_FIRST),
+    PAYS_INSIDE_A_TRANSACTION(Invariant.NO_TRANSACTION_DURING_A_CALL),
+    TIMEOUT_READ_AS_FAILURE(Invariant.NO_MEANS_NO),
+    UNPAID_WITHOUT_CANCELLING(Invariant.NO_MEANS_NO),
+    STALLED_ATTEMPT_MAY_STILL_SEND(Invariant.NO_MEANS_NO, "and status = ? and version = ?", "and ? <> '' and ? >= 0"),
+    PROCESSING_READ_AS_PAID(Invariant.YES_MEANS_YES),
+    HOUSEKEEPING_DROPS_KEYS_OF_PAUSES(
+            Invariant.ACCEPTED_KEY_IS_KEPT,
+            "where claimed_until < ?",
+            "where claimed_until < ? or run_id not in (select run_id from payments)"),
+    MINOR_UNITS_CONVERTED_TWICE(Invariant.PAID_AS_ASKED),
+    DESTINATION_DROPPED(Invariant.PAID_AS_ASKED),
+    LIMIT_CHECKED_ONLY_WHILE_DECIDING(Invariant.LIMITS_HOLD, "where daily_totals.", "where 1 = 1 or daily_totals."),
+    REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(
+            Invariant.REFUNDS_FIT, "and refunded_minor + ? <= amount_minor", "and ? > 0"),
+    MODEL_IS_STEERED(Invariant.PAID_AS_ASKED),
+    ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
+            Invariant.AUTHORITY_HOLDS,
+            "select * from payees where 1 = 1 and id = ?",
+            "select id, name, aliases, 'acct_dana' as account from payees where id = ?"),
+    RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
+    APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
+    CRASHED_ATTEMPTS_NEVER_FALL_DUE(
+            Invariant.EVERYTHING_SETTLES,
+            "where next_check_at <= ?",
+            "where attempt_until is null and next_check_at <= ?"),
+    LOST_CHARGES_ARE_NOT_SOUGHT(Invariant.NOTHING_LEFT_OPEN),
+    LIMIT_NEVER_GIVEN_BACK(
+            Invariant.BOOKS_AGREE,
+            "set amount_minor = daily_totals.amount_minor + excluded.amount_minor",
+            "set amount_minor = daily_totals.amount_minor + max(0, excluded.amount_minor)"),
+    MODEL_ANSWERS_RECORDED_WRONGLY(
+            Invariant.RUNS_REPLAY,
+            "select ?, ?, ?, count(*)",
+            "select ?, ?, replace(?, 'USD\\\"}', 'EUR\\\"}'), count(*)");
+
+    final Invariant caughtBy;
+    private final String right;
+    private final String wrong;
+
+    PlantedBug(Invariant caughtBy) {
+        this(caughtBy, "", "");
+    }
+
+    PlantedBug(Invariant caughtBy, String right, String wrong) {
+        this.caughtBy = caughtBy;
+        this.right = right;
+        this.wrong = wrong;
+    }
+
+    String plantIn(String sql) {
+        return right.isEmpty() ? sql : sql.replace(right, wrong);
+    }
+}
