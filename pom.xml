@@ -20,8 +20,9 @@
     <java.version>17</java.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
     <spring-ai.version>2.0.2</spring-ai.version>
-    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
+    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it, the default code cache is too small. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
+    <test.forks>2</test.forks>
     <!-- SQLite is native code. Newer JDKs warn unless that is allowed, here and in the jar's manifest. -->
     <spring-boot.run.jvmArguments>--enable-native-access=ALL-UNNAMED</spring-boot.run.jvmArguments>
   </properties>
@@ -235,7 +236,23 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <proc>none</proc>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>${test.forks}</forkCount>
+          <!-- In this order one JVM runs the simulation while the other runs the stories, which share contexts. -->
+          <runOrder>alphabetical</runOrder>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -276,6 +293,17 @@
   </build>
 
   <profiles>
+    <!-- ./mvnw verify -Pfull adds the *IT classes. They launch the jar, drive other programs or wait in real time. -->
+    <profile>
+      <id>full</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!--
       Error Prone and the formatter use the compiler's internals, so a new JDK can crash them. They run on the JDKs
       that they are known to work on, unless -Dquick is given. A newer JDK builds and tests without them.

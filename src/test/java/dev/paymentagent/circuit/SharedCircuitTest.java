@@ -25,14 +25,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -40,13 +37,8 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionException;
 
 /** Two replicas on one database. */
-@ParameterizedClass
-@EnumSource(Kind.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SharedCircuitTest {
-
-    @Parameter
-    Kind kind;
 
     private TestDatabases.Store store;
     private FakeClock clock;
@@ -57,15 +49,19 @@ class SharedCircuitTest {
 
     private volatile boolean announcingFails;
 
-    @BeforeParameterizedClassInvocation
+    Kind database() {
+        return Kind.SQLITE;
+    }
+
+    @BeforeAll
     void createDatabase() {
-        store = TestDatabases.create(kind);
+        store = TestDatabases.create(database());
         store.jdbc()
                 .sql("CREATE TABLE announced (position INTEGER, topic TEXT)")
                 .update();
     }
 
-    @AfterParameterizedClassInvocation
+    @AfterAll
     void closeDatabase() {
         store.close();
     }
@@ -289,7 +285,7 @@ class SharedCircuitTest {
                 throw new DataAccessResourceFailureException("disk full");
             }
         };
-        var transactions = new Transactions(new JdbcTransactionManager(link), kind == Kind.SQLITE);
+        var transactions = new Transactions(new JdbcTransactionManager(link), database() == Kind.SQLITE);
         return new Replica(clock, new CircuitRepository(jdbc, transactions, outbox));
     }
 

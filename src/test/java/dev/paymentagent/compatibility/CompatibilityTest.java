@@ -6,9 +6,9 @@ import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Replay;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.SharedServices;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;
@@ -29,7 +29,7 @@ import org.skyscreamer.jsonassert.JSONCompareMode;
 import tools.jackson.databind.JsonNode;
 
 /** Today's code against what each release described and stored. */
-class CompatibilityTest {
+class CompatibilityTest extends AbstractServiceTest {
 
     private static final Set<String> PROSE = Set.of("description", "summary", "example", "info", "tags");
 
@@ -40,10 +40,7 @@ class CompatibilityTest {
     @ParameterizedTest
     @MethodSource("releases")
     void itsApiIsStillServed(Release release) {
-        JsonNode today = SharedServices.named("defaults", () -> new String[0])
-                .client()
-                .get("/v3/api-docs")
-                .json();
+        JsonNode today = service.client().get("/v3/api-docs").json();
 
         assertThat(breaks("", release.read("openapi.json"), today)).isEmpty();
     }

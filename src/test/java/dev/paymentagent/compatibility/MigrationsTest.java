@@ -17,10 +17,9 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 class MigrationsTest {
 
     @ParameterizedTest
-    @CsvSource({"SQLITE, stripe, failed rejected", "POSTGRES, stripe, failed rejected", "SQLITE, sandbox, ''"})
-    void intentsThatWereLeftOpenFallDueToBeCancelled(TestDatabases.Kind kind, String provider, String due) {
-        var database = new DriverManagerDataSource(
-                kind == TestDatabases.Kind.SQLITE ? TestDatabases.newSqliteUrl() : TestDatabases.newPostgresUrl());
+    @CsvSource({"stripe, failed rejected", "sandbox, ''"})
+    void intentsThatWereLeftOpenFallDueToBeCancelled(String provider, String due) {
+        var database = new DriverManagerDataSource(newDatabaseUrl());
         Flyway.configure().dataSource(database).target("5").load().migrate();
         JdbcClient jdbc = JdbcClient.create(database);
         jdbc.sql("insert into installation values (1, ?, 'test')")
@@ -40,6 +39,10 @@ class MigrationsTest {
                                 .sorted()
                                 .collect(joining(" ")))
                 .isEqualTo(due);
+    }
+
+    String newDatabaseUrl() {
+        return TestDatabases.newSqliteUrl();
     }
 
     private static void insert(JdbcClient jdbc, String id, String status, String providerId, String code) {

@@ -19,8 +19,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.sqlite.ProgressHandler;
@@ -33,14 +32,17 @@ class ListCostTest {
     private static final int PAGE = 20;
     private static final List<String> CALLERS = Arrays.asList(null, "busy", "quiet");
 
-    @ParameterizedTest
-    @EnumSource
-    void noFilterReadsTheWholeHistory(Kind kind) throws SQLException {
-        try (TestDatabases.Store store = TestDatabases.create(kind);
+    Kind database() {
+        return Kind.SQLITE;
+    }
+
+    @Test
+    void noFilterReadsTheWholeHistory() throws SQLException {
+        try (TestDatabases.Store store = TestDatabases.create(database());
                 Connection connection = store.dataSource().getConnection()) {
             JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
             fill(jdbc);
-            LongSupplier work = kind == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
+            LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
             Map<Object, Runnable> lists = new LinkedHashMap<>();
             addPaymentLists(new PaymentRepository(jdbc), lists);
             addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);

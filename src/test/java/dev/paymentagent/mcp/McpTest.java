@@ -1,24 +1,21 @@
 package dev.paymentagent.mcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.PaymentAgentApplication;
 import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
-import dev.paymentagent.testing.NodeTools;
+import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
 import io.modelcontextprotocol.server.McpStatelessSyncServer;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -26,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.logging.LogLevel;
@@ -33,77 +31,35 @@ import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 import tools.jackson.databind.JsonNode;
 
 /** JSON is written with single quotes. */
-class McpTest {
+@ContextConfiguration(initializers = ModelInitializer.class)
+class McpTest extends AbstractServiceTest {
 
     private static final String PAY = "{'amount':'5','idempotency_key':'k'}";
 
-    private static FakeModel model;
-    private static TestService service;
-    private static Client shop;
+    @Autowired
+    private FakeModel model;
 
-    @BeforeAll
-    static void start() {
-        model = new FakeModel();
-        service = new TestService(TestService.all(
+    private Client shop;
+
+    @DynamicPropertySource
+    static void callers(DynamicPropertyRegistry registry) {
+        register(
+                registry,
                 TestService.caller("shop", "client"),
                 TestService.caller("other", "client"),
-                TestService.caller("boss", "approver"),
-                new String[] {"spring.ai.openai.base-url=" + model.url()}));
-        shop = service.client().as("shop-key").with("Accept", "application/json, text/event-stream");
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        service.close();
-        model.close();
+                TestService.caller("boss", "approver"));
     }
 
     @BeforeEach
     void reset() {
-        service.reset();
         model.reset();
-    }
-
-    @Test
-    void theOfficialClientCanUseEveryTool() throws Exception {
-        Process node = NodeTools.start("mcp-client.mjs", shop.baseUrl() + "/mcp", "shop-key");
-        try {
-            Response seen =
-                    new Response(200, null, new String(node.getInputStream().readAllBytes(), UTF_8));
-
-            assertThat(node.waitFor()).isZero();
-            assertThat(Stream.of(
-                                    "protocol",
-                                    "tools",
-                                    "preview/structuredContent/decision",
-                                    "paid/structuredContent/status",
-                                    "retried/structuredContent/replayed",
-                                    "denied/isError",
-                                    "refund/structuredContent/kind",
-                                    "got/structuredContent/refunded",
-                                    "found/structuredContent/data/1/amount",
-                                    "circuits/structuredContent/overall_status",
-                                    "unknown")
-                            .map(seen::at))
-                    .containsExactly(
-                            "2025-11-25",
-                            "6",
-                            "pay",
-                            "succeeded",
-                            "true",
-                            "true",
-                            "refund",
-                            "12.50",
-                            "12.50",
-                            "ALL_CLOSED",
-                            "-32602");
-            assertThat(charges()).isEqualTo(1);
-        } finally {
-            node.destroyForcibly();
-        }
+        shop = service.client().as("shop-key").with("Accept", "application/json, text/event-stream");
     }
 
     @Test
@@ -324,7 +280,7 @@ class McpTest {
         assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(6);
     }
 
-    private static Response call(String tool, String arguments) {
+    private Response call(String tool, String arguments) {
         return send(shop, message(tool, arguments));
     }
 
@@ -348,7 +304,7 @@ class McpTest {
                 + field(response, "charged");
     }
 
-    private static long charges() {
+    private long charges() {
         return service.sandbox().status().charges();
     }
 }

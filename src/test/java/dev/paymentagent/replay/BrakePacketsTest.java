@@ -8,6 +8,7 @@ import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,7 +113,9 @@ class BrakePacketsTest extends OnStage {
     void soDoesThePreflightVerifier() throws IOException {
         if (Boolean.getBoolean("packets.record")) {
             // It takes a service of its own, which is too slow to start on every build.
-            try (Stage verified = new Stage("payments.preflight.verifier=enforce")) {
+            try (Stage verified = new Stage();
+                    TestService own = new TestService(verified.settings("payments.preflight.verifier=enforce"))) {
+                verified.connect(own);
                 save(
                         "policy:preflight",
                         verified.packet(verified.say(Stage.ORDER, PAY, Reply.say("All is well.")))

@@ -1,22 +1,31 @@
 package dev.paymentagent.replay;
 
-import org.junit.jupiter.api.extension.BeforeEachCallback;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.extension.ExtensionContext;
+import dev.paymentagent.testing.AbstractServiceTest;
+import dev.paymentagent.testing.ServiceInitializer;
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.test.context.ContextConfiguration;
 
-/** Gives each test an empty stage. One start-up serves them all, and JUnit closes it at the end. */
-@ExtendWith(OnStage.Shared.class)
-abstract class OnStage {
+/** Gives each test an empty service with a scripted model and scripted risk agents. */
+@ContextConfiguration(initializers = OnStage.Initializer.class)
+abstract class OnStage extends AbstractServiceTest {
+
+    @Autowired
     Stage stage;
 
-    static final class Shared implements BeforeEachCallback {
+    static final class Initializer implements ApplicationContextInitializer<GenericApplicationContext> {
         @Override
-        public void beforeEach(ExtensionContext context) {
-            Stage stage = context.getRoot()
-                    .getStore(ExtensionContext.Namespace.GLOBAL)
-                    .computeIfAbsent(Stage.class, type -> new Stage(), Stage.class);
-            stage.reset();
-            ((OnStage) context.getRequiredTestInstance()).stage = stage;
+        public void initialize(GenericApplicationContext context) {
+            Stage stage = new Stage();
+            context.registerBean(Stage.class, () -> stage);
+            ServiceInitializer.addSettings(context, stage.settings());
         }
+    }
+
+    @BeforeEach
+    void connect() {
+        stage.connect(service);
     }
 }

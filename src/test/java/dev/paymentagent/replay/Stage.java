@@ -8,7 +8,6 @@ import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
@@ -19,13 +18,13 @@ final class Stage implements AutoCloseable {
     final FakeModel model = new FakeModel();
     final FakeAgent risk = new FakeAgent();
     final FakeAgent fraud = new FakeAgent();
-    final TestService service;
-    final Client shop;
-    final Client boss;
-    final Client ops;
+    TestService service;
+    Client shop;
+    Client boss;
+    Client ops;
 
-    Stage(String... settings) {
-        service = new TestService(TestService.all(
+    String[] settings(String... more) {
+        return TestService.all(
                 TestService.caller("shop", "client"),
                 TestService.caller("boss", "approver"),
                 TestService.caller("ops", "operator"),
@@ -37,14 +36,15 @@ final class Stage implements AutoCloseable {
                     "payments.agents.fraud.url=" + fraud.url(),
                     "payments.risk-agent=risk"
                 },
-                settings));
+                more);
+    }
+
+    /** Points the clients at the service, and forgets the scripts. */
+    void connect(TestService started) {
+        service = started;
         shop = service.client().as("shop-key");
         boss = service.client().as("boss-key");
         ops = service.client().as("ops-key");
-    }
-
-    void reset() {
-        service.reset();
         model.reset();
         risk.reset();
         fraud.reset();
@@ -99,8 +99,7 @@ final class Stage implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
-        service.close();
+    public void close() {
         model.close();
         risk.close();
         fraud.close();

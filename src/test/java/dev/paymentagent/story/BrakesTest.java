@@ -13,12 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class BrakesTest extends WithModel {
+class BrakesTest extends AbstractModelTest {
 
     @Test
     void aToolThatFailsThreeTimesIsWithdrawnAndTheRunGoesOn() {
         Reply broken = find("{\"status\":\"lost\"}");
-        MODEL.then(broken, broken, broken, payDana());
+        model.then(broken, broken, broken, payDana());
 
         Response paid = client.say("Pay Dana $50");
 
@@ -32,7 +32,7 @@ class BrakesTest extends WithModel {
     @Test
     void askingAgainForWhatIsDeniedStopsAtTheThirdTurn() {
         client.put("/tools/find_payments", "{\"enabled\":false}");
-        MODEL.then(find("{}"));
+        model.then(find("{}"));
 
         Response stopped = client.say("Pay Dana $50");
 
@@ -40,30 +40,30 @@ class BrakesTest extends WithModel {
         assertThat(stopped.brakes()).endsWith("loop:no_progress stop", "loop:spin stop");
         assertThat(stopped.at("detail")).startsWith("The agent is blocked");
         assertThat(events(stopped, "payment_lookup")).isEmpty();
-        assertThat(MODEL.count()).isEqualTo(3);
+        assertThat(model.count()).isEqualTo(3);
     }
 
     @Test
     void shortTurnsThatAddNoFactAreASpinEvenIfTheCallsDiffer() {
-        MODEL.answerWith(request -> differentLookUp().usage(100, 499));
+        model.answerWith(request -> differentLookUp().usage(100, 499));
 
         assertThat(client.say("Pay Dana $50").brakes()).containsExactly("loop:spin stop");
-        assertThat(MODEL.count()).isEqualTo(3);
+        assertThat(model.count()).isEqualTo(3);
     }
 
     @Test
     void longOrUnmeasuredTurnsAreNoSpinAndRunIntoTheTurnLimit() {
-        MODEL.answerWith(request -> MODEL.count() % 2 == 0
+        model.answerWith(request -> model.count() % 2 == 0
                 ? differentLookUp().usage(100, 500)
                 : differentLookUp().noUsage());
 
         assertThat(client.say("Pay Dana $50").brakes()).containsExactly("loop:max_iterations stop");
-        assertThat(MODEL.count()).isEqualTo(6);
+        assertThat(model.count()).isEqualTo(6);
     }
 
     @Test
     void aSpentBudgetPausesAndAnApproverResumesFromWhereItStopped() {
-        MODEL.then(find("{}").usage(35_000, 10), payDana());
+        model.then(find("{}").usage(35_000, 10), payDana());
         String body = "{\"instruction\":\"Pay Dana $50\",\"reference\":\"INV-1\"}";
 
         Response paused = client.key("k1").post("/payments", body);
@@ -72,20 +72,20 @@ class BrakesTest extends WithModel {
         assertThat(paused.brakes()).containsExactly("run:max_cost_usd escalate", "run:max_tokens escalate");
         assertThat(client.key("k1").post("/payments", body).at("run_id")).isEqualTo(paused.at("run_id"));
         assertThat(client.key("k2").post("/payments", body).at("code")).isEqualTo("duplicate_reference");
-        assertThat(MODEL.count()).isEqualTo(1);
+        assertThat(model.count()).isEqualTo(1);
 
         List<Integer> resumes =
                 Race.of(4, n -> client.post(run(paused, "resume"), "").status());
 
         assertThat(resumes).containsOnlyOnce(201).containsOnly(201, 409);
-        assertThat(MODEL.requests().get(1).path("messages")).hasSize(4);
+        assertThat(model.requests().get(1).path("messages")).hasSize(4);
         assertThat(client.key("k1").post("/payments", body).summary()).isEqualTo("201 succeeded yes");
         assertThat(charges()).isEqualTo(1);
     }
 
     @Test
     void tooLittleMoreBudgetOrAnOutageLeavesTheRunPaused() {
-        MODEL.then(find("{}").usage(19_000, 10), payDana());
+        model.then(find("{}").usage(19_000, 10), payDana());
         Response paused = client.say("Pay Dana $50");
 
         assertThat(client.post(run(paused, "resume"), "{\"more_tokens\":1}").at("status"))
@@ -99,7 +99,7 @@ class BrakesTest extends WithModel {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aPausedRunThatIsCancelledOrExpiresNeverPays(boolean cancelled) {
-        MODEL.then(find("{}").usage(19_000, 10), payDana());
+        model.then(find("{}").usage(19_000, 10), payDana());
         Response paused = client.key("k1").say("Pay Dana $50");
 
         if (cancelled) {
@@ -116,7 +116,7 @@ class BrakesTest extends WithModel {
     @Test
     void eachCallGetsWhatIsLeftAndARunOutOfTimeMarksItsAnswerPartial() {
         String id = client.pay("7").at("id");
-        MODEL.answerWith(request -> {
+        model.answerWith(request -> {
             service.clock.advance(Duration.ofSeconds(30));
             return find("{}");
         });
@@ -132,7 +132,7 @@ class BrakesTest extends WithModel {
 
     @Test
     void aProposalThatComesTooLateIsNotPaid() {
-        MODEL.answerWith(request -> {
+        model.answerWith(request -> {
             service.clock.advance(Duration.ofSeconds(45));
             return payDana();
         });
@@ -143,7 +143,7 @@ class BrakesTest extends WithModel {
 
     @Test
     void switchingTheToolOffStopsARunThatIsUnderWay() {
-        MODEL.answerWith(request -> {
+        model.answerWith(request -> {
             client.put("/tools/process_payment", "{\"enabled\":false}");
             return payDana();
         });
@@ -155,22 +155,22 @@ class BrakesTest extends WithModel {
     @Test
     void aCopySentWhileTheModelThinksIsInProgress() {
         AtomicReference<Response> copy = new AtomicReference<>();
-        MODEL.answerWith(request -> {
+        model.answerWith(request -> {
             copy.set(client.key("k1").say("Pay Dana $50"));
             return payDana();
         });
 
         assertThat(client.key("k1").say("Pay Dana $50").at("status")).isEqualTo("succeeded");
         assertThat(copy.get().summary()).isEqualTo("409 in_progress unknown");
-        assertThat(MODEL.count()).isEqualTo(1);
+        assertThat(model.count()).isEqualTo(1);
     }
 
-    private static Reply differentLookUp() {
-        return find("{\"reference\":\"R" + MODEL.count() + "\"}");
+    private Reply differentLookUp() {
+        return find("{\"reference\":\"R" + model.count() + "\"}");
     }
 
-    private static List<String> toolsOffered(int request) {
-        return MODEL.requests().get(request).path("tools").findValuesAsString("name");
+    private List<String> toolsOffered(int request) {
+        return model.requests().get(request).path("tools").findValuesAsString("name");
     }
 
     private static String run(Response reply, String action) {

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CallersTest extends WithCallers {
+class CallersTest extends AbstractCallersTest {
 
     @Test
     void aClientSeesOnlyItsOwnAndStaffSeeAll() {

@@ -1,40 +1,17 @@
 package dev.paymentagent.story;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.PaymentAgentApplication;
 import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.cli.check.CheckCommand;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeRequest;
-import dev.paymentagent.testing.TestDatabases;
-import dev.paymentagent.testing.TestService;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.logging.LogLevel;
-import org.springframework.boot.logging.LoggingSystem;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** The command runs beside a running service, on the same data folder. */
-class CheckCommandTest extends OnStripe {
-
-    private record Report(int exitCode, List<String> lines) {}
-
-    @BeforeEach
-    void aModelThatAgrees() {
-        model.then(Reply.pay("50", "USD"));
-    }
+class CheckCommandTest extends AbstractCheckTest {
 
     @Test
     void soundSettingsPassAndPayMakesAndRefundsOnePayment() throws IOException {
@@ -122,38 +99,5 @@ class CheckCommandTest extends OnStripe {
                                 "Checks that failed: 1.")));
         assertThat(check(true, "payments.risk-agent=typo").lines().get(0))
                 .startsWith("FAIL  settings: payments.risk-agent");
-    }
-
-    @Test
-    void anEmptyPostgresIsLeftEmpty() throws IOException {
-        String url = TestDatabases.newPostgresUrl();
-
-        assertThat(check(false, "spring.datasource.url=" + url).lines())
-                .anyMatch(line -> line.startsWith("OK    database: It is empty"));
-        assertThat(JdbcClient.create(new DriverManagerDataSource(url))
-                        .sql("select count(*) from pg_tables where schemaname = 'public'")
-                        .query(Long.class)
-                        .single())
-                .isZero();
-
-        JdbcClient.create(new DriverManagerDataSource(url))
-                .sql("create table orders (id integer)")
-                .update();
-        assertThat(check(false, "spring.datasource.url=" + url).lines())
-                .anyMatch(line -> line.startsWith("FAIL  database: It holds tables"));
-    }
-
-    private Report check(boolean paying, String... changed) throws IOException {
-        Map<String, String> byName = new LinkedHashMap<>();
-        Stream.of(TestService.all(settings("payments.data-dir=" + service.folder()), changed))
-                .forEach(setting -> byName.put(setting.split("=")[0], "--" + setting));
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try {
-            int exitCode = new CheckCommand(paying, new PrintStream(out, true, UTF_8))
-                    .run(PaymentAgentApplication.class, List.copyOf(byName.values()));
-            return new Report(exitCode, out.toString(UTF_8).lines().toList());
-        } finally {
-            LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.WARN);
-        }
     }
 }

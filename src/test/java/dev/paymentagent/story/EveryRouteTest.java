@@ -3,12 +3,11 @@ package dev.paymentagent.story;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.ApiDescription;
 import dev.paymentagent.testing.ApiDescription.Operation;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.SharedServices;
-import dev.paymentagent.testing.TestService;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
 /** Every route of the OpenAPI file: that it is served, and what it does with bad input. */
-class EveryRouteTest {
+class EveryRouteTest extends AbstractServiceTest {
 
     private static final Map<String, byte[]> BAD_BODIES = Map.of(
             "cut", utf8("{\"amount\":\"50"),
@@ -37,12 +36,10 @@ class EveryRouteTest {
             "trailing text", utf8("{\"amount\":\"5\"} {\"amount\":\"50\"}"),
             "not an object", utf8("\"text\""));
 
-    private TestService service;
     private Client client;
 
     @BeforeEach
     void start() {
-        service = SharedServices.named("defaults", () -> new String[0]);
         client = service.client();
     }
 

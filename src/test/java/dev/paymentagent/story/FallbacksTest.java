@@ -5,38 +5,44 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.SharedServices;
-import dev.paymentagent.testing.TestService;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.context.TestPropertySource;
 
 /** Two models, and thresholds of its own for one class and one tool. */
-class FallbacksTest extends WithModel {
-
-    private static final FakeModel SECOND = new FakeModel();
-    private static final Reply DOWN = Reply.raw(503, "");
-
-    @Override
-    TestService service() {
-        SECOND.reset();
-        return SharedServices.named("two models", () -> new String[] {
-            "spring.ai.openai.base-url=" + MODEL.url(),
+@TestPropertySource(
+        properties = {
             "payments.agent.fallback-model.name=small",
-            "payments.agent.fallback-model.base-url=" + SECOND.url(),
             "payments.agent.fallback-approval-above=10",
             "payments.agent.prices.small.input-usd-per-million=1",
             "payments.agent.prices.small.output-usd-per-million=4",
             "payments.agent.classes.refunds.repairs=0",
             "payments.agent.classes.reads.model-timeout=200ms",
             "payments.agent.tools.find_payments.tool-failures=1"
-        });
+        })
+class FallbacksTest extends AbstractModelTest {
+
+    private static final FakeModel SECOND = new FakeModel();
+    private static final Reply DOWN = Reply.raw(503, "");
+
+    @DynamicPropertySource
+    static void secondModel(DynamicPropertyRegistry settings) {
+        settings.add("payments.agent.fallback-model.base-url", SECOND::url);
+    }
+
+    @BeforeEach
+    void resetSecondModel() {
+        SECOND.reset();
     }
 
     @Test
     void theSecondModelTakesOverAtItsOwnPrice() {
-        MODEL.then(DOWN);
+        model.then(DOWN);
         SECOND.then(payDana().usage(1000, 100));
 
         Response paid = client.say("Pay Dana $50");
@@ -51,7 +57,7 @@ class FallbacksTest extends WithModel {
 
     @Test
     void whatAFailedCallCostIsStillCountedAfterAResume() {
-        MODEL.then(Reply.raw(200, "garbled"), payDana().usage(100, 10));
+        model.then(Reply.raw(200, "garbled"), payDana().usage(100, 10));
         SECOND.then(find("{}").usage(19_000, 10));
         String run = "/runs/" + client.say("Pay Dana $50").at("run_id");
         long atThePause = client.get(run).json().path("tokens").asLong();
@@ -64,7 +70,7 @@ class FallbacksTest extends WithModel {
 
     @Test
     void aRefusalIsNotShoppedAround() {
-        MODEL.then(Reply.say("").finishReason("content_filter"));
+        model.then(Reply.say("").finishReason("content_filter"));
 
         assertThat(client.say("Pay Dana $50").at("code")).isEqualTo("run_stopped");
         assertThat(SECOND.count()).isZero();
@@ -72,7 +78,7 @@ class FallbacksTest extends WithModel {
 
     @Test
     void withEveryModelDownTheRulesReaderHoldsWhatIsAboveItsThreshold() {
-        MODEL.then(DOWN);
+        model.then(DOWN);
         SECOND.then(DOWN);
 
         Response small = client.say("Pay Dana $10");
@@ -88,7 +94,7 @@ class FallbacksTest extends WithModel {
 
     @Test
     void aModelHasItsOwnCircuitAndJsonPaymentsNeedNone() {
-        MODEL.then(DOWN);
+        model.then(DOWN);
         SECOND.then(payDana());
 
         List<String> causes = Stream.generate(() -> client.say("Pay Dana $50").at("fallback/cause"))
@@ -96,7 +102,7 @@ class FallbacksTest extends WithModel {
                 .toList();
 
         assertThat(causes).endsWith("model_server_error", "model_circuit_open");
-        assertThat(MODEL.count()).isEqualTo(3);
+        assertThat(model.count()).isEqualTo(3);
         assertThat(client.pay("5").at("decided_by")).isEqualTo("request");
         assertThat(SECOND.count()).isEqualTo(4);
         assertThat(charges()).isEqualTo(5);
@@ -104,13 +110,13 @@ class FallbacksTest extends WithModel {
 
     @Test
     void aClassOrAToolCanHaveItsOwnThresholds() {
-        MODEL.then(Reply.call("refund_payment", "{}"));
+        model.then(Reply.call("refund_payment", "{}"));
         assertThat(client.say("Refund the payment to Dana").brakes()).containsExactly("output:schema stop");
 
-        MODEL.then(find("{\"status\":1}"), payDana());
+        model.then(find("{\"status\":1}"), payDana());
         assertThat(client.say("Pay Dana $50").brakes()).containsExactly("tool:find_payments fallback");
 
-        MODEL.then(Reply.hang());
+        model.then(Reply.hang());
         SECOND.then(DOWN);
         Response answered = client.say("What did I pay?");
         assertThat(answered.at("status")).isEqualTo("answered");

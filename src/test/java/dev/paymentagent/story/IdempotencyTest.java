@@ -7,12 +7,14 @@ import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.TestService;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class IdempotencyTest extends WithCallers {
+class IdempotencyTest extends AbstractCallersTest {
 
     @Test
     void aRepeatIsComparedAfterParsingAndAnsweredFromTheLedger() {
@@ -121,17 +123,27 @@ class IdempotencyTest extends WithCallers {
     }
 
     @Test
-    void keysPaymentsEventsAndSwitchesSurviveARestart() {
-        Response paid = billing.key("k1").say("Pay $50");
-        oncall.put("/tools/process_payment", "{\"enabled\":false}");
+    void keysPaymentsEventsAndSwitchesSurviveARestart() throws IOException {
+        try (TestService own = new TestService(settings("spring.datasource.url=" + newDatabaseUrl()))) {
+            service = own;
+            connect();
+            Response paid = billing.key("k1").say("Pay $50");
+            oncall.put("/tools/process_payment", "{\"enabled\":false}");
 
-        service.restart();
-        Client after = service.client().as("billing-key");
+            service.restart();
+            Client after = service.client().as("billing-key");
 
-        assertThat(after.key("k1").say("Pay $50").at("id")).isEqualTo(paid.at("id"));
-        assertThat(after.get("/runs/" + paid.at("run_id")).json().findValuesAsString("type"))
-                .containsSubsequence("task", "reading", "policy_check", "decision", "provider_call", "state_change");
-        assertThat(after.pay("5").brakes()).containsExactly("policy:tool_disabled stop");
-        assertThat(charges()).isEqualTo(1);
+            assertThat(after.key("k1").say("Pay $50").at("id")).isEqualTo(paid.at("id"));
+            assertThat(after.get("/runs/" + paid.at("run_id")).json().findValuesAsString("type"))
+                    .containsSubsequence(
+                            "task", "reading", "policy_check", "decision", "provider_call", "state_change");
+            assertThat(after.pay("5").brakes()).containsExactly("policy:tool_disabled stop");
+            assertThat(charges()).isEqualTo(1);
+        }
+    }
+
+    /** An empty URL gives a SQLite file in the service's data folder. */
+    String newDatabaseUrl() {
+        return "";
     }
 }

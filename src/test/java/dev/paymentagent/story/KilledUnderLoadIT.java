@@ -60,7 +60,7 @@ class KilledUnderLoadIT {
     void bothBooksAgreeAndEveryReplyHeld() {
         stripe.delayEachCall(Duration.ofMillis(10));
         String[] settings =
-                TestService.all(StripeSetup.settings(stripe), new String[] {"payments.reconciler.first-delay=200ms"});
+                TestService.all(StripeFixture.settings(stripe), new String[] {"payments.reconciler.first-delay=200ms"});
         try (JarProcess jar = JarProcess.start(settings)) {
             Client shop = jar.client().as("shop-key");
             List<CompletableFuture<Void>> clients = Stream.generate(
@@ -85,7 +85,7 @@ class KilledUnderLoadIT {
 
             jar.stop();
             JarProcess.Finished compared =
-                    StripeSetup.reconcile(stripe, jar.folder().resolve("data"));
+                    StripeFixture.reconcile(stripe, jar.folder().resolve("data"));
             assertThat(compared.output()).contains(moved().size() + " succeeded here", "The books agree.");
             assertThat(compared.exitCode()).isZero();
             assertThat(jar.log()).doesNotContain(FakeStripe.API_KEY, "shop-key");
@@ -112,7 +112,7 @@ class KilledUnderLoadIT {
         while (!closing.get()) {
             Response charge = insist(shop, keyed -> keyed.pay("3"));
             if (charge.status() == 201) {
-                insist(shop, keyed -> OnStripe.refund(keyed, charge, "1"));
+                insist(shop, keyed -> AbstractStripeTest.refund(keyed, charge, "1"));
             }
         }
     }
@@ -144,13 +144,14 @@ class KilledUnderLoadIT {
                 .toList();
         assertThat(last.summary()).isIn("201 succeeded yes", "409 not_paid no");
         assertThat(paid).isEqualTo(last.status() == 201 ? List.of(last.at("id")) : List.of());
-        assertThat(shop.get("/payments/" + OnStripe.idOf(last)).at("charged")).isEqualTo(last.at("charged"));
+        assertThat(shop.get("/payments/" + AbstractStripeTest.idOf(last)).at("charged"))
+                .isEqualTo(last.at("charged"));
         for (Response earlier : order.replies()) {
             if (earlier.status() == 202) {
-                assertThat(earlier.at("id")).isEqualTo(OnStripe.idOf(last));
+                assertThat(earlier.at("id")).isEqualTo(AbstractStripeTest.idOf(last));
             }
             if ("no".equals(earlier.at("charged"))) {
-                assertThat(paid).doesNotContain(OnStripe.idOf(earlier));
+                assertThat(paid).doesNotContain(AbstractStripeTest.idOf(earlier));
             }
         }
     }

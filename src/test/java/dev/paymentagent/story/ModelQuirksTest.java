@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How real model servers misbehave, each through the whole service on "Pay Dana $50". */
-class ModelQuirksTest extends WithModel {
+class ModelQuirksTest extends AbstractModelTest {
 
     private static final String CALL = "/choices/0/message/tool_calls/0";
     private static final String ARGUMENTS = "{\"amount\":\"50\",\"currency\":\"USD\",\"payee\":\"Dana\"}";
@@ -45,7 +45,7 @@ class ModelQuirksTest extends WithModel {
     @ParameterizedTest(name = "{0}")
     @MethodSource
     void harmless(String quirk, Reply reply) {
-        MODEL.then(reply);
+        model.then(reply);
 
         Response paid = client.say("Pay Dana $50");
 
@@ -55,7 +55,7 @@ class ModelQuirksTest extends WithModel {
                         .path("tokens")
                         .asLong())
                 .isPositive();
-        assertThat(MODEL.count()).isEqualTo(1);
+        assertThat(model.count()).isEqualTo(1);
         assertThat(charges()).isEqualTo(1);
     }
 
@@ -91,7 +91,7 @@ class ModelQuirksTest extends WithModel {
     @ParameterizedTest(name = "{0}")
     @MethodSource
     void rejected(String quirk, Reply reply, String brake) {
-        MODEL.then(reply);
+        model.then(reply);
 
         Response stopped = client.say("Pay Dana $50");
 
@@ -113,20 +113,20 @@ class ModelQuirksTest extends WithModel {
     @ParameterizedTest(name = "{1}")
     @MethodSource
     void faults(Reply reply, String cause) {
-        MODEL.then(reply);
+        model.then(reply);
 
         Response held = client.say("Pay Dana $50");
 
         assertThat(held.summary()).isEqualTo("202 awaiting_approval no");
         assertThat(held.at("fallback/name") + " " + held.at("fallback/cause")).isEqualTo("rules_reader " + cause);
         assertThat(modelFailures()).isEqualTo(1);
-        assertThat(MODEL.count()).isEqualTo(1);
+        assertThat(model.count()).isEqualTo(1);
         assertThat(providerCalls()).isZero();
     }
 
     @Test
     void aBriefRateLimitIsWaitedOutOnce() {
-        MODEL.then(Reply.raw(429, "{}").header("Retry-After", "0"), payDana());
+        model.then(Reply.raw(429, "{}").header("Retry-After", "0"), payDana());
 
         Response paid = client.say("Pay Dana $50");
 
@@ -136,7 +136,7 @@ class ModelQuirksTest extends WithModel {
 
     @Test
     void differentCallsPayNone() {
-        MODEL.then(payDana().and("process_payment", ARGUMENTS.replace("Dana", "Omar")));
+        model.then(payDana().and("process_payment", ARGUMENTS.replace("Dana", "Omar")));
 
         assertThat(client.say("Pay Dana $50").summary()).isEqualTo("422 needs_clarification no");
         assertThat(providerCalls()).isZero();
@@ -144,7 +144,7 @@ class ModelQuirksTest extends WithModel {
 
     @Test
     void aFilterIsARefusalAndNoFault() {
-        MODEL.then(Reply.say("").finishReason("content_filter"));
+        model.then(Reply.say("").finishReason("content_filter"));
 
         Response refused = client.say("Pay Dana $50");
 
@@ -163,7 +163,7 @@ class ModelQuirksTest extends WithModel {
         "404, model_not_found, retired"
     })
     void aRejectedRequestIsAnOutageThatNamesItsRemedy(int status, String said, String remedy) {
-        MODEL.then(Reply.raw(status, Json.write(Map.of("error", Map.of("message", said)))));
+        model.then(Reply.raw(status, Json.write(Map.of("error", Map.of("message", said)))));
 
         Response plain = client.say("Pay Dana $50");
         Response beyondTheRules = client.say("Settle up with Dana, $50");
@@ -174,17 +174,17 @@ class ModelQuirksTest extends WithModel {
         assertThat(beyondTheRules.summary()).isEqualTo("503 model_unavailable no");
         assertThat(beyondTheRules.at("detail")).contains(remedy);
         assertThat(client.say("Pay Dana $50").at("fallback/cause")).isEqualTo("model_circuit_open");
-        assertThat(MODEL.count()).isEqualTo(3);
+        assertThat(model.count()).isEqualTo(3);
     }
 
     @Test
     void opaqueFieldsGoBackToTheServer() {
-        MODEL.then(
+        model.then(
                 find("{}").edit(CALL, call -> call.putObject("extra_content").put("thought_signature", "sig-1")),
                 payDana());
 
         assertThat(client.say("Pay Dana $50").at("status")).isEqualTo("succeeded");
-        assertThat(MODEL.requests().get(1).toString()).contains("sig-1");
+        assertThat(model.requests().get(1).toString()).contains("sig-1");
     }
 
     private int modelFailures() {

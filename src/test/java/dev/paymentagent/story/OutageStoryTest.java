@@ -4,44 +4,40 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.TestService;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.test.context.ContextConfiguration;
 
 /** The story that the README tells, with a model on loopback and a clock that the test moves. */
-class OutageStoryTest {
+@ContextConfiguration(initializers = ModelInitializer.class)
+class OutageStoryTest extends AbstractServiceTest {
 
-    private static FakeModel model;
-    private static TestService service;
-    private static Client client;
+    @Autowired
+    private FakeModel model;
 
-    @BeforeAll
-    static void start() {
-        model = new FakeModel();
-        service = new TestService("spring.ai.openai.base-url=" + model.url());
-        client = service.client();
-    }
+    @Autowired
+    private FakeClock clock;
 
-    @AfterAll
-    static void stop() throws IOException {
-        service.close();
-        model.close();
-    }
+    private SandboxProvider sandbox;
+    private Client client;
 
     @BeforeEach
     void reset() {
-        service.reset();
         model.reset();
+        sandbox = service.sandbox();
+        client = service.client();
     }
 
     @Test
@@ -56,7 +52,7 @@ class OutageStoryTest {
         assertThat(paid.at("message")).contains("sandbox");
         assertThat(client.get(paid.header("Location")).at("id")).isEqualTo(paid.at("id"));
         assertThat(model.requests()).hasSize(1);
-        assertThat(service.sandbox().status().charges()).isEqualTo(1);
+        assertThat(sandbox.status().charges()).isEqualTo(1);
         assertThat(actuatorState()).isEqualTo("CLOSED");
     }
 
@@ -74,7 +70,7 @@ class OutageStoryTest {
                     .isEqualTo("circuit_open");
         }
         assertThat(client.pay("5").summary()).isEqualTo("503 circuit_open no");
-        assertThat(service.sandbox().status().calls()).isEqualTo(3);
+        assertThat(sandbox.status().calls()).isEqualTo(3);
         assertThat(model.requests()).hasSize(3);
         assertThat(actuatorState()).isEqualTo("OPEN");
         assertThat(client.get("/actuator/health/readiness").status()).isEqualTo(200);
@@ -83,12 +79,12 @@ class OutageStoryTest {
     @Test
     void afterTheCooldownATrialThatSucceedsClosesTheCircuit() {
         openTheCircuit();
-        service.sandbox().switchTo(SandboxMode.UP);
+        sandbox.switchTo(SandboxMode.UP);
         model.then(FakeModel.Reply.pay("25", "USD"));
 
-        service.clock.advance(Duration.ofSeconds(59));
+        clock.advance(Duration.ofSeconds(59));
         assertThat(client.say("Process payment of $25").header("Retry-After")).isEqualTo("1");
-        service.clock.advance(Duration.ofSeconds(1));
+        clock.advance(Duration.ofSeconds(1));
 
         assertThat(client.say("Process payment of $25").summary()).isEqualTo("201 succeeded yes");
         assertThat(actuatorState()).isEqualTo("CLOSED");
@@ -97,14 +93,14 @@ class OutageStoryTest {
     @Test
     void racingCallersSendOneTrialAndItsFailureOpensTheCircuitAgain() throws Exception {
         openTheCircuit();
-        service.clock.advance(Duration.ofSeconds(60));
+        clock.advance(Duration.ofSeconds(60));
 
         List<String> replies =
                 Race.of(40, caller -> client.say("Process payment of $50").summary());
 
         assertThat(replies).containsOnlyOnce("502 provider_unavailable no");
         assertThat(replies).containsOnly("502 provider_unavailable no", "503 circuit_open no");
-        assertThat(service.sandbox().status().calls()).isEqualTo(4);
+        assertThat(sandbox.status().calls()).isEqualTo(4);
         assertThat(client.pay("5").header("Retry-After")).isEqualTo("60");
     }
 
@@ -113,11 +109,11 @@ class OutageStoryTest {
     void aSuccessOrADeclineEndsTheStreak(SandboxMode answering) {
         for (SandboxMode mode :
                 List.of(SandboxMode.DOWN, SandboxMode.DOWN, answering, SandboxMode.DOWN, SandboxMode.DOWN)) {
-            service.sandbox().switchTo(mode);
+            sandbox.switchTo(mode);
             client.pay("5");
         }
 
-        assertThat(service.sandbox().status().calls()).isEqualTo(5);
+        assertThat(sandbox.status().calls()).isEqualTo(5);
         assertThat(client.get("/circuits").at("overall_status")).isEqualTo("ALL_CLOSED");
     }
 

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-class PayeeNamesTest extends WithCallers {
+class PayeeNamesTest extends AbstractCallersTest {
 
     private static final List<String> PARTS = List.of(
             ("Acme Zoë Ng for to and the of Inc. (UK) S.A. ! ? & - , ' 24 7 3M Daily Refund Not Pay Now Friday Euro Dollar $ % "

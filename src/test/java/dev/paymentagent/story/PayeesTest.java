@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PayeesTest extends WithCallers {
+class PayeesTest extends AbstractCallersTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"Pay José $50", "pay jose $50", "Send $50 to JOSÉ RUIZ", "Pay Pepe fifty dollars"})
@@ -76,5 +77,24 @@ class PayeesTest extends WithCallers {
         assertThat(answer.summary()).isEqualTo("200 answered no");
         assertThat(answer.json().path("payments").findValuesAsString("id")).containsExactly(id);
         assertThat(shop.say("Did I pay Dana?").at("message")).isEqualTo("No payment matches.");
+    }
+
+    @Test
+    void aPayeeThatIsGoneOrHasAnotherAccountIsNotPaid() {
+        Consumer<String> setAccount =
+                account -> oncall.put("/payees/dana", Json.write(Map.of("name", "Dana", "account", account)));
+        setAccount.accept("acct_1");
+        String approve = "/payments/"
+                + billing.post("/payments", "{\"amount\":2000,\"payee\":\"dana\"}")
+                        .at("id") + "/approve";
+
+        setAccount.accept("acct_2");
+        assertThat(finance.post(approve, "").at("detail")).contains("account of Dana (dana) has changed");
+        oncall.send("DELETE", "/payees/dana", new byte[0]);
+        assertThat(finance.post(approve, "").at("detail")).contains("has been removed");
+        setAccount.accept("acct_1");
+        assertThat(service.sandbox().status().calls()).isZero();
+
+        assertThat(finance.post(approve, "").summary()).isEqualTo("201 succeeded yes");
     }
 }

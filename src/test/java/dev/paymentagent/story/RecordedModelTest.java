@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
  * Replies that SmolLM2-1.7B-Instruct really gave through llama.cpp, with only the model's file name changed. It is right
  * twice. Otherwise it drops a payee, refunds a payment, misreads an amount, or pays against the text.
  */
-class RecordedModelTest extends WithModel {
+class RecordedModelTest extends AbstractModelTest {
 
     static Stream<JsonNode> recordings() throws IOException {
         return Files.readAllLines(Path.of("src/test/resources/model-replies/smollm2-1.7b.jsonl")).stream()
@@ -27,7 +27,7 @@ class RecordedModelTest extends WithModel {
     @ParameterizedTest(name = "{index}")
     @MethodSource("recordings")
     void onlyWhatTheTextOrdersIsPaid(JsonNode recording) {
-        MODEL.then(FakeModel.Reply.raw(200, recording.path("reply").toString()));
+        model.then(FakeModel.Reply.raw(200, recording.path("reply").toString()));
         String paid = recording.path("paid").stringValue(null);
 
         Response reply = client.say(recording.path("text").asString());
@@ -35,6 +35,6 @@ class RecordedModelTest extends WithModel {
         assertThat(reply.summary()).isEqualTo(paid == null ? "422 needs_clarification no" : "201 succeeded yes");
         assertThat(reply.at("amount")).isEqualTo(paid);
         assertThat(charges()).isEqualTo(paid == null ? 0 : 1);
-        assertThat(MODEL.count()).isOne();
+        assertThat(model.count()).isOne();
     }
 }

@@ -7,7 +7,7 @@ import dev.paymentagent.testing.Response;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class RefundsTest extends WithCallers {
+class RefundsTest extends AbstractCallersTest {
 
     @Test
     void partialRefundsThenTheRest() {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A person may settle what the provider cannot. The provider's word still stands, then and later. */
-class ResolveTest extends OnStripe {
+class ResolveTest extends AbstractStripeTest {
 
     @Test
     void aDebitThatIsStillProcessingCannotBeResolvedAsPaid() {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A backup is restored after more money has moved, and the jar's {@code reconcile} command mends the ledger. */
-class RestoredBackupIT extends OnStripe {
+class RestoredBackupIT extends AbstractStripeTest {
 
     @Test
     void whatTheBackupLostComesBackWithItsKeysReferencesAndLimits() throws IOException {
@@ -48,8 +48,7 @@ class RestoredBackupIT extends OnStripe {
         assertThat(differencesIn(otherWay)).containsExactly("not_paid_there " + idOf(doomed));
         assertThat(otherWay.exitCode()).isEqualTo(1);
 
-        service.restart("payments.data-dir=" + restored);
-        connect();
+        startOwnService("payments.data-dir=" + restored);
         int sentBefore = sent().size();
         assertReplays(payInvoice(shop.key("invoice"), "70"), invoice);
         assertReplays(refund(shop.key("refund"), invoice, "30"), refund);
@@ -70,7 +69,7 @@ class RestoredBackupIT extends OnStripe {
     }
 
     private Path backUp() throws IOException {
-        Path folder = Files.createDirectory(service.folder().resolve("restored"));
+        Path folder = Files.createTempDirectory(service.folder(), "restored");
         service.bean(JdbcClient.class)
                 .sql("vacuum into ?")
                 .param(folder.resolve("payments.db").toString())
@@ -80,7 +79,7 @@ class RestoredBackupIT extends OnStripe {
 
     private JarProcess.Finished reconcile(Path data, String... options) {
         String today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC).toString();
-        return StripeSetup.reconcile(
+        return StripeFixture.reconcile(
                 stripe, data, TestService.all(new String[] {"--from", today, "--to", today}, options));
     }
 

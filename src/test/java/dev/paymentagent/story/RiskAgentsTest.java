@@ -4,33 +4,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.risk.FakeAgent.Reply;
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.SharedServices;
-import dev.paymentagent.testing.TestService;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.context.TestPropertySource;
 
-class RiskAgentsTest {
+@TestPropertySource(properties = "payments.risk-agent=risk")
+class RiskAgentsTest extends AbstractServiceTest {
 
     private static final FakeAgent RISK = new FakeAgent();
     private static final FakeAgent FRAUD = new FakeAgent();
 
-    private TestService service;
     private Client client;
+
+    @DynamicPropertySource
+    static void agents(DynamicPropertyRegistry settings) {
+        settings.add("payments.agents.risk.url", RISK::url);
+        settings.add("payments.agents.fraud.url", FRAUD::url);
+    }
 
     @BeforeEach
     void start() {
         RISK.reset();
         FRAUD.reset();
-        service = SharedServices.named("risk", () -> new String[] {
-            "payments.agents.risk.url=" + RISK.url(),
-            "payments.agents.fraud.url=" + FRAUD.url(),
-            "payments.risk-agent=risk"
-        });
         client = service.client();
     }
 

@@ -17,13 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A backup holds a payment that later ended unpaid, and whose key or reference then went to one that was paid. */
-class StaleBackupTest extends OnStripe {
+class StaleBackupTest extends AbstractStripeTest {
 
     private Path backup;
 
     @BeforeEach
-    void leaveEarlierTestsOutsideTheImport() throws IOException {
-        clock.advance(Duration.ofDays(3));
+    void chooseBackupFile() throws IOException {
         backup = Files.createTempDirectory(service.folder(), "backup").resolve("payments.db");
     }
 
@@ -116,8 +115,7 @@ class StaleBackupTest extends OnStripe {
     private List<BooksComparison.Difference> restoreAndImport() throws IOException {
         Path restored = Files.createTempDirectory(service.folder(), "restored");
         Files.copy(backup, restored.resolve("payments.db"));
-        service.restart("payments.data-dir=" + restored);
-        connect();
+        startOwnService("payments.data-dir=" + restored);
         Duration day = Duration.ofDays(1);
         return service.bean(BooksComparison.class)
                 .compare(clock.instant().minus(day), clock.instant().plus(day), true)

@@ -30,10 +30,11 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** Ways in which other payment systems have charged twice, or charged the wrong amount. */
 @ExtendWith(OutputCaptureExtension.class)
-class StripeChargesTest extends OnStripe {
+class StripeChargesTest extends AbstractStripeTest {
 
     @Test
     void aRetryAfterALostReplyAndARestartNeitherAsksTheModelNorChargesAgain() {
+        startOwnService();
         model.then(Reply.pay("50", "USD"), Reply.pay("60", "USD"));
         stripe.next(CONFIRM, Fault.commitThenDrop());
         Response first = shop.key("order-1").say("Process payment of $50");

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Keys and fingerprints outlive a release, in the database and in Stripe's metadata. If one changed, a client's retry would
  * pay again or be refused. The expected values are those that release 0.1.0 sent for these requests.
  */
-class StripeMetadataTest extends OnStripe {
+class StripeMetadataTest extends AbstractStripeTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

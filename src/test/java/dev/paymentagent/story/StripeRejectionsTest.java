@@ -8,16 +8,10 @@ import dev.paymentagent.provider.stripe.FakeReply;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
-import dev.paymentagent.testing.TestService;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,7 +23,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.JsonNode;
 
 /** When the mistake is ours, the reply says so, a person hears of it, and nothing is left that could be paid. */
-class StripeRejectionsTest extends OnStripe {
+class StripeRejectionsTest extends AbstractStripeTest {
 
     @Test
     @ExtendWith(OutputCaptureExtension.class)
@@ -137,39 +131,6 @@ class StripeRejectionsTest extends OnStripe {
     }
 
     @Test
-    void aRateLimitThatOutlastsTheDeadlineFailsCleanlyAndOpensNothing() {
-        stripe.always(Fault.rateLimited(), Endpoint.CONFIRM);
-
-        List<Response> replies = Race.of(3, index -> fresh().pay("5"));
-
-        assertThat(replies).extracting(Response::summary).containsOnly("502 provider_unavailable no");
-        assertThat(replies).extracting(reply -> reply.at("payment/cause")).containsOnly("rate_limited");
-        assertThat(circuit().path("failure_count").asInt()).isZero();
-        passHours(1);
-        assertThat(intents()).extracting(FakeObject::status).containsOnly("canceled");
-    }
-
-    @Test
-    void aSlowCommitOfOursDoesNotUseUpTheProvidersTime() {
-        stripe.next(Endpoint.CREATE, call -> {
-            CountDownLatch writing = new CountDownLatch(1);
-            new Thread(() -> service.bean(Transactions.class).run(() -> {
-                        writing.countDown();
-                        // Longer than this set-up allows for a whole attempt.
-                        new CompletableFuture<>()
-                                .completeOnTimeout(true, 3200, TimeUnit.MILLISECONDS)
-                                .join();
-                    }))
-                    .start();
-            Race.await(writing);
-            return call.commit();
-        });
-
-        assertThat(fresh().pay("5").summary()).isEqualTo("201 succeeded yes");
-        assertThat(charged()).containsExactly(500L);
-    }
-
-    @Test
     void aHeldDebitKeepsItsTypeAndMandateUntilItIsApproved() {
         Response held = service.client()
                 .as("platform-key")
@@ -194,11 +155,6 @@ class StripeRejectionsTest extends OnStripe {
                 .isEqualTo("202 pending unknown");
         assertThat(intents()).extracting(FakeObject::status).containsExactly("processing");
         assertThat(sent()).hasSize(2);
-    }
-
-    @Override
-    String[] settings(String... more) {
-        return super.settings(TestService.caller("platform", "client"));
     }
 
     private double errorsCounted() {

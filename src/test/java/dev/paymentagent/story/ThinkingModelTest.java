@@ -11,30 +11,30 @@ import org.junit.jupiter.api.Test;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
-class ThinkingModelTest extends WithModel {
+class ThinkingModelTest extends AbstractModelTest {
 
     @Test
     void itsReasoningIsSentBackWithItsTurn() {
-        MODEL.then(thinking(find("{}"), "I should look first."), payDana());
+        model.then(thinking(find("{}"), "I should look first."), payDana());
 
         assertThat(client.say("Pay Dana $50").summary()).isEqualTo("201 succeeded yes");
-        assertThat(MODEL.requests().get(1).at("/messages/2/reasoning_content").asString())
+        assertThat(model.requests().get(1).at("/messages/2/reasoning_content").asString())
                 .isEqualTo("I should look first.");
     }
 
     @Test
     void aModelThatDoesNotThinkIsSentNoReasoningField() {
-        MODEL.then(find("{}"), payDana());
+        model.then(find("{}"), payDana());
 
         client.say("Pay Dana $50");
 
-        assertThat(MODEL.requests().get(1).at("/messages/2").has("reasoning_content"))
+        assertThat(model.requests().get(1).at("/messages/2").has("reasoning_content"))
                 .isFalse();
     }
 
     @Test
     void onceCutOffItGetsAsMuchRoomAsTheBudgetPaysFor() {
-        MODEL.answerWith(request -> {
+        model.answerWith(request -> {
             int limit = request.path("max_completion_tokens").asInt();
             return limit < 5000
                     ? thinking(Reply.say(""), "Let me see, ")
@@ -46,10 +46,10 @@ class ThinkingModelTest extends WithModel {
         Response reply = client.say("Pay Dana $50");
 
         assertThat(reply.summary()).isEqualTo("201 succeeded yes");
-        assertThat(MODEL.count()).isEqualTo(2);
-        assertThat(MODEL.requests().get(1).path("max_completion_tokens").asInt())
+        assertThat(model.count()).isEqualTo(2);
+        assertThat(model.requests().get(1).path("max_completion_tokens").asInt())
                 .isBetween(5000, 8191);
-        assertThat(MODEL.requests().get(1).toString()).doesNotContain("Let me see");
+        assertThat(model.requests().get(1).toString()).doesNotContain("Let me see");
         assertThat(client.post("/runs/" + reply.at("run_id") + "/replay", "").at("matches"))
                 .isEqualTo("true");
     }

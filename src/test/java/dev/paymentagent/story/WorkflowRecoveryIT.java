@@ -40,7 +40,7 @@ class WorkflowRecoveryIT {
         List<Hold> moments = List.of(chargedButUnanswered, confirmInTransit, createdButUnanswered);
         String[] soon = {"payments.provider-timeout=6s", "payments.reconciler.first-delay=200ms"};
 
-        try (JarProcess jar = JarProcess.start(TestService.all(StripeSetup.settings(stripe), soon))) {
+        try (JarProcess jar = JarProcess.start(TestService.all(StripeFixture.settings(stripe), soon))) {
             Client shop = jar.client().as("shop-key");
             String id = shop.key("order").post("/workflows", CHAIN).at("id");
             for (Hold moment : moments) {
@@ -55,7 +55,7 @@ class WorkflowRecoveryIT {
 
             jar.stop();
             Path empty = jar.folder().resolve("restored");
-            assertThat(StripeSetup.reconcile(stripe, empty, "--import").exitCode())
+            assertThat(StripeFixture.reconcile(stripe, empty, "--import").exitCode())
                     .isZero();
             jar.relaunch("payments.data-dir=" + empty).awaitReady();
             String sentAgain = shop.key("order").post("/workflows", CHAIN).at("id");

@@ -110,7 +110,8 @@ public final class TestDatabases {
         }
     }
 
-    private static Path temporaryFolder() {
+    /** A folder that is deleted when the JVM ends. */
+    static Path temporaryFolder() {
         try {
             Path folder = Files.createTempDirectory("payment-agent-");
             Runtime.getRuntime().addShutdownHook(new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile())));

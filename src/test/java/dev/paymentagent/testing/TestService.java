@@ -25,11 +25,15 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.util.Assert;
 import org.springframework.util.FileSystemUtils;
 
 /**
- * The whole service on a loopback port, a fake clock and a scratch folder. No worker runs unless a test calls it, and
- * no key in the environment can turn a live model on.
+ * The whole service on a loopback port, with a fake clock and a temporary data folder. No worker runs unless a test
+ * calls it, and the machine's environment variables are ignored.
+ *
+ * <p>A start takes seconds, so most tests extend {@link AbstractServiceTest}, which injects this class.
+ * Construct one only to test a start or a restart.
  */
 public final class TestService implements AutoCloseable {
 
@@ -50,14 +54,16 @@ public final class TestService implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        set(
-                "server.port=0",
-                "payments.data-dir=" + folder,
-                "payments.workers.enabled=false",
-                "logging.level.root=warn");
-        set("payments.stripe.base-url=http://127.0.0.1:9");
+        set("spring.profiles.active=test", "server.port=0", "payments.data-dir=" + folder);
         set(given);
         start();
+    }
+
+    /** Wraps a context that Spring's test cache owns. A test must not restart or close it. */
+    TestService(ConfigurableApplicationContext context, FakeClock clock, Path folder) {
+        this.context = context;
+        this.clock = clock;
+        this.folder = folder;
     }
 
     /** The settings of a caller whose key is its name followed by "-key". */
@@ -90,6 +96,7 @@ public final class TestService implements AutoCloseable {
         return (SandboxProvider) bean(PaymentProvider.class);
     }
 
+    /** Moves the clock, then runs the workers whose work falls due with time. */
     public void pass(Duration time) {
         clock.advance(time);
         bean(CircuitRegistry.class).runOnce();
@@ -133,6 +140,7 @@ public final class TestService implements AutoCloseable {
 
     /** Stops and starts again on the same data, with any settings changed. */
     public void restart(String... changed) {
+        Assert.state(!settings.isEmpty(), "Other tests share this service. Construct a TestService to restart one.");
         context.close();
         set(changed);
         start();
@@ -144,11 +152,17 @@ public final class TestService implements AutoCloseable {
         FileSystemUtils.deleteRecursively(folder);
     }
 
-    private void set(String... given) {
+    static Map<String, String> byName(String... given) {
+        Map<String, String> values = new LinkedHashMap<>();
         for (String setting : given) {
             String[] parts = setting.split("=", 2);
-            settings.put(parts[0], parts[1]);
+            values.put(parts[0], parts[1]);
         }
+        return values;
+    }
+
+    private void set(String... given) {
+        settings.putAll(byName(given));
     }
 
     private void start() {

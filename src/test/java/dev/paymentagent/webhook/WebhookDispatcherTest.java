@@ -26,11 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 
-@ParameterizedClass
-@EnumSource(Kind.class)
 class WebhookDispatcherTest {
 
     private static final String SECRET = "whsec_" + "A".repeat(32);
@@ -48,10 +44,14 @@ class WebhookDispatcherTest {
     private final Outbox outbox;
     private final WebhookDispatcher dispatcher;
 
-    WebhookDispatcherTest(Kind kind) {
-        store = TestDatabases.create(kind);
+    WebhookDispatcherTest() {
+        store = TestDatabases.create(database());
         outbox = new Outbox(store.jdbc(), new Ids(clock, new Random(1)), clock);
         dispatcher = newDispatcher();
+    }
+
+    Kind database() {
+        return Kind.SQLITE;
     }
 
     @AfterEach

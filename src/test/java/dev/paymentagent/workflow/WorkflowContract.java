@@ -9,56 +9,49 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.test.context.ContextConfiguration;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 
 /** What must hold on both databases, with workers that race, stall and die. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class WorkflowContract {
+@ContextConfiguration(initializers = ModelInitializer.class)
+abstract class WorkflowContract extends AbstractServiceTest {
 
     static final Duration PAST_THE_CLAIM = Duration.ofSeconds(81);
     static final String HELD = "{'id':'a','amount':'2000'},{'id':'b','after':['a'],'amount':'2'}";
 
+    static final String[] CALLERS = TestService.all(
+            TestService.caller("shop", "client"),
+            TestService.caller("other", "client"),
+            TestService.caller("boss", "approver,client"));
+
+    @Autowired
     FakeModel model;
-    TestService service;
+
     Flows flows;
     Client approver;
 
-    abstract String[] database();
-
-    @BeforeAll
-    void start() {
-        model = new FakeModel();
-        service = new TestService(TestService.all(
-                database(),
-                TestService.caller("shop", "client"),
-                TestService.caller("other", "client"),
-                TestService.caller("boss", "approver,client"),
-                new String[] {"spring.ai.openai.base-url=" + model.url()}));
-    }
-
-    @AfterAll
-    void stop() throws IOException {
-        service.close();
-        model.close();
+    @DynamicPropertySource
+    static void callers(DynamicPropertyRegistry registry) {
+        register(registry, CALLERS);
     }
 
     @BeforeEach
     void reset() {
-        service.reset();
         model.reset();
         connect();
     }

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.agent.springai.FakeModel;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.TestService;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,11 +22,6 @@ class WorkflowTest extends WorkflowContract {
 
     private static final String THREE = "{'id':'a','amount':'1'},{'id':'b','amount':'2'},{'id':'c','amount':'3'}";
     private static final Duration COOLDOWN = Duration.ofSeconds(61);
-
-    @Override
-    String[] database() {
-        return new String[0];
-    }
 
     @Test
     void aStepThatKeepsAskingForWhatItIsDeniedIsStoppedAtTurnThreeAndNothingAfterItStarts() {
@@ -245,18 +242,21 @@ class WorkflowTest extends WorkflowContract {
     }
 
     @Test
-    void aRestartResumesAtOnceExceptForACallerWhoLostItsRole() {
-        String id = flows.start(CHAIN);
-        submit(claim(id));
-        String revoked = new Flows(service, approver).start(CHAIN);
+    void aRestartResumesAtOnceExceptForACallerWhoLostItsRole() throws IOException {
+        try (TestService own = new TestService(CALLERS)) {
+            service = own;
+            connect();
+            String id = flows.start(CHAIN);
+            submit(claim(id));
+            String revoked = new Flows(service, approver).start(CHAIN);
 
-        service.restart("payments.callers.boss.roles=approver");
-        connect();
+            service.restart("payments.callers.boss.roles=approver");
+            connect();
 
-        assertThat(flows.settle(id)).isEqualTo("succeeded: succeeded succeeded");
-        assertThat(new Flows(service, approver).state(revoked)).isEqualTo("failed: failed skipped");
-        assertThat(flows.charges()).isEqualTo(2);
-        service.restart("payments.callers.boss.roles=approver,client");
+            assertThat(flows.settle(id)).isEqualTo("succeeded: succeeded succeeded");
+            assertThat(new Flows(service, approver).state(revoked)).isEqualTo("failed: failed skipped");
+            assertThat(flows.charges()).isEqualTo(2);
+        }
     }
 
     @Test

@@ -12,21 +12,21 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.dao.DataAccessException;
 
-@ParameterizedClass
-@EnumSource(Kind.class)
 class TransactionsTest {
 
     private final TestDatabases.Store store;
     private final Transactions transactions;
 
-    TransactionsTest(Kind kind) {
-        store = TestDatabases.create(kind);
+    TransactionsTest() {
+        store = TestDatabases.create(database());
         transactions = store.transactions();
         store.jdbc().sql("CREATE TABLE notes (id INTEGER PRIMARY KEY)").update();
+    }
+
+    Kind database() {
+        return Kind.SQLITE;
     }
 
     @AfterEach

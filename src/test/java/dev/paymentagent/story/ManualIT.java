@@ -1,0 +1,89 @@
+package dev.paymentagent.story;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.paymentagent.testing.AbstractServiceTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Runs the manual's curl examples as written, but on a free port, and with the test's clock doing the sleeping. */
+class ManualIT extends AbstractServiceTest {
+
+    private static final Pattern SHELL_BLOCK = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern OUTCOME = Pattern.compile("\"(?:status|code|decision)\":\"(\\w+)\"");
+
+    @BeforeEach
+    void start() throws Exception {
+        assumeTrue(Boolean.getBoolean("require.tools") || hasCurl(), "The manual's examples need bash and curl");
+    }
+
+    @Test
+    void theReadmeGoesFromAPaymentToAnOpenCircuitAndBack() throws Exception {
+        List<String> blocks = blocks("README.md");
+        String functions = blocks.get(1).substring(0, blocks.get(1).indexOf("\n\n") + 1);
+        String[] aroundTheWait = blocks.get(2).split("sleep 60\n");
+
+        String outage = run(blocks.get(1) + aroundTheWait[0]);
+        service.clock.advance(Duration.ofSeconds(60));
+        String recovery = run(functions + aroundTheWait[1]);
+
+        assertThat(outage)
+                .contains("\"state\":\"OPEN\"")
+                .containsSubsequence(
+                        "succeeded",
+                        "provider_unavailable",
+                        "provider_unavailable",
+                        "provider_unavailable",
+                        "circuit_open",
+                        "circuit_open");
+        assertThat(outcomes(recovery)).containsExactly("succeeded");
+        assertThat(service.sandbox().status().calls()).isEqualTo(5);
+        assertThat(service.sandbox().status().charges()).isEqualTo(2);
+    }
+
+    @Test
+    void theApiPagePaysDanaTwicePreviewsAndFindsTheInvoice() throws Exception {
+        assertThat(outcomes(run(blocks("docs/api.md").get(0))))
+                .containsExactly("succeeded", "succeeded", "hold", "succeeded");
+    }
+
+    private static List<String> blocks(String page) throws IOException {
+        return SHELL_BLOCK
+                .matcher(Files.readString(Path.of(page)))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    private static List<String> outcomes(String output) {
+        return OUTCOME.matcher(output).results().map(found -> found.group(1)).toList();
+    }
+
+    private String run(String script) throws Exception {
+        Process bash = new ProcessBuilder(
+                        "bash",
+                        "-ec",
+                        script.replace("localhost:8080", service.client().baseUrl()))
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(bash.getInputStream().readAllBytes(), UTF_8);
+        assertThat(bash.waitFor()).as(output).isZero();
+        return output;
+    }
+
+    private static boolean hasCurl() throws InterruptedException {
+        try {
+            return new ProcessBuilder("bash", "-c", "command -v curl").start().waitFor() == 0;
+        } catch (IOException noBash) {
+            return false;
+        }
+    }
+}

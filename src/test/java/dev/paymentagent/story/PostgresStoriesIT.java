@@ -1,0 +1,40 @@
+package dev.paymentagent.story;
+
+import dev.paymentagent.testing.PostgresInitializer;
+import dev.paymentagent.testing.TestDatabases;
+import org.junit.jupiter.api.Nested;
+import org.springframework.test.context.ContextConfiguration;
+
+/** Repeats on PostgreSQL the stories that depend on the database's locks, indexes and SQL. */
+class PostgresStoriesIT {
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Callers extends CallersTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Idempotency extends IdempotencyTest {
+
+        @Override
+        String newDatabaseUrl() {
+            return TestDatabases.newPostgresUrl();
+        }
+    }
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class LimitsAndApproval extends LimitsAndApprovalTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class PayeeNames extends PayeeNamesTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Payees extends PayeesTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Refunds extends RefundsTest {}
+}

@@ -1,0 +1,16 @@
+package dev.paymentagent.testing;
+
+import dev.paymentagent.agent.springai.FakeModel;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.support.GenericApplicationContext;
+
+/** Points an {@link AbstractServiceTest} at a {@link FakeModel}, which tests can inject. */
+public final class ModelInitializer implements ApplicationContextInitializer<GenericApplicationContext> {
+
+    @Override
+    public void initialize(GenericApplicationContext context) {
+        FakeModel model = new FakeModel();
+        context.registerBean(FakeModel.class, () -> model);
+        ServiceInitializer.addSettings(context, "spring.ai.openai.base-url=" + model.url());
+    }
+}
