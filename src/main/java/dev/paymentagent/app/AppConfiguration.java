@@ -12,7 +12,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(LoadSettings.class)
+@EnableConfigurationProperties({AppSettings.class, LoadSettings.class})
 class AppConfiguration {
 
     @Bean

@@ -43,7 +43,7 @@ class KnownSettings implements BeanFactoryPostProcessor {
             "agent.(prompt|fallback-approval-above|token-limit-field)",
             "agent.prices.*.(input|output)-usd-per-million",
             "agent.fallback-model.(name|base-url|api-key|token-limit-field|reasoning-effort)",
-            "workflows.(max-cost-usd|max-tokens|max-pause)",
+            "workflows.(max-cost-usd|max-tokens|max-pause|concurrency)",
             "events.(url|secret)");
     private static final Pattern KNOWN =
             Pattern.compile(NAMES.replace("-", "").replace(".", "/").replace("*", "[^/]+"));

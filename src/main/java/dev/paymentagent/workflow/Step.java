@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One payment of a workflow.
  *
- * @param parsed already redacted; null once the workflow's text is past retention
- * @param message why it ended, where no payment says so
+ * @param parsed the redacted request. It is null once the workflow is older than the retention
+ * @param message why the step ended, if it has no payment to explain that
+ * @param skippedBecause the id of the step whose failure skipped this one
  */
 record Step(
         String id,
@@ -31,17 +32,25 @@ record Step(
         return new Step(id, after, parsed, Status.WAITING, null, null, null);
     }
 
-    Step as(Status next, @Nullable String run, @Nullable String why) {
-        return new Step(id, after, parsed, next, run, why, null);
+    Step with(Status next, @Nullable String run) {
+        return new Step(id, after, parsed, next, run, null, null);
     }
 
-    Step skipped(@Nullable String cause, String why) {
-        return new Step(id, after, parsed, Status.SKIPPED, null, why, cause);
+    Step failed(@Nullable String run, @Nullable String why) {
+        return new Step(id, after, parsed, Status.FAILED, run, why, null);
     }
 
-    /** Whether it has yet to commit a payment or a pause. If so, it has certainly moved no money. */
+    Step skipped(@Nullable String failedStep, String why) {
+        return new Step(id, after, parsed, Status.SKIPPED, null, why, failedStep);
+    }
+
+    /** True until a run is committed for the step, or the step ends. An uncommitted step has moved no money. */
     boolean uncommitted() {
         return !ended() && runId == null;
+    }
+
+    boolean succeeded() {
+        return status == Status.SUCCEEDED;
     }
 
     boolean ended() {

@@ -3,12 +3,8 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.ledger.LedgerSettings;
-import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.processing.PaymentResult;
-import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
@@ -17,118 +13,101 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /**
- * Lets one worker at a time start a workflow's next step. A claim runs out, so no workflow is stranded, and the commit
- * of a payment checks it, so a worker that has lost its claim cannot pay.
+ * Lets one worker at a time run a workflow's next step. A claim expires, so a dead worker cannot block a workflow. The
+ * transaction that stores a payment checks the claim, so a worker that has lost it cannot pay.
  */
 @Component
 class StepClaimService {
 
-    private static final Duration COMMIT_MARGIN = Duration.ofSeconds(15);
-    private static final Duration UNSTATED_WAIT = Duration.ofSeconds(30);
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
 
     record Claim(String token, Workflow workflow, Step step) {}
 
     private final Transactions transactions;
     private final WorkflowRepository workflows;
-    private final StepRepository steps;
-    private final WorkflowEventRepository history;
+    private final WorkflowStateMachine stateMachine;
     private final StepOutcomeTracker outcomes;
-    private final StepCompletion completion;
-    private final PolicyRegistry policies;
-    private final LedgerSettings settings;
     private final Ids ids;
     private final Clock clock;
 
     StepClaimService(
             Transactions transactions,
             WorkflowRepository workflows,
-            StepRepository steps,
-            WorkflowEventRepository history,
+            WorkflowStateMachine stateMachine,
             StepOutcomeTracker outcomes,
-            StepCompletion completion,
-            PolicyRegistry policies,
-            LedgerSettings settings,
             Ids ids,
-            Clock clock,
-            Database database) {
+            Clock clock) {
         this.transactions = transactions;
         this.workflows = workflows;
-        this.steps = steps;
-        this.history = history;
+        this.stateMachine = stateMachine;
         this.outcomes = outcomes;
-        this.completion = completion;
-        this.policies = policies;
-        this.settings = settings;
         this.ids = ids;
         this.clock = clock;
-        // Only one process has a SQLite database, so any claim in it is a dead one's.
-        if (database.sqlite()) {
-            transactions.run(() -> workflows.dropClaims(clock.instant()));
-        }
     }
 
-    Optional<Claim> take(String workflowId) {
+    /** Claims the workflow for {@code lease}, if it is due and has a step that is ready. */
+    Optional<Claim> take(String workflowId, Duration lease) {
         return transactions.write(() -> {
-            Workflow workflow = outcomes.collect(workflowId);
+            Workflow workflow = outcomes.lockAndRefresh(workflowId);
             Instant now = clock.instant();
             if (workflow.dueAt() == null || workflow.dueAt().isAfter(now)) {
                 return Optional.empty();
             }
-            Step next = new StepGraph(steps.of(workflowId)).nextReady().orElse(null);
+            Step next = workflow.steps().nextReady().orElse(null);
             if (next == null) {
                 workflows.release(workflowId, null, null);
                 return Optional.empty();
             }
             Claim claim = new Claim(ids.next("claim"), workflow, next);
-            Duration lease =
-                    policies.longestRun().plus(settings.providerTimeout()).plus(COMMIT_MARGIN);
             workflows.claim(workflowId, claim.token(), now.plus(lease));
             if (next.status() == Step.Status.WAITING) {
-                steps.save(workflowId, next.as(Step.Status.RUNNING, null, null));
-                history.addAbout(workflowId, "step_started", next);
+                stateMachine.start(workflow, next);
             }
             return Optional.of(claim);
         });
     }
 
-    /** Inside the cashier's commit: ties the run to its step, so that no crash can part them. False if the claim is lost. */
-    boolean commit(Claim claim, String runId) {
-        String workflowId = claim.workflow().id();
-        boolean held = claim.token().equals(workflows.lock(workflowId).claim());
+    /** Attaches the run to its step, inside the transaction that stores the run. Returns false if the claim is lost. */
+    boolean attachRun(Claim claim, String runId) {
+        boolean held =
+                claim.token().equals(workflows.lock(claim.workflow().id()).claim());
         if (held) {
-            steps.save(workflowId, claim.step().as(Step.Status.RUNNING, runId, null));
+            stateMachine.attachRun(claim.workflow(), claim.step(), runId);
         }
         return held;
     }
 
-    /** Records the reply and gives the claim up. A worker that has lost its claim records nothing. */
-    void finish(Claim claim, PaymentResult reply) {
+    /** Records the result and releases the claim. If the claim is lost, the result is ignored. */
+    void finish(Claim claim, PaymentResult result) {
         String workflowId = claim.workflow().id();
         transactions.run(() -> {
             Workflow workflow = workflows.lock(workflowId);
-            Step step = new StepGraph(steps.of(workflowId)).step(claim.step().id());
+            Step step = workflow.steps().step(claim.step().id());
             if (claim.token().equals(workflow.claim()) && step.uncommitted()) {
-                recordUncommitted(workflow, step, reply);
+                recordUncommitted(workflow, step, result);
             }
-            if (claim.token().equals(outcomes.collect(workflowId).claim())) {
+            if (claim.token().equals(outcomes.lockAndRefresh(workflowId).claim())) {
                 workflows.release(workflowId, clock.instant(), null);
             }
         });
     }
 
-    private void recordUncommitted(Workflow workflow, Step step, PaymentResult reply) {
-        Duration wait = requireNonNullElse(reply.retryAfter(), UNSTATED_WAIT);
-        if (reply.payment() != null || (reply.replayed() && reply.runId() != null)) {
-            // The key was known, as it is after a restore from the provider's books.
-            steps.save(workflow.id(), step.as(Step.Status.RUNNING, reply.runId(), null));
-        } else if (reply.code() == ErrorCode.IN_PROGRESS || reply.code() == ErrorCode.OVERLOADED) {
-            workflows.release(workflow.id(), clock.instant().plus(wait), workflow.pausedSince());
-        } else if (reply.code() == ErrorCode.CIRCUIT_OPEN || reply.code() == ErrorCode.MODEL_UNAVAILABLE) {
-            outcomes.pause(workflow, step, requireNonNull(reply.runId()), wait);
+    private void recordUncommitted(Workflow workflow, Step step, PaymentResult result) {
+        if (result instanceof PaymentResult.AboutPayment || (result.replayed() && result.runId() != null)) {
+            // The step's key was already known. This happens when a restore has imported its payment.
+            stateMachine.attachRun(workflow, step, result.runId());
+        } else if (result instanceof PaymentResult.Problem problem) {
+            Duration wait = requireNonNullElse(problem.error().retryAfter(), DEFAULT_WAIT);
+            switch (problem.error().code()) {
+                case IN_PROGRESS, OVERLOADED ->
+                    workflows.release(workflow.id(), clock.instant().plus(wait), workflow.pausedSince());
+                case CIRCUIT_OPEN, MODEL_UNAVAILABLE ->
+                    stateMachine.pause(workflow, step, requireNonNull(problem.runId()), wait);
+                default -> stateMachine.fail(workflow, step, problem.runId(), problem.message());
+            }
         } else {
-            String message =
-                    reply.code() == null ? "The step was a question, not a payment. No money moved." : reply.message();
-            completion.fail(workflow, step, reply.runId(), message);
+            stateMachine.fail(
+                    workflow, step, result.runId(), "The step was a question, not a payment. No money moved.");
         }
     }
 }

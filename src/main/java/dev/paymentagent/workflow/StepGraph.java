@@ -1,6 +1,7 @@
 package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.BrakeTrip;
@@ -14,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The dependencies between steps. */
+/** The steps of a workflow, and the dependencies between them. */
 final class StepGraph {
 
     private static final String BRAKE = "workflow:dag";
@@ -29,36 +30,52 @@ final class StepGraph {
         }
     }
 
-    /** Each step after all that it depends on. Refuses cycles and unknown dependencies, by name. */
+    /** In the order in which they were sent. */
+    List<Step> all() {
+        return List.copyOf(steps.values());
+    }
+
+    Step step(String id) {
+        return requireNonNull(steps.get(id));
+    }
+
+    /** Puts each step after those that it depends on. Throws if there is a cycle or an unknown dependency. */
     List<Step> inOrder() {
         Map<String, Step> ordered = new LinkedHashMap<>();
         steps.values().forEach(step -> visit(step, new ArrayList<>(), ordered));
         return List.copyOf(ordered.values());
     }
 
+    /** A step that a dead worker had started goes before the waiting ones. */
     Optional<Step> nextReady() {
         return steps.values().stream()
                 .filter(step -> step.uncommitted()
-                        && step.after().stream().allMatch(id -> step(id).status() == Step.Status.SUCCEEDED))
-                // One that a dead worker had started goes first.
+                        && step.after().stream().map(this::step).allMatch(Step::succeeded))
                 .min(Comparator.comparing(step -> step.status() == Step.Status.WAITING));
     }
 
     /** The waiting steps that depend on this one, directly or not. */
     List<Step> waitingOn(Step failed) {
-        Set<String> halted = new HashSet<>(Set.of(failed.id()));
-        List<Step> downstream = new ArrayList<>();
+        Set<String> blocked = new HashSet<>(Set.of(failed.id()));
+        List<Step> dependants = new ArrayList<>();
         for (Step step : inOrder()) {
-            if (step.status() == Step.Status.WAITING && step.after().stream().anyMatch(halted::contains)) {
-                halted.add(step.id());
-                downstream.add(step);
+            if (step.status() == Step.Status.WAITING && step.after().stream().anyMatch(blocked::contains)) {
+                blocked.add(step.id());
+                dependants.add(step);
             }
         }
-        return downstream;
+        return dependants;
     }
 
-    Step step(String id) {
-        return requireNonNull(steps.get(id));
+    /** One trip of the {@code workflow:dag} brake for each failed step that caused others to be skipped. */
+    List<BrakeTrip> trips() {
+        Map<String, List<Step>> skippedBy = inOrder().stream()
+                .filter(step -> step.skippedBecause() != null)
+                .collect(groupingBy(Step::skippedBecause));
+        return steps.values().stream()
+                .filter(step -> skippedBy.containsKey(step.id()))
+                .map(failed -> trip(failed, requireNonNull(skippedBy.get(failed.id()))))
+                .toList();
     }
 
     static BrakeTrip trip(Step failed, List<Step> skipped) {

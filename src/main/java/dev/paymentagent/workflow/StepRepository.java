@@ -24,8 +24,9 @@ class StepRepository {
     void insert(String workflowId, List<Step> steps) {
         for (int ordinal = 0; ordinal < steps.size(); ordinal++) {
             Step step = steps.get(ordinal);
-            jdbc.sql(
-                            "insert into workflow_steps (workflow_id, id, ordinal, after_ids, request, status) values (?, ?, ?, ?, ?, ?)")
+            jdbc.sql("""
+                            insert into workflow_steps (workflow_id, id, ordinal, after_ids, request, status)
+                            values (?, ?, ?, ?, ?, ?)""")
                     .params(workflowId, step.id(), ordinal, Json.write(step.after()))
                     .params(Json.write(requireNonNull(step.parsed())), EnumNames.of(step.status()))
                     .update();
@@ -33,8 +34,9 @@ class StepRepository {
     }
 
     void save(String workflowId, Step step) {
-        jdbc.sql(
-                        "update workflow_steps set status = ?, run_id = ?, message = ?, skipped_because = ? where workflow_id = ? and id = ?")
+        jdbc.sql("""
+                        update workflow_steps set status = ?, run_id = ?, message = ?, skipped_because = ?
+                        where workflow_id = ? and id = ?""")
                 .param(EnumNames.of(step.status()))
                 .param(step.runId())
                 .param(step.message())
@@ -43,12 +45,11 @@ class StepRepository {
                 .update();
     }
 
-    /** In the order they were sent. */
-    List<Step> of(String workflowId) {
-        return jdbc.sql("select * from workflow_steps where workflow_id = ? order by ordinal")
+    StepGraph of(String workflowId) {
+        return new StepGraph(jdbc.sql("select * from workflow_steps where workflow_id = ? order by ordinal")
                 .param(workflowId)
                 .query(StepRepository::map)
-                .list();
+                .list());
     }
 
     private static Step map(ResultSet row, int number) throws SQLException {

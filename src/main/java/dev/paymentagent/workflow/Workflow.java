@@ -7,13 +7,20 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A stored workflow. The columns of the same names say what each field means. */
-public record Workflow(
+/**
+ * A stored workflow, with its steps.
+ *
+ * @param claim the token of the one worker that may commit a payment for this workflow
+ * @param dueAt when a step may next start. Under a claim, that is when the claim expires. Null if no step is ready
+ * @param pausedSince when the current outage first paused it
+ */
+record Workflow(
         String id,
         String caller,
         @Nullable String keyHash,
         String fingerprint,
         Budget budget,
+        StepGraph steps,
         Instant createdAt,
         boolean cancelled,
         @Nullable String claim,
@@ -21,7 +28,43 @@ public record Workflow(
         @Nullable Instant pausedSince,
         @Nullable Instant endedAt) {
 
-    public boolean mayStartSteps() {
+    static final String ID_PREFIX = "wf";
+
+    enum Status {
+        RUNNING,
+        PAUSED,
+        SUCCEEDED,
+        FAILED,
+        CANCELLED
+    }
+
+    Workflow withSteps(StepGraph current) {
+        return new Workflow(
+                id,
+                caller,
+                keyHash,
+                fingerprint,
+                budget,
+                current,
+                createdAt,
+                cancelled,
+                claim,
+                dueAt,
+                pausedSince,
+                endedAt);
+    }
+
+    Status status() {
+        if (cancelled) {
+            return Status.CANCELLED;
+        }
+        if (!ended()) {
+            return pausedSince == null ? Status.RUNNING : Status.PAUSED;
+        }
+        return steps.all().stream().allMatch(Step::succeeded) ? Status.SUCCEEDED : Status.FAILED;
+    }
+
+    boolean mayStartSteps() {
         return !cancelled && !ended();
     }
 
@@ -29,16 +72,26 @@ public record Workflow(
         return endedAt != null;
     }
 
-    /**
-     * Follows from the workflow's own key where it has one, so that a workflow which a restore lost, and which is sent
-     * again under a new id, finds its imported payments. A caller's key hashes a list of two, so none can equal this.
-     */
-    String keyHash(Step step, String purpose) {
-        String owner = keyHash == null ? id : keyHash + fingerprint;
-        return Sha256.of(Json.write(List.of(owner, step.id(), purpose)));
+    @Nullable
+    Instant pausedUntil() {
+        return pausedSince != null && claim == null ? dueAt : null;
     }
 
     String paymentKeyHash(Step step) {
-        return keyHash(step, "payment");
+        return stepKeyHash(step, "payment");
+    }
+
+    String refundKeyHash(Step step, int attempt) {
+        return stepKeyHash(step, "refund " + attempt);
+    }
+
+    /**
+     * A step's key is derived from the workflow's key if there is one. If a restore loses the workflow and the caller
+     * sends it again, its steps then find the payments that were already made. A caller's own key is a hash of two
+     * values, so it cannot equal this hash of three.
+     */
+    private String stepKeyHash(Step step, String purpose) {
+        String owner = keyHash == null ? id : keyHash + fingerprint;
+        return Sha256.of(Json.write(List.of(owner, step.id(), purpose)));
     }
 }

@@ -1,6 +1,9 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.processing.ErrorDetail;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.Bodies;
 import dev.paymentagent.support.web.Query;
 import dev.paymentagent.support.web.Responses;
@@ -19,35 +22,40 @@ class WorkflowController {
 
     private final WorkflowService workflows;
     private final RollbackService rollbacks;
-    private final WorkflowDocuments documents;
+    private final WorkflowParser parser;
+    private final WorkflowPresenter presenter;
 
-    WorkflowController(WorkflowService workflows, RollbackService rollbacks, WorkflowDocuments documents) {
+    WorkflowController(
+            WorkflowService workflows, RollbackService rollbacks, WorkflowParser parser, WorkflowPresenter presenter) {
         this.workflows = workflows;
         this.rollbacks = rollbacks;
-        this.documents = documents;
+        this.parser = parser;
+        this.presenter = presenter;
     }
 
     @PostMapping("/workflows")
     ResponseEntity<byte[]> start(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        WorkflowService.Started started = workflows.start(caller, Bodies.idempotencyKey(request), Bodies.json(request));
+        WorkflowService.Started started =
+                workflows.start(parser.parse(caller, Bodies.idempotencyKey(request), Bodies.json(request)));
         ResponseEntity.BodyBuilder response = ResponseEntity.accepted()
                 .header(HttpHeaders.LOCATION, "/workflows/" + started.workflow().id());
-        if (started.repeated()) {
+        if (started.replayed()) {
             response.header("Idempotent-Replayed", "true");
         }
-        return Responses.json(response, MediaType.APPLICATION_JSON, documents.of(started.workflow()));
+        return Responses.json(response, MediaType.APPLICATION_JSON, presenter.present(started.workflow()));
     }
 
     @GetMapping("/workflows/{id}")
     ResponseEntity<byte[]> get(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return Responses.ok(documents.of(workflows.read(caller, id)));
+        return Responses.ok(presenter.present(workflows.get(caller, id)));
     }
 
     @GetMapping("/workflows")
     ResponseEntity<byte[]> list(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
         Query query = new Query(request, "limit", "cursor");
-        String cursor = query.cursor(WorkflowService.ID_PREFIX);
-        return Responses.ok(query.page(limit -> workflows.list(caller, cursor, limit), Workflow::id, documents::of));
+        String cursor = query.cursor(Workflow.ID_PREFIX);
+        return Responses.ok(
+                query.page(limit -> workflows.list(caller, cursor, limit), Workflow::id, presenter::present));
     }
 
     @PostMapping("/workflows/{id}/cancel")
@@ -56,17 +64,24 @@ class WorkflowController {
         Bodies.requireNoFields(request, "workflow");
         Workflow workflow = workflows.cancel(caller, id);
         return workflow.cancelled()
-                ? Responses.ok(documents.of(workflow))
-                : Responses.ofProblem(documents.wrongState(workflow, "The workflow has already ended."));
+                ? Responses.ok(presenter.present(workflow))
+                : Responses.ofProblem(wrongState(workflow, "The workflow has already ended."));
     }
 
     @PostMapping("/workflows/{id}/rollback")
     ResponseEntity<byte[]> rollBack(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         Bodies.requireNoFields(request, "workflow");
-        Workflow workflow = workflows.own(caller, id);
+        Workflow workflow = workflows.getOwn(caller, id);
         return workflow.mayStartSteps()
-                ? Responses.ofProblem(documents.wrongState(workflow, "The workflow is still running. Cancel it first."))
-                : Responses.ok(rollbacks.rollBack(caller, workflow));
+                ? Responses.ofProblem(wrongState(workflow, "The workflow is still running. Cancel it first."))
+                : Responses.ok(presenter.present(rollbacks.rollBack(caller, workflow)));
+    }
+
+    private PaymentResult wrongState(Workflow workflow, String detail) {
+        return new PaymentResult.RequestProblem(
+                ErrorDetail.of(ErrorCode.WRONG_STATE, detail),
+                presenter.present(workflow).charged(),
+                workflow.ended());
     }
 }

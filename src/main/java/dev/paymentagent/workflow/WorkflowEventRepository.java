@@ -1,6 +1,7 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import java.time.Clock;
 import java.util.LinkedHashMap;
@@ -11,9 +12,22 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
 
-/** What happened to a workflow, in order. Write to it only under the workflow's lock. */
+/** Stores the history of each workflow. */
 @Repository
 class WorkflowEventRepository {
+
+    enum EventType {
+        ACCEPTED,
+        STEP_STARTED,
+        STEP_SUCCEEDED,
+        STEP_FAILED,
+        STEP_SKIPPED,
+        BRAKE,
+        PAUSED,
+        CANCELLED,
+        ENDED,
+        REFUND_REQUESTED
+    }
 
     private final JdbcClient jdbc;
     private final Clock clock;
@@ -23,15 +37,18 @@ class WorkflowEventRepository {
         this.clock = clock;
     }
 
-    void add(String workflowId, String type, Object data) {
+    void add(String workflowId, EventType type, Object data) {
         jdbc.sql("""
                         insert into workflow_events (workflow_id, ordinal, event)
                         select ?, coalesce(max(ordinal), 0) + 1, ? from workflow_events where workflow_id = ?""")
-                .params(workflowId, Json.write(RunEvent.outsideRun(type, clock.instant(), data)), workflowId)
+                .params(
+                        workflowId,
+                        Json.write(RunEvent.outsideRun(EnumNames.of(type), clock.instant(), data)),
+                        workflowId)
                 .update();
     }
 
-    void addAbout(String workflowId, String type, Step step) {
+    void addAbout(String workflowId, EventType type, Step step) {
         Map<String, String> data = new LinkedHashMap<>(Map.of("step", step.id()));
         Optional.ofNullable(step.runId()).ifPresent(run -> data.put("run_id", run));
         Optional.ofNullable(step.skippedBecause()).ifPresent(cause -> data.put("skipped_because", cause));

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,8 +29,6 @@ class WorkflowParser {
     private static final int MAX_STEPS = 100;
     private static final int MAX_ID = 64;
 
-    record Plan(List<Step> steps, Budget budget, String fingerprint) {}
-
     private final RequestParser parser;
     private final WorkflowSettings settings;
 
@@ -38,7 +37,8 @@ class WorkflowParser {
         this.settings = settings;
     }
 
-    Plan read(Caller caller, JsonNode body) {
+    WorkflowPlan parse(Caller caller, @Nullable String key, JsonNode body) {
+        String keyHash = parser.keyHash(caller, key);
         JsonFields fields = JsonFields.of(body, "steps", "max_cost_usd", "max_tokens");
         JsonNode given = fields.node("steps");
         if (!given.isArray() || given.isEmpty() || given.size() > MAX_STEPS) {
@@ -58,7 +58,8 @@ class WorkflowParser {
                         new TreeSet<>(step.after()),
                         requireNonNull(step.parsed()).fingerprint()))
                 .toList();
-        return new Plan(steps, budget, Sha256.of(Json.write(Arrays.asList(identity, cost, tokens))));
+        return new WorkflowPlan(
+                caller.name(), keyHash, Sha256.of(Json.write(Arrays.asList(identity, cost, tokens))), budget, steps);
     }
 
     private Step step(Caller caller, int index, JsonNode given) {

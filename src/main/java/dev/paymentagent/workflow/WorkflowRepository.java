@@ -13,35 +13,36 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
+/** Stores workflows. Lock a workflow before changing it, its steps or its events. */
 @Repository
 class WorkflowRepository {
 
     private final JdbcClient jdbc;
+    private final StepRepository steps;
 
-    WorkflowRepository(JdbcClient jdbc) {
+    WorkflowRepository(JdbcClient jdbc, StepRepository steps) {
         this.jdbc = jdbc;
+        this.steps = steps;
     }
 
-    /** False if another workflow has the key. */
-    boolean insert(String id, String caller, @Nullable String keyHash, WorkflowParser.Plan plan, Instant now) {
-        return jdbc.sql("""
+    /** Returns false, and stores nothing, if another workflow has the key. */
+    boolean insert(String id, WorkflowPlan plan, Instant now) {
+        int inserted = jdbc.sql("""
                         insert into workflows (id, caller, fingerprint, max_cost_usd, max_tokens, created_at, due_at, key_hash)
                         values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (key_hash) do nothing""")
-                        .params(id, caller, plan.fingerprint())
-                        .params(
-                                plan.budget().costUsd().toPlainString(),
-                                plan.budget().tokens())
-                        .params(now.toEpochMilli(), now.toEpochMilli())
-                        .param(keyHash)
-                        .update()
-                == 1;
+                .params(id, plan.caller(), plan.fingerprint())
+                .params(plan.budget().costUsd().toPlainString(), plan.budget().tokens())
+                .params(now.toEpochMilli(), now.toEpochMilli())
+                .param(plan.keyHash())
+                .update();
+        if (inserted == 1) {
+            steps.insert(id, plan.steps());
+        }
+        return inserted == 1;
     }
 
     Optional<Workflow> find(String id) {
-        return jdbc.sql("select * from workflows where id = ?")
-                .param(id)
-                .query(WorkflowRepository::map)
-                .optional();
+        return select(new Where().and("id = ?", id), "").stream().findFirst();
     }
 
     Workflow get(String id) {
@@ -49,13 +50,10 @@ class WorkflowRepository {
     }
 
     Workflow withKey(String keyHash) {
-        return jdbc.sql("select * from workflows where key_hash = ?")
-                .param(keyHash)
-                .query(WorkflowRepository::map)
-                .single();
+        return select(new Where().and("key_hash = ?", keyHash), "").get(0);
     }
 
-    /** Until the transaction ends, nobody else can change the workflow, or commit a payment for it. */
+    /** Until the transaction ends, nobody else can change the workflow or commit a payment for it. */
     Workflow lock(String id) {
         jdbc.sql("update workflows set cancelled = cancelled where id = ?")
                 .param(id)
@@ -64,22 +62,17 @@ class WorkflowRepository {
     }
 
     List<Workflow> list(@Nullable String caller, @Nullable String before, int limit) {
-        return new Where()
-                .and("caller = ?", caller)
-                .and("id < ?", before)
-                .select(jdbc, "select * from workflows", "order by id desc limit " + limit)
-                .query(WorkflowRepository::map)
-                .list();
+        return select(new Where().and("caller = ?", caller).and("id < ?", before), "order by id desc limit " + limit);
     }
 
-    /** The longest overdue first, so that workflows take turns. */
+    /** The most overdue come first, so that workflows take turns. */
     List<String> due(Instant now, int limit) {
         return ids(jdbc.sql("select id from workflows where due_at <= ? order by due_at, id limit ?")
                 .params(now.toEpochMilli(), limit));
     }
 
-    /** Those with a step whose run has ended, or can now be withdrawn. Waiting for one costs no write. */
-    List<String> withNews(int limit) {
+    /** Workflows with a running step whose run has ended, or must be withdrawn after a cancel. */
+    List<String> withFinishedRuns(int limit) {
         return ids(jdbc.sql("""
                         select distinct s.workflow_id from workflow_steps s
                         where s.status = 'running' and exists (
@@ -100,7 +93,7 @@ class WorkflowRepository {
                 .update();
     }
 
-    /** Ends any claim. With no {@code dueAt}, the workflow sleeps until it is woken. */
+    /** Ends any claim. If {@code dueAt} is null, no worker takes the workflow until {@link #wake} is called. */
     void release(String id, @Nullable Instant dueAt, @Nullable Instant pausedSince) {
         jdbc.sql("update workflows set claim = null, due_at = ?, paused_since = ? where id = ?")
                 .param(Rows.millis(dueAt))
@@ -141,7 +134,7 @@ class WorkflowRepository {
         jdbc.sql("delete from workflow_events where workflow_id = ?").param(id).update();
     }
 
-    /** Summed over every run that the workflow started, so that tries which came to nothing count too. */
+    /** The total of every run that the workflow started, including those that paid nothing. */
     Budget spent(String id) {
         return jdbc
                 .sql("select cost_usd, tokens from runs where parent_id = ?")
@@ -156,6 +149,13 @@ class WorkflowRepository {
         return select.query((row, n) -> row.getString(1)).list();
     }
 
+    /** Reads the steps after the rows, so that one call never holds two connections. */
+    private List<Workflow> select(Where where, String rest) {
+        return where.select(jdbc, "select * from workflows", rest).query(WorkflowRepository::map).list().stream()
+                .map(workflow -> workflow.withSteps(steps.of(workflow.id())))
+                .toList();
+    }
+
     private static Workflow map(ResultSet row, int number) throws SQLException {
         return new Workflow(
                 row.getString("id"),
@@ -163,6 +163,7 @@ class WorkflowRepository {
                 row.getString("key_hash"),
                 row.getString("fingerprint"),
                 new Budget(new BigDecimal(row.getString("max_cost_usd")), row.getLong("max_tokens")),
+                new StepGraph(List.of()),
                 Rows.instant(row, "created_at"),
                 row.getInt("cancelled") == 1,
                 row.getString("claim"),

@@ -1,76 +1,44 @@
 package dev.paymentagent.workflow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.processing.RequestParser;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
-import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import tools.jackson.databind.JsonNode;
 
 /** Starts, finds and cancels workflows on a caller's behalf. */
 @Service
-public class WorkflowService {
+class WorkflowService {
 
-    public static final String ID_PREFIX = "wf";
-
-    /** @param repeated whether its key was known, so that nothing new was started */
-    public record Started(Workflow workflow, boolean repeated) {}
+    /** @param replayed whether the key was already known, so that nothing new was started */
+    record Started(Workflow workflow, boolean replayed) {}
 
     private final Transactions transactions;
-    private final RequestParser parser;
-    private final WorkflowParser workflowParser;
     private final WorkflowRepository workflows;
-    private final StepRepository steps;
-    private final WorkflowEventRepository history;
+    private final WorkflowStateMachine stateMachine;
     private final StepOutcomeTracker outcomes;
-    private final StepCompletion completion;
     private final Ids ids;
-    private final Clock clock;
 
     WorkflowService(
             Transactions transactions,
-            RequestParser parser,
-            WorkflowParser workflowParser,
             WorkflowRepository workflows,
-            StepRepository steps,
-            WorkflowEventRepository history,
+            WorkflowStateMachine stateMachine,
             StepOutcomeTracker outcomes,
-            StepCompletion completion,
-            Ids ids,
-            Clock clock) {
+            Ids ids) {
         this.transactions = transactions;
-        this.parser = parser;
-        this.workflowParser = workflowParser;
         this.workflows = workflows;
-        this.steps = steps;
-        this.history = history;
+        this.stateMachine = stateMachine;
         this.outcomes = outcomes;
-        this.completion = completion;
         this.ids = ids;
-        this.clock = clock;
     }
 
-    public Started start(Caller caller, @Nullable String key, JsonNode body) {
-        String keyHash = parser.keyHash(caller, key);
-        WorkflowParser.Plan plan = workflowParser.read(caller, body);
-        String id = ids.next(ID_PREFIX);
-        Workflow workflow = transactions.write(() -> {
-            if (!workflows.insert(id, caller.name(), keyHash, plan, clock.instant())) {
-                return workflows.withKey(requireNonNull(keyHash));
-            }
-            steps.insert(id, plan.steps());
-            history.add(id, "accepted", Map.of("steps", plan.steps().size()));
-            return workflows.get(id);
-        });
+    Started start(WorkflowPlan plan) {
+        String id = ids.next(Workflow.ID_PREFIX);
+        Workflow workflow = transactions.write(() -> stateMachine.accept(id, plan));
         if (!workflow.fingerprint().equals(plan.fingerprint())) {
             throw new RefusedException(
                     ErrorCode.IDEMPOTENCY_KEY_REUSED,
@@ -79,39 +47,37 @@ public class WorkflowService {
         return new Started(workflow, !workflow.id().equals(id));
     }
 
-    /** Another client's workflow is a 404, like one that does not exist. */
-    public Workflow read(Caller caller, String id) {
+    /** Another client's workflow is reported as not found. */
+    Workflow get(Caller caller, String id) {
         return Optional.of(id)
-                .filter(given -> Ids.isId(ID_PREFIX, given))
+                .filter(given -> Ids.isId(Workflow.ID_PREFIX, given))
                 .flatMap(workflows::find)
                 .filter(workflow -> caller.mayRead(workflow.caller()))
                 .orElseThrow(() -> RefusedException.notFound("workflow"));
     }
 
-    public List<Workflow> list(Caller caller, @Nullable String before, int limit) {
-        return workflows.list(caller.confinedTo(), before, limit);
-    }
-
-    /** One commit ends the claim, skips what has not begun and withdraws what waits for a person. */
-    public Workflow cancel(Caller caller, String id) {
-        own(caller, id);
-        return transactions.write(() -> {
-            Workflow workflow = outcomes.collect(id);
-            if (!workflow.mayStartSteps()) {
-                return workflow;
-            }
-            workflows.cancel(id);
-            history.add(id, "cancelled", Map.of("by", caller.name()));
-            completion.skipUncommitted(workflow, "The workflow was cancelled before this step paid. No money moved.");
-            return outcomes.collect(id);
-        });
-    }
-
-    public Workflow own(Caller caller, String id) {
-        Workflow workflow = read(caller, id);
+    Workflow getOwn(Caller caller, String id) {
+        Workflow workflow = get(caller, id);
         if (!workflow.caller().equals(caller.name())) {
             throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that started a workflow can change it.");
         }
         return workflow;
+    }
+
+    List<Workflow> list(Caller caller, @Nullable String before, int limit) {
+        return workflows.list(caller.confinedTo(), before, limit);
+    }
+
+    /** Skips the steps that have not paid, and withdraws those that wait for a person, in one transaction. */
+    Workflow cancel(Caller caller, String id) {
+        getOwn(caller, id);
+        return transactions.write(() -> {
+            Workflow workflow = outcomes.lockAndRefresh(id);
+            if (!workflow.mayStartSteps()) {
+                return workflow;
+            }
+            stateMachine.cancel(workflow, caller.name());
+            return outcomes.lockAndRefresh(id);
+        });
     }
 }

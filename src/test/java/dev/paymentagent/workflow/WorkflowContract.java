@@ -134,7 +134,7 @@ abstract class WorkflowContract extends AbstractServiceTest {
 
         assertThat(flows.settle(id)).isEqualTo("succeeded: succeeded succeeded");
         assertThat(flows.get(id).at("steps/0/payment_id"))
-                .isEqualTo(paid.payment().id());
+                .isEqualTo(((PaymentResult.AboutPayment) paid).payment().id());
         assertThat(flows.charges()).isEqualTo(2);
     }
 
@@ -249,11 +249,11 @@ abstract class WorkflowContract extends AbstractServiceTest {
     }
 
     StepClaimService.Claim claim(String id) {
-        return service.bean(StepClaimService.class).take(id).orElseThrow();
+        return service.bean(StepRunner.class).claim(id).orElseThrow();
     }
 
     PaymentResult submit(StepClaimService.Claim claim) {
-        return service.bean(WorkflowRunner.class).submit(claim);
+        return service.bean(StepRunner.class).submit(claim);
     }
 
     Response approve(String id) {

@@ -1,0 +1,71 @@
+package dev.paymentagent.app;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
+import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.support.metrics.RejectionCounter;
+import dev.paymentagent.webhook.WebhookDispatcher;
+import dev.paymentagent.workflow.WorkflowRunner;
+import dev.paymentagent.workflow.WorkflowSettings;
+import java.util.Optional;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Lists the background work. Commands such as {@code reconcile} have no web server, and run none of it. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication
+class WorkerConfiguration {
+
+    @Bean
+    Worker circuitWorker(CircuitRegistry circuits) {
+        return new Worker("circuits", ofMillis(250), circuits::runOnce);
+    }
+
+    @Bean
+    Worker reconcilerWorker(Reconciler reconciler) {
+        return new Worker("reconciler", ofMillis(250), reconciler::runOnce);
+    }
+
+    @Bean
+    Worker refusedRunWorker(RefusedRunQueue refusedRuns) {
+        return new Worker("refusals", ofMillis(100), refusedRuns::runOnce);
+    }
+
+    /** Stores the runs that were refused after the worker's last pass. */
+    @Bean
+    DisposableBean refusedRunFlush(RefusedRunQueue refusedRuns) {
+        return refusedRuns::runOnce;
+    }
+
+    @Bean
+    Worker webhookWorker(Optional<WebhookDispatcher> dispatcher) {
+        return new Worker("events", ofMillis(250), () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
+    }
+
+    @Bean
+    Worker gaugeWorker(ReconciliationGauges gauges) {
+        return new Worker("gauges", ofSeconds(1), gauges::runOnce);
+    }
+
+    @Bean
+    Worker rejectionLogWorker(RejectionCounter rejections) {
+        return new Worker("refusal log", ofSeconds(1), rejections::runOnce);
+    }
+
+    @Bean
+    Worker workflowWorker(WorkflowRunner runner, WorkflowSettings settings) {
+        return new Worker("workflows", ofMillis(100), settings.concurrency(), runner::runOnce);
+    }
+
+    @Bean
+    Worker housekeepingWorker(ExpiryWorker expiry) {
+        return new Worker("housekeeping", ofSeconds(1), expiry::runOnce);
+    }
+}

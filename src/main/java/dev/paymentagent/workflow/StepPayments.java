@@ -1,0 +1,74 @@
+package dev.paymentagent.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.ledger.IdempotencyKeyRepository;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.UnpaidCause;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.EnumNames;
+import java.time.Clock;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Finds the runs, payments and idempotency keys that belong to steps. A workflow stores nothing about money itself. */
+@Component
+class StepPayments {
+
+    private final RunRepository runs;
+    private final PaymentRepository payments;
+    private final IdempotencyKeyRepository keys;
+    private final PausedRunService pausedRuns;
+    private final Clock clock;
+
+    StepPayments(
+            RunRepository runs,
+            PaymentRepository payments,
+            IdempotencyKeyRepository keys,
+            PausedRunService pausedRuns,
+            Clock clock) {
+        this.runs = runs;
+        this.payments = payments;
+        this.keys = keys;
+        this.pausedRuns = pausedRuns;
+        this.clock = clock;
+    }
+
+    Optional<Run> runOf(Step step) {
+        return Optional.ofNullable(step.runId()).flatMap(runs::find);
+    }
+
+    Optional<Payment> paymentOf(Run run) {
+        return Optional.ofNullable(run.paymentId()).map(payments::get);
+    }
+
+    Payment reload(Payment payment) {
+        return payments.get(payment.id());
+    }
+
+    /** Withdraws a paused run or its held payment. Returns false if the run has neither. */
+    boolean withdraw(Workflow workflow, String runId) {
+        return !(pausedRuns.cancel(workflow.caller(), runs.find(runId).orElseThrow()) instanceof PaymentResult.Problem);
+    }
+
+    boolean isKeyInUse(String keyHash) {
+        return keys.find(keyHash, clock.instant()).isPresent();
+    }
+
+    void releaseKey(Payment payment) {
+        keys.release(requireNonNull(payment.terms().key()), payment.terms().runId());
+    }
+
+    /** Whether a failed payment was never sent, or was cancelled because the replica that was sending it died. */
+    boolean wasInterrupted(Payment failed) {
+        if (failed.code() != null) {
+            return failed.code().equals(EnumNames.of(UnpaidCause.NOT_SENT));
+        }
+        return runs.events(failed.terms().runId()).stream()
+                .noneMatch(event -> event.at("/data/call").asString("").equals("attempt"));
+    }
+}

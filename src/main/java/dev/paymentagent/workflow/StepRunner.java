@@ -1,0 +1,95 @@
+package dev.paymentagent.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.ledger.AuthorityCheck;
+import dev.paymentagent.ledger.LedgerSettings;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.Submission;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.metrics.Spans;
+import dev.paymentagent.workflow.StepClaimService.Claim;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Claims a workflow's next step, and submits it as an ordinary payment request. */
+@Component
+class StepRunner {
+
+    private static final Duration COMMIT_MARGIN = Duration.ofSeconds(15);
+
+    private final StepClaimService claims;
+    private final PaymentService paymentService;
+    private final WorkflowRepository workflows;
+    private final AuthorityCheck authority;
+    private final PolicyRegistry policies;
+    private final LedgerSettings settings;
+    private final Spans spans;
+
+    StepRunner(
+            StepClaimService claims,
+            PaymentService paymentService,
+            WorkflowRepository workflows,
+            AuthorityCheck authority,
+            PolicyRegistry policies,
+            LedgerSettings settings,
+            Spans spans) {
+        this.claims = claims;
+        this.paymentService = paymentService;
+        this.workflows = workflows;
+        this.authority = authority;
+        this.policies = policies;
+        this.settings = settings;
+        this.spans = spans;
+    }
+
+    void runNextStep(String workflowId) {
+        claim(workflowId).ifPresent(claim -> claims.finish(claim, spans.around("workflow step", () -> submit(claim))));
+    }
+
+    Optional<Claim> claim(String workflowId) {
+        return claims.take(
+                workflowId,
+                policies.longestRun().plus(settings.providerTimeout()).plus(COMMIT_MARGIN));
+    }
+
+    PaymentResult submit(Claim claim) {
+        Workflow workflow = claim.workflow();
+        RequestParser.Parsed parsed = requireNonNull(claim.step().parsed());
+        // The caller's settings may have changed since the workflow was accepted.
+        if (authority.objectionTo(workflow.caller(), parsed.request().payer()).isPresent()) {
+            return PaymentResult.RequestProblem.of(
+                    ErrorCode.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
+        }
+        Submission submission = parsed.submission(
+                Entrance.WORKFLOW, workflow.paymentKeyHash(claim.step()), workflow.id(), reducedBudget(workflow));
+        return paymentService.submit(submission.onlyIf(runId -> claims.attachRun(claim, runId)));
+    }
+
+    /** Returns null if the workflow can still afford a run's usual budget. A step never gets more than that. */
+    private @Nullable Budget reducedBudget(Workflow workflow) {
+        Budget left = workflow.budget().minus(workflows.spent(workflow.id()));
+        BigDecimal cost = left.costUsd().max(BigDecimal.ZERO);
+        long tokens = Math.max(0, left.tokens());
+        Collection<Thresholds> usual =
+                policies.of(workflow.caller()).thresholds().values();
+        if (usual.stream()
+                .allMatch(run -> run.maxTokens() <= tokens && run.maxCostUsd().compareTo(cost) <= 0)) {
+            return null;
+        }
+        return new Budget(
+                usual.stream().map(Thresholds::maxCostUsd).reduce(cost, BigDecimal::min),
+                usual.stream().mapToLong(Thresholds::maxTokens).reduce(tokens, Math::min));
+    }
+}

@@ -1,0 +1,104 @@
+package dev.paymentagent.workflow;
+
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.processing.Documents;
+import dev.paymentagent.processing.PaymentMessages;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.workflow.WorkflowResponse.RollbackEntry;
+import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Builds the API's view of a workflow. Everything that it says about money is read from the ledger. */
+@Component
+class WorkflowPresenter {
+
+    private final WorkflowRepository workflows;
+    private final WorkflowEventRepository events;
+    private final StepPayments payments;
+    private final PaymentMessages messages;
+    private final Documents documents;
+
+    WorkflowPresenter(
+            WorkflowRepository workflows,
+            WorkflowEventRepository events,
+            StepPayments payments,
+            PaymentMessages messages,
+            Documents documents) {
+        this.workflows = workflows;
+        this.events = events;
+        this.payments = payments;
+        this.messages = messages;
+        this.documents = documents;
+    }
+
+    WorkflowResponse present(Workflow workflow) {
+        return present(workflow, null);
+    }
+
+    WorkflowResponse present(Rollback rollback) {
+        return present(rollback.workflow(), rollback);
+    }
+
+    private WorkflowResponse present(Workflow workflow, @Nullable Rollback rollback) {
+        List<StepResponse> steps =
+                workflow.steps().all().stream().map(this::step).toList();
+        return new WorkflowResponse(
+                workflow.id(),
+                workflow.caller(),
+                workflow.status(),
+                workflow.createdAt(),
+                charged(steps),
+                rollback == null ? workflow.ended() : rollback.isFinal(),
+                workflow.pausedUntil(),
+                workflow.budget(),
+                workflows.spent(workflow.id()),
+                workflow.steps().trips(),
+                steps,
+                events.of(workflow.id()),
+                rollback == null ? null : rollback.isComplete(),
+                rollback == null
+                        ? null
+                        : rollback.entries().stream().map(this::entry).toList());
+    }
+
+    private StepResponse step(Step step) {
+        Optional<Run> run = payments.runOf(step);
+        Optional<Payment> payment = run.flatMap(payments::paymentOf);
+        Optional<String> message = payment.map(messages::messageOf)
+                .or(() -> Optional.ofNullable(step.message()))
+                .or(() -> run.map(Run::decision)
+                        .map(decision -> decision.outcome().message()));
+        return new StepResponse(
+                step.id(),
+                step.after(),
+                step.parsed() == null ? null : step.parsed().request().goal(),
+                step.status(),
+                run.map(Run::outcome).orElse(null),
+                payment.map(made -> made.status().charged()).orElse(Charged.NO),
+                step.runId(),
+                payment.map(Payment::id).orElse(null),
+                payment.map(made -> made.refunded().amount()).orElse(null),
+                message.orElse(null),
+                step.skippedBecause());
+    }
+
+    private RollbackEntry entry(Rollback.Entry entry) {
+        return new RollbackEntry(
+                entry.step().id(),
+                entry.charge().id(),
+                entry.status(),
+                entry.refund() == null ? null : documents.reply(entry.refund()));
+    }
+
+    private static Charged charged(List<StepResponse> steps) {
+        List<Charged> each = steps.stream().map(StepResponse::charged).toList();
+        if (each.contains(Charged.YES)) {
+            return Charged.YES;
+        }
+        return each.contains(Charged.UNKNOWN) ? Charged.UNKNOWN : Charged.NO;
+    }
+}

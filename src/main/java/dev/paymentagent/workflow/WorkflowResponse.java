@@ -1,0 +1,54 @@
+package dev.paymentagent.workflow;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.run.RunOutcome;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A workflow as the API shows it.
+ *
+ * @param rolledBack present, like {@code rollback}, only in the reply to a rollback
+ */
+record WorkflowResponse(
+        String id,
+        String caller,
+        Workflow.Status status,
+        Instant createdAt,
+        Charged charged,
+        @JsonProperty("final") boolean isFinal,
+        @Nullable Instant pausedUntil,
+        Budget budget,
+        Budget spent,
+        List<BrakeTrip> breakers,
+        List<StepResponse> steps,
+        List<JsonNode> events,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rolledBack,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<RollbackEntry> rollback) {
+
+    record StepResponse(
+            String id,
+            List<String> after,
+            @Nullable String goal,
+            Step.Status status,
+            @Nullable RunOutcome outcome,
+            Charged charged,
+            @Nullable String runId,
+            @Nullable String paymentId,
+            @Nullable BigDecimal refunded,
+            @Nullable String message,
+            @Nullable String skippedBecause) {}
+
+    record RollbackEntry(
+            String step,
+            String paymentId,
+            Rollback.Status status,
+            @Nullable Object refund) {}
+}
