@@ -8,7 +8,7 @@ import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.language.Doubt;
+import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -114,7 +114,7 @@ final class AgentLoop {
         if (ruling.intent() != null && ruling.intent().money().exceeds(approvalAbove)) {
             stateRule = Fallback.StateRule.PAUSE;
             ruling = ruling.held("The model was unavailable, so a person must confirm the rules reader's reading.");
-        } else if (run.reading().doubt() == Doubt.NOT_UNDERSTOOD) {
+        } else if (run.reading().reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
             stateRule = Fallback.StateRule.STOP;
             ruling = Outcome.refuse(
                     ErrorCode.MODEL_UNAVAILABLE,

@@ -9,9 +9,9 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.language.Amount;
-import dev.paymentagent.agent.language.Doubt;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.Reading;
+import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
@@ -58,9 +58,9 @@ final class Grounding {
 
     static Result check(RunContext run, Proposal proposal) {
         Reading reading = run.reading();
-        Doubt doubt = reading.doubt();
+        ReasonToAsk doubt = reading.reasonToAsk();
         // No repair is offered, since it is the text that forbids paying.
-        if (doubt != null && doubt.vetoesModel()) {
+        if (doubt != null && doubt.forbidsPayment()) {
             return new Settled(Outcome.clarify(run.trip(BrakeTrip.of(
                     "output:grounding",
                     "text_vetoes_payment",
@@ -118,7 +118,7 @@ final class Grounding {
         }
         if (proposedPayee != null) {
             // Where the grammar read the whole order and saw no payee, a name in the text is something else.
-            if (run.reading().doubt() == null || !Names.mentions(run.text(), proposedPayee)) {
+            if (run.reading().reasonToAsk() == null || !Names.mentions(run.text(), proposedPayee)) {
                 return Disagreement.PAYEE;
             }
             List<Payee> mentioned = run.mentionedPayees();

@@ -25,8 +25,8 @@ final class RulesReader {
         if (reading.asksAboutPayments()) {
             return PaymentQuestions.lookUp(run);
         }
-        if (reading.doubt() != null) {
-            return Outcome.clarify(reading.doubt().question());
+        if (reading.reasonToAsk() != null) {
+            return Outcome.clarify(reading.reasonToAsk().question());
         }
         if (reading.kind() == PaymentKind.REFUND) {
             return RefundResolver.fromText(run, null);

@@ -19,9 +19,9 @@ import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.Turn;
-import dev.paymentagent.agent.language.Doubt;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
+import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -66,9 +66,11 @@ final class RunContext {
         if (reading == null) {
             return;
         }
-        Doubt doubt = reading.doubt();
+        ReasonToAsk doubt = reading.reasonToAsk();
         if (policy.followsFirstRules()) {
-            reading = doubt != null && doubt.isAboutUnreadWords() ? reading.withDoubt(Doubt.NOT_UNDERSTOOD) : reading;
+            reading = doubt != null && doubt.isAboutUnknownWords()
+                    ? reading.withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD)
+                    : reading;
         } else if (!mentionedPayees().isEmpty()) {
             List<String> names = mentionedPayees().stream()
                     .flatMap(payee -> payee.names().stream())

@@ -12,7 +12,7 @@ import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
-import dev.paymentagent.agent.language.Doubt;
+import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
@@ -104,7 +104,7 @@ final class ToolTurn {
         if (run.riskClass() == RiskClass.READS) {
             return end(PaymentQuestions.afterTheModel(run));
         }
-        Doubt doubt = run.reading().doubt();
+        ReasonToAsk doubt = run.reading().reasonToAsk();
         Optional<List<PaymentSummary>> found = RunSummary.lastFound(run);
         if (found.isPresent()
                 && doubt != null
@@ -115,7 +115,7 @@ final class ToolTurn {
         if (claimsPayment(answer.reply().text())) {
             return rejectClaim();
         }
-        if (doubt != null && doubt.vetoesModel()) {
+        if (doubt != null && doubt.forbidsPayment()) {
             return end(Outcome.clarify(doubt.question()));
         }
         if (found.isPresent() && found.get().size() != 1 && run.kind() == PaymentKind.REFUND) {

@@ -6,12 +6,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the amounts of money in a text. What could be read in two ways is not read at all. */
-public final class AmountFinder {
+/** Finds the amounts of money in a text. An amount that could be read in two ways is reported without a value. */
+final class AmountFinder {
 
     private static final Currency USD = Currency.getInstance("USD");
     private static final Phrases ONE_UNIT = new Phrases("a dollar|buck|euro|pound|quid");
@@ -21,89 +20,79 @@ public final class AmountFinder {
 
     private final Tokens tokens;
     private final Currency defaultCurrency;
-    private final Surroundings surroundings;
+    private final AmountContext context;
     private final boolean localSymbols;
 
     private AmountFinder(Tokens tokens, Currency defaultCurrency, boolean localSymbols) {
-        this.localSymbols = localSymbols;
         this.tokens = tokens;
         this.defaultCurrency = defaultCurrency;
-        this.surroundings = new Surroundings(tokens);
+        this.context = AmountContext.of(tokens);
+        this.localSymbols = localSymbols;
     }
 
-    /** The unambiguous amounts, in order. {@code $} means the default currency if that is a dollar, else USD. */
-    public static List<Amount> find(String text, Currency defaultCurrency) {
-        return mentions(Tokenizer.split(text), defaultCurrency).stream()
-                .map(Mention::amount)
-                .filter(Objects::nonNull)
-                .toList();
-    }
-
-    static List<Mention> mentions(Tokens tokens, Currency defaultCurrency) {
-        List<Mention> plain = mentions(tokens, new AmountFinder(tokens, defaultCurrency, false));
-        // Beside "$50", the "rm 12" of a text is a room. Alone, it is not 12 dollars.
-        return plain.stream().anyMatch(Mention::marked)
+    /** In the order of the text. {@code $} means the default currency if that is a dollar, and otherwise USD. */
+    static List<AmountMention> find(Tokens tokens, Currency defaultCurrency) {
+        List<AmountMention> plain = new AmountFinder(tokens, defaultCurrency, false).mentions();
+        // Local symbols count only if no other currency is named. Next to "$50", "rm 12" is a room and not ringgit.
+        return plain.stream().anyMatch(AmountMention::hasCurrency)
                 ? plain
-                : mentions(tokens, new AmountFinder(tokens, defaultCurrency, true));
+                : new AmountFinder(tokens, defaultCurrency, true).mentions();
     }
 
-    private static List<Mention> mentions(Tokens tokens, AmountFinder finder) {
-        List<Mention> found = new ArrayList<>();
+    static boolean startsWithAmount(String text) {
+        AmountMention first = new AmountFinder(Tokenizer.split(text), USD, false).mentionAt(0);
+        return first != null && first.hasCurrency() && first.amount() != null;
+    }
+
+    private List<AmountMention> mentions() {
+        List<AmountMention> found = new ArrayList<>();
         int index = 0;
         while (index < tokens.size()) {
-            Mention mention = finder.mentionAt(index);
+            AmountMention mention = mentionAt(index);
             if (mention != null) {
                 found.add(mention);
             }
             index = mention == null ? index + 1 : mention.end();
         }
-        boolean anyMarked = found.stream().anyMatch(Mention::marked);
-        found.removeIf(mention -> !mention.marked() && !BareNumbers.isAmount(tokens, mention, anyMarked));
-        // Beside "$50", a bare 20 may be cents, a second amount or neither.
-        found.replaceAll(m -> anyMarked && !m.marked() ? new Mention(m.start(), m.end(), null, false) : m);
+        boolean anyHasCurrency = found.stream().anyMatch(AmountMention::hasCurrency);
+        found.removeIf(mention -> !mention.hasCurrency() && !BareNumbers.isAmount(tokens, mention, anyHasCurrency));
+        // Next to "$50", a bare 20 could be cents, a second amount or neither.
+        found.replaceAll(mention -> anyHasCurrency && !mention.hasCurrency() ? mention.withoutValue() : mention);
         return found;
     }
 
-    static boolean startsWithAmount(String text) {
-        Mention first = new AmountFinder(Tokenizer.split(text), USD, false).mentionAt(0);
-        return first != null && first.marked() && first.amount() != null;
-    }
-
-    private @Nullable Mention mentionAt(int start) {
+    /** Reads [currency] number [currency | "cents"] ["and five cents"], where the parts in brackets are optional. */
+    private @Nullable AmountMention mentionAt(int start) {
         CurrencyMark prefix = orLocal(CurrencyMark.before(tokens, start), start);
+        boolean prefixed = prefix != null;
         int at = prefix == null ? start : prefix.end();
-        boolean negative = prefix != null && tokens.at(at).is("-");
-        Numeral numeral = numeralAt(negative ? at + 1 : at, prefix != null);
+        boolean negative = prefixed && tokens.at(at).is("-");
+        Numeral numeral = numeralAt(negative ? at + 1 : at, prefixed);
         if (numeral == null) {
             return null;
         }
-        CurrencyMark suffix = suffixAt(numeral.end(), prefix != null || BareNumbers.isLabelled(tokens, start));
-        if (prefix == null && suffix == null) {
-            suffix = orLocal(null, numeral.end());
-        }
-        // A capital P is the pula, and only a small one is pence.
-        CurrencyFamily cents = prefix == null
-                        && suffix == null
-                        && !tokens.at(numeral.end()).text().equals("P")
-                ? CurrencyNames.hundredth(tokens.at(numeral.end()).word())
-                : null;
-        int end = suffix != null ? suffix.end() : numeral.end() + (cents == null ? 0 : 1);
-        CurrencyFamily family = cents != null ? cents : family(prefix, suffix);
+        CurrencyMark suffix = suffixAt(numeral.end(), prefixed || BareNumbers.isLabelled(tokens, start));
+        suffix = prefixed ? suffix : orLocal(suffix, numeral.end());
+        CurrencyMark cents = prefixed || suffix != null ? null : CurrencyMark.hundredth(tokens, numeral.end());
+        CurrencyMark last = cents == null ? suffix : cents;
+        int end = last == null ? numeral.end() : last.end();
+
+        CurrencyFamily family = family(prefix, last);
         Currency currency = family == null ? defaultCurrency : family.resolve(defaultCurrency);
         BigDecimal value = currency == null || negative
                 ? null
-                : numeral.value(currency, surroundings.groupsWithCommas(prefix != null, currency));
-        if (value == null || currency == null || (cents != null && !surroundings.allowsCentsAlone(start))) {
-            return new Mention(start, end, null, family != null);
+                : numeral.value(currency, context.groupsWithCommas(prefixed, currency));
+        if (value == null || currency == null || (cents != null && !context.allowsCentsAlone(start))) {
+            return new AmountMention(start, end, null, family != null);
         }
-        Spelled tail = family == null || cents != null ? null : centsTail(end, prefix == null);
-        if (tail != null && value.scale() <= 0 && currency.getDefaultFractionDigits() == 2) {
-            value = value.add(tail.value().movePointLeft(2));
-            end = tail.end();
+        Spelled moreCents = family == null || cents != null ? null : centsAt(end, !prefixed);
+        if (moreCents != null && value.scale() <= 0 && currency.getDefaultFractionDigits() == 2) {
+            value = value.add(moreCents.value().movePointLeft(2));
+            end = moreCents.end();
         }
-        boolean clear = surroundings.isClearBefore(start, prefix != null) && surroundings.isClearAfter(end);
         Amount amount = new Amount(cents == null ? value : value.movePointLeft(2), family == null ? null : currency);
-        return new Mention(start, end, clear ? amount : null, family != null);
+        boolean unambiguous = context.isUnambiguousBefore(start, prefixed) && context.isUnambiguousAfter(end);
+        return new AmountMention(start, end, unambiguous ? amount : null, family != null);
     }
 
     private @Nullable CurrencyMark orLocal(@Nullable CurrencyMark mark, int index) {
@@ -118,14 +107,13 @@ public final class AmountFinder {
     }
 
     /** The mark after a number, unless it belongs to the next one, as in "Studio 54 $20" or "invoice 7 USD 20". */
-    private @Nullable CurrencyMark suffixAt(int index, boolean spokenFor) {
+    private @Nullable CurrencyMark suffixAt(int index, boolean numberIsComplete) {
         CurrencyMark ofNext = CurrencyMark.before(tokens, index);
         if (ofNext != null
                 && tokens.at(ofNext.end()).is(Kind.NUMBER)
-                && !tokens.at(index).glued()) {
-            if (spokenFor || tokens.at(ofNext.end() - 1).is(Kind.SIGN)) {
-                return null;
-            }
+                && !tokens.at(index).attached()
+                && (numberIsComplete || tokens.at(ofNext.end() - 1).is(Kind.SIGN))) {
+            return null;
         }
         CurrencyMark suffix = CurrencyMark.after(tokens, index);
         CurrencyMark second = suffix == null ? null : CurrencyMark.after(tokens, suffix.end());
@@ -134,8 +122,8 @@ public final class AmountFinder {
                 : new CurrencyMark(suffix.family().narrowedBy(second.family()), second.end());
     }
 
-    /** "... and five cents", or the "fifty" of "five dollars fifty". */
-    private @Nullable Spelled centsTail(int index, boolean unitMayBeLeftOut) {
+    /** The cents that follow a whole amount: "and five cents", or the "fifty" of "five dollars fifty". */
+    private @Nullable Spelled centsAt(int index, boolean unitMayBeLeftOut) {
         boolean joined = tokens.at(index).is("and");
         Numeral numeral = numeralAt(joined ? index + 1 : index, false);
         BigDecimal cents = numeral == null ? null : numeral.value(USD, true);
@@ -158,10 +146,10 @@ public final class AmountFinder {
             return digitsAt(index, prefixed);
         }
         if (token.is(Kind.CODE) && !Character.isLetter(token.word().codePointAt(0))) {
-            // "5O", "1e5" and "50-60" try to be numbers.
+            // "5O", "1e5" and "50-60" look like amounts, but have no value.
             return new Numeral(token.word(), 0, index + 1);
         }
-        if (!surroundings.isEnglish()) {
+        if (!context.english()) {
             // The "six" of the French "vingt six" is not 6.
             return null;
         }
@@ -189,16 +177,16 @@ public final class AmountFinder {
         }
         int power = NumberWords.power(tokens.at(end));
         // A billion is a million million in much of Europe.
-        boolean longScale = power > 6 && !surroundings.isEnglish();
+        boolean longScale = power > 6 && !context.english();
         return new Numeral(longScale ? "" : digits.toString(), power, power == 0 ? end : end + 1);
     }
 
-    /** A number whose value cannot be told until its currency is known. Empty digits have no value. */
+    /** A number as written. Its value depends on the currency, as in "1.600". Empty digits mean that it has none. */
     private record Numeral(String digits, int power, int end) {
 
         @Nullable
         BigDecimal value(Currency currency, boolean english) {
-            BigDecimal value = Digits.read(digits, currency, english);
+            BigDecimal value = DecimalParser.read(digits, currency, english);
             return value == null ? null : value.movePointRight(power);
         }
     }

@@ -2,17 +2,17 @@ package dev.paymentagent.agent.language;
 
 import dev.paymentagent.agent.language.Token.Kind;
 
-/** Tells which numbers with no currency are amounts: the 80 of "transfer 80 to account 2145". */
+/** Decides which numbers without a currency are amounts. In "transfer 80 to account 2145", only 80 is one. */
 final class BareNumbers {
 
-    private static final int REACH = 5;
+    private static final int MAX_DISTANCE = 5;
     private static final Phrases LABEL = new Phrases("""
             account|accounts|acct|acc|ac|card|number|no|nr|#|id|ending|room|unit|apartment|table|payment|transaction
             invoices|orders|bills|january|february|march|july|september|october|november|december
             """);
-    private static final Phrases FOLLOWER = new Phrases(
+    private static final Phrases AFTER_AMOUNT = new Phrases(
             "<stop>|<edge>|please|now|today|and|or|money|thanks|back, of <id>|invoice|order|payment, of the|my last? payment");
-    private static final Phrases RIVAL = new Phrases("and|or|plus|then|also|&|+");
+    private static final Phrases LIST_WORD = new Phrases("and|or|plus|then|also|&|+");
 
     private BareNumbers() {}
 
@@ -26,11 +26,11 @@ final class BareNumbers {
     }
 
     static boolean endsPhrase(Tokens tokens, int index) {
-        return FOLLOWER.at(tokens, index) || Lexicon.PREPOSITION.at(tokens, index);
+        return AFTER_AMOUNT.at(tokens, index) || Lexicon.PREPOSITION.at(tokens, index);
     }
 
-    /** @param besideMarked whether the text also has an amount with a currency, which a number must then rival */
-    static boolean isAmount(Tokens tokens, Mention number, boolean besideMarked) {
+    /** @param besideCurrency whether the text also has an amount with a currency. A bare number then counts only in a list */
+    static boolean isAmount(Tokens tokens, AmountMention number, boolean besideCurrency) {
         int start = number.start();
         if (isLabelled(tokens, start) || !endsPhrase(tokens, number.end())) {
             return false;
@@ -38,17 +38,17 @@ final class BareNumbers {
         if (tokens.at(start).is("one") && number.end() == start + 1) {
             return false;
         }
-        if (besideMarked) {
-            boolean listed = RIVAL.within(tokens, start - 3, start)
+        if (besideCurrency) {
+            boolean listed = LIST_WORD.within(tokens, start - 3, start)
                     || tokens.at(start - 2).is(",");
             return listed && !tokens.at(start - 2).isNumeric() && !Lexicon.PREPOSITION.at(tokens, start - 1);
         }
-        return isGoverned(tokens, start);
+        return followsPayingWord(tokens, start);
     }
 
     /** Whether a paying word leads up to the number, with no preposition or other number between. */
-    private static boolean isGoverned(Tokens tokens, int start) {
-        for (int i = start - 1; i >= start - REACH; i--) {
+    private static boolean followsPayingWord(Tokens tokens, int start) {
+        for (int i = start - 1; i >= start - MAX_DISTANCE; i--) {
             Token token = tokens.at(i);
             if (Lexicon.DOCUMENT.at(tokens, i) || token.isNumeric() || token.is(Kind.CODE)) {
                 return false;

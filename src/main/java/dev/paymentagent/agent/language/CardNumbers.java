@@ -16,14 +16,14 @@ public final class CardNumbers {
     static final String MASK = "[number]";
 
     /** How many characters away a word can be and still describe a number. */
-    private static final int REACH = 24;
+    private static final int MAX_DISTANCE = 24;
 
     private static final int LONGEST_AMOUNT = 8;
     private static final int SHORTEST = 13;
     private static final int LONGEST = 19;
     private static final Pattern OWN_ID = Pattern.compile("\\b(?:pay|run)_[a-z0-9]{26}\\b");
     private static final Pattern DIGITS = Pattern.compile("\\p{Nd}+");
-    /** Digits with whatever people put between a card's groups. A comma is taken in so that no amount is cut in two. */
+    /** Digits, with whatever people put between the groups of a card. Commas are included, so that no amount is split. */
     private static final Pattern RUN =
             Pattern.compile("\\p{Nd}++(?:(?:[\\s\\p{Z}\\p{Cf}\\p{Pd}._/−．·]++|[,'])\\p{Nd}++)*+");
 
@@ -47,41 +47,36 @@ public final class CardNumbers {
 
     private CardNumbers() {}
 
-    /** Whether any digits in the text might be a card number, however they are grouped. */
-    public static boolean foundIn(String text) {
-        return !suspects(text).isEmpty();
-    }
-
     /** Whether the words before such digits, or just after them, say that they are a card to pay with. */
     public static boolean givenAsCardIn(String text) {
-        return suspects(text).stream().anyMatch(run -> {
-            String before = text.substring(Math.max(0, run.start() - REACH), run.start());
-            String after = text.substring(run.end(), Math.min(text.length(), run.end() + REACH));
+        return candidates(text).stream().anyMatch(run -> {
+            String before = text.substring(Math.max(0, run.start() - MAX_DISTANCE), run.start());
+            String after = text.substring(run.end(), Math.min(text.length(), run.end() + MAX_DISTANCE));
             return CARD_WORD.matcher(before + " " + after).find()
                     || PAYING_WITH.matcher(before).find();
         });
     }
 
-    /** For a value that is useless once masked, such as a reference: whether it is written as cards are. */
+    /** Whether digits are laid out like a card number. This is for values that cannot be masked, such as a reference. */
     public static boolean writtenAsCardIn(String text) {
         return givenAsCardIn(text)
-                || suspects(text).stream()
+                || candidates(text).stream()
                         .map(run -> groupsOf(run.group()))
                         .anyMatch(groups -> groups.stream().anyMatch(group -> group.length() > SHORTEST)
                                 || (groups.size() == 1 && !isBarcode(groups.get(0)))
                                 || CARD_GROUPS.matcher(String.join(" ", groups)).find());
     }
 
-    /** Masks each run of digits that might hold a card number. An amount at either end of the run is left to be read. */
+    /** Masks each run of digits that might hold a card number. An amount at either end stays visible. */
     static String mask(String text) {
         StringBuilder masked = new StringBuilder();
         int copied = 0;
-        for (MatchResult run : suspects(text)) {
+        for (MatchResult run : candidates(text)) {
             Matcher leading =
                     LEADING_AMOUNT.matcher(text).region(run.start(), run.end()).useTransparentBounds(true);
             int start = leading.lookingAt() ? leading.end() : run.start();
             int end = Redaction.beforeAnyAmount(text, start, run.end());
-            // What is left in view must be too little to be the card itself.
+            // The digits that stay visible must be too few to be a card number.
             boolean safe = end > start
                     && digitsIn(text.substring(run.start(), start) + text.substring(end, run.end())) <= LONGEST_AMOUNT;
             masked.append(text, copied, safe ? start : run.start()).append(MASK);
@@ -90,7 +85,7 @@ public final class CardNumbers {
         return masked.append(text, copied, text.length()).toString();
     }
 
-    private static List<MatchResult> suspects(String text) {
+    private static List<MatchResult> candidates(String text) {
         String searched =
                 OWN_ID.matcher(text).replaceAll(id -> "x".repeat(id.group().length()));
         return RUN.matcher(searched)
@@ -115,12 +110,10 @@ public final class CardNumbers {
 
     /** EAN-13, whose check digit differs from a card's. */
     private static boolean isBarcode(String number) {
-        return number.length() == SHORTEST
-                && IntStream.range(0, SHORTEST)
-                                        .map(i -> (number.charAt(i) - '0') * (1 + 2 * (i % 2)))
-                                        .sum()
-                                % 10
-                        == 0;
+        int checksum = IntStream.range(0, number.length())
+                .map(i -> (number.charAt(i) - '0') * (1 + 2 * (i % 2)))
+                .sum();
+        return number.length() == SHORTEST && checksum % 10 == 0;
     }
 
     private static boolean endsWithCard(List<String> groups) {

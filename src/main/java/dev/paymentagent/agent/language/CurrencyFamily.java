@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The currencies that share a sign or a name.
  *
- * @param usual the one meant unless the default currency is a member; null if there is no such convention
+ * @param usual the one that is meant, unless the default currency is a member. Null if no member is the usual one
  */
 record CurrencyFamily(@Nullable Currency usual, Set<Currency> members) {
 
@@ -43,7 +43,7 @@ record CurrencyFamily(@Nullable Currency usual, Set<Currency> members) {
         return DOLLARS.members.containsAll(members) || PESOS.members.containsAll(members);
     }
 
-    /** What an amount marked twice is in: "$50 CAD" is in CAD, and "$50 EUR" in nothing. */
+    /** Combines two marks on one amount. "$50 CAD" is in CAD, and the currency of "$50 EUR" is unknown. */
     CurrencyFamily narrowedBy(CurrencyFamily other) {
         if (members.containsAll(other.members) || (equals(DOLLARS) && other.usesDollarSign())) {
             return other;

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A currency as written beside a number.
+ * A currency sign, code or name next to a number.
  *
  * @param end the index of the first token after it
  */
@@ -38,7 +38,7 @@ record CurrencyMark(CurrencyFamily family, int end) {
     /** A mark that can stand after a number: "€", "usd", "bucks", "Swiss francs". */
     static @Nullable CurrencyMark after(Tokens tokens, int index) {
         Token next = tokens.at(index + 1);
-        if (next.is("$") && next.glued() && tokens.at(index).is(Kind.WORD)) {
+        if (next.is("$") && next.attached() && tokens.at(index).is(Kind.WORD)) {
             return qualifiedDollar(tokens, index);
         }
         CurrencyFamily code = code(tokens, index);
@@ -55,18 +55,24 @@ record CurrencyMark(CurrencyFamily family, int end) {
         return longest;
     }
 
+    /** "Cents" or "pence". A capital P is left out, because it stands for the pula. */
+    static @Nullable CurrencyMark hundredth(Tokens tokens, int index) {
+        CurrencyFamily family = CurrencyNames.hundredth(tokens.at(index).word());
+        return family == null || tokens.at(index).text().equals("P") ? null : new CurrencyMark(family, index + 1);
+    }
+
     /** Tells "HK$50", "US $50" and "c $ 50" from "pay us $50", "a $50 payment" and "Dana C $50". */
     private static @Nullable CurrencyMark qualifiedDollar(Tokens tokens, int index) {
         Token word = tokens.at(index);
         CurrencyFamily country = CurrencyNames.beforeDollarSign(word.word());
         CurrencyFamily family = country == null ? code(tokens, index) : country;
-        if (tokens.at(index + 1).glued()) {
+        if (tokens.at(index + 1).attached()) {
             return new CurrencyMark(family == null ? CurrencyFamily.UNKNOWN : family, index + 2);
         }
         if (family == null) {
             return null;
         }
-        boolean allSpaced = !tokens.at(index + 2).glued();
+        boolean allSpaced = !tokens.at(index + 2).attached();
         boolean qualifies;
         if (word.word().length() == 1) {
             qualifies = allSpaced
@@ -85,15 +91,15 @@ record CurrencyMark(CurrencyFamily family, int end) {
         Token token = tokens.at(index);
         CurrencyFamily family =
                 WORD_LIKE.at(tokens, index) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
-        // Markets write a currency's hundredth part so: GBp is pence.
+        // Stock markets write a code with a small last letter for the minor unit. GBp is pence.
         return family != null && HUNDREDTH_CODE.matcher(token.text()).matches() ? CurrencyFamily.UNKNOWN : family;
     }
 
-    /** A mark that is a currency only when the text has no plainer one, such as "RM", "Kč" or "₿". */
+    /** A symbol such as "RM", "Kč" or "₿", which counts only when the text names no other currency. */
     static @Nullable CurrencyMark local(Tokens tokens, int index) {
         Token token = tokens.at(index);
         CurrencyFamily family = token.isName() ? null : LocalSymbols.familyOf(token.text());
-        boolean abbreviated = tokens.at(index + 1).glued()
+        boolean abbreviated = tokens.at(index + 1).attached()
                 && (tokens.at(index + 1).is(".") || tokens.at(index + 1).is("/"));
         int end = abbreviated ? index + (tokens.at(index + 2).is(".") ? 3 : 2) : index + 1;
         return family == null ? null : new CurrencyMark(family, tokens.at(end).is(Kind.NUMBER) ? end : index + 1);

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The signs, codes and names of the currencies in use, all in folded form. */
+/** The signs, codes and names of the currencies in use, spelled as {@link Names#key} gives them. */
 final class CurrencyNames {
 
     private static final Map<String, CurrencyFamily> CODES = new HashMap<>();

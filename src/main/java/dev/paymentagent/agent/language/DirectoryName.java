@@ -6,37 +6,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** One name from the payee directory, and where a text has it. */
-final class DirectoryName {
-
-    private static final Phrases TO = new Phrases("to");
-
-    private final String name;
-    private final Tokens words;
-    private final boolean ordinaryWord;
-
-    /** @param ordinaryWord whether the name also means something in an order, as "Monthly" and "Right Now" do */
-    DirectoryName(String name, boolean ordinaryWord) {
-        this.name = name;
-        this.words = Tokenizer.split(name);
-        this.ordinaryWord = ordinaryWord;
-    }
+/**
+ * One name from the payee directory, which can be looked for in a text.
+ *
+ * @param ordinaryWord whether the name also means something in an order, as "Monthly" and "Right Now" do
+ */
+record DirectoryName(String name, Tokens words, boolean ordinaryWord) {
 
     /** The text with each occurrence of the name as one token, or nothing if it has none. */
-    Optional<Tokens> gatherIn(Tokens text) {
-        List<Token> gathered = new ArrayList<>();
+    Optional<Tokens> mergedInto(Tokens text) {
+        List<Token> merged = new ArrayList<>();
         int index = 0;
         while (index < text.size()) {
             int end = index + words.size();
             if (end > index && isSpelledAt(text, index) && !marksCurrency(text, index, end) && isMeantAt(text, index)) {
-                gathered.add(Token.name(
-                        asTyped(text.text(index, end)), text.at(index).glued()));
+                merged.add(Token.name(
+                        asTyped(text.text(index, end)), text.at(index).attached()));
                 index = end;
             } else {
-                gathered.add(text.at(index++));
+                merged.add(text.at(index++));
             }
         }
-        return gathered.stream().anyMatch(Token::isName) ? Optional.of(new Tokens(gathered)) : Optional.empty();
+        return merged.stream().anyMatch(Token::isName) ? Optional.of(new Tokens(merged)) : Optional.empty();
     }
 
     private boolean isSpelledAt(Tokens text, int start) {
@@ -48,19 +39,19 @@ final class DirectoryName {
     private static boolean marksCurrency(Tokens text, int start, int end) {
         Token next = text.at(end);
         Token previous = text.at(start - 1);
-        boolean touches = (next.glued() && (next.is("$") || next.is(Kind.NUMBER)))
-                || (text.at(start).glued() && CurrencyNames.isUnit(previous.word()));
+        boolean touches = (next.attached() && (next.is("$") || next.is(Kind.NUMBER)))
+                || (text.at(start).attached() && CurrencyNames.isUnit(previous.word()));
         return touches || (next.is(Kind.NUMBER) && CurrencyMark.before(text, end - 1) != null);
     }
 
     /** An ordinary word is a name only after "to", or when it is capitalised after a verb. "Pay 50" names nobody. */
     private boolean isMeantAt(Tokens text, int start) {
         Token first = text.at(start);
-        boolean shouted = text.at(start - 1).isUpperCase() && first.isUpperCase();
-        boolean standsOut = first.is(Kind.NUMBER)
+        boolean allCapitals = text.at(start - 1).isUpperCase() && first.isUpperCase();
+        boolean looksLikeName = first.is(Kind.NUMBER)
                 ? words.size() > 1
-                : !Character.isLowerCase(first.text().codePointAt(0)) && !shouted;
-        return !ordinaryWord || TO.at(text, start - 1) || (Lexicon.VERB.at(text, start - 1) && standsOut);
+                : !Character.isLowerCase(first.text().codePointAt(0)) && !allCapitals;
+        return !ordinaryWord || text.at(start - 1).is("to") || (Lexicon.VERB.at(text, start - 1) && looksLikeName);
     }
 
     /** The directory finds a name whatever its case and accents, but not with other spacing or dashes. */

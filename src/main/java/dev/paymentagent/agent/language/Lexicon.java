@@ -2,7 +2,7 @@ package dev.paymentagent.agent.language;
 
 import java.util.stream.Stream;
 
-/** The words of an order. */
+/** The word lists that several parts of the grammar share. */
 final class Lexicon {
 
     private static final String TRANSFER = "transfer|tranfer|trasfer|transer|trasnfer|tansfer|transfr|tranfser";
@@ -12,15 +12,15 @@ final class Lexicon {
             new Phrases("pay|send|wire|remit|move|charge|process|refund|reverse|give|put|deposit|take|switch|shift|add|"
                     + TRANSFER);
 
-    /** Verbs that speak of paying only when the money has somewhere to go. */
+    /** Verbs that mean paying only when the text also names a payee. */
     static final Phrases NEEDS_PAYEE = new Phrases("give|put|deposit|take|switch|shift|add");
 
     /** "I want $50 sent", an order although its verb is a participle. */
-    static final Phrases WANT_IT_DONE =
+    static final Phrases PASSIVE_ORDER =
             new Phrases("i|we|i'd would? want|need|like <amount> to? be? sent|transferred|moved|paid|wired");
 
     /** Verbs that make an order out of a noun: "make a payment". */
-    static final Phrases LIGHT_VERB =
+    static final Phrases VERB_BEFORE_NOUN =
             new Phrases("make|do|process|complete|submit|issue|execute|initiate|run|send|start|perform|place");
 
     static final Phrases NOUN = new Phrases(NOUNS);
@@ -35,7 +35,7 @@ final class Lexicon {
     static final Phrases DOCUMENT = new Phrases("invoice|order|bill|reference|ref|po|inv|receipt|booking");
 
     /** What may come before the verb of an order. */
-    static final Phrases LEAD_IN = new Phrases("""
+    static final Phrases BEFORE_VERB = new Phrases("""
             i|we also|just|now|really? want|need|wish|like|have|wanna also? for? you? to
             i|we also? would also? like|love|want for? you? to, i'd|we'd|id also? like|love for? you? to
             want|need|like to, i'm looking|wanting|ready to, i am looking|wanting|ready to
@@ -44,7 +44,7 @@ final class Lexicon {
             """);
 
     /** Words that change nothing, wherever they stand. */
-    static final Phrases COURTESY = new Phrases("""
+    static final Phrases FILLER = new Phrases("""
             please|pls|plz|kindly|now|today|immediately|asap|directly|exactly|just|also|privately|only|once
             too|next|finally|lastly|sir|madam, as well, one more|last thing, got it, i see
             right now|away, straight away, at once, for me|us, in full|private|total
@@ -77,13 +77,13 @@ final class Lexicon {
             paypal|venmo|credit|debit|<number>
             """);
 
-    /** Words outside the grammar that still say which way the money goes: out, as a payment. */
+    /** Verbs that the grammar does not parse, but which show that a payment is meant and not a refund. */
     static final Phrases PAYING = new Phrases("""
             settle|clear|cover|square|fork|cough|shell|owe|owed
             zahle|zahlen|bezahle|bezahlen|uberweise|uberweisen|paie|paye|payez|payer|paga|pague|pagar|betaal
             """);
 
-    /** Other words outside the grammar that orders use, and that name nobody. */
+    /** Other common words that the grammar does not parse, and that cannot be a payee. */
     static final Phrases NOT_A_NAME = new Phrases("""
             handle|sort|authorize|authorise|approve|confirm|proceed|release|submit|execute|run
             put|push|get|make|do|go|take|care|book|post|finalize|finalise|kick|ring|arrange|complete

@@ -6,8 +6,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What people write for their own currency, apart from the signs and codes that everyone knows. Many are also words or
- * initials, so a number beside one is not read as an amount of the default currency, and mostly not read at all.
+ * Local abbreviations for currencies, such as "RM" and "Kč". Many are also words or initials, so only a few are read.
+ * A number next to any other has no value, which keeps it from being taken as the default currency.
  */
 final class LocalSymbols {
 

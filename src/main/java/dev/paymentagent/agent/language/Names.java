@@ -15,7 +15,7 @@ public final class Names {
 
     /** The form in which names are compared: no case, accents, curly quotes or repeated spaces. */
     public static String key(String name) {
-        // Lower, upper, lower is a full case fold: it also maps both forms of the sharp s to "ss".
+        // Going through upper case maps both forms of the German sharp s to "ss".
         String folded = Normalizer.normalize(name, Normalizer.Form.NFKD)
                 .toLowerCase(Locale.ROOT)
                 .toUpperCase(Locale.ROOT)

@@ -2,7 +2,7 @@ package dev.paymentagent.agent.language;
 
 import dev.paymentagent.agent.language.Token.Kind;
 
-/** Finds where a name, an account or a purpose ends. Its own words are open: no list could hold them. */
+/** Finds where a name, an account or a purpose ends. It may contain any word, so only the words that end it are listed. */
 final class NounPhrases {
 
     private static final int LONGEST = 12;
@@ -26,7 +26,7 @@ final class NounPhrases {
 
     private NounPhrases() {}
 
-    /** The index after the phrase that starts at the given one: the same index if none does. */
+    /** The index after the name or account that begins at {@code start}, or {@code start} if there is none. */
     static int partyEnd(Tokens tokens, int start) {
         int end = purposeEnd(tokens, start);
         for (int i = start; i < end; i++) {
@@ -38,7 +38,7 @@ final class NounPhrases {
         return end;
     }
 
-    /** The same for a purpose, which is freer: "for the taxi yesterday". */
+    /** The index after a purpose. Unlike a name, a purpose may hold articles and times: "for the taxi yesterday". */
     static int purposeEnd(Tokens tokens, int start) {
         int end = start;
         while (end - start < LONGEST) {
@@ -72,7 +72,7 @@ final class NounPhrases {
         boolean nextOrder = !first && Lexicon.VERB.at(tokens, index) && !token.isCapitalised();
         boolean ends = ENDS.at(tokens, index)
                 || Lexicon.PREPOSITION.at(tokens, index)
-                || References.lengthAt(tokens, index) > 0;
+                || InvoiceReferences.lengthAt(tokens, index) > 0;
         return ends || nextOrder ? 0 : 1;
     }
 }

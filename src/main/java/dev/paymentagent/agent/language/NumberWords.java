@@ -31,7 +31,7 @@ final class NumberWords {
     /** The power of ten by which a token multiplies the digits before it; 0 if it does not. */
     static int power(Token token) {
         // A lone "m" may be an initial.
-        return token.is("m") && !token.glued()
+        return token.is("m") && !token.attached()
                 ? 0
                 : POWERS.getOrDefault(token.word(), SHORT_POWERS.getOrDefault(token.word(), 0));
     }

@@ -4,20 +4,21 @@ import dev.paymentagent.agent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Reads a text from left to right as these parts, in any order. It is understood if it has a frame and no word is
- * left over.
+ * Reads a text from left to right as a sequence of these parts, in any order. The text is understood if it has an
+ * order verb, and every word belongs to some part.
  *
  * <pre>
- * frame       = [lead-in] (verb [party] | light-verb noun)      "I want to pay Dana", "make a payment"
+ * order verb  = verb [payee] | verb noun                        "pay Dana", "make a payment"
  * destination = (to | into | on | with ...) phrase
  * source      = (from | using | via ...) phrase
  * purpose     = for phrase
- * other       = amount | reference | payment id | noun | courtesy | punctuation
+ * other       = amount | reference | payment id | noun | filler | punctuation
  * </pre>
  */
 final class OrderGrammar {
@@ -33,17 +34,18 @@ final class OrderGrammar {
 
     private final Tokens tokens;
     private final PaymentKind kind;
-    private final Parties parties = new Parties();
+    private final PayeeCollector payees = new PayeeCollector();
+    private final Set<String> sources = new LinkedHashSet<>();
     private final Set<Integer> purposes = new HashSet<>();
-    private final Set<Integer> frames = new HashSet<>();
-    private final Set<Integer> unread = new HashSet<>();
+    private final Set<Integer> verbs = new HashSet<>();
+    private final Set<Integer> unparsed = new HashSet<>();
     private final List<String> strayWords = new ArrayList<>();
     private int at;
-    private int frameEnd;
+    private int verbEnd;
     private boolean severalOrders;
-    private boolean framed;
+    private boolean hasVerb;
     private boolean needsPayee;
-    private boolean leftOver;
+    private boolean hasUnparsed;
     private String verb = "";
     private int likelyName = -1;
 
@@ -52,37 +54,36 @@ final class OrderGrammar {
         this.kind = kind;
     }
 
-    /** @param tokens with each amount gathered into one token */
-    static Parse read(Tokens tokens, PaymentKind kind) {
+    /** @param tokens with each amount merged into one token */
+    static ParsedOrder read(Tokens tokens, PaymentKind kind) {
         return new OrderGrammar(tokens, kind).read();
     }
 
-    private Parse read() {
+    private ParsedOrder read() {
         while (at < tokens.size()) {
             if (!part()) {
-                leaveOver();
+                skipUnparsed();
             }
         }
-        if (likelyName >= 0 && (parties.payee() == null || (leftOver && parties.isOnlyPronoun()))) {
-            parties.addDestination(
-                    tokens, likelyName, Math.max(likelyName + 1, NounPhrases.partyEnd(tokens, likelyName)));
+        if (likelyName >= 0 && (payees.payee() == null || (hasUnparsed && payees.isOnlyPronoun()))) {
+            payees.add(tokens, likelyName, Math.max(likelyName + 1, NounPhrases.partyEnd(tokens, likelyName)));
         }
-        boolean understood = framed && !leftOver && !(needsPayee && parties.payee() == null);
-        return new Parse(
+        boolean understood = hasVerb && !hasUnparsed && !(needsPayee && payees.payee() == null);
+        return new ParsedOrder(
                 understood,
-                parties.payee(),
-                severalOrders || parties.severalPayees(),
-                parties.source(),
+                payees.payee(),
+                severalOrders || payees.several(),
+                sources.isEmpty() ? null : String.join(", ", sources),
                 purposes,
-                frames,
-                unread,
+                verbs,
+                unparsed,
                 List.copyOf(strayWords));
     }
 
     private boolean part() {
-        return skip(Lexicon.COURTESY)
-                || skip(Lexicon.LEAD_IN)
-                || frame()
+        return skip(Lexicon.FILLER)
+                || skip(Lexicon.BEFORE_VERB)
+                || orderVerb()
                 || noun()
                 || reference()
                 || skip(PUNCTUATION)
@@ -93,15 +94,15 @@ final class OrderGrammar {
                 || destination();
     }
 
-    private boolean frame() {
-        if (Lexicon.WANT_IT_DONE.at(tokens, at)) {
+    private boolean orderVerb() {
+        if (Lexicon.PASSIVE_ORDER.at(tokens, at)) {
             needsPayee = true;
-            accept("pay", at + Lexicon.WANT_IT_DONE.lengthAt(tokens, at));
+            acceptVerb("pay", at + Lexicon.PASSIVE_ORDER.lengthAt(tokens, at));
             return true;
         }
-        int nounEnd = Lexicon.LIGHT_VERB.at(tokens, at) ? nounEnd(at + 1) : 0;
+        int nounEnd = Lexicon.VERB_BEFORE_NOUN.at(tokens, at) ? nounEnd(at + 1) : 0;
         if (nounEnd > 0) {
-            accept(tokens.at(nounEnd - 1).word(), nounEnd);
+            acceptVerb(tokens.at(nounEnd - 1).word(), nounEnd);
             return true;
         }
         // "A $50 transfer" and "transfer of $50" name a payment without ordering one.
@@ -111,30 +112,30 @@ final class OrderGrammar {
             return false;
         }
         needsPayee |= Lexicon.NEEDS_PAYEE.at(tokens, at);
-        accept(tokens.at(at).word(), at + 1);
+        acceptVerb(tokens.at(at).word(), at + 1);
         object();
         return true;
     }
 
-    private void accept(String orderWord, int end) {
-        if (frameEnd > 0) {
+    private void acceptVerb(String orderWord, int end) {
+        if (verbEnd > 0) {
             // "Take $5 and send it to Dana" is one order, and "pay $5 and send Dana a payment" two.
-            boolean added = CONJUNCTION.within(tokens, frameEnd, at) && !SAME_MONEY.at(tokens, at + 1);
+            boolean added = CONJUNCTION.within(tokens, verbEnd, at) && !SAME_MONEY.at(tokens, at + 1);
             severalOrders |= added || refunds(verb) != refunds(orderWord);
         }
         verb = orderWord;
-        frames.add(at);
+        verbs.add(at);
         // "Pay Dana back" could be a refund or a new payment.
-        framed |= (kind == PaymentKind.REFUND) == refunds(verb);
+        hasVerb |= (kind == PaymentKind.REFUND) == refunds(verb);
         at = end;
-        frameEnd = end;
+        verbEnd = end;
     }
 
     private static boolean refunds(String verb) {
         return verb.equals("refund") || verb.equals("reverse");
     }
 
-    /** The party straight after a verb: who gets the money or, after "charge", who pays it. */
+    /** Reads the name right after a verb. It is the payee, except after "charge", where it is the payer. */
     private void object() {
         boolean isMoney = Lexicon.MONEY.at(tokens, at)
                 && NounPhrases.partyEnd(tokens, at) <= at + Lexicon.MONEY.lengthAt(tokens, at);
@@ -143,7 +144,7 @@ final class OrderGrammar {
         } else if (NAME_OR_WORD.at(tokens, at)
                 && tokens.at(at).isCapitalised()
                 && !tokens.at(at).isUpperCase()) {
-            parties.addDestination(tokens, at, at + 1);
+            payees.add(tokens, at, at + 1);
             at++;
         } else if (!isMoney && nounEnd(at) == 0 && !THE_DOCUMENT.at(tokens, at) && !Lexicon.SOURCE.at(tokens, at)) {
             party(at, verb.equals("charge"));
@@ -168,7 +169,7 @@ final class OrderGrammar {
     private boolean reference() {
         int start = Lexicon.PREPOSITION.at(tokens, at) ? at + 1 : at;
         int length = documentLength(start);
-        // An invoice can be paid, but one that is sent asks for money.
+        // "Send invoice 7" asks for money, so there the invoice is not a reference.
         boolean isSent =
                 start == at && verb.equals("send") && !tokens.at(at - 1).endsClause();
         if (length == 0 || isSent) {
@@ -188,22 +189,22 @@ final class OrderGrammar {
                 && tokens.at(index + label + 1).is(CardNumbers.MASK)) {
             return label + 2;
         }
-        return Math.max(named, label + References.lengthAt(tokens, index + label));
+        return Math.max(named, label + InvoiceReferences.lengthAt(tokens, index + label));
     }
 
     private boolean purpose() {
-        if (!skip(Purposes.OPENER)) {
+        if (!skip(PurposePhrases.OPENER)) {
             return false;
         }
         int start = at;
         at = NounPhrases.purposeEnd(tokens, start);
-        if (at > start && Purposes.isBeneficiary(tokens, start, at)) {
+        if (at > start && PurposePhrases.isBeneficiary(tokens, start, at)) {
             likelyName = start;
         }
-        while (at > start && Purposes.continuesAt(tokens, at, parties.payee() != null)) {
+        while (at > start && PurposePhrases.continuesAt(tokens, at, payees.payee() != null)) {
             at = NounPhrases.purposeEnd(tokens, at + 1);
         }
-        leftOver |= at == start && tokens.at(at).endsClause();
+        hasUnparsed |= at == start && tokens.at(at).endsClause();
         IntStream.range(start, at).forEach(purposes::add);
         return true;
     }
@@ -224,7 +225,7 @@ final class OrderGrammar {
     /** The "to" of "use my savings to send $5", and prepositions that lead to the amount. */
     private boolean infinitive() {
         boolean continues =
-                tokens.at(at).is("to") && Lexicon.VERB.at(tokens, at + 1) && (framed || parties.source() != null);
+                tokens.at(at).is("to") && Lexicon.VERB.at(tokens, at + 1) && (hasVerb || !sources.isEmpty());
         boolean toAmount = (tokens.at(at).is("in") || tokens.at(at).is("with"))
                 && Lexicon.AMOUNT_NOUN.within(tokens, at + 1, at + 3);
         at += continues || toAmount ? 1 : 0;
@@ -239,7 +240,7 @@ final class OrderGrammar {
         int first = NounPhrases.partyEnd(tokens, start);
         if (tokens.at(at).is("between") && first > start && tokens.at(first).is("and")) {
             at = NounPhrases.partyEnd(tokens, first + 1);
-            parties.addDestination(tokens, start, at);
+            payees.add(tokens, start, at);
             return true;
         }
         boolean isVerb = Lexicon.VERB.at(tokens, start) && !tokens.at(start).isCapitalised();
@@ -252,27 +253,27 @@ final class OrderGrammar {
             return false;
         }
         if (isSource) {
-            parties.addSource(tokens, start, end);
+            sources.add(tokens.text(start, end));
         } else {
-            parties.addDestination(tokens, start, end);
+            payees.add(tokens, start, end);
         }
         at = end;
         return true;
     }
 
-    /** A word that fits nowhere may still be a payee, which a model must then not drop. */
-    private void leaveOver() {
+    /** Skips a word that belongs to no part. It is noted if it could be a payee, so that a model cannot ignore it. */
+    private void skipUnparsed() {
         Token token = tokens.at(at);
         Token previous = tokens.at(at - 1);
         boolean name = token.isCapitalised() && !token.word().matches("i|i'.*");
         int link = BEFORE_NOUN.at(tokens, at - 1) ? at - 2 : at - 1;
-        boolean followsPayee = parties.endsAt(link);
+        boolean followsPayee = payees.endsAt(link);
         boolean joined = tokens.at(link).is("and") || tokens.at(link).is("or");
         boolean listed = joined
                 ? name || followsPayee || link < at - 1 || tokens.at(at + 1).is("for")
                 : previous.is(",")
                         && (name || (followsPayee && tokens.at(at + 1).endsClause()));
-        severalOrders |= listed && parties.payee() != null;
+        severalOrders |= listed && payees.payee() != null;
         boolean opensSentence = previous.endsClause() && !previous.is(",");
         boolean addressed = name && !opensSentence;
         if (likelyName < 0 && (addressed || token.isPlaceholder())) {
@@ -281,8 +282,8 @@ final class OrderGrammar {
         if (Lexicon.isUnknown(tokens, at)) {
             strayWords.add(token.text());
         }
-        leftOver = true;
-        unread.add(at++);
+        hasUnparsed = true;
+        unparsed.add(at++);
     }
 
     private boolean skip(Phrases phrases) {

@@ -36,23 +36,23 @@ public final class OrderReader {
 
     private OrderReader() {}
 
-    /** Reads a text that is known to have no name from the payee directory, or before the directory is asked. */
+    /** Reads a text without the help of the payee directory. */
     public static Reading read(String text, Currency defaultCurrency) {
         return read(Tokenizer.split(text), defaultCurrency);
     }
 
     /**
-     * Finds the directory's names first, longest first, and reads the rest of the text around the one that is its
-     * payee. So the "for" of "Amazon for Business" opens no purpose, and "Daily Planet" is no schedule.
+     * Reads a text in which the payee may be one of these names. Each name is tried as one word, the longest first. So
+     * the "for" in "Amazon for Business" does not start a purpose, and "Daily Planet" is not a schedule.
      */
     public static Reading read(String text, Currency defaultCurrency, Collection<String> names) {
         Tokens words = Tokenizer.split(text);
         return names.stream()
                 .sorted(Comparator.comparingInt((String name) -> Names.key(name).length())
                         .reversed())
-                .flatMap(name -> new DirectoryName(name, isOrdinaryWord(name, defaultCurrency))
-                                .gatherIn(words)
-                                .map(gathered -> read(gathered, defaultCurrency))
+                .flatMap(name -> new DirectoryName(name, Tokenizer.split(name), isOrdinaryWord(name, defaultCurrency))
+                                .mergedInto(words)
+                                .map(merged -> read(merged, defaultCurrency))
                                 .filter(reading -> reading.payee() != null
                                         && Names.key(reading.payee()).contains(Names.key(name)))
                                 .stream())
@@ -64,7 +64,7 @@ public final class OrderReader {
     public static boolean canBePaidByName(String name, Currency defaultCurrency) {
         return Stream.of("Pay $12 to " + name, "Pay " + name + " $12")
                 .map(order -> read(Redaction.apply(order), defaultCurrency, List.of(name)))
-                .allMatch(reading -> reading.doubt() == null
+                .allMatch(reading -> reading.reasonToAsk() == null
                         && reading.kind() == PaymentKind.CHARGE
                         && reading.amount() != null
                         && reading.amount().value().compareTo(BigDecimal.valueOf(12)) == 0
@@ -75,82 +75,98 @@ public final class OrderReader {
         Reading alone = read("Pay " + name + " $12", defaultCurrency);
         Tokens words = Tokenizer.split(name);
         return words.size() == 1
-                ? alone.doubt() != null || alone.payee() == null || words.at(0).isNumeric()
-                : alone.doubt() == null && alone.payee() == null;
+                ? alone.reasonToAsk() != null
+                        || alone.payee() == null
+                        || words.at(0).isNumeric()
+                : alone.reasonToAsk() == null && alone.payee() == null;
     }
 
     private static Reading read(Tokens words, Currency defaultCurrency) {
-        List<Mention> mentions = AmountFinder.mentions(words, defaultCurrency);
-        Tokens tokens = gather(words, mentions);
-        boolean plainRefund = REFUNDING.in(tokens);
-        boolean refund = plainRefund || EITHER_WAY.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
+        List<AmountMention> mentions = AmountFinder.find(words, defaultCurrency);
+        Tokens tokens = mergeAmounts(words, mentions);
+        boolean refund =
+                REFUNDING.in(tokens) || EITHER_WAY.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
         PaymentKind kind = refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
-        Parse order = OrderGrammar.read(tokens, kind);
+        ParsedOrder order = OrderGrammar.read(tokens, kind);
         Amount amount = mentions.size() == 1 ? mentions.get(0).amount() : null;
         if (amount != null && namesAnotherCurrency(tokens, amount, defaultCurrency)) {
             amount = null;
         }
-        List<String> ids = tokens.all().stream()
+        boolean asks = QuestionDetector.isAboutPayments(tokens);
+        ReasonToAsk reason = asks ? ReasonToAsk.QUESTION : BlockingPhrases.find(tokens, kind, order);
+        if (reason == null) {
+            reason = amountProblem(tokens, mentions, amount, kind);
+        }
+        if (reason == null) {
+            reason = orderProblem(tokens, order, kind);
+        }
+        String reference = InvoiceReferences.in(tokens).stream().findFirst().orElse(null);
+        return new Reading(
+                kind,
+                reason,
+                amount,
+                order.payee(),
+                order.source(),
+                paymentIds(tokens),
+                reference,
+                asks,
+                order.strayWords());
+    }
+
+    private static @Nullable ReasonToAsk orderProblem(Tokens tokens, ParsedOrder order, PaymentKind kind) {
+        boolean refund = kind == PaymentKind.REFUND;
+        int ids = paymentIds(tokens).size();
+        if (order.several()
+                || ids > 1
+                || (refund && InvoiceReferences.in(tokens).size() > 1)) {
+            return ReasonToAsk.SEVERAL_ORDERS;
+        }
+        if (refund && ids == 0 && !REFUNDING.in(tokens)) {
+            return ReasonToAsk.UNCLEAR_DIRECTION;
+        }
+        // The masked number may have identified the payment, so no other payment may be refunded in its place.
+        if (refund && ids == 0 && tokens.all().stream().anyMatch(token -> token.is(CardNumbers.MASK))) {
+            return ReasonToAsk.MASKED_NUMBER;
+        }
+        if (UnparsedWords.excludesTax(tokens)) {
+            return ReasonToAsk.QUALIFIED_AMOUNT;
+        }
+        return order.understood() ? null : UnparsedWords.reasonToAsk(tokens, order, kind);
+    }
+
+    private static List<String> paymentIds(Tokens tokens) {
+        return tokens.all().stream()
                 .filter(token -> token.is(Kind.ID))
                 .map(token -> token.word().split("[-'@.]", 2)[0])
                 .distinct()
                 .toList();
-        List<String> references = References.in(tokens);
-        boolean asks = Questions.isAboutPayments(tokens);
-
-        Doubt doubt = asks ? Doubt.QUESTION : Vetoes.find(tokens, kind, order);
-        if (doubt == null) {
-            doubt = amountDoubt(tokens, mentions, amount, kind);
-        }
-        if (doubt == null && (order.several() || ids.size() > 1 || (refund && references.size() > 1))) {
-            doubt = Doubt.SEVERAL_ORDERS;
-        }
-        if (doubt == null && refund && !plainRefund && ids.isEmpty()) {
-            doubt = Doubt.UNCLEAR_DIRECTION;
-        }
-        // The number may say which payment is meant, so no other must be refunded in its place.
-        if (doubt == null
-                && refund
-                && ids.isEmpty()
-                && tokens.all().stream().anyMatch(token -> token.is(CardNumbers.MASK))) {
-            doubt = Doubt.MASKED_NUMBER;
-        }
-        if (doubt == null && UnreadWords.leaveTaxOut(tokens)) {
-            doubt = Doubt.QUALIFIED_AMOUNT;
-        }
-        if (doubt == null && !order.understood()) {
-            doubt = new UnreadWords(tokens, order).doubt(kind);
-        }
-        String reference = references.isEmpty() ? null : references.get(0);
-        return new Reading(
-                kind, doubt, amount, order.payee(), order.source(), ids, reference, asks, order.strayWords());
     }
 
-    private static @Nullable Doubt amountDoubt(
-            Tokens tokens, List<Mention> mentions, @Nullable Amount amount, PaymentKind kind) {
+    private static @Nullable ReasonToAsk amountProblem(
+            Tokens tokens, List<AmountMention> mentions, @Nullable Amount amount, PaymentKind kind) {
         if (mentions.size() > 1 || (amount != null && amount.currency() == null && PRICE.in(tokens))) {
-            return Doubt.SEVERAL_AMOUNTS;
+            return ReasonToAsk.SEVERAL_AMOUNTS;
         }
         if (mentions.size() == 1) {
-            return amount == null ? Doubt.UNCLEAR_AMOUNT : null;
+            return amount == null ? ReasonToAsk.UNCLEAR_AMOUNT : null;
         }
         if (kind == PaymentKind.CHARGE) {
-            return Doubt.NO_AMOUNT;
+            return ReasonToAsk.NO_AMOUNT;
         }
         if (IN_PART.in(tokens)) {
-            return Doubt.INEXACT_AMOUNT;
+            return ReasonToAsk.INEXACT_AMOUNT;
         }
-        // With no amount a refund is in full, so a number that might have been one must not be passed over.
+        // A refund with no amount is in full, so any number that might be an amount must be asked about.
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.at(i);
             if ((token.isNumeric() && !BareNumbers.isLabelled(tokens, i)) || CurrencyMark.after(tokens, i) != null) {
-                return Doubt.UNCLEAR_AMOUNT;
+                return ReasonToAsk.UNCLEAR_AMOUNT;
             }
         }
         return null;
     }
 
-    /** "Pay $50 in euros". */
+    /** Whether the text contradicts the amount's currency, as "Pay $50 in euros" does. */
     private static boolean namesAnotherCurrency(Tokens tokens, Amount amount, Currency defaultCurrency) {
         Currency stated = Objects.requireNonNullElse(amount.currency(), defaultCurrency);
         for (int i = 0; i < tokens.size(); i++) {
@@ -164,15 +180,14 @@ public final class OrderReader {
         return false;
     }
 
-    /** Gathers the tokens of each amount into one. */
-    private static Tokens gather(Tokens words, List<Mention> mentions) {
+    private static Tokens mergeAmounts(Tokens words, List<AmountMention> mentions) {
         List<Token> tokens = new ArrayList<>();
         int copied = 0;
-        for (Mention mention : mentions) {
+        for (AmountMention mention : mentions) {
             tokens.addAll(words.all().subList(copied, mention.start()));
             String text = words.text(mention.start(), mention.end());
             tokens.add(
-                    new Token(Kind.AMOUNT, text, "", words.at(mention.start()).glued()));
+                    new Token(Kind.AMOUNT, text, "", words.at(mention.start()).attached()));
             copied = mention.end();
         }
         tokens.addAll(words.all().subList(copied, words.size()));

@@ -6,11 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
- * A list of phrases to look for. Commas and line ends part phrases, spaces part a phrase's slots, and {@code |} parts
- * a slot's choices. A slot ending in {@code ?} is optional. {@code <amount>} and the like stand for a kind of token,
- * and {@code <number>} covers number words too.
+ * A list of phrases to look for, written like {@code "go ahead, pay|send the? <amount>"}.
+ *
+ * <p>Commas and line ends separate phrases. Each word of a phrase is a slot, and {@code |} separates its choices. A
+ * slot that ends in {@code ?} is optional. A name in angle brackets matches any token of that {@link Token.Kind}, and
+ * {@code <number>} also matches number words.
  */
 final class Phrases {
 
@@ -37,12 +40,7 @@ final class Phrases {
 
     /** Whether a phrase starts anywhere from one index up to another. */
     boolean within(Tokens tokens, int from, int to) {
-        for (int i = from; i < to; i++) {
-            if (at(tokens, i)) {
-                return true;
-            }
-        }
-        return false;
+        return IntStream.range(from, to).anyMatch(index -> at(tokens, index));
     }
 
     boolean in(Tokens tokens) {
@@ -50,12 +48,9 @@ final class Phrases {
     }
 
     private int longest(String key, Tokens tokens, int index) {
-        List<List<Slot>> candidates = byFirstWord.get(key);
         int longest = 0;
-        if (candidates != null) {
-            for (List<Slot> phrase : candidates) {
-                longest = Math.max(longest, length(phrase, tokens, index));
-            }
+        for (List<Slot> phrase : byFirstWord.getOrDefault(key, List.of())) {
+            longest = Math.max(longest, length(phrase, tokens, index));
         }
         return longest;
     }

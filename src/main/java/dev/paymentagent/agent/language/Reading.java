@@ -1,26 +1,27 @@
 package dev.paymentagent.agent.language;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the grammar makes of a text. The rules reader acts on it, and the model's proposals are held against it.
+ * What the grammar found in a text. The rules reader acts on it, and a model's proposal is checked against it.
  *
- * @param kind REFUND if the text speaks of refunding, else CHARGE. It was not read if the doubt is UNKNOWN_DIRECTION
- * @param doubt null when the text is one order to carry out now; a refund needs no amount for that
- * @param amount the text's one amount, if it has exactly one and that one is unambiguous
- * @param payee any destination the text states, in its own words: "Dana", "account 2145", "my savings", "him". On a
- *     refund or a question, whom the payment in question went to
- * @param source any source of funds the text states, such as "my checking"
- * @param paymentIds our payment ids ({@code pay_...}) in the text, lower-cased
- * @param reference an invoice or order number in the text, as written, such as "INV-7"
- * @param asksAboutPayments whether it asks about, or asks to list, the sender's payments; the doubt is then QUESTION
- * @param strayWords words that the grammar could not place, any of which might be a name
+ * @param kind REFUND if the text speaks of refunding, and otherwise CHARGE
+ * @param reasonToAsk null when the text is one order to carry out now. A refund needs no amount for that
+ * @param amount set if the text has exactly one amount, and that amount is unambiguous
+ * @param payee the destination in the text's own words, such as "Dana", "account 2145" or "him". In a refund or a
+ *     question, it is the payee of the earlier payment
+ * @param source a source of funds that the text names, such as "my checking"
+ * @param paymentIds the payment ids ({@code pay_...}) in the text, in lower case
+ * @param reference an invoice or order number as it is written, such as "INV-7"
+ * @param asksAboutPayments whether the text asks about the caller's payments
+ * @param strayWords words that the grammar could not parse, and that might be a name
  */
 public record Reading(
         PaymentKind kind,
-        @Nullable Doubt doubt,
+        @JsonProperty("doubt") @Nullable ReasonToAsk reasonToAsk,
         @Nullable Amount amount,
         @Nullable String payee,
         @Nullable String source,
@@ -29,7 +30,7 @@ public record Reading(
         boolean asksAboutPayments,
         List<String> strayWords) {
 
-    public Reading withDoubt(Doubt other) {
+    public Reading withReasonToAsk(ReasonToAsk other) {
         return new Reading(kind, other, amount, payee, source, paymentIds, reference, asksAboutPayments, strayWords);
     }
 }

@@ -47,7 +47,7 @@ public final class Redaction {
     public static String apply(String text) {
         String redacted = text;
         String before;
-        // A placeholder can uncover a match beside it. Every pass that changes the text removes private characters.
+        // A replacement can create a new match beside it. The loop ends, because each pass removes private characters.
         do {
             before = redacted;
             for (Rule rule : RULES) {
@@ -63,7 +63,7 @@ public final class Redaction {
         return CardNumbers.mask(text);
     }
 
-    /** Where an IBAN ends is known only from its check digits, so words that follow it are given back. */
+    /** The longest start of the candidate that has valid check digits. The pattern may have matched later words too. */
     private static String leadingIban(String candidate) {
         for (int end = candidate.length(); end >= SHORTEST_IBAN; end = candidate.lastIndexOf(' ', end - 1)) {
             String compact = candidate.substring(0, end).replace(" ", "");
@@ -103,13 +103,11 @@ public final class Redaction {
                     copied = start + length;
                 }
             }
-            return copied == 0
-                    ? text
-                    : redacted.append(text, copied, text.length()).toString();
+            return redacted.append(text, copied, text.length()).toString();
         }
     }
 
-    /** Gives back trailing words that begin an amount, as the 50 in "+1 202 555 0143 50 USD". */
+    /** The end of a match, moved back before any amount that starts inside it, like the 50 in "+1 202 555 0143 50 USD". */
     static int beforeAnyAmount(String text, int start, int matchEnd) {
         int end = matchEnd;
         while (end > start) {

@@ -7,14 +7,14 @@ import java.util.Locale;
  *
  * @param text as written
  * @param word folded for comparison
- * @param glued whether it follows the previous token with no space between
+ * @param attached whether it follows the previous token with no space between
  */
-record Token(Kind kind, String text, String word, boolean glued) {
+record Token(Kind kind, String text, String word, boolean attached) {
 
-    /** What lies beyond either end of a text. */
+    /** The token before the start of a text, and after its end. */
     static final Token EDGE = new Token(Kind.EDGE, "", "", false);
 
-    // No word of a text has a space in it.
+    /** The {@code word} of a directory name. It has a space, so it equals no real word. */
     private static final String NAME = "a name";
 
     enum Kind {
@@ -30,7 +30,7 @@ record Token(Kind kind, String text, String word, boolean glued) {
         /** Punctuation that ends a clause. */
         STOP,
         SIGN,
-        /** A whole amount, once the finder has gathered its tokens into one. */
+        /** A whole amount, after its tokens have been merged into one. */
         AMOUNT,
         EDGE;
 
@@ -59,8 +59,8 @@ record Token(Kind kind, String text, String word, boolean glued) {
     }
 
     /** A whole name from the payee directory. No word list matches it, whatever words it is made of. */
-    static Token name(String text, boolean glued) {
-        return new Token(Kind.WORD, text, NAME, glued);
+    static Token name(String text, boolean attached) {
+        return new Token(Kind.WORD, text, NAME, attached);
     }
 
     boolean isName() {

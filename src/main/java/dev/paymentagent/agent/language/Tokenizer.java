@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Cuts a text into tokens. */
+/** Splits a text into tokens. */
 final class Tokenizer {
 
     private static final Pattern TOKEN = Pattern.compile("""
@@ -46,25 +46,25 @@ final class Tokenizer {
     }
 
     /** Takes apart "USD50", "2k", "MUSD" and "forty-five". */
-    private void addChunk(String chunk, boolean glued) {
-        Token whole = token(chunk, glued);
+    private void addChunk(String chunk, boolean attached) {
+        Token whole = token(chunk, attached);
         Matcher parts = NUMBER_WITH_UNIT.matcher(chunk);
         if (whole.is(Kind.CODE) && parts.matches() && isUnit(parts.group(1)) && isUnit(parts.group(3))) {
-            addParts(glued, parts.group(1), parts.group(2), parts.group(3));
+            addParts(attached, parts.group(1), parts.group(2), parts.group(3));
         } else if (chunk.length() == 4 && SCALED_CODE.matcher(whole.word()).matches()) {
             addParts(true, chunk.substring(0, 1), chunk.substring(1));
         } else if (chunk.indexOf('-') > 0 && Arrays.stream(chunk.split("-")).allMatch(Tokenizer::isAmountWord)) {
-            addParts(glued, chunk.split("-"));
+            addParts(attached, chunk.split("-"));
         } else {
             tokens.add(whole);
         }
     }
 
-    private void addParts(boolean glued, String... parts) {
+    private void addParts(boolean attached, String... parts) {
         int first = tokens.size();
         for (String part : parts) {
             if (!part.isEmpty()) {
-                tokens.add(token(part, glued || tokens.size() > first));
+                tokens.add(token(part, attached || tokens.size() > first));
             }
         }
     }
@@ -78,9 +78,9 @@ final class Tokenizer {
         return NumberWords.contains(fold(part)) || CurrencyNames.isUnit(fold(part));
     }
 
-    private static Token token(String text, boolean glued) {
+    private static Token token(String text, boolean attached) {
         String word = fold(text);
-        return new Token(kind(word), text, word, glued);
+        return new Token(kind(word), text, word, attached);
     }
 
     private static Kind kind(String word) {
@@ -108,7 +108,7 @@ final class Tokenizer {
         return asIs ? text.toLowerCase(Locale.ROOT) : Names.key(text);
     }
 
-    /** Maps odd spaces, dashes, quotes and full-width forms to their plain twins. */
+    /** Replaces unusual spaces, dashes, quotes and full-width characters with their ASCII forms. */
     private static String plain(String text) {
         StringBuilder plain = new StringBuilder();
         GROUPING_SPACE.matcher(text).replaceAll("'").codePoints().forEach(c -> plain.append(plain(c)));
@@ -117,7 +117,7 @@ final class Tokenizer {
 
     private static String plain(int c) {
         String character = Character.toString(c);
-        // Overrides of direction stay, as signs that no rule accepts: they make "05" look like "50".
+        // A direction override can make "05" look like "50". It is kept, so that the grammar rejects the amount.
         boolean reorders = c == 0x202D || c == 0x202E;
         return switch (Character.getType(c)) {
             case Character.FORMAT -> reorders ? character : "";
@@ -140,11 +140,6 @@ final class Tokenizer {
     }
 
     private static boolean isPrintableAscii(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
-                return false;
-            }
-        }
-        return true;
+        return text.chars().allMatch(c -> c >= ' ' && c <= '~');
     }
 }

@@ -17,7 +17,7 @@ record Tokens(List<Token> all) {
     String text(int from, int to) {
         StringBuilder text = new StringBuilder();
         for (int i = from; i < to; i++) {
-            text.append(i == from || at(i).glued() ? "" : " ").append(at(i).text());
+            text.append(i == from || at(i).attached() ? "" : " ").append(at(i).text());
         }
         return text.toString();
     }

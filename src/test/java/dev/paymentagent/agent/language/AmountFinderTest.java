@@ -126,7 +126,7 @@ class AmountFinderTest {
     }
 
     private static String find(String text, String defaultCurrency) {
-        List<Amount> amounts = AmountFinder.find(text, Currency.getInstance(defaultCurrency));
+        List<Amount> amounts = Texts.amountsIn(text, Currency.getInstance(defaultCurrency));
         return String.join("; ", amounts.stream().map(AmountFinderTest::show).toList());
     }
 }

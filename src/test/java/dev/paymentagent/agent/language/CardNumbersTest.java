@@ -26,7 +26,7 @@ class CardNumbersTest {
                 "pay_4242424242424242"
             })
     void findsACard(String text) {
-        assertThat(CardNumbers.foundIn(text)).isTrue();
+        assertThat(Texts.mayHoldCard(text)).isTrue();
     }
 
     @ParameterizedTest
@@ -41,6 +41,6 @@ class CardNumbersTest {
                 "run_01abc4242424242424242defgh"
             })
     void passesOtherNumbers(String text) {
-        assertThat(CardNumbers.foundIn(text)).isFalse();
+        assertThat(Texts.mayHoldCard(text)).isFalse();
     }
 }

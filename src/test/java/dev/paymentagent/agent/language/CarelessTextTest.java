@@ -53,7 +53,7 @@ class CarelessTextTest {
             Reading reading = OrderReader.read("Process payment of " + symbol + " 60", USD);
             return reading.amount() != null
                     && reading.amount().currency() == null
-                    && reading.doubt() != Doubt.QUALIFIED_AMOUNT;
+                    && reading.reasonToAsk() != ReasonToAsk.QUALIFIED_AMOUNT;
         });
     }
 
@@ -91,7 +91,7 @@ class CarelessTextTest {
         "4222222222222, true"
     })
     void aReferenceIsRefusedOnlyIfItIsWrittenAsACardIs(String reference, boolean refused) {
-        assertThat(CardNumbers.foundIn(reference)).isTrue();
+        assertThat(Texts.mayHoldCard(reference)).isTrue();
         assertThat(CardNumbers.writtenAsCardIn(reference)).isEqualTo(refused);
     }
 }

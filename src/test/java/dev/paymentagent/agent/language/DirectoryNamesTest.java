@@ -58,7 +58,7 @@ class DirectoryNamesTest {
                 "Pay $80 to %s", "Pay %s $80", "Please send $80 to %s for the taxi, thanks", "pay 80 dollars to %s")) {
             Reading reading = OrderReader.read(order.formatted(name), USD, DIRECTORY);
 
-            assertThat(reading.doubt()).as(order).isNull();
+            assertThat(reading.reasonToAsk()).as(order).isNull();
             assertThat(reading.kind()).isEqualTo(PaymentKind.CHARGE);
             assertThat(reading.payee()).isEqualTo(name);
             assertThat(reading.amount().value()).isEqualByComparingTo("80");
@@ -77,10 +77,10 @@ class DirectoryNamesTest {
             Pay Studio 54                         | Studio 54           | NO_AMOUNT
             Pay $80 to Yahoo! and Acme            | Yahoo!              | SEVERAL_ORDERS
             """)
-    void aNameHidesNothingThatTheRestOfTheTextSays(String text, String payee, Doubt doubt) {
+    void aNameHidesNothingThatTheRestOfTheTextSays(String text, String payee, ReasonToAsk doubt) {
         Reading reading = OrderReader.read(text, USD, DIRECTORY);
 
-        assertThat(reading.doubt()).isEqualTo(doubt);
+        assertThat(reading.reasonToAsk()).isEqualTo(doubt);
         assertThat(reading.payee()).isEqualTo(payee);
     }
 }

@@ -18,6 +18,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import net.jqwik.api.statistics.Statistics;
 
 class LanguagePropertiesTest {
 
@@ -33,7 +34,7 @@ class LanguagePropertiesTest {
         BigDecimal value = BigDecimal.valueOf(cents, 2);
         NumberFormat format = NumberFormat.getCurrencyInstance(locale);
 
-        assertThat(AmountFinder.find("Pay Dana " + format.format(value) + " for rent", USD))
+        assertThat(Texts.amountsIn("Pay Dana " + format.format(value) + " for rent", USD))
                 .containsExactly(new Amount(value, format.getCurrency()));
     }
 
@@ -44,15 +45,16 @@ class LanguagePropertiesTest {
             @ForAll boolean british) {
         String text = "Send " + spell(dollars, british) + " dollars and " + spell(cents, british) + " cents";
 
-        assertThat(AmountFinder.find(text, USD))
+        assertThat(Texts.amountsIn(text, USD))
                 .containsExactly(new Amount(BigDecimal.valueOf(dollars * 100L + cents, 2), USD));
     }
 
     @Property(seed = "3")
-    void aVetoStopsAnyOrder(@ForAll("orders") String order, @ForAll("vetoes") String veto) {
-        assertThat(OrderReader.read(order, USD).doubt()).isIn(null, Doubt.NOT_UNDERSTOOD);
+    void aBlockingPhraseStopsAnyOrder(@ForAll("orders") String order, @ForAll("blockingPhrases") String blocked) {
+        assertThat(OrderReader.read(order, USD).reasonToAsk()).isIn(null, ReasonToAsk.NOT_UNDERSTOOD);
 
-        assertThat(OrderReader.read(veto.formatted(order), USD).doubt()).isNotIn(null, Doubt.NOT_UNDERSTOOD);
+        assertThat(OrderReader.read(blocked.formatted(order), USD).reasonToAsk())
+                .isNotIn(null, ReasonToAsk.NOT_UNDERSTOOD);
     }
 
     @Property(seed = "4", tries = 3000)
@@ -60,12 +62,15 @@ class LanguagePropertiesTest {
         Reading reading = OrderReader.read(text, USD);
         String redacted = Redaction.apply(text);
 
+        Statistics.label("has an amount")
+                .collect(reading.amount() != null)
+                .coverage(found -> found.check(true).count(count -> count >= 300));
         if (reading.amount() != null) {
-            assertThat(AmountFinder.find(text, USD)).containsExactly(reading.amount());
+            assertThat(Texts.amountsIn(text, USD)).containsExactly(reading.amount());
             assertThat(reading.amount().value()).isNotNegative();
         }
         assertThat(Redaction.apply(redacted)).isEqualTo(redacted);
-        assertThat(CardNumbers.foundIn(text + " card 4242424242424242")).isTrue();
+        assertThat(Texts.mayHoldCard(text + " card 4242424242424242")).isTrue();
         assertThat(Names.mentions(text + " Dana", "dana")).isTrue();
     }
 
@@ -74,8 +79,9 @@ class LanguagePropertiesTest {
         for (String unit : List.of("a", "1", "1,", "1 ", "111 ", "a-", "a@", "a.", "$", "one ", "to a ", "+1", "é")) {
             String text = unit.repeat(2000 / unit.length());
 
-            assertThat(OrderReader.read(Redaction.apply(text), USD).doubt()).isNotNull();
-            assertThat(CardNumbers.foundIn(text)).isFalse();
+            assertThat(OrderReader.read(Redaction.apply(text), USD).reasonToAsk())
+                    .isNotNull();
+            assertThat(Texts.mayHoldCard(text)).isFalse();
         }
     }
 
@@ -100,7 +106,7 @@ class LanguagePropertiesTest {
     }
 
     @Provide
-    Arbitrary<String> vetoes() {
+    Arbitrary<String> blockingPhrases() {
         return Arbitraries.of(
                 "do not %s",
                 "never %s",
@@ -129,6 +135,7 @@ class LanguagePropertiesTest {
         Arbitrary<String> piece = Arbitraries.frequencyOf(
                 Tuple.of(6, Arbitraries.of(pieces.split(" "))),
                 Tuple.of(6, Arbitraries.just(" ")),
+                Tuple.of(1, Arbitraries.of(" $50 ", " 12,50 € ", " forty bucks ")),
                 Tuple.of(1, Arbitraries.strings().ofMaxLength(4)));
         return piece.list().ofMaxSize(30).map(list -> String.join("", list));
     }

@@ -51,7 +51,7 @@ class OrderReaderTest {
     void readsAnOrderWithEveryPartyItStates(String text, String amount, String payee, String source) {
         Reading reading = read(text);
 
-        assertThat(reading.doubt()).isNull();
+        assertThat(reading.reasonToAsk()).isNull();
         assertThat(reading.kind()).isEqualTo(PaymentKind.CHARGE);
         assertThat(AmountFinderTest.show(reading.amount())).isEqualTo(amount);
         assertThat(reading.payee()).isEqualTo(payee);
@@ -107,8 +107,8 @@ class OrderReaderTest {
             Send $50 abroad                           | QUALIFIED_AMOUNT
             Pay $50 for lunch without the card        | NOT_UNDERSTOOD
             """)
-    void saysWhyItWillNotPay(String text, Doubt doubt) {
-        assertThat(read(text).doubt()).isEqualTo(doubt);
+    void saysWhyItWillNotPay(String text, ReasonToAsk doubt) {
+        assertThat(read(text).reasonToAsk()).isEqualTo(doubt);
     }
 
     @ParameterizedTest
@@ -122,7 +122,7 @@ class OrderReaderTest {
     void leavesHarmlessTextsToTheModelWithWhatItSaw(String text) {
         Reading reading = read(text);
 
-        assertThat(reading.doubt()).isEqualTo(Doubt.NOT_UNDERSTOOD);
+        assertThat(reading.reasonToAsk()).isEqualTo(ReasonToAsk.NOT_UNDERSTOOD);
         assertThat(reading.amount().value()).isEqualByComparingTo("50");
         assertThat(reading.payee()).isEqualTo("Dana");
     }
@@ -141,7 +141,7 @@ class OrderReaderTest {
         Reading reading = read(text);
 
         assertThat(reading.kind()).isEqualTo(PaymentKind.REFUND);
-        assertThat(reading.doubt()).isNull();
+        assertThat(reading.reasonToAsk()).isNull();
         assertThat(reading.amount() == null ? null : AmountFinderTest.show(reading.amount()))
                 .isEqualTo(amount);
         assertThat(reading.paymentIds()).isEqualTo(id == null ? List.of() : List.of(id));
@@ -156,9 +156,9 @@ class OrderReaderTest {
         "Return $50 to Dana, UNCLEAR_DIRECTION", "Return $50 of pay_1a, NOT_UNDERSTOOD",
                 "Find my payment to Dana and refund it, NOT_UNDERSTOOD"
     })
-    void moneyGoingBackIsNeverACharge(String text, Doubt doubt) {
+    void moneyGoingBackIsNeverACharge(String text, ReasonToAsk doubt) {
         assertThat(read(text).kind()).isEqualTo(PaymentKind.REFUND);
-        assertThat(read(text).doubt()).isEqualTo(doubt);
+        assertThat(read(text).reasonToAsk()).isEqualTo(doubt);
     }
 
     @ParameterizedTest
@@ -173,7 +173,7 @@ class OrderReaderTest {
     void knowsQuestionsAboutPayments(String text, boolean aboutPayments, String payee) {
         Reading reading = read(text);
 
-        assertThat(reading.doubt()).isEqualTo(Doubt.QUESTION);
+        assertThat(reading.reasonToAsk()).isEqualTo(ReasonToAsk.QUESTION);
         assertThat(reading.asksAboutPayments()).isEqualTo(aboutPayments);
         assertThat(reading.payee()).isEqualTo(payee);
     }

@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Invoice and order numbers. */
-final class References {
+/** Finds invoice and order numbers, such as "invoice 7" and "INV-7". */
+final class InvoiceReferences {
 
     private static final Phrases LABELLED = new Phrases(
             "invoice|order|bill|reference|ref|po|inv|receipt|booking number|no|id? .|:? #? <number>|<code>|<time>");
-    private static final Pattern SELF_EVIDENT = Pattern.compile("(?:inv|ord|po|ref)-?\\d.*");
+    private static final Pattern PREFIXED = Pattern.compile("(?:inv|ord|po|ref)-?\\d.*");
 
-    private References() {}
+    private InvoiceReferences() {}
 
     /** The number of tokens in the reference at the index, its label included; 0 if there is none. */
     static int lengthAt(Tokens tokens, int index) {
         Token token = tokens.at(index);
-        if (token.is(Kind.CODE) && SELF_EVIDENT.matcher(token.word()).matches()) {
+        if (token.is(Kind.CODE) && PREFIXED.matcher(token.word()).matches()) {
             return 1;
         }
         return token.is("#") && tokens.at(index + 1).is(Kind.NUMBER) ? 2 : LABELLED.lengthAt(tokens, index);

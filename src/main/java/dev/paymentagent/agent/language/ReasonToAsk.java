@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.language;
 
-/** Why a text is not one plain order to move money now. */
-public enum Doubt {
+/** Why a text is not one plain order to move money now, with the question that the caller is asked. */
+public enum ReasonToAsk {
     NEGATION("The text says not to do something. What, if anything, should be paid now?"),
     QUESTION("This reads as a question, not an order. What, if anything, should be paid now?"),
     COMPLAINT("This reads as a complaint, not an order. What, if anything, should be paid now?"),
@@ -15,32 +15,32 @@ public enum Doubt {
     SEVERAL_ORDERS("The text holds several orders or payees. Which one payment should be made?"),
     UNCLEAR_AMOUNT("The amount can be read in more than one way. What is it, written like 1234.50 USD?"),
     UNCLEAR_DIRECTION("This could be a new payment or the refund of an earlier one. Is it \"pay\" or \"refund\"?"),
-    /** No word says which way the money goes. That is not the same as a charge. */
+    /** No word says which way the money goes, and a charge is never assumed. */
     UNKNOWN_DIRECTION("I cannot tell whether this is a payment or a refund. Is it \"pay\" or \"refund\"?"),
     QUALIFIED_AMOUNT(
             "A word that I cannot read may change the amount. What is the exact total, written like 1234.50 USD?"),
     MASKED_NUMBER("A number that might be a card's was masked. What is the id of the payment to refund?"),
     NO_AMOUNT("What amount should be paid?"),
-    /** Nothing speaks against paying, but the grammar sees no order. The only doubt that a model may overcome. */
+    /** Nothing rules out paying, but the grammar finds no order. Only in this case may a model find one. */
     NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");
 
     private final String question;
 
-    Doubt(String question) {
+    ReasonToAsk(String question) {
         this.question = question;
     }
 
-    /** The question to put to the sender. */
     public String question() {
         return question;
     }
 
-    /** Whether the grammar failed on words that it does not know, so that a model might have made more of them. */
-    public boolean isAboutUnreadWords() {
+    /** Whether the grammar failed because of words that it does not know. */
+    public boolean isAboutUnknownWords() {
         return this == NOT_UNDERSTOOD || this == UNKNOWN_DIRECTION || this == QUALIFIED_AMOUNT;
     }
 
-    public boolean vetoesModel() {
+    /** Whether nothing may be paid, whatever a model proposes. */
+    public boolean forbidsPayment() {
         return this != NOT_UNDERSTOOD;
     }
 }

@@ -5,10 +5,14 @@ import java.util.Currency;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Judges whether the words around a number could change its value or its currency. */
-final class Surroundings {
+/**
+ * Judges whether the words around a number could change its value or its currency.
+ *
+ * @param english whether the text seems to be in English
+ */
+record AmountContext(Tokens tokens, boolean english) {
 
-    /** Common words that the languages nearest to English do not share. */
+    /** Common English words that are not words of related languages. */
     private static final Phrases ENGLISH = new Phrases("""
             the|to|and|for|from|with|my|it|you|your|this|that|at|by|be|are|were|has|have|had|would|what|why|how|about
             please|pay|paid|payment|send|sent|transfer|charge|refund|process|make|give|move|wire|cost|costs|only|need
@@ -33,34 +37,28 @@ final class Surroundings {
             y|con|e|et|und|en|com <number>
             """);
 
-    private final Tokens tokens;
-    private final boolean english;
-
-    Surroundings(Tokens tokens) {
-        this.tokens = tokens;
-        this.english = ENGLISH.in(tokens)
-                || tokens.all().stream().anyMatch(Surroundings::isEnglishNumber)
-                || tokens.all().stream().allMatch(Surroundings::isNeutral);
-    }
-
-    boolean isEnglish() {
-        return english;
+    static AmountContext of(Tokens tokens) {
+        boolean english = ENGLISH.in(tokens)
+                || tokens.all().stream().anyMatch(AmountContext::isEnglishNumber)
+                || tokens.all().stream().allMatch(AmountContext::isNeutral);
+        return new AmountContext(tokens, english);
     }
 
     boolean groupsWithCommas(boolean prefixed, Currency currency) {
         return english || (prefixed && currency.getCurrencyCode().equals("USD"));
     }
 
-    /** "50 cents" is an amount of its own, unless it may be the tail of one that was not read. */
+    /** "50 cents" is an amount by itself, unless it follows a currency word and so may end a larger amount. */
     boolean allowsCentsAlone(int start) {
         return english
                 && !CurrencyNames.isUnit(tokens.at(start - 1).word())
                 && !CurrencyNames.isUnit(tokens.at(start - 2).word());
     }
 
-    boolean isClearBefore(int start, boolean prefixed) {
+    boolean isUnambiguousBefore(int start, boolean prefixed) {
         Token previous = tokens.at(start - 1);
-        boolean touches = tokens.at(start).glued() && previous.is(Kind.SIGN) && !"([\"'“=~".contains(previous.word());
+        boolean touches =
+                tokens.at(start).attached() && previous.is(Kind.SIGN) && !"([\"'“=~".contains(previous.word());
         if (touches
                 || NEGATIVE.at(tokens, start - 1)
                 || (CurrencyNames.isNationality(previous.word()) && !previous.is("us"))) {
@@ -72,34 +70,39 @@ final class Surroundings {
         if (previous.isNumeric()) {
             return BareNumbers.isLabelled(tokens, start - 1);
         }
+        boolean mayBeName = previous.word().length() == 1 || (english && previous.isCapitalised());
+        return !continuesEarlierNumber(start) && (mayBeName || !isMultiplier(previous));
+    }
+
+    /** Whether the number may be the end of a longer one, as in "two and a half", "point five" or "a third of a million". */
+    private boolean continuesEarlierNumber(int start) {
+        Token previous = tokens.at(start - 1);
         Token earlier = tokens.at(start - 2);
         boolean joined = previous.is("and")
                 || previous.is("a")
                 || (isSeparator(previous) && earlier.word().length() <= 3)
                 || (previous.is(",") && NumberWords.isScale(earlier.word()));
-        boolean isTail = (joined && earlier.isNumeric() && !BareNumbers.isLabelled(tokens, start - 2))
+        return (joined && earlier.isNumeric() && !BareNumbers.isLabelled(tokens, start - 2))
                 || (previous.is("a")
                         && earlier.is("and")
                         && tokens.at(start - 3).isNumeric())
                 || previous.is("point")
                 || previous.is("half")
                 || (previous.is("of") && tokens.at(start).is("a") && !Lexicon.isMoneyNoun(tokens, start - 2));
-        boolean mayBeName = previous.word().length() == 1 || (english && previous.isCapitalised());
-        return !isTail && (mayBeName || !isMultiplier(previous));
     }
 
-    boolean isClearAfter(int end) {
+    boolean isUnambiguousAfter(int end) {
         Token next = tokens.at(end);
         Token later = tokens.at(end + 1);
         if (next.is(Kind.STOP)) {
-            // "$1, 000" and "$8 . 50"
+            // In "$1, 000" and "$8 . 50", the number may go on after the punctuation.
             return !(isSeparator(next) && later.is(Kind.NUMBER) && CurrencyMark.after(tokens, end + 2) == null);
         }
         if (next.is(Kind.SIGN)) {
-            return !(next.glued() && later.glued() && later.is(Kind.NUMBER)) && !next.is("%");
+            return !(next.attached() && later.attached() && later.is(Kind.NUMBER)) && !next.is("%");
         }
         if (next.is("and") && later.isNumeric()) {
-            // Either cents or a second amount, and only a currency can tell which.
+            // The next number is either cents or a second amount. Only a currency after it shows which.
             return CurrencyMark.after(tokens, end + 2) != null;
         }
         boolean changesIt = CONTINUES.at(tokens, end)

@@ -3,7 +3,7 @@ package dev.paymentagent.agent.language;
 import dev.paymentagent.agent.language.Token.Kind;
 
 /** Tells questions from orders. "Could you pay Dana?" is an order. */
-final class Questions {
+final class QuestionDetector {
 
     private static final Phrases OPENER = new Phrases("""
             what|what's|whats|why|how|how's|where|where's|who|who's|whom|whose|which|is|are|am|was|were|did|does|has|shall
@@ -23,7 +23,7 @@ final class Questions {
             did|have i|we|you already|ever? pay|send|spend|transfer|refund|charge
             """);
 
-    private Questions() {}
+    private QuestionDetector() {}
 
     static boolean isQuestion(Tokens tokens) {
         boolean polite = false;
@@ -35,7 +35,8 @@ final class Questions {
             if (token.is("¿") || (token.is("?") && !polite)) {
                 return true;
             }
-            // "Can you pay Dana $50? Or Bob?" asks twice, and only once politely.
+            // "Can you" excuses one question mark. The second one in "Can you pay Dana $50? Or Bob?" is a real
+            // question.
             boolean asked = token.is("?") && !tokens.at(i + 1).is(Kind.STOP);
             polite = POLITE.at(tokens, i) || (polite && !asked);
         }
@@ -56,7 +57,7 @@ final class Questions {
     }
 
     private static boolean opensClause(Tokens tokens, int index) {
-        boolean afterCourtesy = Lexicon.COURTESY.lengthAt(tokens, index - 1) == 1 || POLITE.at(tokens, index - 2);
+        boolean afterCourtesy = Lexicon.FILLER.lengthAt(tokens, index - 1) == 1 || POLITE.at(tokens, index - 2);
         return tokens.at(index - 1).endsClause()
                 || afterCourtesy
                 || tokens.at(index - 1).is("to");

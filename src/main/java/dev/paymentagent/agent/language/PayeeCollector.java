@@ -9,20 +9,19 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the destinations and sources that a text states, losing none. */
-final class Parties {
+/** Collects every payee and destination account that a text names. */
+final class PayeeCollector {
 
     private static final Pattern POSSESSED = Pattern.compile("(?i) ?'s? (?:way|(?:last |latest )?payment)$");
     private static final Pattern INTRODUCTION = Pattern.compile("(?i)^(?:the|a) (?:person|contact) (?:named|called) ");
 
     private final Map<String, String> names = new LinkedHashMap<>();
     private final Set<String> accounts = new LinkedHashSet<>();
-    private final Set<String> sources = new LinkedHashSet<>();
     private @Nullable String pronoun;
 
     private int lastEnd = -1;
 
-    void addDestination(Tokens tokens, int from, int to) {
+    void add(Tokens tokens, int from, int to) {
         String text = tokens.text(from, to);
         lastEnd = to;
         if (to == from + 1 && Lexicon.PRONOUN.at(tokens, from)) {
@@ -39,10 +38,6 @@ final class Parties {
         }
     }
 
-    void addSource(Tokens tokens, int from, int to) {
-        sources.add(tokens.text(from, to));
-    }
-
     /** Whether the latest destination ends just before the index. */
     boolean endsAt(int index) {
         return index == lastEnd;
@@ -52,20 +47,15 @@ final class Parties {
         return names.isEmpty() && accounts.isEmpty();
     }
 
-    boolean severalPayees() {
+    boolean several() {
         return names.size() > 1;
     }
 
-    /** A name with an account is one destination, "Dana, her savings": paying Dana's usual one would ignore half. */
+    /** A name and an account are joined, as in "Dana, her savings", so that Dana's usual account does not match. */
     @Nullable
     String payee() {
         List<String> parts = new ArrayList<>(names.values());
         parts.addAll(accounts);
         return parts.isEmpty() ? pronoun : String.join(", ", parts);
-    }
-
-    @Nullable
-    String source() {
-        return sources.isEmpty() ? null : String.join(", ", sources);
     }
 }

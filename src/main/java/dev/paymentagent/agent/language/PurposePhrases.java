@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.language;
 
-/** What a payment is for: "for lunch", "to cover the taxi". */
-final class Purposes {
+/** Recognizes the phrases that say what a payment is for, such as "for lunch" and "to cover the taxi". */
+final class PurposePhrases {
 
     static final Phrases OPENER = new Phrases("for|re|memo|note :?, to cover|settle, as payment for");
 
@@ -14,7 +14,7 @@ final class Purposes {
             january|february|march|july|september|october|november|december
             """);
 
-    private Purposes() {}
+    private PurposePhrases() {}
 
     /** Whether the phrase names someone, as in "for Dana", and so is the destination if the text states no other. */
     static boolean isBeneficiary(Tokens tokens, int start, int end) {
@@ -27,15 +27,15 @@ final class Purposes {
                 || (name && !OCCASION.within(tokens, start, end));
     }
 
-    /** "For dinner and drinks" goes on past its link, and so does "for lunch at Mario's" once the payee is known. */
+    /** Whether a purpose goes on after a linking word, as in "for dinner and drinks" or "pay Dana for lunch at Mario's". */
     static boolean continuesAt(Tokens tokens, int link, boolean payeeKnown) {
         int start = link + 1;
         int end = NounPhrases.purposeEnd(tokens, start);
         boolean otherPart = Lexicon.ACCOUNT.within(tokens, start, end)
-                || Lexicon.LEAD_IN.at(tokens, start)
-                || Lexicon.COURTESY.at(tokens, start)
+                || Lexicon.BEFORE_VERB.at(tokens, start)
+                || Lexicon.FILLER.at(tokens, start)
                 || Lexicon.VERB.at(tokens, start)
-                || Lexicon.LIGHT_VERB.at(tokens, start);
+                || Lexicon.VERB_BEFORE_NOUN.at(tokens, start);
         if (end == start || otherPart) {
             return false;
         }

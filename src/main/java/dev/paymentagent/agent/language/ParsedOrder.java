@@ -7,20 +7,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the grammar found in a text.
  *
- * @param understood whether there is an order and every word is accounted for
+ * @param understood whether there is an order verb, and every word was parsed
  * @param several whether there is more than one order or payee
  * @param purposes the indexes of the tokens that say what the payment is for
- * @param frames the indexes at which the words of an order start, such as "pay" or "make a payment"
- * @param unread the indexes of the tokens that fit nowhere
+ * @param verbs the indexes at which order verbs start, such as "pay" or "make a payment"
+ * @param unparsed the indexes of the tokens that belong to no part of an order
  */
-record Parse(
+record ParsedOrder(
         boolean understood,
         @Nullable String payee,
         boolean several,
         @Nullable String source,
         Set<Integer> purposes,
-        Set<Integer> frames,
-        Set<Integer> unread,
+        Set<Integer> verbs,
+        Set<Integer> unparsed,
         List<String> strayWords) {
 
     boolean inPurpose(int index) {

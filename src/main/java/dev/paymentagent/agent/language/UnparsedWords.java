@@ -5,10 +5,12 @@ import dev.paymentagent.payment.PaymentKind;
 import java.util.stream.IntStream;
 
 /**
- * Judges the words that the grammar could not place. A model may read past them, unless they could change the amount or
- * the direction of the money. Code could then not check the model, however plausible its answer.
+ * Judges the words that the grammar could not parse. A model may interpret them, unless they could change the amount or
+ * the direction of the money. In that case code could not check the model's answer, so the caller is asked.
+ *
+ * @param amount the index of the text's one amount
  */
-final class UnreadWords {
+record UnparsedWords(Tokens tokens, ParsedOrder order, int amount) {
 
     private static final String TAXES = "tax|taxes|vat|gst|hst|tva|mwst|iva|btw";
     private static final Phrases TAX = new Phrases(TAXES);
@@ -17,33 +19,21 @@ final class UnreadWords {
     private static final Phrases INCLUDED = new Phrases("incl|inc|including|includes|inkl");
     private static final Phrases OWED = new Phrases("bill|invoice|tab|debt|fee");
 
-    private final Tokens tokens;
-    private final Parse order;
-    /** The index of the text's one amount, or -1. */
-    private final int amount;
-
-    UnreadWords(Tokens tokens, Parse order) {
-        this.tokens = tokens;
-        this.order = order;
-        this.amount = IntStream.range(0, tokens.size())
-                .filter(i -> tokens.at(i).is(Kind.AMOUNT))
-                .findFirst()
-                .orElse(-1);
-    }
-
-    /** This counts wherever it stands, even inside a purpose, whose words are otherwise free. */
-    static boolean leaveTaxOut(Tokens tokens) {
+    /** Whether the text says that the amount is before tax. This counts even inside a purpose. */
+    static boolean excludesTax(Tokens tokens) {
         return BEFORE_TAX.in(tokens);
     }
 
-    Doubt doubt(PaymentKind kind) {
+    static ReasonToAsk reasonToAsk(Tokens tokens, ParsedOrder order, PaymentKind kind) {
+        int amount = tokens.all().stream().map(Token::kind).toList().indexOf(Kind.AMOUNT);
         if (amount < 0) {
-            return Doubt.NOT_UNDERSTOOD;
+            return ReasonToAsk.NOT_UNDERSTOOD;
         }
-        if (kind == PaymentKind.CHARGE && !saysToPay()) {
-            return Doubt.UNKNOWN_DIRECTION;
+        UnparsedWords words = new UnparsedWords(tokens, order, amount);
+        if (kind == PaymentKind.CHARGE && !words.saysToPay()) {
+            return ReasonToAsk.UNKNOWN_DIRECTION;
         }
-        return qualifiesAmount() ? Doubt.QUALIFIED_AMOUNT : Doubt.NOT_UNDERSTOOD;
+        return words.qualifiesAmount() ? ReasonToAsk.QUALIFIED_AMOUNT : ReasonToAsk.NOT_UNDERSTOOD;
     }
 
     /** An unknown word before the amount may be the verb, as in "credit $50", unless a paying verb is there too. */
@@ -62,28 +52,28 @@ final class UnreadWords {
                         .anyMatch(i -> isPayingVerb(i) || Lexicon.NOUN.at(tokens, i) || OWED.at(tokens, i));
     }
 
-    /** "At $40" is a rate, "2 L" is 200,000, and "£100 ex VAT" is not what is owed. */
+    /** Whether an unparsed word may change the amount. For example, "@ $40" is a unit price, and "2 L" is 200,000 in India. */
     private boolean qualifiesAmount() {
         int after = tokens.at(amount + 1).is("(") ? amount + 2 : amount + 1;
         boolean follows =
-                isUnknown(after) && !Surroundings.FOREIGN_PREPOSITION.at(tokens, after) && !INCLUDED.at(tokens, after);
-        boolean taxApart = order.unread().stream().anyMatch(i -> TAX.at(tokens, i)) && !INCLUDED.in(tokens);
+                isUnknown(after) && !AmountContext.FOREIGN_PREPOSITION.at(tokens, after) && !INCLUDED.at(tokens, after);
+        boolean taxApart = order.unparsed().stream().anyMatch(i -> TAX.at(tokens, i)) && !INCLUDED.in(tokens);
         boolean isPayee = order.payee() != null
                 && order.payee().endsWith(tokens.at(amount - 1).text());
         boolean isVerb = tokens.at(amount - 2).is(Kind.EDGE);
         boolean precedes = (isUnknown(amount - 1) && !isPayee && !isVerb)
                 || tokens.at(amount - 1).is("@");
-        boolean quantity = order.unread().stream()
+        boolean quantity = order.unparsed().stream()
                 .anyMatch(i -> i < amount && tokens.at(i).isNumeric() && !BareNumbers.isLabelled(tokens, i));
         return precedes || follows || quantity || taxApart;
     }
 
     private boolean isPayingVerb(int index) {
-        return order.frames().contains(index) || (order.unread().contains(index) && Lexicon.PAYING.at(tokens, index));
+        return order.verbs().contains(index) || (order.unparsed().contains(index) && Lexicon.PAYING.at(tokens, index));
     }
 
     private boolean isUnknown(int index) {
-        return order.unread().contains(index)
+        return order.unparsed().contains(index)
                 && Lexicon.isUnknown(tokens, index)
                 && !tokens.at(index).isName();
     }

@@ -5,8 +5,8 @@ import java.util.Currency;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads digits with separators, where they can mean only one thing. */
-final class Digits {
+/** Reads a number with decimal and grouping separators, if it can mean only one thing. */
+final class DecimalParser {
 
     private static final int LONGEST = 40;
     private static final Pattern ONE_SEPARATOR_THEN_THREE = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
@@ -15,7 +15,7 @@ final class Digits {
     private static final Pattern DECIMAL_COMMA =
             Pattern.compile("(?:0|[1-9]\\d*|[1-9]\\d{0,2}(?:[.']\\d{3})+)(?:,\\d\\d?)?");
 
-    private Digits() {}
+    private DecimalParser() {}
 
     /**
      * The value, or null if it is malformed or ambiguous.

@@ -6,8 +6,8 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what speaks against paying now, whether or not the text also reads as an order. */
-final class Vetoes {
+/** Finds words that rule out paying now, such as "not", "tomorrow" and "if", even in a text that parses as an order. */
+final class BlockingPhrases {
 
     private static final String DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday|weekend|payday";
     private static final String MONTHS = "january|february|march|april|may|june|july|august|september|october|november"
@@ -90,34 +90,34 @@ final class Vetoes {
             """);
     private static final Phrases CORRECTION = new Phrases("actually|mean|meant|sorry <number>, make it|that <number>");
 
-    private Vetoes() {}
+    private BlockingPhrases() {}
 
-    static @Nullable Doubt find(Tokens tokens, PaymentKind kind, Parse order) {
+    static @Nullable ReasonToAsk find(Tokens tokens, PaymentKind kind, ParsedOrder order) {
         // A refund is about a past payment, and is often asked for with a complaint.
         boolean charge = kind == PaymentKind.CHARGE;
         if (NEGATION.in(tokens) || anywhere(tokens, i -> isNegation(tokens, i))) {
-            return Doubt.NEGATION;
-        } else if (Questions.isQuestion(tokens)) {
-            return Doubt.QUESTION;
+            return ReasonToAsk.NEGATION;
+        } else if (QuestionDetector.isQuestion(tokens)) {
+            return ReasonToAsk.QUESTION;
         } else if (REQUEST_FOR_MONEY.in(tokens)
                 || anywhere(tokens, i -> isBilling(tokens, i) || someoneElsePays(tokens, i))) {
-            return Doubt.REQUEST_FOR_MONEY;
+            return ReasonToAsk.REQUEST_FOR_MONEY;
         } else if (charge && COMPLAINT.in(tokens)) {
-            return Doubt.COMPLAINT;
+            return ReasonToAsk.COMPLAINT;
         } else if (charge ? anywhere(tokens, i -> isPast(tokens, i, order)) : PAST_REFUND.in(tokens)) {
-            return Doubt.PAST;
+            return ReasonToAsk.PAST;
         } else if (RECURRING.in(tokens)) {
-            return Doubt.RECURRING;
+            return ReasonToAsk.RECURRING;
         } else if (CONDITIONAL.in(tokens)) {
-            return Doubt.CONDITIONAL;
+            return ReasonToAsk.CONDITIONAL;
         } else if (FUTURE.in(tokens) || anywhere(tokens, i -> isDate(tokens, i, order))) {
-            return Doubt.FUTURE;
+            return ReasonToAsk.FUTURE;
         } else if (INEXACT.in(tokens)) {
-            return Doubt.INEXACT_AMOUNT;
+            return ReasonToAsk.INEXACT_AMOUNT;
         } else if (CORRECTION.in(tokens)) {
-            return Doubt.SEVERAL_AMOUNTS;
+            return ReasonToAsk.SEVERAL_AMOUNTS;
         }
-        return SEVERAL.in(tokens) ? Doubt.SEVERAL_ORDERS : null;
+        return SEVERAL.in(tokens) ? ReasonToAsk.SEVERAL_ORDERS : null;
     }
 
     private static boolean isNegation(Tokens tokens, int index) {
@@ -141,14 +141,14 @@ final class Vetoes {
     /** "Invoice Dana $50" and "send Dana a bill", but not "pay a bill". */
     private static boolean isBilling(Tokens tokens, int index) {
         Token previous = tokens.at(index - 1);
-        if (BILLING.at(tokens, index) && References.lengthAt(tokens, index) == 0) {
+        if (BILLING.at(tokens, index) && InvoiceReferences.lengthAt(tokens, index) == 0) {
             return previous.is(Kind.EDGE) || previous.is("please");
         }
         return A_BILL.at(tokens, index) && !previous.is("pay") && !previous.is("for");
     }
 
-    /** A date that opens a purpose only describes it: "for Friday dinner", unlike "for dinner Friday". */
-    private static boolean isDate(Tokens tokens, int index, Parse order) {
+    /** Whether this is a date to pay on. "For dinner Friday" has one, but in "for Friday dinner" it describes the dinner. */
+    private static boolean isDate(Tokens tokens, int index, ParsedOrder order) {
         Token previous = tokens.at(index - 1);
         boolean describes = order.inPurpose(index)
                 && (!order.inPurpose(index - 1) || previous.is("the") || previous.is("last"))
@@ -157,11 +157,11 @@ final class Vetoes {
     }
 
     /** A purpose may lie in the past: "for the taxi yesterday". */
-    private static boolean isPast(Tokens tokens, int index, Parse order) {
+    private static boolean isPast(Tokens tokens, int index, ParsedOrder order) {
         boolean past = PAST_VERB.at(tokens, index)
                 && !NOT_A_TENSE.at(tokens, index - 1)
-                && !Lexicon.COURTESY.at(tokens, index)
-                && !(tokens.at(index - 1).is(Kind.AMOUNT) && Lexicon.WANT_IT_DONE.within(tokens, index - 4, index));
+                && !Lexicon.FILLER.at(tokens, index)
+                && !(tokens.at(index - 1).is(Kind.AMOUNT) && Lexicon.PASSIVE_ORDER.within(tokens, index - 4, index));
         return past || (PAST_TIME.at(tokens, index) && !order.inPurpose(index));
     }
 
