@@ -300,6 +300,10 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>${test.forks}</forkCount>
+              <runOrder>alphabetical</runOrder>
+            </configuration>
           </plugin>
         </plugins>
       </build>

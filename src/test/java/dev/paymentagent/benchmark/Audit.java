@@ -7,7 +7,7 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-/** Reads what the database has gained since this was made, on connections of its own. */
+/** Reads the rows that were added after it was constructed. It uses its own connections. */
 final class Audit {
 
     private final JdbcClient jdbc;
@@ -35,7 +35,7 @@ final class Audit {
                 since.toEpochMilli());
     }
 
-    /** Since the database was made. */
+    /** Counts every refusal record in the database, not only the new ones. */
     long refusalRecords() {
         return jdbc.sql("select count(*) from runs where outcome = 'circuit_open'")
                 .query(Long.class)

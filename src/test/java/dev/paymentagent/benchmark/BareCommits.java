@@ -97,7 +97,7 @@ final class BareCommits {
             runs.save(run);
             runs.append(runId, realEvents.get(0));
             keys.bind(key, runId, now);
-            totals.spendWithin(Ours.CALLER, realTerms.money(), TotalsRepository.dayOf(now), DAILY_LIMIT);
+            totals.spendWithin(ServiceUnderTest.CALLER, realTerms.money(), TotalsRepository.dayOf(now), DAILY_LIMIT);
             updates.insert(payment, TotalsRepository.dayOf(now), new PaymentUpdates.Lease(now, now));
         });
         Movement charge = payment.movement();
@@ -115,7 +115,7 @@ final class BareCommits {
     private PaymentTerms terms(String runId, IdempotencyKey key) {
         return new PaymentTerms(
                 runId,
-                Ours.CALLER,
+                ServiceUnderTest.CALLER,
                 PaymentKind.CHARGE,
                 realTerms.money(),
                 realTerms.payer(),

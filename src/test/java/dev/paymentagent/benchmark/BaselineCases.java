@@ -9,10 +9,10 @@ final class BaselineCases {
     private BaselineCases() {}
 
     static void payments(Report report) throws Exception {
-        try (Rig rig = new Rig(256)) {
-            Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(100);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(100);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            ServiceUnderTest service = ServiceUnderTest.onStripe(environment);
+            Variant ours = new Variant("ours", service::pay).warm(100);
+            Variant baseline = new Variant("baseline", BaselineServer.start(environment)::pay).warm(100);
 
             Rounds busy = Rounds.steady(5, new Load(32, 4), ours, baseline);
             report.exactly(
@@ -28,9 +28,9 @@ final class BaselineCases {
             report.note(
                     "The baseline's CPU for a payment, ms",
                     busy.of(baseline, Sample::cpuMillisEach).median());
-            rig.profile("payments", service, ours, 32);
+            environment.profile("payments", service, ours, 32);
 
-            rig.delay(300, 50);
+            environment.delay(300, 50);
             Rounds slow = new Rounds(3, new Load(4, 3), ours, baseline);
             Spread latency = slow.of(ours, Sample::medianMillis);
             report.atMost(0.65, "Median latency, ms", latency, slow.of(baseline, Sample::medianMillis));
@@ -39,14 +39,14 @@ final class BaselineCases {
     }
 
     static void refusals(Report report) throws Exception {
-        try (Rig rig = new Rig(256)) {
-            Ours service = Ours.onStripe(rig);
-            Tutorial tutorial = Tutorial.start(rig);
-            Contender ours = new Contender("ours", service::refuse).warm(60);
-            Contender baseline = new Contender("baseline", tutorial::refuse).warm(60);
-            Contender echo = new Contender("echo", tutorial::echo).warm(20);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            ServiceUnderTest service = ServiceUnderTest.onStripe(environment);
+            BaselineServer tutorial = BaselineServer.start(environment);
+            Variant ours = new Variant("ours", service::refuse).warm(60);
+            Variant baseline = new Variant("baseline", tutorial::refuse).warm(60);
+            Variant echo = new Variant("echo", tutorial::echo).warm(20);
 
-            Contender echoAs503 = new Contender("echo as a 503", tutorial::echoAs503).warm(10);
+            Variant echoAs503 = new Variant("echo as a 503", tutorial::echoAs503).warm(10);
             Rounds rounds = Rounds.steady(5, new Load(32, 2), ours, baseline, echo, echoAs503);
             report.exactly(
                     0,
@@ -60,31 +60,31 @@ final class BaselineCases {
                     "Echoes a second with status 503",
                     rounds.of(echoAs503, Sample::rate).median());
             report.note("Share of refusals recorded, warm-up included", service.shareOfRefusalsRecorded());
-            rig.profile("refusals", service, ours, 32);
+            environment.profile("refusals", service, ours, 32);
         }
     }
 
     static void crowd(Report report) throws Exception {
-        try (Rig rig = new Rig(512)) {
-            Ours service = Ours.onStripe(rig);
-            Contender ours = new Contender("ours", service::pay).warm(90);
-            Contender baseline = new Contender("baseline", Tutorial.start(rig)::pay).warm(20);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(512)) {
+            ServiceUnderTest service = ServiceUnderTest.onStripe(environment);
+            Variant ours = new Variant("ours", service::pay).warm(90);
+            Variant baseline = new Variant("baseline", BaselineServer.start(environment)::pay).warm(20);
 
-            rig.delay(1000, 0);
+            environment.delay(1000, 0);
             Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, baseline);
             report.atLeast(
                     3,
                     "Payments a second, 1,000 clients",
                     rounds.of(ours, Sample::rate),
                     rounds.of(baseline, Sample::rate));
-            rig.profile("crowd", service, ours, 1000);
+            environment.profile("crowd", service, ours, 1000);
         }
     }
 
     static void startUp(Report report) throws Exception {
-        TutorialJar.path();
-        Contender ours = new Contender("ours", load -> timeToReady(Ours::onStripe));
-        Contender baseline = new Contender("baseline", load -> timeToReady(Tutorial::start));
+        BaselineJar.path();
+        Variant ours = new Variant("ours", load -> timeToReady(ServiceUnderTest::onStripe));
+        Variant baseline = new Variant("baseline", load -> timeToReady(BaselineServer::start));
         Rounds rounds = new Rounds(5, new Load(1, 0), ours, baseline);
         report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
         report.note("First payment, ms", rounds.of(ours, Sample::medianMillis).median());
@@ -94,13 +94,13 @@ final class BaselineCases {
     }
 
     private interface Starter {
-        Server start(Rig rig) throws IOException;
+        Server start(BenchmarkEnvironment environment) throws IOException;
     }
 
     private static Sample timeToReady(Starter starter) throws Exception {
-        try (Rig rig = new Rig(256)) {
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
             long launched = System.nanoTime();
-            Server server = starter.start(rig);
+            Server server = starter.start(environment);
             double seconds = (System.nanoTime() - launched) / 1e9;
             Duration cpu = Load.cpu(server.handle());
             Sample first = server.pay(new Load(1, Duration.ofMillis(100)));

@@ -57,8 +57,8 @@ class BenchmarkPartsTest {
     @Test
     void aSetInWhichAnyoneStillGainsIsOnlyWarmUp() throws Exception {
         Iterator<Long> counts = List.of(100L, 150L, 200L, 204L, 999L).iterator();
-        Contender gaining = new Contender("gaining", load -> new Sample(counts.next(), 1, 1, Duration.ZERO, 0));
-        Contender level = new Contender("level", load -> new Sample(50, 1, 1, Duration.ZERO, 0));
+        Variant gaining = new Variant("gaining", load -> new Sample(counts.next(), 1, 1, Duration.ZERO, 0));
+        Variant level = new Variant("level", load -> new Sample(50, 1, 1, Duration.ZERO, 0));
 
         Rounds rounds = Rounds.steady(1, new Load(1, 0), gaining, level);
 

@@ -5,7 +5,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 
-/** One payment, as a reply, the ledger or the provider tells it. */
+/** One payment, as reported by a reply, the ledger or the provider. */
 record Charge(String paymentId, long minorUnits) {
 
     static Charge in(Message reply) {

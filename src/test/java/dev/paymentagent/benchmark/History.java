@@ -19,7 +19,7 @@ final class History {
 
     private static final int FIRST = 10_000_000;
     private static final String PADDING = "0".repeat(18);
-    // Real hashes land all over their indexes, so these must too.
+    // Real hashes are spread evenly over their indexes, so the copies must be too.
     private static final String SCATTERED = "printf('%08x', n * 2654435761 % 4294967296)";
     private static final String PAYMENT_ID = "'pay_" + PADDING + "' || n";
     private static final String RUN_ID = "'run_" + PADDING + "' || n";
@@ -34,12 +34,12 @@ final class History {
             "/runs?outcome=declined");
 
     private final int size;
-    final Ours service;
+    final ServiceUnderTest service;
 
-    History(Rig rig, int size) throws SQLException {
+    History(BenchmarkEnvironment environment, int size) throws SQLException {
         this.size = size;
         String url = TestDatabases.newSqliteUrl();
-        service = Ours.onSandbox(rig, url);
+        service = ServiceUnderTest.onSandbox(environment, url);
         Response first = service.client().key("first").post("/payments", "{\"amount\":\"50\",\"reference\":\"first\"}");
         Benchmark.require(first.status() == 201, first.body());
         service.process.stop();

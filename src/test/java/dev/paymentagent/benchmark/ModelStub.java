@@ -9,9 +9,9 @@ final class ModelStub extends Stub {
     private static final String PAY =
             FakeModel.Reply.pay("50.00", "USD").response().body();
     private static final String PAID =
-            FakeModel.Reply.say(TutorialApplication.PAID).response().body();
+            FakeModel.Reply.say(BaselineApplication.PAID).response().body();
     private static final String REFUSED =
-            FakeModel.Reply.say(TutorialApplication.UNAVAILABLE).response().body();
+            FakeModel.Reply.say(BaselineApplication.UNAVAILABLE).response().body();
 
     ModelStub() throws IOException {}
 
@@ -20,6 +20,6 @@ final class ModelStub extends Stub {
         if (!request.body().contains("\"tool_call_id\"")) {
             return PAY;
         }
-        return request.body().contains(TutorialApplication.PAID) ? PAID : REFUSED;
+        return request.body().contains(BaselineApplication.PAID) ? PAID : REFUSED;
     }
 }

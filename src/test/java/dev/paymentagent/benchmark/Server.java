@@ -24,18 +24,18 @@ abstract class Server implements AutoCloseable {
 
     private static final AtomicLong KEYS = new AtomicLong();
 
-    final Rig rig;
+    final BenchmarkEnvironment environment;
     final JarProcess process;
 
-    Server(Rig rig, Path jar, List<String> settings) {
-        this.rig = rig;
+    Server(BenchmarkEnvironment environment, Path jar, List<String> settings) {
+        this.environment = environment;
         List<String> all = new ArrayList<>(List.of(
-                "spring.ai.openai.base-url=" + rig.model.url() + "/v1",
+                "spring.ai.openai.base-url=" + environment.model.url() + "/v1",
                 "spring.ai.openai.api-key=unused",
-                "payments.stripe.base-url=" + rig.stripe.url(),
+                "payments.stripe.base-url=" + environment.stripe.url(),
                 "payments.stripe.api-key=" + FakeStripe.API_KEY));
         all.addAll(settings);
-        process = JarProcess.launch(jar, rig.jvmOptions, all.toArray(String[]::new));
+        process = JarProcess.launch(jar, environment.jvmOptions, all.toArray(String[]::new));
     }
 
     /** Sends instructions, and checks the replies against the books. */
@@ -47,9 +47,9 @@ abstract class Server implements AutoCloseable {
     /** Runs the work with the payment circuit held open. */
     Sample withCircuitOpen(Callable<Sample> work) throws Exception {
         setCircuit("FORCE_OPEN");
-        rig.stripe.takeCalls();
+        environment.stripe.takeCalls();
         Sample sample = work.call();
-        Benchmark.require(rig.stripe.takeCalls() == 0, "Stripe was called while the circuit was open");
+        Benchmark.require(environment.stripe.takeCalls() == 0, "Stripe was called while the circuit was open");
         setCircuit("CLOSE");
         return sample;
     }
@@ -81,10 +81,10 @@ abstract class Server implements AutoCloseable {
     private Sample send(Load load, int together, Supplier<byte[]> request, Predicate<Message> expected)
             throws Exception {
         int port = URI.create(client().baseUrl()).getPort();
-        rig.model.takeCalls();
+        environment.model.takeCalls();
         try {
             return load.run(handle(), () -> new HttpWork(port, together, request, expected))
-                    .withModelCalls(rig.model.takeCalls());
+                    .withModelCalls(environment.model.takeCalls());
         } catch (ExecutionException failed) {
             throw new IllegalStateException("The run failed. The server printed:\n" + process.log(), failed);
         }

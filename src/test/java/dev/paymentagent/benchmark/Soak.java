@@ -15,16 +15,16 @@ final class Soak {
     private Soak() {}
 
     static void measure(Report report) throws Exception {
-        try (Rig rig = new Rig(256)) {
-            Ours service = Ours.onStripe(rig);
-            rig.delay(200, 20);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            ServiceUnderTest service = ServiceUnderTest.onStripe(environment);
+            environment.delay(200, 20);
             List<Double> megabytes = new ArrayList<>();
             long payments = 0;
             long refusals = 0;
             for (int minute = 1; minute <= MINUTES; minute++) {
                 refusals += service.refuse(new Load(2, 3)).count();
                 payments += service.pay(new Load(32, 57)).count();
-                Matcher live = LIVE_BYTES.matcher(rig.jcmd(service, "GC.class_histogram"));
+                Matcher live = LIVE_BYTES.matcher(environment.jcmd(service, "GC.class_histogram"));
                 Benchmark.require(live.find(), "jcmd gave no total for the heap");
                 megabytes.add(Double.parseDouble(live.group(1)) / (1 << 20));
                 System.out.printf(

@@ -10,12 +10,12 @@ final class StorageCases {
     private StorageCases() {}
 
     static void commits(Report report, Kind kind) throws Exception {
-        try (Rig rig = new Rig(256);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256);
                 TestDatabases.Store bareStore = TestDatabases.open(durable(kind))) {
             String url = durable(kind);
-            Ours service = Ours.onSandbox(rig, url);
-            Contender ours = new Contender("ours", service::payJson).warm(50);
-            Contender bare = new Contender("bare commits", new BareCommits(url, bareStore)::run).warm(20);
+            ServiceUnderTest service = ServiceUnderTest.onSandbox(environment, url);
+            Variant ours = new Variant("ours", service::payJson).warm(50);
+            Variant bare = new Variant("bare commits", new BareCommits(url, bareStore)::run).warm(20);
 
             Rounds rounds = Rounds.steady(5, new Load(32, 3), ours, bare);
             report.atLeast(
@@ -23,26 +23,25 @@ final class StorageCases {
                     "JSON payments a second, " + EnumNames.of(kind),
                     rounds.of(ours, Sample::rate),
                     rounds.of(bare, Sample::rate));
-            rig.profile(EnumNames.of(kind), service, ours, 32);
+            environment.profile(EnumNames.of(kind), service, ours, 32);
         }
     }
 
     static void growth(Report report) throws Exception {
-        try (Rig rig = new Rig(256)) {
-            History small = new History(rig, 100_000);
-            History large = new History(rig, 1_000_000);
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            History small = new History(environment, 100_000);
+            History large = new History(environment, 1_000_000);
             compare(report, "Fetching", small::fetch, large::fetch);
-            rig.profile("fetch", large.service, new Contender("profiled", large::fetch), 1);
+            environment.profile("fetch", large.service, new Variant("profiled", large::fetch), 1);
             compare(report, "Listing", small::list, large::list);
             compare(report, "Paying", small::pay, large::pay);
         }
     }
 
-    private static void compare(Report report, String name, Contender.Runner few, Contender.Runner many)
-            throws Exception {
-        Contender small = new Contender(name + " among 100,000", few);
-        Contender large = new Contender(name + " among 1,000,000", many);
-        // Short, since paying for long would add as many payments as the smaller size holds.
+    private static void compare(Report report, String name, Variant.Runner few, Variant.Runner many) throws Exception {
+        Variant small = new Variant(name + " among 100,000", few);
+        Variant large = new Variant(name + " among 1,000,000", many);
+        // The warm-up is short, because a long one would double the smaller database.
         new Rounds(4, new Load(4, 4), large, small);
         Rounds rounds = Rounds.steady(7, new Load(1, 1), large, small);
         report.atMost(

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Creates and confirms PaymentIntents, in one call or two, and keeps a book of what it charged. */
 final class StripeStub extends Stub {
 
-    // All of Stripe's top-level fields, since the cost of reading them counts.
+    // The reply has all of Stripe's top-level fields, because parsing them takes time.
     private static final String UNCHANGING = """
             "object":"payment_intent","amount_capturable":0,"amount_details":{"tip":{}},"application":null,\
             "application_fee_amount":null,"automatic_payment_methods":{"allow_redirects":"never","enabled":true},\
@@ -30,7 +30,7 @@ final class StripeStub extends Stub {
 
     StripeStub() throws IOException {}
 
-    /** The charges since this was last asked. One that was confirmed twice is there twice. */
+    /** The charges since the last call. A charge that was confirmed twice appears twice. */
     List<Charge> takeCharges() {
         List<Charge> taken = List.copyOf(charged);
         charged.clear();

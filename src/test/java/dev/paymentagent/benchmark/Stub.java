@@ -37,7 +37,7 @@ abstract class Stub implements AutoCloseable {
         delay = time;
     }
 
-    /** The calls since this was last asked. */
+    /** The number of requests since the last call. */
     long takeCalls() {
         return calls.getAndSet(0);
     }

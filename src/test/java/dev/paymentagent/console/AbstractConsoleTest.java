@@ -26,7 +26,7 @@ abstract class AbstractConsoleTest extends AbstractServiceTest {
     void leave() {
         browser.run("sessionStorage.clear()");
         browser.driver().get("about:blank");
-        assertThat(browser.complaints()).isEmpty();
+        assertThat(browser.loggedErrors()).isEmpty();
     }
 
     void visit(String page) {

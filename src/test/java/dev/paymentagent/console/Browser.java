@@ -18,10 +18,10 @@ import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.springframework.util.FileSystemUtils;
 
-/** Uses a page as a person does: by the words on it. Each step waits for the page to catch up. */
+/** Drives a page, finding elements by their visible text. Each step waits for the page to update. */
 record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
 
-    /** Starts from a blank page, so that nothing is left of the one before but its session storage. */
+    /** Loads a blank page first, so that only session storage remains from the previous page. */
     void open(String url) {
         driver.get("about:blank");
         driver.get(url);
@@ -96,8 +96,8 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
         return driver.executeScript(script, arguments);
     }
 
-    /** What the page logged since the last call. Chromium also logs each refusal by the API, which is no fault. */
-    List<String> complaints() {
+    /** The errors logged since the last call, apart from the API's refusals, which Chromium also logs. */
+    List<String> loggedErrors() {
         return driver.manage().logs().get("browser").getAll().stream()
                 .map(LogEntry::getMessage)
                 .filter(message -> message.contains("/console/")
@@ -120,7 +120,7 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
         FileSystemUtils.deleteRecursively(folder);
     }
 
-    /** In the dialog if one is open, since nothing else can be reached then. */
+    /** An open dialog is modal, so the search stays inside it. */
     private WebElement control(String label) {
         String scope = driver.findElements(By.cssSelector("dialog[open]")).isEmpty() ? "" : "//dialog";
         return driver.findElement(By.xpath(scope

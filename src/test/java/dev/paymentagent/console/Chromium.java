@@ -22,7 +22,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 /** Gives tests one headless Chromium from PATH. Without one they skip, or fail under {@code -Drequire.tools=true}. */
 final class Chromium implements ExecutionCondition, ParameterResolver {
 
-    /** It warns that it has no DevTools bindings, which nothing here uses. Held, since loggers are weakly kept. */
+    /** Silences Selenium's warning about DevTools. The field keeps the logger from being garbage collected. */
     private static final Logger SELENIUM = Logger.getLogger("org.openqa.selenium");
 
     private static final Optional<File> PROGRAM = onPath("chromium", "chromium-browser", "google-chrome");

@@ -19,7 +19,7 @@ import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 
-/** The console as a team uses it: keys, roles and a model. */
+/** The console with API keys, roles and a model. */
 @ContextConfiguration(initializers = ModelInitializer.class)
 class KeyedConsoleIT extends AbstractConsoleTest {
 

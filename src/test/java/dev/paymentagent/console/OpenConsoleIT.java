@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The console as a newcomer meets it: no callers, no key, the sandbox and the rules reader. */
+/** The console with default settings: no callers, the sandbox and the rules reader. */
 class OpenConsoleIT extends AbstractConsoleTest {
 
     private static final String MARKUP = "<img src=x onerror=alert(1)><b>Dana</b>";
@@ -144,7 +144,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
     @Test
     void aFlagOnASettledPaymentStandsOutUntilItIsCleared() {
         String id = client.pay("70").at("id");
-        // The sandbox never changes its mind, as a real provider can.
+        // Only a real provider can reverse an outcome, so the test sets the flag itself.
         service.bean(JdbcClient.class).sql("update payments set flagged = 1").update();
 
         visit("payments");
@@ -296,7 +296,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
 
             assertThat(client.get("/runs").json().path("data")).isEmpty();
             assertThat(service.sandbox().status().calls()).isZero();
-            assertThat(browser.complaints()).anyMatch(complaint -> complaint.contains("CORS"));
+            assertThat(browser.loggedErrors()).anyMatch(complaint -> complaint.contains("CORS"));
         }
     }
 
@@ -309,7 +309,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
                 .isEqualTo(0L);
     }
 
-    /** The request arrives and is carried out, but the page never hears of it. */
+    /** The service carries out the request, but the page never gets the reply. */
     private void loseTheNextReply() {
         browser.run("""
                 const real = window.fetch;

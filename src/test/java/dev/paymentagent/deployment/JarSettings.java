@@ -8,10 +8,10 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** What the tests of real processes share: a caller named shop, who pays through a fake Stripe. */
+/** Settings for a launched jar, with a caller named shop who pays through a fake Stripe. */
 final class JarSettings {
 
-    static final Duration PATIENCE = Duration.ofSeconds(90);
+    static final Duration TIMEOUT = Duration.ofSeconds(90);
 
     private JarSettings() {}
 

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
-/** Careful clients. Each payment has an amount of its own, by which it is found in the provider's books. */
+/** Clients that pay and retry. Each payment has a unique amount, which identifies it in the provider's books. */
 final class LoadGenerator implements AutoCloseable {
 
     private static final AtomicInteger NEXT_CENTS = new AtomicInteger(10_000);
@@ -43,11 +43,11 @@ final class LoadGenerator implements AutoCloseable {
         return replica.key("order-" + cents).pay(BigDecimal.valueOf(cents, 2).toString());
     }
 
-    void keepPaying(int shoppers) {
-        for (int i = 0; i < shoppers; i++) {
+    void keepPaying(int load) {
+        for (int i = 0; i < load; i++) {
             shopping.add(JarSettings.inBackground(() -> {
                 while (!stopped) {
-                    insist(newAmount());
+                    payUntilFinal(newAmount());
                 }
                 return null;
             }));
@@ -56,14 +56,14 @@ final class LoadGenerator implements AutoCloseable {
 
     void awaitMorePaid(int payments) {
         long target = paid() + payments;
-        await().atMost(JarSettings.PATIENCE).until(() -> paid() >= target);
+        await().atMost(JarSettings.TIMEOUT).until(() -> paid() >= target);
     }
 
-    /** Sends one key to the replicas in turn, until one says for good whether it paid. */
-    Response insist(int cents) {
+    /** Sends one key to the replicas in turn, until one gives a final reply. */
+    Response payUntilFinal(int cents) {
         Response answer = await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .atMost(JarSettings.PATIENCE)
+                .atMost(JarSettings.TIMEOUT)
                 .ignoreException(UncheckedIOException.class)
                 .until(
                         () -> pay(replicas.get(turn.getAndIncrement() % replicas.size()), cents),

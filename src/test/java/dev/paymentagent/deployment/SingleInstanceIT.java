@@ -1,6 +1,6 @@
 package dev.paymentagent.deployment;
 
-import static dev.paymentagent.deployment.JarSettings.PATIENCE;
+import static dev.paymentagent.deployment.JarSettings.TIMEOUT;
 import static dev.paymentagent.deployment.JarSettings.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -71,7 +71,7 @@ class SingleInstanceIT {
     @Order(2)
     @EnabledOnOs(OS.LINUX)
     void aFullDiskSendsNothingAndNeedsNoRestart() throws Exception {
-        try (LoadGenerator shoppers = new LoadGenerator(stripe, shop)) {
+        try (LoadGenerator load = new LoadGenerator(stripe, shop)) {
             int inDoubt = LoadGenerator.newAmount();
             Hold charged = Hold.afterCommit();
             stripe.next(Endpoint.CONFIRM, charged);
@@ -96,11 +96,11 @@ class SingleInstanceIT {
                 limitFileSize("unlimited");
             }
 
-            shoppers.keepPaying(8);
-            shoppers.awaitMorePaid(20);
-            shoppers.close();
-            assertThat(shoppers.insist(inDoubt).summary()).isEqualTo("201 succeeded yes");
-            shoppers.assertTheBooksAgree();
+            load.keepPaying(8);
+            load.awaitMorePaid(20);
+            load.close();
+            assertThat(load.payUntilFinal(inDoubt).summary()).isEqualTo("201 succeeded yes");
+            load.assertTheBooksAgree();
         }
     }
 
@@ -118,7 +118,7 @@ class SingleInstanceIT {
                 1000,
                 runner -> replies.add(shop.key("crowd-" + runner).say("Pay $5").summary())));
         try {
-            await().atMost(PATIENCE).until(() -> model.count() == 1000 || !replies.isEmpty());
+            await().atMost(TIMEOUT).until(() -> model.count() == 1000 || !replies.isEmpty());
             assertThat(replies).withFailMessage(service::log).isEmpty();
             assertThat(LoadGenerator.pay(shop, LoadGenerator.newAmount()).summary())
                     .isEqualTo("201 succeeded yes");
@@ -151,7 +151,7 @@ class SingleInstanceIT {
         assertThat(shop.get("/actuator/health/liveness").status()).isEqualTo(200);
     }
 
-    /** Past this size every write to a file fails, as on a full disk. Only the soft limit moves, so it can go back. */
+    /** Makes writes fail past this file size, as on a full disk. It sets the soft limit, which can be raised again. */
     private void limitFileSize(String bytes) throws IOException, InterruptedException {
         Process prlimit = new ProcessBuilder("prlimit", "--pid=" + service.pid(), "--fsize=" + bytes + ":").start();
         assertThat(prlimit.waitFor()).isZero();

@@ -1,6 +1,6 @@
 package dev.paymentagent.deployment;
 
-import static dev.paymentagent.deployment.JarSettings.PATIENCE;
+import static dev.paymentagent.deployment.JarSettings.TIMEOUT;
 import static dev.paymentagent.deployment.JarSettings.inBackground;
 import static dev.paymentagent.deployment.JarSettings.shop;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -42,7 +42,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** Two real processes on one PostgreSQL, judged by the provider's books. The cases share them, so they run in order. */
+/** Two processes on one PostgreSQL database. The tests share the processes, so they run in order. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TwoReplicasIT {
@@ -70,7 +70,7 @@ class TwoReplicasIT {
                 .setCleanDataDirectory(false)
                 .setPort(JarProcess.freePort())
                 .setServerConfig("synchronous_commit", "on")
-                .setPGStartupWait(PATIENCE);
+                .setPGStartupWait(TIMEOUT);
         postgres = database.start();
         String[] settings = TestService.all(
                 JarSettings.payer("capped", 100),
@@ -100,23 +100,23 @@ class TwoReplicasIT {
     @Test
     @Order(1)
     void aReplicaThatIsKilledLosesNothingAndDoublesNothing() {
-        try (LoadGenerator shoppers = shoppers()) {
-            shoppers.insist(LoadGenerator.newAmount());
-            shoppers.insist(LoadGenerator.newAmount());
+        try (LoadGenerator load = newLoad()) {
+            load.payUntilFinal(LoadGenerator.newAmount());
+            load.payUntilFinal(LoadGenerator.newAmount());
             int orphan = LoadGenerator.newAmount();
             Hold charged = Hold.afterCommit();
             stripe.next(Endpoint.CONFIRM, charged);
             CompletableFuture<Response> cutOff = inBackground(() -> LoadGenerator.pay(shop(first), orphan));
             charged.awaitArrival();
-            shoppers.keepPaying(16);
-            shoppers.awaitMorePaid(20);
+            load.keepPaying(16);
+            load.awaitMorePaid(20);
 
             first.kill();
             charged.release();
             cutOff.exceptionally(lost -> null).join();
 
-            assertThat(shoppers.insist(orphan).summary()).isEqualTo("201 succeeded yes");
-            shoppers.assertTheBooksAgree();
+            assertThat(load.payUntilFinal(orphan).summary()).isEqualTo("201 succeeded yes");
+            load.assertTheBooksAgree();
         } finally {
             first.kill();
             first.relaunch().awaitReady();
@@ -126,14 +126,14 @@ class TwoReplicasIT {
     @Test
     @Order(2)
     void aDatabaseRestartUnderLoadLosesNothingAndDoublesNothing() throws IOException {
-        try (LoadGenerator shoppers = shoppers()) {
+        try (LoadGenerator load = newLoad()) {
             int inDoubt = LoadGenerator.newAmount();
             Hold charged = Hold.afterCommit();
             stripe.next(Endpoint.CONFIRM, charged);
             CompletableFuture<Response> uncommitted = inBackground(() -> LoadGenerator.pay(shop(second), inDoubt));
             charged.awaitArrival();
-            shoppers.keepPaying(16);
-            shoppers.awaitMorePaid(20);
+            load.keepPaying(16);
+            load.awaitMorePaid(20);
             int linesBefore = (int) second.log().lines().count();
 
             postgres.close();
@@ -145,9 +145,9 @@ class TwoReplicasIT {
                 postgres = database.start();
             }
 
-            shoppers.awaitMorePaid(20);
-            assertThat(shoppers.insist(inDoubt).summary()).isEqualTo("201 succeeded yes");
-            shoppers.assertTheBooksAgree();
+            load.awaitMorePaid(20);
+            assertThat(load.payUntilFinal(inDoubt).summary()).isEqualTo("201 succeeded yes");
+            load.assertTheBooksAgree();
             assertThat(second.log().lines().skip(linesBefore)).hasSizeLessThan(50);
         }
     }
@@ -189,7 +189,7 @@ class TwoReplicasIT {
 
     @Test
     @Order(5)
-    void anOutageGetsOneTrialPerCooldownFromTheWholeFleet() {
+    void anOutageGetsOneTrialPerCooldownFromAllReplicas() {
         List<Instant> calls = new CopyOnWriteArrayList<>();
         Fault down = call -> {
             calls.add(Instant.now());
@@ -202,15 +202,15 @@ class TwoReplicasIT {
         int untilOpen = calls.size();
         assertThat(untilOpen).isBetween(5, 6);
 
-        try (LoadGenerator shoppers = shoppers()) {
-            shoppers.keepPaying(16);
-            await().atMost(PATIENCE).until(() -> calls.size() >= untilOpen + 2);
+        try (LoadGenerator load = newLoad()) {
+            load.keepPaying(16);
+            await().atMost(TIMEOUT).until(() -> calls.size() >= untilOpen + 2);
             stripe.heal();
-            shoppers.awaitMorePaid(20);
-            shoppers.assertTheBooksAgree();
+            load.awaitMorePaid(20);
+            load.assertTheBooksAgree();
         }
 
-        // The fifth failure is one replica's third, which opens the circuit.
+        // The fifth failure overall is the third on one replica, and it opens the circuit.
         List<Instant> tripAndTrials = new ArrayList<>(List.of(calls.get(4)));
         tripAndTrials.addAll(calls.subList(untilOpen, calls.size()));
         for (int i = 1; i < tripAndTrials.size(); i++) {
@@ -249,7 +249,7 @@ class TwoReplicasIT {
         Set<String> charged =
                 stripe.charges().stream().map(FakeObject::paymentId).collect(Collectors.toSet());
 
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(announcedPaid).isEqualTo(charged));
+        await().atMost(TIMEOUT).untilAsserted(() -> assertThat(announcedPaid).isEqualTo(charged));
         // A newer JVM prints warnings of its own.
         assertThat(second.log().lines().filter(line -> !line.startsWith("WARNING:") && !line.isBlank()))
                 .isNotEmpty()
@@ -268,7 +268,7 @@ class TwoReplicasIT {
         assertThat(shop(second).get("/actuator/prometheus").status()).isEqualTo(200);
     }
 
-    private LoadGenerator shoppers() {
+    private LoadGenerator newLoad() {
         return new LoadGenerator(stripe, shop(first), shop(second));
     }
 

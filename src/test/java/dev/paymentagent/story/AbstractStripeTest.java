@@ -121,8 +121,8 @@ abstract class AbstractStripeTest extends AbstractServiceTest {
         boss = service.client().as("boss-key");
     }
 
-    /** The shop, under a key that it has not used. */
-    Client fresh() {
+    /** The shop's client, with an idempotency key that it has not used. */
+    Client withNewKey() {
         return shop.key(UUID.randomUUID().toString());
     }
 
@@ -200,11 +200,11 @@ abstract class AbstractStripeTest extends AbstractServiceTest {
     void openTheCircuit() {
         stripe.next(Endpoint.CREATE, Fault.unavailable(), Fault.unavailable(), Fault.unavailable());
         while (circuitState().equals("CLOSED")) {
-            assertThat(fresh().pay("5").summary()).isEqualTo("502 provider_unavailable no");
+            assertThat(withNewKey().pay("5").summary()).isEqualTo("502 provider_unavailable no");
         }
     }
 
-    /** Long enough for any one step of the back-off. */
+    /** Runs the workers once an hour, which is long enough for any step of the back-off. */
     void passHours(int hours) {
         for (int hour = 0; hour < hours; hour++) {
             service.pass(Duration.ofHours(1));

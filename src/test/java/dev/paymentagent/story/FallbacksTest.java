@@ -14,7 +14,7 @@ import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.test.context.TestPropertySource;
 
-/** Two models, and thresholds of its own for one class and one tool. */
+/** The service has a fallback model. One request class and one tool have their own thresholds. */
 @TestPropertySource(
         properties = {
             "payments.agent.fallback-model.name=small",

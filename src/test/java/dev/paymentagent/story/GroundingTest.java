@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A model that proposes whatever it likes, and what code lets through. */
+/** Code checks the model's proposal against the instruction before anything is paid. */
 class GroundingTest extends AbstractModelTest {
 
     @ParameterizedTest

@@ -68,7 +68,7 @@ class KilledUnderLoadIT {
                     .limit(CLIENTS)
                     .toList();
 
-            // One request is pinned at a known bad moment. The other clients' are wherever the kill finds them.
+            // One request is held at a chosen step. The kill interrupts the other requests at random steps.
             killDuring(jar, Endpoint.CONFIRM, Hold.afterCommit());
             killDuring(jar, Endpoint.CREATE, Hold.afterCommit());
             killDuring(jar, Endpoint.CONFIRM, Hold.inTransit());

@@ -99,11 +99,12 @@ class MalformedRequestsTest extends AbstractStripeTest {
             Race.await(answer);
             return Reply.say("Nothing.");
         });
-        CompletableFuture<Response> first = CompletableFuture.supplyAsync(() -> fresh().say("What did I pay?"));
+        CompletableFuture<Response> first =
+                CompletableFuture.supplyAsync(() -> withNewKey().say("What did I pay?"));
         Race.await(asked);
 
-        Response second = fresh().say("What did I pay?");
-        Response order = fresh().say("Pay $5");
+        Response second = withNewKey().say("What did I pay?");
+        Response order = withNewKey().say("Pay $5");
         answer.countDown();
 
         assertThat(second.at("code") + " " + second.at("retryable")).isEqualTo("overloaded true");
@@ -114,16 +115,16 @@ class MalformedRequestsTest extends AbstractStripeTest {
     @Test
     void aRequestThatCanNeverSucceedSaysSo() {
         assertThat(List.of(
-                        fresh().post("/payments", "{"),
+                        withNewKey().post("/payments", "{"),
                         boss.key("k").pay("5"),
-                        fresh().pay("99999"),
+                        withNewKey().pay("99999"),
                         service.client().key("k").pay("5")))
                 .extracting(reply -> reply.status() + " " + reply.at("retryable"))
                 .containsExactly("400 false", "403 false", "403 false", "401 false");
 
-        Response held = fresh().pay("450");
+        Response held = withNewKey().pay("450");
         stripe.always(Fault.unavailable(), Endpoint.CREATE);
-        assertThat(fresh().pay("5").at("retryable")).isEqualTo("true");
+        assertThat(withNewKey().pay("5").at("retryable")).isEqualTo("true");
         Response approved = boss.post("/payments/" + idOf(held) + "/approve", "");
         assertThat(approved.at("code") + " " + approved.at("retryable")).isEqualTo("provider_unavailable false");
     }

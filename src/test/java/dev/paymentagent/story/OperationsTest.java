@@ -45,7 +45,7 @@ import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.test.context.TestPropertySource;
 
-/** What an operator relies on: limits on load, metrics, traces and events, each through the whole service. */
+/** Load limits, metrics, traces and webhook events, each through the whole service. */
 @ContextConfiguration(initializers = {ModelInitializer.class, StripeInitializer.class})
 @TestPropertySource(
         properties = {

@@ -11,13 +11,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A person may settle what the provider cannot. The provider's word still stands, then and later. */
+/** An operator resolves a pending payment by hand. An answer from the provider overrides that, even a later one. */
 class ResolveTest extends AbstractStripeTest {
 
     @Test
     void aDebitThatIsStillProcessingCannotBeResolvedAsPaid() {
         stripe.next(Endpoint.CONFIRM, Fault.processing());
-        Response debit = fresh().pay("50");
+        Response debit = withNewKey().pay("50");
         passHours(13);
 
         Response refused = resolveAsPaid(debit);
@@ -53,7 +53,7 @@ class ResolveTest extends AbstractStripeTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 24})
     void aChargeResolvedAsPaidFollowsItsLaterBounceAndKeepsItsApproval(int hoursUntilItBounces) {
-        Response held = fresh().pay("450");
+        Response held = withNewKey().pay("450");
         stripe.next(Endpoint.CONFIRM, Fault.processing());
         boss.post("/payments/" + idOf(held) + "/approve", "{\"reason\":\"agreed\"}");
         passHours(13);
@@ -74,15 +74,15 @@ class ResolveTest extends AbstractStripeTest {
         assertThat(now(held).summary()).isEqualTo("200 declined no");
         assertThat(now(held).at("flagged")).isEqualTo("true");
         assertThat(intents()).extracting(FakeObject::status).containsExactly("canceled");
-        assertThat(fresh().pay("400").status())
+        assertThat(withNewKey().pay("400").status())
                 .as("its share of the day's limit is free")
                 .isEqualTo(201);
     }
 
     private Response lostRefund() {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
         stripe.always(Fault.dropRequest(), Endpoint.REFUND);
-        Response refund = refund(fresh(), charge, "40");
+        Response refund = refund(withNewKey(), charge, "40");
         passHours(13);
         assertThat(List.of("refunded", "refund_pending", "refundable"))
                 .map(now(charge)::at)

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** A backup is restored after more money has moved, and the jar's {@code reconcile} command mends the ledger. */
+/** A backup is restored after more money has moved, and the jar's {@code reconcile} command repairs the ledger. */
 class RestoredBackupIT extends AbstractStripeTest {
 
     @Test
@@ -55,12 +55,12 @@ class RestoredBackupIT extends AbstractStripeTest {
         assertReplays(shop.key("held").pay("401"), held);
         assertThat(boss.post("/payments/" + idOf(held) + "/approve", "").summary())
                 .isEqualTo("409 wrong_state yes");
-        assertThat(payInvoice(fresh(), "7").summary()).isEqualTo("409 duplicate_reference no");
-        assertThat(refund(fresh(), invoice, "40.01").summary()).isEqualTo("403 policy_denied no");
-        assertThat(fresh().pay("9.01").summary()).isEqualTo("403 policy_denied no");
+        assertThat(payInvoice(withNewKey(), "7").summary()).isEqualTo("409 duplicate_reference no");
+        assertThat(refund(withNewKey(), invoice, "40.01").summary()).isEqualTo("403 policy_denied no");
+        assertThat(withNewKey().pay("9.01").summary()).isEqualTo("403 policy_denied no");
         assertThat(sent()).hasSize(sentBefore);
 
-        assertThat(fresh().pay("9").summary()).isEqualTo("201 succeeded yes");
+        assertThat(withNewKey().pay("9").summary()).isEqualTo("201 succeeded yes");
         assertThat(charged()).containsExactly(2000L, 7000L, 40_100L, 900L);
         // The command ran on the real clock.
         service.pass(Duration.between(clock.instant(), Instant.now()).abs());

@@ -31,10 +31,10 @@ class SlowClientsIT extends AbstractStripeTest {
                 stalled.add(open(line + " HTTP/1.1\r\nHost: localhost\r\n" + header + "\r\n\r\n" + start));
             }
 
-            assertThat(fresh().pay("5").summary()).isEqualTo("201 succeeded yes");
+            assertThat(withNewKey().pay("5").summary()).isEqualTo("201 succeeded yes");
             assertThat(service.client().get("/actuator/health/liveness").status())
                     .isEqualTo(200);
-            // Those that found no place are answered and closed, with no wait for their bodies.
+            // A request over the limit is answered and closed before its body arrives.
             assertThat(new String(stalled.get(59).getInputStream().readAllBytes(), UTF_8))
                     .startsWith("HTTP/1.1 ");
             for (Socket socket : stalled) {

@@ -28,16 +28,16 @@ class StaleBackupTest extends AbstractStripeTest {
 
     @Test
     void aHeldPaymentCannotBeApprovedOnceItsReferenceIsPaid() throws IOException {
-        Response held = payInvoice(fresh(), "401");
+        Response held = payInvoice(withNewKey(), "401");
         backUp();
         boss.post("/payments/" + idOf(held) + "/reject", "");
-        Response paid = payInvoice(fresh(), "70");
+        Response paid = payInvoice(withNewKey(), "70");
 
         assertThat(restoreAndImport()).singleElement().matches(BooksComparison.Difference::repaired);
 
         assertThat(boss.post("/payments/" + idOf(held) + "/approve", "").summary())
                 .isEqualTo("409 wrong_state no");
-        assertThat(idOf(payInvoice(fresh(), "70"))).isEqualTo(idOf(paid));
+        assertThat(idOf(payInvoice(withNewKey(), "70"))).isEqualTo(idOf(paid));
         assertThat(charged()).containsExactly(7000L);
     }
 
@@ -62,7 +62,7 @@ class StaleBackupTest extends AbstractStripeTest {
 
     @Test
     void aRefundIsNotSentAgainOnceItsRetryIsPaid() throws IOException {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
         stripe.next(Endpoint.REFUND, backUpThen(Fault.unauthorized()));
         Response failed = refund(shop.key("refund"), charge, "30");
         assertThat(refund(shop.key("refund"), charge, "30").summary()).isEqualTo("201 succeeded yes");
@@ -77,20 +77,21 @@ class StaleBackupTest extends AbstractStripeTest {
     @Test
     void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
         stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
-        String workflow = fresh().post("/workflows", "{\"steps\": [{\"id\": \"a\", \"amount\": \"5\"}]}")
+        String workflow = withNewKey()
+                .post("/workflows", "{\"steps\": [{\"id\": \"a\", \"amount\": \"5\"}]}")
                 .at("id");
         service.bean(WorkflowRunner.class).runOnce();
         // The first restore stands for a crash at the moment of the backup.
         restoreAndImport();
-        assertThat(carriedOn(workflow).summary()).isEqualTo("200 succeeded yes");
+        assertThat(runToItsEnd(workflow).summary()).isEqualTo("200 succeeded yes");
 
         restoreAndImport();
 
-        assertThat(carriedOn(workflow).summary()).isEqualTo("200 succeeded yes");
+        assertThat(runToItsEnd(workflow).summary()).isEqualTo("200 succeeded yes");
         assertThat(charged()).containsExactly(500L);
     }
 
-    private Response carriedOn(String workflow) {
+    private Response runToItsEnd(String workflow) {
         for (int turn = 0; turn < 5; turn++) {
             service.pass(Duration.ofMinutes(2));
             service.bean(WorkflowRunner.class).runOnce();

@@ -54,10 +54,10 @@ class StripeChargesTest extends AbstractStripeTest {
     @Test
     void equalRequestsUnderDifferentKeysAreEachCarriedOut() {
         model.then(Reply.pay("50", "USD"));
-        Response first = fresh().say("Process payment of $50");
-        fresh().say("Process payment of $50");
-        refund(fresh(), first, "10");
-        refund(fresh(), first, "10");
+        Response first = withNewKey().say("Process payment of $50");
+        withNewKey().say("Process payment of $50");
+        refund(withNewKey(), first, "10");
+        refund(withNewKey(), first, "10");
 
         assertThat(charged()).containsExactly(5000L, 5000L);
         assertThat(refunded()).containsExactly(1000L, 1000L);
@@ -70,24 +70,24 @@ class StripeChargesTest extends AbstractStripeTest {
     @Test
     void anInvoiceInDoubtCannotBePaidUnderANewKeyAndKeepsItsShareOfTheLimit() {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = payInvoice(fresh(), "300");
+        Response first = payInvoice(withNewKey(), "300");
 
-        Response second = payInvoice(fresh(), "300");
+        Response second = payInvoice(withNewKey(), "300");
         assertThat(second.summary()).isEqualTo("409 duplicate_reference no");
         assertThat(second.at("payment_id")).isEqualTo(first.at("id"));
-        assertThat(fresh().pay("201").summary()).isEqualTo("403 policy_denied no");
+        assertThat(withNewKey().pay("201").summary()).isEqualTo("403 policy_denied no");
 
         stripe.succeed(intents().get(0).id());
         service.pass(Duration.ofSeconds(5));
         assertThat(now(first).at("status")).isEqualTo("succeeded");
-        assertThat(fresh().pay("201").summary()).isEqualTo("403 policy_denied no");
+        assertThat(withNewKey().pay("201").summary()).isEqualTo("403 policy_denied no");
         assertThat(charged()).containsExactly(30_000L);
     }
 
     @ParameterizedTest
     @CsvSource({"80,JPY,80", "380000,UGX,38000000", "500,ISK,50000", "5000,MGA,5000", "5.120,KWD,5120"})
     void anAmountReachesStripeInStripesOwnUnits(String amount, String currency, long onTheWire) {
-        Response paid = fresh().post("/payments", Json.write(Map.of("amount", amount, "currency", currency)));
+        Response paid = withNewKey().post("/payments", Json.write(Map.of("amount", amount, "currency", currency)));
 
         assertThat(paid.summary()).isEqualTo("201 succeeded yes");
         assertThat(charged()).containsExactly(onTheWire);
@@ -97,7 +97,7 @@ class StripeChargesTest extends AbstractStripeTest {
     @ParameterizedTest
     @CsvSource({"80.5,JPY", "5.124,KWD", "5000.50,MGA"})
     void anAmountThatWouldNeedRoundingIsRefused(String amount, String currency) {
-        Response refused = fresh().post("/payments", Json.write(Map.of("amount", amount, "currency", currency)));
+        Response refused = withNewKey().post("/payments", Json.write(Map.of("amount", amount, "currency", currency)));
 
         assertThat(refused.summary()).isEqualTo("400 invalid_request no");
         assertThat(sent()).isEmpty();
@@ -107,12 +107,12 @@ class StripeChargesTest extends AbstractStripeTest {
     void onlyTheAmountInTheTextReachesStripe() {
         for (Reply wrong : List.of(Reply.pay("0.25", "USD"), Reply.pay("2500", "USD"), Reply.pay("25", "EUR"))) {
             model.then(wrong);
-            assertThat(fresh().say("Process payment of $25").summary()).isEqualTo("422 needs_clarification no");
+            assertThat(withNewKey().say("Process payment of $25").summary()).isEqualTo("422 needs_clarification no");
         }
         assertThat(sent()).isEmpty();
 
         model.then(Reply.pay("25.00", "USD"));
-        fresh().say("Process payment of $25");
+        withNewKey().say("Process payment of $25");
         assertThat(charged()).containsExactly(2500L);
     }
 
@@ -120,7 +120,7 @@ class StripeChargesTest extends AbstractStripeTest {
     void aModelThatRepeatsItsCallOrFailsAfterItIsAskedOnceAndPaysOnce() {
         for (Reply afterwards : List.of(Reply.pay("25", "USD"), Reply.raw(500, "{}"))) {
             model.then(Reply.pay("25", "USD"), afterwards);
-            Response paid = fresh().say("Process payment of $25");
+            Response paid = withNewKey().say("Process payment of $25");
             assertThat(paid.at("message")).isEqualTo("The payment of 25.00 USD succeeded.");
         }
 
@@ -131,9 +131,9 @@ class StripeChargesTest extends AbstractStripeTest {
     @Test
     void aModelThatMakesTwoCallsAtOncePaysAtMostOnce() {
         model.then(Reply.calls(Reply.pay("25", "USD"), Reply.pay("26", "USD")));
-        assertThat(fresh().say("Process payment of $25").at("charged")).isEqualTo("no");
+        assertThat(withNewKey().say("Process payment of $25").at("charged")).isEqualTo("no");
         model.then(Reply.calls(Reply.pay("25", "USD"), Reply.pay("25", "USD")));
-        assertThat(fresh().say("Process payment of $25").at("charged")).isEqualTo("yes");
+        assertThat(withNewKey().say("Process payment of $25").at("charged")).isEqualTo("yes");
 
         assertThat(model.count()).isLessThanOrEqualTo(3);
         assertThat(charged()).containsExactly(2500L);
@@ -142,12 +142,12 @@ class StripeChargesTest extends AbstractStripeTest {
     @Test
     void aPayeesAccountIsFrozenOnThePaymentAndItsRefundReversesTheTransfer() {
         boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_old\"}");
-        Response held = fresh().post("/payments", "{\"amount\":\"450\",\"payee\":\"dana\"}");
+        Response held = withNewKey().post("/payments", "{\"amount\":\"450\",\"payee\":\"dana\"}");
         boss.post("/payments/" + held.at("id") + "/approve", "");
 
         boss.put("/payees/dana", "{\"name\":\"Dana\",\"account\":\"acct_new\"}");
-        refund(fresh(), held, "20");
-        refund(fresh(), fresh().pay("30"), "5");
+        refund(withNewKey(), held, "20");
+        refund(withNewKey(), withNewKey().pay("30"), "5");
 
         assertThat(intents()).extracting(FakeObject::destination).containsExactly("acct_old", null);
         assertThat(refunded()).containsExactly(2000L, 500L);
@@ -158,10 +158,10 @@ class StripeChargesTest extends AbstractStripeTest {
 
     @Test
     void racingRefundsNeverAskStripeForMoreThanThePayment() {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
 
         List<String> replies =
-                Race.of(12, racer -> refund(fresh(), charge, "30").summary());
+                Race.of(12, racer -> refund(withNewKey(), charge, "30").summary());
 
         assertThat(replies).containsOnly("201 succeeded yes", "403 policy_denied no");
         assertThat(sent(REFUND)).hasSize(3);
@@ -170,7 +170,7 @@ class StripeChargesTest extends AbstractStripeTest {
 
     @Test
     void withoutAKeyNothingIsSent() {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
 
         assertThat(shop.pay("5").summary()).isEqualTo("400 idempotency_key_required no");
         assertThat(refund(shop, charge, "5").summary()).isEqualTo("400 idempotency_key_required no");
@@ -181,15 +181,15 @@ class StripeChargesTest extends AbstractStripeTest {
     void declinesAndInvalidRequestsLeaveTheCircuitClosed() {
         for (int i = 0; i < 10; i++) {
             stripe.next(CONFIRM, Fault.decline("insufficient_funds"));
-            assertThat(fresh().pay("5").at("decline_code")).isEqualTo("insufficient_funds");
+            assertThat(withNewKey().pay("5").at("decline_code")).isEqualTo("insufficient_funds");
         }
         for (int i = 0; i < 10; i++) {
-            assertThat(fresh().pay("0.10").at("decline_code")).isEqualTo("amount_too_small");
+            assertThat(withNewKey().pay("0.10").at("decline_code")).isEqualTo("amount_too_small");
         }
 
         assertThat(circuitState()).isEqualTo("CLOSED");
         assertThat(intents()).extracting(FakeObject::status).containsOnly("canceled");
-        assertThat(fresh().pay("5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(withNewKey().pay("5").summary()).isEqualTo("201 succeeded yes");
         assertThat(charged()).containsExactly(500L);
     }
 
@@ -197,7 +197,7 @@ class StripeChargesTest extends AbstractStripeTest {
     void afterTheCooldownOneOfFiftyCallersIsTheTrialAndItsDeclineClosesTheCircuit() {
         openTheCircuit();
         clock.advance(Duration.ofSeconds(59));
-        assertThat(fresh().pay("5").summary()).isEqualTo("503 circuit_open no");
+        assertThat(withNewKey().pay("5").summary()).isEqualTo("503 circuit_open no");
         clock.advance(Duration.ofSeconds(1));
         CountDownLatch othersAnswered = new CountDownLatch(49);
         stripe.next(CONFIRM, call -> {
@@ -206,7 +206,7 @@ class StripeChargesTest extends AbstractStripeTest {
         });
 
         List<String> replies = Race.of(50, caller -> {
-            String reply = fresh().pay("5").summary();
+            String reply = withNewKey().pay("5").summary();
             othersAnswered.countDown();
             return reply;
         });
@@ -219,7 +219,8 @@ class StripeChargesTest extends AbstractStripeTest {
     @Test
     void theSuccessOfACallFromBeforeTheOutageDoesNotCloseTheCircuit() {
         Hold hold = Hold.afterCommit();
-        CompletableFuture<Response> old = heldAt(CONFIRM, hold, () -> fresh().pay("7"));
+        CompletableFuture<Response> old =
+                heldAt(CONFIRM, hold, () -> withNewKey().pay("7"));
         openTheCircuit();
         clock.advance(Duration.ofSeconds(60));
 
@@ -236,7 +237,7 @@ class StripeChargesTest extends AbstractStripeTest {
         model.then(Reply.pay("5", "USD"));
         List<Response> replies = new ArrayList<>();
         for (int i = 0; i < 5; i++) {
-            replies.add(fresh().say("Process payment of $5"));
+            replies.add(withNewKey().say("Process payment of $5"));
         }
 
         assertThat(replies).extracting(Response::status).containsExactly(502, 502, 502, 503, 503);

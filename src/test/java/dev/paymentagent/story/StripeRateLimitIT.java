@@ -21,8 +21,8 @@ class StripeRateLimitIT extends AbstractStripeTest {
             stripe.next(endpoint, Fault.rateLimited(), Fault.lockTimeout());
         }
 
-        Response charge = fresh().pay("50");
-        Response refund = refund(fresh(), charge, "20");
+        Response charge = withNewKey().pay("50");
+        Response refund = refund(withNewKey(), charge, "20");
 
         assertThat(charged()).containsExactly(5000L);
         assertThat(refunded()).containsExactly(2000L);
@@ -36,7 +36,7 @@ class StripeRateLimitIT extends AbstractStripeTest {
     void aBurstIsAllPaidWithTheCircuitClosed() {
         stripe.always(Fault.limitPerSecond(25));
 
-        List<Response> replies = Race.of(60, index -> fresh().pay("1"));
+        List<Response> replies = Race.of(60, index -> withNewKey().pay("1"));
 
         assertThat(replies).extracting(Response::summary).containsOnly("201 succeeded yes");
         assertThat(charged()).hasSize(60);

@@ -22,7 +22,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.JsonNode;
 
-/** When the mistake is ours, the reply says so, a person hears of it, and nothing is left that could be paid. */
+/** Stripe rejects the service's request. The reply says so, an operator is told, and no intent is left open. */
 class StripeRejectionsTest extends AbstractStripeTest {
 
     @Test
@@ -31,7 +31,7 @@ class StripeRejectionsTest extends AbstractStripeTest {
         boss.put("/payees/gone", "{\"name\":\"Gone\",\"account\":\"acct_missing\"}");
         double before = errorsCounted();
 
-        Response reply = fresh().post("/payments", "{\"amount\":\"50\",\"payee\":\"gone\"}");
+        Response reply = withNewKey().post("/payments", "{\"amount\":\"50\",\"payee\":\"gone\"}");
 
         assertThat(reply.summary()).isEqualTo("402 declined no");
         assertThat(reply.at("decline_code")).isEqualTo("resource_missing");
@@ -61,7 +61,7 @@ class StripeRejectionsTest extends AbstractStripeTest {
         stripe.next(Endpoint.CONFIRM, Fault.decline("insufficient_funds"));
         double before = errorsCounted();
 
-        Response reply = fresh().pay("50");
+        Response reply = withNewKey().pay("50");
 
         assertThat(reply.at("detail")).contains("was declined (insufficient_funds)");
         assertThat(reply.json().has("provider_error")).isFalse();
@@ -70,10 +70,10 @@ class StripeRejectionsTest extends AbstractStripeTest {
 
     @Test
     void aRefundOfADisputedChargeSaysWhy() {
-        Response charge = fresh().pay("50");
+        Response charge = withNewKey().pay("50");
         stripe.dispute(charge.at("provider_id"));
 
-        Response reply = refund(fresh(), charge, "10");
+        Response reply = refund(withNewKey(), charge, "10");
 
         assertThat(reply.summary()).isEqualTo("402 declined no");
         assertThat(reply.at("detail")).contains("the charge is disputed");
@@ -84,7 +84,7 @@ class StripeRejectionsTest extends AbstractStripeTest {
     void aRejectedConfirmIsCancelledAtOnce() {
         stripe.next(Endpoint.CONFIRM, Fault.answer(FakeReply.error(400, "invalid_request_error", null)));
 
-        Response reply = fresh().pay("50");
+        Response reply = withNewKey().pay("50");
 
         assertThat(reply.summary()).isEqualTo("402 declined no");
         assertThat(reply.at("provider_error/type")).isEqualTo("invalid_request_error");
@@ -105,7 +105,7 @@ class StripeRejectionsTest extends AbstractStripeTest {
         stripe.next(endpoint, fault);
         stripe.next(Endpoint.CANCEL, Fault.unavailable(), Fault.unavailable());
 
-        Response reply = fresh().pay("50");
+        Response reply = withNewKey().pay("50");
         assertThat(reply.at("charged")).isEqualTo("no");
         assertThat(intents()).extracting(FakeObject::status).containsExactly("requires_confirmation");
         passHours(3);
@@ -121,7 +121,7 @@ class StripeRejectionsTest extends AbstractStripeTest {
     @Test
     void anIntentThatSomeonePaidBeforeTheCancelIsFollowedAndFlagged() {
         stripe.next(Endpoint.CREATE, Fault.commitThenDrop());
-        Response reply = fresh().pay("50");
+        Response reply = withNewKey().pay("50");
 
         stripe.succeed(intents().get(0).id());
         passHours(1);

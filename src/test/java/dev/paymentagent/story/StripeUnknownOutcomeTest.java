@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Payments whose outcome is unknown, and how each doubt ends. */
+/** Payments whose outcome is unknown, and how each one is settled. */
 class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     private static final Duration FIRST_DELAY = Duration.ofSeconds(5);
@@ -51,7 +51,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void anEmpty502AfterAChargeIsOneFailureOfTheCircuitAndThenASuccess() {
         stripe.next(CONFIRM, Fault.commitThenEmpty502());
-        Response first = fresh().pay("50");
+        Response first = withNewKey().pay("50");
 
         assertThat(first.summary()).isEqualTo("202 pending unknown");
         assertThat(circuit().path("failure_count").asInt()).isEqualTo(1);
@@ -63,7 +63,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void aChargeHiddenByAStored500IsFoundByItsId() {
         stripe.next(CONFIRM, Fault.stored500(true));
-        Response first = fresh().pay("50");
+        Response first = withNewKey().pay("50");
         service.pass(FIRST_DELAY);
 
         assertThat(changesOf(first)).containsExactly("succeeded");
@@ -86,11 +86,11 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void aRefundWhoseReplyWasLostIsFoundADayLaterAndNotSentAgain() {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
         stripe.next(REFUND, Fault.commitThenDrop());
-        Response first = refund(fresh(), charge, "40");
+        Response first = refund(withNewKey(), charge, "40");
 
-        assertThat(refund(fresh(), charge, "70").summary()).isEqualTo("403 policy_denied no");
+        assertThat(refund(withNewKey(), charge, "70").summary()).isEqualTo("403 policy_denied no");
         service.pass(Duration.ofHours(25));
 
         assertThat(now(first).at("status")).isEqualTo("succeeded");
@@ -100,12 +100,12 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void aRefundThatNeverArrivedIsSentAgainOnlyWhileStripeRemembersKeys() {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
         stripe.next(REFUND, Fault.dropRequest());
-        Response soon = refund(fresh(), charge, "10");
+        Response soon = refund(withNewKey(), charge, "10");
         service.pass(FIRST_DELAY);
         stripe.next(REFUND, Fault.dropRequest());
-        Response late = refund(fresh(), charge, "20");
+        Response late = refund(withNewKey(), charge, "20");
         clock.advance(Duration.ofHours(23));
         passHours(12);
 
@@ -120,7 +120,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @ValueSource(booleans = {true, false})
     void webhooksInAnyOrderAndNumberSettleAPaymentOnce(boolean staleFirst) {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = fresh().pay("300");
+        Response first = withNewKey().pay("300");
         String intent = intents().get(0).id();
         FakeStripe.SignedEvent stale = stripe.event("payment_intent.payment_failed", intent);
         stripe.succeed(intent);
@@ -132,15 +132,16 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
         }
 
         assertThat(changesOf(first)).containsExactly("succeeded");
-        assertThat(fresh().pay("200").summary()).isEqualTo("201 succeeded yes");
-        assertThat(fresh().pay("1").summary()).isEqualTo("403 policy_denied no");
+        assertThat(withNewKey().pay("200").summary()).isEqualTo("201 succeeded yes");
+        assertThat(withNewKey().pay("1").summary()).isEqualTo("403 policy_denied no");
         assertThat(charged()).containsExactly(30_000L, 20_000L);
     }
 
     @Test
     void aWebhookThatOvertakesTheConfirmsReplyChangesNothing() {
         Hold reply = Hold.afterCommit();
-        CompletableFuture<Response> first = heldAt(CONFIRM, reply, () -> fresh().pay("50"));
+        CompletableFuture<Response> first =
+                heldAt(CONFIRM, reply, () -> withNewKey().pay("50"));
         deliver(stripe.event("payment_intent.payment_failed", intents().get(0).id()));
         service.pass(Duration.ZERO);
         reply.release();
@@ -154,7 +155,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void anEventWithAWrongSignaturePromptsNothing() {
         stripe.next(CONFIRM, Fault.processing());
-        fresh().pay("50");
+        withNewKey().pay("50");
         FakeStripe.SignedEvent event =
                 stripe.event("payment_intent.succeeded", intents().get(0).id());
 
@@ -167,22 +168,22 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void aRefundThatFailsAfterSucceedingIsCorrectedFlaggedAndCanBeMadeAgain() {
-        Response charge = fresh().pay("100");
-        Response first = refund(fresh(), charge, "100");
+        Response charge = withNewKey().pay("100");
+        Response first = refund(withNewKey(), charge, "100");
 
         failTheRefund();
         service.pass(Duration.ZERO);
 
         assertThat(now(first).summary()).isEqualTo("200 declined no");
         assertThat(now(first).at("flagged")).isEqualTo("true");
-        assertThat(refund(fresh(), charge, "100").summary()).isEqualTo("201 succeeded yes");
+        assertThat(refund(withNewKey(), charge, "100").summary()).isEqualTo("201 succeeded yes");
         assertThat(refunded()).containsExactly(10_000L);
     }
 
     @Test
     void aFlagOnASettledPaymentIsClearedByItsOwnStatusAndNoOther() {
-        Response charge = fresh().pay("100");
-        Response first = refund(fresh(), charge, "100");
+        Response charge = withNewKey().pay("100");
+        Response first = refund(withNewKey(), charge, "100");
         failTheRefund();
         service.pass(Duration.ZERO);
         int sentBefore = sent().size();
@@ -204,7 +205,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void clearingAFlagDoesNotStopALaterCorrection() {
-        Response first = refund(fresh(), fresh().pay("100"), "100");
+        Response first = refund(withNewKey(), withNewKey().pay("100"), "100");
         stripe.always(Fault.conflict(), Endpoint.GET_REFUND);
         failTheRefund();
         passHours(13);
@@ -221,7 +222,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void wordOfAFailedRefundIsNotLostBehindLookUpsThatSayNothing() {
-        Response first = refund(fresh(), fresh().pay("100"), "100");
+        Response first = refund(withNewKey(), withNewKey().pay("100"), "100");
         stripe.next(Endpoint.GET_REFUND, Fault.invalidRequest(), Fault.conflict());
 
         failTheRefund();
@@ -235,7 +236,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void wordOfAFailedRefundThatCannotBeCheckedIsFlagged() {
-        Response first = refund(fresh(), fresh().pay("100"), "100");
+        Response first = refund(withNewKey(), withNewKey().pay("100"), "100");
         stripe.always(Fault.conflict(), Endpoint.GET_REFUND);
 
         failTheRefund();
@@ -248,13 +249,13 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @ParameterizedTest
     @EnumSource(names = {"REFUND", "GET_REFUND"})
     void wordOfAFailedRefundIsNotLostBehindAnOlderAnswer(Endpoint underWay) {
-        Response charge = fresh().pay("100");
+        Response charge = withNewKey().pay("100");
         stripe.next(underWay, call -> {
             FakeReply succeeded = call.commit();
             failTheRefund();
             return succeeded;
         });
-        Response first = refund(fresh(), charge, "100");
+        Response first = refund(withNewKey(), charge, "100");
         if (underWay == GET_REFUND) {
             deliver(stripe.event("refund.created", refunds().get(0).id()));
         }
@@ -268,7 +269,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void lookUpsWaitForTheCircuitWithoutUsingTriesThenRunOutAndFlagThePayment() {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = fresh().pay("50");
+        Response first = withNewKey().pay("50");
         openTheCircuit();
         for (int second = 1; second < 60; second++) {
             service.pass(Duration.ofSeconds(1));
@@ -288,7 +289,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void anOperatorCanWriteAChargeOffOnlyOnceStripeHasCancelledIt() {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = payInvoice(fresh(), "300");
+        Response first = payInvoice(withNewKey(), "300");
         assertThat(resolve(first, "failed").summary()).isEqualTo("409 wrong_state unknown");
         passHours(12);
 
@@ -300,7 +301,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
         assertThat(resolved.summary()).isEqualTo("200 failed no");
         assertThat(resolved.at("review/by")).isEqualTo("boss");
-        assertThat(payInvoice(fresh(), "300").summary()).isEqualTo("201 succeeded yes");
+        assertThat(payInvoice(withNewKey(), "300").summary()).isEqualTo("201 succeeded yes");
         assertThat(intents()).extracting(FakeObject::status).containsExactly("canceled", "succeeded");
     }
 
@@ -308,7 +309,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @CsvSource({"failed,409 wrong_state yes", "succeeded,200 succeeded yes"})
     void aFlaggedChargeThatWasPaidEndsPaidWhateverTheOperatorSays(String status, String reply) {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = fresh().pay("50");
+        Response first = withNewKey().pay("50");
         passHours(12);
         stripe.succeed(intents().get(0).id());
 
@@ -319,7 +320,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     @Test
     void aFlaggedChargeThatStripeShowsUnpaidCannotBeResolvedAsPaid() {
         stripe.next(CONFIRM, Fault.processing());
-        Response first = fresh().pay("50");
+        Response first = withNewKey().pay("50");
         passHours(12);
         stripe.fail(intents().get(0).id(), "insufficient_funds");
 

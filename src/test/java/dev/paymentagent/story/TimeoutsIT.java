@@ -69,7 +69,8 @@ class TimeoutsIT extends AbstractStripeTest {
     @Test
     void aLateConfirmThatBeatsTheCancellationIsASuccess() {
         Hold inTransit = Hold.inTransit();
-        Response first = heldAt(CONFIRM, inTransit, () -> fresh().pay("50")).join();
+        Response first =
+                heldAt(CONFIRM, inTransit, () -> withNewKey().pay("50")).join();
         stripe.next(CANCEL, call -> {
             inTransit.release();
             return call.commit();
@@ -85,7 +86,7 @@ class TimeoutsIT extends AbstractStripeTest {
     void aRateLimitThatOutlastsTheDeadlineFailsCleanlyAndOpensNothing() {
         stripe.always(Fault.rateLimited(), Endpoint.CONFIRM);
 
-        List<Response> replies = Race.of(3, index -> fresh().pay("5"));
+        List<Response> replies = Race.of(3, index -> withNewKey().pay("5"));
 
         assertThat(replies).extracting(Response::summary).containsOnly("502 provider_unavailable no");
         assertThat(replies).extracting(reply -> reply.at("payment/cause")).containsOnly("rate_limited");
@@ -110,7 +111,7 @@ class TimeoutsIT extends AbstractStripeTest {
             return call.commit();
         });
 
-        assertThat(fresh().pay("5").summary()).isEqualTo("201 succeeded yes");
+        assertThat(withNewKey().pay("5").summary()).isEqualTo("201 succeeded yes");
         assertThat(charged()).containsExactly(500L);
     }
 

@@ -35,7 +35,7 @@ class WorkflowRecoveryIT {
         Hold confirmInTransit = Hold.inTransit();
         Hold createdButUnanswered = Hold.afterCommit();
         stripe.next(Endpoint.CONFIRM, chargedButUnanswered, confirmInTransit);
-        // Step b is created twice, so the fourth is step c's.
+        // Step b is created twice, so the fourth request is for step c.
         stripe.next(Endpoint.CREATE, Fault.none(), Fault.none(), Fault.none(), createdButUnanswered);
         List<Hold> moments = List.of(chargedButUnanswered, confirmInTransit, createdButUnanswered);
         String[] soon = {"payments.provider-timeout=6s", "payments.reconciler.first-delay=200ms"};

@@ -16,7 +16,7 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The OpenAPI file. {@link Client} holds every reply in every test against it, and allows no field that it omits. */
+/** The OpenAPI file. {@link Client} validates every reply in every test against it, and allows no field that it omits. */
 public final class ApiDescription {
 
     private static final JsonNode FILE = load();

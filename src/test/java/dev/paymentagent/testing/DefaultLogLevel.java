@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.test.system.CapturedOutput;
 
-/** The log level is the JVM's, and other tests quieten it. A test that reads the log gets the level that users have. */
+/** Sets the log level to INFO for a test that reads the log. Other tests in the same JVM may have raised it. */
 public final class DefaultLogLevel implements BeforeEachCallback, AfterEachCallback {
 
     private final Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);

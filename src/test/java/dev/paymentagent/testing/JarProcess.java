@@ -27,7 +27,7 @@ public final class JarProcess implements AutoCloseable {
     public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
 
     private static final Path JAR = Path.of("target", "payment-agent.jar").toAbsolutePath();
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     /** A command that ran to its end. The output is standard output and standard error together. */
     public record Finished(int exitCode, String output) {}
@@ -35,7 +35,7 @@ public final class JarProcess implements AutoCloseable {
     private final List<String> jvmOptions;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
-    private final Thread reaper = new Thread(this::discard);
+    private final Thread shutdownHook = new Thread(this::discard);
     private final Path folder;
     private Path file = JAR;
     private Process process;
@@ -48,7 +48,7 @@ public final class JarProcess implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        Runtime.getRuntime().addShutdownHook(reaper);
+        Runtime.getRuntime().addShutdownHook(shutdownHook);
     }
 
     /** Starts the service and waits until it is ready. */
@@ -103,7 +103,7 @@ public final class JarProcess implements AutoCloseable {
     }
 
     public JarProcess awaitReady() {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreException(UncheckedIOException.class)
                 .until(() -> !process.isAlive()
                         || client().get("/actuator/health/readiness").status() == 200);
@@ -149,14 +149,14 @@ public final class JarProcess implements AutoCloseable {
     }
 
     public int awaitExit() {
-        await().pollDelay(Duration.ZERO).atMost(PATIENCE).until(() -> !process.isAlive() && !reader.isAlive());
+        await().pollDelay(Duration.ZERO).atMost(TIMEOUT).until(() -> !process.isAlive() && !reader.isAlive());
         return process.exitValue();
     }
 
     @Override
     public void close() {
         discard();
-        Runtime.getRuntime().removeShutdownHook(reaper);
+        Runtime.getRuntime().removeShutdownHook(shutdownHook);
     }
 
     private void discard() {

@@ -22,7 +22,7 @@ public record Response(int status, HttpHeaders headers, String body) {
         return headers.firstValue(name).orElse(null);
     }
 
-    /** Such as "201 succeeded yes" or "503 circuit_open no": what a client acts on. */
+    /** The HTTP status, the status or code, and {@code charged}, such as "201 succeeded yes". */
     public String summary() {
         return status + " " + at(status < 400 ? "status" : "code") + " " + at("charged");
     }

@@ -6,39 +6,40 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** The baseline as a process. */
-final class Tutorial extends Server {
+final class BaselineServer extends Server {
 
     private static final String BREAKER = "resilience4j.circuitbreaker.instances.paymentService.";
 
-    private Tutorial(Rig rig, Path jar) {
+    private BaselineServer(BenchmarkEnvironment environment, Path jar) {
         super(
-                rig,
+                environment,
                 jar,
                 List.of(
-                        "spring.profiles.active=" + TutorialApplication.PROFILE,
+                        "spring.profiles.active=" + BaselineApplication.PROFILE,
                         "server.address=127.0.0.1",
                         "management.endpoints.web.exposure.include=health,circuitbreakers",
                         BREAKER + "sliding-window-size=3",
                         BREAKER + "failure-rate-threshold=100",
-                        // The default gives up on a charge after 1 s, and costs a change of thread.
+                        // The default time limiter gives up on a charge after 1 s, and runs it on another thread.
                         "spring.cloud.circuitbreaker.resilience4j.disable-thread-pool=true"));
     }
 
-    static Tutorial start(Rig rig) throws IOException {
-        return rig.started(new Tutorial(rig, TutorialJar.path()));
+    static BaselineServer start(BenchmarkEnvironment environment) throws IOException {
+        return environment.started(new BaselineServer(environment, BaselineJar.path()));
     }
 
     @Override
     Sample pay(Load load) throws Exception {
-        Sample sample = post(load, "/payments", INSTRUCTION, says(TutorialApplication.PAID));
+        Sample sample = post(load, "/payments", INSTRUCTION, says(BaselineApplication.PAID));
         Benchmark.require(
-                rig.stripe.takeCharges().size() == sample.count(), "The baseline's replies and Stripe disagree");
+                environment.stripe.takeCharges().size() == sample.count(),
+                "The baseline's replies and Stripe disagree");
         return sample;
     }
 
     @Override
     Sample refuse(Load load) throws Exception {
-        return withCircuitOpen(() -> post(load, "/payments", INSTRUCTION, says(TutorialApplication.UNAVAILABLE)));
+        return withCircuitOpen(() -> post(load, "/payments", INSTRUCTION, says(BaselineApplication.UNAVAILABLE)));
     }
 
     Sample echo(Load load) throws Exception {

@@ -22,10 +22,10 @@ import org.springframework.web.bind.annotation.RestController;
  * What one would write instead of adopting the service: a ChatClient, a tool in a circuit breaker, and nothing stored.
  * The profile keeps it out of the service's component scan.
  */
-@Profile(TutorialApplication.PROFILE)
+@Profile(BaselineApplication.PROFILE)
 @EnableAutoConfiguration
 @RestController
-public class TutorialApplication {
+public class BaselineApplication {
 
     static final String PROFILE = "tutorial";
     static final String PAID = "The payment succeeded.";
@@ -35,7 +35,7 @@ public class TutorialApplication {
 
     private final ChatClient chat;
 
-    TutorialApplication(ChatClient.Builder builder, CircuitBreakerFactory<?, ?> breakers, Environment settings) {
+    BaselineApplication(ChatClient.Builder builder, CircuitBreakerFactory<?, ?> breakers, Environment settings) {
         StripeClient stripe = StripeClient.builder()
                 .setApiKey(settings.getRequiredProperty("payments.stripe.api-key"))
                 .setApiBase(settings.getRequiredProperty("payments.stripe.base-url"))
@@ -46,7 +46,7 @@ public class TutorialApplication {
     }
 
     public static void main(String[] args) {
-        SpringApplication.run(TutorialApplication.class, args);
+        SpringApplication.run(BaselineApplication.class, args);
     }
 
     @PostMapping("/payments")

@@ -1,7 +1,7 @@
 package dev.paymentagent.benchmark;
 
 /** One of the things that a case compares. */
-record Contender(String name, Runner runner) {
+record Variant(String name, Runner runner) {
 
     private static final int SLICE_SECONDS = 10;
 
@@ -16,7 +16,7 @@ record Contender(String name, Runner runner) {
     }
 
     /** Under full load the JIT compiler gets almost no CPU, so the first work comes from few clients. */
-    Contender warm(int seconds) throws Exception {
+    Variant warm(int seconds) throws Exception {
         for (int spent = 0; spent < Integer.getInteger("benchmark.warm-up", seconds); spent += SLICE_SECONDS) {
             runner.run(new Load(4, SLICE_SECONDS));
         }

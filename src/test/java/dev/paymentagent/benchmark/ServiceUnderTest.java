@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The packaged jar on its defaults, with one caller whose daily limit the load cannot reach. */
-final class Ours extends Server {
+final class ServiceUnderTest extends Server {
 
     static final Path JAR = Path.of("target", "payment-agent.jar").toAbsolutePath();
     static final String CALLER = "shop";
@@ -21,9 +21,9 @@ final class Ours extends Server {
     private final String url;
     private long refused;
 
-    private Ours(Rig rig, String provider, String url) {
+    private ServiceUnderTest(BenchmarkEnvironment environment, String provider, String url) {
         super(
-                rig,
+                environment,
                 JAR,
                 List.of(
                         "payments.provider=" + provider,
@@ -37,12 +37,12 @@ final class Ours extends Server {
         this.url = url;
     }
 
-    static Ours onStripe(Rig rig) {
-        return rig.started(new Ours(rig, "stripe", TestDatabases.newSqliteUrl()));
+    static ServiceUnderTest onStripe(BenchmarkEnvironment environment) {
+        return environment.started(new ServiceUnderTest(environment, "stripe", TestDatabases.newSqliteUrl()));
     }
 
-    static Ours onSandbox(Rig rig, String url) {
-        return rig.started(new Ours(rig, "sandbox", url));
+    static ServiceUnderTest onSandbox(BenchmarkEnvironment environment, String url) {
+        return environment.started(new ServiceUnderTest(environment, "sandbox", url));
     }
 
     @Override
@@ -90,7 +90,7 @@ final class Ours extends Server {
         Charge.requireSame(
                 "The replies and the provider",
                 replies,
-                provider.equals("stripe") ? rig.stripe.takeCharges() : audit.sandboxCharges());
+                provider.equals("stripe") ? environment.stripe.takeCharges() : audit.sandboxCharges());
         return sample;
     }
 }

@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** All that one case starts. Every server in it gets the same JDK and the same options. */
-final class Rig implements AutoCloseable {
+/** The stubs and servers of one case. Every server gets the same JDK and the same options. */
+final class BenchmarkEnvironment implements AutoCloseable {
 
     private static final boolean PROFILING = Boolean.getBoolean("benchmark.profile");
 
@@ -19,10 +19,10 @@ final class Rig implements AutoCloseable {
 
     private final List<Server> servers = new ArrayList<>();
 
-    Rig(int heapMegabytes) throws IOException {
+    BenchmarkEnvironment(int heapMegabytes) throws IOException {
         jvmOptions = new ArrayList<>(List.of("-Xmx" + heapMegabytes + "m", "-XX:+ExitOnOutOfMemoryError"));
         if (PROFILING) {
-            // A first recording that began later would throw away all the compiled code.
+            // Starting the first recording later would make the JVM discard its compiled code.
             jvmOptions.add("-XX:StartFlightRecording=maxsize=10m");
         }
     }
@@ -39,10 +39,10 @@ final class Rig implements AutoCloseable {
     }
 
     /** With {@code -Dbenchmark.profile}, records the server with Java Flight Recorder during one more run. */
-    void profile(String name, Server server, Contender contender, int clients) throws Exception {
+    void profile(String name, Server server, Variant variant, int clients) throws Exception {
         if (PROFILING) {
             jcmd(server, "JFR.start", "name=" + name, "settings=profile");
-            contender.run(new Load(clients, 15));
+            variant.run(new Load(clients, 15));
             jcmd(server, "JFR.stop", "name=" + name, "filename=" + Benchmark.FOLDER.resolve(name + ".jfr"));
         }
     }

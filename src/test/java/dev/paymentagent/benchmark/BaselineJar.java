@@ -15,9 +15,9 @@ import java.util.regex.Pattern;
 
 /**
  * Packs the baseline as Spring Boot would, from the launcher and the libraries in the service's own jar. It gets only
- * what its four starters and stripe-java bring, so that it neither starts nor runs anything of ours.
+ * what its four starters and stripe-java bring, so that it runs none of the service's code.
  */
-final class TutorialJar {
+final class BaselineJar {
 
     private static final Path JAR = Benchmark.FOLDER.resolve("tutorial.jar");
     private static final Pattern KEPT = Pattern.compile("""
@@ -33,7 +33,7 @@ final class TutorialJar {
 
     private static boolean packed;
 
-    private TutorialJar() {}
+    private BaselineJar() {}
 
     static Path path() throws IOException {
         if (!packed) {
@@ -44,7 +44,7 @@ final class TutorialJar {
     }
 
     private static void pack() throws IOException {
-        try (JarFile ours = new JarFile(Ours.JAR.toFile());
+        try (JarFile ours = new JarFile(ServiceUnderTest.JAR.toFile());
                 JarOutputStream out =
                         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(JAR)), manifestFrom(ours))) {
             for (JarEntry entry : Collections.list(ours.entries())) {
@@ -53,7 +53,7 @@ final class TutorialJar {
                     ours.getInputStream(entry).transferTo(out);
                 }
             }
-            for (Class<?> type : TutorialApplication.class.getNestMembers()) {
+            for (Class<?> type : BaselineApplication.class.getNestMembers()) {
                 String file = type.getName().replace('.', '/') + ".class";
                 out.putNextEntry(new JarEntry("BOOT-INF/classes/" + file));
                 try (InputStream bytes = type.getResourceAsStream("/" + file)) {
@@ -65,7 +65,7 @@ final class TutorialJar {
 
     private static Manifest manifestFrom(JarFile ours) throws IOException {
         Manifest manifest = new Manifest(ours.getManifest());
-        manifest.getMainAttributes().putValue("Start-Class", TutorialApplication.class.getName());
+        manifest.getMainAttributes().putValue("Start-Class", BaselineApplication.class.getName());
         manifest.getMainAttributes().remove(new Attributes.Name("Spring-Boot-Classpath-Index"));
         return manifest;
     }
