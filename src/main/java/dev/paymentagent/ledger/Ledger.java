@@ -96,11 +96,11 @@ public class Ledger {
     }
 
     /** Stores a decided payment, pending or held, with its run, its key, its reference and its share of the limits. */
-    public Opening open(String id, DecidedRun decided, Intent intent) {
-        PaymentTerms terms = intent.refundOf() == null
-                ? PaymentTerms.ofCharge(decided, intent)
-                : PaymentTerms.ofRefund(decided, intent, payments.get(intent.refundOf()));
-        Outcome outcome = decided.decision().outcome();
+    public Opening open(String id, DecidedRun decided, Outcome.Payable outcome) {
+        PaymentTerms terms = outcome.intent() instanceof Intent.Refund refund
+                ? PaymentTerms.ofRefund(decided, refund, payments.get(refund.paymentId()))
+                : PaymentTerms.ofCharge(decided, outcome.intent());
+
         Instant now = clock.instant();
         Payment payment = outcome instanceof Outcome.Hold
                 ? Payment.fresh(

@@ -65,7 +65,7 @@ public class PaymentProcessor {
         if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
             return endWithoutPayment(decided, claim);
         }
-        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable.intent());
+        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable);
         if (opening instanceof Ledger.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), claim);
         }

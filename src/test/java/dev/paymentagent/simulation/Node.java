@@ -6,12 +6,10 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.caller.CallerSettings;
 import dev.paymentagent.caller.LimitSettings;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.ledger.LedgerStartup;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
@@ -20,7 +18,6 @@ import dev.paymentagent.policy.PolicyFactory;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ThresholdSettings;
-import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.LoadLimits;
@@ -34,12 +31,14 @@ import java.lang.reflect.Constructor;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.BeanUtils;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.support.StaticListableBeanFactory;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
@@ -58,17 +57,15 @@ final class Node {
 
     private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss");
     private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss");
-    private static final AgentSettings AGENT = new Binder().bindOrCreate("payments.agent", AgentSettings.class);
-    private static final ThresholdSettings THRESHOLDS =
-            new Binder().bindOrCreate("payments.agent", ThresholdSettings.class);
 
     final ProcessState process;
+    private final Settings settings;
     private final Map<Class<?>, Object> beans = new HashMap<>();
 
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
     Node(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
         process = new ProcessState(env.chance, env.scheduler);
-        Settings settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
+        settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
                 ? settings(PER_PAYMENT, "shop", "app", "boss")
                 : env.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = env.database.seenBy(process, env.bug, true);
@@ -84,15 +81,16 @@ final class Node {
         beans.put(ObjectProvider.class, new StaticListableBeanFactory().getBeanProvider(Object.class));
         beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
         beans.put(Environment.class, new MockEnvironment());
-        beans.put(LedgerSettings.class, settings.ledger());
-        beans.put(CallerSettings.class, settings.callers());
-        beans.put(RunSettings.class, settings.runs());
         beans.put(PaymentProvider.class, new FaultyProvider(process, env.books, env.bug, onRequest));
         beans.put(ChatModelClient.class, new WrongModel(process, env.chance));
         beans.put(
                 PolicyFactory.class,
                 new PolicyFactory(
-                        settings.policy(), AGENT, THRESHOLDS, Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"), Map.of()) {
+                        bean(PolicySettings.class),
+                        bean(AgentSettings.class),
+                        bean(ThresholdSettings.class),
+                        Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"),
+                        Map.of()) {
                     @Override
                     public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
                         Policy policy = super.policyFor(caller, ownLimits);
@@ -110,6 +108,9 @@ final class Node {
     }
 
     <T> T bean(Class<T> type) {
+        if (type.isAnnotationPresent(ConfigurationProperties.class)) {
+            return settings.bound(type);
+        }
         if (!beans.containsKey(type)) {
             assertThat(type.getDeclaredConstructors())
                     .as("constructors of %s; with none or several, add a bean above", type)
@@ -148,13 +149,15 @@ final class Node {
             given.put(prefix + ".customer", "cus_" + name);
             given.put(prefix + ".payment-method", "pm_" + name);
         }
-        Binder binder = new Binder(new MapConfigurationPropertySource(given));
-        return new Settings(
-                binder.bindOrCreate("payments", LedgerSettings.class),
-                binder.bindOrCreate("payments", PolicySettings.class),
-                binder.bindOrCreate("payments", CallerSettings.class),
-                binder.bindOrCreate("payments", RunSettings.class));
+        return new Settings(new Binder(new MapConfigurationPropertySource(given)), new ConcurrentHashMap<>());
     }
 
-    private record Settings(LedgerSettings ledger, PolicySettings policy, CallerSettings callers, RunSettings runs) {}
+    /** Binding is slow, so each record is bound once for all seeds. */
+    private record Settings(Binder binder, Map<Class<?>, Object> records) {
+
+        <T> T bound(Class<T> type) {
+            String prefix = type.getAnnotation(ConfigurationProperties.class).value();
+            return type.cast(records.computeIfAbsent(type, unused -> binder.bindOrCreate(prefix, type)));
+        }
+    }
 }

@@ -1,15 +1,18 @@
 package dev.paymentagent.simulation;
 
 import dev.paymentagent.support.database.Transactions;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -24,6 +27,7 @@ final class SimulatedDatabase implements AutoCloseable {
     final Transactions transactions;
 
     private final SingleConnectionDataSource dataSource = new SingleConnectionDataSource("jdbc:sqlite::memory:", true);
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
     private final List<String> tables;
 
     SimulatedDatabase() {
@@ -69,19 +73,30 @@ final class SimulatedDatabase implements AutoCloseable {
         dataSource.destroy();
     }
 
-    private static Object call(Connection real, Method method, Object[] arguments, ProcessState process, PlantedBug bug)
+    private Object call(Connection real, Method method, Object[] arguments, ProcessState process, PlantedBug bug)
             throws Throwable {
         if (method.getName().equals("commit")) {
             commit(real, process, bug);
             return null;
         }
         if (method.getName().equals("prepareStatement")) {
-            return real.prepareStatement(bug.plantIn((String) arguments[0]));
+            return statements.computeIfAbsent(bug.plantIn((String) arguments[0]), sql -> reusable(real, sql));
         }
+        return AopUtils.invokeJoinpointUsingReflection(real, method, arguments);
+    }
+
+    /** Preparing a statement costs more than running it, so each is prepared once and never closed. */
+    private static PreparedStatement reusable(Connection connection, String sql) {
         try {
-            return method.invoke(real, arguments);
-        } catch (InvocationTargetException thrown) {
-            throw thrown.getCause();
+            PreparedStatement real = connection.prepareStatement(sql);
+            return (PreparedStatement) Proxy.newProxyInstance(
+                    SimulatedDatabase.class.getClassLoader(),
+                    new Class<?>[] {PreparedStatement.class},
+                    (proxy, method, arguments) -> method.getName().equals("close")
+                            ? null
+                            : AopUtils.invokeJoinpointUsingReflection(real, method, arguments));
+        } catch (SQLException invalid) {
+            throw new IllegalStateException(sql, invalid);
         }
     }
 
