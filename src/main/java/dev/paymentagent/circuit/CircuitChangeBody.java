@@ -1,15 +1,13 @@
 package dev.paymentagent.circuit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
-import dev.paymentagent.support.JsonFields;
-import dev.paymentagent.support.StrictJson;
-import dev.paymentagent.support.web.Bodies;
+import dev.paymentagent.support.web.RequestBodies;
+import dev.paymentagent.support.web.RequestReader;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.UpdateState;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.validation.constraints.NotNull;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Type;
@@ -30,11 +28,15 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
 
     private static final String FIELD = "updateState";
 
+    private record Change(@JsonProperty(FIELD) @NotNull UpdateState updateState) {}
+
     private final HttpServletRequest request;
+    private final RequestReader reader;
 
     /** @param request Spring's stand-in for whichever request the thread is serving */
-    CircuitChangeBody(HttpServletRequest request) {
+    CircuitChangeBody(HttpServletRequest request, RequestReader reader) {
         this.request = request;
+        this.reader = reader;
     }
 
     @Override
@@ -48,14 +50,12 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
             MethodParameter parameter,
             Type type,
             Class<? extends HttpMessageConverter<?>> converter) {
-        byte[] body = Bodies.bytes(message::getBody, request.getContentLengthLong(), Bodies.MAX_BYTES);
-        JsonFields fields =
-                JsonFields.of(StrictJson.parse("the body", StrictJson.decode("the body", body, UTF_8)), FIELD);
-        UpdateState state = EnumNames.parse(UpdateState.class, FIELD, fields.requiredText(FIELD));
+        Change change = reader.read(RequestBodies.jsonOfAnyType(message), Change.class);
         return new HttpInputMessage() {
             @Override
             public InputStream getBody() {
-                return new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(Map.of(FIELD, state.name())));
+                return new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(
+                        Map.of(FIELD, change.updateState().name())));
             }
 
             @Override

@@ -1,35 +1,37 @@
 package dev.paymentagent.circuit;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.processing.Reads;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
-import java.time.Clock;
-import org.springframework.http.ResponseEntity;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import java.util.List;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
+/** Reports the state of this service's circuits, or of another system's. */
 @RestController
+@Tag(name = "operations")
 class CircuitController {
 
-    private final Reads reads;
-    private final Clock clock;
+    private final CircuitReportService reports;
 
-    CircuitController(Reads reads, Clock clock) {
-        this.reads = reads;
-        this.clock = clock;
+    CircuitController(CircuitReportService reports) {
+        this.reports = reports;
     }
 
     @GetMapping("/circuits")
-    ResponseEntity<byte[]> report(@AuthenticationPrincipal Caller caller) {
-        return Responses.ok(reads.circuits(caller));
+    @Operation(summary = "The state of every circuit")
+    StateReport getCircuits(@AuthenticationPrincipal Caller caller) {
+        return reports.report(caller);
     }
 
     @PostMapping("/circuits/verify")
-    ResponseEntity<byte[]> verify(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        return Responses.ok(StateReport.verify(Bodies.json(request), clock.instant(), reads.fallbackAvailable(caller)));
+    @Operation(summary = "The same report, for breaker metrics from another system")
+    StateReport verifyCircuits(
+            @AuthenticationPrincipal Caller caller, @RequestBody List<@Valid BreakerMetrics> metrics) {
+        return reports.verify(caller, metrics);
     }
 }

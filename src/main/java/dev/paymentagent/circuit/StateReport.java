@@ -6,13 +6,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.payment.InvalidInputException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** How a set of circuits stands: our own, or those of any system that can give its metrics. */
 public record StateReport(Status overallStatus, boolean fallbackAvailable, String summary, List<Entry> breakers) {
@@ -47,16 +44,8 @@ public record StateReport(Status overallStatus, boolean fallbackAvailable, Strin
         return from(circuits.stream().map(StateReport::entry).toList(), fallbackAvailable);
     }
 
-    /** @throws InvalidInputException naming the index and field of a bad value */
-    public static StateReport verify(JsonNode metrics, Instant now, boolean fallbackAvailable) {
-        if (!metrics.isArray()) {
-            throw new InvalidInputException("The body must be an array of breaker metrics");
-        }
-        return from(
-                IntStream.range(0, metrics.size())
-                        .mapToObj(index -> new ReportedMetrics(metrics.path(index), index).judge(now))
-                        .toList(),
-                fallbackAvailable);
+    static StateReport verify(List<BreakerMetrics> metrics, Instant now, boolean fallbackAvailable) {
+        return from(metrics.stream().map(breaker -> breaker.judge(now)).toList(), fallbackAvailable);
     }
 
     private static Entry entry(CircuitSnapshot circuit) {

@@ -1,12 +1,7 @@
 package dev.paymentagent.mcp;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.processing.Desk;
-import dev.paymentagent.processing.Documents;
-import dev.paymentagent.processing.Reads;
 import dev.paymentagent.support.Json;
-import dev.paymentagent.support.metrics.RejectionCounter;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;
@@ -25,15 +20,14 @@ import tools.jackson.databind.JsonNode;
 class McpConfiguration {
 
     @Bean
-    McpStatelessSyncServerCustomizer mcpTools(
-            Desk desk, Reads reads, PaymentRepository payments, Documents documents, RejectionCounter rejections)
-            throws IOException {
-        ToolCalls calls = new ToolCalls(new McpTools(desk, reads, payments, documents), rejections);
+    McpStatelessSyncServerCustomizer mcpToolSpecifications(ToolCallHandler handler) throws IOException {
         List<SyncToolSpecification> tools = Arrays.stream(definitions())
                 .map(tool -> new SyncToolSpecification(
                         tool,
-                        (context, request) -> calls.call(tool, (Caller) context.get(Caller.class.getName()), (JsonNode)
-                                context.get(JsonNode.class.getName()))))
+                        (context, request) -> handler.call(
+                                        tool, (Caller) context.get(Caller.class.getName()), (JsonNode)
+                                                context.get(JsonNode.class.getName()))
+                                .toCallToolResult()))
                 .toList();
         return server -> server.tools(tools)
                 // On the request's own thread, so that a client that hangs up cannot interrupt a payment.

@@ -7,7 +7,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.Bodies;
+import dev.paymentagent.support.web.RequestBodies;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -20,6 +20,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
+import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
 import org.springframework.web.servlet.function.HandlerFunction;
@@ -37,9 +38,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
-public class McpRoute {
+class McpRoute {
 
-    public static final String PATH = "/mcp";
+    private static final String PATH = "/mcp";
 
     private static final Map<String, Class<?>> REQUIRED_PARAMS =
             Map.of("initialize", McpSchema.InitializeRequest.class, "tools/call", McpSchema.CallToolRequest.class);
@@ -67,7 +68,7 @@ public class McpRoute {
 
     private static ServerResponse post(
             ServerRequest request, HandlerFunction<ServerResponse> next, List<String> versions) throws Exception {
-        JsonNode message = Bodies.json(request.servletRequest());
+        JsonNode message = RequestBodies.json(new ServletServerHttpRequest(request.servletRequest()));
         if (!message.path("method").isString()) {
             throw new InvalidInputException("the body must be one JSON-RPC request or notification");
         }

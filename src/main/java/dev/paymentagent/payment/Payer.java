@@ -20,12 +20,14 @@ public record Payer(
     public static final String TYPE_RULE =
             "must be the provider's word in lower case, such as card, us_bank_account or sepa_debit";
 
+    public static final String TYPE_PATTERN = "^[a-z][a-z0-9_]{0,39}$";
+
     public Payer(String customer, String paymentMethod) {
         this(customer, paymentMethod, null, null);
     }
 
     public static boolean isType(String word) {
-        return word.matches("[a-z][a-z0-9_]{0,39}");
+        return word.matches(TYPE_PATTERN);
     }
 
     /** Whether both name the same customer and payment method. */

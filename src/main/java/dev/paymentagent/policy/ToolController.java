@@ -4,27 +4,37 @@ import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.JsonFields;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.List;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
+@Tag(name = "operations")
 class ToolController {
 
     private static final Logger log = LoggerFactory.getLogger(ToolController.class);
+
+    /** @param caller null switches the tool for everyone */
+    record ToolSwitch(@NotNull Boolean enabled, @Nullable String caller) {}
+
+    record ToolResponse(String name, boolean enabled, List<String> disabledFor) {}
+
+    record Tools(List<ToolResponse> data) {}
 
     private final ToolSwitchRepository switches;
     private final CallerRegistry callers;
@@ -34,33 +44,47 @@ class ToolController {
         this.callers = callers;
     }
 
+    /** Runs before the body is read, so that an unknown tool is a 404 whatever was sent. */
+    @ModelAttribute
+    void requireKnownTool(@PathVariable(required = false) @Nullable String name) {
+        if (name != null && Tool.named(name).isEmpty()) {
+            throw RefusedException.notFound("tool");
+        }
+    }
+
     @GetMapping("/tools")
-    ResponseEntity<byte[]> list() {
-        return Responses.ok(Map.of(
-                "data", Arrays.stream(Tool.values()).map(switches::stateOf).toList()));
+    @Operation(summary = "Which tools are switched on (operator)")
+    Tools listTools() {
+        return new Tools(Arrays.stream(Tool.values()).map(this::stateOf).toList());
     }
 
     @PutMapping("/tools/{name}")
-    ResponseEntity<byte[]> put(
-            @AuthenticationPrincipal Caller operator, @PathVariable String name, HttpServletRequest request) {
-        Tool tool = Tool.named(name).orElseThrow(() -> RefusedException.notFound("tool"));
-        JsonFields fields = JsonFields.of(Bodies.json(request), "enabled", "caller");
-        boolean enabled = fields.requiredBoolean("enabled");
-        String caller = fields.text("caller");
+    @Operation(summary = "Switch a tool on or off, for everyone or for one caller (operator)")
+    ToolResponse switchTool(
+            @AuthenticationPrincipal Caller operator,
+            @PathVariable String name,
+            @Valid @RequestBody ToolSwitch request) {
+        Tool tool = Tool.named(name).orElseThrow();
+        String caller = request.caller();
         // A misspelt name must not look as if it had stopped someone. A former caller's switch can still be cleared.
         if (caller != null
                 && callers.named(caller).isEmpty()
-                && !switches.stateOf(tool).disabledFor().contains(caller)) {
+                && !stateOf(tool).disabledFor().contains(caller)) {
             throw new InvalidInputException(
                     "caller must be one of " + String.join(", ", new TreeSet<>(callers.names())));
         }
-        switches.set(tool, caller, enabled);
+        switches.set(tool, caller, request.enabled());
         log.warn(
                 "{} switched {} {} for {}",
                 operator.name(),
-                tool.toolName(),
-                enabled ? "on" : "off",
+                name,
+                request.enabled() ? "on" : "off",
                 caller == null ? "everyone" : caller);
-        return Responses.ok(switches.stateOf(tool));
+        return stateOf(tool);
+    }
+
+    private ToolResponse stateOf(Tool tool) {
+        ToolSwitchRepository.State state = switches.stateOf(tool);
+        return new ToolResponse(state.name(), state.enabled(), state.disabledFor());
     }
 }

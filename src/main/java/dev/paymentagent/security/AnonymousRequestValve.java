@@ -2,14 +2,12 @@ package dev.paymentagent.security;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.provider.stripe.StripeWebhookController;
 import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.http.Deadline;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.ProblemHandler;
+import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.support.web.BufferedBody;
+import dev.paymentagent.support.web.UnreadableRequestException;
 import jakarta.servlet.ServletException;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,18 +22,17 @@ import org.apache.coyote.ContinueResponseTiming;
 import org.springframework.http.HttpHeaders;
 
 /**
- * Bounds what requests with no valid key may hold: how many there are, how many bytes, and for how long. They have room
- * of their own, so they cannot crowd out callers or health checks.
+ * Bounds what requests with no valid key may hold: how many there are, how many bytes, and for how long. They have their
+ * own permits, so they cannot crowd out callers or health checks.
  *
  * <p>This is a Tomcat valve because a servlet filter can neither put a deadline on a body, nor stop Tomcat from waiting
  * for the rest of one after the reply.
  */
-public final class AnonymousRequestValve extends ValveBase implements AccessLog {
+final class AnonymousRequestValve extends ValveBase implements AccessLog {
 
-    /** Stripe's events are not ours to keep small, and it retries for days what we refuse. */
+    /** Stripe's events can be large, and Stripe retries a refused one for days. */
     static final int MAX_BODY_BYTES = 512 * 1024;
 
-    private static final String BODY = AnonymousRequestValve.class.getName() + ".body";
     private static final Duration BODY_TIMEOUT = Duration.ofSeconds(5);
     private static final long POLL_MILLIS = 10;
 
@@ -45,32 +42,23 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
     private final Semaphore chunkedUploads;
     private final Semaphore downloads;
 
-    /** @param spareThreads those that callers cannot take. A few of them are left for health checks. */
+    /** @param spareThreads the threads that callers cannot take. A few of them are left for health checks. */
     AnonymousRequestValve(ApiKeyAuthenticator authenticator, AnonymousLogFilter log, int spareThreads) {
         super(true);
         this.authenticator = authenticator;
         this.log = log;
         int quarter = Math.max(2, Math.min(24, (spareThreads - 1) / 4));
         this.uploads = new Semaphore(quarter);
-        // A chunk's header can be sent so slowly that its read outlasts the deadline. So these have their own places.
+        // A chunk's header can be sent so slowly that its read outlasts the deadline. So these have their own permits.
         this.chunkedUploads = new Semaphore(quarter / 2);
         // A browser asks for many of the console's files at once.
         this.downloads = new Semaphore(quarter * 5 / 2);
     }
 
-    /** The body of a request that needs no key. */
-    public static byte[] bodyOf(HttpServletRequest request) {
-        Object body = request.getAttribute(BODY);
-        if (body instanceof RefusedException unread) {
-            throw unread;
-        }
-        return body == null ? new byte[0] : (byte[]) body;
-    }
-
     @Override
     public void invoke(Request request, Response response) throws IOException, ServletException {
         String path = requireNonNullElse(request.getDecodedRequestURI(), "");
-        if (!path.endsWith(StripeWebhookController.PATH)
+        if (!path.endsWith(SecurityConfiguration.STRIPE_WEBHOOK)
                 && authenticator.callerOf(request).isPresent()) {
             getNext().invoke(request, response);
             return;
@@ -82,7 +70,7 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
             } else if (request.getContentLengthLong() > 0) {
                 upload(request, response, uploads);
             } else if (path.contains("/actuator/")) {
-                // A health check needs no place, since one short reply on a connection cannot block.
+                // A health check needs no permit, since one short reply on a connection cannot block.
                 response.setHeader(HttpHeaders.CONNECTION, "close");
                 getNext().invoke(request, response);
             } else {
@@ -104,7 +92,7 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
 
     @Override
     public void setRequestAttributesEnabled(boolean enabled) {
-        // It writes no log, so it has no use for them.
+        // This valve writes no log, so it needs no attributes.
     }
 
     @Override
@@ -119,39 +107,43 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
     private void download(Request request, Response response) throws IOException, ServletException {
         if (!downloads.tryAcquire()) {
             response.setHeader(HttpHeaders.CONNECTION, "close");
-            ProblemHandler.write(
-                    response, ProblemHandler.turnAway(request, ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY));
+            ApiProblem.refusing(request, ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY)
+                    .writeTo(response);
             return;
         }
         try {
             getNext().invoke(request, response);
-            // A client that does not read its reply must block here, while it holds a place.
+            // A client that does not read its reply must block here, while it holds a permit.
             response.finishResponse();
         } finally {
             downloads.release();
         }
     }
 
-    private void upload(Request request, Response response, Semaphore places) throws IOException, ServletException {
-        if (!places.tryAcquire()) {
-            answerWithoutBody(request, response, new RefusedException(ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY));
+    private void upload(Request request, Response response, Semaphore permits) throws IOException, ServletException {
+        if (!permits.tryAcquire()) {
+            answerWithoutBody(
+                    request, response, new UnreadableRequestException(ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY));
             return;
         }
         try {
-            request.setAttribute(BODY, read(request, response));
+            byte[] body = read(request, response);
+            request.setAttribute(BufferedBody.ATTRIBUTE, (BufferedBody) () -> body);
             getNext().invoke(request, response);
             response.finishResponse();
-        } catch (RefusedException unread) {
+        } catch (UnreadableRequestException unread) {
             answerWithoutBody(request, response, unread);
         } finally {
-            places.release();
+            permits.release();
         }
     }
 
-    /** Most routes answer 401 all the same. Then the connection closes, with no wait for the rest of the body. */
-    private void answerWithoutBody(Request request, Response response, RefusedException why)
+    /** The route still answers, usually with a 401. Then the connection closes without waiting for the body. */
+    private void answerWithoutBody(Request request, Response response, UnreadableRequestException why)
             throws IOException, ServletException {
-        request.setAttribute(BODY, why);
+        request.setAttribute(BufferedBody.ATTRIBUTE, (BufferedBody) () -> {
+            throw why;
+        });
         response.setHeader(HttpHeaders.CONNECTION, "close");
         getNext().invoke(request, response);
         response.finishResponse();
@@ -165,7 +157,7 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
         byte[] buffer = new byte[8192];
         try {
             response.sendAcknowledgement(ContinueResponseTiming.ALWAYS);
-            // Too large a body is read and dropped, so that its sender gets to hear why.
+            // An oversized body is read and dropped, so that its sender can read the reply.
             long size = 0;
             for (int count = 0; count >= 0 && size != request.getContentLengthLong(); ) {
                 awaitBytes(request, deadline);
@@ -176,14 +168,13 @@ public final class AnonymousRequestValve extends ValveBase implements AccessLog 
                 }
             }
             if (size > MAX_BODY_BYTES) {
-                throw Bodies.tooLarge(MAX_BODY_BYTES);
+                throw UnreadableRequestException.tooLarge(MAX_BODY_BYTES);
             }
             return body.toByteArray();
         } catch (IOException cut) {
             throw tooLarge
-                    ? Bodies.tooLarge(MAX_BODY_BYTES)
-                    : new RefusedException(
-                            ErrorCode.INVALID_REQUEST, "The body was cut short, or did not arrive within 5 seconds.");
+                    ? UnreadableRequestException.tooLarge(MAX_BODY_BYTES)
+                    : UnreadableRequestException.invalid("The body was cut short, or did not arrive within 5 seconds.");
         }
     }
 

@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AuthenticationProvider;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.SimpleGrantedAuthority;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 
 /**
- * Says who a request is from. With no callers configured there is one local user: let in freely on loopback, and
- * anywhere else only with a key made at start-up.
+ * Finds the caller that an API key belongs to. With no callers configured there is one local user, who needs no key on
+ * loopback, and on any other address needs a key that is generated at start-up.
  */
-final class ApiKeyAuthenticator {
+final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     private static final Logger log = LoggerFactory.getLogger(ApiKeyAuthenticator.class);
     private static final String BEARER = "Bearer ";
@@ -34,19 +39,49 @@ final class ApiKeyAuthenticator {
         generatedKeyHash = callers.configured() || open ? null : Sha256.of(generateKey());
     }
 
+    /** Whether requests need no key. */
     boolean open() {
         return open;
     }
 
+    @Override
+    public boolean supports(Class<?> type) {
+        return type == PreAuthenticatedAuthenticationToken.class;
+    }
+
+    @Override
+    public Authentication authenticate(Authentication request) {
+        Caller caller = callerWith(String.valueOf(request.getCredentials()))
+                .orElseThrow(() -> new BadCredentialsException("No caller has this key"));
+        return new PreAuthenticatedAuthenticationToken(
+                caller,
+                null,
+                caller.roles().stream()
+                        .map(role -> new SimpleGrantedAuthority("ROLE_" + role))
+                        .toList());
+    }
+
+    /** For code that runs before Spring Security. */
     Optional<Caller> callerOf(HttpServletRequest request) {
+        return callerWith(keyOf(request));
+    }
+
+    /** The bearer key, or an empty string if there is none. */
+    static String keyOf(HttpServletRequest request) {
+        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+        return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+                ? header.substring(BEARER.length()).strip()
+                : "";
+    }
+
+    private Optional<Caller> callerWith(String key) {
         if (open) {
             return Optional.of(Caller.LOCAL);
         }
-        String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+        if (key.isEmpty()) {
             return Optional.empty();
         }
-        String key = header.substring(BEARER.length()).strip();
+
         return generatedKeyHash == null
                 ? callers.withKey(key)
                 : Optional.of(Caller.LOCAL).filter(local -> Sha256.of(key).equals(generatedKeyHash));

@@ -7,21 +7,22 @@ import dev.paymentagent.caller.Role;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.support.web.Responses;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Currency;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Tells a caller who it is and what it is talking to. */
+/** Tells a caller its name, roles and limits, and which provider and reader the service uses. */
 @RestController
+@Tag(name = "operations")
 class CallerController {
 
-    private record Me(
+    record Me(
             String name,
             Set<Role> roles,
             String provider,
@@ -38,15 +39,16 @@ class CallerController {
     }
 
     @GetMapping("/me")
-    ResponseEntity<byte[]> me(@AuthenticationPrincipal Caller caller) {
+    @Operation(summary = "The caller's name, roles and limits")
+    Me whoAmI(@AuthenticationPrincipal Caller caller) {
         Policy policy = policies.of(caller.name());
         DecidedBy reader = policy.models().isEmpty() ? DecidedBy.RULES : DecidedBy.MODEL;
-        return Responses.ok(new Me(
+        return new Me(
                 caller.name(),
                 new TreeSet<>(caller.roles()),
                 provider.name(),
                 reader,
                 policy.defaultCurrency(),
-                policy.limits()));
+                policy.limits());
     }
 }

@@ -16,9 +16,9 @@ import org.springframework.context.annotation.Configuration;
 @ConditionalOnWebApplication
 class LoadSheddingConfiguration {
 
-    /** Runs after Spring Security, so it knows the caller, and a request with a wrong key takes no place. */
+    /** Runs after Spring Security, so it knows the caller, and a request with a wrong key takes no permit. */
     @Bean
-    FilterRegistrationBean<LoadSheddingFilter> admission(
+    FilterRegistrationBean<LoadSheddingFilter> loadSheddingFilter(
             LoadLimits limits, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
         return new FilterRegistrationBean<>(new LoadSheddingFilter(limits, rejections, meters, clock));
     }

@@ -1,12 +1,10 @@
 package dev.paymentagent.security;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.processing.PaymentResult;
-import dev.paymentagent.provider.stripe.StripeWebhookController;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.LoadLimits;
 import dev.paymentagent.support.metrics.RejectionCounter;
-import dev.paymentagent.support.web.ProblemHandler;
+import dev.paymentagent.support.web.ApiProblem;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.FilterChain;
@@ -22,52 +20,52 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Turns away, at once, what would only queue. Health checks and metrics are always let in. */
+/** Refuses requests over a caller's rate or the service's capacity, so that none queues. The actuator is exempt. */
 final class LoadSheddingFilter extends OncePerRequestFilter {
 
     static final String BUSY = "The service is busy. Please try again shortly.";
 
-    private final Semaphore room;
+    private final Semaphore permits;
     private final @Nullable RateLimiter rateLimit;
     private final RejectionCounter rejections;
 
     LoadSheddingFilter(LoadLimits limits, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
-        Semaphore places = new Semaphore(limits.maxRequests());
-        this.room = places;
+        Semaphore free = new Semaphore(limits.maxRequests());
+        this.permits = free;
         this.rateLimit = limits.rateLimit() == 0 ? null : new RateLimiter(limits.rateLimit(), clock);
         this.rejections = rejections;
-        Gauge.builder("payments.requests.active", () -> limits.maxRequests() - places.availablePermits())
+        Gauge.builder("payments.requests.active", () -> limits.maxRequests() - free.availablePermits())
                 .register(meters);
     }
 
     @Override
     protected boolean shouldNotFilter(HttpServletRequest request) {
-        // On the open default a page's own files come as the one caller's, and would use up its rate.
-        // Webhooks need no key, so AnonymousRequests bounds them.
+        // With no callers configured, the console's files would count against the local caller's rate.
+        // Webhooks need no key, so AnonymousRequestValve bounds them.
         return request.getServletPath().startsWith("/actuator/")
-                || request.getServletPath().equals(StripeWebhookController.PATH)
+                || request.getServletPath().equals(SecurityConfiguration.STRIPE_WEBHOOK)
                 || SecurityConfiguration.PAGES.matches(request);
     }
 
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        Optional<PaymentResult> refusal = overRate(request);
+        Optional<ApiProblem> refusal = overRate(request);
         if (refusal.isPresent()) {
-            ProblemHandler.write(response, refusal.get());
-        } else if (!room.tryAcquire()) {
+            refusal.get().writeTo(response);
+        } else if (!permits.tryAcquire()) {
             rejections.count(ErrorCode.OVERLOADED, "payments.max-requests is reached");
-            ProblemHandler.write(response, ProblemHandler.turnAway(request, ErrorCode.OVERLOADED, BUSY));
+            ApiProblem.refusing(request, ErrorCode.OVERLOADED, BUSY).writeTo(response);
         } else {
             try {
                 chain.doFilter(request, response);
             } finally {
-                room.release();
+                permits.release();
             }
         }
     }
 
-    private Optional<PaymentResult> overRate(HttpServletRequest request) {
+    private Optional<ApiProblem> overRate(HttpServletRequest request) {
         if (rateLimit == null) {
             return Optional.empty();
         }
@@ -77,7 +75,7 @@ final class LoadSheddingFilter extends OncePerRequestFilter {
         }
         return rateLimit.take(caller.name()).map(wait -> {
             rejections.count(ErrorCode.RATE_LIMITED, caller.name() + " is over payments.rate-limit");
-            return ProblemHandler.turnAway(
+            return ApiProblem.refusing(
                             request, ErrorCode.RATE_LIMITED, "This caller is sending too fast. Please slow down.")
                     .retryAfter(wait);
         });

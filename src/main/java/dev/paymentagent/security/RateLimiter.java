@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A steady rate for each caller, of which one second's worth may come at once. A refusal uses none of it. */
+/** Limits each caller to a steady rate, with a burst of one second's requests. A refused request does not count. */
 final class RateLimiter {
 
     private static final long SECOND_NANOS = 1_000_000_000;
@@ -25,13 +25,13 @@ final class RateLimiter {
         this.clock = clock;
     }
 
-    /** Takes one request's share, or says how long it is until there is one. */
+    /** Counts one request, or returns how long the caller must wait. */
     Optional<Duration> take(String caller) {
         AtomicLong busyUntil = busyUntilNanos.computeIfAbsent(caller, name -> new AtomicLong());
         while (true) {
             long seen = busyUntil.get();
             long now = clock.millis() * 1_000_000;
-            // It can be further ahead than a burst only if the clock was set back, which must lock nobody out.
+            // This is further ahead than a burst only if the clock was set back, which must not lock a caller out.
             long start = seen > now + burstNanos ? now : Math.max(seen, now);
             long earlyNanos = start + intervalNanos - now - burstNanos;
             if (earlyNanos > 0) {

@@ -5,7 +5,7 @@ import static org.springframework.http.HttpMethod.POST;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ProblemHandler;
+import dev.paymentagent.support.web.ApiProblem;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.SecurityFilterChain;
-import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
@@ -31,6 +31,8 @@ import org.springframework.security.web.util.matcher.RequestMatcher;
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
 public class SecurityConfiguration {
+
+    static final String STRIPE_WEBHOOK = "/webhooks/stripe";
 
     /** The files of the console and of the API's description, which are the same for everyone. */
     static final RequestMatcher PAGES = new OrRequestMatcher(Stream.of(
@@ -48,7 +50,7 @@ public class SecurityConfiguration {
             + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     @Bean
-    ApiKeyAuthenticator doorkeeper(CallerRegistry callers, Environment settings) {
+    ApiKeyAuthenticator apiKeyAuthenticator(CallerRegistry callers, Environment settings) {
         Binder binder = Binder.get(settings);
         List<@Nullable InetAddress> addresses = new ArrayList<>();
         addresses.add(binder.bind("server.address", InetAddress.class).orElse(null));
@@ -59,7 +61,7 @@ public class SecurityConfiguration {
         return new ApiKeyAuthenticator(callers, addresses);
     }
 
-    /** They would add several timers and spans to every request. */
+    /** Spring Security's observations would add several timers and spans to every request. */
     @Bean
     SecurityObservationSettings securityObservations() {
         return SecurityObservationSettings.noObservations();
@@ -84,7 +86,7 @@ public class SecurityConfiguration {
                         .hasRole("CLIENT")
                         .requestMatchers("/mcp")
                         .hasRole("CLIENT")
-                        .requestMatchers("/actuator/health/**", "/webhooks/stripe", "/error")
+                        .requestMatchers("/actuator/health/**", STRIPE_WEBHOOK, "/error")
                         .permitAll()
                         .requestMatchers(PAGES)
                         .permitAll()
@@ -96,20 +98,19 @@ public class SecurityConfiguration {
                         .authenticated()
                         .anyRequest()
                         .hasRole("OPERATOR"))
-                .addFilterBefore(new KeyFilter(authenticator), AnonymousAuthenticationFilter.class)
+                .addFilterAt(new CrossSiteFilter(authenticator), CsrfFilter.class)
+                .addFilter(new ApiKeyFilter(authenticator))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
-                                (request, response, cause) -> ProblemHandler.write(
-                                        response,
-                                        ProblemHandler.turnAway(
+                                (request, response, cause) -> ApiProblem.refusing(
                                                 request,
                                                 ErrorCode.UNAUTHENTICATED,
-                                                "Send a valid key as Authorization: Bearer <key>.")))
-                        .accessDeniedHandler((request, response, cause) -> ProblemHandler.write(
-                                response,
-                                ProblemHandler.turnAway(
-                                        request, ErrorCode.FORBIDDEN, "This key lacks the role for this route."))))
+                                                "Send a valid key as Authorization: Bearer <key>.")
+                                        .writeTo(response))
+                        .accessDeniedHandler((request, response, cause) -> ApiProblem.refusing(
+                                        request, ErrorCode.FORBIDDEN, "This key lacks the role for this route.")
+                                .writeTo(response)))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
-                // There are no cookies to ride on, and KeyFilter refuses other sites outright.
+                // The service sets no cookies, and CrossSiteFilter refuses other sites.
                 .csrf(AbstractHttpConfigurer::disable)
                 .sessionManagement(AbstractHttpConfigurer::disable)
                 .requestCache(AbstractHttpConfigurer::disable)

@@ -6,11 +6,12 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
-import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.workflow.Rollback.Entry;
 import dev.paymentagent.workflow.Rollback.Status;
@@ -27,7 +28,7 @@ class RollbackService {
     private final WorkflowRepository workflows;
     private final WorkflowStateMachine stateMachine;
     private final StepPayments payments;
-    private final RequestParser parser;
+    private final SubmissionFactory submissions;
     private final PaymentService paymentService;
 
     RollbackService(
@@ -35,13 +36,13 @@ class RollbackService {
             WorkflowRepository workflows,
             WorkflowStateMachine stateMachine,
             StepPayments payments,
-            RequestParser parser,
+            SubmissionFactory submissions,
             PaymentService paymentService) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
         this.payments = payments;
-        this.parser = parser;
+        this.submissions = submissions;
         this.paymentService = paymentService;
     }
 
@@ -68,7 +69,7 @@ class RollbackService {
         if (charge.status() != PaymentStatus.SUCCEEDED) {
             return new Entry(step, charge, Status.UNSETTLED, null);
         }
-        RequestParser.Parsed remainder = parser.refund(caller, charge.id(), Json.MAPPER.createObjectNode());
+        CheckedRequest remainder = submissions.check(caller, charge.id(), RefundRequest.ALL);
         PaymentResult succeeded = null;
         for (int attempt = 1; ; attempt++) {
             String keyHash = workflow.refundKeyHash(step, attempt);

@@ -1,6 +1,6 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.processing.CheckedRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record Step(
         String id,
         List<String> after,
-        RequestParser.@Nullable Parsed parsed,
+        @Nullable CheckedRequest parsed,
         Status status,
         @Nullable String runId,
         @Nullable String message,
@@ -28,7 +28,7 @@ record Step(
         SKIPPED
     }
 
-    static Step waiting(String id, List<String> after, RequestParser.Parsed parsed) {
+    static Step waiting(String id, List<String> after, CheckedRequest parsed) {
         return new Step(id, after, parsed, Status.WAITING, null, null, null);
     }
 

@@ -2,7 +2,7 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
@@ -57,7 +57,7 @@ class StepRepository {
         return new Step(
                 row.getString("id"),
                 List.of(Json.MAPPER.readValue(row.getString("after_ids"), String[].class)),
-                request == null ? null : Json.MAPPER.readValue(request, RequestParser.Parsed.class),
+                request == null ? null : Json.MAPPER.readValue(request, CheckedRequest.class),
                 Rows.constant(row, "status", Step.Status.class),
                 row.getString("run_id"),
                 row.getString("message"),

@@ -8,9 +8,9 @@ import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
-import dev.paymentagent.processing.RequestParser;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
@@ -66,7 +66,7 @@ class StepRunner {
 
     PaymentResult submit(Claim claim) {
         Workflow workflow = claim.workflow();
-        RequestParser.Parsed parsed = requireNonNull(claim.step().parsed());
+        CheckedRequest parsed = requireNonNull(claim.step().parsed());
         // The caller's settings may have changed since the workflow was accepted.
         if (authority.objectionTo(workflow.caller(), parsed.request().payer()).isPresent()) {
             return PaymentResult.RequestProblem.of(

@@ -1,13 +1,18 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.processing.ErrorDetail;
-import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.web.ApiProblem;
 import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Query;
+import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import dev.paymentagent.support.web.NoFields;
+import dev.paymentagent.support.web.Page;
+import dev.paymentagent.support.web.PageLimit;
 import dev.paymentagent.support.web.Responses;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.validation.constraints.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -15,10 +20,17 @@ import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 class WorkflowController {
+
+    record WorkflowQuery(
+            @PageLimit @Nullable Integer limit,
+
+            @Pattern(regexp = Workflow.ID_PREFIX + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
+            String cursor) {}
 
     private final WorkflowService workflows;
     private final RollbackService rollbacks;
@@ -34,9 +46,11 @@ class WorkflowController {
     }
 
     @PostMapping("/workflows")
-    ResponseEntity<byte[]> start(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        WorkflowService.Started started =
-                workflows.start(parser.parse(caller, Bodies.idempotencyKey(request), Bodies.json(request)));
+    ResponseEntity<byte[]> start(
+            @AuthenticationPrincipal Caller caller,
+            @IdempotencyKeyHeader @Nullable String key,
+            HttpServletRequest request) {
+        WorkflowService.Started started = workflows.start(parser.parse(caller, key, Bodies.json(request)));
         ResponseEntity.BodyBuilder response = ResponseEntity.accepted()
                 .header(HttpHeaders.LOCATION, "/workflows/" + started.workflow().id());
         if (started.replayed()) {
@@ -51,37 +65,41 @@ class WorkflowController {
     }
 
     @GetMapping("/workflows")
-    ResponseEntity<byte[]> list(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        Query query = new Query(request, "limit", "cursor");
-        String cursor = query.cursor(Workflow.ID_PREFIX);
-        return Responses.ok(
-                query.page(limit -> workflows.list(caller, cursor, limit), Workflow::id, presenter::present));
+    ResponseEntity<byte[]> list(@AuthenticationPrincipal Caller caller, @ParameterObject WorkflowQuery query) {
+        return Responses.ok(Page.of(
+                query.limit(),
+                limit -> workflows.list(caller, query.cursor(), limit),
+                Workflow::id,
+                presenter::present));
     }
 
     @PostMapping("/workflows/{id}/cancel")
     ResponseEntity<byte[]> cancel(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        Bodies.requireNoFields(request, "workflow");
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestBody(required = false) NoFields body) {
         Workflow workflow = workflows.cancel(caller, id);
-        return workflow.cancelled()
-                ? Responses.ok(presenter.present(workflow))
-                : Responses.ofProblem(wrongState(workflow, "The workflow has already ended."));
+        if (!workflow.cancelled()) {
+            throw wrongState(workflow, "The workflow has already ended.").toException();
+        }
+        return Responses.ok(presenter.present(workflow));
     }
 
     @PostMapping("/workflows/{id}/rollback")
     ResponseEntity<byte[]> rollBack(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        Bodies.requireNoFields(request, "workflow");
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestBody(required = false) NoFields body) {
         Workflow workflow = workflows.getOwn(caller, id);
-        return workflow.mayStartSteps()
-                ? Responses.ofProblem(wrongState(workflow, "The workflow is still running. Cancel it first."))
-                : Responses.ok(presenter.present(rollbacks.rollBack(caller, workflow)));
+        if (workflow.mayStartSteps()) {
+            throw wrongState(workflow, "The workflow is still running. Cancel it first.")
+                    .toException();
+        }
+        return Responses.ok(presenter.present(rollbacks.rollBack(caller, workflow)));
     }
 
-    private PaymentResult wrongState(Workflow workflow, String detail) {
-        return new PaymentResult.RequestProblem(
-                ErrorDetail.of(ErrorCode.WRONG_STATE, detail),
-                presenter.present(workflow).charged(),
-                workflow.ended());
+    private ApiProblem wrongState(Workflow workflow, String detail) {
+        return new ApiProblem(
+                ErrorCode.WRONG_STATE, detail, presenter.present(workflow).charged(), workflow.ended());
     }
 }

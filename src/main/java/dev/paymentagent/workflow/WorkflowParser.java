@@ -5,13 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.core.PolicyRules;
+import dev.paymentagent.agent.language.CardNumbers;
+import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.processing.RequestParser;
+import dev.paymentagent.processing.CheckedRequest;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.JsonFields;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.web.RequestReader;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -29,16 +34,18 @@ class WorkflowParser {
     private static final int MAX_STEPS = 100;
     private static final int MAX_ID = 64;
 
-    private final RequestParser parser;
+    private final SubmissionFactory submissions;
+    private final RequestReader reader;
     private final WorkflowSettings settings;
 
-    WorkflowParser(RequestParser parser, WorkflowSettings settings) {
-        this.parser = parser;
+    WorkflowParser(SubmissionFactory submissions, RequestReader reader, WorkflowSettings settings) {
+        this.reader = reader;
+        this.submissions = submissions;
         this.settings = settings;
     }
 
     WorkflowPlan parse(Caller caller, @Nullable String key, JsonNode body) {
-        String keyHash = parser.keyHash(caller, key);
+        String keyHash = submissions.keyHash(caller, key);
         JsonFields fields = JsonFields.of(body, "steps", "max_cost_usd", "max_tokens");
         JsonNode given = fields.node("steps");
         if (!given.isArray() || given.isEmpty() || given.size() > MAX_STEPS) {
@@ -75,8 +82,8 @@ class WorkflowParser {
                     .map(other -> stepId("after", other))
                     .distinct()
                     .toList();
-            RequestParser.Parsed parsed =
-                    parser.payment(caller, object.deepCopy().remove(List.of("id", "after")));
+            CheckedRequest parsed = submissions.check(
+                    caller, reader.read(object.deepCopy().remove(List.of("id", "after")), PaymentRequest.class));
             if (parsed.request().payer() == null) {
                 throw new InvalidInputException(PolicyRules.NO_PAYER);
             }
@@ -92,6 +99,9 @@ class WorkflowParser {
         if (!id.matches("\\P{C}{1," + MAX_ID + "}")) {
             throw new InvalidInputException(field + " must be at most " + MAX_ID + " printable characters");
         }
-        return RequestParser.withoutCard(field, id);
+        if (CardNumbers.writtenAsCardIn(id)) {
+            throw new InvalidInputException(field + " " + NoCardNumber.RULE);
+        }
+        return id;
     }
 }

@@ -2,8 +2,8 @@ package dev.paymentagent.workflow;
 
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.processing.Documents;
 import dev.paymentagent.processing.PaymentMessages;
+import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.workflow.WorkflowResponse.RollbackEntry;
 import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
@@ -20,19 +20,19 @@ class WorkflowPresenter {
     private final WorkflowEventRepository events;
     private final StepPayments payments;
     private final PaymentMessages messages;
-    private final Documents documents;
+    private final ResponseFactory responses;
 
     WorkflowPresenter(
             WorkflowRepository workflows,
             WorkflowEventRepository events,
             StepPayments payments,
             PaymentMessages messages,
-            Documents documents) {
+            ResponseFactory responses) {
         this.workflows = workflows;
         this.events = events;
         this.payments = payments;
         this.messages = messages;
-        this.documents = documents;
+        this.responses = responses;
     }
 
     WorkflowResponse present(Workflow workflow) {
@@ -91,7 +91,7 @@ class WorkflowPresenter {
                 entry.step().id(),
                 entry.charge().id(),
                 entry.status(),
-                entry.refund() == null ? null : documents.reply(entry.refund()));
+                entry.refund() == null ? null : responses.result(entry.refund()));
     }
 
     private static Charged charged(List<StepResponse> steps) {

@@ -1,14 +1,13 @@
 package dev.paymentagent.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.circuit.StateReport.Entry;
 import dev.paymentagent.circuit.StateReport.Status;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.web.RequestReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -88,32 +87,14 @@ class StateReportTest {
                 .containsExactly("name", "threshold", "cooldown_period_seconds", "last_failure_timestamp");
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            {}                                                   | must be an array
-            [{}, 7]                                              | [1] must be an object
-            [{}, {"colour": "red"}]                              | [1] has an unknown field 'colour'
-            [{"4242424242424242": 1}]                            | [0] has an unknown field '#'
-            [{"name": 7}]                                        | [0].name must be text
-            [{"breaker": "a\\u0000"}]                            | [0].breaker must be text
-            [{"name": "a", "breaker": "b"}]                      | [0].breaker is another word
-            [{"failure_count": -1}]                              | [0].failure_count must be a whole number
-            [{"failure_count": 2.5}]                             | [0].failure_count must be a whole number
-            [{"failure_count": "3"}]                             | [0].failure_count must be a whole number
-            [{"threshold": 0}]                                   | [0].threshold must be a whole number from 1
-            [{"threshold": 4294967299}]                          | [0].threshold must be a whole number
-            [{"cooldown_period_seconds": 1e999999999}]           | [0].cooldown_period_seconds must be a whole number
-            [{"cooldown_period_seconds": 1e-999999999}]          | [0].cooldown_period_seconds must be a whole number
-            [{"last_failure_timestamp": "2026-03-02T09:00:00"}]  | [0].last_failure_timestamp must be an ISO 8601 time
-            [{"last_failure_timestamp": 1772442000}]             | [0].last_failure_timestamp must be an ISO 8601 time
-            """)
-    void refusesABadValueByIndexAndField(String metrics, String message) {
-        assertThatThrownBy(() -> verify(metrics))
-                .isInstanceOf(InvalidInputException.class)
-                .hasMessageContaining(message);
-    }
-
     private static StateReport verify(String metrics) {
-        return StateReport.verify(Json.MAPPER.readTree(metrics), NOW, false);
+        return StateReport.verify(
+                Json.MAPPER
+                        .readTree(metrics)
+                        .valueStream()
+                        .map(one -> RequestReader.bind(one, BreakerMetrics.class))
+                        .toList(),
+                NOW,
+                false);
     }
 }

@@ -53,7 +53,7 @@ final class StoredTypes {
             policies.policy agent.api.Policy
             policies.policy.thresholds:key agent.api.RiskClass
             payments.provider_error payment.ProviderError
-            workflow_steps.request Parsed
+            workflow_steps.request CheckedRequest
             workflow_steps.status Step$Status
             circuits.phase Phase
             sandbox_state.mode SandboxMode

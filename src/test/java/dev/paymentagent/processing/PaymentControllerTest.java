@@ -1,67 +1,211 @@
 package dev.paymentagent.processing;
 
+import static dev.paymentagent.testing.Samples.PAYMENT_ID;
+import static dev.paymentagent.testing.Samples.RUN_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.security.SecurityConfiguration;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.run.Submission;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.testing.Samples;
+import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mockito.ArgumentCaptor;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
-import org.springframework.context.annotation.Import;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.http.MediaType;
-import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
-import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
-/** The web layer alone: what it reads, and how it words what goes wrong behind it. */
-@WebMvcTest(PaymentController.class)
-@Import({SecurityConfiguration.class, PaymentControllerTest.Security.class})
-@MockitoBean(types = {CallerRegistry.class, Reads.class, PaymentRepository.class, Documents.class})
-class PaymentControllerTest {
+class PaymentControllerTest extends ControllerSlice {
 
-    @EnableWebSecurity
-    static class Security {}
+    private static final String REFUND = "POST /payments/" + PAYMENT_ID + "/refunds";
 
     @Autowired
-    MockMvcTester mvc;
+    PaymentService service;
 
-    @MockitoBean
-    Desk desk;
+    @Autowired
+    IdempotencyService idempotency;
+
+    @Autowired
+    PaymentRepository payments;
+
+    @Test
+    void onlyAClientMovesMoney() {
+        assertOpenOnlyTo("POST /payments", "client");
+        assertOpenOnlyTo(REFUND, "client");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SUCCEEDED, 201, yes, true", "PENDING, 202, unknown, false", "AWAITING_APPROVAL, 202, no, false"})
+    void aPaymentsStatusGivesTheHttpStatusWhateverIsAccepted(
+            PaymentStatus status, int http, String charged, boolean isFinal) {
+        when(service.submit(any())).thenReturn(Samples.accepted("client", status));
+
+        assertThat(payment().accept(MediaType.TEXT_HTML))
+                .hasStatus(http)
+                .hasContentType(MediaType.APPLICATION_JSON)
+                .hasHeader("Location", "/payments/" + PAYMENT_ID)
+                .doesNotContainHeader("Idempotent-Replayed")
+                .bodyJson()
+                .isLenientlyEqualTo("{amount: '5.00', charged: '%s', final: %s}".formatted(charged, isFinal));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ANSWERED, 200, answered", "PAUSED, 202, paused"})
+    void aRunWithNoPaymentHasNoLocation(PaymentResult.NoPayment.Status status, int http, String word) {
+        when(service.submit(any())).thenReturn(new PaymentResult.NoPayment(status, RUN_ID, "Wait.", null, true));
+
+        assertThat(payment())
+                .hasStatus(http)
+                .doesNotContainHeader("Location")
+                .hasHeader("Idempotent-Replayed", "true")
+                .bodyJson()
+                .isLenientlyEqualTo("{status: '%s', charged: 'no'}".formatted(word));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DECLINED, 402",
+        "POLICY_DENIED, 403",
+        "NOT_PAID, 409",
+        "NEEDS_CLARIFICATION, 422",
+        "PROVIDER_UNAVAILABLE, 502",
+        "CIRCUIT_OPEN, 503"
+    })
+    void aProblemHasTheStatusOfItsCode(ErrorCode code, int http) {
+        ErrorDetail error = ErrorDetail.of(code, "No.").retryAfter(Duration.ofMillis(1500));
+        when(service.submit(any())).thenReturn(new PaymentResult.RunProblem(error, RUN_ID, true, null, false));
+
+        assertThat(payment().accept(MediaType.TEXT_HTML))
+                .hasStatus(http)
+                .hasContentType(MediaType.APPLICATION_PROBLEM_JSON)
+                .hasHeader("Retry-After", "2")
+                .bodyJson()
+                .isLenientlyEqualTo("{code: '%s', run_id: '%s'}".formatted(EnumNames.of(code), RUN_ID));
+    }
+
+    /** Stored keys hold both hashes, so a retry after an upgrade must give the same ones. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'amount': 50, 'currency': 'usd', 'payee': ' DANA '}",
+                "{'amount': '50.00', 'currency': 'USD', 'payee': 'dana', 'reference': null}"
+            })
+    void theKeyAndTheRequestHashAsTheyAlwaysHave(String body) {
+        when(service.submit(any())).thenReturn(Samples.accepted("client", PaymentStatus.SUCCEEDED));
+
+        assertThat(as("client", "POST /payments", body).header("Idempotency-Key", "\"k\""))
+                .hasStatus(201);
+
+        assertThat(submitted().key())
+                .isEqualTo(new IdempotencyKey(
+                        Sha256.of("[\"client\",\"k\"]"), Sha256.of("[\"order\",\"50.00 USD\",\"dana\",null,null]")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'amount': 'zebra'}                           | amount must be a positive decimal
+            {'amount': '5', 'customer': 'zebra'}          | customer and payment_method must be sent together
+            {'amount': '5', 'currency': 'zebra'}          | currency must be an ISO 4217 code
+            {'amount': '5', 'reference': {'zebra': true}} | reference must be a string
+            """)
+    void aBadFieldIsNamedButNotQuotedAndItsKeyIsLookedUp(String body, String cause) {
+        when(idempotency.chargedUnder(any())).thenReturn(Charged.NO, Charged.UNKNOWN);
+
+        assertThat(as("client", "POST /payments", body))
+                .hasStatus(400)
+                .bodyText()
+                .contains(cause)
+                .doesNotContain("zebra");
+        assertReply(
+                as("client", "POST /payments", body).header("Idempotency-Key", "new"),
+                400,
+                "{charged: 'no', final: true}");
+        assertReply(
+                as("client", "POST /payments", body).header("Idempotency-Key", "used"),
+                400,
+                "{charged: 'unknown', final: false}");
+        verifyNoInteractions(service);
+    }
+
+    @Test
+    void aKeyThatCannotBeLookedUpIsUnknown() {
+        when(idempotency.chargedUnder(any())).thenThrow(new DataAccessResourceFailureException("down"));
+
+        assertReply(
+                as("client", "POST /payments", "{}").header("Idempotency-Key", "k"),
+                503,
+                "{code: 'storage_unavailable', charged: 'unknown'}");
+    }
+
+    @Test
+    void aRealProviderNeedsOneKey() {
+        when(sandbox.simulated()).thenReturn(false);
+
+        assertReply(payment(), 400, "{code: 'idempotency_key_required', charged: 'no'}");
+        assertReply(as("client", "POST /payments", "{}"), 400, "{code: 'idempotency_key_required'}");
+        assertReply(
+                payment().header("Idempotency-Key", "a", "b"), 400, "{code: 'invalid_request', charged: 'unknown'}");
+        verifyNoInteractions(service);
+    }
+
+    @Test
+    void aRefundWithNoBodyIsOfAllThatIsLeft() {
+        when(payments.find(PAYMENT_ID)).thenReturn(Optional.of(Samples.payment("client", PaymentStatus.SUCCEEDED)));
+        when(service.submit(any())).thenReturn(Samples.accepted("client", PaymentStatus.SUCCEEDED));
+
+        assertThat(as("client", REFUND)).hasStatus(201);
+
+        assertThat(submitted().request().command()).isEqualTo(new AgentRequest.Refund(PAYMENT_ID, null));
+    }
+
+    @Test
+    void anotherCallersPaymentCannotBeRefunded() {
+        when(payments.find(PAYMENT_ID)).thenReturn(Optional.of(Samples.payment("other", PaymentStatus.SUCCEEDED)));
+
+        assertReply(as("client", REFUND), 404, "{code: 'not_found', charged: 'no'}");
+        assertReply(as("client", REFUND, "{'amount': 0}"), 404, "{code: 'not_found'}");
+        verifyNoInteractions(service);
+    }
 
     @Test
     void aFormIsRefusedBeforeAnythingRuns() {
-        assertThat(mvc.post()
-                        .uri("/payments")
+        assertThat(as("client", "POST /payments")
                         .contentType(MediaType.APPLICATION_FORM_URLENCODED)
                         .content("amount=5"))
                 .hasStatus(415)
                 .hasContentType(MediaType.APPLICATION_PROBLEM_JSON)
                 .bodyJson()
-                .isLenientlyEqualTo("{\"code\":\"unsupported_media_type\",\"charged\":\"no\",\"final\":true}");
-        verifyNoInteractions(desk);
+                .isLenientlyEqualTo("{code: 'unsupported_media_type', charged: 'no', final: true}");
+        verifyNoInteractions(service);
     }
 
     @Test
     void aDeadDatabaseIsUnknownOnlyToARequestWithAKey() {
-        when(desk.pay(any(), any(), any(), any())).thenThrow(new DataAccessResourceFailureException("down"));
+        when(service.submit(any())).thenThrow(new DataAccessResourceFailureException("down"));
 
-        assertThat(payment())
-                .hasStatus(503)
-                .bodyJson()
-                .isLenientlyEqualTo("{\"code\":\"storage_unavailable\",\"charged\":\"no\"}");
-        assertThat(payment().header("Idempotency-Key", "k"))
-                .bodyJson()
-                .isLenientlyEqualTo("{\"charged\":\"unknown\",\"final\":false}");
+        assertReply(payment(), 503, "{code: 'storage_unavailable', charged: 'no'}");
+        assertReply(payment().header("Idempotency-Key", "k"), 503, "{charged: 'unknown', final: false}");
     }
 
     @Test
     void aBugIsNeverCalledUnpaidAndShowsNothingOfItself() {
-        when(desk.pay(any(), any(), any(), any())).thenThrow(new IllegalStateException("inner detail"));
+        when(service.submit(any())).thenThrow(new IllegalStateException("inner detail"));
 
         assertThat(payment())
                 .hasStatus(500)
@@ -71,6 +215,12 @@ class PaymentControllerTest {
     }
 
     private MockMvcTester.MockMvcRequestBuilder payment() {
-        return mvc.post().uri("/payments").contentType(MediaType.TEXT_PLAIN).content("Pay $5");
+        return as("client", "POST /payments").contentType(MediaType.TEXT_PLAIN).content("Pay $5");
+    }
+
+    private Submission submitted() {
+        ArgumentCaptor<Submission> submission = ArgumentCaptor.captor();
+        verify(service).submit(submission.capture());
+        return submission.getValue();
     }
 }

@@ -19,7 +19,6 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.mock.web.MockFilterChain;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
-import org.springframework.security.core.context.SecurityContextHolder;
 
 @ExtendWith(OutputCaptureExtension.class)
 class ApiKeyAuthenticatorTest {
@@ -41,14 +40,13 @@ class ApiKeyAuthenticatorTest {
     @ParameterizedTest
     @CsvSource({"localhost, 200", "127.0.0.1, 200", "[::1], 200", "rebound.example, 403", "127.0.0.1.example, 403"})
     void theOpenDefaultAnswersOnlyToALoopbackName(String host, int status) throws Exception {
-        KeyFilter filter =
-                new KeyFilter(new ApiKeyAuthenticator(noneConfigured, List.of(InetAddress.getLoopbackAddress())));
+        CrossSiteFilter filter =
+                new CrossSiteFilter(new ApiKeyAuthenticator(noneConfigured, List.of(InetAddress.getLoopbackAddress())));
         MockHttpServletRequest request = new MockHttpServletRequest("GET", "/payments");
         request.setServerName(host);
         MockHttpServletResponse response = new MockHttpServletResponse();
 
         filter.doFilter(request, response, new MockFilterChain());
-        SecurityContextHolder.clearContext();
 
         assertThat(response.getStatus()).isEqualTo(status);
     }

@@ -5,8 +5,11 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.processing.Desk;
 import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.approval.ApprovalService;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.approval.PausedRunService;
@@ -18,6 +21,7 @@ import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.web.RequestReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -202,11 +206,22 @@ final class Actors {
         requests.add(request);
         checker.asked(request);
         start(request.toString(), request.keyHash(), node -> {
-            Desk desk = node.bean(Desk.class);
+            SubmissionFactory submissions = node.bean(SubmissionFactory.class);
             Caller caller = node.caller(request.caller());
-            Supplier<PaymentResult> send = () -> request.refundOf() == null || request.asText()
-                    ? desk.pay(caller, Entrance.REST, request.key(), request.body())
-                    : desk.refund(caller, Entrance.REST, request.key(), request.refundOf(), request.body());
+            Supplier<PaymentResult> send = () -> node.bean(PaymentService.class)
+                    .submit(
+                            request.refundOf() == null || request.asText()
+                                    ? submissions.payment(
+                                            caller,
+                                            Entrance.REST,
+                                            request.key(),
+                                            RequestReader.bind(request.body(), PaymentRequest.class))
+                                    : submissions.refund(
+                                            caller,
+                                            Entrance.REST,
+                                            request.key(),
+                                            request.refundOf(),
+                                            RequestReader.bind(request.body(), RefundRequest.class)));
             return env.bug == PlantedBug.PAYS_INSIDE_A_TRANSACTION
                     ? node.bean(Transactions.class).write(send)
                     : send.get();

@@ -11,7 +11,9 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.IdempotencyService;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.provider.stripe.StripeCheck;
@@ -111,7 +113,12 @@ public final class CheckCommand {
         runTogether(checks);
 
         if (paying) {
-            print(new TestPayment(service.getBean(Desk.class), service.getBean(Reconciler.class), callers)
+            print(new TestPayment(
+                            service.getBean(PaymentService.class),
+                            service.getBean(SubmissionFactory.class),
+                            service.getBean(IdempotencyService.class),
+                            service.getBean(Reconciler.class),
+                            callers)
                     .run(provider, policy.defaultCurrency()));
         }
     }

@@ -1,5 +1,6 @@
 package dev.paymentagent.cli.check;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.caller.Caller;
@@ -9,8 +10,12 @@ import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.processing.Desk;
+import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.Entrance;
@@ -18,6 +23,7 @@ import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.support.web.RequestReader;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Currency;
@@ -38,12 +44,21 @@ final class TestPayment {
     private static final Set<String> CURRENCIES = Set.of("USD", "EUR", "GBP");
     private static final Duration SETTLING_TIME = Duration.ofSeconds(8);
 
-    private final Desk desk;
+    private final PaymentService payments;
+    private final SubmissionFactory submissions;
+    private final IdempotencyService idempotency;
     private final Reconciler reconciler;
     private final CallerRegistry callers;
 
-    TestPayment(Desk desk, Reconciler reconciler, CallerRegistry callers) {
-        this.desk = desk;
+    TestPayment(
+            PaymentService payments,
+            SubmissionFactory submissions,
+            IdempotencyService idempotency,
+            Reconciler reconciler,
+            CallerRegistry callers) {
+        this.payments = payments;
+        this.submissions = submissions;
+        this.idempotency = idempotency;
         this.reconciler = reconciler;
         this.callers = callers;
     }
@@ -79,11 +94,13 @@ final class TestPayment {
         ObjectNode body = payer.<ObjectNode>map(Json.MAPPER::valueToTree).orElseGet(Json.MAPPER::createObjectNode);
         body.put("amount", "1")
                 .put("currency", currencyFor(body.path("payment_method_type").asString(""), defaultCurrency));
-        return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), body);
+        return payAndRefund(
+                callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), RequestReader.bind(body, PaymentRequest.class));
     }
 
-    private Finding payAndRefund(Caller caller, ObjectNode body) {
-        PaymentResult paid = settled(caller, "charge", desk.pay(caller, Entrance.CHECK, "charge", body));
+    private Finding payAndRefund(Caller caller, PaymentRequest request) {
+        PaymentResult paid = settled(
+                caller, "charge", payments.submit(submissions.payment(caller, Entrance.CHECK, "charge", request)));
         Payment charge = paid.payment();
         if (charge == null || paid.charged() != Charged.YES) {
             return unfinished("Nothing was refunded.", paid);
@@ -91,7 +108,7 @@ final class TestPayment {
         PaymentResult refunded = settled(
                 caller,
                 "refund",
-                desk.refund(caller, Entrance.CHECK, "refund", charge.id(), Json.MAPPER.createObjectNode()));
+                payments.submit(submissions.refund(caller, Entrance.CHECK, "refund", charge.id(), RefundRequest.ALL)));
         return refunded.charged() == Charged.YES
                 ? Finding.ok(
                         SUBJECT, charge.terms().money() + " was charged and refunded, as " + charge.providerId() + ".")
@@ -105,7 +122,9 @@ final class TestPayment {
         while (!reply.isFinal() && reply.payment() != null && deadline.pause(1000)) {
             reconciler.requestCheck(reply.payment().id());
             reconciler.runOnce();
-            reply = desk.lookUp(caller, key).orElseThrow();
+            reply = idempotency
+                    .currentResult(requireNonNull(submissions.keyHash(caller, key)))
+                    .orElseThrow();
         }
         return reply;
     }

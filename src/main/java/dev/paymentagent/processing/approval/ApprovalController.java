@@ -1,62 +1,70 @@
 package dev.paymentagent.processing.approval;
 
+import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.processing.Documents;
-import dev.paymentagent.processing.Reads;
-import dev.paymentagent.processing.RequestParser;
-import dev.paymentagent.processing.reconciliation.ResolutionService;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.JsonFields;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.processing.PaymentQueryService;
+import dev.paymentagent.processing.ResponseFactory;
+import dev.paymentagent.processing.api.MayMoveMoney;
+import dev.paymentagent.processing.api.ResultResponse;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The routes by which a person decides about a payment. */
+/** The routes by which an approver decides a held payment. */
 @RestController
+@Tag(name = "reviews")
 class ApprovalController {
 
-    private final Reads reads;
-    private final ApprovalService approvals;
-    private final ResolutionService resolutions;
-    private final Documents documents;
+    record Reason(@NoCardNumber(sentence = true) @Nullable String reason) {
 
-    ApprovalController(Reads reads, ApprovalService approvals, ResolutionService resolutions, Documents documents) {
-        this.reads = reads;
+        @Nullable
+        String masked() {
+            return reason == null ? null : Redaction.ofCardNumbers(reason);
+        }
+    }
+
+    private final PaymentQueryService payments;
+    private final ApprovalService approvals;
+    private final ResponseFactory responses;
+
+    ApprovalController(PaymentQueryService payments, ApprovalService approvals, ResponseFactory responses) {
+        this.payments = payments;
         this.approvals = approvals;
-        this.resolutions = resolutions;
-        this.documents = documents;
+        this.responses = responses;
+    }
+
+    /** Runs before the body is read, so that an unknown payment is a 404 whatever was sent. */
+    @ModelAttribute
+    Payment payment(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return payments.get(caller, id);
     }
 
     @PostMapping("/payments/{id}/approve")
-    ResponseEntity<byte[]> approve(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        return Responses.ofAttempt(approvals.approve(caller, reads.payment(caller, id), reason(request)), documents);
+    @Operation(summary = "Approve and send another caller's held payment (approver)")
+    @MayMoveMoney
+    ResponseEntity<ResultResponse> approve(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @Valid @RequestBody(required = false) Reason reason) {
+        return responses.ofAttempt(approvals.approve(caller, payment(caller, id), reason.masked()));
     }
 
     @PostMapping("/payments/{id}/reject")
-    ResponseEntity<byte[]> reject(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        return Responses.ofChange(approvals.reject(caller, reads.payment(caller, id), reason(request)), documents);
-    }
-
-    @PostMapping("/payments/{id}/resolve")
-    ResponseEntity<byte[]> resolve(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        JsonFields fields = JsonFields.of(Bodies.json(request), "status", "reason");
-        PaymentStatus status = EnumNames.parse(PaymentStatus.class, "status", fields.requiredText("status"));
-        String reason = RequestParser.masked("reason", fields.requiredText("reason"));
-        return Responses.ofChange(resolutions.resolve(caller, reads.payment(caller, id), status, reason), documents);
-    }
-
-    private static @Nullable String reason(HttpServletRequest request) {
-        String reason = JsonFields.of(Bodies.optionalJson(request), "reason").text("reason");
-        return reason == null ? null : RequestParser.masked("reason", reason);
+    @Operation(summary = "Reject a held payment (approver)")
+    ResponseEntity<ResultResponse> reject(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @Valid @RequestBody(required = false) Reason reason) {
+        return responses.ofChange(approvals.reject(caller, payment(caller, id), reason.masked()));
     }
 }

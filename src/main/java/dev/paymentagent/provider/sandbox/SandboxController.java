@@ -1,20 +1,23 @@
 package dev.paymentagent.provider.sandbox;
 
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.JsonFields;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
-import org.springframework.http.ResponseEntity;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The sandbox's fault switch. With a real provider it is a 404. */
+/** The sandbox's fault switch. */
 @RestController
+@Tag(name = "operations")
 class SandboxController {
+
+    record SandboxSwitch(@NotNull SandboxMode mode) {}
 
     private final PaymentProvider provider;
 
@@ -23,21 +26,21 @@ class SandboxController {
     }
 
     @GetMapping("/sandbox")
-    ResponseEntity<byte[]> status() {
-        return Responses.ok(sandbox().status());
+    @Operation(summary = "The sandbox's mode and counts (operator)")
+    SandboxStatus getSandbox() {
+        return sandbox().status();
     }
 
     @PutMapping("/sandbox")
-    ResponseEntity<byte[]> switchMode(HttpServletRequest request) {
-        SandboxProvider sandbox = sandbox();
-        sandbox.switchTo(EnumNames.parse(
-                SandboxMode.class,
-                "mode",
-                JsonFields.of(Bodies.json(request), "mode").requiredText("mode")));
-        return status();
+    @Operation(summary = "Make the sandbox fail or work (operator)")
+    SandboxStatus switchSandbox(@Valid @RequestBody SandboxSwitch request) {
+        sandbox().switchTo(request.mode());
+        return sandbox().status();
     }
 
-    private SandboxProvider sandbox() {
+    /** Also runs before the body is read, so that with a real provider these routes are a 404 whatever was sent. */
+    @ModelAttribute
+    SandboxProvider sandbox() {
         if (provider instanceof SandboxProvider sandbox) {
             return sandbox;
         }

@@ -1,21 +1,28 @@
 package dev.paymentagent.provider.stripe;
 
 import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.security.AnonymousRequestValve;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
-import java.util.Map;
+import dev.paymentagent.support.web.BufferedBody;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.security.SecurityRequirements;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Optional;
-import org.springframework.http.ResponseEntity;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-public class StripeWebhookController {
+@Tag(name = "operations")
+class StripeWebhookController {
 
-    public static final String PATH = "/webhooks/stripe";
+    record Receipt(boolean received) {}
 
     private final Optional<StripeWebhooks> webhooks;
     private final Reconciler reconciler;
@@ -25,12 +32,20 @@ public class StripeWebhookController {
         this.reconciler = reconciler;
     }
 
-    @PostMapping(PATH)
-    ResponseEntity<byte[]> receive(HttpServletRequest request) {
+    /** The signature covers the body's exact bytes, so the body is not bound to a record. */
+    @PostMapping("/webhooks/stripe")
+    @SecurityRequirements
+    @Operation(
+            summary = "A signed event from Stripe, which prompts a look-up",
+            requestBody = @RequestBody(required = true, content = @Content(schema = @Schema(type = "object"))))
+    Receipt receiveStripeEvent(
+            @Parameter(required = true) @RequestHeader(name = "Stripe-Signature", required = false) @Nullable
+                    String signature,
+            @RequestAttribute(name = BufferedBody.ATTRIBUTE, required = false) @Nullable BufferedBody body) {
         webhooks.orElseThrow(() -> RefusedException.notFound("route unless payments.provider is stripe"))
-                .paymentIdIn(AnonymousRequestValve.bodyOf(request), request.getHeader("Stripe-Signature"))
+                .paymentIdIn(body == null ? new byte[0] : body.bytes(), signature)
                 .filter(id -> Ids.isId("pay", id))
                 .ifPresent(reconciler::prompt);
-        return Responses.ok(Map.of("received", true));
+        return new Receipt(true);
     }
 }

@@ -4,13 +4,13 @@ import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.processing.Reads;
 import dev.paymentagent.replay.Level;
 import dev.paymentagent.replay.LiveModel;
 import dev.paymentagent.replay.Recording;
 import dev.paymentagent.replay.Replay;
 import dev.paymentagent.replay.ReplayResult;
 import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunQueryService;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.JsonFields;
 import dev.paymentagent.support.RefusedException;
@@ -35,14 +35,18 @@ class ReplayController {
 
     private record Batch(Level level, boolean matches, long matched, long differed, List<ReplayResult> results) {}
 
-    private final Reads reads;
+    private final RunQueryService runs;
     private final RecordingService recordings;
     private final LiveModel model;
     private final Clock clock;
 
     ReplayController(
-            Reads reads, RecordingService recordings, ChatModelClient chat, PolicyFactory policies, Clock clock) {
-        this.reads = reads;
+            RunQueryService runs,
+            RecordingService recordings,
+            ChatModelClient chat,
+            PolicyFactory policies,
+            Clock clock) {
+        this.runs = runs;
         this.recordings = recordings;
         this.model = new LiveModel(policies.defaultPolicy().models(), chat::ask, policies::priced);
         this.clock = clock;
@@ -50,14 +54,14 @@ class ReplayController {
 
     @GetMapping("/runs/{id}/packet")
     ResponseEntity<byte[]> packet(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return Responses.ok(recordings.packet(reads.run(caller, id)));
+        return Responses.ok(recordings.packet(runs.get(caller, id)));
     }
 
     @PostMapping("/runs/{id}/replay")
     ResponseEntity<byte[]> replay(
             @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
         Replay replay = replayIn(JsonFields.of(Bodies.optionalJson(request), "level", "changes"));
-        return Responses.ok(replay.run(recordings.of(reads.run(caller, id).id())));
+        return Responses.ok(replay.run(recordings.of(runs.get(caller, id).id())));
     }
 
     @PostMapping("/replays")
@@ -81,7 +85,7 @@ class ReplayController {
 
     private Run find(Caller caller, String id, int position) {
         try {
-            return reads.run(caller, id);
+            return runs.get(caller, id);
         } catch (RefusedException unknown) {
             throw RefusedException.notFound("run as run_ids[" + position + "]");
         }

@@ -1,5 +1,6 @@
 package dev.paymentagent.support.web;
 
+import io.swagger.v3.oas.annotations.Hidden;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.boot.webmvc.error.ErrorController;
@@ -7,13 +8,14 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Errors that the servlet container raises itself are problem documents too. */
+/** Gives the errors that the servlet container raises as problem documents. */
+@Hidden
 @RestController
 class ContainerErrorController implements ErrorController {
 
     @RequestMapping("/error")
-    ResponseEntity<byte[]> error(HttpServletRequest request) {
+    ResponseEntity<ApiProblem> error(HttpServletRequest request) {
         int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code ? code : 404;
-        return Responses.ofProblem(ProblemHandler.ofStatus(request, status));
+        return ProblemHandler.ofStatus(request, status).toResponse();
     }
 }

@@ -1,8 +1,6 @@
 package dev.paymentagent.support.web;
 
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.processing.Documents;
-import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import java.io.IOException;
@@ -23,7 +21,7 @@ import org.springframework.stereotype.Component;
 class MalformedRequestCustomizer implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {
 
     /** The outcome is unknown because the headers, and any Idempotency-Key among them, may not have been read. */
-    private static final PaymentResult PROBLEM = PaymentResult.problem(
+    private static final ApiProblem PROBLEM = new ApiProblem(
             ErrorCode.INVALID_REQUEST,
             "The request's path or headers are malformed or too long. Percent-encode the path and the query.",
             Charged.UNKNOWN);
@@ -46,7 +44,7 @@ class MalformedRequestCustomizer implements WebServerFactoryCustomizer<Configura
                 response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
                 Writer body = response.getReporter();
                 if (body != null) {
-                    body.write(Json.write(Documents.problem(PROBLEM)));
+                    body.write(Json.write(PROBLEM));
                     response.finishResponse();
                 }
             } catch (IOException gone) {

@@ -1,23 +1,28 @@
-package dev.paymentagent.processing;
+package dev.paymentagent.support.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.support.JsonFields;
-import dev.paymentagent.support.StrictJson;
-import dev.paymentagent.support.web.Query;
+import jakarta.validation.Validation;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.springframework.mock.web.MockHttpServletRequest;
-import tools.jackson.databind.JsonNode;
+import net.jqwik.api.statistics.Statistics;
+import org.springframework.http.MediaType;
+import org.springframework.mock.http.MockHttpInputMessage;
 
 /** Whatever is sent, the readers give a value or a refusal that is fit to show, and never anything else. */
 class RequestFuzzTest {
@@ -25,33 +30,57 @@ class RequestFuzzTest {
     private static final String SAMPLE =
             "{\"amount\": 1.5e1, \"currency\": \"usd\", \"payee\": \"D\\u00e1na\", \"aliases\": [\"a\"]}";
 
+    private static final RequestReader READER =
+            new RequestReader(Validation.buildDefaultValidatorFactory().getValidator());
+
+    record Sample(@NotNull BigDecimal amount, @NotNull String currency, String payee, List<String> aliases) {}
+
+    record Query(
+            @PageLimit Integer limit,
+
+            @Pattern(regexp = "pay" + Page.CURSOR, message = Page.CURSOR_RULE)
+            String cursor) {}
+
     @Property(tries = 5000, seed = "11")
     void mangledBodies(@ForAll("mangled") byte[] body) {
+        MockHttpInputMessage message = new MockHttpInputMessage(body);
+        message.getHeaders().setContentType(MediaType.APPLICATION_JSON);
         try {
-            JsonNode json = StrictJson.parse("the body", StrictJson.decode("the body", body, UTF_8));
-            JsonFields fields = JsonFields.of(json, "amount", "currency", "payee", "aliases");
-            Money money = new Money(fields.requiredPositive("amount"), Money.currency(fields.requiredText("currency")));
-            assertThat(money.minorUnits()).isPositive();
-            assertThat(fields.texts("aliases", 3)).allMatch(alias -> !alias.isBlank());
-        } catch (InvalidInputException refused) {
+            Sample sample = READER.read(RequestBodies.json(message), Sample.class);
+            assertThat(new Money(sample.amount(), Money.currency(sample.currency())).minorUnits())
+                    .isPositive();
+            assertThat(requireNonNullElse(sample.aliases(), List.<String>of())).allMatch(alias -> !alias.isBlank());
+            Statistics.collect("accepted");
+        } catch (InvalidInputException | UnreadableRequestException refused) {
             assertThat(refused.getMessage()).hasSizeBetween(10, 200).doesNotContainPattern("\\p{Cntrl}");
+            Statistics.collect("refused");
         }
+        requireBothOutcomes();
     }
 
     @Property(tries = 2000, seed = "12")
-    void cursorsAndLimits(@ForAll("queryValues") String cursor, @ForAll("queryValues") String limit) {
-        MockHttpServletRequest request = new MockHttpServletRequest();
-        request.addParameter("cursor", cursor);
-        request.addParameter("limit", limit);
-        Query query = new Query(request, "cursor", "limit");
+    void cursorsAndLimits(@ForAll("cursors") String cursor, @ForAll("limits") String limit) {
         try {
-            assertThat(query.cursor("pay")).matches("pay_[0-9a-z]{26}");
-            assertThat(query.page(size -> Collections.nCopies(size, "x"), id -> id, id -> id)
+            Query query = READER.readQuery(
+                    Map.of("cursor", new String[] {cursor}, "limit", new String[] {limit}), Query.class);
+            assertThat(query.cursor()).matches("pay_[0-9a-z]{26}");
+            assertThat(Page.of(query.limit(), size -> Collections.nCopies(size, "x"), id -> id, id -> id)
                             .data())
                     .hasSizeBetween(1, 1000);
+            Statistics.collect("accepted");
         } catch (InvalidInputException refused) {
             assertThat(refused.getMessage()).matches("(cursor|limit) must .*");
+            Statistics.collect("refused");
         }
+        requireBothOutcomes();
+    }
+
+    /** A reader that refused everything, or nothing, would otherwise pass. */
+    private static void requireBothOutcomes() {
+        Statistics.coverage(outcomes -> {
+            outcomes.check("accepted").percentage(percent -> percent >= 3);
+            outcomes.check("refused").percentage(percent -> percent >= 50);
+        });
     }
 
     @Provide
@@ -83,7 +112,13 @@ class RequestFuzzTest {
     }
 
     @Provide
-    Arbitrary<String> queryValues() {
+    Arbitrary<String> limits() {
+        return Arbitraries.oneOf(
+                cursors(), Arbitraries.integers().between(-100, 1100).map(String::valueOf));
+    }
+
+    @Provide
+    Arbitrary<String> cursors() {
         return Arbitraries.oneOf(
                 Arbitraries.strings().ofMaxLength(300),
                 Arbitraries.longs().map(String::valueOf),

@@ -1,0 +1,143 @@
+package dev.paymentagent.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.ToolArguments;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.processing.api.RefundRequest;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.metrics.RejectionCounter;
+import dev.paymentagent.support.web.FieldErrors;
+import dev.paymentagent.support.web.RequestReader;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Binds a call's arguments to the records that REST takes, calls the tool, and turns every failure into a result that a model can act on. */
+@Component
+class ToolCallHandler {
+
+    private static final Logger log = LoggerFactory.getLogger(ToolCallHandler.class);
+    private static final String KEY = "idempotency_key";
+    private static final String PAYMENT_ID = "payment_id";
+
+    /** The arguments that REST takes from a header or from the path. */
+    private record Target(
+            @Nullable String idempotencyKey, @Nullable String paymentId) {
+
+        String requireKey() {
+            if (idempotencyKey == null) {
+                throw new RefusedException(
+                        ErrorCode.IDEMPOTENCY_KEY_REQUIRED,
+                        "Send an idempotency_key, and the same one on every retry.");
+            }
+            // Other characters would not survive an HTTP header, so the key would name another payment over REST.
+            if (!idempotencyKey.matches("[ -~]+")) {
+                throw new InvalidInputException(KEY + " must be printable ASCII");
+            }
+            return idempotencyKey;
+        }
+
+        String requirePaymentId() {
+            if (paymentId == null) {
+                throw new InvalidInputException(PAYMENT_ID + " is required");
+            }
+            return paymentId;
+        }
+    }
+
+    private final McpTools tools;
+    private final RequestReader reader;
+    private final RejectionCounter rejections;
+
+    ToolCallHandler(McpTools tools, RequestReader reader, RejectionCounter rejections) {
+        this.tools = tools;
+        this.reader = reader;
+        this.rejections = rejections;
+    }
+
+    ToolResult call(McpSchema.Tool tool, Caller caller, JsonNode sent) {
+        try {
+            return callOrRefuse(tool, caller, sent);
+        } catch (DataAccessException | TransactionException failure) {
+            rejections.count(ErrorCode.STORAGE_UNAVAILABLE, Transactions.causeOf(failure));
+            return ToolResult.problem(ErrorCode.STORAGE_UNAVAILABLE, "The database is unavailable.", Charged.UNKNOWN);
+        } catch (RuntimeException failure) {
+            log.error("The MCP tool {} failed unexpectedly", tool.name(), failure);
+            return ToolResult.problem(ErrorCode.INTERNAL_ERROR, "Something went wrong.", Charged.UNKNOWN);
+        }
+    }
+
+    private ToolResult callOrRefuse(McpSchema.Tool tool, Caller caller, JsonNode sent) {
+        JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
+        try {
+            ObjectNode known = knownArguments(tool, arguments);
+            // Without an amount a refund is of everything, and a model that lost the amount did not mean that.
+            if (tool.name().equals("refund_payment") && ToolArguments.isPlaceholder(sent.path("amount"))) {
+                throw new InvalidInputException(
+                        "amount is empty. Give the amount to refund, or leave the argument out to refund all that is left.");
+            }
+            return dispatch(tool.name(), caller, known);
+        } catch (InvalidInputException | RefusedException refusal) {
+            ErrorCode code = refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
+            JsonNode key = arguments.path(KEY);
+            Charged charged =
+                    key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : Charged.NO;
+            return ToolResult.problem(code, requireNonNull(refusal.getMessage()), charged);
+        }
+    }
+
+    private ToolResult dispatch(String tool, Caller caller, ObjectNode arguments) {
+        Target target = reader.read(arguments.deepCopy().retain(KEY, PAYMENT_ID), Target.class);
+        ObjectNode body = arguments.deepCopy().remove(List.of(KEY, PAYMENT_ID));
+        return switch (tool) {
+            case "process_payment" ->
+                tools.processPayment(caller, target.requireKey(), reader.read(body, PaymentRequest.class));
+            case "refund_payment" ->
+                tools.refundPayment(
+                        caller, target.requireKey(), target.requirePaymentId(), reader.read(body, RefundRequest.class));
+            case "preview_payment" -> tools.previewPayment(caller, reader.read(body, PaymentRequest.class));
+            case "get_payment" -> getPayment(caller, target);
+            case "find_payments" -> tools.findPayments(caller, reader.read(arguments, McpTools.Search.class));
+            case "get_circuits" -> tools.getCircuits(caller);
+            default -> throw new IllegalStateException("No handler for " + tool);
+        };
+    }
+
+    private ToolResult getPayment(Caller caller, Target target) {
+        if ((target.idempotencyKey() == null) == (target.paymentId() == null)) {
+            throw new InvalidInputException("send exactly one of payment_id and idempotency_key");
+        }
+        return target.paymentId() != null
+                ? tools.getPayment(caller, target.paymentId())
+                : tools.getPaymentByKey(caller, target.requireKey());
+    }
+
+    /** A tool's schema offers fewer fields than REST's records do. An agent cannot name a payer, for example. */
+    private static ObjectNode knownArguments(McpSchema.Tool tool, JsonNode arguments) {
+        Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
+        List<String> offered = properties.keySet().stream().map(String::valueOf).toList();
+        if (!(arguments instanceof ObjectNode object)) {
+            throw new InvalidInputException("expected a JSON object with the fields " + String.join(", ", offered));
+        }
+        for (String name : object.propertyNames()) {
+            if (!offered.contains(name)) {
+                throw new InvalidInputException(FieldErrors.unknownField(name, offered));
+            }
+        }
+        return object;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.paymentagent.mcp;
+
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.web.ApiProblem;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a tool returns: the record that REST would send.
+ *
+ * @param replayed whether the idempotency key was already known. Null for a tool that does not say
+ */
+record ToolResult(Object response, @Nullable Boolean replayed) {
+
+    private static final String NOT_FINAL =
+            "The outcome is not final. Do not pay again under a new idempotency_key or in any"
+                    + " other way. Check with get_payment, or repeat this call with the same idempotency_key.";
+
+    private static final String NOT_RETRYABLE =
+            "Repeating this call will not help. An earlier call may have paid, so check with"
+                    + " get_payment before you pay again in any way.";
+
+    static ToolResult of(Object response) {
+        return new ToolResult(response, null);
+    }
+
+    static ToolResult problem(ErrorCode code, String detail, Charged charged) {
+        return of(new ApiProblem(code, detail, charged));
+    }
+
+    CallToolResult toCallToolResult() {
+        ObjectNode json = Json.MAPPER.valueToTree(response);
+        if (replayed != null) {
+            json.put("replayed", replayed);
+        }
+        if (!json.path("final").asBoolean(true)) {
+            json.put("advice", json.path("retryable").asBoolean(true) ? NOT_FINAL : NOT_RETRYABLE);
+        }
+        return CallToolResult.builder()
+                .addTextContent(Json.write(json))
+                .structuredContent(json)
+                .isError(response instanceof ApiProblem)
+                .build();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.paymentagent.processing;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.processing.api.PaymentResponse;
+import dev.paymentagent.processing.api.PreviewResponse;
+import dev.paymentagent.support.web.Page;
+import dev.paymentagent.support.web.PageLimit;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes about payments that move no money. */
+@RestController
+@Tag(name = "payments")
+class PaymentQueryController {
+
+    record PaymentQuery(
+            @Nullable PaymentStatus status,
+            @Nullable String reference,
+            @Nullable Boolean flagged,
+            @PageLimit @Nullable Integer limit,
+
+            @Pattern(regexp = "pay" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
+            String cursor) {}
+
+    private final PaymentQueryService queries;
+    private final PaymentService payments;
+    private final SubmissionFactory submissions;
+    private final ResponseFactory responses;
+
+    PaymentQueryController(
+            PaymentQueryService queries,
+            PaymentService payments,
+            SubmissionFactory submissions,
+            ResponseFactory responses) {
+        this.queries = queries;
+        this.payments = payments;
+        this.submissions = submissions;
+        this.responses = responses;
+    }
+
+    @GetMapping("/payments/{id}")
+    @Operation(summary = "Get a payment, whatever its status")
+    PaymentResponse getPayment(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return responses.payment(queries.get(caller, id));
+    }
+
+    @GetMapping("/payments")
+    @Operation(summary = "List payments and refunds, newest first")
+    Page<PaymentResponse> listPayments(@AuthenticationPrincipal Caller caller, @ParameterObject PaymentQuery query) {
+        PaymentRepository.Filter filter = new PaymentRepository.Filter(
+                caller.confinedTo(), query.status(), query.reference(), query.flagged(), query.cursor());
+        return Page.of(query.limit(), limit -> queries.list(filter, limit), Payment::id, responses::payment);
+    }
+
+    @PostMapping("/payments/preview")
+    @Operation(summary = "Show how a request would be read, and move no money (client)")
+    PreviewResponse previewPayment(@AuthenticationPrincipal Caller caller, @Valid @RequestBody PaymentRequest request) {
+        return responses.preview(payments.preview(submissions.preview(caller, request)));
+    }
+}

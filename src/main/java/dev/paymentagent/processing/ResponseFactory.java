@@ -1,0 +1,124 @@
+package dev.paymentagent.processing;
+
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.processing.api.Explanation;
+import dev.paymentagent.processing.api.PaymentResponse;
+import dev.paymentagent.processing.api.PreviewResponse;
+import dev.paymentagent.processing.api.ProblemResponse;
+import dev.paymentagent.processing.api.ResultResponse;
+import dev.paymentagent.processing.api.Safeguards;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Component;
+
+/** Turns results and stored payments into the API's records, and gives each result its HTTP status and headers. */
+@Component
+public class ResponseFactory {
+
+    private final PaymentMessages messages;
+    private final PaymentProvider provider;
+
+    ResponseFactory(PaymentMessages messages, PaymentProvider provider) {
+        this.messages = messages;
+        this.provider = provider;
+    }
+
+    /** For a request that may move money: 201 if it has, 202 if it still may, and 200 if it was a question. */
+    public ResponseEntity<ResultResponse> ofAttempt(PaymentResult result) {
+        if (!result.isFinal()) {
+            return entity(result, HttpStatus.ACCEPTED);
+        }
+        return entity(result, result instanceof PaymentResult.Accepted ? HttpStatus.CREATED : HttpStatus.OK);
+    }
+
+    /** For a request that changes a payment or a run, and sends nothing to the provider. */
+    public ResponseEntity<ResultResponse> ofChange(PaymentResult result) {
+        return entity(result, HttpStatus.OK);
+    }
+
+    public ResultResponse result(PaymentResult result) {
+        if (result instanceof PaymentResult.Accepted accepted) {
+            return new ResultResponse.WithPayment(payment(accepted.payment()), Safeguards.of(accepted.decision()));
+        }
+        if (result instanceof PaymentResult.NoPayment run) {
+            ResultResponse.RunStatus status = switch (run.status()) {
+                case ANSWERED -> ResultResponse.RunStatus.ANSWERED;
+                case PAUSED -> ResultResponse.RunStatus.PAUSED;
+                case CANCELLED -> ResultResponse.RunStatus.CANCELLED;
+            };
+            Explanation explanation = run.decision() == null ? null : Explanation.of(run.decision());
+            return new ResultResponse.WithoutPayment(
+                    run.runId(), status, run.charged(), run.isFinal(), run.message(), explanation, provider.name());
+        }
+        PaymentResult.Problem problem = (PaymentResult.Problem) result;
+        ErrorDetail error = problem.error();
+        ProblemResponse response = new ProblemResponse(
+                error.code(),
+                error.detail(),
+                problem.charged(),
+                problem.isFinal(),
+                error.retryable(),
+                subjectOf(problem));
+        response.retryAfter(error.retryAfter());
+        return response;
+    }
+
+    public PaymentResponse payment(Payment payment) {
+        return PaymentResponse.of(payment, messages.messageOf(payment), provider.name());
+    }
+
+    public PreviewResponse preview(Run run) {
+        return PreviewResponse.of(run, provider.name());
+    }
+
+    private ResponseEntity<ResultResponse> entity(PaymentResult result, HttpStatus success) {
+        ResultResponse body = result(result);
+        ResponseEntity.BodyBuilder response = body instanceof ProblemResponse problem
+                ? ResponseEntity.status(problem.getStatus()).headers(problem.headers())
+                : ResponseEntity.status(success);
+        if (result instanceof PaymentResult.Accepted accepted) {
+            response.header(
+                    HttpHeaders.LOCATION, "/payments/" + accepted.payment().id());
+        }
+        if (result.replayed()) {
+            response.header(IdempotencyKeyHeader.REPLAYED, "true");
+        }
+        return response.body(body);
+    }
+
+    private ProblemResponse.Subject subjectOf(PaymentResult.Problem problem) {
+        if (problem instanceof PaymentResult.PaymentProblem about) {
+            Payment payment = about.payment();
+            String declineCode = problem.error().code() == ErrorCode.DECLINED ? payment.code() : null;
+            return new ProblemResponse.Subject(
+                    about.runId(),
+                    payment.id(),
+                    payment(payment),
+                    payment.terms().decidedBy(),
+                    declineCode,
+                    payment.providerError(),
+                    Safeguards.of(about.decision()),
+                    provider.name());
+        }
+        Decision decision = problem instanceof PaymentResult.RunProblem run ? run.decision() : null;
+        String earlierPaymentId = decision != null && decision.outcome() instanceof Outcome.Refuse refusal
+                ? refusal.earlierPaymentId()
+                : null;
+        return new ProblemResponse.Subject(
+                problem.runId(),
+                earlierPaymentId,
+                null,
+                decision == null ? null : decision.decidedBy(),
+                null,
+                null,
+                Safeguards.of(decision),
+                provider.name());
+    }
+}

@@ -1,0 +1,137 @@
+package dev.paymentagent.processing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Order;
+import dev.paymentagent.agent.language.CardNumbers;
+import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.agent.language.Redaction;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.processing.api.RefundRequest;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.Submission;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import dev.paymentagent.support.web.RequestText;
+import java.util.Arrays;
+import java.util.Currency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Turns a caller's valid request into a submission. It finds the payer, redacts the text, and hashes the key and the request. */
+@Component
+public class SubmissionFactory {
+
+    private final PolicyRegistry policies;
+    private final PaymentProvider provider;
+    private final PaymentQueryService payments;
+
+    SubmissionFactory(PolicyRegistry policies, PaymentProvider provider, PaymentQueryService payments) {
+        this.policies = policies;
+        this.provider = provider;
+        this.payments = payments;
+    }
+
+    public Submission payment(Caller caller, Entrance entrance, @Nullable String key, PaymentRequest request) {
+        String keyHash = keyHash(caller, key);
+        return check(caller, request).submission(entrance, keyHash, null, null);
+    }
+
+    public Submission refund(
+            Caller caller, Entrance entrance, @Nullable String key, String paymentId, RefundRequest request) {
+        String keyHash = keyHash(caller, key);
+        payments.requireOwn(caller, paymentId);
+        return check(caller, paymentId, request).submission(entrance, keyHash, null, null);
+    }
+
+    public Submission preview(Caller caller, PaymentRequest request) {
+        return check(caller, request).submission(Entrance.PREVIEW, null, null, null);
+    }
+
+    public CheckedRequest check(Caller caller, PaymentRequest request) {
+        Payer payer = payer(caller, request.payer());
+        String reference = request.reference();
+        String instruction = request.instruction();
+        if (instruction != null) {
+            checkInstruction(instruction);
+            AgentRequest.Instruction redacted = new AgentRequest.Instruction(Redaction.apply(instruction));
+            // A card number could be guessed from its hash, so the fingerprint leaves it out too.
+            return new CheckedRequest(
+                    new AgentRequest(caller.name(), redacted, reference, payer),
+                    fingerprint("instruction", Redaction.ofCardNumbers(instruction), reference, request.payer()));
+        }
+        Currency currency = request.currency() == null
+                ? policies.of(caller.name()).defaultCurrency()
+                : Money.currency(request.currency());
+        Order order = new Order(new Money(requireNonNull(request.amount()), currency), request.payee());
+        String payee = order.payee() == null ? null : Names.key(order.payee());
+        return new CheckedRequest(
+                new AgentRequest(caller.name(), order, reference, payer),
+                fingerprint("order", order.money().toString(), payee, reference, request.payer()));
+    }
+
+    public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
+        AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
+        return new CheckedRequest(
+                new AgentRequest(caller.name(), refund, request.reference(), null),
+                fingerprint("refund", paymentId, refund.amount(), request.reference()));
+    }
+
+    /** The stored form of a caller's key. A key may be left out only on the sandbox. */
+    public @Nullable String keyHash(Caller caller, @Nullable String given) {
+        if (given == null) {
+            if (provider.simulated()) {
+                return null;
+            }
+            throw new RefusedException(
+                    ErrorCode.IDEMPOTENCY_KEY_REQUIRED, "Send an Idempotency-Key, and the same one on every retry.");
+        }
+        String key = given.strip();
+        // The IETF draft writes the header as a quoted string.
+        if (key.length() >= 2 && key.startsWith("\"") && key.endsWith("\"")) {
+            key = key.substring(1, key.length() - 1).replaceAll("\\\\([\"\\\\])", "$1");
+        }
+        return Sha256.of(Json.write(List.of(caller.name(), RequestText.clean(IdempotencyKeyHeader.NAME, key))));
+    }
+
+    /** This is not Bean Validation, because a text that is too long is a 413. */
+    private static void checkInstruction(String instruction) {
+        if (instruction.codePointCount(0, instruction.length()) > PaymentRequest.MAX_INSTRUCTION) {
+            throw new RefusedException(ErrorCode.TOO_LARGE, "instruction must be at most 2,000 characters");
+        }
+        if (CardNumbers.givenAsCardIn(instruction)) {
+            throw new InvalidInputException("instruction " + NoCardNumber.RULE);
+        }
+    }
+
+    private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
+        Payer bound = caller.payer();
+        if (bound == null) {
+            return named != null ? named : provider.defaultPayer().orElse(null);
+        }
+        if (named != null
+                && !named.equals(bound)
+                && !named.equals(new Payer(bound.customer(), bound.paymentMethod()))) {
+            throw new RefusedException(
+                    ErrorCode.FORBIDDEN, "This caller is bound to one payer. Leave out customer and payment_method.");
+        }
+        return bound;
+    }
+
+    /** Stored keys hold this hash, so what goes into it must never change. */
+    private static String fingerprint(@Nullable Object... parts) {
+        return Sha256.of(Json.write(Arrays.asList(parts)));
+    }
+}

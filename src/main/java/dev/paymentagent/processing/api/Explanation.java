@@ -1,0 +1,30 @@
+package dev.paymentagent.processing.api;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.payment.DecidedBy;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run was decided. Its fields appear directly in the reply that holds it.
+ *
+ * @param payments the matches, if the text was a question
+ */
+public record Explanation(
+        DecidedBy decidedBy,
+        @JsonInclude(NON_NULL) @Nullable List<PaymentSummary> payments,
+        @JsonUnwrapped Safeguards safeguards) {
+
+    public static Explanation of(Decision decision) {
+        return new Explanation(
+                decision.decidedBy(),
+                decision.outcome() instanceof Outcome.Answer answer ? answer.payments() : null,
+                Safeguards.of(decision));
+    }
+}

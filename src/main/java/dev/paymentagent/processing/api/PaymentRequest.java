@@ -1,0 +1,72 @@
+package dev.paymentagent.processing.api;
+
+import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.support.web.PlainTextField;
+import dev.paymentagent.support.web.RequestText;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.constraints.AssertTrue;
+import jakarta.validation.constraints.Pattern;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
+
+/** An order to pay, in words or in fields. */
+@PlainTextField("instruction")
+@Schema(
+        description = "Either `instruction`, or `amount` with optional `currency` and `payee`.",
+        example = "{\"instruction\": \"Process payment of $50\"}")
+public record PaymentRequest(
+        @JsonDeserialize(using = RequestText.AnyLength.class)
+        @Schema(maxLength = PaymentRequest.MAX_INSTRUCTION)
+        @Nullable
+        String instruction,
+
+        @Nullable BigDecimal amount,
+        @Nullable String currency,
+        @NoCardNumber @Nullable String payee,
+
+        @Schema(description = "Your name for the debt, which can be paid once.") @NoCardNumber @Nullable
+        String reference,
+
+        @NoCardNumber @Nullable String customer,
+        @NoCardNumber @Nullable String paymentMethod,
+
+        @Schema(description = "Such as card, us_bank_account or sepa_debit.")
+        @Pattern(regexp = Payer.TYPE_PATTERN, message = Payer.TYPE_RULE)
+        @NoCardNumber
+        @Nullable
+        String paymentMethodType,
+
+        @Schema(description = "The id of the customer's mandate for a bank debit.") @NoCardNumber @Nullable
+        String mandate) {
+
+    public static final int MAX_INSTRUCTION = 2000;
+
+    /** The payer that the request names, if any. */
+    public @Nullable Payer payer() {
+        return customer == null || paymentMethod == null
+                ? null
+                : new Payer(customer, paymentMethod, paymentMethodType, mandate);
+    }
+
+    @AssertTrue(message = "instruction or amount is required")
+    boolean isOrderGiven() {
+        return instruction != null || amount != null;
+    }
+
+    @AssertTrue(message = "send either instruction, or amount with currency and payee, not both")
+    boolean isOrderGivenOnce() {
+        return instruction == null || (amount == null && currency == null && payee == null);
+    }
+
+    @AssertTrue(message = "customer and payment_method must be sent together")
+    boolean isPayerWhole() {
+        return (customer == null) == (paymentMethod == null);
+    }
+
+    @AssertTrue(message = "payment_method_type and mandate need customer and payment_method")
+    boolean isPayerGivenWithItsDetails() {
+        return customer != null || (paymentMethodType == null && mandate == null);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.paymentagent.processing.api;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderError;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Currency;
+import org.jspecify.annotations.Nullable;
+
+/** A charge or a refund. Only a charge has {@code refundPending} and {@code refundable}. */
+@JsonInclude(NON_NULL)
+public record PaymentResponse(
+        String id,
+        String runId,
+        PaymentStatus status,
+        Charged charged,
+        @JsonProperty("final") boolean isFinal,
+        BigDecimal amount,
+        Currency currency,
+        @JsonInclude @Nullable String payee,
+        @JsonInclude @Nullable String reference,
+        String message,
+        String provider,
+        DecidedBy decidedBy,
+        Instant createdAt,
+        PaymentKind kind,
+        String caller,
+        String customer,
+        BigDecimal refunded,
+        @Nullable BigDecimal refundPending,
+        @Nullable BigDecimal refundable,
+        boolean flagged,
+        @Nullable String payeeName,
+        @Nullable String destination,
+        @Nullable String refundOf,
+        @Nullable String providerId,
+        Payment.@Nullable Hold hold,
+        Payment.@Nullable Review review,
+        Payment.@Nullable Review resolution,
+        @Nullable ProviderError providerError,
+        @Nullable String declineCode,
+        @Nullable String cause) {
+
+    public static PaymentResponse of(Payment payment, String message, String provider) {
+        PaymentTerms terms = payment.terms();
+        PaymentStatus status = payment.status();
+        boolean isCharge = terms.kind() == PaymentKind.CHARGE;
+        boolean declined = status == PaymentStatus.DECLINED;
+        return new PaymentResponse(
+                payment.id(),
+                terms.runId(),
+                status,
+                status.charged(),
+                status.isFinal(),
+                terms.money().amount(),
+                terms.money().currency(),
+                terms.payee(),
+                terms.reference(),
+                message,
+                provider,
+                terms.decidedBy(),
+                payment.createdAt(),
+                terms.kind(),
+                terms.caller(),
+                terms.payer().customer(),
+                payment.refunded().amount(),
+                isCharge ? payment.refundPending().amount() : null,
+                isCharge ? payment.summary().refundable().amount() : null,
+                payment.tracking().flagged(),
+                terms.payeeName(),
+                terms.destination(),
+                terms.refundOf(),
+                payment.providerId(),
+                payment.hold(),
+                payment.review(),
+                payment.resolution(),
+                payment.providerError(),
+                declined ? payment.code() : null,
+                status.isFinal() && !declined ? payment.code() : null);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.paymentagent.processing.api;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.run.Run;
+import org.jspecify.annotations.Nullable;
+
+/** What a request would do. A preview moves no money. */
+public record PreviewResponse(
+        Action decision,
+        @JsonUnwrapped DecisionResponse reading,
+        @JsonInclude(NON_NULL) @Nullable String payeeName,
+        Charged charged,
+        @JsonProperty("final") boolean isFinal,
+        String runId,
+        String provider) {
+
+    public enum Action {
+        PAY,
+        HOLD,
+        CLARIFY,
+        REFUSE,
+        ANSWER
+    }
+
+    public static PreviewResponse of(Run run, String provider) {
+        Decision decision = requireNonNull(run.decision());
+        Action action = switch (decision.outcome().kind()) {
+            case PAY -> Action.PAY;
+            case HOLD -> Action.HOLD;
+            case CLARIFY -> Action.CLARIFY;
+            case REFUSE, STOP, PAUSE -> Action.REFUSE;
+            case ANSWER -> Action.ANSWER;
+        };
+        Payee payee = decision.outcome() instanceof Outcome.Payable payable
+                ? payable.intent().payee()
+                : null;
+        return new PreviewResponse(
+                action,
+                DecisionResponse.of(decision),
+                payee == null ? null : payee.name(),
+                Charged.NO,
+                true,
+                run.id(),
+                provider);
+    }
+}

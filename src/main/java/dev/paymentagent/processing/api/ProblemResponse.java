@@ -1,0 +1,50 @@
+package dev.paymentagent.processing.api;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.web.ApiProblem;
+import io.swagger.v3.oas.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A problem with a request that may move money. It adds what is known of the request's run and payment. */
+@Schema(description = "An RFC 9457 problem document.")
+public final class ProblemResponse extends ApiProblem implements ResultResponse {
+
+    /** @param paymentId for a duplicate reference, the payment that has it */
+    @JsonInclude(NON_NULL)
+    public record Subject(
+            @Nullable String runId,
+            @Nullable String paymentId,
+            @Nullable PaymentResponse payment,
+            @Nullable DecidedBy decidedBy,
+            @Nullable String declineCode,
+            @Nullable ProviderError providerError,
+            @JsonUnwrapped Safeguards safeguards,
+            String provider) {}
+
+    private final boolean retryable;
+    private final Subject subject;
+
+    public ProblemResponse(
+            ErrorCode code, String detail, Charged charged, boolean isFinal, boolean retryable, Subject subject) {
+        super(code, detail, charged, isFinal);
+        this.retryable = retryable;
+        this.subject = subject;
+    }
+
+    @Override
+    public boolean isRetryable() {
+        return retryable;
+    }
+
+    @JsonUnwrapped
+    public Subject getSubject() {
+        return subject;
+    }
+}

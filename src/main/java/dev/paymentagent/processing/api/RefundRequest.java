@@ -1,0 +1,12 @@
+package dev.paymentagent.processing.api;
+
+import dev.paymentagent.agent.language.NoCardNumber;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** An order to refund. With no amount, it refunds all that is left. */
+public record RefundRequest(
+        @Nullable BigDecimal amount, @NoCardNumber @Nullable String reference) {
+
+    public static final RefundRequest ALL = new RefundRequest(null, null);
+}

@@ -1,0 +1,99 @@
+package dev.paymentagent.support.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.StrictJson;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.InvalidMediaTypeException;
+import org.springframework.http.MediaType;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a request body of bounded size as far as a JSON tree. Any failure is an {@link UnreadableRequestException}. */
+public final class RequestBodies {
+
+    static final String MALFORMED_TYPE = "Content-Type is malformed, or its charset is unknown.";
+    static final String EMPTY = "the body is empty";
+
+    private static final int MAX_BYTES = 64 * 1024;
+
+    private RequestBodies() {}
+
+    public static JsonNode json(HttpInputMessage message) {
+        byte[] body = bytes(message);
+        if (body.length > 0 && !MediaType.APPLICATION_JSON.equalsTypeAndSubtype(type(message))) {
+            throw unsupported("Content-Type must be application/json, or text/plain for an instruction.");
+        }
+        return parse(decode(message, body));
+    }
+
+    /** Does not check the content type, for a route whose mapping has done so. */
+    public static JsonNode jsonOfAnyType(HttpInputMessage message) {
+        return parse(decode(message, bytes(message)));
+    }
+
+    static boolean isPlainText(HttpInputMessage message) {
+        return MediaType.TEXT_PLAIN.equalsTypeAndSubtype(type(message));
+    }
+
+    static String plainText(HttpInputMessage message) {
+        String text = decode(message, bytes(message));
+        // Browsers send a string as text/plain, and JSON must not be read as a sentence.
+        if (text.stripLeading().startsWith("{")) {
+            throw unsupported("Send JSON with Content-Type application/json.");
+        }
+        return text;
+    }
+
+    private static byte[] bytes(HttpInputMessage message) {
+        if (message.getHeaders().getContentLength() > MAX_BYTES) {
+            throw UnreadableRequestException.tooLarge(MAX_BYTES);
+        }
+        try {
+            byte[] body = message.getBody().readNBytes(MAX_BYTES + 1);
+            if (body.length > MAX_BYTES) {
+                throw UnreadableRequestException.tooLarge(MAX_BYTES);
+            }
+            return body;
+        } catch (IOException cut) {
+            throw UnreadableRequestException.invalid("the body was cut short");
+        }
+    }
+
+    private static String decode(HttpInputMessage message, byte[] body) {
+        MediaType type = type(message);
+        try {
+            return StrictJson.decode(
+                    "the body", body, type == null || type.getCharset() == null ? UTF_8 : type.getCharset());
+        } catch (InvalidInputException garbled) {
+            throw UnreadableRequestException.invalid(requireNonNull(garbled.getMessage()));
+        }
+    }
+
+    private static JsonNode parse(String text) {
+        if (text.isBlank()) {
+            throw UnreadableRequestException.invalid(EMPTY);
+        }
+        try {
+            return StrictJson.parse("the body", text);
+        } catch (InvalidInputException malformed) {
+            throw UnreadableRequestException.invalid(requireNonNull(malformed.getMessage()));
+        }
+    }
+
+    private static @Nullable MediaType type(HttpInputMessage message) {
+        try {
+            return message.getHeaders().getContentType();
+        } catch (InvalidMediaTypeException invalid) {
+            throw unsupported(MALFORMED_TYPE);
+        }
+    }
+
+    private static UnreadableRequestException unsupported(String detail) {
+        return new UnreadableRequestException(ErrorCode.UNSUPPORTED_MEDIA_TYPE, detail);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.paymentagent.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.when;
+
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerSettings;
+import dev.paymentagent.caller.PaymentSettings;
+import dev.paymentagent.circuit.CircuitReportService;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.policy.ToolSwitchRepository;
+import dev.paymentagent.processing.IdempotencyService;
+import dev.paymentagent.processing.PaymentMessages;
+import dev.paymentagent.processing.PaymentQueryService;
+import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.ResponseFactory;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.approval.ApprovalService;
+import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.processing.reconciliation.ResolutionService;
+import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.provider.stripe.StripeWebhooks;
+import dev.paymentagent.run.RunQueryService;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.security.SecurityConfiguration;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.metrics.RejectionCounter;
+import dev.paymentagent.support.web.RequestReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.boot.test.context.TestConfiguration;
+import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ComponentScan;
+import org.springframework.context.annotation.FilterType;
+import org.springframework.context.annotation.Import;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.MediaType;
+import org.springframework.security.config.annotation.web.configuration.EnableWebSecurity;
+import org.springframework.test.context.TestPropertySource;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+
+/**
+ * The web layer alone, with the real key check and mock services. Subclasses share one context. The API keys are
+ * "client-key", "approver-key" and "operator-key", and each belongs to a caller that is named after its one role.
+ */
+@WebMvcTest(
+        excludeFilters =
+                @ComponentScan.Filter(
+                        type = FilterType.REGEX,
+                        pattern = "dev\\.paymentagent\\.(workflow|replay)\\..*Controller"))
+@TestPropertySource(properties = "logging.level.root=warn")
+@Import({
+    ControllerSlice.Beans.class,
+    SecurityConfiguration.class,
+    RequestReader.class,
+    SubmissionFactory.class,
+    ResponseFactory.class,
+    PaymentMessages.class,
+    PaymentQueryService.class
+})
+@MockitoBean(
+        types = {
+            PaymentService.class,
+            IdempotencyService.class,
+            PaymentRepository.class,
+            ApprovalService.class,
+            PausedRunService.class,
+            ResolutionService.class,
+            Reconciler.class,
+            RunQueryService.class,
+            RunRepository.class,
+            CircuitReportService.class,
+            PolicyRegistry.class,
+            PayeeRepository.class,
+            ToolSwitchRepository.class,
+            StripeWebhooks.class,
+            RejectionCounter.class
+        })
+public abstract class ControllerSlice {
+
+    @TestConfiguration
+    @EnableWebSecurity
+    static class Beans {
+
+        @Bean
+        CallerRegistry callers(PaymentProvider provider) {
+            Map<String, String> settings = new HashMap<>();
+            for (String role : List.of("client", "approver", "operator")) {
+                settings.put("payments.callers." + role + ".key-sha256", Sha256.of(role + "-key"));
+                settings.put("payments.callers." + role + ".roles", role);
+            }
+            return new CallerRegistry(
+                    new Binder(new MapConfigurationPropertySource(settings))
+                            .bindOrCreate("payments", CallerSettings.class),
+                    provider);
+        }
+
+        @Bean
+        PaymentSettings paymentSettings() {
+            return new PaymentSettings("USD");
+        }
+    }
+
+    @Autowired
+    protected MockMvcTester mvc;
+
+    @MockitoBean
+    protected SandboxProvider sandbox;
+
+    @BeforeEach
+    void nameTheProvider() {
+        when(sandbox.name()).thenReturn("sandbox");
+        when(sandbox.simulated()).thenReturn(true);
+    }
+
+    /** @param route a method and a path, such as "GET /payments" */
+    protected MockMvcTester.MockMvcRequestBuilder as(String role, String route) {
+        String[] parts = route.split(" ");
+        return mvc.method(HttpMethod.valueOf(parts[0]))
+                .uri(parts[1])
+                .header("Authorization", "Bearer " + role + "-key");
+    }
+
+    /** The JSON may be written with single quotes. */
+    protected MockMvcTester.MockMvcRequestBuilder as(String role, String route, String json) {
+        return as(role, route).contentType(MediaType.APPLICATION_JSON).content(json.replace('\'', '"'));
+    }
+
+    /** Checks the status, and that the body has at least these fields, which may be written with single quotes. */
+    protected static void assertReply(MockMvcTester.MockMvcRequestBuilder request, int status, String fields) {
+        assertThat(request).hasStatus(status).bodyJson().isLenientlyEqualTo(fields);
+    }
+
+    /** Checks that an unknown key gets a 401, and that exactly the roles that are not listed get a 403. */
+    protected void assertOpenOnlyTo(String route, String... roles) {
+        // The query and the body are invalid, so that a route that reads either stops before its service.
+        assertReply(as("unknown", route + "?x", "{"), 401, "{code: 'unauthenticated'}");
+        assertThat(Stream.of("client", "approver", "operator")
+                        .filter(role -> as(role, route + "?x", "{")
+                                        .exchange()
+                                        .getResponse()
+                                        .getStatus()
+                                != 403))
+                .as("The roles that may call " + route)
+                .containsExactlyInAnyOrder(roles);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.paymentagent.testing;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+
+/** Stored values for tests that have no database. */
+public final class Samples {
+
+    public static final String PAYMENT_ID = "pay_" + "1".repeat(26);
+    public static final String RUN_ID = "run_" + "1".repeat(26);
+    public static final Instant NOW = Instant.parse("2026-03-02T09:00:00Z");
+    public static final Money FIVE_DOLLARS = Money.of("5", "USD");
+
+    private Samples() {}
+
+    /** A charge of five dollars to the merchant. */
+    public static Payment payment(String caller, PaymentStatus status) {
+        PaymentTerms terms = new PaymentTerms(
+                RUN_ID,
+                caller,
+                PaymentKind.CHARGE,
+                FIVE_DOLLARS,
+                new Payer("cus_1", "pm_1"),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                DecidedBy.REQUEST);
+        Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
+                ? new Payment.Hold("It is large.", NOW.plusSeconds(60))
+                : null;
+        return Payment.fresh(PAYMENT_ID, terms, status, NOW, hold);
+    }
+
+    public static Decision decision(Outcome outcome) {
+        return new Decision(
+                outcome, DecidedBy.RULES, null, List.of(), null, new Budget(BigDecimal.ZERO, 0), null, null);
+    }
+
+    /** A run with no payment. */
+    public static Run run(String caller, RunOutcome outcome, Decision decision) {
+        return new Run(
+                RUN_ID,
+                new Run.Origin(caller, Entrance.REST, null, null, null),
+                outcome,
+                null,
+                "Pay $5",
+                decision,
+                new Budget(BigDecimal.ZERO, 0),
+                0,
+                NOW,
+                null);
+    }
+
+    public static PaymentResult accepted(String caller, PaymentStatus status) {
+        return new PaymentResult.Accepted(payment(caller, status), "", null, false);
+    }
+}
