@@ -10,25 +10,10 @@ spring:
   mvc.formcontent.filter.enabled: false
   mvc.servlet.load-on-startup: 1
   mvc.publish-request-handled-events: false
-  # The starters bring these, and the service uses none. They lengthen start-up, and the first few put proxies on beans.
-  autoconfigure.exclude:
-    - org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
-    - org.springframework.boot.persistence.autoconfigure.PersistenceExceptionTranslationAutoConfiguration
-    - org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration
-    - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
-    - org.springframework.boot.restclient.autoconfigure.RestClientAutoConfiguration
-    - org.springframework.boot.restclient.autoconfigure.RestTemplateAutoConfiguration
-    - org.springframework.boot.http.client.autoconfigure.imperative.ImperativeHttpClientAutoConfiguration
-    - org.springframework.ai.model.tool.autoconfigure.ToolCallingAutoConfiguration
-    - org.springframework.ai.model.chat.memory.autoconfigure.ChatMemoryAutoConfiguration
-    - org.springframework.cloud.client.CommonsClientAutoConfiguration
-    - org.springframework.cloud.client.discovery.composite.CompositeDiscoveryClientAutoConfiguration
-    - org.springframework.cloud.client.discovery.simple.SimpleDiscoveryClientAutoConfiguration
-    - io.github.resilience4j.springboot.micrometer.autoconfigure.TimerAutoConfiguration
-    - io.github.resilience4j.springboot.ratelimiter.autoconfigure.RateLimiterAutoConfiguration
-    - io.github.resilience4j.springboot.ratelimiter.autoconfigure.RateLimiterMetricsAutoConfiguration
-    - io.github.resilience4j.springboot.retry.autoconfigure.RetryAutoConfiguration
-    - io.github.resilience4j.springboot.retry.autoconfigure.RetryMetricsAutoConfiguration
+  # Callers have API keys, so Spring Security must not generate a user and a password.
+  autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+  # Spring Cloud would otherwise add service discovery to the health report.
+  cloud.discovery.enabled: false
 
 server:
   address: 127.0.0.1

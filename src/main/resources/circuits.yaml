@@ -9,7 +9,7 @@ resilience4j.circuitbreaker.configs.default:
   # Slower calls are counted in the metrics. They never open a circuit.
   slow-call-duration-threshold: 5s
   register-health-indicator: true
-  # Restarting this service does not mend a dependency.
+  # Restarting this service does not fix a dependency.
   allow-health-indicator-to-fail: false
 
 spring.cloud:

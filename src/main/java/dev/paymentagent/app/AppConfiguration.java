@@ -6,13 +6,13 @@ import dev.paymentagent.support.LoadSettings;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.tomcat.autoconfigure.TomcatServerProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties({AppSettings.class, LoadSettings.class})
+@EnableConfigurationProperties({AppSettings.class, LoadSettings.class, TomcatServerProperties.class})
 class AppConfiguration {
 
     @Bean
@@ -26,7 +26,7 @@ class AppConfiguration {
     }
 
     @Bean
-    LoadLimits loadLimits(LoadSettings settings, @Value("${server.tomcat.threads.max:200}") int threads) {
-        return settings.limitsFor(threads);
+    LoadLimits loadLimits(LoadSettings settings, TomcatServerProperties tomcat) {
+        return settings.limitsFor(tomcat.getThreads().getMax());
     }
 }

@@ -10,11 +10,11 @@ import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.core.env.Environment;
 
-/** Lets shutdown wait as long as one payment can take, whatever the timeouts are set to. */
+/** Lets shutdown wait as long as one payment can take, unless Spring's own shutdown timeout is set. */
 @Configuration(proxyBeanMethods = false)
 class GracefulShutdownConfiguration {
 
-    private static final Duration FOR_COMMITS = Duration.ofSeconds(15);
+    private static final Duration COMMIT_MARGIN = Duration.ofSeconds(15);
 
     @Bean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
     DefaultLifecycleProcessor lifecycleProcessor(
@@ -23,7 +23,7 @@ class GracefulShutdownConfiguration {
         Duration longest = policies.defaultPolicy().longestRun().plus(settings.providerTimeout());
         Duration drainTime = Binder.get(environment)
                 .bind("spring.lifecycle.timeout-per-shutdown-phase", Duration.class)
-                .orElseGet(() -> longest.plus(FOR_COMMITS));
+                .orElseGet(() -> longest.plus(COMMIT_MARGIN));
         DefaultLifecycleProcessor processor = new DefaultLifecycleProcessor();
         processor.setTimeoutPerShutdownPhase(drainTime.toMillis());
         return processor;

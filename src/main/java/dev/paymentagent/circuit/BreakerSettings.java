@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Reads what the operator set under Resilience4j's keys, and refuses what a shared circuit cannot honour. */
+/** Reads Resilience4j's settings for each circuit, and refuses those that a shared circuit cannot follow. */
 final class BreakerSettings {
 
     private static final String INSTANCES = "resilience4j.circuitbreaker.instances.";
@@ -46,39 +46,39 @@ final class BreakerSettings {
         return name.replace("-", "").toLowerCase(Locale.ROOT);
     }
 
-    private static void check(String name, CircuitBreakerConfig set) {
+    private static void check(String name, CircuitBreakerConfig config) {
         String key = INSTANCES + name + ".";
         SettingException.require(
-                set.getPermittedNumberOfCallsInHalfOpenState() == 1,
-                key + "permitted-number-of-calls-in-half-open-state must be 1: the fleet sends one trial");
+                config.getPermittedNumberOfCallsInHalfOpenState() == 1,
+                key + "permitted-number-of-calls-in-half-open-state must be 1: all replicas share one trial");
         SettingException.require(
-                set.getMaxWaitDurationInHalfOpenState().isZero(),
-                key + "max-wait-duration-in-half-open-state must be unset: the trial's own timeout bounds it");
+                config.getMaxWaitDurationInHalfOpenState().isZero(),
+                key + "max-wait-duration-in-half-open-state must be unset: the trial has its own timeout");
         SettingException.require(
-                set.getSlowCallRateThreshold() >= 100,
+                config.getSlowCallRateThreshold() >= 100,
                 key + "slow-call-rate-threshold must be unset: a slow success never opens a circuit");
         SettingException.require(
-                set.getInitialState() == CircuitBreaker.State.CLOSED,
-                key + "initial-state must be unset: a circuit starts where it stood before");
+                config.getInitialState() == CircuitBreaker.State.CLOSED,
+                key + "initial-state must be unset: a circuit starts in its stored state");
         SettingException.require(
                 IntStream.rangeClosed(1, 8)
-                                .mapToObj(set.getWaitIntervalFunctionInOpenState()::apply)
+                                .mapToObj(config.getWaitIntervalFunctionInOpenState()::apply)
                                 .distinct()
                                 .count()
                         == 1,
                 key + "enable-exponential-backoff and enable-randomized-wait must be unset: the cooldown is fixed");
     }
 
-    /** The operator's window, rate and cooldown. What counts as a failure is for the code to say. */
-    static CircuitBreakerConfig effective(CircuitBreakerConfig set, Clock clock) {
+    /** Keeps the configured window, rate and cooldown. Which results count as failures is not configurable. */
+    static CircuitBreakerConfig effective(CircuitBreakerConfig config, Clock clock) {
         return CircuitBreakerConfig.custom()
                 .slidingWindow(
-                        set.getSlidingWindowSize(),
-                        set.getMinimumNumberOfCalls(),
-                        set.getSlidingWindowType(),
+                        config.getSlidingWindowSize(),
+                        config.getMinimumNumberOfCalls(),
+                        config.getSlidingWindowType(),
                         SlidingWindowSynchronizationStrategy.SYNCHRONIZED)
-                .failureRateThreshold(set.getFailureRateThreshold())
-                .waitDurationInOpenState(cooldown(set))
+                .failureRateThreshold(config.getFailureRateThreshold())
+                .waitDurationInOpenState(cooldown(config))
                 .permittedNumberOfCallsInHalfOpenState(1)
                 .slowCallDurationThreshold(NEVER)
                 .ignoreException(Resilience4jBreaker.LateResult.class::isInstance)

@@ -23,39 +23,40 @@ public final class Circuit {
     Circuit(
             CircuitBreakerFactory<?, ?> factory,
             Resilience4jBreaker breaker,
-            CircuitMetrics meters,
-            CircuitRepository rows,
+            CircuitMetrics metrics,
+            CircuitRepository repository,
             Clock clock) {
         this.factory = factory;
         this.name = breaker.name();
         this.cooldown = breaker.cooldown();
-        this.stateMachine = new CircuitStateMachine(breaker, meters, clock);
-        this.synchronizer = new CircuitSynchronizer(name, cooldown, stateMachine, rows, clock);
+        this.stateMachine = new CircuitStateMachine(breaker, metrics, clock);
+        this.synchronizer = new CircuitSynchronizer(name, cooldown, stateMachine, repository, clock);
     }
 
     /**
-     * Asks for a permit, which {@code user} must use inside the Spring Cloud circuit breaker of this circuit's name. The
-     * breaker counts failures in this process. The permit adds what it lacks: the open state and the one trial are
-     * shared by all replicas. Call this outside any transaction.
+     * Asks for a permit, which {@code guarded} must use inside the Spring Cloud circuit breaker of the same name. That
+     * breaker knows only this process. The permit adds the open state and the single trial that all replicas share. Call
+     * this outside any transaction.
      *
-     * @return what {@code user} returned, or nothing if the circuit refused. What the call threw is rethrown
+     * @return the result of {@code guarded}, or nothing if the circuit refused. If the call threw, this throws the same
      */
-    public <T> Optional<T> withPermit(Duration timeout, Duration trialTimeout, Function<Permit<T>, Optional<T>> user) {
+    public <T> Optional<T> withPermit(
+            Duration timeout, Duration trialTimeout, Function<Permit<T>, Optional<T>> guarded) {
         Optional<SharedState> lease = stateMachine.claimTrialIfDue(() -> claimTrial(trialTimeout));
         CircuitStateMachine.Admitted<T> admitted =
-                stateMachine.admit(lease, timeout, trialTimeout, user).orElse(null);
+                stateMachine.admit(lease, timeout, trialTimeout, guarded).orElse(null);
         if (admitted == null || !admitted.permit().used()) {
             countRefusal();
             return Optional.empty();
         }
-        if (admitted.moved()) {
-            share();
+        if (admitted.changedState()) {
+            storeChange();
         }
         admitted.permit().rethrowFailure();
         return admitted.result();
     }
 
-    /** Takes a permit and makes {@link Permit#call} inside the circuit breaker. Returns nothing if the circuit refused. */
+    /** Makes {@link Permit#call} inside the circuit breaker. Returns nothing if the circuit refused. */
     public <T> Optional<T> call(
             Duration timeout,
             Duration trialTimeout,
@@ -72,7 +73,7 @@ public final class Circuit {
         return stateMachine.snapshot();
     }
 
-    /** Counts a request that was turned away on the strength of a snapshot. */
+    /** Counts a request that was refused because a snapshot showed the circuit open. */
     public void countRefusal() {
         stateMachine.countRefusal();
     }
@@ -95,8 +96,8 @@ public final class Circuit {
         stateMachine.tick();
     }
 
-    void follow(long storedVersion) {
-        synchronizer.follow(storedVersion);
+    void syncIfChanged(long storedVersion) {
+        synchronizer.syncIfChanged(storedVersion);
     }
 
     private Optional<SharedState> claimTrial(Duration trialTimeout) {
@@ -104,17 +105,17 @@ public final class Circuit {
             return synchronizer.claimTrial(trialTimeout);
         } catch (RuntimeException failure) {
             // Without a stored lease, another replica may be sending the trial.
-            log.debug("Circuit {} sends no trial: its lease could not be stored", name, failure);
+            log.debug("Circuit {} sends no trial, because its lease could not be stored", name, failure);
             return Optional.empty();
         }
     }
 
-    private void share() {
+    private void storeChange() {
         try {
             synchronizer.sync();
         } catch (RuntimeException failure) {
-            // The work may have moved money, so its result must reach the caller. The next round stores the change.
-            log.debug("Circuit {} moved, but that is not stored yet", name, failure);
+            // The call may have moved money, so its result must reach the caller. The worker stores the change later.
+            log.debug("Circuit {} changed state, but the change is not stored yet", name, failure);
         }
     }
 }

@@ -1,6 +1,8 @@
 package dev.paymentagent.circuit;
 
 import dev.paymentagent.agent.api.AgentCall;
+import dev.paymentagent.agent.risk.RiskAgentSettings;
+import dev.paymentagent.agent.springai.ModelSettings;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.database.Transactions;
@@ -12,38 +14,47 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JConfigurationProperties;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @Configuration(proxyBeanMethods = false)
-public class CircuitConfiguration {
+@EnableConfigurationProperties({ModelSettings.class, RiskAgentSettings.class})
+class CircuitConfiguration {
 
     @Bean
-    @DependsOnDatabaseInitialization
+    CircuitRepository circuitRepository(JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher) {
+        return new CircuitRepository(jdbc, transactions, eventPublisher);
+    }
+
+    @Bean
     CircuitRegistry circuits(
-            Environment settings,
+            ModelSettings models,
+            RiskAgentSettings agents,
             CircuitBreakerFactory<?, ?> factory,
-            Resilience4JConfigurationProperties factorySettings,
-            CircuitBreakerRegistry registry,
-            JdbcClient jdbc,
-            Transactions transactions,
-            EventPublisher eventPublisher,
-            MeterRegistry metrics,
+            CircuitBreakerRegistry breakers,
+            CircuitRepository repository,
+            MeterRegistry meters,
             Clock clock) {
-        SettingException.require(
-                factorySettings.isDisableThreadPool(),
+        List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
+        if (!models.fallbackModel().name().isBlank()) {
+            names.add(CircuitSnapshot.FALLBACK_MODEL);
+        }
+        agents.agents().keySet().stream().sorted().map(AgentCall::circuitOf).forEach(names::add);
+        return CircuitRegistry.create(names, factory, breakers, repository, meters, clock);
+    }
+
+    @Bean
+    InitializingBean timeLimiterCheck(Resilience4JConfigurationProperties settings) {
+        return () -> SettingException.require(
+                settings.isDisableThreadPool(),
                 "spring.cloud.circuitbreaker.resilience4j.disable-thread-pool must be true:"
                         + " a time limiter would give up on a charge without stopping it");
-        var rows = new CircuitRepository(jdbc, transactions, eventPublisher);
-        return new CircuitRegistry(names(settings), factory, registry, rows, metrics, clock);
     }
 
     @Bean
@@ -56,17 +67,5 @@ public class CircuitConfiguration {
     @ConditionalOnAvailableEndpoint
     EventsEndpointExtension eventsEndpointExtension(CircuitBreakerEventsEndpoint endpoint) {
         return new EventsEndpointExtension(endpoint);
-    }
-
-    private static List<String> names(Environment settings) {
-        List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
-        if (!settings.getProperty("payments.agent.fallback-model.name", "").isBlank()) {
-            names.add(CircuitSnapshot.FALLBACK_MODEL);
-        }
-        Binder.get(settings)
-                .bind("payments.agents", Bindable.mapOf(String.class, Object.class))
-                .ifBound(agents ->
-                        agents.keySet().stream().sorted().forEach(agent -> names.add(AgentCall.circuitOf(agent))));
-        return names;
     }
 }

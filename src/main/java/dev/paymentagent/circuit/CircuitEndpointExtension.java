@@ -15,7 +15,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
 
 /**
- * Takes over /actuator/circuitbreakers, keeping its formats. Resilience4j's own version would change one replica until
+ * Replaces /actuator/circuitbreakers, and keeps its formats. Resilience4j's own version would change one replica until
  * its next restart, and would create a breaker for any name it was given.
  */
 @EndpointWebExtension(endpoint = CircuitBreakerEndpoint.class)

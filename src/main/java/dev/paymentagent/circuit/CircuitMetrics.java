@@ -59,7 +59,8 @@ final class CircuitMetrics {
         openings.increment();
     }
 
-    void trial(String result) {
+    void trial(boolean late, Optional<String> fault) {
+        String result = late ? "late" : fault.isPresent() ? "failure" : "success";
         counter("trials", "result", result).increment();
     }
 
@@ -74,8 +75,8 @@ final class CircuitMetrics {
         }
     }
 
-    /** Books the time since the last booking to this state. */
-    void spent(CircuitState state, long untilMillis) {
+    /** Adds the time since the last call to this state's total. */
+    void addTimeIn(CircuitState state, long untilMillis) {
         if (untilMillis > countedUntilMillis) {
             requireNonNull(secondsIn.get(state)).increment((untilMillis - countedUntilMillis) / 1000.0);
             countedUntilMillis = untilMillis;

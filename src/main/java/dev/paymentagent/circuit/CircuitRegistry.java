@@ -11,32 +11,45 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 
-/** Every circuit of the service. The set is fixed by configuration, so no request can add to it. */
-public final class CircuitRegistry {
+/** Holds every circuit. The set is fixed by configuration, so no request can add to it. */
+public final class CircuitRegistry implements InitializingBean {
 
     private static final Logger log = LoggerFactory.getLogger(CircuitRegistry.class);
 
-    private final Map<String, Circuit> byName = new LinkedHashMap<>();
-    private final CircuitRepository rows;
-    private final AtomicBoolean inStep = new AtomicBoolean(true);
+    private final Map<String, Circuit> byName;
+    private final CircuitRepository repository;
+    private final AtomicBoolean shared = new AtomicBoolean(true);
 
-    CircuitRegistry(
+    private CircuitRegistry(Map<String, Circuit> byName, CircuitRepository repository) {
+        this.byName = byName;
+        this.repository = repository;
+    }
+
+    /** Replaces the breakers that Resilience4j built from the settings with ones that can be shared. */
+    static CircuitRegistry create(
             List<String> names,
             CircuitBreakerFactory<?, ?> factory,
-            CircuitBreakerRegistry registry,
-            CircuitRepository rows,
-            MeterRegistry metrics,
+            CircuitBreakerRegistry breakers,
+            CircuitRepository repository,
+            MeterRegistry meters,
             Clock clock) {
-        this.rows = rows;
-        BreakerSettings.take(registry, names).forEach((name, set) -> {
-            var breaker = new Resilience4jBreaker(registry.circuitBreaker(name, BreakerSettings.effective(set, clock)));
-            var meters = new CircuitMetrics(metrics, name, set.getSlowCallDurationThreshold(), clock.millis());
-            byName.put(name, new Circuit(factory, breaker, meters, rows, clock));
+        Map<String, Circuit> byName = new LinkedHashMap<>();
+        BreakerSettings.take(breakers, names).forEach((name, config) -> {
+            var breaker =
+                    new Resilience4jBreaker(breakers.circuitBreaker(name, BreakerSettings.effective(config, clock)));
+            var metrics = new CircuitMetrics(meters, name, config.getSlowCallDurationThreshold(), clock.millis());
+            byName.put(name, new Circuit(factory, breaker, metrics, repository, clock));
         });
-        // No call may pass before we know whether its circuit was left open.
-        follow();
+        return new CircuitRegistry(byName, repository);
+    }
+
+    /** Loads the stored states before any call is made, because a circuit may have been left open. */
+    @Override
+    public void afterPropertiesSet() {
+        sync();
     }
 
     public Circuit named(String name) {
@@ -51,16 +64,16 @@ public final class CircuitRegistry {
         return byName.values().stream().map(Circuit::snapshot).toList();
     }
 
-    /** Takes up other replicas' changes and stores any of ours that are still unsaved. Survives a dead database. */
+    /** Adopts other replicas' changes, and stores any of this replica's that are still unsaved. */
     public void runOnce() {
         tick();
         try {
-            follow();
-            if (!inStep.getAndSet(true)) {
+            sync();
+            if (!shared.getAndSet(true)) {
                 log.info("Circuits are shared again");
             }
         } catch (RuntimeException failure) {
-            if (inStep.getAndSet(false)) {
+            if (shared.getAndSet(false)) {
                 log.warn(
                         "Circuits are not shared, and send no trial, until the database is back: {}",
                         failure.getClass().getSimpleName());
@@ -72,14 +85,14 @@ public final class CircuitRegistry {
         byName.values().forEach(Circuit::tick);
     }
 
-    private void follow() {
-        Map<String, Long> versions = rows.versions();
+    private void sync() {
+        Map<String, Long> versions = repository.versions();
         RuntimeException failure = null;
         for (Map.Entry<String, Circuit> circuit : byName.entrySet()) {
             try {
-                circuit.getValue().follow(versions.getOrDefault(circuit.getKey(), 0L));
+                circuit.getValue().syncIfChanged(versions.getOrDefault(circuit.getKey(), 0L));
             } catch (RuntimeException unsaved) {
-                // A full disk still serves reads, so one circuit that cannot save must not hold up the rest.
+                // A full disk still serves reads, so the other circuits can still adopt their rows.
                 failure = unsaved;
             }
         }

@@ -12,15 +12,15 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** The rows through which replicas share their circuits. */
+/** The repository through which replicas share their circuits. */
 final class CircuitRepository {
 
-    record Row(long version, SharedState position) {
+    record Row(long version, SharedState state) {
         static final Row ABSENT = new Row(0, SharedState.closed(0));
     }
 
-    /** The row as it now stands, and whether we wrote it. */
-    record Change(Row row, boolean ours) {}
+    /** The current row, and whether this call wrote it. */
+    record Change(Row row, boolean written) {}
 
     private final JdbcClient jdbc;
     private final Transactions transactions;
@@ -54,7 +54,7 @@ final class CircuitRepository {
                 .orElse(Row.ABSENT);
     }
 
-    /** Stores what {@code decide} makes of the row, if anything. It is asked again when another replica writes first. */
+    /** Stores the state that {@code decide} returns, if any. If another replica writes first, it decides again. */
     Change change(String name, Function<Row, Optional<SharedState>> decide) {
         return transactions.write(() -> {
             while (true) {
@@ -64,7 +64,7 @@ final class CircuitRepository {
                     return new Change(row, false);
                 }
                 if (compareAndSet(name, row.version(), next)) {
-                    announce(name, row.position(), next);
+                    announce(name, row.state(), next);
                     return new Change(new Row(row.version() + 1, next), true);
                 }
             }

@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One replica's view of a circuit: who may pass, and whose result still counts. Its lock is never held during the
- * guarded work or a database call.
+ * One replica's view of a circuit. It decides which calls are admitted and which results count. Its lock is never held
+ * during a guarded call or a database call.
  */
 final class CircuitStateMachine {
 
@@ -24,27 +24,27 @@ final class CircuitStateMachine {
     private static final Duration RETRY_DURING_TRIAL = Duration.ofSeconds(1);
 
     private final Resilience4jBreaker breaker;
-    private final CircuitMetrics meters;
+    private final CircuitMetrics metrics;
     private final Clock clock;
     private final ReentrantLock lock = new ReentrantLock();
 
-    private SharedState position = SharedState.closed(0);
-    /** Goes up with every move. A result counts only in the epoch that admitted its call. */
+    private SharedState state = SharedState.closed(0);
+    /** Increases with every change of state. A result counts only if the epoch has not changed since its call began. */
     private long epoch;
 
     private boolean claiming;
     private @Nullable SharedState unsaved;
 
-    CircuitStateMachine(Resilience4jBreaker breaker, CircuitMetrics meters, Clock clock) {
+    CircuitStateMachine(Resilience4jBreaker breaker, CircuitMetrics metrics, Clock clock) {
         this.breaker = breaker;
-        this.meters = meters;
+        this.metrics = metrics;
         this.clock = clock;
     }
 
-    /** If the trial is due, lets one caller bid for it. Other callers are refused meanwhile, not queued. */
+    /** If the trial is due, lets one caller try to claim it. Other callers are refused in the meantime. */
     Optional<SharedState> claimTrialIfDue(Supplier<Optional<SharedState>> claim) {
         boolean due = locked(now -> {
-            boolean first = position.is(Phase.READY) && !claiming;
+            boolean first = state.is(Phase.READY) && !claiming;
             claiming |= first;
             return first;
         });
@@ -58,46 +58,52 @@ final class CircuitStateMachine {
         }
     }
 
-    /** @param moved whether the call's result opened or closed the circuit */
-    record Admitted<T>(Permit<T> permit, Optional<T> result, boolean moved) {}
+    /** @param changedState whether the call's result opened or closed the circuit */
+    record Admitted<T>(Permit<T> permit, Optional<T> result, boolean changedState) {}
 
-    /** Gives a permit to {@code user} if the circuit is closed, or if the lease is the current trial's. */
+    /** Gives a permit to {@code guarded} if the circuit is closed, or if the lease is that of the current trial. */
     <T> Optional<Admitted<T>> admit(
             Optional<SharedState> lease,
             Duration timeout,
             Duration trialTimeout,
-            Function<Permit<T>, Optional<T>> user) {
+            Function<Permit<T>, Optional<T>> guarded) {
         return locked(now -> {
-            boolean trial = lease.filter(position::equals).isPresent();
-            if (!trial && !position.is(Phase.CLOSED)) {
+            boolean trial = lease.filter(state::equals).isPresent();
+            if (!trial && !state.is(Phase.CLOSED)) {
                 return Optional.empty();
             }
             long admittedIn = epoch;
-            Permit<T> permit = new Permit<>(trial ? trialTimeout : timeout, (made, call) -> {
-                runUnlocked(made, call);
-                breaker.report(made.fault(), epoch == admittedIn && !made.failedInAStall());
+            Permit<T> permit = new Permit<>(trial ? trialTimeout : timeout, (running, call) -> {
+                runUnlocked(running, call);
+                breaker.report(running.fault(), isLate(running, admittedIn));
             });
-            Optional<T> result = user.apply(permit);
-            boolean late = epoch != admittedIn || permit.failedInAStall();
+            Optional<T> result = guarded.apply(permit);
+            boolean late = isLate(permit, admittedIn);
             if (trial) {
-                meters.trial(late ? "late" : permit.fault().isPresent() ? "failure" : "success");
+                metrics.trial(late, permit.fault());
             }
-            boolean moved = !late && permit.used() && (trial || breaker.isOpen());
-            if (moved) {
-                int failures = trial ? position.failures() + 1 : breaker.failures();
-                long end = clock.millis();
-                unsaved = breaker.isOpen()
-                        ? SharedState.open(end, breaker.cooldown(), failures)
-                        : SharedState.closed(end);
-                enter(unsaved);
+            boolean changesState = !late && permit.used() && (trial || breaker.isOpen());
+            if (changesState) {
+                followBreaker(trial ? state.failures() + 1 : breaker.failures());
             }
-            return Optional.of(new Admitted<>(permit, result, moved));
+            return Optional.of(new Admitted<>(permit, result, changesState));
         });
     }
 
-    /** Resilience4j admits the call before this and records its result after it, both under our lock. */
+    private boolean isLate(Permit<?> permit, long admittedIn) {
+        return epoch != admittedIn || permit.failedDuringPause();
+    }
+
+    /** Opens or closes the circuit as Resilience4j has just done, and remembers to store the change. */
+    private void followBreaker(int failures) {
+        long now = clock.millis();
+        unsaved = breaker.isOpen() ? SharedState.open(now, breaker.cooldown(), failures) : SharedState.closed(now);
+        enter(unsaved);
+    }
+
+    /** Releases the lock only for the call itself. Resilience4j admits it and records its result under the lock. */
     private void runUnlocked(Permit<?> permit, Runnable call) {
-        meters.attempt();
+        metrics.attempt();
         long start = clock.millis();
         lock.unlock();
         try {
@@ -105,14 +111,15 @@ final class CircuitStateMachine {
         } finally {
             lock.lock();
         }
-        meters.finished(Duration.ofMillis(catchUp() - start), permit.fault());
+        metrics.finished(Duration.ofMillis(advanceToNow() - start), permit.fault());
     }
 
     void countRefusal() {
-        meters.refusal();
+        metrics.refusal();
         update(breaker::countRefusal);
     }
 
+    /** A change of state that this replica has made and not yet stored. */
     Optional<SharedState> unsaved() {
         return locked(now -> Optional.ofNullable(unsaved));
     }
@@ -130,50 +137,50 @@ final class CircuitStateMachine {
 
     CircuitSnapshot snapshot() {
         return locked(now -> {
-            boolean closed = position.is(Phase.CLOSED);
-            Duration retryAfter = switch (position.phase()) {
+            boolean closed = state.is(Phase.CLOSED);
+            Duration retryAfter = switch (state.phase()) {
                 case CLOSED -> Duration.ZERO;
-                case OPEN -> Duration.ofMillis(position.untilMillis() - now);
+                case OPEN -> Duration.ofMillis(state.untilMillis() - now);
                 case READY -> claiming ? RETRY_DURING_TRIAL : Duration.ZERO;
                 case TRIAL -> RETRY_DURING_TRIAL;
                 case FORCED -> breaker.cooldown();
             };
             return new CircuitSnapshot(
                     breaker.name(),
-                    position.phase().state,
+                    state.phase().state,
                     retryAfter.isZero(),
-                    position.is(Phase.FORCED),
-                    closed ? breaker.failures() : position.failures(),
+                    state.is(Phase.FORCED),
+                    closed ? breaker.failures() : state.failures(),
                     breaker.threshold(),
                     breaker.cooldown(),
                     retryAfter,
-                    closed ? breaker.lastFailureAt() : Instant.ofEpochMilli(position.sinceMillis()),
+                    closed ? breaker.lastFailureAt() : Instant.ofEpochMilli(state.sinceMillis()),
                     Instant.ofEpochMilli(now));
         });
     }
 
-    /** Applies what the passing of time has done, with or without traffic. */
+    /** Ends an expired cooldown or lease, even if there is no traffic. */
     void tick() {
         update(() -> {});
     }
 
-    private long catchUp() {
+    private long advanceToNow() {
         long now = clock.millis();
-        while (position.expired(now)) {
-            meters.spent(position.phase().state, position.untilMillis());
-            enter(position.next(breaker.cooldown()));
+        while (state.expired(now)) {
+            metrics.addTimeIn(state.phase().state, state.untilMillis());
+            enter(state.next(breaker.cooldown()));
         }
-        meters.spent(position.phase().state, now);
+        metrics.addTimeIn(state.phase().state, now);
         return now;
     }
 
     private void enter(SharedState next) {
-        SharedState last = position;
-        position = next;
+        SharedState last = state;
+        state = next;
         epoch++;
-        breaker.show(next);
+        breaker.transitionTo(next);
         if (next.is(Phase.OPEN) && !last.is(Phase.OPEN)) {
-            meters.opened();
+            metrics.opened();
             log.warn(
                     "Circuit {} is OPEN until {}, after {} failures",
                     breaker.name(),
@@ -189,7 +196,7 @@ final class CircuitStateMachine {
     private <T> T locked(LongFunction<T> step) {
         lock.lock();
         try {
-            return step.apply(catchUp());
+            return step.apply(advanceToNow());
         } finally {
             lock.unlock();
         }

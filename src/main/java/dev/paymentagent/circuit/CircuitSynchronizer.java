@@ -9,72 +9,76 @@ import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
-/** Keeps one replica's gate in step with the circuit's row. Every method may wait for the database, or throw. */
+/** Keeps one replica's state machine in step with the circuit's row. Every method may wait for the database, or throw. */
 final class CircuitSynchronizer {
 
-    /** Time on top of the trial's own, for storing the lease and for clocks that differ. */
-    static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
+    /** Added to the trial's timeout, to allow for storing the lease and for clock differences. */
+    private static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
 
     private final String name;
     private final Duration cooldown;
     private final CircuitStateMachine stateMachine;
-    private final CircuitRepository rows;
+    private final CircuitRepository repository;
     private final Clock clock;
-    // Held across the database call, so that answers reach the gate in order. Healthy calls never take it.
+    // Held across the database call, so that rows are applied in order. Healthy calls never take it.
     private final ReentrantLock lock = new ReentrantLock(true);
     private volatile Row known = Row.ABSENT;
 
     CircuitSynchronizer(
-            String name, Duration cooldown, CircuitStateMachine stateMachine, CircuitRepository rows, Clock clock) {
+            String name,
+            Duration cooldown,
+            CircuitStateMachine stateMachine,
+            CircuitRepository repository,
+            Clock clock) {
         this.name = name;
         this.cooldown = cooldown;
         this.stateMachine = stateMachine;
-        this.rows = rows;
+        this.repository = repository;
         this.clock = clock;
     }
 
-    void follow(long storedVersion) {
+    void syncIfChanged(long storedVersion) {
         if (storedVersion != known.version() || stateMachine.unsaved().isPresent()) {
             sync();
         }
     }
 
-    /** Stores this replica's change if it has one, and otherwise takes up the row. */
+    /** Stores this replica's change if it has one, and otherwise adopts the stored state. */
     void sync() {
         lock.lock();
         try {
-            stateMachine.unsaved().ifPresentOrElse(this::save, () -> adopt(rows.read(name)));
+            stateMachine.unsaved().ifPresentOrElse(this::save, () -> adopt(repository.read(name)));
         } finally {
             lock.unlock();
         }
     }
 
-    /** Returns the lease if this replica won the fleet's one trial. */
+    /** Returns the lease if this replica won the trial. */
     Optional<SharedState> claimTrial(Duration trialTimeout) {
         Change change = change(row -> {
             long now = clock.millis();
-            return Optional.of(row.position().at(now, cooldown))
-                    .filter(position -> position.is(Phase.READY))
+            return Optional.of(row.state().at(now, cooldown))
+                    .filter(state -> state.is(Phase.READY))
                     .map(ready ->
                             ready.trial(now + trialTimeout.plus(LEASE_MARGIN).toMillis()));
         });
-        return change.ours() ? Optional.of(change.row().position()) : Optional.empty();
+        return change.written() ? Optional.of(change.row().state()) : Optional.empty();
     }
 
     void forceOpen() {
-        change(row -> Optional.of(row.position().forced(clock.millis())));
+        change(row -> Optional.of(row.state().forced(clock.millis())));
     }
 
     void close() {
         change(row -> Optional.of(SharedState.closed(clock.millis())));
     }
 
-    /** For changes that take effect only once they are stored. */
+    /** Stores a change, and only then applies it. */
     private Change change(Function<Row, Optional<SharedState>> decide) {
         lock.lock();
         try {
             stateMachine.unsaved().ifPresent(this::save);
-            Change change = rows.change(name, decide);
+            Change change = repository.change(name, decide);
             adopt(change.row());
             return change;
         } finally {
@@ -83,8 +87,8 @@ final class CircuitSynchronizer {
     }
 
     private void save(SharedState ours) {
-        Change change = rows.change(name, row -> stillApplies(ours, row) ? Optional.of(ours) : Optional.empty());
-        if (change.ours()) {
+        Change change = repository.change(name, row -> stillApplies(ours, row) ? Optional.of(ours) : Optional.empty());
+        if (change.written()) {
             known = change.row();
             stateMachine.saved(ours);
         } else {
@@ -92,18 +96,18 @@ final class CircuitSynchronizer {
         }
     }
 
-    /** The first writer wins, except that a close we never heard of does not cancel a trip that came after it. */
+    /** The first writer wins. As an exception, a close that this replica missed does not cancel its later opening. */
     private boolean stillApplies(SharedState ours, Row row) {
         return row.equals(known)
-                || (known.position().is(Phase.CLOSED)
-                        && row.position().is(Phase.CLOSED)
-                        && row.position().sinceMillis() < ours.sinceMillis());
+                || (known.state().is(Phase.CLOSED)
+                        && row.state().is(Phase.CLOSED)
+                        && row.state().sinceMillis() < ours.sinceMillis());
     }
 
     private void adopt(Row row) {
         if (!row.equals(known)) {
             known = row;
-            stateMachine.adopt(row.position());
+            stateMachine.adopt(row.state());
         }
     }
 }

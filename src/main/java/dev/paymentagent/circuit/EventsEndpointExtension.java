@@ -8,7 +8,7 @@ import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 
-/** Resilience4j's own /actuator/circuitbreakerevents answers an unknown event type with a 500. */
+/** Answers an unknown event type with a 400. Resilience4j's own /actuator/circuitbreakerevents gives a 500. */
 @EndpointWebExtension(endpoint = CircuitBreakerEventsEndpoint.class)
 public class EventsEndpointExtension {
 

@@ -4,16 +4,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Notices when this whole process has stood still, as under SIGSTOP or on a paused virtual machine. Calls that were
- * under way then time out on waking, which says nothing about what they called.
+ * Detects a pause of the whole process, as under SIGSTOP or on a suspended virtual machine. Calls in progress time out
+ * when the process wakes, and must not count against a healthy dependency.
  */
 final class PauseDetector {
 
     private static final long BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-    private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private static volatile long lastBeat = System.nanoTime();
-    private static volatile long lastStallEnd = lastBeat;
+    private static volatile long lastPauseEnd = lastBeat;
 
     static {
         Thread heartbeat = new Thread(PauseDetector::beat, "heartbeat");
@@ -23,22 +23,22 @@ final class PauseDetector {
 
     private PauseDetector() {}
 
-    /** The present moment, to be given to {@link #since} later. */
-    static long mark() {
+    /** The time to pass to {@link #pausedSince}. The first call starts the heartbeat. */
+    static long now() {
         return System.nanoTime();
     }
 
-    /** The caller may wake before the heartbeat does, so a beat that is overdue counts too. */
-    static boolean since(long mark) {
-        return System.nanoTime() - lastBeat > STALL_NANOS || lastStallEnd - mark > 0;
+    /** The caller may wake before the heartbeat does, so an overdue beat also counts as a pause. */
+    static boolean pausedSince(long startNanos) {
+        return System.nanoTime() - lastBeat > PAUSE_NANOS || lastPauseEnd - startNanos > 0;
     }
 
     private static void beat() {
         while (true) {
             LockSupport.parkNanos(BEAT_NANOS);
             long now = System.nanoTime();
-            if (now - lastBeat > STALL_NANOS) {
-                lastStallEnd = now;
+            if (now - lastBeat > PAUSE_NANOS) {
+                lastPauseEnd = now;
             }
             lastBeat = now;
         }

@@ -4,38 +4,41 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
-/** A circuit's permission to make one call, and what came of that call. It belongs to the calling thread. */
+/** A circuit's permission to make one call, and the result of that call. Only the calling thread may use it. */
 public final class Permit<T> {
 
     private static final Pattern CAUSE_CODE = Pattern.compile("[a-z][a-z0-9_]{0,39}");
 
+    /** Runs the call, and then throws unless the circuit breaker should count it as a success. */
+    interface Runner {
+        void run(Permit<?> permit, Runnable call);
+    }
+
     private final Duration timeout;
-    private final BiConsumer<Permit<T>, Runnable> supervisor;
+    private final Runner runner;
     private @Nullable T result;
     private @Nullable Throwable thrown;
     private @Nullable String fault;
-    private boolean failedInAStall;
+    private boolean failedDuringPause;
 
-    /** @param supervisor runs the call, and then throws if the circuit breaker must not count it as a success */
-    Permit(Duration timeout, BiConsumer<Permit<T>, Runnable> supervisor) {
+    Permit(Duration timeout, Runner runner) {
         this.timeout = timeout;
-        this.supervisor = supervisor;
+        this.runner = runner;
     }
 
     /**
-     * Makes the call. If it shows the dependency unhealthy, this throws, so that the circuit breaker counts a failure.
+     * Makes the call. If it shows that the dependency is unhealthy, this throws, so the circuit breaker counts a failure.
      *
-     * @param work is given the timeout that applies, and must keep to it
+     * @param work is given its timeout, and must keep to it
      * @param faultIn names the cause if a result is unhealthy, as one of a few lower-case codes such as "timeout"
      */
     public Optional<T> call(Function<Duration, T> work, Function<T, Optional<String>> faultIn) {
-        supervisor.accept(this, () -> perform(work, faultIn));
+        runner.run(this, () -> perform(work, faultIn));
         return result();
     }
 
@@ -44,9 +47,9 @@ public final class Permit<T> {
         return Optional.ofNullable(result);
     }
 
-    /** Whether the failure may have been caused by a pause of this process during the call. */
-    boolean failedInAStall() {
-        return failedInAStall;
+    /** Whether this process was paused during the call, and so may have caused the failure itself. */
+    boolean failedDuringPause() {
+        return failedDuringPause;
     }
 
     boolean used() {
@@ -64,7 +67,7 @@ public final class Permit<T> {
     }
 
     private void perform(Function<Duration, T> work, Function<T, Optional<String>> faultIn) {
-        long started = PauseDetector.mark();
+        long started = PauseDetector.now();
         try {
             T answer = requireNonNull(work.apply(timeout));
             // The cause is shown in metric labels and the actuator, so it must not be the dependency's own text.
@@ -77,6 +80,6 @@ public final class Permit<T> {
             thrown = failure;
             fault = "exception";
         }
-        failedInAStall = fault != null && PauseDetector.since(started);
+        failedDuringPause = fault != null && PauseDetector.pausedSince(started);
     }
 }

@@ -9,27 +9,26 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The Resilience4j breaker that counts a circuit's results and decides when it trips. Used under the gate's lock. */
+/** Counts a circuit's results and decides when it opens. It is used only under the state machine's lock. */
 final class Resilience4jBreaker {
 
     private final CircuitBreaker resilience4j;
     private final CircuitBreakerConfig config;
     private final Duration cooldown;
 
-    // Only for reports, since Resilience4j tells neither.
+    // These are only for reports. Resilience4j exposes neither.
     private int streak;
     private @Nullable Instant lastFailureAt;
 
     Resilience4jBreaker(CircuitBreaker resilience4j) {
-
         this.resilience4j = resilience4j;
         this.config = resilience4j.getCircuitBreakerConfig();
         this.cooldown = BreakerSettings.cooldown(config);
     }
 
-    /** Throws for a failure or for a result that no longer counts, which is how Resilience4j learns of either. */
-    void report(Optional<String> fault, boolean counts) {
-        if (!counts) {
+    /** Throws for a failure or a late result, because Resilience4j learns of them only through exceptions. */
+    void report(Optional<String> fault, boolean late) {
+        if (late) {
             throw new LateResult();
         }
         if (fault.isPresent()) {
@@ -40,15 +39,15 @@ final class Resilience4jBreaker {
         streak = 0;
     }
 
-    /** Puts Resilience4j where the circuit stands, so that the actuator tells the truth. */
-    void show(SharedState position) {
-        switch (position.phase()) {
+    /** Gives Resilience4j the circuit's state, which its actuator endpoints then show. */
+    void transitionTo(SharedState state) {
+        switch (state.phase()) {
             case CLOSED -> {
                 resilience4j.transitionToClosedState();
                 streak = 0;
                 lastFailureAt = null;
             }
-            case OPEN -> resilience4j.transitionToOpenStateUntil(Instant.ofEpochMilli(position.untilMillis()));
+            case OPEN -> resilience4j.transitionToOpenStateUntil(Instant.ofEpochMilli(state.untilMillis()));
             case READY, TRIAL -> {
                 if (resilience4j.getState() == State.CLOSED) {
                     // Resilience4j has no direct way from closed to half-open.
@@ -72,12 +71,12 @@ final class Resilience4jBreaker {
     }
 
     int failures() {
-        return inARow() ? streak : resilience4j.getMetrics().getNumberOfFailedCalls();
+        return countsConsecutiveFailures() ? streak : resilience4j.getMetrics().getNumberOfFailedCalls();
     }
 
-    /** A failure rate is given as a count, which a closed circuit is always below. */
+    /** The failure rate as a number of failures. While the circuit is closed, this is more than {@link #failures()}. */
     int threshold() {
-        if (resilience4j.getState() != State.CLOSED || inARow()) {
+        if (resilience4j.getState() != State.CLOSED || countsConsecutiveFailures()) {
             return failuresAmong(config.getMinimumNumberOfCalls());
         }
         int calls = Math.max(
@@ -89,7 +88,7 @@ final class Resilience4jBreaker {
         return (int) Math.ceil(calls * config.getFailureRateThreshold() / 100);
     }
 
-    private boolean inARow() {
+    private boolean countsConsecutiveFailures() {
         return config.getSlidingWindowType() == SlidingWindowType.COUNT_BASED
                 && config.getFailureRateThreshold() >= 100
                 && config.getMinimumNumberOfCalls() >= config.getSlidingWindowSize();
@@ -108,14 +107,14 @@ final class Resilience4jBreaker {
         return lastFailureAt;
     }
 
-    /** Stands in for a failure, so that the actuator's events hold a cause code and no upstream text. */
+    /** Represents a failure by its cause code, so the actuator's events never quote the dependency. */
     static final class Fault extends RuntimeException {
         Fault(String cause) {
             super(cause, null, false, false);
         }
     }
 
-    /** A result that is out of date: the circuit moved, or the process stood still, during its call. It is ignored. */
+    /** Makes Resilience4j ignore a result, because the circuit changed state or the process was paused during the call. */
     static final class LateResult extends RuntimeException {
         LateResult() {
             super("the result is out of date", null, false, false);

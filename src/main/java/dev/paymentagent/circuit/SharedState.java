@@ -4,7 +4,7 @@ import dev.paymentagent.circuit.state.CircuitState;
 import java.time.Duration;
 
 /**
- * Where a circuit stands. What time does to it needs no write, so every replica works out the same answer.
+ * A circuit's state, as its row stores it. An expiry is never written, because every replica can work it out.
  *
  * @param sinceMillis when it closed or was forced open; otherwise when the last cooldown began
  * @param untilMillis the end of the cooldown when OPEN, and of the lease during a TRIAL
@@ -50,7 +50,7 @@ record SharedState(Phase phase, long sinceMillis, long untilMillis, int failures
         return (is(Phase.OPEN) || is(Phase.TRIAL)) && nowMillis >= untilMillis;
     }
 
-    /** What follows expiry. A trial that outlives its lease has failed, whether it hangs or its holder died. */
+    /** The state after this one expires. A trial whose lease expires has failed. */
     SharedState next(Duration cooldown) {
         return is(Phase.TRIAL)
                 ? open(untilMillis, cooldown, failures + 1)

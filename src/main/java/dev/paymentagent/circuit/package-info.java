@@ -1,6 +1,6 @@
 /**
- * Guards each dependency with a circuit. Resilience4j counts results in each replica; a row shares the trip, the trial
- * and an operator's word with the rest of the fleet.
+ * Guards each dependency with a circuit. Resilience4j counts failures in each replica. One database row for each
+ * circuit shares its state, so that all replicas open together and only one sends the trial call.
  */
 @NullMarked
 package dev.paymentagent.circuit;

@@ -26,13 +26,13 @@ public class PayeeRepository {
 
     public void put(Payee payee) {
         transactions.run(() -> {
-            refuseOtherCase(payee.id());
+            requireNoIdDifferingOnlyInCase(payee.id());
             jdbc.sql("""
                             insert into payees (id, name, aliases, account) values (?, ?, ?, ?) on conflict (id)
                             do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account""")
                     .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
                     .update();
-            forgetNames(payee.id());
+            deleteNames(payee.id());
             payee.names().stream()
                     .map(Names::key)
                     .distinct()
@@ -46,7 +46,7 @@ public class PayeeRepository {
         return transactions.write(() -> {
             boolean existed =
                     jdbc.sql("delete from payees where id = ?").param(id).update() == 1;
-            forgetNames(id);
+            deleteNames(id);
             return existed;
         });
     }
@@ -73,7 +73,7 @@ public class PayeeRepository {
     }
 
     /** Names are compared without case, so "dana" and "Dana" could not be told apart in an order. */
-    private void refuseOtherCase(String id) {
+    private void requireNoIdDifferingOnlyInCase(String id) {
         List<String> alike =
                 named(id).stream().map(Payee::id).filter(id::equalsIgnoreCase).toList();
         if (!alike.isEmpty() && !alike.contains(id)) {
@@ -84,7 +84,7 @@ public class PayeeRepository {
         }
     }
 
-    private void forgetNames(String id) {
+    private void deleteNames(String id) {
         jdbc.sql("delete from payee_names where payee_id = ?").param(id).update();
     }
 

@@ -15,7 +15,7 @@ public final class EnumNames {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    /** Reads a constant in any letter case, or refuses with the choices. */
+    /** Reads a constant in any letter case, or throws with a message that lists the choices. */
     public static <E extends Enum<E>> E parse(Class<E> type, String field, String word) {
         for (E constant : type.getEnumConstants()) {
             if (constant.name().equalsIgnoreCase(word.strip())) {

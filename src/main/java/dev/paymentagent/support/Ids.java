@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 
-/** Ids that sort by time of creation and cannot be guessed: a prefix, then 26 characters of base 32. */
+/** Makes ids that sort by time of creation and cannot be guessed. Each is a prefix and 26 characters of base 32. */
 public class Ids {
 
     private static final String DIGITS = "0123456789abcdefghjkmnpqrstvwxyz";

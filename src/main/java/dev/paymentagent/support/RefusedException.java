@@ -1,6 +1,6 @@
 package dev.paymentagent.support;
 
-/** Turns a request away before it has a run. The message is fit to show to the sender. */
+/** Refuses a request before it has a run. The message is safe to show to the caller. */
 public class RefusedException extends RuntimeException {
 
     private final ErrorCode code;

@@ -3,8 +3,11 @@ package dev.paymentagent.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paymentagent.PaymentAgentApplication;
+import dev.paymentagent.agent.springai.ModelConfiguration;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.policy.PolicyFactory;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestService;
@@ -20,7 +23,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
@@ -28,28 +35,74 @@ class SettingsTest {
 
     private static final String NOT_ONE_SETTING = "payments\\.(db\\S*|agents?|agent\\.prices|callers)(\\.<\\w+>)?";
 
+    @ConfigurationPropertiesScan(basePackageClasses = PaymentAgentApplication.class)
+    static class AllSettings {}
+
+    /** Binds and checks every setting as start-up does, with no database and no web server. */
+    private final ApplicationContextRunner runner = new ApplicationContextRunner()
+            .withUserConfiguration(
+                    AllSettings.class, SettingNamesCheck.class, ModelConfiguration.class, PolicyFactory.class)
+            .withPropertyValues("spring.ai.openai.api-key=", "spring.ai.openai.base-url=")
+            .withBean(DefaultPolicy.class);
+
+    private final ApplicationContextRunner withProvider =
+            runner.withBean(PaymentProvider.class, () -> SandboxProvider.inMemory(new FakeClock()));
+
+    record DefaultPolicy(PolicyFactory policies) implements InitializingBean {
+        @Override
+        public void afterPropertiesSet() {
+            policies.defaultPolicy();
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             payments.limits.USD.per-paymnt=5            | payments.limits.USD.per-paymnt is not a setting
-            payments.provider=paypal                    | payments.provider must be sandbox, stripe
             payments.limits.JPY.per-payment=5           | payments.limits.JPY.per-day must be set
             payments.limits.USD.per-day=-1              | payments.limits.USD.per-day must be from 0
             payments.default-currency=dollars           | payments.default-currency
-            payments.provider-timeout=60s               | payments.provider-timeout must be shorter
             payments.trial-timeout=21s                  | payments.trial-timeout must not be longer
             payments.callers.a.key-sha256=my-secret     | payments.callers.a.key-sha256 must be 64 hex digits
             payments.callers.a.roles=client             | payments.callers.a.key-sha256 must be set
             payments.risk-agent=nobody                  | payments.risk-agent must be the name
             payments.preflight.verifier=enforce         | payments.preflight.verifier needs a model
             payments.agent.classes.reads.max-iterations=0 | payments.agent.classes.reads.max-iterations must be at least 1
-            spring.datasource.url=jdbc:mysql://db/x     | spring.datasource.url must start with
+            payments.workflows.concurency=2             | payments.workflows.concurency is not a setting
+            payments.stripe.apikeys=x                   | payments.stripe.apikeys is not a setting
+            payments.limits.USD=5                       | payments.limits.USD is not a setting
             """)
     void aWrongSettingStopsStartUpAndIsNamed(String setting, String message) {
-        assertThatThrownBy(() -> new TestService(setting, "logging.level.root=off").close())
-                .satisfies(failure -> assertThat(NestedExceptionUtils.getMostSpecificCause(failure))
+        withProvider
+                .withPropertyValues(setting)
+                .run(context -> assertThat(NestedExceptionUtils.getMostSpecificCause(context.getStartupFailure()))
                         .isInstanceOf(SettingException.class)
                         .hasMessageStartingWith(message)
                         .hasMessageNotContaining("my-secret"));
+    }
+
+    @Test
+    void aProviderThatDoesNotExistStopsStartUp() {
+        runner.withPropertyValues("payments.provider=paypal")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .isInstanceOf(SettingException.class)
+                        .hasMessageStartingWith("payments.provider must be sandbox, stripe"));
+    }
+
+    /** This rule needs the circuits, so it starts the service. */
+    @Test
+    void aProviderTimeoutAsLongAsTheCooldownStopsStartUp() {
+        assertThatThrownBy(() -> new TestService("payments.provider-timeout=60s", "logging.level.root=off").close())
+                .rootCause()
+                .isInstanceOf(SettingException.class)
+                .hasMessageStartingWith("payments.provider-timeout must be shorter");
+    }
+
+    @Test
+    void anAddedProviderMayHaveSettingsOfItsOwnAndStripesAreNotChecked() {
+        withProvider
+                .withPropertyValues("payments.provider=acme", "payments.acme.api-key=x", "payments.stripe.api-key=x")
+                .run(context -> assertThat(context).hasNotFailed());
     }
 
     @ParameterizedTest
@@ -59,11 +112,10 @@ class SettingsTest {
                 "payments.callers.my-agent.key-sha256[1]",
                 "payments.callers.a.limits.usd.per_day",
                 "payments.agent.prices[gpt-4.1].input-usd-per-million",
-                "payments.agent.tools.find_payments.tool-failures",
-                "payments.acme.api-key"
+                "payments.agent.tools.find_payments.tool-failures"
             })
-    void springsSpellingsAndAnAddedProvidersOwnSettingsAreKnown(String setting) {
-        assertThat(KnownSettings.known(setting, "acme")).isTrue();
+    void springsSpellingsAreKnown(String setting) {
+        assertThat(known().hasProperty(setting)).isTrue();
     }
 
     @ParameterizedTest
@@ -93,13 +145,21 @@ class SettingsTest {
         withVariable(variable).run(context -> assertThat(context).hasNotFailed());
     }
 
-    private static ApplicationContextRunner withVariable(String name) {
+    /** Binds nothing, so that only the variable's name matters. */
+    private ApplicationContextRunner withVariable(String name) {
         return new ApplicationContextRunner()
+                .withUserConfiguration(
+                        AllSettings.class, SettingNamesCheck.class, LazyInitializationBeanFactoryPostProcessor.class)
+                .withBean(PaymentProvider.class, () -> SandboxProvider.inMemory(new FakeClock()))
                 .withInitializer(context -> context.getEnvironment()
                         .getPropertySources()
-                        .addFirst(new SystemEnvironmentPropertySource("variables", Map.of(name, "1"))))
-                .withBean(PaymentProvider.class, () -> SandboxProvider.inMemory(new FakeClock()))
-                .withBean(KnownSettings.class);
+                        .addFirst(new SystemEnvironmentPropertySource("variables", Map.of(name, "1"))));
+    }
+
+    private static KnownSettings known() {
+        try (var context = new AnnotationConfigApplicationContext(AllSettings.class)) {
+            return KnownSettings.of(context.getBeanFactory());
+        }
     }
 
     @Test
@@ -116,6 +176,8 @@ class SettingsTest {
         assertThat(documented)
                 .hasSizeGreaterThan(30)
                 .filteredOn(name -> !name.matches(NOT_ONE_SETTING))
-                .allMatch(name -> KnownSettings.known(name.replaceAll("<\\w+>", "x"), "acme"));
+                .map(name -> name.replaceAll("<\\w+>", "x"))
+                .filteredOn(name -> !name.startsWith("payments.acme."))
+                .allMatch(known()::hasProperty);
     }
 }

@@ -21,6 +21,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AfterContainer;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
 
 /** Overlapping calls, ending in any order, must leave the real circuit where a few lines of arithmetic say. */
 class CircuitPropertyTest {
@@ -73,6 +75,7 @@ class CircuitPropertyTest {
         }
     }
 
+    @StatisticsReport(onFailureOnly = true)
     @Property(tries = 300, seed = "60003")
     void agreesWithTheModel(@ForAll("histories") List<Step> history) {
         STORE.jdbc().sql("DELETE FROM circuits").update();
@@ -87,7 +90,10 @@ class CircuitPropertyTest {
                     clock.advance(Duration.ofSeconds(step.number()));
                     model.now += step.number();
                 } else if (step.action() == Action.START) {
-                    start(real, model).ifPresent(inFlight::add);
+                    boolean trial = model.streak >= 3;
+                    Optional<Call> call = start(real, model);
+                    call.ifPresent(inFlight::add);
+                    Statistics.collect(call.isEmpty() ? "refused" : trial ? "trial" : "admitted");
                 } else if (!inFlight.isEmpty()) {
                     inFlight.remove(step.number() % inFlight.size()).end(step.action() == Action.SUCCEED);
                 }
@@ -100,6 +106,12 @@ class CircuitPropertyTest {
         } finally {
             inFlight.forEach(call -> call.end(true));
         }
+        // A circuit that refused every call, or never opened, would show little.
+        Statistics.coverage(calls -> {
+            calls.check("admitted").percentage(share -> share > 20);
+            calls.check("refused").percentage(share -> share > 20);
+            calls.check("trial").percentage(share -> share > 5);
+        });
     }
 
     private static Optional<Call> start(Replica real, Model model) {

@@ -50,7 +50,9 @@ public final class TestCircuits {
 
         List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
         names.addAll(List.of(others));
-        return new CircuitRegistry(names, factory(registry), registry, rows, metrics, clock);
+        CircuitRegistry circuits = CircuitRegistry.create(names, factory(registry), registry, rows, metrics, clock);
+        circuits.afterPropertiesSet();
+        return circuits;
     }
 
     public static CircuitBreakerRegistry registry() {

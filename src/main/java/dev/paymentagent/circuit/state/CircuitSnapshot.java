@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The true state of a circuit at one instant. Once the cooldown has passed it is HALF_OPEN, even with no traffic.
+ * The state of a circuit at one instant. Once the cooldown has passed it is HALF_OPEN, even with no traffic.
  *
  * @param admitting whether a call made now would go through: false when open, or when the one trial is under way
  * @param forced whether an operator holds it open

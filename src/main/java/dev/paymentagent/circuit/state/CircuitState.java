@@ -10,7 +10,7 @@ public enum CircuitState {
     OPEN,
     @JsonProperty("HALF_OPEN")
     HALF_OPEN,
-    /** Only for metrics from elsewhere that lack a field. */
+    /** Used only when another system's metrics lack a field. */
     @JsonProperty("UNKNOWN")
     UNKNOWN
 }

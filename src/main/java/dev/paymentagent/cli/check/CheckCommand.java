@@ -15,9 +15,7 @@ import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.provider.stripe.StripeCheck;
-import dev.paymentagent.provider.stripe.StripeSettings;
 import dev.paymentagent.support.Finding;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -96,10 +94,10 @@ public final class CheckCommand {
         print(stored.finding());
 
         List<Supplier<Finding>> checks = new ArrayList<>();
-        StripeSettings stripe = service.getBeanProvider(StripeSettings.class).getIfAvailable();
+        StripeCheck stripe = service.getBeanProvider(StripeCheck.class).getIfAvailable();
         if (stripe != null) {
-            checks.addAll(stripeChecks(new StripeCheck(stripe), callers, stored.payees()));
-        } else if (provider instanceof SandboxProvider) {
+            checks.addAll(stripeChecks(stripe, callers, stored.payees()));
+        } else if (provider.simulated()) {
             print(Finding.ok("provider", "It is the sandbox, so no real money moves."));
         } else {
             print(Finding.warn("provider", "Only --pay can check " + provider.name() + "."));

@@ -11,6 +11,7 @@ import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.DatabaseConfiguration;
+import dev.paymentagent.support.database.DatabaseSettings;
 import dev.paymentagent.support.database.Transactions;
 import java.nio.file.Files;
 import java.util.List;
@@ -40,7 +41,9 @@ final class DatabaseCheck {
 
     /** Reads the settings now, before the scratch ledger hides them. It connects later. */
     DatabaseCheck(Environment settings) {
-        this.database = DatabaseConfiguration.databaseIn(settings);
+        this.database = Binder.get(settings)
+                .bindOrCreate("payments", DatabaseSettings.class)
+                .database(settings);
         this.pool = DatabaseConfiguration.poolFor(database, settings);
         Binder.get(settings).bind("spring.datasource.hikari", Bindable.ofInstance(pool));
         pool.setMinimumIdle(0);

@@ -5,6 +5,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "payments.provider", havingValue = "stripe")
@@ -14,6 +15,12 @@ class StripeConfiguration {
     @Bean
     StripeProvider stripeProvider(StripeSettings settings) {
         return new StripeProvider(settings);
+    }
+
+    @Bean
+    @Lazy
+    StripeCheck stripeCheck(StripeSettings settings) {
+        return new StripeCheck(settings);
     }
 
     @Bean

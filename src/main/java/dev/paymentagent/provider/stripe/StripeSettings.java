@@ -5,18 +5,19 @@ import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.http.HttpSettings;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.context.annotation.Lazy;
 
 /**
- * The {@code payments.stripe} settings. Without a webhook secret, every webhook is refused.
+ * The settings for Stripe. They are lazy, so they are checked only when Stripe is the provider.
  *
+ * @param webhookSecret without one, every webhook is refused
  * @param maxRequestsPerSecond a fixed cap for this replica, or 0 for none
  */
 @ConfigurationProperties("payments.stripe")
-@ConditionalOnProperty(name = "payments.provider", havingValue = "stripe")
+@Lazy
 public record StripeSettings(
         String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
 

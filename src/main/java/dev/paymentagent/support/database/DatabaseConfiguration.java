@@ -10,7 +10,6 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
@@ -19,6 +18,7 @@ import org.springframework.context.annotation.DependsOn;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.SimpleDriverDataSource;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 
@@ -33,13 +33,6 @@ public class DatabaseConfiguration {
     @Bean
     Database database(DatabaseSettings settings, Environment environment) {
         return settings.database(environment);
-    }
-
-    // BRIDGE
-    public static Database databaseIn(Environment environment) {
-        return Binder.get(environment)
-                .bindOrCreate("payments", DatabaseSettings.class)
-                .database(environment);
     }
 
     @Bean
@@ -67,7 +60,8 @@ public class DatabaseConfiguration {
         pool.setConnectionTimeout(WAIT_SECONDS * 1000L);
         pool.setValidationTimeout(1000);
         if (database.sqlite()) {
-
+            pool.setDataSource(
+                    new SimpleDriverDataSource(new SqliteDriver(), database.url(), pool.getDataSourceProperties()));
             pool.addDataSourceProperty("journal_mode", "WAL");
             pool.addDataSourceProperty("synchronous", "FULL");
             pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));

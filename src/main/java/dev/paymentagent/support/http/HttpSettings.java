@@ -5,7 +5,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.regex.Pattern;
 
-/** Checks addresses and secrets at start-up. No message repeats the value, which may be or hold a secret. */
+/** Checks addresses and secrets at start-up. No message quotes the value, because it may contain a secret. */
 public final class HttpSettings {
 
     private static final Pattern TOKEN = Pattern.compile("[!-~]+");
