@@ -22,7 +22,6 @@
     <spring-ai.version>2.0.2</spring-ai.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it, the default code cache is too small. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
-    <test.forks>2</test.forks>
     <!-- SQLite is native code. Newer JDKs warn unless that is allowed, here and in the jar's manifest. -->
     <spring-boot.run.jvmArguments>--enable-native-access=ALL-UNNAMED</spring-boot.run.jvmArguments>
   </properties>
@@ -249,7 +248,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>${test.forks}</forkCount>
+          <forkCount>2</forkCount>
           <!-- In this order one JVM runs the simulation while the other runs the stories, which share contexts. -->
           <runOrder>alphabetical</runOrder>
         </configuration>
@@ -300,10 +299,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <forkCount>${test.forks}</forkCount>
-              <runOrder>alphabetical</runOrder>
-            </configuration>
+            <!-- These run in one JVM, because the load tests need the whole machine to meet the service's real timeouts. -->
           </plugin>
         </plugins>
       </build>

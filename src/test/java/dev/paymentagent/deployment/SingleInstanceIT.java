@@ -119,7 +119,7 @@ class SingleInstanceIT {
                 runner -> replies.add(shop.key("crowd-" + runner).say("Pay $5").summary())));
         try {
             await().atMost(TIMEOUT).until(() -> model.count() == 1000 || !replies.isEmpty());
-            assertThat(replies).withFailMessage(service::log).isEmpty();
+            assertThat(replies).as(service::log).isEmpty();
             assertThat(LoadGenerator.pay(shop, LoadGenerator.newAmount()).summary())
                     .isEqualTo("201 succeeded yes");
             assertThat(shop.get("/actuator/health").status()).isEqualTo(200);

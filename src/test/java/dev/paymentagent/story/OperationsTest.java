@@ -166,7 +166,7 @@ class OperationsTest extends AbstractServiceTest {
     }
 
     @Test
-    void metricsShowSpendBrakesFallbacksAndTheOldestDoubt() {
+    void metricsShowSpendBrakesFallbacksAndTheOldestPendingPayment() {
         double tokens = metric("payments_model_tokens_total{model=\"fake\"}");
         double cost = metric("payments_model_cost_usd_total{model=\"fake\"}");
         model.then(FakeModel.Reply.pay("5", "USD").usage(1000, 100), FakeModel.Reply.raw(401, "{}"));

@@ -22,14 +22,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.util.function.ThrowingFunction;
 
-/** Each test waits for a real timeout of Stripe's client or of the database, which the fake clock cannot shorten. */
+/**
+ * Each test waits for a real timeout of Stripe's client or of the database, which the fake clock cannot shorten. A test
+ * that meets a rate limit dirties the context, because the client then slows its requests for some seconds.
+ */
 class TimeoutsIT extends AbstractStripeTest {
 
     private static final Duration FIRST_DELAY = Duration.ofSeconds(5);
 
     @Test
+    @DirtiesContext
     void aConfirmThatIsStillRunningStaysUnknownThroughEveryRefusalUntilItCommits() {
         Hold running = Hold.whileRunning();
         Response first = heldAt(CONFIRM, running, () -> shop.key("k").pay("50")).join();
@@ -83,6 +88,7 @@ class TimeoutsIT extends AbstractStripeTest {
     }
 
     @Test
+    @DirtiesContext
     void aRateLimitThatOutlastsTheDeadlineFailsCleanlyAndOpensNothing() {
         stripe.always(Fault.rateLimited(), Endpoint.CONFIRM);
 
