@@ -39,7 +39,12 @@ final class StepGraph {
         return requireNonNull(steps.get(id));
     }
 
-    /** Puts each step after those that it depends on. Throws if there is a cycle or an unknown dependency. */
+    /** Throws if there is a cycle or an unknown dependency. */
+    void requireValid() {
+        inOrder();
+    }
+
+    /** Puts each step after those that it depends on. */
     List<Step> inOrder() {
         Map<String, Step> ordered = new LinkedHashMap<>();
         steps.values().forEach(step -> visit(step, new ArrayList<>(), ordered));

@@ -3,18 +3,18 @@ package dev.paymentagent.workflow;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.ApiProblem;
-import dev.paymentagent.support.web.Bodies;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
 import dev.paymentagent.support.web.NoFields;
 import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,6 +24,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
+@Tag(name = "workflows")
 class WorkflowController {
 
     record WorkflowQuery(
@@ -32,74 +33,86 @@ class WorkflowController {
             @Pattern(regexp = Workflow.ID_PREFIX + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
             String cursor) {}
 
+    private final WorkflowPlanner planner;
     private final WorkflowService workflows;
     private final RollbackService rollbacks;
-    private final WorkflowParser parser;
     private final WorkflowPresenter presenter;
 
     WorkflowController(
-            WorkflowService workflows, RollbackService rollbacks, WorkflowParser parser, WorkflowPresenter presenter) {
+            WorkflowPlanner planner,
+            WorkflowService workflows,
+            RollbackService rollbacks,
+            WorkflowPresenter presenter) {
+        this.planner = planner;
         this.workflows = workflows;
         this.rollbacks = rollbacks;
-        this.parser = parser;
         this.presenter = presenter;
     }
 
     @PostMapping("/workflows")
-    ResponseEntity<byte[]> start(
+    @Operation(summary = "Start a graph of up to 100 payments (client)")
+    @ApiResponse(responseCode = "202", description = "The workflow.")
+    ResponseEntity<WorkflowResponse> startWorkflow(
             @AuthenticationPrincipal Caller caller,
             @IdempotencyKeyHeader @Nullable String key,
-            HttpServletRequest request) {
-        WorkflowService.Started started = workflows.start(parser.parse(caller, key, Bodies.json(request)));
+            @Valid @RequestBody WorkflowRequest request) {
+        WorkflowService.Started started = workflows.start(planner.plan(caller, key, request));
         ResponseEntity.BodyBuilder response = ResponseEntity.accepted()
                 .header(HttpHeaders.LOCATION, "/workflows/" + started.workflow().id());
         if (started.replayed()) {
-            response.header("Idempotent-Replayed", "true");
+            response.header(IdempotencyKeyHeader.REPLAYED, "true");
         }
-        return Responses.json(response, MediaType.APPLICATION_JSON, presenter.present(started.workflow()));
+        return response.body(presenter.present(started.workflow()));
     }
 
     @GetMapping("/workflows/{id}")
-    ResponseEntity<byte[]> get(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return Responses.ok(presenter.present(workflows.get(caller, id)));
+    @Operation(summary = "Get a workflow with its steps")
+    WorkflowResponse getWorkflow(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return presenter.present(workflows.get(caller, id));
     }
 
     @GetMapping("/workflows")
-    ResponseEntity<byte[]> list(@AuthenticationPrincipal Caller caller, @ParameterObject WorkflowQuery query) {
-        return Responses.ok(Page.of(
+    @Operation(summary = "List workflows, newest first")
+    Page<WorkflowResponse> listWorkflows(@AuthenticationPrincipal Caller caller, @ParameterObject WorkflowQuery query) {
+        return Page.of(
                 query.limit(),
                 limit -> workflows.list(caller, query.cursor(), limit),
                 Workflow::id,
-                presenter::present));
+                presenter::present);
     }
 
     @PostMapping("/workflows/{id}/cancel")
-    ResponseEntity<byte[]> cancel(
+    @Operation(summary = "Stop your workflow, refunding nothing (client)")
+    WorkflowResponse cancelWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestBody(required = false) NoFields body) {
         Workflow workflow = workflows.cancel(caller, id);
         if (!workflow.cancelled()) {
-            throw wrongState(workflow, "The workflow has already ended.").toException();
+            throw wrongState(workflow, "The workflow has already ended.");
         }
-        return Responses.ok(presenter.present(workflow));
+        return presenter.present(workflow);
     }
 
     @PostMapping("/workflows/{id}/rollback")
-    ResponseEntity<byte[]> rollBack(
+    @Operation(summary = "Refund what your ended workflow charged; safe to repeat (client)")
+    WorkflowResponse rollBackWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestBody(required = false) NoFields body) {
         Workflow workflow = workflows.getOwn(caller, id);
         if (workflow.mayStartSteps()) {
-            throw wrongState(workflow, "The workflow is still running. Cancel it first.")
-                    .toException();
+            throw wrongState(workflow, "The workflow is still running. Cancel it first.");
         }
-        return Responses.ok(presenter.present(rollbacks.rollBack(caller, workflow)));
+        return presenter.present(rollbacks.rollBack(caller, workflow));
     }
 
-    private ApiProblem wrongState(Workflow workflow, String detail) {
+    private RuntimeException wrongState(Workflow workflow, String detail) {
         return new ApiProblem(
-                ErrorCode.WRONG_STATE, detail, presenter.present(workflow).charged(), workflow.ended());
+                        ErrorCode.WRONG_STATE,
+                        detail,
+                        presenter.present(workflow).charged(),
+                        workflow.ended())
+                .toException();
     }
 }

@@ -4,9 +4,10 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.ResponseFactory;
+import dev.paymentagent.processing.api.EventResponse;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.workflow.WorkflowResponse.RollbackEntry;
 import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
+import dev.paymentagent.workflow.WorkflowResponse.StepRollback;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ class WorkflowPresenter {
                 workflows.spent(workflow.id()),
                 workflow.steps().trips(),
                 steps,
-                events.of(workflow.id()),
+                events.of(workflow.id()).stream().map(EventResponse::of).toList(),
                 rollback == null ? null : rollback.isComplete(),
                 rollback == null
                         ? null
@@ -75,7 +76,7 @@ class WorkflowPresenter {
         return new StepResponse(
                 step.id(),
                 step.after(),
-                step.parsed() == null ? null : step.parsed().request().goal(),
+                step.payment() == null ? null : step.payment().request().goal(),
                 step.status(),
                 run.map(Run::outcome).orElse(null),
                 payment.map(made -> made.status().charged()).orElse(Charged.NO),
@@ -86,8 +87,8 @@ class WorkflowPresenter {
                 step.skippedBecause());
     }
 
-    private RollbackEntry entry(Rollback.Entry entry) {
-        return new RollbackEntry(
+    private StepRollback entry(Rollback.Entry entry) {
+        return new StepRollback(
                 entry.step().id(),
                 entry.charge().id(),
                 entry.status(),

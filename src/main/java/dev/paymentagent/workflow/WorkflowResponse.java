@@ -5,12 +5,13 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.processing.api.EventResponse;
+import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.run.RunOutcome;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A workflow as the API shows it.
@@ -29,9 +30,9 @@ record WorkflowResponse(
         Budget spent,
         List<BrakeTrip> breakers,
         List<StepResponse> steps,
-        List<JsonNode> events,
+        List<EventResponse> events,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rolledBack,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<RollbackEntry> rollback) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<StepRollback> rollback) {
 
     record StepResponse(
             String id,
@@ -46,9 +47,9 @@ record WorkflowResponse(
             @Nullable String message,
             @Nullable String skippedBecause) {}
 
-    record RollbackEntry(
+    record StepRollback(
             String step,
             String paymentId,
             Rollback.Status status,
-            @Nullable Object refund) {}
+            @Nullable ResultResponse refund) {}
 }

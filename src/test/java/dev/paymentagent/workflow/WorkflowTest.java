@@ -296,12 +296,12 @@ class WorkflowTest extends WorkflowContract {
             {'id':'a','after':['z'],'amount':1}                  | step 'a' comes after the unknown step 'z'
             {'id':'a','amount':1},{'id':'a','amount':1}          | two steps have the id 'a'
             {'id':'a','amount':1},{'id':'b','amount':'1.001'}    | step 'b': amount has too many decimals
-            {'id':'a','amount':1},{'amount':1}                   | steps[1]: id is required
-            {'id':'a','amount':1,'afterr':[]}                    | step 'a': unknown field 'afterr'
-            {'id':'a','amount':1,'after':'b'}                    | step 'a': after must be an array
+            {'id':'a','amount':1},{'amount':1}                   | steps[1].id is required
+            {'id':'a','amount':1,'afterr':[]}                    | steps[0] has an unknown field 'afterr'
+            {'id':'a','amount':1,'after':'b'}                    | steps[0].after must be an array
             {'id':'a','instruction':'Pay with 4242424242424242'} | step 'a': instruction holds what looks like a card
-            {'id':'4242424242424242','amount':1}                 | steps[0]: id holds what looks like a card
-            7                                                    | steps[0]: expected a JSON object
+            {'id':'4242424242424242','amount':1}                 | steps[0].id holds what looks like a card
+            7                                                    | steps[0] must be an object
             ``                                                   | 1 to 100 steps
             """)
     void aBadPlanIsRefusedWholeAndByName(String steps, String detail) {

@@ -12,32 +12,29 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.PaymentResult.AboutPayment;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.support.Finding;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.http.Deadline;
-import dev.paymentagent.support.web.RequestReader;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Makes one small payment and refunds it, by the same road as any other. */
+/** Makes one small payment and refunds it, through the same service as any other payment. */
 final class TestPayment {
 
     private static final String SUBJECT = "test payment";
@@ -63,7 +60,7 @@ final class TestPayment {
         this.callers = callers;
     }
 
-    /** Adds a caller for the payment, so that no limit, approval or risk agent of the user's stands in its way. */
+    /** Adds a caller for the payment, so that the user's limits, approvals and risk agent do not apply to it. */
     static void addCaller(ConfigurableEnvironment settings) {
         ScratchLedger.hide(settings, "payments.risk-agent");
         String prefix = "payments.callers." + ProviderTags.CHECK_CALLER;
@@ -82,29 +79,38 @@ final class TestPayment {
                     SUBJECT, "Nothing was sent, because this is a live key. Use --pay only with a test key.");
         }
         // A card is preferred, since a bank debit takes too long to be refunded here.
-        Optional<Payer> payer = callers.names().stream()
+        Payer payer = callers.names().stream()
                 .sorted()
                 .flatMap(name -> callers.named(name).map(Caller::payer).stream())
                 .min(Comparator.comparing(one ->
-                        !requireNonNullElse(one.paymentMethodType(), "card").equals("card")));
-        if (payer.isEmpty() && !(provider instanceof SandboxProvider)) {
+                        !requireNonNullElse(one.paymentMethodType(), "card").equals("card")))
+                .or(provider::defaultPayer)
+                .orElse(null);
+        if (payer == null) {
             return Finding.fail(
                     SUBJECT, "There is nobody to charge. Set payments.callers.<name>.customer and .payment-method.");
         }
-        ObjectNode body = payer.<ObjectNode>map(Json.MAPPER::valueToTree).orElseGet(Json.MAPPER::createObjectNode);
-        body.put("amount", "1")
-                .put("currency", currencyFor(body.path("payment_method_type").asString(""), defaultCurrency));
-        return payAndRefund(
-                callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), RequestReader.bind(body, PaymentRequest.class));
+        String currency = currencyFor(requireNonNullElse(payer.paymentMethodType(), "card"), defaultCurrency);
+        PaymentRequest request = new PaymentRequest(
+                null,
+                BigDecimal.ONE,
+                currency,
+                null,
+                null,
+                payer.customer(),
+                payer.paymentMethod(),
+                payer.paymentMethodType(),
+                payer.mandate());
+        return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), request);
     }
 
     private Finding payAndRefund(Caller caller, PaymentRequest request) {
         PaymentResult paid = settled(
                 caller, "charge", payments.submit(submissions.payment(caller, Entrance.CHECK, "charge", request)));
-        Payment charge = paid.payment();
-        if (charge == null || paid.charged() != Charged.YES) {
+        if (!(paid instanceof AboutPayment made) || paid.charged() != Charged.YES) {
             return unfinished("Nothing was refunded.", paid);
         }
+        Payment charge = made.payment();
         PaymentResult refunded = settled(
                 caller,
                 "refund",
@@ -119,8 +125,8 @@ final class TestPayment {
     private PaymentResult settled(Caller caller, String key, PaymentResult first) {
         PaymentResult reply = first;
         Deadline deadline = Deadline.after(SETTLING_TIME);
-        while (!reply.isFinal() && reply.payment() != null && deadline.pause(1000)) {
-            reconciler.requestCheck(reply.payment().id());
+        while (!reply.isFinal() && reply instanceof AboutPayment pending && deadline.pause(1000)) {
+            reconciler.requestCheck(pending.payment().id());
             reconciler.runOnce();
             reply = idempotency
                     .currentResult(requireNonNull(submissions.keyHash(caller, key)))
@@ -130,14 +136,15 @@ final class TestPayment {
     }
 
     private static Finding unfinished(String consequence, PaymentResult reply) {
-        Payment payment = reply.payment();
-        if (payment == null || reply.isFinal()) {
+        if (!(reply instanceof AboutPayment pending) || reply.isFinal()) {
             return Finding.fail(SUBJECT, reply.message() + " " + consequence);
         }
         return Finding.warn(
                 SUBJECT,
-                "The provider has not finished " + requireNonNullElse(payment.providerId(), payment.id())
-                        + ", which is usual for a bank debit. " + consequence);
+                "The provider has not finished "
+                        + requireNonNullElse(
+                                pending.payment().providerId(),
+                                pending.payment().id()) + ", which is usual for a bank debit. " + consequence);
     }
 
     private static String currencyFor(String methodType, Currency defaultCurrency) {

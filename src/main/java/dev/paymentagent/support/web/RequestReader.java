@@ -76,7 +76,7 @@ public class RequestReader {
         return validated(type.cast(bind(QUERY, fields, type)));
     }
 
-    private <T> T validated(T request) {
+    public <T> T validated(T request) {
         Set<ConstraintViolation<T>> violations = validator.validate(request);
         if (!violations.isEmpty()) {
             throw new InvalidInputException(FieldErrors.describe(violations));

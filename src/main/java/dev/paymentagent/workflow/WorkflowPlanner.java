@@ -1,0 +1,72 @@
+package dev.paymentagent.workflow;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.core.PolicyRules;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.CheckedRequest;
+import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.web.RequestReader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Checks every step of a new workflow, and the dependencies between them, before anything is stored. */
+@Component
+class WorkflowPlanner {
+
+    private final SubmissionFactory submissions;
+    private final RequestReader reader;
+    private final WorkflowSettings settings;
+
+    WorkflowPlanner(SubmissionFactory submissions, RequestReader reader, WorkflowSettings settings) {
+        this.submissions = submissions;
+        this.reader = reader;
+        this.settings = settings;
+    }
+
+    WorkflowPlan plan(Caller caller, @Nullable String key, WorkflowRequest request) {
+        String keyHash = submissions.keyHash(caller, key);
+        List<Step> steps =
+                request.steps().stream().map(step -> check(caller, step)).toList();
+        new StepGraph(steps).requireValid();
+        Budget budget = new Budget(
+                requireNonNullElse(request.maxCostUsd(), settings.maxCostUsd()),
+                requireNonNullElse(request.maxTokens(), settings.maxTokens()));
+        return new WorkflowPlan(caller.name(), keyHash, fingerprint(steps, request), budget, steps);
+    }
+
+    private Step check(Caller caller, StepRequest step) {
+        String prefix = "step '" + step.id() + "': ";
+        try {
+            CheckedRequest payment = submissions.check(caller, reader.validated(step.payment()));
+            if (payment.request().payer() == null) {
+                throw new InvalidInputException(PolicyRules.NO_PAYER);
+            }
+            return Step.waiting(step.id(), step.dependencies(), payment);
+        } catch (InvalidInputException invalid) {
+            throw new InvalidInputException(prefix + invalid.getMessage());
+        } catch (RefusedException refused) {
+            throw new RefusedException(refused.code(), prefix + refused.getMessage());
+        }
+    }
+
+    /** Stored workflows and their steps' keys hold this hash, so what goes into it must never change. */
+    private static String fingerprint(List<Step> steps, WorkflowRequest request) {
+        List<?> identity = steps.stream()
+                .map(step -> List.of(
+                        step.id(),
+                        new TreeSet<>(step.after()),
+                        requireNonNull(step.payment()).fingerprint()))
+                .toList();
+        return Sha256.of(Json.write(Arrays.asList(identity, request.maxCostUsd(), request.maxTokens())));
+    }
+}
