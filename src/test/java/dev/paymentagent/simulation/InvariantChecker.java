@@ -133,7 +133,8 @@ final class InvariantChecker {
 
     void checkSettled() {
         List<String> waiting = env.ids("""
-                select id from payments where status in ('pending', 'awaiting_approval') or next_check_at is not null
+                select id || ', ' || status || ' after ' || checks || ' checks' from payments
+                where status in ('pending', 'awaiting_approval') or next_check_at is not null
                 union select id from runs where outcome in ('pending', 'awaiting_approval', 'paused')
                 union select run_id from idempotency_keys where claimed_until is not null""");
         Invariant.EVERYTHING_SETTLES.require(waiting.isEmpty(), waiting);

@@ -1,5 +1,6 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** One seed's history: random steps under faults, then a healthy phase in which everything must settle. */
@@ -74,7 +74,9 @@ final class Simulation {
             settle();
             checker.checkSettled();
             compareBooks();
-            replayRuns();
+            if (env.bug == PlantedBug.NONE || env.bug.caughtBy == Invariant.RUNS_REPLAY) {
+                replayRuns();
+            }
         } finally {
             env.scheduler.abandon();
         }
@@ -105,7 +107,7 @@ final class Simulation {
     private void removeApp() {
         if (!env.appRemoved && env.bug != PlantedBug.APPROVAL_THRESHOLD_IGNORED && chance.percent(30)) {
             finishStalledWork();
-            Stream.of(nodes).filter(Objects::nonNull).forEach(node -> node.process.end());
+            running().forEach(node -> node.process.end());
             env.appRemoved = true;
             checker.removed("cus_app");
         }
@@ -145,6 +147,8 @@ final class Simulation {
         }
         pass(Duration.ofHours(25));
         step(actors::work);
+        // A real replica reads the shared circuit every second. One that had not would pay without making the trial.
+        running().forEach(node -> node.bean(CircuitRegistry.class).runOnce());
         long paid = env.books.paid().count();
         step(() -> actors.send(new ClientRequest("shop", "after the faults", 10, false, null, null, false)));
         Invariant.EVERYTHING_SETTLES.require(env.books.paid().count() == paid + 1, "a new payment");
@@ -191,6 +195,10 @@ final class Simulation {
         while (!env.scheduler.idle()) {
             step(env.scheduler::resumeOne);
         }
+    }
+
+    private Stream<Node> running() {
+        return Stream.of(nodes).filter(node -> node != null && !node.process.dead());
     }
 
     private Node anyNode() {
