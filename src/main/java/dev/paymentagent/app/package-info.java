@@ -1,4 +1,4 @@
-/** Shared beans, the schedule of background workers, and checks of the settings at start-up. */
+/** Shared beans, the schedule of background workers, and the start-up check of setting names. */
 @NullMarked
 package dev.paymentagent.app;
 

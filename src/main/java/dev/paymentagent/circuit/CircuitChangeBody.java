@@ -33,7 +33,7 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
     private final HttpServletRequest request;
     private final RequestReader reader;
 
-    /** @param request Spring's stand-in for whichever request the thread is serving */
+    /** @param request a proxy for the current request */
     CircuitChangeBody(HttpServletRequest request, RequestReader reader) {
         this.request = request;
         this.reader = reader;

@@ -64,7 +64,7 @@ final class CircuitRepository {
                     return new Change(row, false);
                 }
                 if (compareAndSet(name, row.version(), next)) {
-                    announce(name, row.state(), next);
+                    publishChange(name, row.state(), next);
                     return new Change(new Row(row.version() + 1, next), true);
                 }
             }
@@ -85,14 +85,14 @@ final class CircuitRepository {
         return written == 1;
     }
 
-    /** An outage is announced when it starts and when it ends, however many trials fail in between. */
-    private void announce(String name, SharedState before, SharedState after) {
+    /** Publishes the start and the end of an outage, but not the failed trials in between. */
+    private void publishChange(String name, SharedState before, SharedState after) {
         if (before.is(Phase.CLOSED) && !after.is(Phase.CLOSED)) {
-            eventPublisher.announce(
+            eventPublisher.publish(
                     Topic.CIRCUIT_OPENED,
                     Map.of("circuit", name, "forced", after.is(Phase.FORCED), "failure_count", after.failures()));
         } else if (!before.is(Phase.CLOSED) && after.is(Phase.CLOSED)) {
-            eventPublisher.announce(Topic.CIRCUIT_CLOSED, Map.of("circuit", name));
+            eventPublisher.publish(Topic.CIRCUIT_CLOSED, Map.of("circuit", name));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.JsonFields;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import org.springframework.core.NestedExceptionUtils;
 
 /** The jar's commands. Each exits with 0 if all is well, 1 if it found something wrong, and 2 if it could not run. */
@@ -40,18 +41,8 @@ public final class Commands {
     }
 
     private static int check(Class<?> application, List<String> args) throws IOException {
-        List<String> settings = args.stream()
-                .filter(word -> !word.equals("--pay"))
-                .map(word -> setting("check", word))
-                .toList();
-        return new CheckCommand(args.contains("--pay"), System.out).run(application, settings);
-    }
-
-    /** A word that is none of the command's options must be a setting, so that a mistyped option is not ignored. */
-    static String setting(String command, String word) {
-        if (!word.matches("--[\\w-]+\\.[^=]+=.*")) {
-            throw new InvalidInputException(command + " does not take " + JsonFields.quoted(word.split("=")[0]) + ".");
-        }
-        return word;
+        Arguments arguments =
+                Arguments.parse("check", args, Set.of("--pay"), Set.of()).withoutOperands("check");
+        return new CheckCommand(arguments.has("--pay"), System.out).run(application, arguments.settings());
     }
 }

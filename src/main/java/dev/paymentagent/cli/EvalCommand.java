@@ -39,7 +39,7 @@ import org.springframework.core.io.InputStreamSource;
 final class EvalCommand {
     private static final int MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-    /** An application with no beans, for which Spring Boot loads the settings just as it does for the service. */
+    /** An application with no beans. Starting it loads the settings in the same way as the service does. */
     static final class SettingsOnly {}
 
     private EvalCommand() {}
@@ -87,7 +87,7 @@ final class EvalCommand {
                 binder.bindOrCreate("payments.agent", AgentSettings.class),
                 binder.bindOrCreate("payments.agent", ThresholdSettings.class),
                 chat.models(),
-                // An eval asks no agent, so the risk agent needs only its name.
+                // An evaluation never calls the risk agent, so only its name is needed.
                 settings.riskAgent() == null ? Map.of() : Map.of(settings.riskAgent(), Duration.ZERO));
     }
 

@@ -5,13 +5,11 @@ import dev.paymentagent.replay.Level;
 import dev.paymentagent.replay.Score;
 import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Set;
 
 /**
- * The words after {@code eval}.
+ * The options of {@code eval}.
  *
  * @param minRight the least share of the scored cases that must be right, in percent
  */
@@ -19,29 +17,17 @@ record EvalOptions(List<String> files, boolean starter, BigDecimal minRight, Lev
     private static final BigDecimal ALL = BigDecimal.valueOf(100);
 
     static EvalOptions of(List<String> args) {
-        List<String> files = new ArrayList<>();
-        List<String> settings = new ArrayList<>();
-        BigDecimal minRight = BigDecimal.ZERO;
-        Level level = Level.DETERMINISTIC;
-        for (Iterator<String> words = args.iterator(); words.hasNext(); ) {
-            String word = words.next();
-            String[] parts = word.split("=", 2);
-            Supplier<String> value = () -> parts.length > 1 ? parts[1] : words.hasNext() ? words.next() : "";
-            if (parts[0].equals("--min-right")) {
-                minRight = percentage(value.get());
-            } else if (parts[0].equals("--level")) {
-                level = level(value.get());
-            } else if (!word.startsWith("-")) {
-                files.add(word);
-            } else if (!word.equals("--starter")) {
-                settings.add(Commands.setting("eval", word));
-            }
-        }
-        boolean starter = args.contains("--starter");
-        if (files.isEmpty() && !starter) {
+        Arguments given = Arguments.parse("eval", args, Set.of("--starter"), Set.of("--min-right", "--level"));
+        EvalOptions options = new EvalOptions(
+                given.operands(),
+                given.has("--starter"),
+                percentage(given.value("--min-right").orElse("0%")),
+                level(given.value("--level").orElse("deterministic")),
+                given.settings());
+        if (options.files.isEmpty() && !options.starter) {
             throw new InvalidInputException("eval needs a file, or --starter.");
         }
-        return new EvalOptions(files, starter, minRight, level, settings);
+        return options;
     }
 
     boolean tooFewRight(Score score) {
@@ -50,7 +36,7 @@ record EvalOptions(List<String> files, boolean starter, BigDecimal minRight, Lev
                 || (score.scored() == 0 && minRight.signum() > 0);
     }
 
-    /** The sign is required, since a bare 90 could be a count and 0.9 a share. */
+    /** The % sign is required, because 90 could mean a count and 0.9 a fraction. */
     private static BigDecimal percentage(String text) {
         if (!text.matches("(100|\\d{1,2}(\\.\\d{1,4})?)%")) {
             throw new InvalidInputException("--min-right must be a percentage such as 90%.");

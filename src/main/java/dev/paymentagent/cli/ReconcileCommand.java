@@ -9,17 +9,14 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** {@code reconcile}: prints where our books and the provider's differ, and with {@code --import} repairs ours. */
+/** {@code reconcile}: prints where the ledger and the provider's records differ. {@code --import} repairs the ledger. */
 final class ReconcileCommand {
 
     private static final int DEFAULT_DAYS = 7;
@@ -27,24 +24,8 @@ final class ReconcileCommand {
     private ReconcileCommand() {}
 
     static int run(Class<?> application, List<String> args, PrintStream out) {
-        Map<String, String> options = new HashMap<>();
-        List<String> settings = new ArrayList<>();
-        boolean importing = false;
-        for (Iterator<String> words = args.iterator(); words.hasNext(); ) {
-            String word = words.next();
-            String[] parts = word.split("=", 2);
-            switch (parts[0]) {
-                case "--import" -> {
-                    if (parts.length > 1) {
-                        throw new InvalidInputException("--import takes no value.");
-                    }
-                    importing = true;
-                }
-                case "--from", "--to" ->
-                    options.put(parts[0], parts.length > 1 ? parts[1] : words.hasNext() ? words.next() : "");
-                default -> settings.add(Commands.setting("reconcile", word));
-            }
-        }
+        Arguments options = Arguments.parse("reconcile", args, Set.of("--import"), Set.of("--from", "--to"))
+                .withoutOperands("reconcile");
         Instant to = bound(options, "--to", 1).orElseGet(() -> Instant.now().plus(Duration.ofHours(1)));
         Instant from = bound(options, "--from", 0).orElse(to.minus(Duration.ofDays(DEFAULT_DAYS)));
         if (!from.isBefore(to)) {
@@ -53,15 +34,16 @@ final class ReconcileCommand {
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(application)
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=warn")
-                .run(settings.toArray(String[]::new))) {
-            return print(context.getBean(BooksComparison.class).compare(from, to, importing), from, to, out);
+                .run(options.settings().toArray(String[]::new))) {
+            return print(
+                    context.getBean(BooksComparison.class).compare(from, to, options.has("--import")), from, to, out);
         }
     }
 
     /** A date is a UTC day, and {@code --to} includes the whole of its day. */
-    private static Optional<Instant> bound(Map<String, String> options, String name, int daysLater) {
+    private static Optional<Instant> bound(Arguments options, String name, int daysLater) {
         try {
-            return Optional.ofNullable(options.get(name))
+            return options.value(name)
                     .map(text -> text.contains("T")
                             ? Instant.parse(text)
                             : LocalDate.parse(text)

@@ -92,7 +92,7 @@ class PaymentHistory {
 
     private void publish(EventPublisher.Topic topic, Payment payment, PaymentStatus status) {
         PaymentTerms terms = payment.terms();
-        publisher.announce(
+        publisher.publish(
                 topic,
                 Map.of(
                         "payment_id",

@@ -85,7 +85,7 @@ public class RunRecorder {
             }
             runs.append(run.id(), eventsJson);
             if (decision.trips().stream().anyMatch(trip -> trip.trigger().equals(ReportVerifier.HALTED))) {
-                publisher.announce(EventPublisher.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
+                publisher.publish(EventPublisher.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
             }
             indexTrips(run.id(), run.origin().caller(), decided.events());
             if (decision.riskScore() != null) {

@@ -6,7 +6,7 @@ import java.util.Map;
 public interface EventPublisher {
 
     /** @param data ids, codes and amounts; never an instruction or a secret */
-    void announce(Topic topic, Map<String, ?> data);
+    void publish(Topic topic, Map<String, ?> data);
 
     enum Topic {
         PAYMENT_SETTLED,

@@ -32,7 +32,7 @@ final class Outbox implements EventPublisher {
     }
 
     @Override
-    public void announce(Topic topic, Map<String, ?> data) {
+    public void publish(Topic topic, Map<String, ?> data) {
         Instant now = clock.instant();
         String type = EnumNames.of(topic).replaceFirst("_", ".");
         jdbc.sql("insert into outbox (id, body, next_try_at) values (?, ?, ?)")

@@ -60,7 +60,7 @@ class CircuitActuatorTest {
         }
 
         @Bean
-        EventPublisher announcer() {
+        EventPublisher eventPublisher() {
             return (topic, data) -> {};
         }
     }

@@ -65,7 +65,7 @@ class WebhookDispatcherTest {
     void theReferenceLibraryAcceptsAnEventUnderEitherSecret() throws Exception {
         // The library checks the timestamp against the real time.
         clock.advance(Duration.between(clock.instant(), Instant.now()));
-        store.transactions().run(() -> outbox.announce(Topic.PAYMENT_APPROVAL_NEEDED, Map.of("caller", "café")));
+        store.transactions().run(() -> outbox.publish(Topic.PAYMENT_APPROVAL_NEEDED, Map.of("caller", "café")));
 
         dispatcher.runOnce();
         dispatcher.runOnce();
@@ -88,7 +88,7 @@ class WebhookDispatcherTest {
     @Test
     void aChangeThatIsRolledBackIsNotAnnounced() {
         assertThatThrownBy(() -> store.transactions().run(() -> {
-                    outbox.announce(Topic.CIRCUIT_OPENED, Map.of());
+                    outbox.publish(Topic.CIRCUIT_OPENED, Map.of());
                     throw new IllegalStateException("the change failed");
                 }))
                 .hasMessage("the change failed");
@@ -174,8 +174,8 @@ class WebhookDispatcherTest {
 
     private void announce(int events) {
         store.transactions()
-                .run(() -> IntStream.range(0, events)
-                        .forEach(n -> outbox.announce(Topic.PAYMENT_SETTLED, Map.of("n", n))));
+                .run(() ->
+                        IntStream.range(0, events).forEach(n -> outbox.publish(Topic.PAYMENT_SETTLED, Map.of("n", n))));
     }
 
     private void pass(Duration time) {

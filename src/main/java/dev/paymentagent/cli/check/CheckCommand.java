@@ -38,7 +38,7 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.FileSystemUtils;
 
-/** {@code check}: tries each thing that the settings name, and prints one line for each. */
+/** {@code check}: tries the configured database, provider, models and agents, and prints one line for each. */
 public final class CheckCommand {
 
     private static final int CHECKS_AT_ONCE = 8;
@@ -73,8 +73,8 @@ public final class CheckCommand {
     }
 
     private void prepare(ConfigurableEnvironment settings, Path scratch) {
-        database = new DatabaseCheck(settings);
-        ScratchLedger.use(scratch, settings);
+        database = DatabaseCheck.configuredBy(Binder.get(settings));
+        ScratchDatabase.use(scratch, settings);
         riskAgent =
                 Binder.get(settings).bind("payments.risk-agent", String.class).orElse(null);
         if (paying) {
@@ -87,7 +87,7 @@ public final class CheckCommand {
         CallerRegistry callers = service.getBean(CallerRegistry.class);
         Policy policy = service.getBean(PolicyFactory.class).defaultPolicy();
         RiskAgentClient agents = service.getBean(RiskAgentClient.class);
-        // With --pay, the service was started without this setting.
+        // --pay hides this setting from the service, so start-up may not have checked it.
         PolicyFactory.requireConfigured(riskAgent, agents.timeouts().keySet());
         print(Finding.ok("settings", "The service starts with them."));
         DatabaseCheck.Report stored = requireNonNull(database).run(provider);
@@ -108,7 +108,7 @@ public final class CheckCommand {
             checks.add(() -> Finding.ok("model", "None is set, so the rules reader reads instructions."));
         }
         agents.timeouts().keySet().forEach(name -> checks.add(() -> agents.check(name)));
-        runTogether(checks);
+        runInParallel(checks);
 
         if (paying) {
             print(new TestPayment(
@@ -135,7 +135,7 @@ public final class CheckCommand {
         return checks;
     }
 
-    private void runTogether(List<Supplier<Finding>> checks) {
+    private void runInParallel(List<Supplier<Finding>> checks) {
         ExecutorService threads = Executors.newFixedThreadPool(CHECKS_AT_ONCE);
         try {
             checks.stream()
@@ -149,7 +149,7 @@ public final class CheckCommand {
 
     private void print(Finding finding) {
         failures += finding.result() == Finding.Result.FAIL ? 1 : 0;
-        // Names come from users and servers, and must not steer the terminal.
+        // Names come from users and servers, so control characters are removed.
         out.println("%-4s  %s: %s"
                 .formatted(finding.result(), finding.subject(), finding.text())
                 .replaceAll("\\p{C}", "?"));

@@ -19,8 +19,8 @@ import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfoService;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 
@@ -30,94 +30,80 @@ final class DatabaseCheck {
     private static final String SUBJECT = "database";
 
     /** @param payees the directory, if the database has one */
-    record Report(Finding finding, List<Payee> payees) {
-        Report(Finding finding) {
-            this(finding, List.of());
-        }
-    }
+    record Report(Finding finding, List<Payee> payees) {}
 
     private final Database database;
     private final HikariDataSource pool;
 
-    /** Reads the settings now, before the scratch ledger hides them. It connects later. */
-    DatabaseCheck(Environment settings) {
-        this.database = Binder.get(settings)
-                .bindOrCreate("payments", DatabaseSettings.class)
-                .database(settings);
-        this.pool = DatabaseConfiguration.poolFor(database, settings);
-        Binder.get(settings).bind("spring.datasource.hikari", Bindable.ofInstance(pool));
+    private DatabaseCheck(Database database, HikariDataSource pool) {
+        this.database = database;
+        this.pool = pool;
+    }
+
+    /** Reads the settings, which must happen before the scratch database hides them. It does not connect. */
+    static DatabaseCheck configuredBy(Binder settings) {
+        DataSourceProperties source = settings.bindOrCreate("spring.datasource", DataSourceProperties.class);
+        Database database =
+                settings.bindOrCreate("payments", DatabaseSettings.class).database(source);
+        HikariDataSource pool = DatabaseConfiguration.poolFor(database, source);
+        settings.bind("spring.datasource.hikari", Bindable.ofInstance(pool));
         pool.setMinimumIdle(0);
+        return new DatabaseCheck(database, pool);
     }
 
     Report run(PaymentProvider provider) {
         try (pool) {
             if (database.sqlite() && !database.canBeWritten()) {
-                return new Report(Finding.fail(SUBJECT, database.notWritable()));
+                return fail(database.notWritable());
             }
-            return database.sqlite() && !Files.exists(database.file())
-                    ? new Report(
-                            Finding.ok(SUBJECT, database.file().normalize() + " will be created at the first start."))
-                    : open(provider);
+            if (database.sqlite() && !Files.exists(database.file())) {
+                return ok(database.file().normalize() + " will be created at the first start.", List.of());
+            }
+            return open(JdbcClient.create(pool), provider);
         } catch (SettingException otherProvider) {
-            return new Report(Finding.fail(SUBJECT, requireNonNull(otherProvider.getMessage())));
+            return fail(requireNonNull(otherProvider.getMessage()));
         } catch (RuntimeException failure) {
-            String cause = String.valueOf(
-                            NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
-                    .lines()
-                    .findFirst()
-                    .orElse("");
+            String message = String.valueOf(
+                    NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
             String settings =
                     database.sqlite() ? "payments.data-dir" : "spring.datasource.url, .username and .password";
-            return new Report(Finding.fail(SUBJECT, "It could not be opened (" + cause + "). Check " + settings + "."));
+            return fail(
+                    "It could not be opened (" + message.lines().findFirst().orElse("") + "). Check " + settings + ".");
         }
     }
 
-    private Report open(PaymentProvider provider) {
-        JdbcClient jdbc = JdbcClient.create(pool);
-        if (!database.sqlite()
-                && jdbc.sql("show transaction_read_only")
-                        .query(String.class)
-                        .single()
-                        .equals("on")) {
-            return new Report(
-                    Finding.fail(SUBJECT, "It is read-only. Point spring.datasource.url at the primary server."));
+    private Report open(JdbcClient jdbc, PaymentProvider provider) {
+        if (!holdsOnPostgres(jdbc, "current_setting('transaction_read_only') = 'off'")) {
+            return fail("It is read-only. Point spring.datasource.url at the primary server.");
         }
         Flyway flyway = Flyway.configure()
                 .dataSource(pool)
                 .ignoreMigrationPatterns("*:pending", "*:future")
                 .load();
         MigrationInfoService migrations = flyway.info();
-        if (migrations.applied().length == 0 && hasTables(jdbc)) {
-            return new Report(Finding.fail(
-                    SUBJECT,
-                    "It holds tables that are not this service's. Give the service a database or schema of its own."));
-        }
         if (migrations.applied().length == 0) {
-            return new Report(
-                    database.sqlite() || mayCreateTables(jdbc)
-                            ? Finding.ok(SUBJECT, "It is empty. Its tables will be created at the first start.")
-                            : Finding.fail(
-                                    SUBJECT,
-                                    "It is empty, and this user may not create tables. Grant it CREATE on the schema."));
+            return checkNew(jdbc);
         }
         if (!flyway.validateWithResult().validationSuccessful) {
-            return new Report(Finding.fail(
-                    SUBJECT,
-                    "Its migrations are not those of this service. Use another database, or restore a backup."));
+            return fail("Its migrations are not those of this service. Use another database, or restore a backup.");
         }
-        if (!database.sqlite()
-                && !jdbc.sql("select has_table_privilege('payments', 'insert')")
-                        .query(Boolean.class)
-                        .single()) {
-            return new Report(
-                    Finding.fail(SUBJECT, "This user may not write to it. Use the user that owns its tables."));
+        if (!holdsOnPostgres(jdbc, "has_table_privilege('payments', 'insert')")) {
+            return fail("This user may not write to it. Use the user that owns its tables.");
         }
         new InstallationRepository(jdbc).verify(provider.name(), provider.mode());
         String upgrade = migrations.pending().length == 0 ? "" : " It will be migrated at the next start.";
         Transactions unused = new Transactions(new JdbcTransactionManager(pool), false);
-        return new Report(
-                Finding.ok(SUBJECT, "It opens, and belongs to this provider." + upgrade),
-                new PayeeRepository(jdbc, unused).all());
+        return ok("It opens, and belongs to this provider." + upgrade, new PayeeRepository(jdbc, unused).all());
+    }
+
+    private Report checkNew(JdbcClient jdbc) {
+        if (hasTables(jdbc)) {
+            return fail(
+                    "It holds tables that are not this service's. Give the service a database or schema of its own.");
+        }
+        return holdsOnPostgres(jdbc, "coalesce(has_schema_privilege(current_schema(), 'create'), false)")
+                ? ok("It is empty. Its tables will be created at the first start.", List.of())
+                : fail("It is empty, and this user may not create tables. Grant it CREATE on the schema.");
     }
 
     private boolean hasTables(JdbcClient jdbc) {
@@ -130,9 +116,17 @@ final class DatabaseCheck {
                 > 0;
     }
 
-    private static boolean mayCreateTables(JdbcClient jdbc) {
-        return jdbc.sql("select coalesce(has_schema_privilege(current_schema(), 'create'), false)")
-                .query(Boolean.class)
-                .single();
+    /** Always true on SQLite. */
+    private boolean holdsOnPostgres(JdbcClient jdbc, String condition) {
+        return database.sqlite()
+                || jdbc.sql("select " + condition).query(Boolean.class).single();
+    }
+
+    private static Report ok(String text, List<Payee> payees) {
+        return new Report(Finding.ok(SUBJECT, text), payees);
+    }
+
+    private static Report fail(String text) {
+        return new Report(Finding.fail(SUBJECT, text), List.of());
     }
 }

@@ -62,7 +62,7 @@ final class TestPayment {
 
     /** Adds a caller for the payment, so that the user's limits, approvals and risk agent do not apply to it. */
     static void addCaller(ConfigurableEnvironment settings) {
-        ScratchLedger.hide(settings, "payments.risk-agent");
+        ScratchDatabase.hide(settings, "payments.risk-agent");
         String prefix = "payments.callers." + ProviderTags.CHECK_CALLER;
         Map<String, Object> caller = new HashMap<>(
                 Map.of(prefix + ".key-sha256", Sha256.of(UUID.randomUUID().toString())));

@@ -78,11 +78,6 @@ public class Reconciler {
         schedule.requestCheck(paymentId);
     }
 
-    // BRIDGE
-    public void prompt(String paymentId) {
-        requestCheck(paymentId);
-    }
-
     private void check(Payment payment) {
         if (payment.status() == PaymentStatus.PENDING && payment.tracking().sentAt() == null) {
             ledger.failUnsent(payment);

@@ -1,11 +1,11 @@
 package dev.paymentagent.provider.sandbox;
 
-import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.support.RefusedException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
+import java.util.Optional;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PutMapping;
@@ -19,10 +19,10 @@ class SandboxController {
 
     record SandboxSwitch(@NotNull SandboxMode mode) {}
 
-    private final PaymentProvider provider;
+    private final Optional<SandboxProvider> sandbox;
 
-    SandboxController(PaymentProvider provider) {
-        this.provider = provider;
+    SandboxController(Optional<SandboxProvider> sandbox) {
+        this.sandbox = sandbox;
     }
 
     @GetMapping("/sandbox")
@@ -41,9 +41,6 @@ class SandboxController {
     /** Also runs before the body is read, so that with a real provider these routes are a 404 whatever was sent. */
     @ModelAttribute
     SandboxProvider sandbox() {
-        if (provider instanceof SandboxProvider sandbox) {
-            return sandbox;
-        }
-        throw RefusedException.notFound("route with a real provider");
+        return sandbox.orElseThrow(() -> RefusedException.notFound("route with a real provider"));
     }
 }

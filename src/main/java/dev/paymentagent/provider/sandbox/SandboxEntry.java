@@ -25,7 +25,7 @@ public record SandboxEntry(
         return state == Kind.PAID && movement.kind() == kind;
     }
 
-    SandboxEntry become(Kind newState, @Nullable String newCode) {
+    SandboxEntry withState(Kind newState, @Nullable String newCode) {
         return new SandboxEntry(movement, newState, newCode, createdAt);
     }
 
@@ -33,7 +33,7 @@ public record SandboxEntry(
         return new ProviderAnswer(state, id(), code);
     }
 
-    ProviderEntry line() {
+    ProviderEntry toProviderEntry() {
         return new ProviderEntry(
                 id(),
                 movement.id(),

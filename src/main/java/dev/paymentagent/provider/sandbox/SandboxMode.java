@@ -1,6 +1,6 @@
 package dev.paymentagent.provider.sandbox;
 
-/** The sandbox's fault switch. */
+/** How the sandbox behaves. */
 public enum SandboxMode {
     UP,
     /** Every call fails and moves nothing. */

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** Follows the same protocol as a real provider, with a switch for the ways that one fails. */
+/** A provider that moves no real money. It follows the same protocol as a real one, and can be told to fail. */
 public final class SandboxProvider implements PaymentProvider {
 
     public static final Payer DEFAULT_PAYER = new Payer("cus_sandbox", "pm_sandbox");
@@ -27,6 +27,10 @@ public final class SandboxProvider implements PaymentProvider {
     private static final ProviderAnswer NO_SUCH_CHARGE = ProviderAnswer.failure(Kind.REJECTED, "resource_missing");
     private static final ProviderAnswer TIMED_OUT = ProviderAnswer.failure(Kind.UNKNOWN, "timeout");
     private static final ProviderAnswer REPLY_LOST = ProviderAnswer.failure(Kind.UNKNOWN, "reply_lost");
+
+    // An attempt adds one to the call count. A confirm or a cancel belongs to an attempt that is already counted.
+    private static final int NEW_CALL = 1;
+    private static final int SAME_CALL = 0;
 
     private final SandboxBooks books;
     private final Clock clock;
@@ -75,13 +79,14 @@ public final class SandboxProvider implements PaymentProvider {
 
     @Override
     public ProviderAnswer prepare(Movement charge, Duration timeLeft) {
-        return unlessDown(1, mode -> find(charge).map(SandboxEntry::answer).orElseGet(() -> save(opened(charge))));
+        return unlessDown(
+                NEW_CALL, mode -> find(charge).map(SandboxEntry::answer).orElseGet(() -> save(opened(charge))));
     }
 
     @Override
     public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
-        return move(
-                0,
+        return moveMoney(
+                SAME_CALL,
                 timeLeft,
                 mode -> find(charge)
                         .map(entry -> entry.state() == Kind.OPEN ? settle(entry, mode) : entry.answer())
@@ -90,22 +95,25 @@ public final class SandboxProvider implements PaymentProvider {
 
     @Override
     public ProviderAnswer refund(Movement refund, Duration timeLeft) {
-        return move(
-                1, timeLeft, mode -> find(refund).map(SandboxEntry::answer).orElseGet(() -> newRefund(refund, mode)));
+        return moveMoney(
+                NEW_CALL,
+                timeLeft,
+                mode -> find(refund).map(SandboxEntry::answer).orElseGet(() -> newRefund(refund, mode)));
     }
 
     @Override
     public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
-        return unlessDown(1, mode -> find(movement).map(SandboxEntry::answer).orElse(MISSING));
+        return unlessDown(
+                NEW_CALL, mode -> find(movement).map(SandboxEntry::answer).orElse(MISSING));
     }
 
     @Override
     public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
         return unlessDown(
-                0,
+                SAME_CALL,
                 mode -> find(charge)
                         .map(entry ->
-                                entry.state() == Kind.OPEN ? save(entry.become(Kind.CLOSED, null)) : entry.answer())
+                                entry.state() == Kind.OPEN ? save(entry.withState(Kind.CLOSED, null)) : entry.answer())
                         .orElse(MISSING));
     }
 
@@ -114,7 +122,9 @@ public final class SandboxProvider implements PaymentProvider {
         if (books.status().mode() == SandboxMode.DOWN) {
             throw new IllegalStateException("The sandbox is down, so its books cannot be read");
         }
-        return books.createdBetween(from, to).stream().map(SandboxEntry::line).toList();
+        return books.createdBetween(from, to).stream()
+                .map(SandboxEntry::toProviderEntry)
+                .toList();
     }
 
     private ProviderAnswer newRefund(Movement refund, SandboxMode mode) {
@@ -136,26 +146,29 @@ public final class SandboxProvider implements PaymentProvider {
     }
 
     private ProviderAnswer settle(SandboxEntry entry, SandboxMode mode) {
-        return save(mode == SandboxMode.DECLINE ? entry.become(Kind.CLOSED, DECLINED) : entry.become(Kind.PAID, null));
+        return save(
+                mode == SandboxMode.DECLINE
+                        ? entry.withState(Kind.CLOSED, DECLINED)
+                        : entry.withState(Kind.PAID, null));
     }
 
     private ProviderAnswer unlessDown(int calls, Function<SandboxMode, ProviderAnswer> work) {
         return books.exclusively(calls, mode -> mode == SandboxMode.DOWN ? DOWN : work.apply(mode));
     }
 
-    /** Commits the work, then spoils the reply if the mode says so. */
-    private ProviderAnswer move(int calls, Duration timeLeft, Function<SandboxMode, ProviderAnswer> work) {
+    /** Commits the work. In the SLOW and LOSE_REPLY modes, the caller then gets an unknown outcome. */
+    private ProviderAnswer moveMoney(int calls, Duration timeLeft, Function<SandboxMode, ProviderAnswer> work) {
         long deadlineNanos = System.nanoTime() + timeLeft.toNanos();
         ProviderAnswer answer = unlessDown(calls, mode -> {
-            ProviderAnswer truth = work.apply(mode);
+            ProviderAnswer actual = work.apply(mode);
             return switch (mode) {
                 case SLOW -> TIMED_OUT;
                 case LOSE_REPLY -> REPLY_LOST;
-                default -> truth;
+                default -> actual;
             };
         });
         if (answer.equals(TIMED_OUT)) {
-            // Outside the books' lock, so that a slow call holds up nobody else.
+            // This waits outside the lock, so a slow call delays no other.
             sleepUntil(deadlineNanos);
         }
         return answer;

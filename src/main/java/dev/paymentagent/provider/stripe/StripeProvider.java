@@ -126,7 +126,7 @@ public final class StripeProvider implements PaymentProvider {
                     .toList();
         } catch (StripeException | RuntimeException failure) {
             // The cause is dropped, since its message can quote the key or a reply.
-            throw new IllegalStateException("Stripe's books could not be read whole: "
+            throw new IllegalStateException("Stripe's books could not be read whole:  "
                     + StripeFailures.classify(failure, "a list").code());
         }
     }

@@ -45,7 +45,7 @@ class StripeWebhookController {
         webhooks.orElseThrow(() -> RefusedException.notFound("route unless payments.provider is stripe"))
                 .paymentIdIn(body == null ? new byte[0] : body.bytes(), signature)
                 .filter(id -> Ids.isId("pay", id))
-                .ifPresent(reconciler::prompt);
+                .ifPresent(reconciler::requestCheck);
         return new Receipt(true);
     }
 }

@@ -12,10 +12,10 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.DependsOn;
-import org.springframework.core.env.Environment;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
@@ -24,15 +24,15 @@ import org.springframework.transaction.PlatformTransactionManager;
 
 /** Sets up the connection pool and transactions for SQLite or PostgreSQL. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(DatabaseSettings.class)
+@EnableConfigurationProperties({DatabaseSettings.class, DataSourceProperties.class})
 public class DatabaseConfiguration {
 
     private static final int WAIT_SECONDS = 3;
     private static final Duration MIGRATION_TIMEOUT = Duration.ofMinutes(30);
 
     @Bean
-    Database database(DatabaseSettings settings, Environment environment) {
-        return settings.database(environment);
+    Database database(DatabaseSettings settings, DataSourceProperties source) {
+        return settings.database(source);
     }
 
     @Bean
@@ -47,12 +47,12 @@ public class DatabaseConfiguration {
     @Bean
     @DependsOn("folderLock")
     @ConfigurationProperties("spring.datasource.hikari")
-    HikariDataSource dataSource(Database database, Environment settings) {
-        return poolFor(database, settings);
+    HikariDataSource dataSource(Database database, DataSourceProperties source) {
+        return poolFor(database, source);
     }
 
     /** Returns a pool that connects on first use. */
-    public static HikariDataSource poolFor(Database database, Environment settings) {
+    public static HikariDataSource poolFor(Database database, DataSourceProperties source) {
         HikariDataSource pool = new HikariDataSource();
         pool.setPoolName("ledger");
         pool.setJdbcUrl(database.url());
@@ -71,8 +71,8 @@ public class DatabaseConfiguration {
             pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
             pool.setExceptionOverride(new EvictBusyConnection());
         } else {
-            pool.setUsername(settings.getProperty("spring.datasource.username"));
-            pool.setPassword(settings.getProperty("spring.datasource.password"));
+            pool.setUsername(source.getUsername());
+            pool.setPassword(source.getPassword());
             pool.addDataSourceProperty("connectTimeout", String.valueOf(WAIT_SECONDS));
             pool.addDataSourceProperty(
                     "socketTimeout", String.valueOf(PostgresTransactionManager.LOCK_WAIT_SECONDS + 2));

@@ -27,6 +27,7 @@ class DatabaseSettingsTest {
     @ParameterizedTest
     @CsvSource({
         "spring.datasource.url=jdbc:mysql://127.0.0.1:9/x, spring.datasource.url must start with",
+        "spring.datasource.password=${UNSET_PASSWORD}, 'spring.datasource.url, .username or .password refers to'",
         "payments.data-dir=${UNSET_FOLDER}, payments.data-dir refers to a variable that is not set"
     })
     void aWrongValueIsNamed(String setting, String message) {

@@ -1,7 +1,7 @@
 package dev.paymentagent.support.database;
 
 import com.zaxxer.hikari.HikariDataSource;
-import org.springframework.mock.env.MockEnvironment;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 
 /** Lets tests in other packages open a database exactly as the service does. */
 public final class ProductionPool {
@@ -9,6 +9,6 @@ public final class ProductionPool {
     private ProductionPool() {}
 
     public static HikariDataSource open(Database database) {
-        return new DatabaseConfiguration().dataSource(database, new MockEnvironment());
+        return new DatabaseConfiguration().dataSource(database, new DataSourceProperties());
     }
 }

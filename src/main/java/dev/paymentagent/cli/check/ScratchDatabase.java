@@ -12,12 +12,12 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /**
- * Gives the service a database of its own in a temporary folder. So {@code check} can start the real service beside
- * one that is running, and never migrates or writes to the user's database.
+ * Gives the service a database in a temporary folder. {@code check} can then start the real service beside one that is
+ * running, without migrating or writing to the user's database.
  */
-final class ScratchLedger {
+final class ScratchDatabase {
 
-    private ScratchLedger() {}
+    private ScratchDatabase() {}
 
     static void use(Path folder, ConfigurableEnvironment settings) {
         // These could lead back to the user's database, or hold SQL that only it understands.
