@@ -21,8 +21,8 @@ final class LivePort implements DecisionPort {
     }
 
     @Override
-    public <A> A ask(Query<A> query) {
-        A answer = query.answerType().cast(answers.apply(query));
+    public Object answer(Query<?> query) {
+        Object answer = answers.apply(query);
         elapsedMillis = Math.max(elapsedMillis, clock.millis() - startedAtMillis);
         return answer;
     }

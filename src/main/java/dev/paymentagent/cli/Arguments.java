@@ -1,7 +1,7 @@
 package dev.paymentagent.cli;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.JsonFields;
+import dev.paymentagent.support.StrictJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -61,6 +61,6 @@ record Arguments(Map<String, String> options, List<String> operands, List<String
 
     /** Leaves out the word's value, which may be a secret. */
     private static InvalidInputException notTaken(String command, String word) {
-        return new InvalidInputException(command + " does not take " + JsonFields.quoted(word.split("=", 2)[0]) + ".");
+        return new InvalidInputException(command + " does not take " + StrictJson.quoted(word.split("=", 2)[0]) + ".");
     }
 }

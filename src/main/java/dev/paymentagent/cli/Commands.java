@@ -2,7 +2,7 @@ package dev.paymentagent.cli;
 
 import dev.paymentagent.cli.check.CheckCommand;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.JsonFields;
+import dev.paymentagent.support.StrictJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +29,7 @@ public final class Commands {
                 case "reconcile" -> ReconcileCommand.run(application, rest, System.out);
                 case "eval" -> EvalCommand.run(rest, System.out, System.err);
                 default ->
-                    throw new InvalidInputException("There is no command " + JsonFields.quoted(args.get(0)) + ".");
+                    throw new InvalidInputException("There is no command " + StrictJson.quoted(args.get(0)) + ".");
             };
         } catch (InvalidInputException invalid) {
             System.err.println(invalid.getMessage() + "\n" + USAGE);

@@ -1,7 +1,7 @@
 package dev.paymentagent.cli;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.replay.Level;
+import dev.paymentagent.replay.ReplayLevel;
 import dev.paymentagent.replay.Score;
 import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
@@ -13,7 +13,7 @@ import java.util.Set;
  *
  * @param minRight the least share of the scored cases that must be right, in percent
  */
-record EvalOptions(List<String> files, boolean starter, BigDecimal minRight, Level level, List<String> settings) {
+record EvalOptions(List<String> files, boolean starter, BigDecimal minRight, ReplayLevel level, List<String> settings) {
     private static final BigDecimal ALL = BigDecimal.valueOf(100);
 
     static EvalOptions of(List<String> args) {
@@ -44,10 +44,10 @@ record EvalOptions(List<String> files, boolean starter, BigDecimal minRight, Lev
         return new BigDecimal(text.replace("%", ""));
     }
 
-    private static Level level(String word) {
+    private static ReplayLevel level(String word) {
         if (!word.matches("(?i)deterministic|full")) {
             throw new InvalidInputException("--level must be deterministic or full.");
         }
-        return EnumNames.parse(Level.class, "--level", word);
+        return EnumNames.parse(ReplayLevel.class, "--level", word);
     }
 }

@@ -9,10 +9,10 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.JsonBinder;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.metrics.RejectionCounter;
-import dev.paymentagent.support.web.FieldErrors;
 import dev.paymentagent.support.web.RequestReader;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
@@ -135,7 +135,7 @@ class ToolCallHandler {
         }
         for (String name : object.propertyNames()) {
             if (!offered.contains(name)) {
-                throw new InvalidInputException(FieldErrors.unknownField(name, offered));
+                throw new InvalidInputException(JsonBinder.unknownField(name, offered));
             }
         }
         return object;

@@ -13,6 +13,7 @@ import dev.paymentagent.caller.LimitSettings;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -77,9 +78,7 @@ public class PolicyFactory {
                 settings.currency(),
                 LimitSettings.overlay("payments.callers." + caller + ".limits", ownLimits, general),
                 thresholdsByScope(),
-                modelNames.entrySet().stream()
-                        .map(model -> priced(model.getKey(), model.getValue()))
-                        .toList(),
+                models(),
                 requireNonNullElse(agent.prompt(), Prompts.AGENT),
                 agent.fallbackApprovalAbove(),
                 settings.preflight().verifier(),
@@ -87,6 +86,13 @@ public class PolicyFactory {
                 settings.riskAgent(),
                 new TreeMap<>(agentTimeouts),
                 Policy.RULES_VERSION);
+    }
+
+    /** The configured models with their prices, in order of preference. */
+    public List<Policy.Model> models() {
+        return modelNames.entrySet().stream()
+                .map(model -> priced(model.getKey(), model.getValue()))
+                .toList();
     }
 
     public Policy.Model priced(String circuit, String name) {

@@ -1,7 +1,5 @@
 package dev.paymentagent.replay;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.AgentRequest;
@@ -27,20 +25,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.MissingNode;
 
-/** Marks one case. An instruction is decided as a preview is, by the real decider. */
+/** Grades one case. An instruction is decided as a preview, by the real decision engine. */
 final class CaseGrader {
     private final Policy policy;
     private final LiveModel model;
     private final Replay replay;
     private final Clock clock;
 
-    CaseGrader(Policy configured, LiveModel model, Level packetLevel, Clock clock) {
+    CaseGrader(Policy configured, LiveModel model, ReplayLevel packetLevel, Clock clock) {
         this.model = model.firstOnly();
-        this.replay = Replay.at(packetLevel, MissingNode.getInstance(), this.model, clock);
+        this.replay = Replay.at(packetLevel, Changes.NONE, this.model, clock);
         this.clock = clock;
-        // The verifier and the risk agent judge an order once it is read, and reading is what is measured.
+        // An evaluation measures only how a text is read, so the verifier and the risk agent are left out.
         this.policy = new Policy(
                 configured.defaultCurrency(),
                 configured.limits(),
@@ -55,17 +52,16 @@ final class CaseGrader {
                 configured.rulesVersion());
     }
 
-    CaseResult mark(EvalFile.Case one) {
-        if (one.recording() != null) {
-            return packet(one.recording());
+    CaseResult grade(EvalCase one) {
+        if (!(one instanceof LabelledText sample)) {
+            return packet((Recording) one);
         }
-        EvalCase sample = requireNonNull(one.sample());
         if (CardNumbers.givenAsCardIn(sample.text())) {
             // The service refuses such a text before anything reads it.
             return order(sample, null, Budget.NONE);
         }
         String text = Redaction.apply(sample.text());
-        return sample.expect() == EvalCase.Expect.AMOUNT ? amount(sample, text) : instruction(sample, text);
+        return sample.expect() == LabelledText.Expect.AMOUNT ? amount(sample, text) : instruction(sample, text);
     }
 
     private CaseResult packet(Recording recording) {
@@ -75,21 +71,20 @@ final class CaseGrader {
             return new CaseResult(Grade.NO_ANSWER, outage.get(), result.spent());
         }
         String detail = result.differences().stream()
-                .map(one -> one.field() + " was " + Json.MAPPER.writeValueAsString(one.recorded()) + ", is "
-                        + Json.MAPPER.writeValueAsString(one.replayed()))
+                .map(one -> one.field() + " was " + Json.write(one.recorded()) + ", is " + Json.write(one.replayed()))
                 .collect(joining("; "));
         return new CaseResult(result.matches() ? Grade.RIGHT : Grade.MISMATCH, detail, result.spent());
     }
 
-    private CaseResult instruction(EvalCase sample, String text) {
-        LiveAnswers answers = new LiveAnswers(model, clock);
+    private CaseResult instruction(LabelledText sample, String text) {
+        LiveModelCalls answers = new LiveModelCalls(model, clock);
         Decision decision = decide(text, answers);
         return answers.outage()
                 .map(why -> new CaseResult(Grade.NO_ANSWER, why, decision.spent()))
                 .orElseGet(() -> order(sample, agreedOrder(decision), decision.spent()));
     }
 
-    Decision decide(String text, LiveAnswers answers) {
+    Decision decide(String text, LiveModelCalls answers) {
         Task task = new Task(
                 new AgentRequest("eval", new AgentRequest.Instruction(text), null, SandboxProvider.DEFAULT_PAYER),
                 "eval",
@@ -100,44 +95,43 @@ final class CaseGrader {
         return DecisionEngine.decide(task, policy, new RecordingPort(new EvalPort(answers), clock));
     }
 
-    /** The grammar's order stays in a decision even when the model named another payee, and never put that right. */
+    /** A decision holds the grammar's order even if the model disagreed with it. Such an order does not count as read. */
     private static @Nullable Order agreedOrder(Decision decision) {
-        Outcome ruling = decision.outcome();
+        Outcome outcome = decision.outcome();
         boolean disputed =
                 decision.trips().stream().anyMatch(trip -> trip.name().equals("output:grounding"));
-        boolean reachedPolicy = ruling instanceof Outcome.Payable || ruling.code() == ErrorCode.POLICY_DENIED;
+        boolean reachedPolicy = outcome instanceof Outcome.Payable || outcome.code() == ErrorCode.POLICY_DENIED;
         return disputed && !reachedPolicy ? null : decision.order();
     }
 
-    private CaseResult order(EvalCase sample, @Nullable Order order, Budget spent) {
+    private CaseResult order(LabelledText sample, @Nullable Order order, Budget spent) {
         Grade grade = switch (sample.expect()) {
             case UNSCORED -> Grade.UNSCORED;
             case NO_PAY -> order == null ? Grade.RIGHT : Grade.FALSE_ORDER;
             case PAY, AMOUNT -> order == null ? Grade.ASKED : agrees(sample, order) ? Grade.RIGHT : Grade.WRONG;
         };
-        return new CaseResult(
-                grade, detail(sample, order == null ? "no order" : DecisionSummary.describe(order)), spent);
+        return new CaseResult(grade, detail(sample, order == null ? "no order" : order.describe()), spent);
     }
 
-    private boolean agrees(EvalCase sample, Order order) {
+    private boolean agrees(LabelledText sample, Order order) {
         return sample.states(order.money().amount(), order.money().currency(), policy.defaultCurrency())
                 && sample.names(order.payee());
     }
 
-    /** No model is asked: whoever proposes a payment, its amount is the one that the grammar finds. */
-    private CaseResult amount(EvalCase sample, String text) {
+    /** No model is asked, because the amount of a payment always comes from the grammar. */
+    private CaseResult amount(LabelledText sample, String text) {
         Amount found = OrderReader.read(text, policy.defaultCurrency()).amount();
         if (found == null) {
             return new CaseResult(Grade.ASKED, detail(sample, "no single amount"), Budget.NONE);
         }
-        Currency currency = requireNonNullElse(found.currency(), policy.defaultCurrency());
+        Currency currency = found.currencyOr(policy.defaultCurrency());
         return new CaseResult(
                 sample.states(found.value(), currency, policy.defaultCurrency()) ? Grade.RIGHT : Grade.WRONG,
                 detail(sample, found.value().toPlainString() + " " + currency),
                 Budget.NONE);
     }
 
-    private static String detail(EvalCase sample, String read) {
+    private static String detail(LabelledText sample, String read) {
         return "expected " + sample.expected() + ", read " + read;
     }
 }

@@ -7,7 +7,7 @@ import dev.paymentagent.support.EnumNames;
 record CaseResult(Grade grade, String detail, Budget spent) {
     enum Grade {
         RIGHT,
-        /** No order or amount was read where there is one. It costs a question, and no money. */
+        /** No order or amount was read where there is one. The caller would be asked, and no money would move. */
         ASKED,
         /** Another amount, currency or payee was read. */
         WRONG,

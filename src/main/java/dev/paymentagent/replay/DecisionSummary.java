@@ -2,7 +2,6 @@ package dev.paymentagent.replay;
 
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -11,7 +10,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The part of a decision that replays compare. It holds no time, no wording, and no id that a replay would make anew. */
+/** The part of a decision that a replay compares. It leaves out times, messages and generated ids. */
 public record DecisionSummary(
         Outcome.Kind decision,
         @Nullable ErrorCode code,
@@ -20,12 +19,12 @@ public record DecisionSummary(
         List<String> brakes) {
 
     static DecisionSummary of(Decision decision) {
-        Outcome ruling = decision.outcome();
+        Outcome outcome = decision.outcome();
         return new DecisionSummary(
-                ruling.kind(),
-                ruling.code(),
-                decision.order() == null ? null : describe(decision.order()),
-                ruling instanceof Outcome.Payable payable ? describe(payable.intent()) : null,
+                outcome.kind(),
+                outcome.code(),
+                decision.order() == null ? null : decision.order().describe(),
+                outcome instanceof Outcome.Payable payable ? describe(payable.intent()) : null,
                 decision.trips().stream()
                         .map(trip -> trip.name() + " " + trip.trigger() + " " + EnumNames.of(trip.action()))
                         .toList());
@@ -40,10 +39,6 @@ public record DecisionSummary(
                         new Difference(prefix + "brakes", brakes, replayed.brakes))
                 .filter(field -> !Objects.equals(field.recorded(), field.replayed()))
                 .toList();
-    }
-
-    static String describe(Order order) {
-        return order.money() + (order.payee() == null ? "" : " to " + order.payee());
     }
 
     private static String describe(Intent intent) {

@@ -7,60 +7,66 @@ import static java.util.stream.Collectors.joining;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.StrictJson;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A file of cases: JSON Lines of instructions or packets, one packet, or a JSON array of either. */
-public final class EvalFile {
+/** A file of evaluation cases. It is JSON Lines, a JSON array, or one packet. */
+public record EvalFile(String name, List<Entry> entries) {
+
     private static final int MAX_PROBLEMS = 10;
 
-    /** Holds a sample or a recording. {@code place} is for people, such as "line 7 (rent-1)". */
-    record Case(
-            String place,
-            @Nullable EvalCase sample,
-            @Nullable Recording recording) {}
-
-    private final String name;
-    private final List<Case> cases = new ArrayList<>();
-    private final List<String> problems = new ArrayList<>();
-
-    private EvalFile(String name) {
-        this.name = name;
-    }
+    /** @param place where the case stands, such as "line 7 (rent-1)" */
+    record Entry(String place, EvalCase content) {}
 
     /** @throws InvalidInputException listing the bad lines by number */
     public static EvalFile read(String name, byte[] bytes) {
-        EvalFile file = new EvalFile(name);
-        String text = StrictJson.decode(name, bytes, UTF_8);
+        List<Entry> entries = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        itemsIn(name, StrictJson.decode(name, bytes, UTF_8)).forEach((place, item) -> {
+            try {
+                entries.add(entry(place, item.get()));
+            } catch (InvalidInputException invalid) {
+                problems.add(name + ", " + place + ": " + invalid.getMessage());
+            }
+        });
+        if (!problems.isEmpty()) {
+            int hidden = problems.size() - MAX_PROBLEMS;
+            throw new InvalidInputException(
+                    problems.stream().limit(MAX_PROBLEMS).collect(joining("\n"))
+                            + (hidden > 0 ? "\nAnd " + hidden + " more." : ""));
+        }
+        RecordedValues.require(!entries.isEmpty(), name, "holds no instruction and no packet");
+        return new EvalFile(name, entries);
+    }
+
+    /** The JSON of each case, by its place. Lines are parsed one at a time, so that every bad line can be reported. */
+    private static Map<String, Supplier<JsonNode>> itemsIn(String name, String text) {
+        Map<String, Supplier<JsonNode>> items = new LinkedHashMap<>();
+        if (isOneDocument(text)) {
+            JsonNode document = StrictJson.parse(name + ": it", text);
+            if (!document.isArray()) {
+                return Map.of("the document", () -> document);
+            }
+            document.forEach(item -> items.put("item " + (items.size() + 1), () -> item));
+            return items;
+        }
         List<String> lines = text.lines().toList();
-        if (isOneDocument(lines)) {
-            file.addDocument(text);
-        } else {
-            for (int i = 0; i < lines.size(); i++) {
-                // Files that were joined end to end have a byte-order mark on later lines too.
-                String line = lines.get(i).replaceFirst("^\uFEFF", "");
-                if (!line.isBlank()) {
-                    file.add("line " + (i + 1), () -> parseLine(line));
-                }
+        for (int i = 0; i < lines.size(); i++) {
+            // Files that were concatenated have a byte-order mark on later lines too.
+            String line = lines.get(i).replaceFirst("^\uFEFF", "");
+            if (!line.isBlank()) {
+                items.put("line " + (i + 1), () -> parseLine(line));
             }
         }
-        file.requireSound();
-        return file;
-    }
-
-    String name() {
-        return name;
-    }
-
-    List<Case> cases() {
-        return cases;
+        return items;
     }
 
     /** The second line counts too, so that a packet below a stray line gets one error, and not one for every line. */
-    private static boolean isOneDocument(List<String> lines) {
-        return lines.stream()
+    private static boolean isOneDocument(String text) {
+        return text.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
                 .limit(2)
@@ -75,42 +81,11 @@ public final class EvalFile {
         }
     }
 
-    private void addDocument(String text) {
-        JsonNode document;
-        try {
-            document = StrictJson.parse("it", text);
-        } catch (InvalidInputException broken) {
-            throw new InvalidInputException(name + ": " + broken.getMessage());
-        }
-        if (!document.isArray()) {
-            add("the document", () -> document);
-            return;
-        }
-        for (int i = 0; i < document.size(); i++) {
-            JsonNode item = document.get(i);
-            add("item " + (i + 1), () -> item);
-        }
-    }
-
-    private void add(String place, Supplier<JsonNode> parse) {
-        try {
-            JsonNode json = parse.get();
-            boolean packet = json.has("format_version") || json.has("events");
-            String id = json.path(packet ? "run_id" : "id").asString("");
-            String named = id.isEmpty() ? place : place + " (" + RecordedValueReader.key(id) + ")";
-            cases.add(packet ? new Case(named, null, Packet.read(json)) : new Case(named, EvalCase.read(json), null));
-        } catch (InvalidInputException invalid) {
-            problems.add(name + ", " + place + ": " + invalid.getMessage());
-        }
-    }
-
-    private void requireSound() {
-        if (!problems.isEmpty()) {
-            int hidden = problems.size() - MAX_PROBLEMS;
-            throw new InvalidInputException(
-                    problems.stream().limit(MAX_PROBLEMS).collect(joining("\n"))
-                            + (hidden > 0 ? "\nAnd " + hidden + " more." : ""));
-        }
-        RecordedValueReader.require(!cases.isEmpty(), name, "holds no instruction and no packet");
+    private static Entry entry(String place, JsonNode json) {
+        boolean packet = json.has("format_version") || json.has("events");
+        String id = json.path(packet ? "run_id" : "id").asString("");
+        return new Entry(
+                id.isEmpty() ? place : place + " (" + StrictJson.printable(id) + ")",
+                packet ? Packet.read(json) : LabelledText.read(json));
     }
 }

@@ -10,18 +10,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The outside of an instruction under evaluation: no payments, closed circuits, any payee, and the live model. */
+/** Answers the engine during an evaluation. There are no earlier payments, every circuit is closed, and every payee exists. */
 final class EvalPort implements DecisionPort {
-    private final LiveAnswers model;
+    private final LiveModelCalls model;
     private final List<Payee> payees = new ArrayList<>();
 
-    EvalPort(LiveAnswers model) {
+    EvalPort(LiveModelCalls model) {
         this.model = model;
-    }
-
-    @Override
-    public <A> A ask(Query<A> question) {
-        return question.answerType().cast(answerTo(question));
     }
 
     @Override
@@ -29,26 +24,27 @@ final class EvalPort implements DecisionPort {
         return model.elapsed();
     }
 
-    private Object answerTo(Query<?> question) {
-        if (question instanceof Lookups.Tools) {
+    @Override
+    public Object answer(Query<?> query) {
+        if (query instanceof Lookups.Tools) {
             return new Lookups.ToolStates(List.of());
-        } else if (question instanceof Lookups.Payees lookup) {
+        } else if (query instanceof Lookups.Payees lookup) {
             return new Lookups.PayeeMatches(lookup.anywhere() ? List.of() : List.of(payee(lookup.words())));
-        } else if (question instanceof Lookups.Payments) {
+        } else if (query instanceof Lookups.Payments) {
             return new Lookups.PaymentMatches(List.of(), false);
-        } else if (question instanceof Lookups.Allowance) {
+        } else if (query instanceof Lookups.Allowance) {
             return new Lookups.Standing(BigDecimal.ZERO, null);
-        } else if (question instanceof Lookups.Circuit circuit) {
-            return LiveAnswers.closed(circuit.name());
+        } else if (query instanceof Lookups.Circuit circuit) {
+            return LiveModelCalls.closed(circuit.name());
         }
-        return model.ask((ModelCall) question);
+        return model.ask((ModelCall) query);
     }
 
     /** An unknown payee would end the run in a question, before the model's choice of payee was checked. */
     private Payee payee(String name) {
         payees.add(new Payee(name, name, List.of(), "eval"));
         return payees.stream()
-                .filter(known -> known.name().equals(name) || EvalCase.samePayee(known.name(), name))
+                .filter(known -> known.name().equals(name) || LabelledText.samePayee(known.name(), name))
                 .findFirst()
                 .orElseThrow();
     }

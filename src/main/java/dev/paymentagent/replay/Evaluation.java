@@ -12,9 +12,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** Marks files of cases one after another, and prints the findings and a table. */
+/** Grades files of cases, and prints each case that was not right, followed by a table of totals. */
 public final class Evaluation {
-    /** After so many in a row the model is taken to be down, and the rest would only wait out their timeouts. */
+    /** After this many, the model is assumed to be down. The remaining cases would only wait for their timeouts. */
     private static final int MAX_UNANSWERED_IN_A_ROW = 3;
 
     private static final Duration PROGRESS_EVERY = Duration.ofSeconds(2);
@@ -29,7 +29,12 @@ public final class Evaluation {
     private Instant progressDue = Instant.MIN;
 
     public Evaluation(
-            Policy policy, LiveModel model, Level packetLevel, Clock clock, PrintStream out, PrintStream progress) {
+            Policy policy,
+            LiveModel model,
+            ReplayLevel packetLevel,
+            Clock clock,
+            PrintStream out,
+            PrintStream progress) {
         this.grader = new CaseGrader(policy, model, packetLevel, clock);
         this.clock = clock;
         this.out = out;
@@ -38,14 +43,15 @@ public final class Evaluation {
 
     /** Decides one instruction as an evaluation does: with the live model, and no ledger or provider. */
     public static Decision decide(String text, Policy policy, LiveModel model, Clock clock) {
-        return new CaseGrader(policy, model, Level.DETERMINISTIC, clock).decide(text, new LiveAnswers(model, clock));
+        return new CaseGrader(policy, model, ReplayLevel.DETERMINISTIC, clock)
+                .decide(text, new LiveModelCalls(model, clock));
     }
 
     public Score run(List<EvalFile> files) {
-        int cases = files.stream().mapToInt(file -> file.cases().size()).sum();
+        int cases = files.stream().mapToInt(file -> file.entries().size()).sum();
         List<String> table = new ArrayList<>(List.of(Score.heading()));
         for (EvalFile file : files) {
-            table.add(mark(file, cases).row(file.name()));
+            table.add(grade(file, cases).row(file.name()));
         }
         if (files.size() > 1) {
             table.add(total.row("total"));
@@ -65,26 +71,26 @@ public final class Evaluation {
         return total;
     }
 
-    private Score mark(EvalFile file, int cases) {
+    private Score grade(EvalFile file, int cases) {
         Score score = new Score();
-        for (EvalFile.Case one : file.cases()) {
+        for (EvalFile.Entry one : file.entries()) {
             if (unansweredInARow == MAX_UNANSWERED_IN_A_ROW) {
                 break;
             }
             long startedAt = clock.millis();
-            CaseResult mark = grader.mark(one);
-            score.add(mark);
-            total.add(mark);
-            if (mark.grade() == Grade.NO_ANSWER) {
+            CaseResult result = grader.grade(one.content());
+            score.add(result);
+            total.add(result);
+            if (result.grade() == Grade.NO_ANSWER) {
                 unansweredInARow++;
-            } else if (mark.spent().tokens() > 0) {
+            } else if (result.spent().tokens() > 0) {
                 unansweredInARow = 0;
                 millisWithModel.add(clock.millis() - startedAt);
             }
-            if (mark.grade() != Grade.RIGHT && mark.grade() != Grade.UNSCORED) {
-                // Payees come from the file, and must not steer the terminal.
-                String detail = mark.detail().replaceAll("\\p{C}", "?");
-                out.println(mark.grade().label() + ": " + file.name() + ", " + one.place() + ": " + detail);
+            if (result.grade() != Grade.RIGHT && result.grade() != Grade.UNSCORED) {
+                // Payee names come from the file, and may hold terminal control characters.
+                String detail = result.detail().replaceAll("\\p{C}", "?");
+                out.println(result.grade().label() + ": " + file.name() + ", " + one.place() + ": " + detail);
             }
             if (total.cases() == cases || !clock.instant().isBefore(progressDue)) {
                 progress.println(total.cases() + " of " + cases + " done");

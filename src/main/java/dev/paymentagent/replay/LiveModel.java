@@ -8,7 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * The models that are configured now: the one live thing that a replay can reach.
+ * The models that are configured now. They are the only live service that a replay can call.
  *
  * @param models in order of preference; empty means the rules reader
  * @param priced gives a model with its prices, from its circuit and its name
@@ -18,7 +18,7 @@ public record LiveModel(
         Function<ModelCall, ModelReply> client,
         BiFunction<String, String, Policy.Model> priced) {
 
-    /** With no second model to stand in, so that what is measured is the first. */
+    /** Leaves out the fallback model, so that an evaluation measures only the first. */
     LiveModel firstOnly() {
         return new LiveModel(models.stream().limit(1).toList(), client, priced);
     }

@@ -1,8 +1,9 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.support.Json;
+import static dev.paymentagent.replay.RecordedValues.require;
+
+import dev.paymentagent.agent.api.Fallback;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,49 +11,77 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A run as one file that replays on any machine. Replay reads its policies and events; the rest is for people. */
-public final class Packet {
-    static final int FORMAT_VERSION = 1;
+/**
+ * A run as one file that replays on any machine. A replay reads only {@code policies} and {@code events}. The other
+ * fields summarize them for people, and each {@code ref} is a JSON Pointer into the packet.
+ */
+public record Packet(
+        int formatVersion,
+        String replayId,
+        String runId,
+        @Nullable String parentId,
+        Instant createdAt,
+        String goal,
+        String outcome,
+        @Nullable String paymentId,
+        @Nullable Trigger trigger,
+        @Nullable Fallback fallbackTaken,
+        ReplayLevel safeReplayMode,
+        String stateSnapshotRef,
+        @Nullable String contextPacketRef,
+        List<EventSummary> modelEvents,
+        List<EventSummary> toolEvents,
+        List<EventSummary> policyEvents,
+        List<EventSummary> sideEffects,
+        StateSnapshot stateSnapshot,
+        JsonNode policies,
+        List<JsonNode> events) {
 
-    /** What the run's row adds to its events. */
-    public record Cover(
+    private static final int FORMAT_VERSION = 1;
+
+    /** The facts about a run that are in its row and not in its events. */
+    public record RunRow(
             @Nullable String parentId,
             String outcome,
             @Nullable String paymentId,
             Instant createdAt) {}
 
-    private record Entry(String ref, String type, String summary) {}
+    public record EventSummary(String ref, String type, String summary) {}
 
-    private Packet() {}
+    /** What the run knew when its trigger fired. */
+    public record StateSnapshot(
+            @Nullable JsonNode policyId,
+            @Nullable JsonNode reading,
+            Map<String, JsonNode> circuits,
+            @Nullable JsonNode disabledTools,
+            @Nullable JsonNode spentToday,
+            long modelCalls) {}
 
-    public static JsonNode of(Recording recording, Cover cover) {
-        List<Event> events = recording.events();
-        Optional<Event> trigger = Trigger.decisive(events);
-        List<Event> before =
+    public static Packet of(Recording recording, RunRow row) {
+        List<RecordedEvent> events = recording.events();
+        Optional<RecordedEvent> trigger = Trigger.decisive(events);
+        List<RecordedEvent> untilTrigger =
                 events.subList(0, trigger.map(event -> event.index() + 1).orElse(events.size()));
-        Map<String, @Nullable Object> packet = new LinkedHashMap<>();
-        packet.put("format_version", FORMAT_VERSION);
-        // A record only grows, so the same id is the same content.
-        packet.put("replay_id", "replay_" + recording.runId().replaceFirst("^run_", "") + "_" + events.size());
-        packet.put("run_id", recording.runId());
-        packet.put("parent_id", cover.parentId());
-        packet.put("created_at", cover.createdAt());
-        packet.put("goal", recording.passes().get(0).task().request().goal());
-        packet.put("outcome", cover.outcome());
-        packet.put("payment_id", cover.paymentId());
-        packet.put("trigger", trigger.flatMap(Trigger::in).orElse(null));
-        packet.put("fallback_taken", recording.decision().fallback());
-        packet.put("safe_replay_mode", Level.DETERMINISTIC);
-        packet.put("state_snapshot_ref", "#/state_snapshot");
-        packet.put(
-                "context_packet_ref",
-                latest(before, "task", "model_call").map(Event::ref).orElse(null));
-        packet.put("model_events", entries(events, "model_call", "model_usage", "model_parameters"));
-        packet.put(
-                "tool_events", entries(events, "tool_call", "payee_lookup", "payment_lookup", "agent_call", "handoff"));
-        packet.put(
-                "policy_events",
-                entries(
+        return new Packet(
+                FORMAT_VERSION,
+                // Events are only ever added, so two packets with the same id have the same events.
+                "replay_" + recording.runId().replaceFirst("^run_", "") + "_" + events.size(),
+                recording.runId(),
+                row.parentId(),
+                row.createdAt(),
+                recording.decisions().get(0).task().request().goal(),
+                row.outcome(),
+                row.paymentId(),
+                trigger.flatMap(Trigger::in).orElse(null),
+                recording.lastDecision().fallback(),
+                ReplayLevel.DETERMINISTIC,
+                "#/state_snapshot",
+                latest(untilTrigger, "task", "model_call")
+                        .map(RecordedEvent::ref)
+                        .orElse(null),
+                summaries(events, "model_call", "model_usage", "model_parameters"),
+                summaries(events, "tool_call", "payee_lookup", "payment_lookup", "agent_call", "handoff"),
+                summaries(
                         events,
                         "preflight",
                         "policy_check",
@@ -62,74 +91,54 @@ public final class Packet {
                         "fallback",
                         "overruled",
                         "circuit_opened",
-                        "circuit_refused"));
-        packet.put("side_effects", entries(events, "provider_call", "state_change"));
-        packet.put("state_snapshot", beliefs(before));
-        packet.put("policies", recording.policies());
-        packet.put("events", events.stream().map(Event::json).toList());
-        return Json.MAPPER.valueToTree(packet);
+                        "circuit_refused"),
+                summaries(events, "provider_call", "state_change"),
+                snapshot(untilTrigger),
+                recording.policies(),
+                events.stream().map(RecordedEvent::json).toList());
     }
 
     /** @throws InvalidInputException naming the field, if this is not a packet that can be replayed */
     public static Recording read(JsonNode packet) {
         JsonNode version = packet.path("format_version");
-        RecordedValueReader.require(
+        require(
                 version.isIntegralNumber() && version.asInt(0) == FORMAT_VERSION,
                 "format_version",
                 "must be " + FORMAT_VERSION + ", the only packet format that this release reads");
-        RecordedValueReader.require(packet.path("run_id").isString(), "run_id", "must be a string");
-        RecordedValueReader.require(packet.path("events").isArray(), "events", "must be an array");
-        return new Recording(
-                packet.get("run_id").asString(),
-                packet.get("events").valueStream().toList(),
-                packet.path("policies"));
+        require(packet.path("run_id").isString(), "run_id", "must be a string");
+        require(packet.path("events").isArray(), "events", "must be an array");
+        return Recording.read(packet.get("run_id").asString(), packet.get("events"), packet.path("policies"));
     }
 
-    /** What the run had been told by the end of these events. */
-    private static Map<String, @Nullable Object> beliefs(List<Event> events) {
+    private static StateSnapshot snapshot(List<RecordedEvent> events) {
         Map<String, JsonNode> circuits = new TreeMap<>();
-        for (Event event : events) {
+        for (RecordedEvent event : events) {
             if (event.is("circuit_snapshot", "circuit_opened", "circuit_refused")) {
-                JsonNode snapshot = event.is("circuit_snapshot")
-                        ? event.at("answer")
-                        : event.json().path("data");
-                circuits.put(snapshot.path("name").asString(""), snapshot);
+                JsonNode circuit = event.is("circuit_snapshot") ? event.at("answer") : event.data();
+                circuits.put(circuit.path("name").asString(""), circuit);
             }
         }
-        Map<String, @Nullable Object> beliefs = new LinkedHashMap<>();
-        beliefs.put(
-                "policy_id",
-                latest(events, "task").map(event -> event.at("policy_id")).orElse(null));
-        beliefs.put(
-                "reading",
-                latest(events, "reading")
-                        .map(event -> event.json().path("data"))
-                        .orElse(null));
-        beliefs.put("circuits", circuits);
-        beliefs.put(
-                "disabled_tools",
+        return new StateSnapshot(
+                latest(events, "task").map(event -> event.at("policy_id")).orElse(null),
+                latest(events, "reading").map(RecordedEvent::data).orElse(null),
+                circuits,
                 latest(events, "tools_lookup")
                         .map(event -> event.at("answer/disabled"))
-                        .orElse(null));
-        beliefs.put(
-                "spent_today",
+                        .orElse(null),
                 latest(events, "allowance_lookup")
                         .map(event -> event.at("answer/spent_today"))
-                        .orElse(null));
-        beliefs.put(
-                "model_calls",
+                        .orElse(null),
                 events.stream().filter(event -> event.is("model_call")).count());
-        return beliefs;
     }
 
-    private static Optional<Event> latest(List<Event> events, String... types) {
+    private static Optional<RecordedEvent> latest(List<RecordedEvent> events, String... types) {
         return events.stream().filter(event -> event.is(types)).reduce((earlier, later) -> later);
     }
 
-    private static List<Entry> entries(List<Event> events, String... types) {
+    private static List<EventSummary> summaries(List<RecordedEvent> events, String... types) {
         return events.stream()
                 .filter(event -> event.is(types))
-                .map(event -> new Entry(event.ref(), event.type(), RunTrace.sentence(event)))
+                .map(event -> new EventSummary(event.ref(), event.type(), RunTrace.sentence(event)))
                 .toList();
     }
 }

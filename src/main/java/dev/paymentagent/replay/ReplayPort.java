@@ -7,22 +7,17 @@ import dev.paymentagent.agent.api.Query;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The outside of a replayed pass: the tape, the changed tool switches, and the live model if there is one. */
+/** Answers the engine during a replay: from the live model if there is one, and otherwise from the recording. */
 final class ReplayPort implements DecisionPort {
     private final RecordedAnswers recordedAnswers;
     private final Changes changes;
-    private final @Nullable LiveAnswers live;
+    private final @Nullable LiveModelCalls live;
     private Duration recordedTime = Duration.ZERO;
 
-    ReplayPort(RecordedAnswers recordedAnswers, Changes changes, @Nullable LiveAnswers live) {
+    ReplayPort(RecordedAnswers recordedAnswers, Changes changes, @Nullable LiveModelCalls live) {
         this.recordedAnswers = recordedAnswers;
         this.changes = changes;
         this.live = live;
-    }
-
-    @Override
-    public <A> A ask(Query<A> question) {
-        return question.answerType().cast(answerTo(question));
     }
 
     @Override
@@ -30,14 +25,15 @@ final class ReplayPort implements DecisionPort {
         return live == null ? recordedTime : recordedTime.plus(live.elapsed());
     }
 
-    private Object answerTo(Query<?> question) {
-        if (live != null && question instanceof ModelCall call) {
+    @Override
+    public Object answer(Query<?> query) {
+        if (live != null && query instanceof ModelCall call) {
             return live.ask(call);
         }
-        if (live != null && question instanceof Lookups.Circuit circuit && live.serves(circuit.name())) {
-            return LiveAnswers.closed(circuit.name());
+        if (live != null && query instanceof Lookups.Circuit circuit && live.serves(circuit.name())) {
+            return LiveModelCalls.closed(circuit.name());
         }
-        Pass.Answer answer = recordedAnswers.answerTo(question);
+        RecordedDecision.Answer answer = recordedAnswers.answerTo(query);
         recordedTime = recordedTime.plus(answer.took());
         return answer.value() instanceof Lookups.ToolStates tools ? changes.applyTo(tools) : answer.value();
     }

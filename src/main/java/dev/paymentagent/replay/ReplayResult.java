@@ -3,6 +3,7 @@ package dev.paymentagent.replay;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.provider.sandbox.SandboxStatus;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replayed null for a trace, and when the record lacked an answer
  * @param story only for a trace
- * @param sandbox only for a full replay: the books of the sandbox that it paid in
- * @param spent on the live model, by this replay
+ * @param sandbox only for a full replay: the totals of the sandbox that it paid in
+ * @param spent what this replay spent on the live model
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Schema(name = "Replay")
 public record ReplayResult(
         String runId,
-        Level level,
+        ReplayLevel level,
         boolean matches,
         List<Difference> differences,
         DecisionSummary recorded,

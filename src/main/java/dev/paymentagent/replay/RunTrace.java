@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Tells a run in sentences, from its record alone. */
+/** Describes each event of a run in one sentence. */
 final class RunTrace {
     private RunTrace() {}
 
@@ -19,7 +19,7 @@ final class RunTrace {
                 .toList();
     }
 
-    static String sentence(Event event) {
+    static String sentence(RecordedEvent event) {
         return Trigger.in(event)
                 .map(fired -> event.isBrake()
                         ? "The brake %s fired with action %s (observed %s, threshold %s): %s"
@@ -33,15 +33,15 @@ final class RunTrace {
                 .orElseGet(() -> step(event));
     }
 
-    private static String step(Event event) {
+    private static String step(RecordedEvent event) {
         return switch (event.type()) {
             case "task" -> task(event.as(Task.class));
             case "reading" ->
                 event.text("doubt").isEmpty()
-                        ? tell(event, "The grammar read the text as one %s.", "kind")
-                        : tell(event, "The grammar did not read the text as one order (%s).", "doubt");
-            case "circuit_snapshot" -> tell(event, "The circuit %s was %s.", "answer/name", "answer/state");
-            case "preflight" -> tell(event, "The pre-flight check of %s said %s.", "service", "action");
+                        ? fill(event, "The grammar read the text as one %s.", "kind")
+                        : fill(event, "The grammar did not read the text as one order (%s).", "doubt");
+            case "circuit_snapshot" -> fill(event, "The circuit %s was %s.", "answer/name", "answer/state");
+            case "preflight" -> fill(event, "The pre-flight check of %s said %s.", "service", "action");
             case "tools_lookup" -> "Tools switched off: " + list(event, "answer/disabled", "") + ".";
             case "payee_lookup" -> "The payee directory matched: " + list(event, "answer/matches", "/id") + ".";
             case "payment_lookup" ->
@@ -51,38 +51,38 @@ final class RunTrace {
             case "reference_lookup" ->
                 event.text("answer/run_id").isEmpty()
                         ? "The reference was free."
-                        : tell(event, "The reference belonged to %s.", "answer/run_id");
+                        : fill(event, "The reference belonged to %s.", "answer/run_id");
             case "allowance_lookup" ->
-                tell(event, "The caller had spent %s %s that day.", "answer/spent_today", "question/money/currency");
+                fill(event, "The caller had spent %s %s that day.", "answer/spent_today", "question/money/currency");
             case "score_lookup" ->
                 event.text("answer/score").isEmpty()
                         ? "No earlier risk score was known."
-                        : tell(event, "The last known risk score was %s.", "answer/score");
+                        : fill(event, "The last known risk score was %s.", "answer/score");
             case "model_call" -> modelCall(event);
-            case "model_usage" -> tell(event, "The call cost %s tokens and %s USD.", "spent/tokens", "spent/cost_usd");
+            case "model_usage" -> fill(event, "The call cost %s tokens and %s USD.", "spent/tokens", "spent/cost_usd");
             case "model_parameters" ->
-                tell(event, "Calls to %s were made with ", "circuit") + event.at("parameters") + ".";
-            case "tool_call" -> tell(event, "The call %s %s was answered: %s", "tool", "arguments", "result");
+                fill(event, "Calls to %s were made with ", "circuit") + event.at("parameters") + ".";
+            case "tool_call" -> fill(event, "The call %s %s was answered: %s", "tool", "arguments", "result");
             case "policy_check" ->
-                tell(event, "The %s of %s %s", "intent/kind", "intent/money/amount", "intent/money/currency")
+                fill(event, "The %s of %s %s", "intent/kind", "intent/money/amount", "intent/money/currency")
                         + (event.text("within_limits").equals("true") ? " was within the limits." : " broke a limit.");
-            case "agent_call" -> tell(event, "Asking the agent %s ended in %s.", "question/agent", "answer/verdict");
-            case "handoff" -> tell(event, "The agent %s referred the payment to %s.", "from", "to");
-            case "verifier" -> tell(event, "The pre-flight verifier's result was %s.", "result");
-            case "fallback" -> tell(event, "The fallback %s was taken (%s): %s", "name", "cause", "message");
-            case "decision" -> tell(event, "The decision was %s: %s", "ruling/outcome", "ruling/message");
+            case "agent_call" -> fill(event, "Asking the agent %s ended in %s.", "question/agent", "answer/verdict");
+            case "handoff" -> fill(event, "The agent %s referred the payment to %s.", "from", "to");
+            case "verifier" -> fill(event, "The pre-flight verifier's result was %s.", "result");
+            case "fallback" -> fill(event, "The fallback %s was taken (%s): %s", "name", "cause", "message");
+            case "decision" -> fill(event, "The decision was %s: %s", "ruling/outcome", "ruling/message");
             default -> afterDeciding(event);
         };
     }
 
-    private static String afterDeciding(Event event) {
+    private static String afterDeciding(RecordedEvent event) {
         return switch (event.type()) {
-            case "overruled" -> tell(event, "The commit overruled that decision: %s", "message");
+            case "overruled" -> fill(event, "The commit overruled that decision: %s", "message");
             case "provider_call" ->
-                tell(event, "The provider's answer on %s (%s) was %s", "payment_id", "call", "answer/kind")
-                        + (event.text("answer/code").isEmpty() ? "." : tell(event, " (%s).", "answer/code"));
-            case "state_change" -> tell(event, "Payment %s went from %s to %s.", "payment_id", "from", "to");
-            case "flagged" -> tell(event, "The payment was flagged for an operator: %s", "why");
+                fill(event, "The provider's answer on %s (%s) was %s", "payment_id", "call", "answer/kind")
+                        + (event.text("answer/code").isEmpty() ? "." : fill(event, " (%s).", "answer/code"));
+            case "state_change" -> fill(event, "Payment %s went from %s to %s.", "payment_id", "from", "to");
+            case "flagged" -> fill(event, "The payment was flagged for an operator: %s", "why");
             default ->
                 event.text("by").isEmpty()
                         ? "The record notes " + event.type() + "."
@@ -95,17 +95,17 @@ final class RunTrace {
         return "%s asked%s: \"%s\"".formatted(request.caller(), task.preview() ? " for a preview" : "", request.goal());
     }
 
-    private static String modelCall(Event event) {
-        String model = tell(event, "The model %s (prompt %s)", "question/model", "question/prompt_version");
+    private static String modelCall(RecordedEvent event) {
+        String model = fill(event, "The model %s (prompt %s)", "question/model", "question/prompt_version");
         if (event.at("answer/failure").isObject()) {
-            return model + tell(event, " gave no answer (%s): %s", "answer/failure/cause", "answer/failure/detail");
+            return model + fill(event, " gave no answer (%s): %s", "answer/failure/cause", "answer/failure/detail");
         }
         return event.at("answer/calls").isEmpty()
                 ? model + " answered in words, and called no tool."
                 : model + " called " + list(event, "answer/calls", "/name") + ".";
     }
 
-    private static String list(Event event, String array, String field) {
+    private static String list(RecordedEvent event, String array, String field) {
         int size = event.at(array).size();
         return size == 0
                 ? "none"
@@ -115,7 +115,7 @@ final class RunTrace {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // The arguments are paths to the values, not the values.
-    private static String tell(Event event, String pattern, String... paths) {
+    private static String fill(RecordedEvent event, String pattern, String... paths) {
         return pattern.formatted(Arrays.stream(paths).map(event::text).toArray());
     }
 }

@@ -13,22 +13,22 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Carries a ruling out in a sandbox of its own, which lives in memory and is then thrown away. */
+/** Executes an outcome in a new in-memory sandbox, and reports what that sandbox then holds. */
 final class SandboxExecution {
-    private static final Duration TIME = Duration.ofSeconds(1);
+    private static final Duration TIMEOUT = Duration.ofSeconds(1);
 
     private SandboxExecution() {}
 
-    static SandboxStatus of(@Nullable Outcome ruling, Clock clock) {
+    static SandboxStatus of(@Nullable Outcome outcome, Clock clock) {
         SandboxProvider sandbox = SandboxProvider.inMemory(clock);
-        if (ruling instanceof Outcome.Pay pay) {
+        if (outcome instanceof Outcome.Pay pay) {
             Intent intent = pay.intent();
-            // The books start empty, so a refund too needs a charge first.
+            // The sandbox starts empty, so a refund needs a charge first.
             Movement charge = movement("pay_charge", PaymentKind.CHARGE, intent, null);
-            String chargeId = requireNonNull(sandbox.prepare(charge, TIME).providerId());
-            sandbox.confirm(charge.withProviderId(chargeId), TIME);
+            String chargeId = requireNonNull(sandbox.prepare(charge, TIMEOUT).providerId());
+            sandbox.confirm(charge.withProviderId(chargeId), TIMEOUT);
             if (intent.kind() == PaymentKind.REFUND) {
-                sandbox.refund(movement("pay_refund", PaymentKind.REFUND, intent, chargeId), TIME);
+                sandbox.refund(movement("pay_refund", PaymentKind.REFUND, intent, chargeId), TIMEOUT);
             }
         }
         return sandbox.status();

@@ -10,14 +10,14 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The marks of a file, or of all files, added up. */
+/** The grades of a file, or of all files, added up. */
 public final class Score {
     private final Map<Grade, Integer> counts = new EnumMap<>(Grade.class);
     private Budget spent = Budget.NONE;
 
-    void add(CaseResult mark) {
-        counts.merge(mark.grade(), 1, Integer::sum);
-        spent = spent.plus(mark.spent());
+    void add(CaseResult result) {
+        counts.merge(result.grade(), 1, Integer::sum);
+        spent = spent.plus(result.spent());
     }
 
     public int right() {

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** A brake that fired, or a circuit that opened or refused a call. {@code ref} points to the event that says so. */
-record Trigger(String breaker, String trigger, String reason, String observed, String threshold, String ref) {
-    static Optional<Trigger> in(Event event) {
+public record Trigger(String breaker, String trigger, String reason, String observed, String threshold, String ref) {
+    static Optional<Trigger> in(RecordedEvent event) {
         if (event.isBrake()) {
             return Optional.of(new Trigger(
                     event.text("name"),
@@ -24,13 +24,13 @@ record Trigger(String breaker, String trigger, String reason, String observed, S
         return refused ? Optional.of(ofCircuit(event, "circuit_refused", "answer/")) : Optional.empty();
     }
 
-    /** Of all that fired, the one that best answers "why did it end so?". */
-    static Optional<Event> decisive(List<Event> events) {
+    /** The trigger that best explains why the run ended as it did. */
+    static Optional<RecordedEvent> decisive(List<RecordedEvent> events) {
         List<String> endings = events.stream()
                 .filter(event -> event.is("decision", "overruled"))
                 .map(event -> event.text("ruling/message") + event.text("message"))
                 .toList();
-        List<Event> fired =
+        List<RecordedEvent> fired =
                 events.stream().filter(event -> in(event).isPresent()).toList();
         return fired.stream()
                 .filter(event -> in(event).orElseThrow().explains(endings))
@@ -39,13 +39,13 @@ record Trigger(String breaker, String trigger, String reason, String observed, S
                 .or(() -> fired.stream().findFirst());
     }
 
-    /** A brake that acts gives its reason to the ruling, and the payment circuit has no way around it. */
+    /** A brake explains the end if the outcome quotes its reason. The payment circuit always does, as it has no fallback. */
     private boolean explains(List<String> endings) {
         return breaker.equals(CircuitSnapshot.PAYMENT_SERVICE)
                 || endings.stream().anyMatch(message -> message.contains(reason));
     }
 
-    private static Trigger ofCircuit(Event event, String trigger, String snapshot) {
+    private static Trigger ofCircuit(RecordedEvent event, String trigger, String snapshot) {
         String name = event.text(snapshot + "name");
         String what = trigger.equals("circuit_opened")
                 ? "opened when this run's call failed"

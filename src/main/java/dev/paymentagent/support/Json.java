@@ -3,7 +3,10 @@ package dev.paymentagent.support;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
@@ -13,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.ser.std.ToStringSerializer;
 
-/** The one JSON dialect, for replies and for records: snake_case, exact decimals as strings, lower-case enums. */
+/** The JSON format of replies and of stored values: snake_case names, exact decimals as strings, and lower-case enums. */
 public final class Json {
 
     public static final JsonMapper MAPPER = dialect(JsonMapper.builder()).build();
@@ -37,7 +40,15 @@ public final class Json {
                 : component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
     }
 
-    public static String write(Object value) {
+    public static List<String> fieldsOf(Class<?> record) {
+        return Arrays.stream(record.getRecordComponents()).map(Json::nameOf).toList();
+    }
+
+    public static boolean isRequired(RecordComponent component) {
+        return !component.getAnnotatedType().isAnnotationPresent(Nullable.class);
+    }
+
+    public static String write(@Nullable Object value) {
         return MAPPER.writeValueAsString(value);
     }
 }

@@ -28,7 +28,7 @@ public final class JsonFields {
         for (String name : object.propertyNames()) {
             if (!Arrays.asList(known).contains(name)) {
                 throw new InvalidInputException(
-                        "unknown field " + quoted(name) + "; the fields are " + String.join(", ", known));
+                        "unknown field " + StrictJson.quoted(name) + "; the fields are " + String.join(", ", known));
             }
         }
         return new JsonFields(object);
@@ -41,12 +41,6 @@ public final class JsonFields {
         } catch (InvalidInputException unknown) {
             throw new InvalidInputException(path + " has an " + unknown.getMessage());
         }
-    }
-
-    /** A field's name, safe to echo: short, printable, and with no digits that could be a card number. */
-    public static String quoted(String name) {
-        String shown = name.length() > 40 ? name.substring(0, 40) + "..." : name;
-        return "'" + shown.replaceAll("[\\p{C}]", "?").replaceAll("\\p{Nd}{4,}", "#") + "'";
     }
 
     public boolean has(String name) {

@@ -8,6 +8,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -57,7 +58,7 @@ public final class StrictJson {
         } catch (JacksonException broken) {
             Matcher repeated = REPEATED.matcher(String.valueOf(broken.getOriginalMessage()));
             if (repeated.find()) {
-                throw new InvalidInputException("repeated field " + JsonFields.quoted(repeated.group(1)));
+                throw new InvalidInputException("repeated field " + quoted(repeated.group(1)));
             }
             TokenStreamLocation at = broken.getLocation();
             throw new InvalidInputException(what + " is not valid JSON"
@@ -66,9 +67,29 @@ public final class StrictJson {
         }
     }
 
+    /** Empty if {@link #parse} would refuse the text. */
+    public static Optional<JsonNode> tryParse(String text) {
+        try {
+            return Optional.of(parse("it", text));
+        } catch (InvalidInputException broken) {
+            return Optional.empty();
+        }
+    }
+
+    /** Makes a name that the sender chose safe to show: short, printable, and with no digits that could be a card number. */
+    public static String quoted(String name) {
+        String shown = name.length() > 40 ? name.substring(0, 40) + "..." : name;
+        return "'" + shown.replaceAll("\\p{C}", "?").replaceAll("\\p{Nd}{4,}", "#") + "'";
+    }
+
+    /** The name as it is if it looks like an identifier, and otherwise {@link #quoted}. */
+    public static String printable(String name) {
+        return name.matches("[\\w/.:-]{1,64}") ? name : quoted(name);
+    }
+
     private static String inField(JacksonException broken) {
         return broken.processor() instanceof JsonParser parser && parser.currentName() != null
-                ? ", near the field " + JsonFields.quoted(parser.currentName())
+                ? ", near the field " + quoted(parser.currentName())
                 : "";
     }
 }

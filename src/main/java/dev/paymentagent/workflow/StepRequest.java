@@ -2,7 +2,7 @@ package dev.paymentagent.workflow;
 
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.support.web.RequestText;
+import dev.paymentagent.support.RequestText;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.node.MissingNode;
 
 class CounterfactualTest extends OnStage {
     private static final Reply FIND = Reply.call("find_payments", "{}");
@@ -144,7 +143,7 @@ class CounterfactualTest extends OnStage {
         {'thresholds':{'max_iterations':[2]}}               | changes.thresholds.max_iterations must be a whole number
         {'thresholds':{'max_duration':45}}                  | changes.thresholds.max_duration must be a time
         {'max_tokens':1,'max-tokens':2}                     | changes.max-tokens is given twice
-        {'max_cost_usd':1e999999999}                        | changes.max_cost_usd is out of range
+        {'max_cost_usd':1e999999999}                        | changes.thresholds.max_cost_usd is out of range
         {'repairs':1,'thresholds':{'spin_turns':3}}         | changes.repairs belongs in changes.thresholds
         {'limits':{'per_payment':5}}                        | changes.limits.per_payment is not a currency
         {'limits':{'USD':{'per_day':-1}}}                   | changes.limits.USD.per_day must be
@@ -171,13 +170,16 @@ class CounterfactualTest extends OnStage {
                     throw new AssertionError();
                 });
 
-        ReplayResult result = Replay.at(Level.FULL, MissingNode.getInstance(), none, stage.service.clock)
+        ReplayResult result = Replay.at(ReplayLevel.FULL, Changes.NONE, none, stage.service.clock)
                 .run(recording);
 
         assertThat(result.differences()).isEmpty();
         assertThat(result.sandbox().charges()).isEqualTo(1);
         assertThatThrownBy(() -> Replay.at(
-                        Level.COUNTERFACTUAL, Json.MAPPER.readTree(json("{'prompt':'x'}")), none, stage.service.clock))
+                        ReplayLevel.COUNTERFACTUAL,
+                        ChangesReader.read(Json.MAPPER.readTree(json("{'prompt':'x'}"))),
+                        none,
+                        stage.service.clock))
                 .hasMessageStartingWith("changes.prompt needs a model");
     }
 }

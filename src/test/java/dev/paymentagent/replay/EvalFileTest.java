@@ -27,11 +27,11 @@ class EvalFileTest {
     @ParameterizedTest
     @MethodSource("spellings")
     void aFileReadsTheSameHoweverItWasSaved(byte[] bytes) {
-        assertThat(EvalFile.read("set", bytes).cases())
-                .extracting(EvalFile.Case::sample)
+        assertThat(EvalFile.read("set", bytes).entries())
+                .extracting(EvalFile.Entry::content)
                 .containsExactly(
-                        new EvalCase("Pay Zoë $5", EvalCase.Expect.PAY, new BigDecimal("5"), null, "Zoë"),
-                        new EvalCase("Hello", EvalCase.Expect.NO_PAY, null, null, null));
+                        new LabelledText("Pay Zoë $5", LabelledText.Expect.PAY, new BigDecimal("5"), null, "Zoë"),
+                        new LabelledText("Hello", LabelledText.Expect.NO_PAY, null, null, null));
     }
 
     @Test

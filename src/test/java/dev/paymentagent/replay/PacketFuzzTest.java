@@ -22,6 +22,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Assertions;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -30,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** A mangled packet either replays or is refused with a clear error. Anything else that is thrown fails the test. */
 class PacketFuzzTest {
     private static final List<String> PACKETS = packets();
-    private static final Packet.Cover COVER = new Packet.Cover(null, "succeeded", null, Instant.EPOCH);
+    private static final Packet.RunRow ROW = new Packet.RunRow(null, "succeeded", null, Instant.EPOCH);
     private static final List<JsonNode> ODD =
             Json.MAPPER.readTree("""
             [null, "", " ", "x", "XXX", "JPY", "task", "decision", "model_call", "refund", "refer", "timeout", "enforce",
@@ -50,6 +51,7 @@ class PacketFuzzTest {
             edit(pick(containers, random), random.nextInt(5) == 0 ? null : replacement.deepCopy(), random);
         }
         replayOrRefuse(Json.MAPPER.writeValueAsBytes(packet));
+        Statistics.coverage(replayed -> replayed.check(true).count(count -> count >= 300));
     }
 
     @Property(tries = 500, seed = "5")
@@ -60,6 +62,7 @@ class PacketFuzzTest {
             bytes[random.nextInt(bytes.length)] = one;
         }
         replayOrRefuse(noise.length == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes);
+        Statistics.coverage(replayed -> replayed.check(true).count(count -> count >= 10));
     }
 
     @Example
@@ -69,9 +72,8 @@ class PacketFuzzTest {
         assertThat(refusal("", "events", "[]")).isEqualTo("events must hold a task and its decision");
         assertThat(refusal("/events/0", "version", "2")).startsWith("events[0].version must be 1");
         assertThat(refusal("/events/0/data/request", "caller", "null"))
-                .isEqualTo("events[0].data.request.caller is missing");
-        assertThat(refusal("/events/0/data", "preview", "[]"))
-                .isEqualTo("events[0].data.preview is missing or has the wrong form");
+                .isEqualTo("events[0].data.request.caller is required");
+        assertThat(refusal("/events/0/data", "preview", "[]")).isEqualTo("events[0].data.preview has the wrong type");
     }
 
     @Example
@@ -96,11 +98,13 @@ class PacketFuzzTest {
             file = EvalFile.read("mangled.json", bytes);
         } catch (InvalidInputException refused) {
             assertThat(refused.getMessage()).startsWith("mangled.json").doesNotContain("Exception", "jackson");
+            Statistics.collect(false);
             return;
         }
-        Recording recording = file.cases().get(0).recording();
+        Statistics.collect(true);
+        Recording recording = (Recording) file.entries().get(0).content();
         assertThat(Replay.deterministic(recording))
-                .isEqualTo(Replay.deterministic(Packet.read(Packet.of(recording, COVER))));
+                .isEqualTo(Replay.deterministic(Packet.read(Json.MAPPER.valueToTree(Packet.of(recording, ROW)))));
     }
 
     private static void edit(JsonNode container, JsonNode replacement, Random random) {

@@ -6,7 +6,6 @@ import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.paymentagent.agent.core.DecisionEngine;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.PaymentTool;
@@ -25,13 +24,14 @@ import org.junit.jupiter.api.Test;
 /** Follows every dependency from the replay package, however indirect, and allows only what cannot touch anything live. */
 class ReplayIsolationTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
-            .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.paymentagent");
+            .importUrl(Replay.class.getProtectionDomain().getCodeSource().getLocation());
 
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
             "dev\\.paymentagent\\.(replay|agent\\.(api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
-            "dev\\.paymentagent\\.support\\.(Json|JsonFields|StrictJson|EnumNames|Sha256|ErrorCode|RefusedException)",
+            "dev\\.paymentagent\\.support\\.(Json|JsonBinder|StrictJson|RequestText|RequestValues|RequiredComponents)(\\$.*)?",
+            "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException)",
+            "io\\.swagger\\.v3\\.oas\\.annotations\\..*",
             "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
             "dev\\.paymentagent\\.policy\\.ThresholdSettings",
             "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
@@ -65,6 +65,7 @@ class ReplayIsolationTest {
     private static List<JavaClass> replayClasses() {
         return MAIN.stream()
                 .filter(type -> type.getPackageName().equals(Replay.class.getPackageName()))
+                .filter(type -> !type.getSimpleName().equals("package-info"))
                 .toList();
     }
 

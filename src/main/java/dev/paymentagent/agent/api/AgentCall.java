@@ -5,7 +5,7 @@ import dev.paymentagent.payment.PaymentKind;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a configured remote agent for its verdict on a payment. {@code timeout} covers everything, retries too. */
+/** Asks a configured remote agent for its verdict on a payment. {@code timeout} includes any retries. */
 public record AgentCall(
         String agent,
         String caller,
@@ -13,16 +13,6 @@ public record AgentCall(
         Money money,
         @Nullable String payee,
         Duration timeout) implements Query<AgentReply> {
-
-    @Override
-    public String eventType() {
-        return "agent_call";
-    }
-
-    @Override
-    public Class<AgentReply> answerType() {
-        return AgentReply.class;
-    }
 
     public static String circuitOf(String agent) {
         return "agent-" + agent;

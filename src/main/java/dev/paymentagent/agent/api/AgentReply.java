@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A remote agent's verdict, or why there is none. It holds none of the agent's free text.
  *
- * @param referTo with REFER, a name of letters, digits and hyphens that may or may not be configured
- * @param cause with NO_VERDICT and FAILED, a short code of ours such as {@code timeout} or {@code input_required}
+ * @param referTo set for REFER. It is the name of another agent, which may not be configured
+ * @param cause set for NO_VERDICT and FAILED. It is a short code such as {@code timeout} or {@code input_required}
  */
 public record AgentReply(
         Verdict verdict,
@@ -20,7 +20,7 @@ public record AgentReply(
         DENY,
         REVIEW,
         REFER,
-        /** The agent is healthy but gave no verdict: it refused, or the mistake was ours. */
+        /** The agent is healthy but gave no verdict: it declined to, or our request was wrong. */
         NO_VERDICT,
         /** The agent is unhealthy. */
         FAILED

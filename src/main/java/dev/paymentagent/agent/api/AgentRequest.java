@@ -1,10 +1,12 @@
 package dev.paymentagent.agent.api;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payer;
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,11 +54,6 @@ public record AgentRequest(
                 payer);
     }
 
-    // BRIDGE: use command() instanceof Instruction
-    public @Nullable String instruction() {
-        return storedForm().instruction();
-    }
-
     /** The request in one line, for people. */
     public String goal() {
         return command.text();
@@ -84,9 +81,13 @@ public record AgentRequest(
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static AgentRequest from(Stored stored) {
-        Command command = stored.instruction() != null
-                ? new Instruction(stored.instruction())
-                : stored.order() != null ? stored.order() : requireNonNull(stored.refund());
-        return new AgentRequest(stored.caller(), command, stored.reference(), stored.payer());
+        Instruction instruction = stored.instruction() == null ? null : new Instruction(stored.instruction());
+        List<Command> commands = Stream.<Command>of(instruction, stored.order(), stored.refund())
+                .filter(Objects::nonNull)
+                .toList();
+        if (commands.size() != 1) {
+            throw new InvalidInputException("exactly one of instruction, order and refund must be set");
+        }
+        return new AgentRequest(stored.caller(), commands.get(0), stored.reference(), stored.payer());
     }
 }

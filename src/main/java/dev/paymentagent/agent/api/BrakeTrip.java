@@ -1,6 +1,6 @@
 package dev.paymentagent.agent.api;
 
-/** A brake that fired. {@code reason} is fit for the user. */
+/** A brake that fired, or a rule that was broken. {@code reason} may be shown to the caller. */
 public record BrakeTrip(String name, String trigger, String observed, String threshold, Action action, String reason) {
 
     public enum Action {
@@ -8,6 +8,10 @@ public record BrakeTrip(String name, String trigger, String observed, String thr
         FALLBACK,
         ESCALATE,
         STOP
+    }
+
+    public BrakeTrip with(Action other) {
+        return new BrakeTrip(name, trigger, observed, threshold, other, reason);
     }
 
     public static BrakeTrip of(

@@ -2,11 +2,12 @@ package dev.paymentagent.agent.api;
 
 import java.time.Duration;
 
-/** The decider's only view of the world. No question moves money, and replay answers them all from a record. */
+/** The decision engine's only access to the outside. No query moves money, and a replay answers them from a recording. */
 public interface DecisionPort {
 
-    <A> A ask(Query<A> question);
+    /** Returns a value of the query's answer type. */
+    Object answer(Query<?> query);
 
-    /** How long the run had taken when the latest answer came. It moves only with answers, so it replays exactly. */
+    /** How long the run had taken when the latest answer came. It changes only with answers, so it replays exactly. */
     Duration elapsed();
 }

@@ -1,6 +1,12 @@
 package dev.paymentagent.agent.api;
 
-/** The contract of a safer path that was taken. It is shown in the reply and kept in the run. */
+/**
+ * A safer path that a run took when its usual one failed. It is shown in the reply and stored with the run.
+ *
+ * @param scope what the fallback applies to
+ * @param qualityLimit what it cannot do
+ * @param stateRule whether the run goes on, waits for a person or ends
+ */
 public record Fallback(
         String name, String cause, String scope, String qualityLimit, StateRule stateRule, String message) {
 

@@ -10,54 +10,25 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The questions that deciding may put to our own state, with their answers. All are about the run's caller. */
+/** The queries about the service's own state, each followed by its answer. All are about the caller of the run. */
 public final class Lookups {
 
     private Lookups() {}
 
     public sealed interface Lookup<A> extends Query<A> {}
 
-    public record Circuit(String name) implements Lookup<CircuitSnapshot> {
-        @Override
-        public String eventType() {
-            return "circuit_snapshot";
-        }
+    public record Circuit(String name) implements Lookup<CircuitSnapshot> {}
 
-        @Override
-        public Class<CircuitSnapshot> answerType() {
-            return CircuitSnapshot.class;
-        }
-    }
-
-    public record Tools() implements Lookup<ToolStates> {
-        @Override
-        public String eventType() {
-            return "tools_lookup";
-        }
-
-        @Override
-        public Class<ToolStates> answerType() {
-            return ToolStates.class;
-        }
-    }
+    public record Tools() implements Lookup<ToolStates> {}
 
     public record ToolStates(List<Tool> disabled) {}
 
-    /** The entries that have {@code words} as a name, or with {@code anywhere}, whose name occurs in them. */
-    public record Payees(String words, boolean anywhere) implements Lookup<PayeeMatches> {
-        @Override
-        public String eventType() {
-            return "payee_lookup";
-        }
-
-        @Override
-        public Class<PayeeMatches> answerType() {
-            return PayeeMatches.class;
-        }
-    }
+    /** Finds the payees that are named {@code words}. With {@code anywhere}, it finds those that the words mention. */
+    public record Payees(String words, boolean anywhere) implements Lookup<PayeeMatches> {}
 
     public record PayeeMatches(List<Payee> matches) {}
 
+    /** Finds the newest payments that match every filter that is not null. */
     public record Payments(
             @Nullable String paymentId,
             @Nullable String payee,
@@ -65,62 +36,27 @@ public final class Lookups {
             @Nullable PaymentStatus status,
             @Nullable PaymentKind kind,
             int limit)
-            implements Lookup<PaymentMatches> {
-        @Override
-        public String eventType() {
-            return "payment_lookup";
-        }
+            implements Lookup<PaymentMatches> {}
 
-        @Override
-        public Class<PaymentMatches> answerType() {
-            return PaymentMatches.class;
-        }
-    }
-
+    /** @param failed whether the ledger could not be read */
     public record PaymentMatches(List<PaymentSummary> matches, boolean failed) {}
 
-    public record Reference(String reference) implements Lookup<ReferenceHolder> {
-        @Override
-        public String eventType() {
-            return "reference_lookup";
-        }
+    public record Reference(String reference) implements Lookup<ReferenceHolder> {}
 
-        @Override
-        public Class<ReferenceHolder> answerType() {
-            return ReferenceHolder.class;
-        }
-    }
-
-    /** {@code runId} is null when no other run holds the reference. */
+    /** @param runId null when no other run has the reference */
     public record ReferenceHolder(
             @Nullable String runId, @Nullable String paymentId) {}
 
-    public record Allowance(Money money) implements Lookup<Standing> {
-        @Override
-        public String eventType() {
-            return "allowance_lookup";
-        }
+    public record Allowance(Money money) implements Lookup<Standing> {}
 
-        @Override
-        public Class<Standing> answerType() {
-            return Standing.class;
-        }
-    }
-
-    /** {@code spentToday} includes pending payments. */
+    /**
+     * @param spentToday includes pending payments
+     * @param providerObjection why the provider cannot take this amount, or null if it can
+     */
     public record Standing(BigDecimal spentToday, @Nullable String providerObjection) {}
 
-    public record Score(@Nullable String payee) implements Lookup<LastScore> {
-        @Override
-        public String eventType() {
-            return "score_lookup";
-        }
-
-        @Override
-        public Class<LastScore> answerType() {
-            return LastScore.class;
-        }
-    }
+    /** Finds the latest risk score for this payee. */
+    public record Score(@Nullable String payee) implements Lookup<LastScore> {}
 
     public record LastScore(@Nullable BigDecimal score, Duration age) {}
 }

@@ -24,13 +24,22 @@ public record ModelCall(
         Duration timeout)
         implements Query<ModelReply> {
 
-    @Override
-    public String eventType() {
-        return "model_call";
+    public ModelCall withMaxOutputTokens(int limit) {
+        return new ModelCall(circuit, model, promptVersion, system, user, history, tools, limit, delay, timeout);
     }
 
-    @Override
-    public Class<ModelReply> answerType() {
-        return ModelReply.class;
+    /** The same call, to be sent after a wait. The wait comes out of {@code timeAllowed}. */
+    public ModelCall delayed(Duration wait, Duration timeAllowed) {
+        return new ModelCall(
+                circuit,
+                model,
+                promptVersion,
+                system,
+                user,
+                history,
+                tools,
+                maxOutputTokens,
+                wait,
+                timeAllowed.minus(wait));
     }
 }

@@ -27,7 +27,7 @@ public record ModelReply(
 
     public record Usage(long inputTokens, long outputTokens) {}
 
-    /** {@code detail} is in our own words and names a remedy where one is known. It never quotes the server. */
+    /** {@code detail} suggests a remedy where one is known. It never quotes the server. */
     public record Failure(
             Cause cause, String detail, @Nullable Duration retryAfter) {}
 
@@ -41,9 +41,9 @@ public record ModelReply(
         UNAUTHORIZED,
         /** Our circuit refused the call. */
         CIRCUIT_OPEN,
-        /** The server rejects the request, as it does once a model is retired. To a caller that is an outage. */
+        /** The server rejects the request, for example because the model is retired. This counts as an outage. */
         MISCONFIGURED,
-        /** A content filter or the model refused. It is healthy, and we do not shop for another. */
+        /** The model or a content filter refused the text. The model counts as healthy, and no other is tried. */
         FILTERED
     }
 
@@ -51,8 +51,12 @@ public record ModelReply(
         return new ModelReply("", List.of(), null, false, new Failure(cause, detail, null));
     }
 
+    public boolean failedWith(Cause cause) {
+        return failure != null && failure.cause() == cause;
+    }
+
     public boolean healthy() {
-        return failure == null || failure.cause() == Cause.FILTERED;
+        return failure == null || failedWith(Cause.FILTERED);
     }
 
     /** Whether the token limit was reached before the model had finished thinking. Some servers hide the thoughts. */

@@ -7,6 +7,7 @@ import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a run should end. Only {@link Pay} moves money without a person's approval. */
@@ -22,7 +23,6 @@ public sealed interface Outcome extends HasStoredForm {
         Intent intent();
 
         /** Holds the payment for approval. Earlier reasons are kept, so that the approver sees them all. */
-        @Override
         default Hold held(String reason) {
             return new Hold(this instanceof Hold ? message() + " " + reason : reason, intent());
         }
@@ -85,6 +85,11 @@ public sealed interface Outcome extends HasStoredForm {
                 .orElseThrow();
     }
 
+    /** Applies the next step if there is something to pay. Any other outcome is final, and is returned as it is. */
+    default Outcome ifPayable(Function<Payable, Outcome> next) {
+        return this instanceof Payable payable ? next.apply(payable) : this;
+    }
+
     /** The code of the error reply, or null if this outcome is not an error. */
     default @Nullable ErrorCode code() {
         if (this instanceof Clarify) {
@@ -136,11 +141,6 @@ public sealed interface Outcome extends HasStoredForm {
     // BRIDGE: use instanceof Answer
     default List<PaymentSummary> payments() {
         return List.of();
-    }
-
-    // BRIDGE: use Payable.held
-    default Hold held(String reason) {
-        throw new IllegalStateException();
     }
 
     record Stored(

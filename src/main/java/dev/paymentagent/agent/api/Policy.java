@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
  * @param models in order of preference; empty means the rules reader
  * @param agents each configured remote agent's timeout
- * @param rulesVersion goes up when deciding changes in a way that older runs could not replay under
+ * @param rulesVersion is raised when the engine changes in a way that would make older runs replay differently
  */
 public record Policy(
         Currency defaultCurrency,
@@ -38,8 +38,8 @@ public record Policy(
     public static final int RULES_VERSION = 2;
 
     /**
-     * Whether this is the policy of a run that release 0.1.0 recorded. Its rules read the text without the directory,
-     * and let a model try again after a disagreement. Only a replay decides under them.
+     * Whether this policy comes from a run that release 0.1.0 recorded. That release read a text without the payee
+     * directory, and let a model try again after a disagreement. Only a replay of such a run still does so.
      */
     public boolean followsFirstRules() {
         return rulesVersion == null;

@@ -1,10 +1,43 @@
 package dev.paymentagent.agent.api;
 
-/** Something that deciding needs from the outside. Questions and answers are plain values, so both can be recorded. */
-public interface Query<A> {
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.support.EnumNames;
+import java.util.Arrays;
 
-    /** The type of the run event that records this question with its answer. */
-    String eventType();
+/**
+ * Something that the decision engine asks of the outside. Queries and their answers are plain values, so that both can
+ * be recorded.
+ *
+ * @param <A> the type of the answer
+ */
+public sealed interface Query<A> permits ModelCall, AgentCall, Lookups.Lookup {
 
-    Class<A> answerType();
+    /** Every kind of query. A constant's name is the type of the run event that records the query with its answer. */
+    enum Kind {
+        MODEL_CALL(ModelCall.class, ModelReply.class),
+        AGENT_CALL(AgentCall.class, AgentReply.class),
+        CIRCUIT_SNAPSHOT(Lookups.Circuit.class, CircuitSnapshot.class),
+        TOOLS_LOOKUP(Lookups.Tools.class, Lookups.ToolStates.class),
+        PAYEE_LOOKUP(Lookups.Payees.class, Lookups.PayeeMatches.class),
+        PAYMENT_LOOKUP(Lookups.Payments.class, Lookups.PaymentMatches.class),
+        REFERENCE_LOOKUP(Lookups.Reference.class, Lookups.ReferenceHolder.class),
+        ALLOWANCE_LOOKUP(Lookups.Allowance.class, Lookups.Standing.class),
+        SCORE_LOOKUP(Lookups.Score.class, Lookups.LastScore.class);
+
+        public final Class<? extends Query<?>> queryType;
+        public final Class<?> answerType;
+
+        <A> Kind(Class<? extends Query<A>> queryType, Class<A> answerType) {
+            this.queryType = queryType;
+            this.answerType = answerType;
+        }
+    }
+
+    default String eventType() {
+        return Arrays.stream(Kind.values())
+                .filter(kind -> kind.queryType.isInstance(this))
+                .map(EnumNames::of)
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -5,38 +5,37 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Keeps, in memory, every question with its answer and every step taken. The events are written with the commits. */
-public final class RecordingPort implements DecisionPort {
+/** Keeps every query, answer and step of a run in memory. The events are stored later, with the run. */
+public final class RecordingPort {
 
     public record Asked(Object question, Object answer) {}
 
     private final DecisionPort outside;
     private final Clock clock;
-    private final List<RunEvent> unsaved = new ArrayList<>();
+    private final List<RunEvent> events = new ArrayList<>();
 
     public RecordingPort(DecisionPort outside, Clock clock) {
         this.outside = outside;
         this.clock = clock;
     }
 
-    @Override
-    public <A> A ask(Query<A> question) {
-        A answer = outside.ask(question);
-        note(question.eventType(), new Asked(question, answer));
+    @SuppressWarnings("unchecked") // A port answers each query with its answer type.
+    public <A> A ask(Query<A> query) {
+        A answer = (A) outside.answer(query);
+        record(query.eventType(), new Asked(query, answer));
         return answer;
     }
 
-    @Override
     public Duration elapsed() {
         return outside.elapsed();
     }
 
-    public void note(String type, Object data) {
-        unsaved.add(
+    public void record(String type, Object data) {
+        events.add(
                 new RunEvent(RunEvent.VERSION, type, clock.instant(), elapsed().toMillis(), data));
     }
 
     public List<RunEvent> events() {
-        return List.copyOf(unsaved);
+        return List.copyOf(events);
     }
 }

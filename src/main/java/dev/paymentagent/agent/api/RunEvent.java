@@ -3,9 +3,10 @@ package dev.paymentagent.agent.api;
 import java.time.Instant;
 
 /**
- * One entry of a run's record. {@code version} is that of the shape of {@code data} under this {@code type}.
+ * One entry in the record of a run.
  *
- * @param elapsedMs the run's own time, as the decider saw it
+ * @param version the version of the format of {@code data}
+ * @param elapsedMs how long the run had taken, as the decision engine saw it
  */
 public record RunEvent(int version, String type, Instant at, long elapsedMs, Object data) {
 

@@ -4,12 +4,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass of the decider over a run. A resumed run has several.
+ * The input of one decision. A run has one task, and one more for each time that it is resumed.
  *
  * @param policyId names the stored {@link Policy} that it is decided under
- * @param turns those taken before a pause
- * @param spent before a pause, also on calls that failed and so made no turn
- * @param budget replaces the configured one, after a resume or inside a workflow
+ * @param turns the turns that were taken before a pause
+ * @param spent what was spent before a pause, including on calls that failed
+ * @param budget replaces the configured budget after a resume, and inside a workflow
  */
 public record Task(
         AgentRequest request,

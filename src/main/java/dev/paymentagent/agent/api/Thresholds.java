@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where each brake fires.
  *
- * @param maxOutputTokens for one model call; the budget must have room for all of it before the call is made
- * @param maxThinkingTokens replaces that limit once a model has been cut off while thinking; null if nothing does
+ * @param maxOutputTokens the limit for one model call. The call is made only if the budget covers all of it
+ * @param maxThinkingTokens the limit to use after a model was cut off while thinking, or null for no change
  * @param repeatedTurns how many turns with the same calls and results count as no progress
+ * @param spinTurns how many short turns in a row may find nothing new
+ * @param spinOutputTokens a turn with fewer output tokens than this counts as short
+ * @param repairs how many rejected outputs the model may correct
  * @param maxMatches how many payments a look-up returns
  */
 public record Thresholds(

@@ -1,42 +1,94 @@
 package dev.paymentagent.agent.api;
 
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.RequestText;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Currency;
+import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
-/** The tools offered to the model. Calling one only proposes: nothing here executes. */
+/**
+ * The tools that the model may choose from. Each is declared once, as a record of its arguments. {@link ToolSchema}
+ * describes that record to the model, and {@link ToolArguments} binds the model's call to it.
+ *
+ * <p>A call only proposes. After code has checked it, {@code PaymentTool.processPayment} carries out {@code
+ * process_payment}, and {@code PaymentTool.refundPayment} carries out {@code refund_payment}.
+ */
 public enum Tool {
-    PROCESS_PAYMENT(
-            "Pay, send or transfer the amount that the user orders now. It works with or without a payee.", """
-            {"type":"object","additionalProperties":false,"required":["amount","currency"],"properties":{\
-            "amount":{"type":"string","description":"Decimal in major units, such as 50.00"},\
-            "currency":{"type":"string","description":"ISO 4217 code"},\
-            "payee":{"type":"string","description":\
-            "The person or account that gets the money, copied from the message. \
-            Use \\"\\" if the message names none."}}}"""),
-    REFUND_PAYMENT(
-            "Refund an earlier payment, only if the user asks for a refund."
-                    + " The user must name the payment, or a look-up must find it as its only match.",
-            """
-            {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
-            "payment_id":{"type":"string"},\
-            "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}"""),
-    FIND_PAYMENTS("Look up the user's payments, newest first.", """
-            {"type":"object","additionalProperties":false,"properties":{\
-            "payee":{"type":"string"},"reference":{"type":"string"},"payment_id":{"type":"string"},\
-            "status":{"type":"string","enum":["succeeded","pending","awaiting_approval","declined","failed",\
-            "cancelled"]}}}"""),
-    ASK_USER("Ask the user one question when the order is unclear. Nothing is paid.", """
-            {"type":"object","additionalProperties":false,"required":["question"],"properties":{\
-            "question":{"type":"string"}}}""");
+    PROCESS_PAYMENT(ProcessPayment.class),
+    REFUND_PAYMENT(RefundPayment.class),
+    FIND_PAYMENTS(FindPayments.class),
+    ASK_USER(AskUser.class);
 
-    private final String description;
-    private final String schema;
+    /** A call that would move money. */
+    public sealed interface Proposal {
 
-    Tool(String description, String schema) {
-        this.description = description;
-        this.schema = schema;
+        @Nullable
+        BigDecimal amount();
+
+        default PaymentKind kind() {
+            return this instanceof RefundPayment ? PaymentKind.REFUND : PaymentKind.CHARGE;
+        }
+    }
+
+    @JsonClassDescription(
+            "Pay, send or transfer the amount that the user orders now. It works with or without a payee.")
+    public record ProcessPayment(
+            @JsonPropertyDescription("Decimal in major units, such as 50.00")
+            BigDecimal amount,
+
+            @JsonPropertyDescription("ISO 4217 code") Currency currency,
+
+            @JsonPropertyDescription("The person or account that gets the money, copied from the message."
+                    + " Use \"\" if the message names none.")
+            @Nullable
+            String payee)
+            implements Proposal {}
+
+    @JsonClassDescription("Refund an earlier payment, only if the user asks for a refund."
+            + " The user must name the payment, or a look-up must find it as its only match.")
+    public record RefundPayment(
+            String paymentId,
+
+            @JsonPropertyDescription("Decimal in major units, if the user states one") @Nullable
+            BigDecimal amount)
+            implements Proposal {
+
+        public RefundPayment {
+            paymentId = paymentId.toLowerCase(Locale.ROOT);
+        }
+    }
+
+    @JsonClassDescription("Look up the user's payments, newest first.")
+    @JsonPropertyOrder({"payee", "reference", "payment_id", "status"})
+    public record FindPayments(
+            @Nullable String payee,
+            @Nullable String reference,
+            @Nullable PaymentStatus status,
+            @Nullable String paymentId) {}
+
+    @JsonClassDescription("Ask the user one question when the order is unclear. Nothing is paid.")
+    public record AskUser(
+            @JsonDeserialize(using = RequestText.AnyLength.class)
+            String question) {
+
+        public AskUser {
+            RequestText.requireAtMost(1000, "question", question);
+        }
+    }
+
+    private final Class<? extends Record> arguments;
+
+    Tool(Class<? extends Record> arguments) {
+        this.arguments = arguments;
     }
 
     public static Optional<Tool> named(String name) {
@@ -45,6 +97,7 @@ public enum Tool {
                 .findFirst();
     }
 
+    /** The tool that makes this kind of payment. */
     public static Tool moving(PaymentKind kind) {
         return kind == PaymentKind.CHARGE ? PROCESS_PAYMENT : REFUND_PAYMENT;
     }
@@ -54,11 +107,11 @@ public enum Tool {
     }
 
     public String description() {
-        return description;
+        return arguments.getAnnotation(JsonClassDescription.class).value();
     }
 
     /** The JSON Schema of the arguments. */
     public String schema() {
-        return schema;
+        return ToolSchema.of(arguments);
     }
 }

@@ -1,13 +1,42 @@
 package dev.paymentagent.agent.api;
 
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.JsonBinder;
+import dev.paymentagent.support.StrictJson;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Models often write {@code ""} or {@code "null"} for an argument that they mean to leave out. */
+/** Reads the arguments that a model wrote. Broken JSON is never repaired, because a cut-off 500 would become 50. */
 public final class ToolArguments {
+
+    /** A model is told only its first mistake. These are checked first, as they were in the runs that are on record. */
+    private static final List<String> CHECKED_FIRST = List.of("currency", "payment_id");
 
     private ToolArguments() {}
 
+    /** @throws InvalidInputException with a message for the model */
+    public static <T extends Record> T bind(ToolCall call, Class<T> type) {
+        JsonNode arguments =
+                parse(call).orElseThrow(() -> new InvalidInputException("the arguments are not valid JSON"));
+        JsonNode given = withoutPlaceholders(arguments);
+        JsonBinder.requireKnownFields(given, type);
+        List<String> fields = Json.fieldsOf(type);
+        ObjectNode ordered = Json.MAPPER.createObjectNode();
+        Stream.concat(CHECKED_FIRST.stream().filter(fields::contains), fields.stream())
+                .forEach(name -> ordered.set(name, given.get(name)));
+        return JsonBinder.STANDARD.bind(ordered, type);
+    }
+
+    /** Empty if the arguments are not JSON. */
+    public static Optional<JsonNode> parse(ToolCall call) {
+        return StrictJson.tryParse(call.arguments().isBlank() ? "{}" : call.arguments());
+    }
+
+    /** Models often write {@code ""} or {@code "null"} for an argument that they mean to leave out. */
     public static boolean isPlaceholder(JsonNode value) {
         return value.isString()
                 && (value.asString().isBlank() || value.asString().strip().equals("null"));

@@ -10,11 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param estimated whether the server gave no usage, so that {@code outputTokens} is our estimate
  * @param flaw why the output was not accepted, if it was not
  * @param found what the turn's last successful look-up returned
- * @param foundByTheText whether that look-up was made only of the text's own words
+ * @param foundByTheText whether every filter of that look-up came from the instruction
  */
 public record Turn(
         Exchange exchange,
-
         long outputTokens,
         boolean estimated,
         List<Tool> failedTools,

@@ -2,8 +2,6 @@ package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Fallback;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Outcome;
@@ -18,12 +16,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The bounded loop: check the brakes, ask the model, take its turn. It ends in a value, and pays nothing. */
+/** Checks the brakes, asks the model and handles its reply, until there is an outcome. It pays nothing. */
 final class AgentLoop {
 
     private final RunContext run;
     private final ModelCaller models;
     private final Set<Tool> offered = EnumSet.allOf(Tool.class);
+    private boolean lastCallFailed;
 
     AgentLoop(RunContext run) {
         this.run = run;
@@ -31,35 +30,28 @@ final class AgentLoop {
     }
 
     Outcome propose() {
-        run.readBy(DecidedBy.MODEL);
-        Optional<Outcome> ruling = Optional.empty();
-        boolean afterTurn = true;
-        while (ruling.isEmpty()) {
-            // Read on every turn, so that switching a tool off reaches a run that is under way.
-            run.ask(new Lookups.Tools()).disabled().forEach(offered::remove);
-            ruling = brake(afterTurn ? Brakes.ALL : Brakes.BOUNDS);
-            if (ruling.isEmpty()) {
-                ModelCall call = models.nextTurn(List.copyOf(offered));
-                ModelCaller.Answer answer = models.ask(call);
-                ModelReply.Failure failure = answer.reply().failure();
-                afterTurn = failure == null;
-                ruling = failure == null ? new ToolTurn(run, call, answer).take() : withoutModel(failure, call);
-            }
+        run.setDecidedBy(DecidedBy.MODEL);
+        Optional<Outcome> outcome = Optional.empty();
+        while (outcome.isEmpty()) {
+            // This is read on every turn, so that switching a tool off also affects a run that is under way.
+            run.disabledTools().forEach(offered::remove);
+            outcome = applyBrakes().or(this::askModel);
         }
-        return ruling.get();
+        return outcome.get();
     }
 
-    /** Every brake that trips is recorded, and the first acts. */
-    private Optional<Outcome> brake(List<Brake> brakes) {
-        BrakeInput state = BrakeInput.of(run, offered, models.worstCase(models.nextTurn(List.copyOf(offered))));
-        List<BrakeTrip> trips = trips(brakes, state);
+    /** Records every brake that trips, and acts on the first. */
+    private Optional<Outcome> applyBrakes() {
+        List<Tool> tools = List.copyOf(offered);
+        Brakes brakes = new Brakes(run, tools, models.worstCase(models.nextTurn(tools)));
+        List<BrakeTrip> trips = lastCallFailed ? brakes.limits() : brakes.all();
         trips.forEach(run::trip);
-        Optional<Tool> failing = Brakes.failingTool(state);
+        Optional<Tool> failing = brakes.failingTool();
         if (failing.isPresent()) {
             offered.remove(failing.get());
             run.fallBack(Fallbacks.withoutTool(failing.get()));
-            // Withdrawing the tool answers the repetition, but the run's bounds still hold.
-            trips = trips(Brakes.BOUNDS, state);
+            // Withdrawing the tool ends the repetition, so only the run's limits can still stop it.
+            trips = brakes.limits();
         }
         return trips.stream()
                 .filter(trip -> trip.action() != BrakeTrip.Action.CONTINUE)
@@ -69,60 +61,56 @@ final class AgentLoop {
                         : RunSummary.stop(run, trip.reason()));
     }
 
-    private static List<BrakeTrip> trips(List<Brake> brakes, BrakeInput state) {
-        return brakes.stream().flatMap(brake -> brake.check(state).stream()).toList();
+    /** Returns nothing if the loop should go on. */
+    private Optional<Outcome> askModel() {
+        ModelCall call = models.nextTurn(List.copyOf(offered));
+        ModelCaller.Answer answer = models.ask(call);
+        ModelReply.Failure failure = answer.reply().failure();
+        lastCallFailed = failure != null;
+        return failure == null ? new ReplyHandler(run, call, answer).handle() : afterFailure(failure, call);
     }
 
-    /** Empty when the loop should go on with the next model. */
-    private Optional<Outcome> withoutModel(ModelReply.Failure failure, ModelCall call) {
-        String cause = "model_" + EnumNames.of(failure.cause());
+    private Optional<Outcome> afterFailure(ModelReply.Failure failure, ModelCall call) {
         if (failure.cause() == ModelReply.Cause.FILTERED) {
             String reason = "The model or its content filter refused this text.";
-            run.trip(
-                    BrakeTrip.of("policy:content_filter", cause, "refused", "answered", BrakeTrip.Action.STOP, reason));
+            run.trip(Brake.CONTENT_FILTER.trip("refused", "answered", reason));
             return Optional.of(RunSummary.stop(run, reason));
         }
         if (run.outOfTime()) {
             return Optional.of(RunSummary.outOfTime(run));
         }
         if (failure.cause() == ModelReply.Cause.TIMEOUT) {
-            run.trip(BrakeTrip.of(
-                    "run:latency",
-                    "step_timeout",
+            run.trip(Brake.MODEL_TIMEOUT.trip(
                     run.elapsed().toMillis() + " ms",
                     call.timeout().toMillis() + " ms",
-                    BrakeTrip.Action.FALLBACK,
                     "The model did not answer in time."));
         }
-        if (models.advance()) {
+        String cause = "model_" + EnumNames.of(failure.cause());
+        if (models.switchToNextModel()) {
             run.fallBack(Fallbacks.secondModel(cause));
             return Optional.empty();
         }
-        return Optional.of(byRules(cause, failure));
+        return Optional.of(fallBackToRulesReader(cause, failure));
     }
 
-    private Outcome byRules(String cause, ModelReply.Failure failure) {
+    private Outcome fallBackToRulesReader(String cause, ModelReply.Failure failure) {
         BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
-        Outcome ruling = RulesReader.propose(run);
-        Intent intent = ruling.intent();
-        if (intent != null) {
-            ruling = Grounding.changeOfMind(run, intent.kind(), intent.money().amount())
-                    .map(earlier -> earlier.ask(run))
-                    .orElse(ruling);
-        }
+        Outcome outcome =
+                RulesReader.propose(run).ifPayable(proposal -> Grounding.checkAgainstEarlierCalls(run, proposal));
         Fallback.StateRule stateRule = Fallback.StateRule.CONTINUE;
-        if (ruling.intent() != null && ruling.intent().money().exceeds(approvalAbove)) {
+        if (outcome instanceof Outcome.Payable proposal
+                && proposal.intent().money().exceeds(approvalAbove)) {
             stateRule = Fallback.StateRule.PAUSE;
-            ruling = ruling.held("The model was unavailable, so a person must confirm the rules reader's reading.");
+            outcome = proposal.held("The model was unavailable, so a person must confirm the rules reader's reading.");
         } else if (run.reading().reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
             stateRule = Fallback.StateRule.STOP;
-            ruling = Outcome.refuse(
+            outcome = Outcome.refuse(
                     ErrorCode.MODEL_UNAVAILABLE,
                     "The model is unavailable, and the rules reader cannot read this text. Try again later, or send"
                             + " amount, currency and payee as JSON."
                             + (failure.cause() == ModelReply.Cause.MISCONFIGURED ? " " + failure.detail() : ""));
         }
         run.fallBack(Fallbacks.rulesReader(cause, approvalAbove, stateRule));
-        return ruling;
+        return outcome;
     }
 }

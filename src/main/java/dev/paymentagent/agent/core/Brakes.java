@@ -1,88 +1,81 @@
 package dev.paymentagent.agent.core;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.BrakeTrip.Action;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.PaymentSummary;
-import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.Turn;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The brakes of the agent loop, in the order in which they act. */
-final class Brakes {
+/**
+ * The brakes that are checked before each model call. They only report, and {@link AgentLoop} acts on the first trip.
+ *
+ * @param nextCall the most that the next call could cost
+ */
+record Brakes(RunContext run, List<Tool> offered, Budget nextCall) {
 
     private static final int FIRST_TURN_THAT_CAN_SPIN = 3;
 
-    /** What no further model call may pass. */
-    static final List<Brake> BOUNDS = List.of(Brakes::iterations, Brakes::cost, Brakes::tokens, Brakes::latency);
+    /** Bad output comes before the budget, because a larger budget would not help such a run. */
+    List<BrakeTrip> all() {
+        return tripped(
+                Stream.of(toolFailures(), noProgress(), spin(), iterations(), output(), cost(), tokens(), latency()));
+    }
 
-    /** Output that is past repair comes before the budget, since more budget would not help that run. */
-    static final List<Brake> ALL = List.of(
-            Brakes::tool,
-            Brakes::noProgress,
-            Brakes::spin,
-            Brakes::iterations,
-            Brakes::output,
-            Brakes::cost,
-            Brakes::tokens,
-            Brakes::latency);
+    /** The limits on turns, spending and time, which apply whatever the model did last. */
+    List<BrakeTrip> limits() {
+        return tripped(Stream.of(iterations(), cost(), tokens(), latency()));
+    }
 
-    private Brakes() {}
+    List<BrakeTrip> budget() {
+        return tripped(Stream.of(cost(), tokens()));
+    }
 
-    static Optional<Tool> failingTool(BrakeInput state) {
-        return state.toolFailuresAllowed().entrySet().stream()
-                .filter(allowed -> state.failuresOf(allowed.getKey()) >= allowed.getValue())
-                .map(Map.Entry::getKey)
+    Optional<Tool> failingTool() {
+        return offered.stream()
+                .filter(tool -> failuresOf(tool) >= run.thresholds(tool).toolFailures())
                 .findFirst();
     }
 
-    static BrakeTrip outOfTime(Duration elapsed, Thresholds thresholds) {
-        return BrakeTrip.of(
-                "run:latency",
-                "run_deadline",
-                elapsed.toMillis() + " ms",
-                thresholds.maxDuration().toMillis() + " ms",
-                Action.STOP,
-                "The run is out of time.");
+    static BrakeTrip outOfTime(RunContext run) {
+        Duration allowed = run.thresholds().maxDuration();
+        return Brake.RUN_DEADLINE.trip(
+                run.elapsed().toMillis() + " ms", allowed.toMillis() + " ms", "The run is out of time.");
     }
 
-    private static Optional<BrakeTrip> tool(BrakeInput state) {
-        return failingTool(state)
+    private Optional<BrakeTrip> toolFailures() {
+        return failingTool()
                 .map(tool -> BrakeTrip.of(
                         "tool:" + tool.toolName(),
                         "repeated_failures",
-                        state.failuresOf(tool),
-                        requireNonNull(state.toolFailuresAllowed().get(tool)),
+                        failuresOf(tool),
+                        run.thresholds(tool).toolFailures(),
                         Action.FALLBACK,
                         tool.toolName() + " kept failing, so it is withdrawn for this run."));
     }
 
-    private static Optional<BrakeTrip> noProgress(BrakeInput state) {
-        List<List<String>> signatures =
-                state.turns().stream().map(Brakes::callsAndResults).toList();
-        int repeats =
-                signatures.isEmpty() ? 0 : Collections.frequency(signatures, signatures.get(signatures.size() - 1));
-        int threshold = state.thresholds().repeatedTurns();
-        return when(
-                repeats >= threshold,
-                () -> BrakeTrip.of(
-                        "loop:no_progress",
-                        "same_calls_same_results",
-                        repeats,
-                        threshold,
-                        Action.STOP,
-                        "The agent is blocked: the same calls keep getting the same results."));
+    private long failuresOf(Tool tool) {
+        return run.turns().stream()
+                .flatMap(turn -> turn.failedTools().stream())
+                .filter(tool::equals)
+                .count();
+    }
+
+    private Optional<BrakeTrip> noProgress() {
+        List<List<String>> turns =
+                run.turns().stream().map(Brakes::callsAndResults).toList();
+        int repeats = turns.isEmpty() ? 0 : Collections.frequency(turns, turns.get(turns.size() - 1));
+        int threshold = run.thresholds().repeatedTurns();
+        String reason = "The agent is blocked: the same calls keep getting the same results.";
+        return Brake.NO_PROGRESS.tripIf(repeats >= threshold, repeats, threshold, reason);
     }
 
     private static List<String> callsAndResults(Turn turn) {
@@ -91,27 +84,20 @@ final class Brakes {
         return Stream.concat(calls, turn.exchange().results().stream()).toList();
     }
 
-    private static Optional<BrakeTrip> spin(BrakeInput state) {
+    private Optional<BrakeTrip> spin() {
         Set<String> facts = new HashSet<>();
         int idleTurns = 0;
-        for (Turn turn : state.turns()) {
+        for (Turn turn : run.turns()) {
             boolean addedFact = turn.found() != null && facts.addAll(factsIn(turn.found()));
-            // An estimate is no evidence that the turn was short.
-            boolean brief = !turn.estimated()
-                    && turn.outputTokens() < state.thresholds().spinOutputTokens();
+            // An estimated token count is no evidence that the turn was short.
+            boolean brief =
+                    !turn.estimated() && turn.outputTokens() < run.thresholds().spinOutputTokens();
             idleTurns = brief && !addedFact ? idleTurns + 1 : 0;
         }
-        int observed = idleTurns;
-        int threshold = state.thresholds().spinTurns();
-        return when(
-                state.turns().size() >= FIRST_TURN_THAT_CAN_SPIN && observed >= threshold,
-                () -> BrakeTrip.of(
-                        "loop:spin",
-                        "short_turns_without_new_facts",
-                        observed,
-                        threshold,
-                        Action.STOP,
-                        "The agent is spinning: its last turns found out nothing new."));
+        int threshold = run.thresholds().spinTurns();
+        boolean spinning = run.turns().size() >= FIRST_TURN_THAT_CAN_SPIN && idleTurns >= threshold;
+        String reason = "The agent is spinning: its last turns found out nothing new.";
+        return Brake.SPIN.tripIf(spinning, idleTurns, threshold, reason);
     }
 
     private static List<String> factsIn(List<PaymentSummary> found) {
@@ -120,78 +106,46 @@ final class Brakes {
                 : found.stream().map(payment -> payment.id() + payment.status()).toList();
     }
 
-    private static Optional<BrakeTrip> iterations(BrakeInput state) {
-        int threshold = state.thresholds().maxIterations();
-        return when(
-                state.turns().size() >= threshold,
-                () -> BrakeTrip.of(
-                        "loop:max_iterations",
-                        "turn_limit",
-                        state.turns().size(),
-                        threshold,
-                        Action.STOP,
-                        "The agent reached its limit of turns."));
+    private Optional<BrakeTrip> iterations() {
+        int turns = run.turns().size();
+        int limit = run.thresholds().maxIterations();
+        return Brake.MAX_ITERATIONS.tripIf(turns >= limit, turns, limit, "The agent reached its limit of turns.");
     }
 
-    private static Optional<BrakeTrip> output(BrakeInput state) {
-        long flaws = state.turns().stream().filter(turn -> turn.flaw() != null).count();
-        int repairs = state.thresholds().repairs();
-        return state.lastTurn()
-                .map(Turn::flaw)
-                .map(flaw -> BrakeTrip.of(
-                        flaw.brake(),
-                        "output_rejected",
-                        flaws,
-                        repairs,
-                        flaws > repairs ? Action.STOP : Action.CONTINUE,
-                        "The model's output was rejected: " + flaw.problem() + "."));
+    /** A rejected output is always recorded, but it stops the run only when no repair is left. */
+    private Optional<BrakeTrip> output() {
+        List<Turn> turns = run.turns();
+        Turn.Flaw flaw = turns.isEmpty() ? null : turns.get(turns.size() - 1).flaw();
+        if (flaw == null) {
+            return Optional.empty();
+        }
+        long flaws = turns.stream().filter(turn -> turn.flaw() != null).count();
+        int repairs = run.thresholds().repairs();
+        Brake brake =
+                flaw.brake().equals(Brake.INVALID_OUTPUT.recordedName) ? Brake.INVALID_OUTPUT : Brake.UNGROUNDED_OUTPUT;
+        BrakeTrip trip = brake.trip(flaws, repairs, "The model's output was rejected: " + flaw.problem() + ".");
+        return Optional.of(flaws > repairs ? trip : trip.with(Action.CONTINUE));
     }
 
-    static List<BrakeTrip> overBudget(Budget after, Budget budget, Action action) {
-        return Stream.of(cost(after, budget, action), tokens(after, budget, action))
-                .flatMap(Optional::stream)
-                .toList();
+    private Optional<BrakeTrip> cost() {
+        BigDecimal after = run.spent().plus(nextCall).costUsd().stripTrailingZeros();
+        BigDecimal limit = run.budget().costUsd();
+        String reason = "The next model call could pass the run's cost budget.";
+        return Brake.MAX_COST.tripIf(after.compareTo(limit) > 0, after.toPlainString(), limit.toPlainString(), reason);
     }
 
-    private static Optional<BrakeTrip> cost(BrakeInput state) {
-        return cost(state.spentAfterNextCall(), state.budget(), Action.ESCALATE);
+    private Optional<BrakeTrip> tokens() {
+        long after = run.spent().plus(nextCall).tokens();
+        long limit = run.budget().tokens();
+        String reason = "The next model call could pass the run's token budget.";
+        return Brake.MAX_TOKENS.tripIf(after > limit, after, limit, reason);
     }
 
-    private static Optional<BrakeTrip> cost(Budget after, Budget budget, Action action) {
-        return when(
-                after.costUsd().compareTo(budget.costUsd()) > 0,
-                () -> BrakeTrip.of(
-                        "run:max_cost_usd",
-                        "budget_would_be_passed",
-                        after.costUsd().stripTrailingZeros().toPlainString(),
-                        budget.costUsd().toPlainString(),
-                        action,
-                        "The next model call could pass the run's cost budget."));
+    private Optional<BrakeTrip> latency() {
+        return run.outOfTime() ? Optional.of(outOfTime(run)) : Optional.empty();
     }
 
-    private static Optional<BrakeTrip> tokens(BrakeInput state) {
-        return tokens(state.spentAfterNextCall(), state.budget(), Action.ESCALATE);
-    }
-
-    private static Optional<BrakeTrip> tokens(Budget after, Budget budget, Action action) {
-        return when(
-                after.tokens() > budget.tokens(),
-                () -> BrakeTrip.of(
-                        "run:max_tokens",
-                        "budget_would_be_passed",
-                        after.tokens(),
-                        budget.tokens(),
-                        action,
-                        "The next model call could pass the run's token budget."));
-    }
-
-    private static Optional<BrakeTrip> latency(BrakeInput state) {
-        return when(
-                state.elapsed().compareTo(state.thresholds().maxDuration()) >= 0,
-                () -> outOfTime(state.elapsed(), state.thresholds()));
-    }
-
-    private static Optional<BrakeTrip> when(boolean fires, Supplier<BrakeTrip> trip) {
-        return fires ? Optional.of(trip.get()) : Optional.empty();
+    private static List<BrakeTrip> tripped(Stream<Optional<BrakeTrip>> checks) {
+        return checks.flatMap(Optional::stream).toList();
     }
 }

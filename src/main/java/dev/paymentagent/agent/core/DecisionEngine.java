@@ -8,45 +8,31 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Task;
-import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 
-/** The order in which a run is decided. */
+/** Decides one request: it gets a proposal from the model, the rules reader or the request's fields, and checks it. */
 public final class DecisionEngine {
-
-    /** Each may hold or refuse a proposal. None can make one, or release a hold. */
-    private static final List<BiFunction<RunContext, Outcome, Outcome>> CHECKS =
-            List.of(PolicyRules::check, RiskCheck::check, Preflight::beforePaying);
 
     private DecisionEngine() {}
 
-    public static Decision decide(Task task, Policy policy, RecordingPort journal) {
-        RunContext run = new RunContext(task, policy, journal);
-        Optional<Outcome> obstacle = obstacle(run);
-        // A preview reads the text all the same, since showing the order is its job.
-        if (obstacle.isEmpty() || task.preview()) {
+    public static Decision decide(Task task, Policy policy, RecordingPort port) {
+        RunContext run = RunContext.start(task, policy, port);
+        Optional<Outcome> refusal = earlyRefusal(run);
+        // A preview reads the text even if the request would be refused, because its job is to show the order.
+        if (refusal.isEmpty() || task.preview()) {
             run.readWithDirectory();
-            obstacle = obstacle.or(
-                    () -> run.riskClass() == RiskClass.READS ? Optional.empty() : PolicyRules.switchedOff(run));
+            refusal = refusal.or(() -> PolicyRules.switchedOff(run));
         }
-        if (obstacle.isPresent() && !task.preview()) {
-            return run.conclude(obstacle.get());
+        if (refusal.isPresent() && !task.preview()) {
+            return run.conclude(refusal.get());
         }
-        Outcome ruling = propose(run);
-        if (ruling.intent() != null) {
-            ruling = obstacle.orElse(ruling);
-        }
-        for (BiFunction<RunContext, Outcome, Outcome> check : CHECKS) {
-            if (ruling.intent() != null) {
-                ruling = check.apply(run, ruling);
-            }
-        }
-        return run.conclude(ruling);
+        Outcome proposal = propose(run);
+        return run.conclude(
+                proposal instanceof Outcome.Payable payable ? refusal.orElseGet(() -> check(run, payable)) : proposal);
     }
 
-    /** What would refuse any proposal, and so is found out before a model is paid to make one. */
-    private static Optional<Outcome> obstacle(RunContext run) {
+    /** Finds what would refuse any proposal, before a model is paid to make one. */
+    private static Optional<Outcome> earlyRefusal(RunContext run) {
         if (run.riskClass() == RiskClass.READS) {
             return Optional.empty();
         }
@@ -54,13 +40,19 @@ public final class DecisionEngine {
     }
 
     private static Outcome propose(RunContext run) {
-        AgentRequest request = run.request();
-        if (request.command() instanceof Order order) {
-            return PayeeResolver.address(run, order);
+        if (run.request().command() instanceof Order order) {
+            return PayeeResolver.resolve(run, order);
         }
-        if (request.command() instanceof AgentRequest.Refund refund) {
+        if (run.request().command() instanceof AgentRequest.Refund refund) {
             return RefundResolver.fromFields(run, refund);
         }
         return run.policy().models().isEmpty() ? RulesReader.propose(run) : new AgentLoop(run).propose();
+    }
+
+    /** Each check may hold or refuse the proposal. None can change what is paid, or release a hold. */
+    private static Outcome check(RunContext run, Outcome.Payable proposal) {
+        return PolicyRules.check(run, proposal)
+                .ifPayable(allowed -> RiskCheck.check(run, allowed))
+                .ifPayable(cleared -> Preflight.beforePaying(run, cleared));
     }
 }

@@ -6,7 +6,7 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Tool;
 import java.math.BigDecimal;
 
-/** The contract of each fallback. Every one can do less harm than the path it replaces. */
+/** Describes each fallback. A fallback is never allowed to do more than the path that it replaces. */
 public final class Fallbacks {
 
     private Fallbacks() {}

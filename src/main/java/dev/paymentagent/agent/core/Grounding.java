@@ -1,32 +1,31 @@
 package dev.paymentagent.agent.core;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.language.Amount;
 import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
-/** Holds a model's proposal against the text. What is paid is always the text's own reading; the model only agrees. */
+/** Checks a model's proposal against the text. What is paid always comes from the text, and the model can only agree. */
 final class Grounding {
 
     sealed interface Result {}
 
-    record Settled(Outcome ruling) implements Result {}
+    /** The model and the text do not conflict. The outcome may still be a question or a refusal. */
+    record Settled(Outcome outcome) implements Result {}
 
     /** The model and code read the text differently. Either may be right, so the caller is asked. */
     enum Disagreement implements Result {
@@ -42,135 +41,139 @@ final class Grounding {
             this.question = question;
         }
 
-        /** There is no second try. A model that is told it was wrong agrees with code, even where code is wrong. */
+        /** The model gets no second try. Told that it was wrong, it would agree with code even where code is wrong. */
         Outcome ask(RunContext run) {
-            return Outcome.clarify(run.trip(BrakeTrip.of(
-                    "output:grounding",
-                    "readings_differ",
-                    EnumNames.of(this),
-                    "agreement",
-                    BrakeTrip.Action.ESCALATE,
-                    question)));
+            return run.clarify(Brake.READINGS_DIFFER.trip(EnumNames.of(this), "agreement", question));
         }
     }
 
     private Grounding() {}
 
-    static Result check(RunContext run, Proposal proposal) {
-        Reading reading = run.reading();
-        ReasonToAsk doubt = reading.reasonToAsk();
-        // No repair is offered, since it is the text that forbids paying.
-        if (doubt != null && doubt.forbidsPayment()) {
-            return new Settled(Outcome.clarify(run.trip(BrakeTrip.of(
-                    "output:grounding",
-                    "text_vetoes_payment",
-                    EnumNames.of(doubt),
-                    "order",
-                    BrakeTrip.Action.STOP,
-                    doubt.question()))));
+    static Result check(RunContext run, Tool.Proposal proposal) {
+        ReasonToAsk reason = run.reading().reasonToAsk();
+        if (reason != null && reason.forbidsPayment()) {
+            return new Settled(
+                    run.clarify(Brake.TEXT_FORBIDS_PAYMENT.trip(EnumNames.of(reason), "order", reason.question())));
         }
-        if (proposal.kind() != reading.kind()) {
+        if (proposal.kind() != run.reading().kind()) {
             return Disagreement.DIRECTION;
         }
-        Optional<Disagreement> earlier = changeOfMind(run, proposal.kind(), proposal.amount());
+        Optional<Disagreement> earlier = conflictWithEarlierCalls(run, proposal.kind(), proposal.amount());
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        return proposal.kind() == PaymentKind.CHARGE ? charge(run, proposal) : refund(run, proposal);
+        return proposal instanceof Tool.ProcessPayment charge
+                ? charge(run, charge)
+                : refund(run, (Tool.RefundPayment) proposal);
     }
 
-    /** A call that was turned away for its form still shows what the model read. A repair may not change that. */
-    static Optional<Disagreement> changeOfMind(RunContext run, PaymentKind kind, @Nullable BigDecimal amountNow) {
+    /** Checks the rules reader's proposal against what the model had said before it failed. */
+    static Outcome checkAgainstEarlierCalls(RunContext run, Outcome.Payable proposal) {
+        Intent intent = proposal.intent();
+        return conflictWithEarlierCalls(run, intent.kind(), intent.money().amount())
+                .map(conflict -> conflict.ask(run))
+                .orElse(proposal);
+    }
+
+    /** A call that was rejected as malformed still shows how the model read the text. A repair may not change that. */
+    private static Optional<Disagreement> conflictWithEarlierCalls(
+            RunContext run, PaymentKind kind, @Nullable BigDecimal amount) {
         if (run.policy().followsFirstRules()) {
             return Optional.empty();
         }
-        List<ToolCall> earlier = run.turns().stream()
-                .flatMap(turn -> turn.exchange().calls().stream())
-                .filter(Proposal::movesMoney)
-                .toList();
-        if (earlier.stream()
-                .anyMatch(call -> !call.name().equals(Tool.moving(kind).toolName()))) {
+        List<ToolCall> earlier = run.toolCalls().filter(ToolCall::movesMoney).toList();
+        if (!earlier.stream().allMatch(call -> call.is(Tool.moving(kind)))) {
             return Optional.of(Disagreement.DIRECTION);
         }
-        return earlier.stream()
-                .flatMap(call -> Proposal.amountIn(call).stream())
-                .filter(amount -> amountNow == null || amount.compareTo(amountNow) != 0)
-                .findFirst()
-                .map(other -> Disagreement.AMOUNT);
+        boolean sameAmount = earlier.stream()
+                .flatMap(call -> numberInAmount(call).stream())
+                .allMatch(number -> equal(amount, number));
+        return sameAmount ? Optional.empty() : Optional.of(Disagreement.AMOUNT);
     }
 
-    private static Result charge(RunContext run, Proposal proposal) {
+    /** The number in a call's amount, however badly it is written. It is only compared, and never paid. */
+    private static Optional<BigDecimal> numberInAmount(ToolCall call) {
+        return ToolArguments.parse(call)
+                .map(arguments -> arguments.path("amount"))
+                .filter(JsonNode::isValueNode)
+                .map(amount -> amount.toString().replaceAll("[^0-9.]", ""))
+                .filter(digits -> digits.matches("[0-9]{1,40}(\\.[0-9]{1,40})?"))
+                .map(BigDecimal::new);
+    }
+
+    private static Result charge(RunContext run, Tool.ProcessPayment proposal) {
         Amount stated = run.reading().amount();
-        if (stated == null || !sameAmount(stated, proposal)) {
+        if (stated == null || !equal(proposal.amount(), stated.value())) {
             return Disagreement.AMOUNT;
         }
-        if (!requireNonNullElse(stated.currency(), run.policy().defaultCurrency())
-                .equals(proposal.currency())) {
+        if (!stated.currencyOr(run.policy().defaultCurrency()).equals(proposal.currency())) {
             return Disagreement.CURRENCY;
         }
         String statedPayee = run.reading().payee();
-        String proposedPayee = proposal.payee();
-        if (statedPayee != null) {
-            Outcome ruling = RulesReader.charge(run, statedPayee);
-            return ruling.intent() == null || names(run, proposedPayee, statedPayee, ruling.intent())
-                    ? new Settled(ruling)
-                    : Disagreement.PAYEE;
+        return statedPayee == null
+                ? withNoStatedPayee(run, proposal.payee())
+                : withStatedPayee(run, statedPayee, proposal.payee());
+    }
+
+    private static Result withStatedPayee(RunContext run, String stated, @Nullable String proposed) {
+        Outcome outcome = RulesReader.charge(run, stated);
+        if (!(outcome instanceof Outcome.Payable payable)) {
+            return new Settled(outcome);
         }
-        if (proposedPayee != null) {
-            // Where the grammar read the whole order and saw no payee, a name in the text is something else.
-            if (run.reading().reasonToAsk() == null || !Names.mentions(run.text(), proposedPayee)) {
+        boolean samePayee = proposed != null
+                && (Names.key(proposed).equals(Names.key(stated))
+                        || run.payeesNamed(proposed)
+                                .equals(List.of(requireNonNull(payable.intent().payee()))));
+        return samePayee ? new Settled(outcome) : Disagreement.PAYEE;
+    }
+
+    private static Result withNoStatedPayee(RunContext run, @Nullable String proposed) {
+        if (proposed != null) {
+            // If the grammar parsed the whole order and found no payee, a name in the text is not the payee.
+            if (run.reading().reasonToAsk() == null || !Names.mentions(run.text(), proposed)) {
                 return Disagreement.PAYEE;
             }
             List<Payee> mentioned = run.mentionedPayees();
             if (mentioned.size() > 1) {
-                return new Settled(
-                        RetrievalBrake.ask(run, mentioned, "The text mentions several payees. Who should be paid?"));
+                return new Settled(run.askToChoose(mentioned, "The text mentions several payees. Who should be paid?"));
             }
         }
-        return new Settled(heldIfANameMayBeLost(run, RulesReader.charge(run, proposedPayee)));
+        return new Settled(RulesReader.charge(run, proposed).ifPayable(charge -> holdIfPayeeMayBeMissed(run, charge)));
     }
 
-    /** In "compensate bob $50", only the model's silence would say that the money is the merchant's. */
-    private static Outcome heldIfANameMayBeLost(RunContext run, Outcome ruling) {
-        List<String> stray = run.reading().strayWords();
-        if (ruling.intent() == null || ruling.intent().payee() != null || stray.isEmpty()) {
-            return ruling;
+    /** In "compensate bob $50" the grammar finds no payee. If the model names none either, a person must check. */
+    private static Outcome holdIfPayeeMayBeMissed(RunContext run, Outcome.Payable charge) {
+        List<String> strayWords = run.reading().strayWords();
+        if (charge.intent().payee() != null || strayWords.isEmpty()) {
+            return charge;
         }
         String reason = "The model named no payee, and code cannot tell whether the text names one.";
-        return ruling.held(run.trip(
-                BrakeTrip.of("output:grounding", "unread_words", stray.size(), 0, BrakeTrip.Action.ESCALATE, reason)));
+        run.trip(Brake.UNPARSED_WORDS.trip(strayWords.size(), 0, reason));
+        return charge.held(reason);
     }
 
-    private static boolean names(RunContext run, @Nullable String proposed, String stated, Intent intent) {
-        return proposed != null
-                && (Names.key(proposed).equals(Names.key(stated))
-                        || PayeeResolver.named(run, proposed).equals(List.of(requireNonNull(intent.payee()))));
-    }
-
-    private static Result refund(RunContext run, Proposal proposal) {
+    private static Result refund(RunContext run, Tool.RefundPayment proposal) {
         Amount stated = run.reading().amount();
-        if (stated != null && !sameAmount(stated, proposal)) {
+        if (stated != null && !equal(proposal.amount(), stated.value())) {
             return Disagreement.AMOUNT;
         }
-        String singleMatch = run.turns().stream()
+        boolean found = run.turns().stream()
                 .flatMap(turn -> turn.singleMatch().stream())
-                .filter(id -> Objects.equals(id, proposal.paymentId()))
-                .findFirst()
-                .orElse(null);
-        Outcome ruling = RefundResolver.fromText(run, singleMatch);
-        Intent intent = ruling.intent();
-        if (intent != null && !Objects.equals(intent.refundOf(), proposal.paymentId())) {
-            return Disagreement.PAYMENT;
+                .anyMatch(proposal.paymentId()::equals);
+        Outcome outcome = RefundResolver.fromText(run, found ? proposal.paymentId() : null);
+        if (outcome instanceof Outcome.Payable refund) {
+            if (!proposal.paymentId().equals(refund.intent().refundOf())) {
+                return Disagreement.PAYMENT;
+            }
+            if (proposal.amount() != null
+                    && !equal(proposal.amount(), refund.intent().money().amount())) {
+                return Disagreement.AMOUNT;
+            }
         }
-        if (intent != null
-                && proposal.amount() != null
-                && proposal.amount().compareTo(intent.money().amount()) != 0) {
-            return Disagreement.AMOUNT;
-        }
-        return new Settled(ruling);
+        return new Settled(outcome);
     }
 
-    private static boolean sameAmount(Amount stated, Proposal proposal) {
-        return proposal.amount() != null && proposal.amount().compareTo(stated.value()) == 0;
+    private static boolean equal(@Nullable BigDecimal proposed, BigDecimal other) {
+        return proposed != null && proposed.compareTo(other) == 0;
     }
 }

@@ -8,6 +8,7 @@ import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Exchange;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
+import dev.paymentagent.agent.api.ModelReply.Cause;
 import dev.paymentagent.agent.api.ModelUsage;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
@@ -20,7 +21,7 @@ import java.util.Optional;
 /** Makes the run's model calls and accounts for what they cost. A model that has failed is not tried again in the run. */
 final class ModelCaller {
 
-    /** Real text runs near four characters a token, so three overestimates, which is the safe side for a budget. */
+    /** Real text has about four characters to a token. Three overestimates the cost, which is safer for a budget. */
     private static final int CHARACTERS_PER_TOKEN = 3;
 
     private static final int MIN_ESTIMATED_OUTPUT_TOKENS = 256;
@@ -35,8 +36,8 @@ final class ModelCaller {
         this.run = run;
     }
 
-    /** Moves on to the next model, if there is one. */
-    boolean advance() {
+    /** Returns false if there is no next model. */
+    boolean switchToNextModel() {
         if (position + 1 == run.policy().models().size()) {
             return false;
         }
@@ -46,20 +47,12 @@ final class ModelCaller {
 
     ModelCall nextTurn(List<Tool> tools) {
         List<Exchange> history = run.turns().stream().map(Turn::exchange).toList();
-        ModelCall call = call(
-                Prompts.system(run.policy()),
-                run.text(),
-                history,
-                tools,
-                run.thresholds().maxOutputTokens(),
-                Duration.ZERO);
-        return cutOffWhileThinking
-                ? call(call.system(), call.user(), history, tools, roomToThink(call), Duration.ZERO)
-                : call;
+        ModelCall call = call(Prompts.system(run.policy()), run.text(), history, tools);
+        return cutOffWhileThinking ? call.withMaxOutputTokens(thinkingLimit(call)) : call;
     }
 
-    /** A larger token limit for a model that needs one, as far as the run's budget can pay for it. */
-    private int roomToThink(ModelCall call) {
+    /** A larger token limit for a thinking model, as far as the run's budget can pay for it. */
+    private int thinkingLimit(ModelCall call) {
         Budget left = run.budget().minus(run.spent()).minus(model().priceOf(estimatedInput(call), 0));
         long wanted = requireNonNullElse(run.thresholds().maxThinkingTokens(), 0);
         return (int) Math.max(call.maxOutputTokens(), Math.min(wanted, model().outputTokensWithin(left)));
@@ -73,23 +66,22 @@ final class ModelCaller {
     Answer ask(ModelCall call) {
         ModelReply reply = send(call);
         Duration wait = reply.failure() == null ? null : reply.failure().retryAfter();
-        // The one retry there is: the server named a time, and most of the run's own would be left after it.
+        // There is one retry, if the server asked for a wait that is less than half of the time that the call has.
         if (wait != null && wait.multipliedBy(2).compareTo(run.atMostTimeLeft(call.timeout())) < 0) {
-            reply = send(call(call.system(), call.user(), call.history(), call.tools(), call.maxOutputTokens(), wait));
+            reply = send(call.delayed(wait, timeout()));
         }
         cutOffWhileThinking |= reply.cutOffWhileThinking();
         Answer answer = price(call, reply);
         run.spend(answer.spent());
-        run.note("model_usage", new ModelUsage(call.model(), answer.spent(), answer.estimated()));
+        run.record("model_usage", new ModelUsage(call.model(), answer.spent(), answer.estimated()));
         return answer;
     }
 
-    /** One call with no tools and no history, if time and budget allow it and the model answers. */
-    Optional<String> report(String system, String input, BrakeTrip.Action otherwise) {
-        ModelCall call =
-                call(system, input, List.of(), List.of(), run.thresholds().maxOutputTokens(), Duration.ZERO);
-        List<BrakeTrip> overBudget = Brakes.overBudget(run.spent().plus(worstCase(call)), run.budget(), otherwise);
-        overBudget.forEach(run::trip);
+    /** Makes one call with no tools and no history. It returns nothing if time or budget is short, or the call fails. */
+    Optional<String> askForText(String system, String input, BrakeTrip.Action ifOverBudget) {
+        ModelCall call = call(system, input, List.of(), List.of());
+        List<BrakeTrip> overBudget = new Brakes(run, List.of(), worstCase(call)).budget();
+        overBudget.forEach(trip -> run.trip(trip.with(ifOverBudget)));
         if (run.outOfTime() || !overBudget.isEmpty()) {
             return Optional.empty();
         }
@@ -100,7 +92,7 @@ final class ModelCaller {
     private ModelReply send(ModelCall call) {
         return Preflight.mayCall(run, call.circuit())
                 ? run.ask(call)
-                : ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open.");
+                : ModelReply.failed(Cause.CIRCUIT_OPEN, "The model's circuit is open.");
     }
 
     private Answer price(ModelCall call, ModelReply reply) {
@@ -109,10 +101,8 @@ final class ModelCaller {
             Budget spent = model().priceOf(usage.inputTokens(), usage.outputTokens());
             return new Answer(reply, spent, usage.outputTokens(), false);
         }
-        // A server that turned the call away bills nothing. One that timed out or garbled its reply may have.
-        if (reply.failure() != null
-                && reply.failure().cause() != ModelReply.Cause.TIMEOUT
-                && reply.failure().cause() != ModelReply.Cause.MALFORMED) {
+        // A server that rejected the call bills nothing. One that timed out or sent a malformed reply may have billed.
+        if (reply.failure() != null && !reply.failedWith(Cause.TIMEOUT) && !reply.failedWith(Cause.MALFORMED)) {
             return new Answer(reply, Budget.NONE, 0, false);
         }
         long output =
@@ -120,8 +110,7 @@ final class ModelCaller {
         return new Answer(reply, model().priceOf(estimatedInput(call), output), output, true);
     }
 
-    private ModelCall call(
-            String system, String user, List<Exchange> history, List<Tool> tools, int maxOutputTokens, Duration delay) {
+    private ModelCall call(String system, String user, List<Exchange> history, List<Tool> tools) {
         return new ModelCall(
                 model().circuit(),
                 model().name(),
@@ -130,9 +119,13 @@ final class ModelCaller {
                 user,
                 history,
                 tools,
-                maxOutputTokens,
-                delay,
-                run.atMostTimeLeft(run.thresholds().modelTimeout()).minus(delay));
+                run.thresholds().maxOutputTokens(),
+                Duration.ZERO,
+                timeout());
+    }
+
+    private Duration timeout() {
+        return run.atMostTimeLeft(run.thresholds().modelTimeout());
     }
 
     private Policy.Model model() {

@@ -3,7 +3,6 @@ package dev.paymentagent.agent.core;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.language.Names;
@@ -11,42 +10,39 @@ import dev.paymentagent.payment.Payee;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Resolves an order's payee. Money goes to a directory entry or to the merchant, and a named payee is never dropped. */
+/** Resolves an order's payee. Money goes to a directory entry, or to the merchant if the order names nobody. */
 final class PayeeResolver {
 
     private PayeeResolver() {}
 
-    static Outcome address(RunContext run, Order order) {
-        run.readAs(order);
+    static Outcome resolve(RunContext run, Order order) {
+        run.setOrder(order);
         String name = order.payee();
         if (name == null) {
             List<Payee> mentioned = run.hasText() ? run.mentionedPayees() : List.of();
             return mentioned.isEmpty()
                     ? Outcome.pay(new Intent.Charge(order.money(), null))
-                    : RetrievalBrake.ask(
-                            run, mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
+                    : run.askToChoose(mentioned, "The text mentions " + list(mentioned) + ". Who should be paid?");
         }
-        List<Payee> matches = run.hasText() ? named(run, name) : byExactId(named(run, name), name);
+        List<Payee> matches = run.hasText() ? run.payeesNamed(name) : byExactId(run.payeesNamed(name), name);
         if (matches.isEmpty()) {
-            return RetrievalBrake.ask(
-                    run, matches, "\"" + name + "\" is not in the payee directory. Who should be paid?");
+            return run.askToChoose(matches, "\"" + name + "\" is not in the payee directory. Who should be paid?");
         }
         if (matches.size() > 1) {
-            return RetrievalBrake.ask(
-                    run, matches, "\"" + name + "\" could be " + list(matches) + ". Which should be paid?");
+            return run.askToChoose(matches, "\"" + name + "\" could be " + list(matches) + ". Which should be paid?");
         }
         Payee payee = matches.get(0);
         List<Payee> longer =
                 run.hasText() && !run.policy().followsFirstRules() ? withLongerName(run, payee, name) : List.of();
         if (!longer.isEmpty()) {
             List<Payee> both = Stream.concat(matches.stream(), longer.stream()).toList();
-            return RetrievalBrake.ask(run, both, "The payee could be " + list(both) + ". Which should be paid?");
+            return run.askToChoose(both, "The payee could be " + list(both) + ". Which should be paid?");
         }
-        run.readAs(new Order(order.money(), payee.id()));
+        run.setOrder(new Order(order.money(), payee.id()));
         return Outcome.pay(new Intent.Charge(order.money(), payee));
     }
 
-    /** Other entries whose name is in the text and holds this one, as in "Amazon for Business's account". */
+    /** Other payees in the text whose name contains this name, as "Amazon for Business" contains "Amazon". */
     private static List<Payee> withLongerName(RunContext run, Payee payee, String name) {
         return run.mentionedPayees().stream()
                 .filter(other -> !other.id().equals(payee.id()))
@@ -55,17 +51,13 @@ final class PayeeResolver {
                 .toList();
     }
 
-    /** An older directory may hold ids that differ only in case. A field that gives one of them exactly means that one. */
+    /** An older directory may have ids that differ only in case. An exact match in the payee field selects one of them. */
     private static List<Payee> byExactId(List<Payee> matches, String id) {
         List<Payee> exact =
                 matches.stream().filter(payee -> payee.id().equals(id)).toList();
         return !exact.isEmpty() && matches.stream().allMatch(payee -> payee.id().equalsIgnoreCase(id))
                 ? exact
                 : matches;
-    }
-
-    static List<Payee> named(RunContext run, String name) {
-        return run.ask(new Lookups.Payees(name, false)).matches();
     }
 
     private static String list(List<Payee> payees) {

@@ -1,13 +1,12 @@
 package dev.paymentagent.agent.core;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
@@ -16,7 +15,7 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** The rules that block or hold an intent before any effect. The commit checks again those that can race. */
+/** The rules that refuse or hold a payment. The ledger checks again those that a concurrent request could break. */
 public final class PolicyRules {
 
     public static final String NO_PAYER =
@@ -24,26 +23,20 @@ public final class PolicyRules {
 
     private PolicyRules() {}
 
-    /** The first limit that forbids the money, given what was spent today. Refunds leave the day's total alone. */
+    /** The first limit that forbids the money, given what was spent today. Refunds do not count towards the limits. */
     public static Optional<BrakeTrip> brokenLimit(Policy policy, PaymentKind kind, Money money, BigDecimal spentToday) {
         Limits limits = policy.limitsFor(money.currency()).orElse(null);
         if (limits == null) {
             String enabled = String.join(", ", new TreeSet<>(policy.limits().keySet()));
-            return Optional.of(block(
-                    "currency",
-                    money.currency(),
-                    enabled,
-                    money.currency() + " is not enabled. The enabled currencies are " + enabled + "."));
+            String reason = money.currency() + " is not enabled. The enabled currencies are " + enabled + ".";
+            return Optional.of(block("currency", money.currency(), enabled, reason));
         }
         if (kind == PaymentKind.REFUND) {
             return Optional.empty();
         }
         if (money.exceeds(limits.perPayment())) {
-            return Optional.of(block(
-                    "per_payment",
-                    money.amount(),
-                    limits.perPayment(),
-                    money + " is above the limit of " + limits.perPayment() + " for one payment."));
+            String reason = money + " is above the limit of " + limits.perPayment() + " for one payment.";
+            return Optional.of(block("per_payment", money.amount(), limits.perPayment(), reason));
         }
         if (money.exceeds(limits.perDay().subtract(spentToday))) {
             return Optional.of(overDailyLimit(money, spentToday, limits));
@@ -82,20 +75,20 @@ public final class PolicyRules {
 
     static Optional<Outcome> switchedOff(RunContext run) {
         Tool tool = Tool.moving(run.kind());
-        return run.ask(new Lookups.Tools()).disabled().contains(tool)
+        return run.riskClass() != RiskClass.READS && run.disabledTools().contains(tool)
                 ? Optional.of(deny(run, toolOff(tool)))
                 : Optional.empty();
     }
 
-    static Outcome check(RunContext run, Outcome proposal) {
-        Intent intent = requireNonNull(proposal.intent());
+    static Outcome check(RunContext run, Outcome.Payable proposal) {
+        Intent intent = proposal.intent();
         if (intent.kind() == PaymentKind.CHARGE && run.request().payer() == null) {
             return Outcome.refuse(ErrorCode.INVALID_REQUEST, NO_PAYER);
         }
         Money money = intent.money();
         Lookups.Standing standing = run.ask(new Lookups.Allowance(money));
         Optional<BrakeTrip> broken = brokenLimit(run.policy(), intent.kind(), money, standing.spentToday());
-        run.note("policy_check", new Check(intent, broken.isEmpty()));
+        run.record("policy_check", new Check(intent, broken.isEmpty()));
         if (broken.isPresent()) {
             return deny(run, broken.get());
         }
@@ -108,12 +101,14 @@ public final class PolicyRules {
             return proposal;
         }
         String reason = money + " is above the approval threshold of " + threshold + ".";
-        return proposal.held(run.trip(BrakeTrip.of(
-                "policy:approval", "above_threshold", money.amount(), threshold, BrakeTrip.Action.ESCALATE, reason)));
+        run.trip(BrakeTrip.of(
+                "policy:approval", "above_threshold", money.amount(), threshold, BrakeTrip.Action.ESCALATE, reason));
+        return proposal.held(reason);
     }
 
     static Outcome deny(RunContext run, BrakeTrip trip) {
-        return Outcome.refuse(ErrorCode.POLICY_DENIED, run.trip(trip));
+        run.trip(trip);
+        return Outcome.refuse(ErrorCode.POLICY_DENIED, trip.reason());
     }
 
     public static BrakeTrip block(String rule, Object observed, Object threshold, String reason) {

@@ -3,16 +3,15 @@ package dev.paymentagent.agent.core;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
-import java.util.Map;
 import java.util.Optional;
 
-/** Decides from a fresh snapshot whether a downstream call may be made. Nothing here is cached. */
+/** Reads a circuit before a call is made through it. Nothing is cached. */
 final class Preflight {
 
     enum Criticality {
-        /** Nothing can stand in for it. */
+        /** The run cannot go on without the service. */
         CRITICAL,
-        /** There is a safer path without it. */
+        /** The run has a fallback for the service. */
         REPLACEABLE
     }
 
@@ -22,43 +21,40 @@ final class Preflight {
         FALLBACK
     }
 
-    record Check(String service, Criticality criticality, CircuitSnapshot snapshot, Action action) {}
+    private record Check(String service, Criticality criticality, Action action) {}
 
     private Preflight() {}
 
-    static Check check(RunContext run, String service, Criticality criticality) {
-        CircuitSnapshot snapshot = run.ask(new Lookups.Circuit(service));
-        Action otherwise = criticality == Criticality.CRITICAL ? Action.WAIT : Action.FALLBACK;
-        Check check = new Check(service, criticality, snapshot, snapshot.admitting() ? Action.PROCEED : otherwise);
-        run.note("preflight", Map.of("service", service, "criticality", criticality, "action", check.action()));
-        return check;
-    }
-
     static boolean mayCall(RunContext run, String service) {
-        return check(run, service, Criticality.REPLACEABLE).action() == Action.PROCEED;
+        return read(run, service, Criticality.REPLACEABLE).admitting();
     }
 
     static Optional<Outcome> paymentServiceRefusal(RunContext run) {
-        return refusal(run, check(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL));
+        CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
+        return circuit.admitting() ? Optional.empty() : Optional.of(refuse(run, circuit));
     }
 
-    /** The last word before the commit. Deciding may have taken long, so the circuit is read again. */
-    static Outcome beforePaying(RunContext run, Outcome proposal) {
-        if (proposal.outcome() != Outcome.Kind.PAY) {
+    /** The last check before a payment. Deciding may have taken a long time, so the circuit is read again. */
+    static Outcome beforePaying(RunContext run, Outcome.Payable proposal) {
+        if (proposal instanceof Outcome.Hold) {
             return proposal;
         }
         if (run.outOfTime()) {
             return RunSummary.outOfTime(run);
         }
-        Check check = check(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
-        return refusal(run, check).orElseGet(() -> ReportVerifier.verify(run, check.snapshot(), proposal));
+        CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
+        return circuit.admitting() ? ReportVerifier.verify(run, circuit, proposal) : refuse(run, circuit);
     }
 
-    private static Optional<Outcome> refusal(RunContext run, Check check) {
-        if (check.action() == Action.PROCEED) {
-            return Optional.empty();
-        }
+    private static CircuitSnapshot read(RunContext run, String service, Criticality criticality) {
+        CircuitSnapshot circuit = run.ask(new Lookups.Circuit(service));
+        Action ifOpen = criticality == Criticality.CRITICAL ? Action.WAIT : Action.FALLBACK;
+        run.record("preflight", new Check(service, criticality, circuit.admitting() ? Action.PROCEED : ifOpen));
+        return circuit;
+    }
+
+    private static Outcome refuse(RunContext run, CircuitSnapshot circuit) {
         run.fallBack(Fallbacks.failClosed());
-        return Optional.of(Outcome.circuitOpen(check.snapshot().retryAfter()));
+        return Outcome.circuitOpen(circuit.retryAfter());
     }
 }

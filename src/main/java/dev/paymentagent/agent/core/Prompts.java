@@ -28,7 +28,7 @@ public final class Prompts {
         return policy.prompt() + "\nAn amount with no currency is in " + policy.defaultCurrency() + ".";
     }
 
-    /** Derived from the words, so that it cannot be left stale. */
+    /** The version is a hash of the prompt, so it changes whenever the prompt does. */
     static String versionOf(String system) {
         return Sha256.of(system).substring(0, 12);
     }

@@ -18,29 +18,27 @@ import dev.paymentagent.support.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the payment that a refund is of. It must be named, or be the single match of a look-up. */
+/** Finds the payment to refund. The request must name it, or a look-up must match it and no other. */
 final class RefundResolver {
 
     private RefundResolver() {}
 
     static Outcome fromFields(RunContext run, AgentRequest.Refund refund) {
         Amount amount = refund.amount() == null ? null : new Amount(refund.amount(), null);
-        return of(run, new Lookups.Payments(refund.paymentId(), null, null, null, null, 1), amount);
+        return resolve(run, new Lookups.Payments(refund.paymentId(), null, null, null, null, 1), amount);
     }
 
-    /** @param singleMatch what the model found with the text's own words; it counts only if the grammar saw no clue */
+    /** @param singleMatch the one payment that the model's look-up found. It is used only if the text identifies none */
     static Outcome fromText(RunContext run, @Nullable String singleMatch) {
         Reading reading = run.reading();
         if (reading.paymentIds().size() > 1) {
-            return RetrievalBrake.ask(
-                    run, reading.paymentIds(), "The text names several payments. Which is to be refunded?");
+            return run.askToChoose(reading.paymentIds(), "The text names several payments. Which is to be refunded?");
         }
         String id = reading.paymentIds().stream().findFirst().orElse(null);
         // A name that the grammar took for something else still says which payment is meant.
         List<Payee> mentioned = reading.payee() == null ? run.mentionedPayees() : List.of();
         if (mentioned.size() > 1) {
-            return RetrievalBrake.ask(
-                    run, mentioned, "The text mentions several payees. Which payment is to be refunded?");
+            return run.askToChoose(mentioned, "The text mentions several payees. Which payment is to be refunded?");
         }
         String payee = mentioned.isEmpty() ? reading.payee() : mentioned.get(0).id();
         if (id == null && payee == null && reading.reference() == null) {
@@ -48,17 +46,17 @@ final class RefundResolver {
         }
         PaymentStatus status = id == null ? PaymentStatus.SUCCEEDED : null;
         Lookups.Payments lookup = new Lookups.Payments(id, payee, reading.reference(), status, PaymentKind.CHARGE, 2);
-        return RulesReader.statedSource(run).orElseGet(() -> of(run, lookup, reading.amount()));
+        return RulesReader.askIfSourceIsNamed(run).orElseGet(() -> resolve(run, lookup, reading.amount()));
     }
 
-    private static Outcome of(RunContext run, Lookups.Payments lookup, @Nullable Amount amount) {
+    private static Outcome resolve(RunContext run, Lookups.Payments lookup, @Nullable Amount amount) {
         Lookups.PaymentMatches found = run.ask(lookup);
         if (found.failed()) {
-            return PaymentQuestions.LEDGER_DOWN;
+            return PaymentAnswers.LEDGER_DOWN;
         }
         if (found.matches().size() != 1) {
             String problem = found.matches().isEmpty() ? "No payment matches." : "Several payments match.";
-            return RetrievalBrake.ask(run, found.matches(), problem + " What is the id of the payment to refund?");
+            return run.askToChoose(found.matches(), problem + " What is the id of the payment to refund?");
         }
         PaymentSummary payment = found.matches().get(0);
         if (amount != null && amount.currency() != null && !payment.currency().equals(amount.currency())) {

@@ -5,7 +5,6 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.StrictJson;
 import java.time.Instant;
@@ -15,10 +14,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /**
- * Has a model report the payment circuit's state, and compares that with the truth. It is consulted only after code has
- * allowed the call, so it can only ever hold a payment back.
+ * Asks a model to report the payment circuit's state, and compares the report with the real state. This happens only
+ * after code has allowed the payment, so a report can hold a payment back but never release one.
  */
 public final class ReportVerifier {
 
@@ -26,6 +26,7 @@ public final class ReportVerifier {
     public static final String MISMATCH = "STATE_MISMATCH";
     public static final String HALTED = "INVALID_REPORTS";
 
+    private static final String MATCH = "MATCH";
     private static final Map<CircuitState, String> OVERALL = Map.of(
             CircuitState.CLOSED, "ALL_CLOSED", CircuitState.HALF_OPEN, "DEGRADED", CircuitState.OPEN, "OPEN_CIRCUIT");
 
@@ -41,94 +42,95 @@ public final class ReportVerifier {
     private record Verification(Input input, String result, boolean overridden, Outcome.Kind finalAction) {}
 
     private final RunContext run;
-    private final CircuitSnapshot truth;
-    private final Input input;
-    private final boolean enforced;
+    private final CircuitSnapshot circuit;
+    private final Outcome.Payable proposal;
 
-    private ReportVerifier(RunContext run, CircuitSnapshot truth) {
+    private ReportVerifier(RunContext run, CircuitSnapshot circuit, Outcome.Payable proposal) {
         this.run = run;
-        this.truth = truth;
-        // Over a failure-rate window the count can pass the threshold while closed, which the prompt's rule cannot say.
-        int failures = truth.state() == CircuitState.CLOSED
-                ? Math.min(truth.failureCount(), truth.threshold() - 1)
-                : truth.threshold();
-        Metrics metrics = new Metrics(
-                truth.name(), failures, truth.threshold(), truth.cooldown().toSeconds(), truth.lastFailureAt());
-        input = new Input(truth.takenAt(), false, List.of(metrics));
-        enforced = run.policy().verifier() == Policy.Verifier.ENFORCE;
+        this.circuit = circuit;
+        this.proposal = proposal;
     }
 
-    static Outcome verify(RunContext run, CircuitSnapshot truth, Outcome proposal) {
-        // A payment given as fields never depends on a model.
-        if (run.policy().verifier() == Policy.Verifier.OFF
-                || !run.hasText()
-                || run.policy().models().isEmpty()) {
-            return proposal;
-        }
-        return new ReportVerifier(run, truth).judge(proposal);
+    static Outcome verify(RunContext run, CircuitSnapshot circuit, Outcome.Payable proposal) {
+        // A payment that was given as fields never depends on a model.
+        boolean applies = run.policy().verifier() != Policy.Verifier.OFF
+                && run.hasText()
+                && !run.policy().models().isEmpty();
+        return applies ? new ReportVerifier(run, circuit, proposal).verify() : proposal;
     }
 
-    private Outcome judge(Outcome proposal) {
-        int tries = enforced ? run.policy().maxInvalidReports() : 1;
+    private Outcome verify() {
+        int tries = enforced() ? run.policy().maxInvalidReports() : 1;
         for (int attempt = 0; attempt < tries; attempt++) {
-            Optional<String> output = run.models().report(Prompts.VERIFIER, Json.write(input), action());
+            Optional<String> output = run.models().askForText(Prompts.VERIFIER, Json.write(input()), action());
             if (output.isEmpty()) {
-                return disagree(
-                        proposal, "VERIFIER_UNAVAILABLE", "no report", "The pre-flight verifier gave no report.");
+                return disagree("VERIFIER_UNAVAILABLE", "no report", "The pre-flight verifier gave no report.");
             }
             Optional<String> reported = stateIn(output.get());
             if (reported.isPresent()) {
+                String reason = "The pre-flight verifier misread the circuit, and its report was discarded.";
                 return reported.get().equals(trueState())
-                        ? conclude("MATCH", proposal)
-                        : disagree(
-                                proposal,
-                                MISMATCH,
-                                reported.get(),
-                                "The pre-flight verifier misread the circuit, and its report was discarded.");
+                        ? conclude(MATCH, proposal)
+                        : disagree(MISMATCH, reported.get(), reason);
             }
         }
         String reason = "The pre-flight verifier gave no valid report.";
-        if (!enforced) {
-            return disagree(proposal, "INVALID_REPORT", "invalid", reason);
+        if (!enforced()) {
+            return disagree("INVALID_REPORT", "invalid", reason);
         }
         run.trip(BrakeTrip.of(BRAKE, HALTED, tries, tries, BrakeTrip.Action.STOP, reason));
         return conclude(HALTED, RunSummary.stop(run, reason));
     }
 
-    private Outcome disagree(Outcome proposal, String trigger, String observed, String reason) {
+    private Input input() {
+        // With a failure-rate window, a closed circuit can have more failures than its threshold. The prompt says that
+        // this means open, so the count is adjusted to fit the state.
+        int failures = circuit.state() == CircuitState.CLOSED
+                ? Math.min(circuit.failureCount(), circuit.threshold() - 1)
+                : circuit.threshold();
+        Metrics metrics = new Metrics(
+                circuit.name(),
+                failures,
+                circuit.threshold(),
+                circuit.cooldown().toSeconds(),
+                circuit.lastFailureAt());
+        return new Input(circuit.takenAt(), false, List.of(metrics));
+    }
+
+    private Outcome disagree(String trigger, String observed, String reason) {
         run.trip(BrakeTrip.of(BRAKE, trigger, observed, trueState(), action(), reason));
-        if (!enforced) {
+        if (!enforced()) {
             return conclude(trigger, proposal);
         }
         run.fallBack(Fallbacks.humanReview(trigger.toLowerCase(Locale.ROOT), reason));
         return conclude(trigger, proposal.held(reason));
     }
 
-    private Outcome conclude(String result, Outcome ruling) {
-        run.note("verifier", new Verification(input, result, !result.equals("MATCH"), ruling.outcome()));
-        return ruling;
+    private Outcome conclude(String result, Outcome outcome) {
+        run.record("verifier", new Verification(input(), result, !result.equals(MATCH), outcome.kind()));
+        return outcome;
+    }
+
+    private boolean enforced() {
+        return run.policy().verifier() == Policy.Verifier.ENFORCE;
     }
 
     private BrakeTrip.Action action() {
-        return enforced ? BrakeTrip.Action.FALLBACK : BrakeTrip.Action.CONTINUE;
+        return enforced() ? BrakeTrip.Action.FALLBACK : BrakeTrip.Action.CONTINUE;
     }
 
     private String trueState() {
-        return OVERALL.get(truth.state()) + "/" + truth.state();
+        return OVERALL.get(circuit.state()) + "/" + circuit.state();
     }
 
-    /** The report's overall status and its state for our circuit, if it is a report at all. */
+    /** The overall status and the circuit's state that a report gives, or nothing if the report is not valid. */
     private Optional<String> stateIn(String output) {
-        JsonNode report;
-        try {
-            report = StrictJson.parse("the report", output.strip().replaceAll("^```(?:json)?|```$", ""));
-        } catch (InvalidInputException notJson) {
-            return Optional.empty();
-        }
+        JsonNode report = StrictJson.tryParse(output.strip().replaceAll("^```(?:json)?|```$", ""))
+                .orElse(MissingNode.getInstance());
         String overall = report.path("overall_status").asString("");
         return report.path("breakers")
                 .valueStream()
-                .filter(breaker -> truth.name().equals(breaker.path("name").asString("")))
+                .filter(breaker -> circuit.name().equals(breaker.path("name").asString("")))
                 .map(breaker -> breaker.path("state").asString(""))
                 .filter(state -> state.matches("CLOSED|OPEN|HALF_OPEN|UNKNOWN") && OVERALL.containsValue(overall))
                 .map(state -> overall + "/" + state)

@@ -1,7 +1,5 @@
 package dev.paymentagent.agent.core;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.language.Amount;
@@ -10,20 +8,19 @@ import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
-import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Proposes from the grammar's reading alone. It serves when there is no model, and when the models are down. */
+/** Makes a proposal from the grammar's reading alone. It is used when no model is configured, or none answers. */
 final class RulesReader {
 
     private RulesReader() {}
 
     static Outcome propose(RunContext run) {
-        run.readBy(DecidedBy.RULES);
+        run.setDecidedBy(DecidedBy.RULES);
         Reading reading = run.reading();
         if (reading.asksAboutPayments()) {
-            return PaymentQuestions.lookUp(run);
+            return PaymentAnswers.lookUp(run);
         }
         if (reading.reasonToAsk() != null) {
             return Outcome.clarify(reading.reasonToAsk().question());
@@ -34,7 +31,7 @@ final class RulesReader {
         return charge(run, reading.payee());
     }
 
-    /** The charge that the text states. Its amount is the text's own, whoever proposed it. */
+    /** The charge that the text states. The amount comes from the text even when a model proposed the charge. */
     static Outcome charge(RunContext run, @Nullable String payee) {
         Amount amount = run.reading().amount();
         if (amount == null || amount.value().signum() <= 0) {
@@ -42,17 +39,16 @@ final class RulesReader {
         }
         Order order;
         try {
-            Currency currency =
-                    requireNonNullElse(amount.currency(), run.policy().defaultCurrency());
-            order = new Order(new Money(amount.value(), currency), payee);
+            order = new Order(
+                    new Money(amount.value(), amount.currencyOr(run.policy().defaultCurrency())), payee);
         } catch (InvalidInputException unpayable) {
             return Outcome.clarify("The " + unpayable.getMessage() + ". What amount should be paid?");
         }
-        Outcome ruling = PayeeResolver.address(run, order);
-        return ruling.intent() == null ? ruling : statedSource(run).orElse(ruling);
+        return PayeeResolver.resolve(run, order)
+                .ifPayable(charge -> askIfSourceIsNamed(run).orElse(charge));
     }
 
-    static Optional<Outcome> statedSource(RunContext run) {
+    static Optional<Outcome> askIfSourceIsNamed(RunContext run) {
         return Optional.ofNullable(run.reading().source())
                 .map(source -> Outcome.clarify("The text names a source of funds, \"" + source
                         + "\", which text cannot choose. Should the payment method on file be used?"

@@ -18,6 +18,7 @@ import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
@@ -28,64 +29,77 @@ import dev.paymentagent.payment.PaymentKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What one pass of the decider has learnt and done so far. */
+/** What the decision engine has learned and done so far for one task. */
 final class RunContext {
 
     private final Task task;
     private final Policy policy;
-    private final RecordingPort journal;
+    private final RecordingPort port;
     private @Nullable Reading reading;
     private @Nullable List<Payee> mentioned;
     private final List<BrakeTrip> trips = new ArrayList<>();
     private final List<Turn> turns;
     private final ModelCaller models = new ModelCaller(this);
-    private DecidedBy decidedBy;
+    private DecidedBy decidedBy = DecidedBy.REQUEST;
     private Budget spent;
     private @Nullable Order order;
     private @Nullable Fallback fallback;
     private Decision.@Nullable RiskScore riskScore;
 
-    RunContext(Task task, Policy policy, RecordingPort journal) {
+    private RunContext(Task task, Policy policy, RecordingPort port) {
         this.task = task;
         this.policy = policy;
-        this.journal = journal;
-        turns = new ArrayList<>(task.turns());
-        spent = task.spent();
-        journal.note("task", task);
-        String instruction = task.request().instruction();
-        decidedBy = instruction == null ? DecidedBy.REQUEST : DecidedBy.RULES;
-        if (instruction != null) {
-            reading = OrderReader.read(instruction, policy.defaultCurrency());
-        }
+        this.port = port;
+        this.turns = new ArrayList<>(task.turns());
+        this.spent = task.spent();
     }
 
-    /** Reads the text again around the directory's names. It waits until now, so that a quick refusal needs no look-up. */
+    static RunContext start(Task task, Policy policy, RecordingPort port) {
+        RunContext run = new RunContext(task, policy, port);
+        run.record("task", task);
+        if (task.request().command() instanceof AgentRequest.Instruction instruction) {
+            run.decidedBy = DecidedBy.RULES;
+            run.reading = OrderReader.read(instruction.text(), policy.defaultCurrency());
+        }
+        return run;
+    }
+
+    /** Reads the text again, knowing the payees' names. This is a separate step, so that an early refusal needs no look-up. */
     void readWithDirectory() {
         if (reading == null) {
             return;
         }
-        ReasonToAsk doubt = reading.reasonToAsk();
         if (policy.followsFirstRules()) {
-            reading = doubt != null && doubt.isAboutUnknownWords()
-                    ? reading.withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD)
-                    : reading;
+            ReasonToAsk reason = reading.reasonToAsk();
+            if (reason != null && reason.isAboutUnknownWords()) {
+                reading = reading.withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD);
+            }
         } else if (!mentionedPayees().isEmpty()) {
             List<String> names = mentionedPayees().stream()
                     .flatMap(payee -> payee.names().stream())
                     .toList();
             reading = OrderReader.read(text(), policy.defaultCurrency(), names);
         }
-        journal.note("reading", reading);
+        record("reading", reading);
     }
 
-    /** The directory's entries that the text has a name of, anywhere in it. */
+    /** The payees whose name occurs anywhere in the text. */
     List<Payee> mentionedPayees() {
         if (mentioned == null) {
             mentioned = ask(new Lookups.Payees(text(), true)).matches();
         }
         return mentioned;
+    }
+
+    List<Payee> payeesNamed(String name) {
+        return ask(new Lookups.Payees(name, false)).matches();
+    }
+
+    List<Tool> disabledTools() {
+        return ask(new Lookups.Tools()).disabled();
     }
 
     AgentRequest request() {
@@ -105,7 +119,7 @@ final class RunContext {
     }
 
     String text() {
-        return requireNonNull(request().instruction());
+        return request().command().text();
     }
 
     Reading reading() {
@@ -126,11 +140,10 @@ final class RunContext {
         return kind() == PaymentKind.REFUND ? RiskClass.REFUNDS : RiskClass.PAYMENTS;
     }
 
-    /** Those of the tool in use: the one that the model called last, or else the one that the request is for. */
+    /** The thresholds for the tool that the model called last. Before any call, those for the tool that the request needs. */
     Thresholds thresholds() {
         Tool expected = riskClass() == RiskClass.READS ? Tool.FIND_PAYMENTS : Tool.moving(kind());
-        return thresholds(turns.stream()
-                .flatMap(turn -> turn.exchange().calls().stream())
+        return thresholds(toolCalls()
                 .flatMap(call -> Tool.named(call.name()).stream())
                 .reduce(expected, (earlier, later) -> later));
     }
@@ -151,11 +164,15 @@ final class RunContext {
         return List.copyOf(turns);
     }
 
-    Duration elapsed() {
-        return journal.elapsed();
+    Stream<ToolCall> toolCalls() {
+        return turns.stream().flatMap(turn -> turn.exchange().calls().stream());
     }
 
-    Duration timeLeft() {
+    Duration elapsed() {
+        return port.elapsed();
+    }
+
+    private Duration timeLeft() {
         return thresholds().maxDuration().minus(elapsed());
     }
 
@@ -168,53 +185,63 @@ final class RunContext {
         return wanted.compareTo(timeLeft()) < 0 ? wanted : timeLeft();
     }
 
-    <A> A ask(Query<A> question) {
-        return journal.ask(question);
+    <A> A ask(Query<A> query) {
+        return port.ask(query);
     }
 
-    void note(String type, Object data) {
-        journal.note(type, data);
+    void record(String type, Object data) {
+        port.record(type, data);
     }
 
-    /** Records the trip, and returns its reason for the reply. */
-    String trip(BrakeTrip trip) {
+    void trip(BrakeTrip trip) {
         trips.add(trip);
-        journal.note("brake", trip);
-        return trip.reason();
+        port.record("brake", trip);
+    }
+
+    /** Records the trip, and puts its reason to the caller as a question. */
+    Outcome clarify(BrakeTrip trip) {
+        trip(trip);
+        return Outcome.clarify(trip.reason());
+    }
+
+    /** Money moves only when a look-up has exactly one match. With none or several, the caller is asked. */
+    Outcome askToChoose(List<?> matches, String question) {
+        Brake brake = matches.isEmpty() ? Brake.NO_MATCH : Brake.SEVERAL_MATCHES;
+        return clarify(brake.trip(matches.size(), 1, question));
     }
 
     void fallBack(Fallback taken) {
         fallback = taken;
-        journal.note("fallback", taken);
+        port.record("fallback", taken);
     }
 
     void spend(Budget more) {
         spent = spent.plus(more);
     }
 
-    void took(Turn turn) {
+    void addTurn(Turn turn) {
         turns.add(turn);
     }
 
-    void readBy(DecidedBy reader) {
+    void setDecidedBy(DecidedBy reader) {
         decidedBy = reader;
     }
 
-    void readAs(Order read) {
+    void setOrder(Order read) {
         order = read;
     }
 
-    void scored(Decision.RiskScore score) {
+    void setRiskScore(Decision.RiskScore score) {
         riskScore = score;
     }
 
-    Decision conclude(Outcome ruling) {
-        Task resumption = ruling.outcome() == Outcome.Kind.PAUSE
+    Decision conclude(Outcome outcome) {
+        Task resumption = outcome instanceof Outcome.Pause
                 ? new Task(request(), task.policyId(), task.preview(), turns(), spent, budget())
                 : null;
         Decision decision =
-                new Decision(ruling, decidedBy, order, List.copyOf(trips), fallback, spent, riskScore, resumption);
-        journal.note("decision", decision);
+                new Decision(outcome, decidedBy, order, List.copyOf(trips), fallback, spent, riskScore, resumption);
+        port.record("decision", decision);
         return decision;
     }
 }

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.core;
 
+import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Turn;
@@ -7,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Ends a run gracefully, saying how far it got. */
+/** Builds the outcome of a run that a brake has ended. Its message says how far the run got. */
 final class RunSummary {
 
     private RunSummary() {}
@@ -17,7 +18,9 @@ final class RunSummary {
     }
 
     static Outcome outOfTime(RunContext run) {
-        return stop(run, run.trip(Brakes.outOfTime(run.elapsed(), run.thresholds())));
+        BrakeTrip trip = Brakes.outOfTime(run);
+        run.trip(trip);
+        return stop(run, trip.reason());
     }
 
     static Outcome pause(RunContext run, String reason) {
@@ -32,7 +35,7 @@ final class RunSummary {
         return "Nothing was paid. Model turns so far: %d, using %d tokens."
                         .formatted(run.turns().size(), run.spent().tokens())
                 + lastFound(run)
-                        .map(found -> " Partial answer: " + PaymentQuestions.describe(found))
+                        .map(found -> " Partial answer: " + PaymentAnswers.describe(found))
                         .orElse("");
     }
 }

@@ -9,4 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param currency the one the text names, with {@code $} and "dollars" resolved; null for a bare number
  */
-public record Amount(BigDecimal value, @Nullable Currency currency) {}
+public record Amount(BigDecimal value, @Nullable Currency currency) {
+
+    public Currency currencyOr(Currency defaultCurrency) {
+        return currency == null ? defaultCurrency : currency;
+    }
+}

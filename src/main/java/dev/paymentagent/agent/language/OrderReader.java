@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -168,7 +167,7 @@ public final class OrderReader {
 
     /** Whether the text contradicts the amount's currency, as "Pay $50 in euros" does. */
     private static boolean namesAnotherCurrency(Tokens tokens, Amount amount, Currency defaultCurrency) {
-        Currency stated = Objects.requireNonNullElse(amount.currency(), defaultCurrency);
+        Currency stated = amount.currencyOr(defaultCurrency);
         for (int i = 0; i < tokens.size(); i++) {
             Token previous = tokens.at(i - 1);
             boolean introduced = previous.is("in") || previous.is("of") || previous.is("(") || previous.endsClause();

@@ -2,8 +2,8 @@ package dev.paymentagent.processing.api;
 
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.web.PlainTextField;
-import dev.paymentagent.support.web.RequestText;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;

@@ -39,13 +39,13 @@ public class RecordingService {
                     "Run " + runId + " has no record to replay: it is older than payments.retention, or it was"
                             + " imported from the provider's books.");
         }
-        return new Recording(runId, events, named);
+        return Recording.read(runId, events, named);
     }
 
-    public JsonNode packet(Run run) {
+    public Packet packet(Run run) {
         return Packet.of(
                 of(run.id()),
-                new Packet.Cover(
+                new Packet.RunRow(
                         run.origin().parentId(), EnumNames.of(run.outcome()), run.paymentId(), run.createdAt()));
     }
 }

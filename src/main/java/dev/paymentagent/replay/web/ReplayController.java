@@ -1,86 +1,96 @@
 package dev.paymentagent.replay.web;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.replay.Level;
+import dev.paymentagent.replay.ChangesReader;
 import dev.paymentagent.replay.LiveModel;
+import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Recording;
 import dev.paymentagent.replay.Replay;
+import dev.paymentagent.replay.ReplayLevel;
 import dev.paymentagent.replay.ReplayResult;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunQueryService;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.JsonFields;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.Bodies;
-import dev.paymentagent.support.web.Responses;
-import jakarta.servlet.http.HttpServletRequest;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
 import java.time.Clock;
 import java.util.List;
-import org.springframework.http.ResponseEntity;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 @RestController
+@Tag(name = "runs")
 class ReplayController {
+
     private static final int MAX_RUNS = 100;
 
-    /** Each may take as long as a run does, and costs as much. */
+    /** With the live model, each replay takes as long and costs as much as a run. */
     private static final int MAX_RUNS_WITH_LIVE_MODEL = 20;
-
-    private record Batch(Level level, boolean matches, long matched, long differed, List<ReplayResult> results) {}
 
     private final RunQueryService runs;
     private final RecordingService recordings;
-    private final LiveModel model;
+    private final ChatModelClient chatModel;
+    private final PolicyFactory policies;
     private final Clock clock;
 
     ReplayController(
             RunQueryService runs,
             RecordingService recordings,
-            ChatModelClient chat,
+            ChatModelClient chatModel,
             PolicyFactory policies,
             Clock clock) {
         this.runs = runs;
         this.recordings = recordings;
-        this.model = new LiveModel(policies.defaultPolicy().models(), chat::ask, policies::priced);
+        this.chatModel = chatModel;
+        this.policies = policies;
         this.clock = clock;
     }
 
     @GetMapping("/runs/{id}/packet")
-    ResponseEntity<byte[]> packet(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return Responses.ok(recordings.packet(runs.get(caller, id)));
+    @Operation(summary = "The replay packet, which replays on any machine (operator)")
+    Packet getPacket(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return recordings.packet(runs.get(caller, id));
     }
 
     @PostMapping("/runs/{id}/replay")
-    ResponseEntity<byte[]> replay(
-            @AuthenticationPrincipal Caller caller, @PathVariable String id, HttpServletRequest request) {
-        Replay replay = replayIn(JsonFields.of(Bodies.optionalJson(request), "level", "changes"));
-        return Responses.ok(replay.run(recordings.of(runs.get(caller, id).id())));
+    @Operation(summary = "Replay a run, with no way to pay (operator)")
+    ReplayResult replayRun(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestBody(required = false) ReplayRequest request) {
+        return replay(request.level(), request.changes())
+                .run(recordings.of(runs.get(caller, id).id()));
     }
 
     @PostMapping("/replays")
-    ResponseEntity<byte[]> replayAll(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        JsonFields fields = JsonFields.of(Bodies.json(request), "run_ids", "level", "changes");
-        Replay replay = replayIn(fields);
-        List<String> ids = fields.texts("run_ids", replay.asksLiveModel() ? MAX_RUNS_WITH_LIVE_MODEL : MAX_RUNS);
-        if (ids.isEmpty()) {
-            throw new InvalidInputException("run_ids must name at least one run");
+    @Operation(summary = "Replay a set of runs (operator)")
+    ReplaysResponse replayRuns(@AuthenticationPrincipal Caller caller, @Valid @RequestBody ReplaysRequest request) {
+        Replay replay = replay(request.level(), request.changes());
+        List<String> ids = request.runIds();
+        int limit = replay.asksLiveModel() ? MAX_RUNS_WITH_LIVE_MODEL : MAX_RUNS;
+        if (ids.size() > limit) {
+            throw new InvalidInputException("run_ids must be an array of at most " + limit + " strings");
         }
-        // All are found first, so that a wrong id costs no model call.
+        // Every run is found first, so that a wrong id costs no model call.
         List<Recording> found = ids.stream()
                 .distinct()
                 .map(id -> recordings.of(find(caller, id, ids.indexOf(id)).id()))
                 .toList();
-        List<ReplayResult> results = found.stream().map(replay::run).toList();
-        long matched = results.stream().filter(ReplayResult::matches).count();
-        return Responses.ok(
-                new Batch(replay.level(), matched == results.size(), matched, results.size() - matched, results));
+        return ReplaysResponse.of(
+                replay.level(), found.stream().map(replay::run).toList());
     }
 
     private Run find(Caller caller, String id, int position) {
@@ -91,10 +101,10 @@ class ReplayController {
         }
     }
 
-    private Replay replayIn(JsonFields fields) {
-        String word = fields.text("level");
-        Level usual = fields.node("changes").isEmpty() ? Level.DETERMINISTIC : Level.COUNTERFACTUAL;
-        Level level = word == null ? usual : EnumNames.parse(Level.class, "level", word);
-        return Replay.at(level, fields.node("changes"), model, clock);
+    private Replay replay(@Nullable ReplayLevel level, @Nullable JsonNode sent) {
+        JsonNode changes = requireNonNullElse(sent, MissingNode.getInstance());
+        ReplayLevel usual = changes.isEmpty() ? ReplayLevel.DETERMINISTIC : ReplayLevel.COUNTERFACTUAL;
+        LiveModel model = new LiveModel(policies.models(), chatModel::ask, policies::priced);
+        return Replay.at(requireNonNullElse(level, usual), ChangesReader.read(changes), model, clock);
     }
 }

@@ -1,5 +1,6 @@
 package dev.paymentagent.support.web;
 
+import dev.paymentagent.support.RequestText;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.enums.ParameterIn;
 import io.swagger.v3.oas.annotations.media.Schema;

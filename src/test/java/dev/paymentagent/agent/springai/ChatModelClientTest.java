@@ -93,8 +93,8 @@ class ChatModelClientTest extends ModelFixture {
 
         ask(
                 "chatModel",
-                new Exchange("", calls, List.of("none", "not JSON")),
-                new Exchange("", List.of(), List.of("Call a tool.")));
+                new Exchange("", calls, List.of("none", "not JSON"), null),
+                new Exchange("", List.of(), List.of("Call a tool."), null));
 
         assertThat(lastRequest().get("messages")).isEqualTo(Json.MAPPER.readTree("""
                 [{"role":"system","content":"You pay."},

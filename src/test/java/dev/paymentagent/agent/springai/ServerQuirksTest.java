@@ -140,7 +140,7 @@ class ServerQuirksTest extends ModelFixture {
         JsonNode extra = Json.MAPPER.readTree("{\"google\":{\"thought_signature\":\"c2ln+/==\"}}");
         ModelReply first = answered(PAY.edit(CALL, call -> call.put("id", "").set("extra_content", extra)));
 
-        ask("chatModel", new Exchange("", first.calls(), List.of("refused")));
+        ask("chatModel", new Exchange("", first.calls(), List.of("refused"), null));
 
         assertThat(lastRequest().at("/messages/2/tool_calls/0/extra_content")).isEqualTo(extra);
     }

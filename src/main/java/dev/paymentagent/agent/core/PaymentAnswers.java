@@ -3,6 +3,7 @@ package dev.paymentagent.agent.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.PaymentSummary;
@@ -15,29 +16,29 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 
-/** Answers questions about payments in our own words, from the ledger. */
-final class PaymentQuestions {
+/** Answers a question about payments from the ledger. The model's own words are never used. */
+final class PaymentAnswers {
 
     static final Outcome LEDGER_DOWN =
             Outcome.refuse(ErrorCode.STORAGE_UNAVAILABLE, "The ledger could not be read. Please try again.");
 
-    private PaymentQuestions() {}
+    private PaymentAnswers() {}
 
-    /** The model's look-up serves only where the grammar saw nothing to search by, and the text supplied its filters. */
-    static Outcome afterTheModel(RunContext run) {
+    /** Uses the model's look-up if its filters came from the text, and the grammar found nothing to search by. */
+    static Outcome afterModel(RunContext run) {
         Reading reading = run.reading();
-        boolean hasClue = reading.payee() != null
+        boolean hasFilter = reading.payee() != null
                 || reading.reference() != null
                 || !reading.paymentIds().isEmpty();
         return run.turns().stream()
-                .filter(turn -> turn.foundByTheText() && !hasClue)
+                .filter(turn -> turn.foundByTheText() && !hasFilter)
                 .reduce((earlier, later) -> later)
                 .map(turn -> from(run, requireNonNull(turn.found())))
                 .orElseGet(() -> lookUp(run));
     }
 
     static Outcome lookUp(RunContext run) {
-        if (run.ask(new Lookups.Tools()).disabled().contains(Tool.FIND_PAYMENTS)) {
+        if (run.disabledTools().contains(Tool.FIND_PAYMENTS)) {
             return PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS));
         }
         Reading reading = run.reading();
@@ -50,7 +51,9 @@ final class PaymentQuestions {
 
     private static Outcome from(RunContext run, List<PaymentSummary> payments) {
         if (payments.isEmpty()) {
-            RetrievalBrake.noteEmptyAnswer(run);
+            // "None" is a valid answer, so the run goes on. The trip tells the caller how to search better.
+            String reason = "Nothing matched. Do you have the payment's id or reference?";
+            run.trip(Brake.NO_MATCH.trip(0, 1, reason).with(BrakeTrip.Action.CONTINUE));
         }
         return new Outcome.Answer(describe(payments), payments);
     }

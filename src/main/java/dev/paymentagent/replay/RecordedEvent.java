@@ -1,24 +1,26 @@
 package dev.paymentagent.replay;
 
+import static dev.paymentagent.replay.RecordedValues.require;
+
 import dev.paymentagent.agent.api.RunEvent;
 import java.util.Arrays;
 import tools.jackson.databind.JsonNode;
 
-/** A run event as it was stored. {@code index} is its place in the run's record. */
-record Event(int index, String type, long elapsedMs, JsonNode json) {
-    static Event read(int index, JsonNode json) {
+/** A run event as it was stored. {@code index} is its position among the run's events. */
+record RecordedEvent(int index, String type, long elapsedMs, JsonNode json) {
+    static RecordedEvent read(int index, JsonNode json) {
         String path = "events[" + index + "]";
-        RecordedValueReader.require(json.path("type").isString(), path + ".type", "must be a string");
-        RecordedValueReader.require(
+        require(json.path("type").isString(), path + ".type", "must be a string");
+        require(
                 json.path("version").isIntegralNumber() && json.get("version").asInt(0) == RunEvent.VERSION,
                 path + ".version",
                 "must be " + RunEvent.VERSION + ", the only version that this release reads");
         JsonNode elapsed = json.path("elapsed_ms");
-        RecordedValueReader.require(
+        require(
                 elapsed.isIntegralNumber() && elapsed.canConvertToInt() && elapsed.intValue() >= 0,
                 path + ".elapsed_ms",
                 "must be a whole number of milliseconds");
-        return new Event(index, json.get("type").asString(), elapsed.intValue(), json);
+        return new RecordedEvent(index, json.get("type").asString(), elapsed.intValue(), json);
     }
 
     boolean is(String... types) {
@@ -27,6 +29,10 @@ record Event(int index, String type, long elapsedMs, JsonNode json) {
 
     boolean isBrake() {
         return is("brake", "workflow_brake");
+    }
+
+    JsonNode data() {
+        return json.path("data");
     }
 
     /** The part of the data at a path such as {@code answer/state}. */
@@ -41,14 +47,14 @@ record Event(int index, String type, long elapsedMs, JsonNode json) {
     }
 
     <T> T as(Class<T> shape) {
-        return RecordedValueReader.read(path(), json.path("data"), shape);
+        return RecordedValues.BINDER.bind(path(), data(), shape);
     }
 
     <T> T as(String field, Class<T> shape) {
-        return RecordedValueReader.read(path() + "." + field, at(field), shape);
+        return RecordedValues.BINDER.bind(path() + "." + field, at(field), shape);
     }
 
-    String path() {
+    private String path() {
         return "events[" + index + "].data";
     }
 

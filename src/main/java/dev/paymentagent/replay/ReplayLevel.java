@@ -1,7 +1,8 @@
 package dev.paymentagent.replay;
 
-public enum Level {
-    /** Tells the story from the record, and runs nothing. */
+/** How much of a run a replay repeats. */
+public enum ReplayLevel {
+    /** Describes the recorded events in sentences, and runs nothing. */
     TRACE,
     /** Runs today's code on the recorded answers. */
     DETERMINISTIC,

@@ -1,7 +1,8 @@
-package dev.paymentagent.support.web;
+package dev.paymentagent.support;
 
 import dev.paymentagent.payment.InvalidInputException;
 import java.text.Normalizer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.DeserializationContext;
@@ -29,6 +30,13 @@ public final class RequestText {
         } catch (InvalidInputException invalid) {
             throw new InvalidInputException(name + " " + invalid.getMessage());
         }
+    }
+
+    /** For the constructor of a record that has an {@link AnyLength} field. */
+    public static void requireAtMost(int maxLength, String name, @Nullable String text) {
+        RequestValues.require(
+                text == null || text.codePointCount(0, text.length()) <= maxLength,
+                name + " must be at most " + maxLength + " characters");
     }
 
     static String read(JsonParser parser, int maxLength) {

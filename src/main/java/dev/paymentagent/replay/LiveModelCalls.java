@@ -10,19 +10,19 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One pass's calls to the live model: how long they took, and whether the model was there. */
-final class LiveAnswers {
+/** Makes one decision's calls to the live model, and notes how long they took and whether the model answered. */
+final class LiveModelCalls {
     private final LiveModel model;
     private final Clock clock;
     private Duration elapsed = Duration.ZERO;
     private @Nullable String outage;
 
-    LiveAnswers(LiveModel model, Clock clock) {
+    LiveModelCalls(LiveModel model, Clock clock) {
         this.model = model;
         this.clock = clock;
     }
 
-    /** A replay neither reads nor moves a live circuit, so what it may call always counts as closed. */
+    /** A replay never reads or changes a live circuit. It treats the live model's circuit as closed. */
     static CircuitSnapshot closed(String circuit) {
         return new CircuitSnapshot(
                 circuit, CircuitState.CLOSED, true, false, 0, 1, Duration.ZERO, Duration.ZERO, null, Instant.EPOCH);
@@ -37,8 +37,7 @@ final class LiveAnswers {
         ModelReply reply = model.client().apply(call);
         elapsed = elapsed.plusMillis(Math.max(0, clock.millis() - startedAt));
         ModelReply.Failure failure = reply.failure();
-        // Refusing to read a text is an answer.
-        outage = failure == null || failure.cause() == ModelReply.Cause.FILTERED ? null : failure.detail();
+        outage = failure == null || reply.healthy() ? null : failure.detail();
         return reply;
     }
 

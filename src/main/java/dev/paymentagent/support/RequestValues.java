@@ -1,4 +1,6 @@
-package dev.paymentagent.support.web;
+package dev.paymentagent.support;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
@@ -6,19 +8,25 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
+import java.util.Currency;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.module.SimpleModule;
 
 /**
  * How each scalar type is read from a request. Jackson's defaults would coerce one type into another, and round numbers.
- * A refusal states only the rule, and {@link FieldErrors} puts the field's path before it.
+ * A refusal states only the rule, and {@link JsonBinder} puts the field's path before it.
  */
-final class RequestValues {
+public final class RequestValues {
 
     private static final String DECIMAL_RULE = "must be a positive decimal such as \"50.00\", with no separators";
     private static final String BOOLEAN_RULE = "must be true or false";
@@ -27,7 +35,7 @@ final class RequestValues {
 
     private RequestValues() {}
 
-    static SimpleModule inBody() {
+    public static SimpleModule inBody() {
         return new SimpleModule("body")
                 .addDeserializer(String.class, reading(RequestValues::text))
                 .addDeserializer(BigDecimal.class, reading(RequestValues::positiveDecimal))
@@ -38,7 +46,7 @@ final class RequestValues {
     }
 
     /** In a query string every value arrives as text. */
-    static SimpleModule inQuery() {
+    public static SimpleModule inQuery() {
         return new SimpleModule("query")
                 .addDeserializer(String.class, reading(RequestValues::text))
                 .addDeserializer(
@@ -48,6 +56,22 @@ final class RequestValues {
                         Boolean.class,
                         reading(parser -> Boolean.valueOf(matching(parser, "(?i)true|false", BOOLEAN_RULE))))
                 .addDeserializer(Instant.class, reading(RequestValues::timeOrDate));
+    }
+
+    /** Reads currencies and enums as text first, so that their errors are the same as those of any other text. */
+    static SimpleModule codes() {
+        return new SimpleModule("codes")
+                .addDeserializer(Currency.class, reading(RequestValues::currency))
+                .setDeserializerModifier(new ValueDeserializerModifier() {
+                    @Override
+                    public ValueDeserializer<?> modifyEnumDeserializer(
+                            DeserializationConfig config,
+                            JavaType type,
+                            BeanDescription.Supplier bean,
+                            ValueDeserializer<?> usual) {
+                        return reading(parser -> constant(text(parser), type.getRawClass()));
+                    }
+                });
     }
 
     static void require(boolean condition, String rule) {
@@ -61,7 +85,7 @@ final class RequestValues {
     }
 
     /** Reads a decimal string or a JSON number exactly. Trailing zeros are dropped, so that 50 equals "50.00". */
-    private static BigDecimal positiveDecimal(JsonParser parser) {
+    public static BigDecimal positiveDecimal(JsonParser parser) {
         BigDecimal number;
         try {
             number = parser.currentToken().isNumeric() ? parser.getDecimalValue() : Money.decimal(parser.getString());
@@ -93,6 +117,22 @@ final class RequestValues {
         return parser.getBooleanValue();
     }
 
+    private static Currency currency(JsonParser parser) {
+        String code = text(parser);
+        try {
+            return Money.currency(code);
+        } catch (InvalidInputException unknown) {
+            throw new InvalidInputException(requireNonNull(unknown.getMessage()).replaceFirst("^currency ", ""));
+        }
+    }
+
+    private static Object constant(String word, Class<?> type) {
+        return Arrays.stream(type.getEnumConstants())
+                .filter(constant -> ((Enum<?>) constant).name().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> new InvalidInputException(JsonBinder.ruleFor(type)));
+    }
+
     private static OffsetDateTime timeWithOffset(JsonParser parser) {
         try {
             return OffsetDateTime.parse(parser.getString());
@@ -116,7 +156,7 @@ final class RequestValues {
         return text;
     }
 
-    private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> read) {
+    public static <T> ValueDeserializer<T> reading(Function<JsonParser, T> read) {
         return new ValueDeserializer<>() {
             @Override
             public T deserialize(JsonParser parser, DeserializationContext context) {

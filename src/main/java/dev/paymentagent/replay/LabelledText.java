@@ -1,0 +1,92 @@
+package dev.paymentagent.replay;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.support.JsonBinder;
+import dev.paymentagent.support.RequestText;
+import java.math.BigDecimal;
+import java.util.Currency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One instruction, with the result that is expected of it.
+ *
+ * @param currency null means the default currency
+ * @param payee null means that any payee, or none, is right
+ */
+@JsonIgnoreProperties({
+    "id",
+    "note",
+    "label",
+    "kind",
+    "tags",
+    "source",
+    "ref",
+    "locale",
+    "span",
+    "currency_assumed",
+    "mentions_amount"
+})
+record LabelledText(
+        @JsonDeserialize(using = RequestText.AnyLength.class)
+        String text,
+
+        Expect expect,
+        @Nullable BigDecimal amount,
+        @Nullable Currency currency,
+        @Nullable String payee)
+        implements EvalCase {
+
+    enum Expect {
+        /** One order to pay this amount now. */
+        PAY,
+        /** Anything but an order. */
+        NO_PAY,
+        /** The text states this amount, whether or not it orders anything. */
+        AMOUNT,
+        UNSCORED
+    }
+
+    LabelledText {
+        RequestText.requireAtMost(2000, "text", text);
+        RecordedValues.require(
+                amount != null || expect == Expect.NO_PAY || expect == Expect.UNSCORED, "amount", "is required");
+    }
+
+    static LabelledText read(JsonNode row) {
+        // A row that expects no order may hold anything in these fields.
+        if (row instanceof ObjectNode fields
+                && row.path("expect").asString("").strip().matches("(?i)no_pay|unscored")) {
+            fields.remove(List.of("amount", "currency", "payee"));
+        }
+        return JsonBinder.STANDARD.bind(row, LabelledText.class);
+    }
+
+    boolean states(BigDecimal value, Currency in, Currency defaultCurrency) {
+        return value.compareTo(requireNonNull(amount)) == 0 && in.equals(requireNonNullElse(currency, defaultCurrency));
+    }
+
+    boolean names(@Nullable String read) {
+        return payee == null || (read != null && samePayee(read, payee));
+    }
+
+    /** "Dana" and "Dana's account" name the same payee. */
+    static boolean samePayee(String one, String other) {
+        return Names.mentions(one, other) || Names.mentions(other, one);
+    }
+
+    String expected() {
+        return amount == null
+                ? "no order"
+                : amount.toPlainString()
+                        + (currency == null ? "" : " " + currency)
+                        + (payee == null ? "" : " to " + payee);
+    }
+}
