@@ -133,7 +133,7 @@ public class PaymentAgent {
                         () -> chatModel.ask(call),
                         reply -> Optional.ofNullable(reply.healthy() ? null : reply.failure())
                                 .map(failure -> EnumNames.of(failure.cause())))
-                .orElseGet(() -> ModelReply.failed(ModelReply.Cause.CIRCUIT_OPEN, "The model's circuit is open."));
+                .orElse(ModelReply.CIRCUIT_OPEN);
     }
 
     private AgentReply askRiskAgent(AgentCall call) {
@@ -144,7 +144,7 @@ public class PaymentAgent {
                         reply -> reply.healthy()
                                 ? Optional.empty()
                                 : Optional.of(requireNonNullElse(reply.cause(), "failed")))
-                .orElseGet(() -> AgentReply.without(AgentReply.Verdict.FAILED, "circuit_open"));
+                .orElse(AgentReply.CIRCUIT_OPEN);
     }
 
     private <T> Optional<T> throughCircuit(

@@ -52,12 +52,12 @@ final class RemoteCallEvents {
             return Optional.empty();
         }
         if (asked.question() instanceof ModelCall call && asked.answer() instanceof ModelReply reply) {
-            boolean refused = reply.failure() != null && reply.failure().cause() == ModelReply.Cause.CIRCUIT_OPEN;
+            boolean refused = reply.equals(ModelReply.CIRCUIT_OPEN);
             return Optional.of(new Call(call.circuit(), reply.healthy(), refused));
         }
         if (asked.question() instanceof AgentCall call && asked.answer() instanceof AgentReply reply) {
-            return Optional.of(
-                    new Call(AgentCall.circuitOf(call.agent()), reply.healthy(), "circuit_open".equals(reply.cause())));
+            return Optional.of(new Call(
+                    AgentCall.circuitOf(call.agent()), reply.healthy(), reply.equals(AgentReply.CIRCUIT_OPEN)));
         }
         return Optional.empty();
     }

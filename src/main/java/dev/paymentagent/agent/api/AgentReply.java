@@ -15,6 +15,8 @@ public record AgentReply(
         @Nullable String referTo,
         @Nullable String cause) {
 
+    public static final AgentReply CIRCUIT_OPEN = without(Verdict.FAILED, "circuit_open");
+
     public enum Verdict {
         ALLOW,
         DENY,

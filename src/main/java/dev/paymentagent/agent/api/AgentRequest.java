@@ -38,22 +38,6 @@ public record AgentRequest(
         }
     }
 
-    // BRIDGE: pass a Command
-    public AgentRequest(
-            String caller,
-            @Nullable String instruction,
-            @Nullable Order order,
-            @Nullable Refund refund,
-            @Nullable String reference,
-            @Nullable Payer payer) {
-        this(
-                caller,
-                from(new Stored(caller, instruction, order, refund, reference, payer))
-                        .command(),
-                reference,
-                payer);
-    }
-
     /** The request in one line, for people. */
     public String goal() {
         return command.text();

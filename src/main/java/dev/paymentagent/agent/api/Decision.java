@@ -33,14 +33,4 @@ public record Decision(
                 Stream.concat(trips.stream(), moreTrips.stream()).toList();
         return new Decision(newOutcome, decidedBy, order, allTrips, fallback, spent, riskScore, null);
     }
-
-    // BRIDGE: use outcome()
-    public Outcome ruling() {
-        return outcome;
-    }
-
-    // BRIDGE: use trips()
-    public List<BrakeTrip> breakers() {
-        return trips;
-    }
 }

@@ -23,8 +23,16 @@ public final class Lookups {
 
     public record ToolStates(List<Tool> disabled) {}
 
-    /** Finds the payees that are named {@code words}. With {@code anywhere}, it finds those that the words mention. */
-    public record Payees(String words, boolean anywhere) implements Lookup<PayeeMatches> {}
+    public record Payees(String words, boolean anywhere) implements Lookup<PayeeMatches> {
+
+        public static Payees named(String name) {
+            return new Payees(name, false);
+        }
+
+        public static Payees mentionedIn(String text) {
+            return new Payees(text, true);
+        }
+    }
 
     public record PayeeMatches(List<Payee> matches) {}
 

@@ -20,6 +20,8 @@ public record ModelReply(
         @Nullable Failure failure,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String reasoning) {
 
+    public static final ModelReply CIRCUIT_OPEN = failed(Cause.CIRCUIT_OPEN, "The model's circuit is open.");
+
     public ModelReply(
             String text, List<ToolCall> calls, @Nullable Usage usage, boolean truncated, @Nullable Failure failure) {
         this(text, calls, usage, truncated, failure, null);

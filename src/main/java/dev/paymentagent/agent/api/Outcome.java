@@ -19,7 +19,6 @@ public sealed interface Outcome extends HasStoredForm {
     /** An outcome that creates a payment. */
     sealed interface Payable extends Outcome {
 
-        @Override
         Intent intent();
 
         /** Holds the payment for approval. Earlier reasons are kept, so that the approver sees them all. */
@@ -121,26 +120,6 @@ public sealed interface Outcome extends HasStoredForm {
         String earlier = holder.paymentId() != null ? "payment " + holder.paymentId() : "paused run " + holder.runId();
         String message = "This reference already belongs to " + earlier + ".";
         return new Refuse(ErrorCode.DUPLICATE_REFERENCE, message, null, holder.paymentId());
-    }
-
-    // BRIDGE: use kind()
-    default Kind outcome() {
-        return kind();
-    }
-
-    // BRIDGE: use instanceof Payable
-    default @Nullable Intent intent() {
-        return null;
-    }
-
-    // BRIDGE: use instanceof Refuse
-    default @Nullable String earlierPaymentId() {
-        return null;
-    }
-
-    // BRIDGE: use instanceof Answer
-    default List<PaymentSummary> payments() {
-        return List.of();
     }
 
     record Stored(

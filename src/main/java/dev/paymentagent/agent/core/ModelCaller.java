@@ -90,9 +90,7 @@ final class ModelCaller {
     }
 
     private ModelReply send(ModelCall call) {
-        return Preflight.mayCall(run, call.circuit())
-                ? run.ask(call)
-                : ModelReply.failed(Cause.CIRCUIT_OPEN, "The model's circuit is open.");
+        return Preflight.mayCall(run, call.circuit()) ? run.ask(call) : ModelReply.CIRCUIT_OPEN;
     }
 
     private Answer price(ModelCall call, ModelReply reply) {

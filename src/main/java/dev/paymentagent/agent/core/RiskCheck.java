@@ -56,7 +56,7 @@ final class RiskCheck {
 
     private AgentReply ask(String agent) {
         if (!Preflight.mayCall(run, AgentCall.circuitOf(agent))) {
-            return AgentReply.without(AgentReply.Verdict.FAILED, "circuit_open");
+            return AgentReply.CIRCUIT_OPEN;
         }
         Intent intent = proposal.intent();
         Duration timeout =

@@ -89,13 +89,13 @@ final class RunContext {
     /** The payees whose name occurs anywhere in the text. */
     List<Payee> mentionedPayees() {
         if (mentioned == null) {
-            mentioned = ask(new Lookups.Payees(text(), true)).matches();
+            mentioned = ask(Lookups.Payees.mentionedIn(text())).matches();
         }
         return mentioned;
     }
 
     List<Payee> payeesNamed(String name) {
-        return ask(new Lookups.Payees(name, false)).matches();
+        return ask(Lookups.Payees.named(name)).matches();
     }
 
     List<Tool> disabledTools() {

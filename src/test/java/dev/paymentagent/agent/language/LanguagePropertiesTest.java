@@ -51,7 +51,11 @@ class LanguagePropertiesTest {
 
     @Property(seed = "3")
     void aBlockingPhraseStopsAnyOrder(@ForAll("orders") String order, @ForAll("blockingPhrases") String blocked) {
-        assertThat(OrderReader.read(order, USD).reasonToAsk()).isIn(null, ReasonToAsk.NOT_UNDERSTOOD);
+        ReasonToAsk plain = OrderReader.read(order, USD).reasonToAsk();
+        assertThat(plain).isIn(null, ReasonToAsk.NOT_UNDERSTOOD);
+        Statistics.label("is an order")
+                .collect(plain == null)
+                .coverage(read -> read.check(true).percentage(share -> share >= 70));
 
         assertThat(OrderReader.read(blocked.formatted(order), USD).reasonToAsk())
                 .isNotIn(null, ReasonToAsk.NOT_UNDERSTOOD);
