@@ -14,6 +14,8 @@ spring:
   autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
   # Spring Cloud would otherwise add service discovery to the health report.
   cloud.discovery.enabled: false
+  # JdbcClient already translates exceptions, so repositories need no proxy to do it.
+  persistence.exceptiontranslation.enabled: false
 
 server:
   address: 127.0.0.1

@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * One payment of a workflow.
  *
- * @param payment the redacted request. It is null once the workflow is older than the retention
+ * @param checkedRequest with its text redacted. It is null once the workflow is older than the retention
  * @param message why the step ended, if it has no payment to explain that
  * @param skippedBecause the id of the step whose failure skipped this one
  */
 record Step(
         String id,
         List<String> after,
-        @Nullable CheckedRequest payment,
+        @Nullable CheckedRequest checkedRequest,
         Status status,
         @Nullable String runId,
         @Nullable String message,
@@ -28,20 +28,20 @@ record Step(
         SKIPPED
     }
 
-    static Step waiting(String id, List<String> after, CheckedRequest payment) {
-        return new Step(id, after, payment, Status.WAITING, null, null, null);
+    static Step waiting(String id, List<String> after, CheckedRequest checkedRequest) {
+        return new Step(id, after, checkedRequest, Status.WAITING, null, null, null);
     }
 
     Step with(Status next, @Nullable String run) {
-        return new Step(id, after, payment, next, run, null, null);
+        return new Step(id, after, checkedRequest, next, run, null, null);
     }
 
     Step failed(@Nullable String run, @Nullable String why) {
-        return new Step(id, after, payment, Status.FAILED, run, why, null);
+        return new Step(id, after, checkedRequest, Status.FAILED, run, why, null);
     }
 
     Step skipped(@Nullable String failedStep, String why) {
-        return new Step(id, after, payment, Status.SKIPPED, null, why, failedStep);
+        return new Step(id, after, checkedRequest, Status.SKIPPED, null, why, failedStep);
     }
 
     /** True until a run is committed for the step, or the step ends. An uncommitted step has moved no money. */

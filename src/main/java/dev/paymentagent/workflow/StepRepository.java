@@ -28,7 +28,7 @@ class StepRepository {
                             insert into workflow_steps (workflow_id, id, ordinal, after_ids, request, status)
                             values (?, ?, ?, ?, ?, ?)""")
                     .params(workflowId, step.id(), ordinal, Json.write(step.after()))
-                    .params(Json.write(requireNonNull(step.payment())), EnumNames.of(step.status()))
+                    .params(Json.write(requireNonNull(step.checkedRequest())), EnumNames.of(step.status()))
                     .update();
         }
     }

@@ -66,13 +66,13 @@ class StepRunner {
 
     PaymentResult submit(Claim claim) {
         Workflow workflow = claim.workflow();
-        CheckedRequest payment = requireNonNull(claim.step().payment());
+        CheckedRequest checked = requireNonNull(claim.step().checkedRequest());
         // The caller's settings may have changed since the workflow was accepted.
-        if (authority.objectionTo(workflow.caller(), payment.request().payer()).isPresent()) {
+        if (authority.objectionTo(workflow.caller(), checked.request().payer()).isPresent()) {
             return PaymentResult.RequestProblem.of(
                     ErrorCode.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
         }
-        Submission submission = payment.submission(
+        Submission submission = checked.submission(
                 Entrance.WORKFLOW, workflow.paymentKeyHash(claim.step()), workflow.id(), reducedBudget(workflow));
         return paymentService.submit(submission.onlyIf(runId -> claims.attachRun(claim, runId)));
     }

@@ -47,11 +47,11 @@ class WorkflowPlanner {
     private Step check(Caller caller, StepRequest step) {
         String prefix = "step '" + step.id() + "': ";
         try {
-            CheckedRequest payment = submissions.check(caller, reader.validated(step.payment()));
-            if (payment.request().payer() == null) {
+            CheckedRequest checked = submissions.check(caller, reader.validated(step.payment()));
+            if (checked.request().payer() == null) {
                 throw new InvalidInputException(PolicyRules.NO_PAYER);
             }
-            return Step.waiting(step.id(), step.dependencies(), payment);
+            return Step.waiting(step.id(), step.dependencies(), checked);
         } catch (InvalidInputException invalid) {
             throw new InvalidInputException(prefix + invalid.getMessage());
         } catch (RefusedException refused) {
@@ -65,7 +65,7 @@ class WorkflowPlanner {
                 .map(step -> List.of(
                         step.id(),
                         new TreeSet<>(step.after()),
-                        requireNonNull(step.payment()).fingerprint()))
+                        requireNonNull(step.checkedRequest()).fingerprint()))
                 .toList();
         return Sha256.of(Json.write(Arrays.asList(identity, request.maxCostUsd(), request.maxTokens())));
     }

@@ -76,7 +76,9 @@ class WorkflowPresenter {
         return new StepResponse(
                 step.id(),
                 step.after(),
-                step.payment() == null ? null : step.payment().request().goal(),
+                step.checkedRequest() == null
+                        ? null
+                        : step.checkedRequest().request().goal(),
                 step.status(),
                 run.map(Run::outcome).orElse(null),
                 payment.map(made -> made.status().charged()).orElse(Charged.NO),

@@ -14,6 +14,7 @@ class StripeConfiguration {
 
     @Bean
     StripeProvider stripeProvider(StripeSettings settings) {
+        StripeTransport.requireNoResending();
         return new StripeProvider(settings);
     }
 

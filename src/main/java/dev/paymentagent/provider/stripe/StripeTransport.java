@@ -23,8 +23,8 @@ final class StripeTransport extends com.stripe.net.HttpClient {
 
     private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
 
-    StripeTransport() {
-        // With this property, a refused connection could be the retry of a request that did arrive.
+    /** If the JDK may resend a POST, a refused connection no longer proves that nothing was sent. */
+    static void requireNoResending() {
         String resend = System.getProperty(RESEND_PROPERTY, "false");
         SettingException.require(
                 resend.equalsIgnoreCase("false"), RESEND_PROPERTY + " must not be set: it sends payments twice");

@@ -84,9 +84,12 @@ class StripeSettingsTest {
         String property = "jdk.httpclient.enableAllMethodRetry";
         System.setProperty(property, "true");
         try {
-            assertThatThrownBy(StripeTransport::new)
-                    .isInstanceOf(SettingException.class)
-                    .hasMessageContaining(property);
+            wiring.withPropertyValues("payments.provider=stripe", "payments.stripe.api-key=sk_test_a1")
+                    .run(context -> assertThat(context)
+                            .getFailure()
+                            .rootCause()
+                            .isInstanceOf(SettingException.class)
+                            .hasMessageContaining(property));
         } finally {
             System.clearProperty(property);
         }
