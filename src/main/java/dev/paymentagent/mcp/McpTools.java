@@ -114,7 +114,7 @@ class McpTools {
         return requireNonNull(submissions.keyHash(caller, key));
     }
 
-    private ToolResult resultOf(PaymentResult result) {
+    ToolResult resultOf(PaymentResult result) {
         return new ToolResult(responses.result(result), result.replayed());
     }
 }

@@ -6,6 +6,7 @@ import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.support.ErrorCode;
@@ -17,6 +18,7 @@ import dev.paymentagent.support.web.RequestReader;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -92,11 +94,11 @@ class ToolCallHandler {
             }
             return dispatch(tool.name(), caller, known);
         } catch (InvalidInputException | RefusedException refusal) {
-            ErrorCode code = refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
+
             JsonNode key = arguments.path(KEY);
             Charged charged =
                     key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : Charged.NO;
-            return ToolResult.problem(code, requireNonNull(refusal.getMessage()), charged);
+            return ToolResult.problem(codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
         }
     }
 
@@ -104,17 +106,39 @@ class ToolCallHandler {
         Target target = reader.read(arguments.deepCopy().retain(KEY, PAYMENT_ID), Target.class);
         ObjectNode body = arguments.deepCopy().remove(List.of(KEY, PAYMENT_ID));
         return switch (tool) {
-            case "process_payment" ->
-                tools.processPayment(caller, target.requireKey(), reader.read(body, PaymentRequest.class));
-            case "refund_payment" ->
-                tools.refundPayment(
-                        caller, target.requireKey(), target.requirePaymentId(), reader.read(body, RefundRequest.class));
+            case "process_payment" -> {
+                String key = target.requireKey();
+                yield attempt(
+                        caller, key, () -> tools.processPayment(caller, key, reader.read(body, PaymentRequest.class)));
+            }
+            case "refund_payment" -> {
+                String key = target.requireKey();
+                String paymentId = target.requirePaymentId();
+                yield attempt(
+                        caller,
+                        key,
+                        () -> tools.refundPayment(caller, key, paymentId, reader.read(body, RefundRequest.class)));
+            }
             case "preview_payment" -> tools.previewPayment(caller, reader.read(body, PaymentRequest.class));
             case "get_payment" -> getPayment(caller, target);
             case "find_payments" -> tools.findPayments(caller, reader.read(arguments, McpTools.Search.class));
             case "get_circuits" -> tools.getCircuits(caller);
             default -> throw new IllegalStateException("No handler for " + tool);
         };
+    }
+
+    /** A payment or a refund with a bad field gets the same problem as over REST. */
+    private ToolResult attempt(Caller caller, String key, Supplier<ToolResult> call) {
+        try {
+            return call.get();
+        } catch (InvalidInputException | RefusedException refusal) {
+            return tools.resultOf(PaymentResult.RequestProblem.of(
+                    codeOf(refusal), requireNonNull(refusal.getMessage()), tools.chargedUnder(caller, key)));
+        }
+    }
+
+    private static ErrorCode codeOf(RuntimeException refusal) {
+        return refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
     }
 
     private ToolResult getPayment(Caller caller, Target target) {

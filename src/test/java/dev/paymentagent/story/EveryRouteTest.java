@@ -16,13 +16,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
 
-/** Every route of the OpenAPI file: that it is served, and what it does with bad input. */
+/** Every route of the OpenAPI description: that it is served, and what it does with bad input. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class EveryRouteTest extends AbstractServiceTest {
 
     private static final Map<String, byte[]> BAD_BODIES = Map.of(
@@ -43,14 +45,14 @@ class EveryRouteTest extends AbstractServiceTest {
         client = service.client();
     }
 
-    static Stream<Operation> withABody() {
-        return ApiDescription.operations().stream()
+    Stream<Operation> withABody() {
+        return ApiDescription.of(service.client()).operations().stream()
                 .filter(operation -> operation.definition().has("requestBody")
                         && !operation.path().startsWith("/webhooks"));
     }
 
     @Test
-    void theFileDescribesExactlyTheRoutesThatAreServed() {
+    void theDescriptionHasExactlyTheRoutesThatAreServed() {
         Stream<String> served = service
                 .bean("requestMappingHandlerMapping", RequestMappingHandlerMapping.class)
                 .getHandlerMethods()
@@ -59,8 +61,8 @@ class EveryRouteTest extends AbstractServiceTest {
                 .flatMap(route -> route.getMethodsCondition().getMethods().stream()
                         .flatMap(method -> route.getPatternValues().stream().map(path -> method + " " + path)));
 
-        assertThat(served.filter(route -> !route.equals("GET /v3/api-docs")))
-                .containsExactlyInAnyOrderElementsOf(ApiDescription.operations().stream()
+        assertThat(served.filter(route -> !route.startsWith("GET /v3/api-docs")))
+                .containsExactlyInAnyOrderElementsOf(ApiDescription.of(client).operations().stream()
                         .map(Operation::toString)
                         .toList());
     }

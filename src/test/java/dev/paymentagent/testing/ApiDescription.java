@@ -11,18 +11,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The OpenAPI file. {@link Client} validates every reply in every test against it, and allows no field that it omits. */
+/** The generated OpenAPI description. {@link Client} checks every reply against it, and allows no field that it omits. */
 public final class ApiDescription {
 
-    private static final JsonNode FILE = load();
-    private static final JsonNode COMPONENTS = closed(FILE.path("components").deepCopy());
     private static final SchemaRegistry REGISTRY = SchemaRegistry.withDialect(Dialects.getOpenApi30());
-    private static final Map<JsonNode, Schema> SCHEMAS = new ConcurrentHashMap<>();
+
+    private static ApiDescription loaded;
+
+    private final Map<JsonNode, Schema> schemas = new ConcurrentHashMap<>();
+    private final JsonNode paths;
+    private final JsonNode components;
 
     public record Operation(String method, String path, JsonNode definition) {
 
@@ -36,12 +37,24 @@ public final class ApiDescription {
         }
     }
 
-    private ApiDescription() {}
+    private ApiDescription(JsonNode description) {
+        paths = description.path("paths");
+        components = closed(description.path("components"));
+    }
+
+    /** Every service serves the same description, so it is read from the first one that a test calls. */
+    public static synchronized ApiDescription of(Client client) {
+        if (loaded == null) {
+            Response served = new Client(client.baseUrl()).exchange("GET", "/v3/api-docs", new byte[0]);
+            assertThat(served.status()).as(served.body()).isEqualTo(200);
+            loaded = new ApiDescription(served.json());
+        }
+        return loaded;
+    }
 
     /** Paths without a variable come first, as they do in routing. */
-    public static List<Operation> operations() {
-        return FILE.path("paths")
-                .propertyStream()
+    public List<Operation> operations() {
+        return paths.propertyStream()
                 .flatMap(path -> path.getValue()
                         .propertyStream()
                         .map(verb ->
@@ -50,14 +63,14 @@ public final class ApiDescription {
                 .toList();
     }
 
-    static void check(String method, String target, Response response) {
+    void check(String method, String target, Response response) {
         String path = target.split("\\?")[0];
         operations().stream()
                 .filter(operation -> operation.serves(method, path))
                 .findFirst()
                 .ifPresent(operation -> {
                     JsonNode described = response.status() >= 400
-                            ? COMPONENTS.at("/responses/Problem")
+                            ? components.at("/responses/Problem")
                             : operation.definition().at("/responses/" + response.status());
                     assertThat(described.isMissingNode())
                             .as("%s gave an undescribed %d", operation, response.status())
@@ -70,18 +83,18 @@ public final class ApiDescription {
                         assertThat(schema.isObject())
                                 .as("%s gave %s: %s", operation, response.header("Content-Type"), response.body())
                                 .isTrue();
-                        assertThat(SCHEMAS.computeIfAbsent(schema, ApiDescription::compile)
+                        assertThat(schemas.computeIfAbsent(schema, this::compile)
                                         .validate(response.json()))
-                                .as("%s against openapi.yaml: %s", operation, response.body())
+                                .as("%s against its description: %s", operation, response.body())
                                 .isEmpty();
                     }
                 });
     }
 
-    private static Schema compile(JsonNode schema) {
+    private Schema compile(JsonNode schema) {
         ObjectNode root = Json.MAPPER.createObjectNode();
         root.putArray("allOf").add(schema);
-        return REGISTRY.getSchema(root.set("components", COMPONENTS));
+        return REGISTRY.getSchema(root.set("components", components));
     }
 
     private static JsonNode closed(JsonNode components) {
@@ -91,12 +104,5 @@ public final class ApiDescription {
                 .filter(schema -> schema.has("properties") && !schema.has("additionalProperties"))
                 .forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
         return components;
-    }
-
-    private static JsonNode load() {
-        LoaderOptions options = new LoaderOptions();
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-        Object file = new Yaml(options).load(ApiDescription.class.getResourceAsStream("/openapi.yaml"));
-        return Json.MAPPER.valueToTree(file);
     }
 }

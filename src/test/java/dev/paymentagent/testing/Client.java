@@ -62,15 +62,20 @@ public record Client(String baseUrl, Map<String, String> headers) {
     }
 
     public Response send(String method, String path, byte[] body) {
+        ApiDescription description = ApiDescription.of(this);
+        Response reply = exchange(method, path, body);
+        description.check(method, path, reply);
+        return reply;
+    }
+
+    Response exchange(String method, String path, byte[] body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(baseUrl + path))
                 .timeout(Duration.ofSeconds(90))
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
         headers.forEach(request::header);
         try {
             HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-            Response reply = new Response(response.statusCode(), response.headers(), response.body());
-            ApiDescription.check(method, path, reply);
-            return reply;
+            return new Response(response.statusCode(), response.headers(), response.body());
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         } catch (InterruptedException interrupted) {

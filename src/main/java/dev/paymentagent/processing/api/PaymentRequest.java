@@ -13,9 +13,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** An order to pay, in words or in fields. */
 @PlainTextField("instruction")
-@Schema(
-        description = "Either `instruction`, or `amount` with optional `currency` and `payee`.",
-        example = "{\"instruction\": \"Process payment of $50\"}")
+@Schema(description = "Either `instruction`, or `amount` with optional `currency` and `payee`.")
 public record PaymentRequest(
         @JsonDeserialize(using = RequestText.AnyLength.class)
         @Schema(maxLength = PaymentRequest.MAX_INSTRUCTION)

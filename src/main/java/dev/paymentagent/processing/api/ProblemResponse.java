@@ -9,11 +9,9 @@ import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.ApiProblem;
-import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A problem with a request that may move money. It adds what is known of the request's run and payment. */
-@Schema(description = "An RFC 9457 problem document.")
 public final class ProblemResponse extends ApiProblem implements ResultResponse {
 
     /** @param paymentId for a duplicate reference, the payment that has it */

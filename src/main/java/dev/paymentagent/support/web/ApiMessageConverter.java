@@ -18,7 +18,7 @@ final class ApiMessageConverter extends AbstractSmartHttpMessageConverter<Object
         super(MediaType.APPLICATION_JSON, MediaType.APPLICATION_PROBLEM_JSON);
     }
 
-    static boolean isOurs(Class<?> type) {
+    private static boolean isOurs(Class<?> type) {
         return type.getName().startsWith("dev.paymentagent.");
     }
 

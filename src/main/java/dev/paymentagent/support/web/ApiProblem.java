@@ -1,5 +1,7 @@
 package dev.paymentagent.support.web;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
@@ -23,6 +25,7 @@ import org.springframework.web.ErrorResponseException;
 /** An RFC 9457 problem document that also says whether money moved. It omits {@code instance}, which would quote the path. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties({"instance", "properties"})
+@Schema(description = "An RFC 9457 problem document.")
 @JsonPropertyOrder({"type", "title", "status", "code", "detail", "charged", "final", "retryable"})
 public class ApiProblem extends ProblemDetail {
 
@@ -64,6 +67,11 @@ public class ApiProblem extends ProblemDetail {
     public final ApiProblem retryAfter(@Nullable Duration wait) {
         this.retryAfter = wait;
         return this;
+    }
+
+    @Override
+    public String getDetail() {
+        return requireNonNull(super.getDetail());
     }
 
     public ErrorCode getCode() {

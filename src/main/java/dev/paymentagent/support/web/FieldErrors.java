@@ -6,6 +6,7 @@ import jakarta.validation.ConstraintViolation;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -31,19 +32,23 @@ public final class FieldErrors {
         return requireNonNull(refusal.getMessage());
     }
 
-    /** Violations come in no fixed order, so this reports the first in the alphabet. */
+    /** Violations come in no fixed order. This reports the first by name, and a single field's before a rule about several. */
     static String describe(Collection<? extends ConstraintViolation<?>> violations) {
-        return violations.stream()
-                .map(FieldErrors::describe)
-                .min(Comparator.naturalOrder())
-                .orElseThrow();
+        return describe(Collections.min(
+                violations,
+                Comparator.<ConstraintViolation<?>, Boolean>comparing(FieldErrors::isAboutSeveralFields)
+                        .thenComparing(FieldErrors::describe)));
     }
 
-    /** An {@code @AssertTrue} is a rule about several fields, so its message names them itself. */
+    /** The message of such a rule names the fields itself. */
+    private static boolean isAboutSeveralFields(ConstraintViolation<?> violation) {
+        return violation.getConstraintDescriptor().getAnnotation() instanceof AssertTrue;
+    }
+
     private static String describe(ConstraintViolation<?> violation) {
         Object rule = violation.getConstraintDescriptor().getAnnotation();
         String path = snakeCase(violation.getPropertyPath().toString()).replaceFirst("\\[\\d+]\\.<list element>$", "");
-        if (rule instanceof AssertTrue) {
+        if (isAboutSeveralFields(violation)) {
             return path.substring(0, path.lastIndexOf('.') + 1) + violation.getMessage();
         }
         return path + " " + (rule instanceof NotNull ? "is required" : violation.getMessage());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Page<T>(List<T> data, @Nullable String nextCursor) {
 
     /** The pattern of a cursor, after the prefix of the listed ids. */
-    public static final String CURSOR = "_[0-9a-hjkmnp-tv-z]{26}";
+    public static final String CURSOR = "_[0-9a-hjkmnp-tv-z]{26}$";
 
     public static final String CURSOR_RULE = "must be the next_cursor of an earlier page";
 

@@ -37,18 +37,12 @@ class WebConfiguration implements WebMvcConfigurer {
         resolvers.add(new QueryRecordResolver(reader));
     }
 
-    /** Our controllers ignore Accept. Otherwise a payment could be made and then answered with a 406. */
+    /** Only the actuator reads Accept. Otherwise a payment could be made and then answered with a 406. */
     @Override
     public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
         ContentNegotiationStrategy acceptHeader = new HeaderContentNegotiationStrategy();
-        negotiation.strategies(List.of(request -> isForOurController(request)
-                ? List.of(MediaType.APPLICATION_JSON)
-                : acceptHeader.resolveMediaTypes(request)));
+        negotiation.strategies(List.of(request -> isForActuator(request) ? acceptHeader.resolveMediaTypes(request) : List.of(MediaType.ALL)));
     }
 
-    private static boolean isForOurController(NativeWebRequest request) {
-        return request.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE, RequestAttributes.SCOPE_REQUEST)
-                        instanceof HandlerMethod handler
-                && ApiMessageConverter.isOurs(handler.getBeanType());
-    }
+    private static boolean isForActuator(NativeWebRequest request) { return request.getNativeRequest() instanceof HttpServletRequest servlet && servlet.getServletPath().startsWith("/actuator"); }
 }
