@@ -1,6 +1,5 @@
 package dev.paymentagent.openapi;
 
-import io.swagger.v3.oas.models.parameters.Parameter;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -17,6 +16,7 @@ import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.parameters.Parameter;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import java.util.List;
 import java.util.Map;
@@ -45,10 +45,10 @@ class CommonRulesCustomizer implements OpenApiCustomizer {
     private static void customise(Operation operation, Components components) {
         operation.getResponses().addApiResponse("default", new ApiResponse().$ref("Problem"));
         for (Parameter parameter : requireNonNullElse(operation.getParameters(), List.<Parameter>of())) {
-// A parameter can be left out but cannot be null, and a time may be given as a date.
-parameter.getSchema().nullable(null).format(null);
-}
-if (operation.getRequestBody() == null) {
+            // A parameter can be left out but cannot be null, and a time may be given as a date.
+            parameter.getSchema().nullable(null).format(null);
+        }
+        if (operation.getRequestBody() == null) {
             return;
         }
         Content content = operation.getRequestBody().getContent();

@@ -70,11 +70,11 @@ record WireField(List<JavaType> types, Method accessor, boolean alwaysWritten, b
     }
 
     private static boolean isIgnored(String name, Class<?> owner) {
-JsonIgnoreProperties ignored = AnnotationUtils.findAnnotation(owner, JsonIgnoreProperties.class);
-return ignored != null && List.of(ignored.value()).contains(name);
-}
+        JsonIgnoreProperties ignored = AnnotationUtils.findAnnotation(owner, JsonIgnoreProperties.class);
+        return ignored != null && List.of(ignored.value()).contains(name);
+    }
 
-private static JsonInclude.Include inclusion(Method accessor, Class<?> owner) {
+    private static JsonInclude.Include inclusion(Method accessor, Class<?> owner) {
         JsonInclude given = accessor.isAnnotationPresent(JsonInclude.class)
                 ? accessor.getAnnotation(JsonInclude.class)
                 : AnnotationUtils.findAnnotation(owner, JsonInclude.class);

@@ -8,10 +8,9 @@ import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.support.RefusedException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -32,6 +31,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
+/** The directory of those who can be paid. */
 @RestController
 @Tag(name = "payees")
 class PayeeController {
@@ -62,8 +62,8 @@ class PayeeController {
     private final PayeeRepository payees;
     private final Currency defaultCurrency;
 
-    PayeeController(PayeeRepository payees, PaymentSettings settings) {
-        this.defaultCurrency = Money.currency(settings.defaultCurrency());
+    PayeeController(PayeeRepository payees, PolicySettings settings) {
+        this.defaultCurrency = settings.currency();
         this.payees = payees;
     }
 

@@ -23,6 +23,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
+/** The switches by which an operator stops the use of a tool. */
 @RestController
 @Tag(name = "operations")
 class ToolController {

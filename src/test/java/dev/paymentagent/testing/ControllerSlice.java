@@ -5,12 +5,12 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSettings;
-import dev.paymentagent.caller.PaymentSettings;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentMessages;
@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.test.context.TestConfiguration;
@@ -92,6 +93,7 @@ public abstract class ControllerSlice {
 
     @TestConfiguration
     @EnableWebSecurity
+    @EnableConfigurationProperties(PolicySettings.class)
     static class Beans {
 
         @Bean
@@ -105,11 +107,6 @@ public abstract class ControllerSlice {
                     new Binder(new MapConfigurationPropertySource(settings))
                             .bindOrCreate("payments", CallerSettings.class),
                     provider);
-        }
-
-        @Bean
-        PaymentSettings paymentSettings() {
-            return new PaymentSettings("USD");
         }
     }
 

@@ -18,6 +18,7 @@ import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RestController;
 
+/** Receives Stripe's events. */
 @RestController
 @Tag(name = "operations")
 class StripeWebhookController {

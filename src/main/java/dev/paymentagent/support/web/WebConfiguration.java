@@ -1,5 +1,6 @@
 package dev.paymentagent.support.web;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Configuration;
@@ -8,10 +9,7 @@ import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.web.accept.ContentNegotiationStrategy;
 import org.springframework.web.accept.HeaderContentNegotiationStrategy;
 import org.springframework.web.context.request.NativeWebRequest;
-import org.springframework.web.context.request.RequestAttributes;
-import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
-import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
@@ -41,8 +39,12 @@ class WebConfiguration implements WebMvcConfigurer {
     @Override
     public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
         ContentNegotiationStrategy acceptHeader = new HeaderContentNegotiationStrategy();
-        negotiation.strategies(List.of(request -> isForActuator(request) ? acceptHeader.resolveMediaTypes(request) : List.of(MediaType.ALL)));
+        negotiation.strategies(List.of(
+                request -> isForActuator(request) ? acceptHeader.resolveMediaTypes(request) : List.of(MediaType.ALL)));
     }
 
-    private static boolean isForActuator(NativeWebRequest request) { return request.getNativeRequest() instanceof HttpServletRequest servlet && servlet.getServletPath().startsWith("/actuator"); }
+    private static boolean isForActuator(NativeWebRequest request) {
+        return request.getNativeRequest() instanceof HttpServletRequest servlet
+                && servlet.getServletPath().startsWith("/actuator");
+    }
 }

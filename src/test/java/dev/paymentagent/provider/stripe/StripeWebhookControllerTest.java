@@ -1,0 +1,66 @@
+package dev.paymentagent.provider.stripe;
+
+import static dev.paymentagent.testing.Samples.PAYMENT_ID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.verify;
+import static org.mockito.Mockito.verifyNoInteractions;
+import static org.mockito.Mockito.when;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.reconciliation.Reconciler;
+import dev.paymentagent.support.web.BufferedBody;
+import dev.paymentagent.support.web.UnreadableRequestException;
+import dev.paymentagent.testing.ControllerSlice;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.test.web.servlet.assertj.MockMvcTester;
+
+class StripeWebhookControllerTest extends ControllerSlice {
+
+    private static final byte[] EVENT = "{ \"a\" : 1 }".getBytes(UTF_8);
+
+    @Autowired
+    StripeWebhooks webhooks;
+
+    @Autowired
+    Reconciler reconciler;
+
+    @Test
+    void aSignedEventNeedsNoKeyAndPromptsALookUp() {
+        when(webhooks.paymentIdIn(EVENT, "signature")).thenReturn(Optional.of(PAYMENT_ID));
+
+        assertReply(event(() -> EVENT), 200, "{received: true}");
+        verify(reconciler).requestCheck(PAYMENT_ID);
+    }
+
+    @Test
+    void anEventAboutSomethingElseIsOnlyAcknowledged() {
+        when(webhooks.paymentIdIn(any(), any())).thenReturn(Optional.of("order-7"));
+
+        assertReply(event(() -> EVENT), 200, "{received: true}");
+        verifyNoInteractions(reconciler);
+    }
+
+    @Test
+    void aWrongSignatureOrAnUnreadBodyPromptsNothing() {
+        when(webhooks.paymentIdIn(any(), any())).thenThrow(new InvalidInputException("wrong signature"));
+
+        assertReply(event(() -> EVENT), 400, "{code: 'invalid_request'}");
+        assertReply(
+                event(() -> {
+                    throw UnreadableRequestException.tooLarge(1024);
+                }),
+                413,
+                "{code: 'too_large'}");
+        verifyNoInteractions(reconciler);
+    }
+
+    private MockMvcTester.MockMvcRequestBuilder event(BufferedBody body) {
+        return mvc.post()
+                .uri("/webhooks/stripe")
+                .header("Stripe-Signature", "signature")
+                .requestAttr(BufferedBody.ATTRIBUTE, body);
+    }
+}
