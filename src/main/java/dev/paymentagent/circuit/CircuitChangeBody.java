@@ -7,7 +7,7 @@ import dev.paymentagent.support.web.RequestBodies;
 import dev.paymentagent.support.web.RequestReader;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.UpdateState;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.AssertTrue;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Type;
@@ -28,7 +28,13 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
 
     private static final String FIELD = "updateState";
 
-    private record Change(@JsonProperty(FIELD) @NotNull UpdateState updateState) {}
+    private record Change(@JsonProperty(FIELD) UpdateState updateState) {
+
+        @AssertTrue(message = FIELD + " is required")
+        boolean isGiven() {
+            return updateState != null;
+        }
+    }
 
     private final HttpServletRequest request;
     private final RequestReader reader;

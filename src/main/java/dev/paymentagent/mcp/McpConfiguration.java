@@ -15,6 +15,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.JsonNode;
 
+/** Registers the tools that mcp-tools.json describes. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
 class McpConfiguration {
@@ -30,7 +31,7 @@ class McpConfiguration {
                                 .toCallToolResult()))
                 .toList();
         return server -> server.tools(tools)
-                // On the request's own thread, so that a client that hangs up cannot interrupt a payment.
+                // A tool runs on the request's own thread, so that a client that hangs up cannot interrupt a payment.
                 .immediateExecution(true)
                 // Arguments are checked as REST checks them, with refusals that say whether money moved.
                 .validateToolInputs(false)

@@ -33,8 +33,8 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Stands in front of Spring AI's transport, which would read a body of any size and turn its numbers into doubles. The
- * caller and a tool's exact arguments travel in the transport context instead, each under its class's name.
+ * Reads each message before Spring AI's transport, which would accept a body of any size and turn its numbers into doubles.
+ * The caller and a tool's exact arguments are passed on in the transport context, each under its class's name.
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
@@ -54,7 +54,7 @@ class McpRoute {
                 .build();
     }
 
-    /** The name makes it replace Spring AI's own. */
+    /** This bean replaces Spring AI's own, which has the same name. */
     @Bean
     RouterFunction<ServerResponse> webMvcStatelessServerRouterFunction(WebMvcStatelessServerTransport transport) {
         return transport.getRouterFunction().filter((request, next) -> {
@@ -90,7 +90,7 @@ class McpRoute {
                         arguments == null || arguments.isNull() ? Json.MAPPER.createObjectNode() : arguments)
                 .body(Json.MAPPER.writeValueAsBytes(message))
                 .build());
-        // The transport's own error bodies are serialised exceptions, stack trace and all.
+        // The transport's own error bodies are serialised exceptions, with their stack traces.
         if (response.statusCode().is4xxClientError()) {
             throw new InvalidInputException(
                     "send a JSON-RPC 2.0 message, with Accept: application/json, text/event-stream");

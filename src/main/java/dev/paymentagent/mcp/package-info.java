@@ -1,4 +1,4 @@
-/** The tools that other agents call over MCP. They take the same road as REST: same keys, limits, ledger and circuits. */
+/** The tools that other agents call over MCP. They share REST's records, keys, limits, ledger and circuits. */
 @NullMarked
 package dev.paymentagent.mcp;
 

@@ -5,7 +5,6 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** What a request that may move money came to. REST, MCP and workflows all report it. */
@@ -32,44 +31,12 @@ public sealed interface PaymentResult {
         return false;
     }
 
-    // BRIDGE: match on the result's type in place of these four
-    default @Nullable Payment payment() {
-        return null;
-    }
-
-    default @Nullable Decision decision() {
-        return null;
-    }
-
-    default @Nullable Duration retryAfter() {
-        return this instanceof Problem problem ? problem.error().retryAfter() : null;
-    }
-
-    default boolean retryable() {
-        return this instanceof Problem problem && problem.error().retryable();
-    }
-
-    // BRIDGE
-    default boolean repeated() {
-        return replayed();
-    }
-    // BRIDGE
-    static PaymentResult problem(ErrorCode code, String detail, Charged charged) {
-        return RequestProblem.of(code, detail, charged);
-    }
-    // BRIDGE
-    default PaymentResult retryAfter(Duration wait) {
-        return new RequestProblem(((Problem) this).error().retryAfter(wait), charged(), isFinal());
-    }
-
     /** A result that is about a stored payment. That payment's status says whether money moved. */
     sealed interface AboutPayment extends PaymentResult {
 
-        @Override
         Payment payment();
 
         /** The decision that led to the payment. Null for an approval or a resolution, and after the retention. */
-        @Override
         @Nullable
         Decision decision();
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.slf4j.Marker;
 
-/** Lets requests with no valid key write only a few log entries a minute between them, whichever library writes them. */
+/** Limits how many log entries all requests with no valid key can cause in a minute, whichever library writes them. */
 final class AnonymousLogFilter extends TurboFilter implements AutoCloseable {
 
     static final int ENTRIES_A_MINUTE = 10;

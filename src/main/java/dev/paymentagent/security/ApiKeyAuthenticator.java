@@ -32,11 +32,17 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
     private final boolean open;
     private final @Nullable String generatedKeyHash;
 
-    ApiKeyAuthenticator(CallerRegistry callers, List<@Nullable InetAddress> listeningOn) {
+    private ApiKeyAuthenticator(CallerRegistry callers, boolean open, @Nullable String generatedKeyHash) {
         this.callers = callers;
-        open = !callers.configured()
-                && listeningOn.stream().allMatch(address -> address != null && address.isLoopbackAddress());
-        generatedKeyHash = callers.configured() || open ? null : Sha256.of(generateKey());
+        this.open = open;
+        this.generatedKeyHash = generatedKeyHash;
+    }
+
+    /** @param addresses null stands for every address of the machine */
+    static ApiKeyAuthenticator listeningOn(List<@Nullable InetAddress> addresses, CallerRegistry callers) {
+        boolean open = !callers.configured()
+                && addresses.stream().allMatch(address -> address != null && address.isLoopbackAddress());
+        return new ApiKeyAuthenticator(callers, open, callers.configured() || open ? null : Sha256.of(generateKey()));
     }
 
     /** Whether requests need no key. */

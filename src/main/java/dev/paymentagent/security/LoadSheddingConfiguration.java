@@ -12,6 +12,7 @@ import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
+/** Registers the limits on callers and on requests with no key. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
 class LoadSheddingConfiguration {

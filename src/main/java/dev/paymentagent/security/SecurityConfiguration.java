@@ -11,11 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementServerProperties;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.env.Environment;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.observation.SecurityObservationSettings;
@@ -27,9 +28,10 @@ import org.springframework.security.web.servlet.util.matcher.PathPatternRequestM
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 
-/** Which role each route takes. A route that is not listed takes an operator. */
+/** Says which role each route needs. A route that is not listed needs an operator. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
+@EnableConfigurationProperties({ServerProperties.class, ManagementServerProperties.class})
 public class SecurityConfiguration {
 
     static final String STRIPE_WEBHOOK = "/webhooks/stripe";
@@ -50,15 +52,14 @@ public class SecurityConfiguration {
             + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
     @Bean
-    ApiKeyAuthenticator apiKeyAuthenticator(CallerRegistry callers, Environment settings) {
-        Binder binder = Binder.get(settings);
+    ApiKeyAuthenticator apiKeyAuthenticator(
+            CallerRegistry callers, ServerProperties server, ManagementServerProperties management) {
         List<@Nullable InetAddress> addresses = new ArrayList<>();
-        addresses.add(binder.bind("server.address", InetAddress.class).orElse(null));
-        if (settings.containsProperty("management.server.port")) {
-            addresses.add(
-                    binder.bind("management.server.address", InetAddress.class).orElse(null));
+        addresses.add(server.getAddress());
+        if (management.getPort() != null) {
+            addresses.add(management.getAddress());
         }
-        return new ApiKeyAuthenticator(callers, addresses);
+        return ApiKeyAuthenticator.listeningOn(addresses, callers);
     }
 
     /** Spring Security's observations would add several timers and spans to every request. */
@@ -67,7 +68,7 @@ public class SecurityConfiguration {
         return SecurityObservationSettings.noObservations();
     }
 
-    /** An unknown method is a 405, not a malformed request. It takes an operator, like any route that is not listed. */
+    /** An unknown method is a 405, not a malformed request. It needs an operator, like any route that is not listed. */
     @Bean
     HttpFirewall firewall() {
         StrictHttpFirewall firewall = new StrictHttpFirewall();

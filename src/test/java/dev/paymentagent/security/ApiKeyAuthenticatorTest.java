@@ -27,7 +27,8 @@ class ApiKeyAuthenticatorTest {
 
     @Test
     void onEveryAddressTheSandboxIsBehindAKeyMadeAtStartUp(CapturedOutput log) {
-        ApiKeyAuthenticator authenticator = new ApiKeyAuthenticator(noneConfigured, Collections.singletonList(null));
+        ApiKeyAuthenticator authenticator =
+                ApiKeyAuthenticator.listeningOn(Collections.singletonList(null), noneConfigured);
         Matcher key = Pattern.compile("Bearer \\p{XDigit}{48}").matcher(log.getAll());
 
         assertThat(key.find()).isTrue();
@@ -40,8 +41,8 @@ class ApiKeyAuthenticatorTest {
     @ParameterizedTest
     @CsvSource({"localhost, 200", "127.0.0.1, 200", "[::1], 200", "rebound.example, 403", "127.0.0.1.example, 403"})
     void theOpenDefaultAnswersOnlyToALoopbackName(String host, int status) throws Exception {
-        CrossSiteFilter filter =
-                new CrossSiteFilter(new ApiKeyAuthenticator(noneConfigured, List.of(InetAddress.getLoopbackAddress())));
+        CrossSiteFilter filter = new CrossSiteFilter(
+                ApiKeyAuthenticator.listeningOn(List.of(InetAddress.getLoopbackAddress()), noneConfigured));
         MockHttpServletRequest request = new MockHttpServletRequest("GET", "/payments");
         request.setServerName(host);
         MockHttpServletResponse response = new MockHttpServletResponse();

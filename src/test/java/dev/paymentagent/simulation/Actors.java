@@ -238,8 +238,8 @@ final class Actors {
                     node.process.mayCrash("before the reply");
                     String outcome = reply.code() != null
                             ? EnumNames.of(reply.code())
-                            : reply.payment() != null
-                                    ? EnumNames.of(reply.payment().status())
+                            : reply instanceof PaymentResult.AboutPayment about
+                                    ? EnumNames.of(about.payment().status())
                                     : "no payment";
                     chance.count("reply " + outcome);
                     chance.note("  reply: %s, charged %s, final %s, %s"

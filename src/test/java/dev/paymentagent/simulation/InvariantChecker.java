@@ -79,7 +79,8 @@ final class InvariantChecker {
                 ? keyHash.equals(entry.tag("key_sha256"))
                 : entry.tag("run_id").equals(reply.runId());
         if (reply.charged() == Charged.YES
-                && !calledPaid.contains(reply.payment().id())) {
+                && !calledPaid.contains(
+                        ((PaymentResult.AboutPayment) reply).payment().id())) {
             Invariant.YES_MEANS_YES.require(
                     books.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
         }

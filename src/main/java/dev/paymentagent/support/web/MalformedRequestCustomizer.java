@@ -15,7 +15,7 @@ import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 
-/** A request that Tomcat cannot parse reaches no servlet, and would get a page of HTML with no {@code charged}. */
+/** Gives a problem document for a request that Tomcat cannot parse. Tomcat's own reply is HTML, with no {@code charged}. */
 @Component
 @ConditionalOnWebApplication
 class MalformedRequestCustomizer implements WebServerFactoryCustomizer<ConfigurableTomcatWebServerFactory> {

@@ -1,4 +1,4 @@
-/** What all controllers share: reading requests, paging, and problem documents. */
+/** What every controller shares: strict binding of requests to records, pages, and errors as problem documents. */
 @NullMarked
 package dev.paymentagent.support.web;
 
