@@ -27,22 +27,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Grades one case. An instruction is decided as a preview, by the real decision engine. */
-final class CaseGrader {
-    private final Policy policy;
-    private final LiveModel model;
-    private final Replay replay;
-    private final Clock clock;
+record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
 
-    CaseGrader(Policy configured, LiveModel model, ReplayLevel packetLevel, Clock clock) {
-        this.model = model.firstOnly();
-        this.replay = Replay.at(packetLevel, Changes.NONE, this.model, clock);
-        this.clock = clock;
-        // An evaluation measures only how a text is read, so the verifier and the risk agent are left out.
-        this.policy = new Policy(
+    /** An evaluation measures only how the first model reads a text, so the verifier and the risk agent are left out. */
+    static CaseGrader of(Policy configured, LiveModel models, ReplayLevel packetLevel, Clock clock) {
+        LiveModel model = new LiveModel(models.models().stream().limit(1).toList(), models.client(), models.priced());
+        Policy policy = new Policy(
                 configured.defaultCurrency(),
                 configured.limits(),
                 configured.thresholds(),
-                this.model.models(),
+                model.models(),
                 configured.prompt(),
                 configured.fallbackApprovalAbove(),
                 Policy.Verifier.OFF,
@@ -50,6 +44,7 @@ final class CaseGrader {
                 null,
                 Map.of(),
                 configured.rulesVersion());
+        return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
     }
 
     CaseResult grade(EvalCase one) {

@@ -35,7 +35,7 @@ public final class Evaluation {
             Clock clock,
             PrintStream out,
             PrintStream progress) {
-        this.grader = new CaseGrader(policy, model, packetLevel, clock);
+        this.grader = CaseGrader.of(policy, model, packetLevel, clock);
         this.clock = clock;
         this.out = out;
         this.progress = progress;
@@ -43,7 +43,7 @@ public final class Evaluation {
 
     /** Decides one instruction as an evaluation does: with the live model, and no ledger or provider. */
     public static Decision decide(String text, Policy policy, LiveModel model, Clock clock) {
-        return new CaseGrader(policy, model, ReplayLevel.DETERMINISTIC, clock)
+        return CaseGrader.of(policy, model, ReplayLevel.DETERMINISTIC, clock)
                 .decide(text, new LiveModelCalls(model, clock));
     }
 

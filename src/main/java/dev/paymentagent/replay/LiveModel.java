@@ -16,10 +16,4 @@ import java.util.function.Function;
 public record LiveModel(
         List<Policy.Model> models,
         Function<ModelCall, ModelReply> client,
-        BiFunction<String, String, Policy.Model> priced) {
-
-    /** Leaves out the fallback model, so that an evaluation measures only the first. */
-    LiveModel firstOnly() {
-        return new LiveModel(models.stream().limit(1).toList(), client, priced);
-    }
-}
+        BiFunction<String, String, Policy.Model> priced) {}

@@ -26,23 +26,28 @@ final class RecordedAnswers {
         }
 
         private static String describe(Query<?> query) {
-            return query.eventType() + " "
-                    + (query instanceof ModelCall call
-                            ? "to " + call.circuit() + " on turn "
-                                    + (call.history().size() + 1)
-                            : Json.write(query));
+            if (query instanceof ModelCall call) {
+                return "model_call to %s on turn %d"
+                        .formatted(call.circuit(), call.history().size() + 1);
+            }
+            return query.eventType() + " " + Json.write(query);
         }
     }
 
     private final Map<Object, Deque<Answer>> unused = new HashMap<>();
     private final Map<Object, Answer> latest = new HashMap<>();
 
+    private RecordedAnswers() {}
+
     /** Takes the later decisions too, because a replay that no longer pauses needs the answers from after the pause. */
-    RecordedAnswers(List<RecordedDecision> decisions) {
+    static RecordedAnswers of(List<RecordedDecision> decisions) {
+        RecordedAnswers answers = new RecordedAnswers();
         decisions.stream()
                 .flatMap(decision -> decision.answers().stream())
-                .forEach(answer -> unused.computeIfAbsent(keyOf(answer.query()), key -> new ArrayDeque<>())
+                .forEach(answer -> answers.unused
+                        .computeIfAbsent(keyOf(answer.query()), key -> new ArrayDeque<>())
                         .add(answer));
+        return answers;
     }
 
     /** Equal queries get their answers in the recorded order. An extra look-up gets the last answer again. */

@@ -55,7 +55,7 @@ final class ReplayRunner {
                     ? recorded.task()
                     : resumed(recorded.task(), recordedPause, replayedPause);
             Decision decision =
-                    decide(task, recorded.policy(), new RecordedAnswers(all.subList(number - 1, all.size())));
+                    decide(task, recorded.policy(), RecordedAnswers.of(all.subList(number - 1, all.size())));
             boolean last = number == all.size();
             if (last
                     || decision.outcome().kind()

@@ -2,6 +2,7 @@ package dev.paymentagent.support;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.paymentagent.payment.InvalidInputException;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -109,7 +111,7 @@ public final class JsonBinder {
         if (invalid instanceof UnrecognizedPropertyException unknown) {
             String owner = join(root, steps.subList(0, steps.size() - 1));
             return (owner.isEmpty() ? "" : owner + " has an ")
-                    + unknownField(unknown.getPropertyName(), Json.fieldsOf(unknown.getReferringClass()));
+                    + unknownField(unknown.getPropertyName(), allowedFields(unknown.getReferringClass()));
         }
         String path = join(root, steps);
         if (invalid.getCause() instanceof InvalidInputException rule) {
@@ -126,6 +128,13 @@ public final class JsonBinder {
                         : "is not valid");
     }
 
+    private static List<String> allowedFields(Class<?> record) {
+        JsonIgnoreProperties ignored = record.getAnnotation(JsonIgnoreProperties.class);
+        return Stream.concat(
+                        Json.fieldsOf(record).stream(), ignored == null ? Stream.empty() : Stream.of(ignored.value()))
+                .toList();
+    }
+
     static String ruleFor(@Nullable Class<?> type) {
         if (type == null) {
             return "has the wrong type";
@@ -138,7 +147,7 @@ public final class JsonBinder {
         } else if (Collection.class.isAssignableFrom(type)) {
             return "must be an array";
         }
-        return type.isRecord() || Map.class.isAssignableFrom(type) ? "must be an object" : "has the wrong type";
+        return type.isRecord() || Map.class.isAssignableFrom(type) ? "must be an object" : "has the wrong form";
     }
 
     private static String join(String root, List<JacksonException.Reference> steps) {

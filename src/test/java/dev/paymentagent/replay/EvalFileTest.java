@@ -51,7 +51,7 @@ class EvalFileTest {
                 .hasLineCount(5)
                 .containsSubsequence(
                         "set, line 3: it is not valid JSON at column",
-                        "set, line 4: unknown field 'payey'",
+                        "set, line 4: unknown field 'payey'; the fields are text, expect, amount, currency, payee, id, note",
                         "set, line 5: amount is required",
                         "set, line 6: expect must be one of pay, no_pay, amount, unscored",
                         "set, line 7: it is not valid JSON");

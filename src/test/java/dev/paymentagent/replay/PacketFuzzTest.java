@@ -73,7 +73,7 @@ class PacketFuzzTest {
         assertThat(refusal("/events/0", "version", "2")).startsWith("events[0].version must be 1");
         assertThat(refusal("/events/0/data/request", "caller", "null"))
                 .isEqualTo("events[0].data.request.caller is required");
-        assertThat(refusal("/events/0/data", "preview", "[]")).isEqualTo("events[0].data.preview has the wrong type");
+        assertThat(refusal("/events/0/data", "preview", "[]")).isEqualTo("events[0].data.preview has the wrong form");
     }
 
     @Example

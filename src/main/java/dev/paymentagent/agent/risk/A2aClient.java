@@ -18,19 +18,11 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The three JSON-RPC methods of A2A that we use. */
-final class A2aClient {
+record A2aClient(AgentHttp http, AgentCard card) {
 
     /** The error codes that blame the request. Any other code counts against the agent. */
     private static final Set<Integer> REQUEST_ERRORS =
             Set.of(-32700, -32600, -32601, -32602, -32001, -32002, -32003, -32004, -32005, -32007, -32008, -32009);
-
-    private final AgentHttp http;
-    private final AgentCard card;
-
-    A2aClient(AgentHttp http, AgentCard card) {
-        this.http = http;
-        this.card = card;
-    }
 
     JsonNode sendMessage(AgentCall call, Deadline deadline) {
         String id = newId();

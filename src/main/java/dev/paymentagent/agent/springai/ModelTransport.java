@@ -37,17 +37,18 @@ final class ModelTransport implements HttpClient {
     private final java.net.http.HttpRequest.Builder template;
     private final ServerErrors errors;
 
-    private ModelTransport(ModelServer server) {
-        this.template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), "/chat/completions"))
-                .header("Content-Type", "application/json")
-                .header("Accept", "application/json");
-        server.headers().forEach(template::setHeader);
-        this.errors = new ServerErrors(server.settings());
+    private ModelTransport(java.net.http.HttpRequest.Builder template, ServerErrors errors) {
+        this.template = template;
+        this.errors = errors;
     }
 
     static OpenAiChatModel chatModel(ModelServer server) {
+        var template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), "/chat/completions"))
+                .header("Content-Type", "application/json")
+                .header("Accept", "application/json");
+        server.headers().forEach(template::setHeader);
         OpenAIClient client = new OpenAIClientImpl(ClientOptions.builder()
-                .httpClient(new ModelTransport(server))
+                .httpClient(new ModelTransport(template, new ServerErrors(server.settings())))
                 .maxRetries(0)
                 // The SDK insists on a key. Only the transport knows the real key and address.
                 .apiKey("unused")

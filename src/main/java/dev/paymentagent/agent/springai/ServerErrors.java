@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the error in a model server's reply, even under status 200, and describes it without quoting the server. */
-final class ServerErrors {
+record ServerErrors(ModelServer.SettingNames settings) {
 
     private static final Set<String> QUOTA_CODES = Set.of("insufficient_quota", "billing_hard_limit_reached");
     private static final Set<String> FILTER_CODES =
@@ -24,12 +24,6 @@ final class ServerErrors {
     private static final Failure FILTERED =
             new Failure(Cause.FILTERED, "The model or its content filter refused the text.", null);
     private static final Pattern WAIT = Pattern.compile("[0-9]{1,9}(\\.[0-9]{1,9})?");
-
-    private final ModelServer.SettingNames settings;
-
-    ServerErrors(ModelServer.SettingNames settings) {
-        this.settings = settings;
-    }
 
     @Nullable
     Failure findIn(HttpResult.Reply reply, JsonNode json) {
