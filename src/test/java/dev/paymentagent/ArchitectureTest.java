@@ -2,18 +2,19 @@ package dev.paymentagent;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import dev.paymentagent.ledger.PaymentUpdates;
 import dev.paymentagent.ledger.TotalsRepository;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.PaymentTool;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.NullMarked;
@@ -24,8 +25,36 @@ class ArchitectureTest {
     private static final String ROOT = "dev.paymentagent";
     private static final String[] PURE = packages("payment agent.api agent.core agent.language circuit.state");
     private static final JavaClasses CODE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages(ROOT);
+            .importUrl(PaymentTool.class.getProtectionDomain().getCodeSource().getLocation());
+
+    /** From the bottom up, as in docs/architecture.md. A provider that a user adds is in no layer. */
+    private static final List<String> LAYERS = List.of(
+            "payment circuit.state",
+            "agent.language agent.api agent.core support support.database support.http support.metrics support.web",
+            "agent.risk agent.springai caller circuit payee policy provider.sandbox run webhook",
+            "ledger replay",
+            "agent",
+            "processing processing.api processing.approval processing.reconciliation",
+            "mcp openapi provider.stripe replay.web run.web security workflow",
+            "app cli cli.check");
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(CODE);
+    }
+
+    @Test
+    void noPackageDependsOnAHigherLayer() {
+        for (int layer = 1; layer < LAYERS.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(String.join(" ", LAYERS.subList(0, layer))))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(LAYERS.get(layer)))
+                    .check(CODE);
+        }
+    }
 
     @Test
     void everyPackageIsNullMarked() {
@@ -51,7 +80,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(PURE)
                 .should()
                 .accessTargetWhere(access(
-                        "reads the time or dice",
+                        "reads the time or a random number",
                         access -> access.getTarget()
                                 .getFullName()
                                 .matches(
@@ -61,7 +90,7 @@ class ArchitectureTest {
 
     @Test
     void onlyThePaymentToolCallsAProvider() {
-        Set<String> remote = Set.of("prepare", "confirm", "refund", "lookUp", "cancel", "entries");
+        Set<String> remote = Set.of("prepare", "confirm", "refund", "lookUp", "findPrepared", "cancel", "entries");
         noClasses()
                 .that()
                 .areNotAssignableTo(PaymentTool.class)
@@ -79,13 +108,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheCashierChangesAPayment() {
+    void onlyTheLedgerChangesAPayment() {
         classes()
                 .that()
                 .belongToAnyOf(PaymentUpdates.class, TotalsRepository.class)
                 .should()
                 .onlyBeAccessed()
-                .byAnyPackage(packages("ledger processing agent"))
+                .byAnyPackage(packages("ledger"))
                 .check(CODE);
     }
 
@@ -95,7 +124,7 @@ class ArchitectureTest {
 
     private static String[] packages(String names) {
         return Arrays.stream(names.strip().split(" "))
-                .map(name -> ROOT + "." + name + "..")
+                .map(name -> ROOT + "." + name)
                 .toArray(String[]::new);
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.web.ApiProblem;
-import dev.paymentagent.support.web.RequestText;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.converter.ResolvedSchema;

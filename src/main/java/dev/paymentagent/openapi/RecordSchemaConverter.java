@@ -113,7 +113,10 @@ class RecordSchemaConverter implements ModelConverter {
     }
 
     private Schema<?> schemaOf(WireField field, ModelConverterContext context) {
-        JavaType type = field.types().get(0);
+        var given = field.accessor().getAnnotation(io.swagger.v3.oas.annotations.media.Schema.class);
+        JavaType type = given != null && given.implementation() != Void.class
+                ? Json.MAPPER.constructType(given.implementation())
+                : field.types().get(0);
         Schema<?> schema = field.types().size() > 1 ? enumOf(field.types()) : schemaOf(type, context);
         if (field.nullable()) {
             // OpenAPI 3.0 ignores whatever stands beside a reference, so a nullable field gets a copy of the

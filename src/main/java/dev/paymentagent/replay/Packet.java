@@ -3,6 +3,8 @@ package dev.paymentagent.replay;
 import static dev.paymentagent.replay.RecordedValues.require;
 
 import dev.paymentagent.agent.api.Fallback;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -50,11 +52,14 @@ public record Packet(
 
     /** What the run knew when its trigger fired. */
     public record StateSnapshot(
-            @Nullable JsonNode policyId,
+            @Schema(implementation = String.class) @Nullable JsonNode policyId,
             @Nullable JsonNode reading,
             Map<String, JsonNode> circuits,
-            @Nullable JsonNode disabledTools,
-            @Nullable JsonNode spentToday,
+            @Schema(implementation = Object.class) @Nullable JsonNode disabledTools,
+
+            @Schema(implementation = BigDecimal.class) @Nullable
+            JsonNode spentToday,
+
             long modelCalls) {}
 
     public static Packet of(Recording recording, RunRow row) {

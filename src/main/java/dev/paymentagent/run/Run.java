@@ -35,31 +35,6 @@ public record Run(
             @Nullable IdempotencyKey key,
             @Nullable String traceId) {}
 
-    // BRIDGE
-    public Run(
-            String id,
-            Origin origin,
-            String outcome,
-            @Nullable String paymentId,
-            @Nullable String goal,
-            @Nullable Decision decision,
-            Budget spent,
-            int resumes,
-            Instant createdAt,
-            @Nullable Instant expiresAt) {
-        this(
-                id,
-                origin,
-                EnumNames.parse(RunOutcome.class, "outcome", outcome),
-                paymentId,
-                goal,
-                decision,
-                spent,
-                resumes,
-                createdAt,
-                expiresAt);
-    }
-
     public boolean paused() {
         return outcome == RunOutcome.PAUSED;
     }

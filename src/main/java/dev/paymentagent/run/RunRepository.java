@@ -80,11 +80,6 @@ public class RunRepository {
                 .update();
     }
 
-    // BRIDGE
-    public void setOutcome(String runId, String outcome) {
-        setOutcome(runId, EnumNames.parse(RunOutcome.class, "outcome", outcome));
-    }
-
     public void setOutcome(String runId, RunOutcome outcome) {
         jdbc.sql("update runs set outcome = ? where id = ?")
                 .params(EnumNames.of(outcome), runId)

@@ -8,10 +8,12 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.processing.api.EventResponse;
 import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.run.RunOutcome;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A workflow as the API shows it.
@@ -51,5 +53,10 @@ record WorkflowResponse(
             String step,
             String paymentId,
             Rollback.Status status,
-            @Nullable ResultResponse refund) {}
+
+            @Schema(
+                    description = "The reply to the refund: a payment, or a problem.",
+                    implementation = ObjectNode.class)
+            @Nullable
+            ResultResponse refund) {}
 }

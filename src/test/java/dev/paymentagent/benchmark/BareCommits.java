@@ -13,6 +13,7 @@ import dev.paymentagent.provider.sandbox.JdbcSandboxBooks;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Sha256;
@@ -85,7 +86,7 @@ final class BareCommits {
         Run run = new Run(
                 runId,
                 realRun.origin(),
-                "pending",
+                RunOutcome.PENDING,
                 payment.id(),
                 realRun.goal(),
                 realRun.decision(),
@@ -107,7 +108,7 @@ final class BareCommits {
         store.transactions().run(() -> {
             updates.settle(payment, PaymentStatus.SUCCEEDED, providerId, null);
             runs.append(runId, realEvents.get(1));
-            runs.setOutcome(runId, "succeeded");
+            runs.setOutcome(runId, RunOutcome.SUCCEEDED);
         });
         return new Charge(payment.id(), realTerms.money().minorUnits());
     }
