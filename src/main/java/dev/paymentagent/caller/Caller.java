@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param payer the only payer that this caller may charge, if it is bound to one
  * @param soleUser true when no callers are configured, so that there is nobody else to approve
  */
-public record Caller(String name, Set<Role> roles, @Nullable Payer payer, boolean soleUser) {
+public record Caller(String name, Set<Role> roles, @Nullable Payer payer, Powers powers, boolean soleUser) {
 
-    public static final Caller LOCAL = new Caller("local", Set.of(Role.values()), null, true);
+    public static final Caller LOCAL = new Caller("local", Set.of(Role.values()), null, Powers.UNRESTRICTED, true);
 
-    /** This caller's name if it may read only its own data. Null for approvers and operators, who read everyone's. */
+    /** This caller's name if it may read only its own data. Null for approvers, operators and admins, who read everyone's. */
     public @Nullable String confinedTo() {
-        return roles.contains(Role.APPROVER) || roles.contains(Role.OPERATOR) ? null : name;
+        return roles.contains(Role.APPROVER) || roles.contains(Role.OPERATOR) || roles.contains(Role.ADMIN)
+                ? null
+                : name;
     }
 
     public boolean mayRead(String owner) {

@@ -47,7 +47,8 @@ public class CallerRegistry {
     }
 
     private void add(String name, CallerSettings.Entry entry) {
-        Caller caller = new Caller(name, Set.copyOf(entry.roles()), entry.payer(), false);
+        Caller caller =
+                new Caller(name, Set.copyOf(entry.roles()), entry.payer(), new Powers(entry.duplicateWindow()), false);
         byName.put(name, caller);
         for (String hash : entry.keySha256()) {
             SettingException.require(

@@ -2,6 +2,7 @@ package dev.paymentagent.caller;
 
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.SettingException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,7 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             @Nullable String paymentMethod,
             @Nullable String paymentMethodType,
             @Nullable String mandate,
+            @Nullable Duration duplicateWindow,
             @DefaultValue Map<String, LimitSettings> limits) {
 
         @Nullable

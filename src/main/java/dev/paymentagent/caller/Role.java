@@ -3,5 +3,6 @@ package dev.paymentagent.caller;
 public enum Role {
     CLIENT,
     APPROVER,
-    OPERATOR
+    OPERATOR,
+    ADMIN
 }

@@ -11,14 +11,18 @@ final class CommitRefusedException extends RuntimeException {
     private final transient Outcome refusal;
     private final transient List<BrakeTrip> trips;
 
-    CommitRefusedException(Outcome refusal, BrakeTrip... trips) {
+    CommitRefusedException(Outcome refusal) {
+        this(refusal, List.of());
+    }
+
+    CommitRefusedException(Outcome refusal, List<BrakeTrip> trips) {
         super(refusal.message(), null, false, false);
         this.refusal = refusal;
-        this.trips = List.of(trips);
+        this.trips = trips;
     }
 
     static CommitRefusedException breaking(BrakeTrip rule) {
-        return new CommitRefusedException(Outcome.refuse(ErrorCode.POLICY_DENIED, rule.reason()), rule);
+        return new CommitRefusedException(Outcome.refuse(ErrorCode.POLICY_DENIED, rule.reason()), List.of(rule));
     }
 
     Outcome refusal() {

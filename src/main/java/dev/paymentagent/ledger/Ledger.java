@@ -7,6 +7,8 @@ import static dev.paymentagent.payment.PaymentStatus.FAILED;
 import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
@@ -23,6 +25,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,7 +55,8 @@ public class Ledger {
     private static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
 
     public sealed interface Opening {
-        record Opened(Payment payment) implements Opening {}
+        /** @param decision the agent's, with any hold or trip that the spending controls have added */
+        record Opened(Payment payment, Decision decision) implements Opening {}
 
         /** A key, a reference, a limit or the caller's authority changed after the decision. Nothing was stored. */
         record Refused(DecidedRun overruled) implements Opening {}
@@ -67,6 +71,8 @@ public class Ledger {
         record NotWaiting() implements Approval {}
     }
 
+    public record DryRun(DecidedRun decided, @Nullable String similarTo) {}
+
     /** @param late whether the attempt outlasted its lease, so that a repeat of the request may have been told 202 */
     public record AttemptRecord(Payment payment, boolean late) {}
 
@@ -74,6 +80,7 @@ public class Ledger {
     private final PaymentRepository payments;
     private final PaymentUpdates updates;
     private final Reservations reservations;
+    private final SpendingControls controls;
     private final PaymentHistory history;
     private final LedgerSettings settings;
     private final Clock clock;
@@ -83,6 +90,7 @@ public class Ledger {
             PaymentRepository payments,
             PaymentUpdates updates,
             Reservations reservations,
+            SpendingControls controls,
             PaymentHistory history,
             LedgerSettings settings,
             Clock clock) {
@@ -90,6 +98,7 @@ public class Ledger {
         this.payments = payments;
         this.updates = updates;
         this.reservations = reservations;
+        this.controls = controls;
         this.history = history;
         this.settings = settings;
         this.clock = clock;
@@ -97,38 +106,39 @@ public class Ledger {
 
     /** Stores a decided payment, pending or held, with its run, its key, its reference and its share of the limits. */
     public Opening open(String id, DecidedRun decided, Outcome.Payable outcome) {
-        PaymentTerms terms = outcome.intent() instanceof Intent.Refund refund
-                ? PaymentTerms.ofRefund(decided, refund, payments.get(refund.paymentId()))
-                : PaymentTerms.ofCharge(decided, outcome.intent());
-
+        PaymentTerms terms = termsOf(decided, outcome);
         Instant now = clock.instant();
-        Payment payment = outcome instanceof Outcome.Hold
-                ? Payment.fresh(
-                        id,
-                        terms,
-                        AWAITING_APPROVAL,
-                        now,
-                        new Payment.Hold(outcome.message(), now.plus(settings.approvalExpiry())))
-                : Payment.fresh(id, terms, PENDING, now, null);
-        Runnable writeRun = history.prepareRun(decided, payment);
+        Runnable writeRun = history.prepareRun(decided, id, statusOf(outcome));
         try {
             return transactions.write(() -> {
                 writeRun.run();
                 reservations.takeKeyAndReference(decided, id);
-                if (payment.status() == PENDING) {
-                    LocalDate day = reservations.reserveAmount(terms);
-                    PaymentUpdates.Lease lease = newLease();
-                    updates.insert(payment, day, lease);
-                    return new Opening.Opened(payment.leased(day, lease.until()));
+                SpendingControls.Screening screening = controls.screen(terms, outcome, now);
+                if (!(screening.outcome() instanceof Outcome.Payable allowed)) {
+                    throw new CommitRefusedException(screening.outcome(), screening.trips());
                 }
-                reservations.requireAuthority(terms);
-                updates.insert(payment, null, null);
-                history.held(payment);
-                return new Opening.Opened(payment);
+                Payment.Hold hold = allowed instanceof Outcome.Hold
+                        ? new Payment.Hold(allowed.message(), now.plus(settings.approvalExpiry()))
+                        : null;
+                Payment payment = insert(
+                        Payment.fresh(id, terms, statusOf(allowed), now, hold).withSimilarTo(screening.similarTo()),
+                        screening);
+                return new Opening.Opened(payment, history.amendRun(decided, payment, allowed, screening.trips()));
             });
         } catch (CommitRefusedException refused) {
-            return new Opening.Refused(history.overrule(decided, refused));
+            controls.reportRefusal(terms.spentAt(now), refused.trips());
+            return new Opening.Refused(history.overrule(decided, refused.refusal(), refused.trips()));
         }
+    }
+
+    /** What {@link #open} would make of the payment now. Nothing is stored. */
+    public DryRun dryRun(DecidedRun decided, Outcome.Payable outcome) {
+        SpendingControls.Screening screening = controls.screen(termsOf(decided, outcome), outcome, clock.instant());
+        return new DryRun(
+                screening.trips().isEmpty()
+                        ? decided
+                        : history.overrule(decided, screening.outcome(), screening.trips()),
+                screening.similarTo());
     }
 
     /** Must succeed before any call that can move money. Only the charge with this provider id may be confirmed. */
@@ -169,17 +179,16 @@ public class Ledger {
                 if (!updates.approve(held, newLease())) {
                     return new Approval.NotWaiting();
                 }
+                List<BrakeTrip> overridden = controls.reserveApproved(held.terms(), review.at());
                 updates.countOn(held.id(), reservations.reserveAmount(held.terms()));
                 updates.review(held.id(), review);
-                history.statusChanged(held, PENDING, List.of(RunEvent.outsideRun("approved", review.at(), review)));
+                List<RunEvent> events = new ArrayList<>(history.brakeEvents(overridden));
+                events.add(RunEvent.outsideRun("approved", review.at(), review));
+                history.statusChanged(held, PENDING, events);
                 return new Approval.Approved(payments.get(held.id()));
             });
         } catch (CommitRefusedException refused) {
-            history.append(
-                    held,
-                    refused.trips().stream()
-                            .map(trip -> history.event("brake", trip))
-                            .toList());
+            history.append(held, history.brakeEvents(refused.trips()));
             return new Approval.Denied(refused.refusal().message());
         }
     }
@@ -295,6 +304,30 @@ public class Ledger {
     /** Records that an open circuit kept an approval from being tried. The payment is still waiting. */
     public void recordRefusedApproval(Payment held, CircuitSnapshot circuit) {
         history.append(held, eventsOf(held, new Attempt.Refused(), circuit));
+    }
+
+    private PaymentTerms termsOf(DecidedRun decided, Outcome.Payable outcome) {
+        return outcome.intent() instanceof Intent.Refund refund
+                ? PaymentTerms.ofRefund(decided, refund, payments.get(refund.paymentId()))
+                : PaymentTerms.ofCharge(decided, outcome.intent());
+    }
+
+    private static PaymentStatus statusOf(Outcome.Payable outcome) {
+        return outcome instanceof Outcome.Hold ? AWAITING_APPROVAL : PENDING;
+    }
+
+    private Payment insert(Payment payment, SpendingControls.Screening screening) {
+        controls.reportExceeded(screening);
+        if (payment.status() == AWAITING_APPROVAL) {
+            updates.insert(payment, null, null);
+            history.held(payment);
+            return payment;
+        }
+        controls.reserve(screening);
+        LocalDate day = reservations.reserveAmount(payment.terms());
+        PaymentUpdates.Lease lease = newLease();
+        updates.insert(payment, day, lease);
+        return payment.leased(day, lease.until());
     }
 
     private void returnToWaiting(Payment approved, List<RunEvent> causes) {

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored charge or refund.
  *
+ * @param similarTo an earlier payment that this one could be a copy of
  * @param code the decline code, or why it failed or was cancelled
  * @param refunded succeeded and pending refunds
  * @param refundPending the part of {@code refunded} whose outcome is not known yet
@@ -24,6 +26,7 @@ public record Payment(
         PaymentTerms terms,
         PaymentStatus status,
         Instant createdAt,
+        @Nullable String similarTo,
         @Nullable String providerId,
         @Nullable String code,
         @Nullable ProviderError providerError,
@@ -62,6 +65,7 @@ public record Payment(
                 null,
                 null,
                 null,
+                null,
                 nothing,
                 nothing,
                 null,
@@ -71,6 +75,25 @@ public record Payment(
                 new Tracking(null, null, 0, false, 0));
     }
 
+    Payment withSimilarTo(@Nullable String earlier) {
+        return new Payment(
+                id,
+                terms,
+                status,
+                createdAt,
+                earlier,
+                providerId,
+                code,
+                providerError,
+                refunded,
+                refundPending,
+                countedOn,
+                hold,
+                review,
+                resolution,
+                tracking);
+    }
+
     /** This new payment as it was stored. Reading it back would hold the lock on the daily total for longer. */
     Payment leased(@Nullable LocalDate day, Instant until) {
         return new Payment(
@@ -78,6 +101,7 @@ public record Payment(
                 terms,
                 status,
                 createdAt,
+                similarTo,
                 null,
                 null,
                 null,
@@ -98,6 +122,10 @@ public record Payment(
     /** When its attempt began. A held payment's began when it was approved. */
     public Instant attemptedAt() {
         return hold == null || review == null ? createdAt : review.at();
+    }
+
+    Spend spend() {
+        return terms.spentAt(attemptedAt());
     }
 
     public boolean beingAttempted(Instant now) {

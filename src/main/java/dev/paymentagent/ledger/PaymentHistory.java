@@ -1,6 +1,9 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.DecidedRun;
@@ -36,12 +39,30 @@ class PaymentHistory {
         this.clock = clock;
     }
 
-    Runnable prepareRun(DecidedRun decided, Payment payment) {
-        return recorder.prepareWrite(decided, decided.withPayment(payment.id(), payment.status()));
+    Runnable prepareRun(DecidedRun decided, String paymentId, PaymentStatus status) {
+        return recorder.prepareWrite(decided, decided.withPayment(paymentId, status));
     }
 
-    DecidedRun overrule(DecidedRun decided, CommitRefusedException refused) {
-        return recorder.overrule(decided, refused.refusal(), refused.trips());
+    /** Adds what the spending controls found to a run that has just been written. Returns its decision as it now stands. */
+    Decision amendRun(DecidedRun written, Payment payment, Outcome outcome, List<BrakeTrip> trips) {
+        if (trips.isEmpty()) {
+            return written.decision();
+        }
+        DecidedRun amended = overrule(written, outcome, trips);
+        runs.amend(amended.id(), RunOutcome.of(payment.status()), amended.decision());
+        append(
+                payment,
+                amended.events()
+                        .subList(written.events().size(), amended.events().size()));
+        return amended.decision();
+    }
+
+    DecidedRun overrule(DecidedRun decided, Outcome outcome, List<BrakeTrip> trips) {
+        return recorder.overrule(decided, outcome, trips);
+    }
+
+    List<RunEvent> brakeEvents(List<BrakeTrip> trips) {
+        return trips.stream().map(trip -> event("brake", trip)).toList();
     }
 
     void append(Payment payment, List<RunEvent> events) {

@@ -148,6 +148,7 @@ public class PaymentRepository {
                 terms,
                 Rows.constant(row, "status", PaymentStatus.class),
                 Rows.instant(row, "created_at"),
+                row.getString("similar_to"),
                 row.getString("provider_id"),
                 row.getString("code"),
                 error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
@@ -189,6 +190,9 @@ public class PaymentRepository {
                 row.getString("charge_provider_id"),
                 row.getString("reference"),
                 row.getString("reference_hash"),
+                row.getString("invoice_number"),
+                row.getString("invoice_hash"),
+                row.getString("memo"),
                 IdempotencyKey.in(row),
                 Rows.constant(row, "decided_by", DecidedBy.class));
     }

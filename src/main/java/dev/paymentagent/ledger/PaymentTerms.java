@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
@@ -11,6 +12,7 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param payeeName null in a payment that was rebuilt from the provider's books, or made by release 0.1.0
  * @param referenceHash is all that is left of the reference in a payment rebuilt from the provider's books
+ * @param invoiceHash likewise for the invoice number
  */
 public record PaymentTerms(
         String runId,
@@ -32,8 +35,15 @@ public record PaymentTerms(
         @Nullable String chargeProviderId,
         @Nullable String reference,
         @Nullable String referenceHash,
+        @Nullable String invoiceNumber,
+        @Nullable String invoiceHash,
+        @Nullable String memo,
         @Nullable IdempotencyKey key,
         DecidedBy decidedBy) {
+
+    Spend spentAt(Instant instant) {
+        return new Spend(caller, payee, kind, money, instant);
+    }
 
     static PaymentTerms ofCharge(DecidedRun decided, Intent intent) {
         AgentRequest request = decided.request();
@@ -51,6 +61,9 @@ public record PaymentTerms(
                 null,
                 request.reference(),
                 ReferenceRepository.hash(request.reference()),
+                request.details().invoiceNumber(),
+                DuplicateFinder.invoiceHash(intent.payeeId(), request.details().invoiceNumber()),
+                request.details().memo(),
                 decided.submission().key(),
                 decided.decision().decidedBy());
     }
@@ -72,6 +85,9 @@ public record PaymentTerms(
                 charge.providerId(),
                 request.reference(),
                 ReferenceRepository.hash(request.reference()),
+                null,
+                null,
+                request.details().memo(),
                 decided.submission().key(),
                 decided.decision().decidedBy());
     }

@@ -34,8 +34,10 @@ public class PaymentUpdates {
                         insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
                             payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
-                            created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
+                            invoice_number, invoice_hash, memo, similarity_key, similar_to)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+                            ?, ?, ?, ?, ?)""")
                 .params(
                         payment.id(),
                         terms.runId(),
@@ -61,6 +63,11 @@ public class PaymentUpdates {
                 .param(hold == null ? null : hold.expiresAt().toEpochMilli())
                 .param(lease == null ? null : lease.until().toEpochMilli())
                 .param(lease == null ? null : lease.checkAt().toEpochMilli())
+                .param(terms.invoiceNumber())
+                .param(terms.invoiceHash())
+                .param(terms.memo())
+                .param(DuplicateFinder.similarityKey(terms))
+                .param(payment.similarTo())
                 .update();
     }
 

@@ -33,6 +33,7 @@ public final class ProviderTags {
         Optional.ofNullable(terms.payee()).ifPresent(payee -> tags.put("payee", payee));
         Optional.ofNullable(terms.refundOf()).ifPresent(charge -> tags.put("refund_of", charge));
         Optional.ofNullable(terms.referenceHash()).ifPresent(hash -> tags.put("reference_sha256", hash));
+        Optional.ofNullable(terms.invoiceHash()).ifPresent(hash -> tags.put("invoice_sha256", hash));
         if (terms.key() != null) {
             tags.put("key_sha256", terms.key().hash());
             tags.put("request_sha256", terms.key().fingerprint());
@@ -72,6 +73,9 @@ public final class ProviderTags {
                 charge == null ? null : charge.providerId(),
                 null,
                 tags.get("reference_sha256"),
+                null,
+                tags.get("invoice_sha256"),
+                null,
                 keyHash == null ? null : new IdempotencyKey(keyHash, tags.getOrDefault("request_sha256", "")),
                 EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request"))));
     }

@@ -7,6 +7,7 @@ import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.core.PolicyRules;
+import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * What a payment holds while it might move money: its idempotency key, its reference, and its share of a daily limit
- * or of a refundable amount. They are taken and released only inside the ledger's transactions.
+ * What a payment holds while it might move money: its idempotency key, its reference, and its share of the budgets
+ * and of a daily limit or a refundable amount. They are taken and released only inside the ledger's transactions.
  */
 @Component
 public class Reservations {
@@ -30,7 +31,7 @@ public class Reservations {
     private final IdempotencyKeyRepository keys;
     private final ReferenceRepository references;
     private final TotalsRepository totals;
-    private final PaymentRepository payments;
+    private final BudgetMeter budgets;
     private final PaymentUpdates updates;
     private final AuthorityCheck authority;
     private final Clock clock;
@@ -39,14 +40,14 @@ public class Reservations {
             IdempotencyKeyRepository keys,
             ReferenceRepository references,
             TotalsRepository totals,
-            PaymentRepository payments,
+            BudgetMeter budgets,
             PaymentUpdates updates,
             AuthorityCheck authority,
             Clock clock) {
         this.keys = keys;
         this.references = references;
         this.totals = totals;
-        this.payments = payments;
+        this.budgets = budgets;
         this.updates = updates;
         this.authority = authority;
         this.clock = clock;
@@ -78,26 +79,20 @@ public class Reservations {
         }
     }
 
-    void requireAuthority(PaymentTerms terms) {
-        authority.objectionTo(terms).ifPresent(rule -> {
-            throw CommitRefusedException.breaking(rule);
-        });
-    }
-
     /**
-     * Checks every rule that can have changed since the decision, and reserves the amount.
+     * Checks the limits again, since they can have changed or been used since the decision, and reserves the amount.
      *
      * @return the day whose total a charge counts in, or null for a refund
      */
     @Nullable
     LocalDate reserveAmount(PaymentTerms terms) {
-        requireAuthority(terms);
+
         Limits limits = authority.requireWithinPolicy(terms);
         Money money = terms.money();
         if (terms.refundOf() != null) {
             if (!totals.refundWithin(terms.refundOf(), money)) {
-                throw CommitRefusedException.breaking(PolicyRules.overRefundable(
-                        money, payments.get(terms.refundOf()).summary().refundable()));
+                throw CommitRefusedException.breaking(
+                        PolicyRules.overRefundable(money, totals.refundable(terms.refundOf(), money.currency())));
             }
             return null;
         }
@@ -116,6 +111,7 @@ public class Reservations {
     boolean restore(Payment payment, Instant movedAt) {
         PaymentTerms terms = payment.terms();
         LocalDate day = TotalsRepository.dayOf(movedAt);
+        budgets.restore(payment.spend());
         adjustTotal(terms, day, terms.money().minorUnits());
         updates.countOn(payment.id(), terms.refundOf() == null ? day : null);
         boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
@@ -136,6 +132,7 @@ public class Reservations {
     }
 
     void releaseAmount(Payment payment) {
+        budgets.release(payment.spend());
         adjustTotal(
                 payment.terms(), payment.countedOn(), -payment.terms().money().minorUnits());
     }

@@ -69,12 +69,22 @@ public class PaymentProcessor {
         if (opening instanceof Ledger.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), claim);
         }
-        Payment payment = ((Ledger.Opening.Opened) opening).payment();
+        Ledger.Opening.Opened opened = (Ledger.Opening.Opened) opening;
+        Payment payment = opened.payment();
         if (payment.status() == PaymentStatus.AWAITING_APPROVAL) {
-            return messages.current(payment, decided.decision(), false);
+            return messages.current(payment, opened.decision(), false);
         }
         return attempt(
-                payment, decided.resumed() ? Attempt.Trigger.RESUME : Attempt.Trigger.REQUEST, decided.decision());
+                payment, decided.resumed() ? Attempt.Trigger.RESUME : Attempt.Trigger.REQUEST, opened.decision());
+    }
+
+    /** Stores the run with what the ledger would make of its payment. No payment is stored. */
+    Preview preview(DecidedRun decided) {
+        recorder.observe(decided);
+        Ledger.DryRun dryRun = decided.decision().outcome() instanceof Outcome.Payable payable
+                ? ledger.dryRun(decided, payable)
+                : new Ledger.DryRun(decided, null);
+        return new Preview(recorder.recordPreview(dryRun.decided()), dryRun.similarTo());
     }
 
     /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */

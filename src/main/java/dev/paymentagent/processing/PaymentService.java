@@ -5,7 +5,6 @@ import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
@@ -21,7 +20,7 @@ public class PaymentService {
     private final PaymentAgent agent;
     private final PaymentProcessor processor;
     private final AgentConcurrencyLimit concurrencyLimit;
-    private final RunRecorder recorder;
+
     private final Ids ids;
 
     PaymentService(
@@ -29,13 +28,12 @@ public class PaymentService {
             PaymentAgent agent,
             PaymentProcessor processor,
             AgentConcurrencyLimit concurrencyLimit,
-            RunRecorder recorder,
             Ids ids) {
         this.idempotency = idempotency;
         this.agent = agent;
         this.processor = processor;
         this.concurrencyLimit = concurrencyLimit;
-        this.recorder = recorder;
+
         this.ids = ids;
     }
 
@@ -62,11 +60,11 @@ public class PaymentService {
     }
 
     /** Decides the request and stores the run, but moves no money. */
-    public Run preview(Submission submission) {
+    public Preview preview(Submission submission) {
         return concurrencyLimit
                 .run(
                         agent.waitToRead(submission.request()),
-                        () -> recorder.recordPreview(agent.preview(ids.next("run"), submission)))
+                        () -> processor.preview(agent.preview(ids.next("run"), submission)))
                 .orElseThrow(() -> new RefusedException(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL));
     }
 

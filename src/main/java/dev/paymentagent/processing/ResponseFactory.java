@@ -10,7 +10,6 @@ import dev.paymentagent.processing.api.PreviewResponse;
 import dev.paymentagent.processing.api.ProblemResponse;
 import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.processing.api.Safeguards;
-import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
 import org.springframework.http.HttpHeaders;
@@ -74,8 +73,8 @@ public class ResponseFactory {
         return PaymentResponse.of(payment, messages.messageOf(payment), provider.name());
     }
 
-    public PreviewResponse preview(Run run) {
-        return PreviewResponse.of(run, provider.name());
+    public PreviewResponse preview(Preview preview) {
+        return PreviewResponse.of(preview.run(), preview.similarTo(), provider.name());
     }
 
     private ResponseEntity<ResultResponse> entity(PaymentResult result, HttpStatus success) {
@@ -100,6 +99,7 @@ public class ResponseFactory {
             return new ProblemResponse.Subject(
                     about.runId(),
                     payment.id(),
+                    null,
                     payment(payment),
                     payment.terms().decidedBy(),
                     declineCode,
@@ -114,6 +114,7 @@ public class ResponseFactory {
         return new ProblemResponse.Subject(
                 problem.runId(),
                 earlierPaymentId,
+                problem.error().code() == ErrorCode.DUPLICATE_PAYMENT ? earlierPaymentId : null,
                 null,
                 decision == null ? null : decision.decidedBy(),
                 null,

@@ -24,6 +24,7 @@ import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Currency;
 import java.util.List;
@@ -63,14 +64,16 @@ public class SubmissionFactory {
     public CheckedRequest check(Caller caller, PaymentRequest request) {
         Payer payer = payer(caller, request.payer());
         String reference = request.reference();
+        AgentRequest.Details details = new AgentRequest.Details(request.invoiceNumber(), request.memo());
         String instruction = request.instruction();
         if (instruction != null) {
             checkInstruction(instruction);
             AgentRequest.Instruction redacted = new AgentRequest.Instruction(Redaction.apply(instruction));
             // A card number could be guessed from its hash, so the fingerprint leaves it out too.
             return new CheckedRequest(
-                    new AgentRequest(caller.name(), redacted, reference, payer),
-                    fingerprint("instruction", Redaction.ofCardNumbers(instruction), reference, request.payer()));
+                    new AgentRequest(caller.name(), redacted, reference, payer, details),
+                    fingerprint(
+                            details, "instruction", Redaction.ofCardNumbers(instruction), reference, request.payer()));
         }
         Currency currency = request.currency() == null
                 ? policies.of(caller.name()).defaultCurrency()
@@ -78,15 +81,16 @@ public class SubmissionFactory {
         Order order = new Order(new Money(requireNonNull(request.amount()), currency), request.payee());
         String payee = order.payee() == null ? null : Names.key(order.payee());
         return new CheckedRequest(
-                new AgentRequest(caller.name(), order, reference, payer),
-                fingerprint("order", order.money().toString(), payee, reference, request.payer()));
+                new AgentRequest(caller.name(), order, reference, payer, details),
+                fingerprint(details, "order", order.money().toString(), payee, reference, request.payer()));
     }
 
     public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
         AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
+        AgentRequest.Details details = new AgentRequest.Details(null, request.memo());
         return new CheckedRequest(
-                new AgentRequest(caller.name(), refund, request.reference(), null),
-                fingerprint("refund", paymentId, refund.amount(), request.reference()));
+                new AgentRequest(caller.name(), refund, request.reference(), null, details),
+                fingerprint(details, "refund", paymentId, refund.amount(), request.reference()));
     }
 
     /** The stored form of a caller's key. A key may be left out only on the sandbox. */
@@ -131,7 +135,11 @@ public class SubmissionFactory {
     }
 
     /** Stored keys hold this hash, so what goes into it must never change. */
-    private static String fingerprint(@Nullable Object... parts) {
-        return Sha256.of(Json.write(Arrays.asList(parts)));
+    private static String fingerprint(AgentRequest.Details details, @Nullable Object... parts) {
+        List<@Nullable Object> all = new ArrayList<>(Arrays.asList(parts));
+        if (details.invoiceNumber() != null || details.memo() != null) {
+            all.add(Arrays.asList(details.invoiceNumber(), details.memo()));
+        }
+        return Sha256.of(Json.write(all));
     }
 }

@@ -24,11 +24,13 @@ public record DecidedRun(
         return resumes > 0;
     }
 
-    DecidedRun overruled(Outcome refusal, List<BrakeTrip> trips, Instant now) {
+    DecidedRun overruled(Outcome outcome, List<BrakeTrip> trips, Instant now) {
         List<RunEvent> all = new ArrayList<>(events);
         trips.forEach(trip -> all.add(RunEvent.outsideRun("brake", now, trip)));
-        all.add(RunEvent.outsideRun("overruled", now, refusal));
-        return new DecidedRun(id, submission, decision.overruled(refusal, trips), all, resumes, createdAt);
+        if (!outcome.equals(decision.outcome())) {
+            all.add(RunEvent.outsideRun("overruled", now, outcome));
+        }
+        return new DecidedRun(id, submission, decision.overruled(outcome, trips), all, resumes, createdAt);
     }
 
     public Run withPayment(String paymentId, PaymentStatus status) {

@@ -66,10 +66,10 @@ public class RunRecorder {
         }
     }
 
-    /** Replaces the run's decision with a refusal that was only found when it was committed. */
-    public DecidedRun overrule(DecidedRun decided, Outcome refusal, List<BrakeTrip> causes) {
+    /** Replaces the run's outcome with the refusal or the hold that was only found when it was committed. */
+    public DecidedRun overrule(DecidedRun decided, Outcome outcome, List<BrakeTrip> causes) {
         metrics.countBrakes(causes);
-        return decided.overruled(refusal, causes, clock.instant());
+        return decided.overruled(outcome, causes, clock.instant());
     }
 
     /**
@@ -95,7 +95,6 @@ public class RunRecorder {
     }
 
     public Run recordPreview(DecidedRun decided) {
-        observe(decided);
         Run run = decided.endedAs(RunOutcome.PREVIEWED);
         transactions.run(prepareWrite(decided, run));
         return run;

@@ -86,6 +86,12 @@ public class RunRepository {
                 .update();
     }
 
+    public void amend(String runId, RunOutcome outcome, Decision decision) {
+        jdbc.sql("update runs set outcome = ?, decision = ? where id = ?")
+                .params(EnumNames.of(outcome), Json.write(decision), runId)
+                .update();
+    }
+
     /** Gives the run a pending payment that was found in the provider's books. */
     public void attach(String runId, String paymentId) {
         jdbc.sql("update runs set outcome = 'pending', payment_id = ?, expires_at = null where id = ?")

@@ -14,6 +14,9 @@ public interface EventPublisher {
         PAYMENT_FLAGGED,
         CIRCUIT_OPENED,
         CIRCUIT_CLOSED,
-        VERIFIER_HALTED
+        VERIFIER_HALTED,
+        BUDGET_NEARLY_SPENT,
+        BUDGET_SPENT,
+        BUDGET_EXCEEDED
     }
 }

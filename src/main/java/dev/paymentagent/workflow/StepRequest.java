@@ -30,6 +30,8 @@ record StepRequest(
         @Nullable String currency,
         @Nullable String payee,
         @Nullable String reference,
+        @Nullable String invoiceNumber,
+        @Nullable String memo,
         @Nullable String customer,
         @Nullable String paymentMethod,
         @Nullable String paymentMethodType,
@@ -44,6 +46,16 @@ record StepRequest(
 
     PaymentRequest payment() {
         return new PaymentRequest(
-                instruction, amount, currency, payee, reference, customer, paymentMethod, paymentMethodType, mandate);
+                instruction,
+                amount,
+                currency,
+                payee,
+                reference,
+                invoiceNumber,
+                memo,
+                customer,
+                paymentMethod,
+                paymentMethodType,
+                mandate);
     }
 }

@@ -127,6 +127,9 @@ final class BareCommits {
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
                 key,
                 realTerms.decidedBy());
     }

@@ -34,6 +34,7 @@ import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.DatabaseConfiguration;
+import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -67,10 +68,10 @@ import org.springframework.transaction.annotation.Transactional;
                 @Filter(
                         type = FilterType.REGEX,
                         pattern =
-                                "dev.paymentagent.(ledger|run|caller|policy|payee|agent.springai|agent.risk)[.](?!.*Controller).*(?<!Test)"))
+                                "dev.paymentagent.(ledger|audit|budget|run|caller|policy|payee|agent.springai|agent.risk)[.](?!.*Controller).*(?<!Test)"))
 @AutoConfigureTestDatabase(replace = AutoConfigureTestDatabase.Replace.NONE)
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
-@Import(DatabaseConfiguration.class)
+@Import({DatabaseConfiguration.class, Locks.class})
 class LedgerTest {
 
     private static final Currency USD = Currency.getInstance("USD");

@@ -37,4 +37,12 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class Refunds extends RefundsTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Budgets extends BudgetsTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Duplicates extends DuplicatesTest {}
 }

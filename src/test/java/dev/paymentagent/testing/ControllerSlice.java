@@ -60,7 +60,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
         excludeFilters =
                 @ComponentScan.Filter(
                         type = FilterType.REGEX,
-                        pattern = "dev\\.paymentagent\\.(workflow|replay)\\..*Controller"))
+                        pattern = "dev\\.paymentagent\\.(workflow|replay|budget)\\..*Controller"))
 @TestPropertySource(properties = "logging.level.root=warn")
 @Import({
     ControllerSlice.Beans.class,

@@ -44,6 +44,9 @@ public final class Samples {
                 null,
                 null,
                 null,
+                null,
+                null,
+                null,
                 DecidedBy.REQUEST);
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
                 ? new Payment.Hold("It is large.", NOW.plusSeconds(60))

@@ -124,6 +124,11 @@ public final class TestService implements AutoCloseable {
                                 "workflows",
                                 "workflow_steps",
                                 "workflow_events",
+                                "budgets",
+                                "budget_usage",
+                                "budget_alerts",
+                                "audit_entries",
+                                "outbox",
                                 "sandbox_entries")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class)

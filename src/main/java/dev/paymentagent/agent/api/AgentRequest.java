@@ -1,6 +1,9 @@
 package dev.paymentagent.agent.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payer;
 import java.math.BigDecimal;
@@ -18,7 +21,19 @@ public record AgentRequest(
         String caller,
         Command command,
         @Nullable String reference,
-        @Nullable Payer payer) implements HasStoredForm {
+        @Nullable Payer payer,
+        Details details) implements HasStoredForm {
+
+    /** Fields that are stored with the payment. No model sees them. */
+    public record Details(
+            @Nullable String invoiceNumber, @Nullable String memo) {
+
+        public static final Details NONE = new Details(null, null);
+    }
+
+    public AgentRequest(String caller, Command command, @Nullable String reference, @Nullable Payer payer) {
+        this(caller, command, reference, payer, Details.NONE);
+    }
 
     public sealed interface Command permits Instruction, Order, Refund {
 
@@ -50,7 +65,10 @@ public record AgentRequest(
             @Nullable Order order,
             @Nullable Refund refund,
             @Nullable String reference,
-            @Nullable Payer payer) {}
+            @Nullable Payer payer,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Details details) {}
 
     @Override
     public Stored storedForm() {
@@ -60,7 +78,8 @@ public record AgentRequest(
                 command instanceof Order order ? order : null,
                 command instanceof Refund refund ? refund : null,
                 reference,
-                payer);
+                payer,
+                details.equals(Details.NONE) ? null : details);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -72,6 +91,11 @@ public record AgentRequest(
         if (commands.size() != 1) {
             throw new InvalidInputException("exactly one of instruction, order and refund must be set");
         }
-        return new AgentRequest(stored.caller(), commands.get(0), stored.reference(), stored.payer());
+        return new AgentRequest(
+                stored.caller(),
+                commands.get(0),
+                stored.reference(),
+                stored.payer(),
+                requireNonNullElse(stored.details(), Details.NONE));
     }
 }

@@ -97,6 +97,8 @@ final class TestPayment {
                 currency,
                 null,
                 null,
+                null,
+                null,
                 payer.customer(),
                 payer.paymentMethod(),
                 payer.paymentMethodType(),

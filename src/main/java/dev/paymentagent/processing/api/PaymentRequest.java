@@ -27,6 +27,15 @@ public record PaymentRequest(
         @Schema(description = "Your name for the debt, which can be paid once.") @NoCardNumber @Nullable
         String reference,
 
+        @Schema(description = "The payee's invoice number, which any caller can pay once.")
+        @Pattern(regexp = ".*[\\p{L}\\p{N}].*", message = "must hold a letter or a digit")
+        @NoCardNumber
+        @Nullable
+        String invoiceNumber,
+
+        @Schema(description = "What it is for. The approver and the provider see it.") @NoCardNumber @Nullable
+        String memo,
+
         @NoCardNumber @Nullable String customer,
         @NoCardNumber @Nullable String paymentMethod,
 

@@ -18,6 +18,7 @@ public record PreviewResponse(
         Action decision,
         @JsonUnwrapped DecisionResponse reading,
         @JsonInclude(NON_NULL) @Nullable String payeeName,
+        @JsonInclude(NON_NULL) @Nullable String similarTo,
         Charged charged,
         @JsonProperty("final") boolean isFinal,
         String runId,
@@ -31,7 +32,7 @@ public record PreviewResponse(
         ANSWER
     }
 
-    public static PreviewResponse of(Run run, String provider) {
+    public static PreviewResponse of(Run run, @Nullable String similarTo, String provider) {
         Decision decision = requireNonNull(run.decision());
         Action action = switch (decision.outcome().kind()) {
             case PAY -> Action.PAY;
@@ -47,6 +48,7 @@ public record PreviewResponse(
                 action,
                 DecisionResponse.of(decision),
                 payee == null ? null : payee.name(),
+                similarTo,
                 Charged.NO,
                 true,
                 run.id(),

@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /** A problem with a request that may move money. It adds what is known of the request's run and payment. */
 public final class ProblemResponse extends ApiProblem implements ResultResponse {
 
-    /** @param paymentId for a duplicate reference, the payment that has it */
+    /** @param paymentId for a duplicate, the earlier payment */
     @JsonInclude(NON_NULL)
     public record Subject(
             @Nullable String runId,
             @Nullable String paymentId,
+            @Nullable String similarTo,
             @Nullable PaymentResponse payment,
             @Nullable DecidedBy decidedBy,
             @Nullable String declineCode,

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An order to refund. With no amount, it refunds all that is left. */
 public record RefundRequest(
-        @Nullable BigDecimal amount, @NoCardNumber @Nullable String reference) {
+        @Nullable BigDecimal amount,
+        @NoCardNumber @Nullable String reference,
+        @NoCardNumber @Nullable String memo) {
 
-    public static final RefundRequest ALL = new RefundRequest(null, null);
+    public static final RefundRequest ALL = new RefundRequest(null, null, null);
 }

@@ -2,6 +2,8 @@ package dev.paymentagent.support.database;
 
 import dev.paymentagent.support.EnumNames;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -17,6 +19,15 @@ public final class Where {
         if (value != null) {
             conditions.add(condition);
             values.add(value instanceof Enum<?> constant ? EnumNames.of(constant) : value);
+        }
+        return this;
+    }
+
+    /** Requires the column to have one of the values, unless they are null. There must be at least one. */
+    public Where andIn(String column, @Nullable Collection<String> allowed) {
+        if (allowed != null) {
+            conditions.add(column + " in (" + String.join(", ", Collections.nCopies(allowed.size(), "?")) + ")");
+            values.addAll(allowed);
         }
         return this;
     }

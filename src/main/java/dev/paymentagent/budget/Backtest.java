@@ -1,0 +1,99 @@
+package dev.paymentagent.budget;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Currency;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Runs past payments through a draft budget, in memory. A payment that it would have stopped uses none of it. */
+@Service
+class Backtest {
+
+    private static final int MAX_CHECKED = 100_000;
+    private static final int MAX_LISTED = 1000;
+
+    /**
+     * @param from when the oldest payment that was checked was made
+     * @param complete false if older payments were left out, so that the first window may be undercounted
+     * @param data the newest of the payments that would have been stopped
+     */
+    record BacktestResponse(
+            int checked, @Nullable Instant from, boolean complete, int stopped, List<StoppedPayment> data) {}
+
+    record StoppedPayment(
+            String id,
+            String caller,
+            @Nullable String payee,
+            BigDecimal amount,
+            Currency currency,
+            Instant at,
+            String reason) {}
+
+    private final SpendingHistory history;
+
+    Backtest(SpendingHistory history) {
+        this.history = history;
+    }
+
+    BacktestResponse run(BudgetDefinition draft) {
+        SpendingBudget budget = draft.toBudget("draft");
+        List<SpendingHistory.PastPayment> latest = history.latest(budget, MAX_CHECKED + 1);
+        List<SpendingHistory.PastPayment> payments = latest.stream()
+                .limit(MAX_CHECKED)
+                .sorted(Comparator.comparing((SpendingHistory.PastPayment past) ->
+                                past.spend().at())
+                        .thenComparing(SpendingHistory.PastPayment::id))
+                .toList();
+        Map<String, RunningTotal> totals = new HashMap<>();
+        Deque<StoppedPayment> stopped = new ArrayDeque<>();
+        for (SpendingHistory.PastPayment past : payments) {
+            Spend spend = past.spend();
+            String holder = budget.holderOf(spend);
+            RunningTotal total = totals.computeIfAbsent(holder, unused -> new RunningTotal());
+            new Allowance(budget, holder, total.since(budget.startAt(spend.at())))
+                    .exceededBy(spend)
+                    .ifPresentOrElse(
+                            trip -> stopped.addFirst(new StoppedPayment(
+                                    past.id(),
+                                    spend.caller(),
+                                    spend.payee(),
+                                    spend.money().amount(),
+                                    spend.money().currency(),
+                                    spend.at(),
+                                    trip.reason())),
+                            () -> total.add(spend));
+        }
+        return new BacktestResponse(
+                payments.size(),
+                payments.isEmpty() ? null : payments.get(0).spend().at(),
+                latest.size() <= MAX_CHECKED,
+                stopped.size(),
+                stopped.stream().limit(MAX_LISTED).toList());
+    }
+
+    /** One holder's payments in a window that only moves forward. */
+    private static final class RunningTotal {
+
+        private final Deque<Spend> inWindow = new ArrayDeque<>();
+        private Usage usage = Usage.NONE;
+
+        void add(Spend spend) {
+            inWindow.addLast(spend);
+            usage = usage.plus(Usage.of(spend));
+        }
+
+        Usage since(Instant start) {
+            while (!inWindow.isEmpty() && inWindow.getFirst().at().isBefore(start)) {
+                usage = usage.plus(Usage.of(inWindow.removeFirst()).negated());
+            }
+            return usage;
+        }
+    }
+}

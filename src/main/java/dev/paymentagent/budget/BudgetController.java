@@ -1,0 +1,93 @@
+package dev.paymentagent.budget;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.InvalidInputException;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "budgets")
+class BudgetController {
+
+    private final BudgetService budgets;
+    private final Backtest backtest;
+    private final CallerRegistry callers;
+    private final PayeeRepository payees;
+
+    BudgetController(BudgetService budgets, Backtest backtest, CallerRegistry callers, PayeeRepository payees) {
+        this.budgets = budgets;
+        this.backtest = backtest;
+        this.callers = callers;
+        this.payees = payees;
+    }
+
+    @PutMapping("/budgets/{id}")
+    @Operation(summary = "Add or replace a budget (admin)")
+    BudgetResponse putBudget(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String id,
+            @Valid @RequestBody BudgetDefinition definition) {
+        budgets.put(admin, checked(id), definition);
+        return budgets.get(admin, id, warningsAbout(definition));
+    }
+
+    @GetMapping("/budgets/{id}")
+    @Operation(summary = "Get a budget, with what is spent and what remains")
+    BudgetResponse getBudget(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return budgets.get(caller, checked(id), List.of());
+    }
+
+    @GetMapping("/budgets")
+    @Operation(summary = "List budgets. A client sees those that bind it")
+    BudgetResponse.Budgets listBudgets(@AuthenticationPrincipal Caller caller) {
+        return budgets.list(caller);
+    }
+
+    @DeleteMapping("/budgets/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Remove a budget (admin)")
+    void deleteBudget(@AuthenticationPrincipal Caller admin, @PathVariable String id) {
+        budgets.delete(admin, checked(id));
+    }
+
+    @PostMapping("/budgets/backtest")
+    @Operation(summary = "Show which past payments a draft budget would have stopped (admin)")
+    Backtest.BacktestResponse backtestBudget(@Valid @RequestBody BudgetDefinition draft) {
+        return backtest.run(draft);
+    }
+
+    /** A budget may be saved before its callers and payees are, but a misspelt name would leave one unbounded. */
+    private List<String> warningsAbout(BudgetDefinition definition) {
+        Stream<String> unknownCallers = requireNonNullElse(definition.callers(), List.<String>of()).stream()
+                .filter(name -> callers.named(name).isEmpty())
+                .map(name -> "No caller is named " + name + ".");
+        Stream<String> unknownPayees = requireNonNullElse(definition.payees(), List.<String>of()).stream()
+                .filter(id -> payees.find(id).isEmpty())
+                .map(id -> "No payee has the id " + id + ".");
+        return Stream.concat(unknownCallers, unknownPayees).toList();
+    }
+
+    private static String checked(String id) {
+        if (!id.matches("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")) {
+            throw new InvalidInputException("id must be up to 64 letters, digits, dots, hyphens or underscores");
+        }
+        return id;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.database.Locks;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/**
+ * Finds the earlier payment that a new one would repeat. Each search locks what it looks for until the transaction ends,
+ * so the later of two racing copies finds the earlier.
+ */
+@Repository
+class DuplicateFinder {
+
+    /** @param waitingAsCopy whether it awaits approval and is itself similar to an earlier payment */
+    record Similar(String paymentId, boolean waitingAsCopy) {}
+
+    private static final String MAY_PAY = "status in ('succeeded', 'pending', 'awaiting_approval')";
+
+    // The last digit of a similarity key is the sum of the labels that the payment carries.
+    private static final int REFERENCE = 1;
+    private static final int INVOICE = 2;
+
+    private final JdbcClient jdbc;
+    private final Locks locks;
+
+    DuplicateFinder(JdbcClient jdbc, Locks locks) {
+        this.jdbc = jdbc;
+        this.locks = locks;
+    }
+
+    /** "INV-7" and "inv 7" have the same hash, if they have the same payee. */
+    static @Nullable String invoiceHash(@Nullable String payee, @Nullable String invoiceNumber) {
+        if (invoiceNumber == null) {
+            return null;
+        }
+        String bare = Normalizer.normalize(invoiceNumber, Normalizer.Form.NFKC)
+                .toUpperCase(Locale.ROOT)
+                .replaceAll("[^\\p{L}\\p{N}]", "");
+        return Sha256.of(Json.write(Arrays.asList(payee, bare)));
+    }
+
+    static String similarityKey(PaymentTerms terms) {
+        return similarityHash(terms) + labelsOf(terms);
+    }
+
+    /** The id of the payment that has paid this invoice, or may yet pay it. */
+    Optional<String> withSameInvoice(PaymentTerms terms) {
+        if (terms.invoiceHash() == null) {
+            return Optional.empty();
+        }
+        locks.exclusive("invoice " + terms.invoiceHash());
+        return jdbc.sql("select id from payments where invoice_hash = ? and " + MAY_PAY + " limit 1")
+                .param(terms.invoiceHash())
+                .query((row, n) -> row.getString(1))
+                .optional();
+    }
+
+    /**
+     * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
+     * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
+     */
+    Optional<Similar> similarSince(PaymentTerms terms, Instant since) {
+        String hash = similarityHash(terms);
+        locks.exclusive("similar " + hash);
+        List<String> searches = new ArrayList<>();
+        // Each set of labels is one step in an index, however many payments have this amount.
+        for (int theirs = 0; theirs <= REFERENCE + INVOICE; theirs++) {
+            int shared = theirs & labelsOf(terms);
+            if (shared == 0) {
+                searches.add(search("similarity_key = :hash || '" + theirs + "'"));
+            } else if (shared == REFERENCE) {
+                searches.add(
+                        search("reference_hash = :reference and similarity_key || '' = :hash || '" + theirs + "'"));
+            }
+        }
+        return jdbc.sql(String.join(" union all ", searches) + " order by id desc limit 1")
+                .param("hash", hash)
+                .param("reference", terms.referenceHash())
+                .param("since", Ids.firstAt("pay", since))
+                .query((row, n) -> new Similar(
+                        row.getString("id"),
+                        row.getString("status").equals("awaiting_approval") && row.getString("similar_to") != null))
+                .optional();
+    }
+
+    private static String search(String condition) {
+        return "select * from (select id, status, similar_to from payments where " + condition
+                + " and id >= :since and " + MAY_PAY + " order by id desc limit 1) latest";
+    }
+
+    private static String similarityHash(PaymentTerms terms) {
+        Payer payer = terms.payer();
+        return Sha256.of(Json.write(Arrays.asList(
+                        payer.customer(),
+                        payer.paymentMethod(),
+                        terms.payee(),
+                        terms.kind(),
+                        terms.money().toString())))
+                .substring(0, 24);
+    }
+
+    private static int labelsOf(PaymentTerms terms) {
+        return (terms.referenceHash() == null ? 0 : REFERENCE) + (terms.invoiceHash() == null ? 0 : INVOICE);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Response;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DuplicatesTest extends AbstractControlsTest {
+
+    private static final String ORDER = "Pay Acme $48 for invoice INV-2207";
+    private static final String HELD = "202 awaiting_approval no";
+    private static final String PAID = "201 succeeded yes";
+    private static final String COPY = "409 duplicate_payment no";
+
+    @Test
+    void tenCopiesUnderFreshKeysPayOnceAndAskAPersonOnce() {
+        List<Response> replies = IntStream.range(0, 10)
+                .mapToObj(copy -> careful.key("k" + copy).say(ORDER))
+                .toList();
+
+        assertThat(replies.subList(0, 2)).extracting(Response::summary).containsExactly(PAID, HELD);
+        assertThat(replies.subList(2, 10)).extracting(Response::summary).containsOnly(COPY);
+        assertThat(replies.get(0).at("similar_to")).isNull();
+        assertThat(replies.get(1).at("similar_to")).isEqualTo(replies.get(0).at("id"));
+        assertThat(replies.get(2).at("similar_to")).isEqualTo(replies.get(1).at("id"));
+        assertThat(careful.key("k0").say(ORDER).summary()).isEqualTo(PAID);
+        assertThat(charged()).containsExactly("48.00");
+        replies.subList(0, 3).forEach(this::assertReplays);
+
+        finance.post("/payments/" + replies.get(1).at("id") + "/approve", "");
+        assertThat(charged()).containsExactly("48.00", "48.00");
+        assertThat(careful.key("k2").say(ORDER).summary()).isEqualTo(HELD);
+    }
+
+    @Test
+    void soDoRacingCopies() {
+        List<Response> replies = Race.of(12, copy -> careful.key("k" + copy).say(ORDER));
+
+        assertThat(replies)
+                .extracting(Response::summary)
+                .containsOnlyOnce(PAID, HELD)
+                .containsOnly(PAID, HELD, COPY);
+        assertThat(charged()).containsExactly("48.00");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'currency': 'USD'                       | 'reference': 'A'                         | true
+            'reference': 'A'                        | 'currency': 'USD'                        | true
+            'reference': 'A'                        | 'reference': 'A'                         | true
+            'reference': 'A'                        | 'invoice_number': 'B'                    | true
+            'reference': 'A', 'invoice_number': 'A' | 'reference': 'A'                         | true
+            'memo': 'A'                             | 'memo': 'B'                              | true
+            'reference': 'A'                        | 'reference': 'B'                         | false
+            'invoice_number': 'A'                   | 'invoice_number': 'B'                    | false
+            'reference': 'A', 'invoice_number': 'A' | 'reference': 'A', 'invoice_number': 'B'  | false
+            'currency': 'USD'                       | 'currency': 'EUR'                        | false
+            'payee': 'acme'                         | 'payee': 'dana'                          | false
+            'currency': 'USD'                       | 'customer': 'c', 'payment_method': 'p'   | false
+            """)
+    void whatMakesAnotherCallersPaymentSimilar(String first, String second, boolean similar) {
+        pay(billing, "'amount': 48, " + first);
+
+        assertThat(pay(careful, "'amount': '48.00', " + second).summary()).isEqualTo(similar ? HELD : PAID);
+    }
+
+    @Test
+    void anUnpaidOrOldPaymentIsNotSimilar() {
+        service.sandbox().switchTo(SandboxMode.DECLINE);
+        careful.say(ORDER);
+        service.sandbox().switchTo(SandboxMode.UP);
+        assertThat(careful.say(ORDER).summary()).isEqualTo(PAID);
+
+        service.pass(Duration.ofHours(24));
+        assertThat(careful.preview(ORDER).at("decision")).isEqualTo("hold");
+        service.pass(Duration.ofSeconds(1));
+        assertThat(careful.say(ORDER).summary()).isEqualTo(PAID);
+    }
+
+    @Test
+    void aRepeatedRefundIsHeldToo() {
+        String refunds = "/payments/" + careful.pay("10").at("id") + "/refunds";
+
+        assertThat(careful.post(refunds, json("{'amount': 4}")).summary()).isEqualTo(PAID);
+        assertThat(careful.post(refunds, json("{'amount': 4}")).summary()).isEqualTo(HELD);
+        assertThat(paid(PaymentKind.REFUND)).containsExactly("4.00");
+    }
+
+    @Test
+    void withNoWindowACopyIsPaidAndPointedOut() {
+        String first = billing.say(ORDER).at("id");
+
+        Response preview = billing.preview(ORDER);
+        Response second = billing.say(ORDER);
+
+        assertThat(List.of(preview.at("decision"), preview.at("similar_to"))).containsExactly("pay", first);
+        assertThat(List.of(second.summary(), second.at("similar_to"))).containsExactly(PAID, first);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"INV-2207", "inv 2207", "Inv.#22/07", "INV–2207", "ＩＮＶ２２０７", "INV\u00a02207\u200b"})
+    void anInvoiceIsPaidOnceForEachPayeeHoweverItIsTyped(String typed) {
+        Response first = pay(billing, "'amount': 48, 'payee': 'acme', 'invoice_number': 'INV-2207'");
+        service.pass(Duration.ofDays(400));
+
+        Response again = pay(support, "'instruction': 'Pay Acme €50', 'invoice_number': '%s'", typed);
+
+        assertThat(again.summary()).isEqualTo("409 duplicate_invoice no");
+        assertThat(again.at("payment_id")).isEqualTo(first.at("id"));
+        assertThat(pay(support, "'amount': 7, 'payee': 'dana', 'invoice_number': '%s'", typed)
+                        .summary())
+                .isEqualTo(PAID);
+        assertThat(charged()).containsExactlyInAnyOrder("48.00", "7.00");
+    }
+
+    @Test
+    void aHeldPaymentKeepsItsInvoiceUntilItIsRejected() {
+        Response held = pay(billing, "'amount': 4800, 'invoice_number': '7'");
+        assertThat(pay(billing, "'amount': 48, 'invoice_number': '7'").at("code"))
+                .isEqualTo("duplicate_invoice");
+
+        finance.post("/payments/" + held.at("id") + "/reject", "");
+
+        assertThat(pay(billing, "'amount': 48, 'invoice_number': '7'").at("invoice_number"))
+                .isEqualTo("7");
+        assertThat(charged()).containsExactly("48.00");
+    }
+
+    @Test
+    void racingPaymentsOfOneInvoicePayOnce() {
+        Race.of(
+                12,
+                runner -> pay(runner % 2 == 0 ? billing : support, "'amount': %d, 'invoice_number': '7'", runner + 1));
+
+        assertThat(charged()).hasSize(1);
+    }
+
+    @Test
+    void anInvoiceNumberIsPartOfWhatAKeyStandsForAndMustSaySomething() {
+        pay(billing.key("k"), "'amount': 5, 'invoice_number': '1'");
+
+        assertThat(pay(billing.key("k"), "'amount': 5, 'invoice_number': '2'").at("code"))
+                .isEqualTo("idempotency_key_reused");
+        assertThat(pay(billing, "'amount': 5, 'invoice_number': '--'").at("detail"))
+                .isEqualTo("invoice_number must hold a letter or a digit");
+    }
+}
