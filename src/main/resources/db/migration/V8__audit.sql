@@ -10,5 +10,6 @@ create table audit_entries (
     before_state text,
     after_state  text
 );
-create index audit_by_subject on audit_entries (subject_type, subject_id, id);
+create index audit_by_subject on audit_entries (subject_id, id);
+create index audit_by_type on audit_entries (subject_type, id);
 create index audit_by_actor on audit_entries (actor, id);

@@ -2,6 +2,8 @@ package dev.paymentagent.agent;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
@@ -9,6 +11,7 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.Reservations;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.run.RiskScoreRepository;
@@ -31,6 +34,7 @@ class LookupService {
     private final ToolSwitchRepository switches;
     private final RiskScoreRepository scores;
     private final PaymentProvider provider;
+    private final CallerRegistry callers;
 
     LookupService(
             CircuitRegistry circuits,
@@ -39,7 +43,9 @@ class LookupService {
             Reservations reservations,
             ToolSwitchRepository switches,
             RiskScoreRepository scores,
-            PaymentProvider provider) {
+            PaymentProvider provider,
+            CallerRegistry callers) {
+        this.callers = callers;
         this.circuits = circuits;
         this.payments = payments;
         this.payees = payees;
@@ -63,7 +69,8 @@ class LookupService {
             return reservations.holderOf(caller, lookup.reference(), runId);
         } else if (query instanceof Lookups.Allowance lookup) {
             return new Lookups.Standing(
-                    reservations.spentToday(caller, lookup.money().currency()),
+                    reservations.spentToday(
+                            caller, PaymentKind.CHARGE, lookup.money().currency()),
                     provider.objectionTo(lookup.money()).orElse(null));
         }
         return scores.last(caller, ((Lookups.Score) query).payee());
@@ -79,9 +86,11 @@ class LookupService {
     }
 
     private Lookups.PaymentMatches findPayments(String caller, Lookups.Payments lookup) {
+        List<String> owners = callers.named(caller).map(Caller::paymentOwners).orElse(List.of());
         try {
             return new Lookups.PaymentMatches(
-                    payments.matching(caller, lookup).stream()
+                    PaymentRepository.newestAmong(owners, owner -> payments.matching(owner, lookup), lookup.limit())
+                            .stream()
                             .map(Payment::summary)
                             .toList(),
                     false);

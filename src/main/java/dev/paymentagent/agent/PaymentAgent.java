@@ -78,12 +78,12 @@ public class PaymentAgent {
     }
 
     public DecidedRun decide(String runId, Submission submission) {
-        return run(runId, submission, firstTask(submission, false));
+        return start(runId, submission, false);
     }
 
     /** Decides as usual, but reads the order even if an open circuit or a rule would refuse it. */
     public DecidedRun preview(String runId, Submission submission) {
-        return run(runId, submission, firstTask(submission, true));
+        return start(runId, submission, true);
     }
 
     /** Carries a paused run on from its last turn, with more budget. */
@@ -92,29 +92,37 @@ public class PaymentAgent {
         Budget budget = requireNonNull(before.budget()).plus(more);
         List<RunEvent> events = new ArrayList<>();
         events.add(RunEvent.outsideRun("resumed", clock.instant(), Map.of("by", approver, "more", more)));
+        PolicyRegistry.Stored policy = policies.stored(paused.origin().caller());
         DecidedRun pass = run(
                 paused.id(),
                 new Submission(before.request(), paused.origin(), budget),
-                new Task(
-                        before.request(),
-                        policies.idOf(paused.origin().caller()),
-                        false,
-                        before.turns(),
-                        before.spent(),
-                        budget));
+                new Task(before.request(), policy.id(), false, before.turns(), before.spent(), budget),
+                policy.policy());
         events.addAll(pass.events());
         return new DecidedRun(
-                paused.id(), pass.submission(), pass.decision(), events, paused.resumes() + 1, paused.createdAt());
+                paused.id(),
+                pass.submission(),
+                pass.decision(),
+                events,
+                paused.resumes() + 1,
+                approver,
+                paused.createdAt());
     }
 
-    private DecidedRun run(String runId, Submission submission, Task task) {
+    private DecidedRun start(String runId, Submission submission, boolean preview) {
+        PolicyRegistry.Stored policy = policies.stored(submission.request().caller());
+        Task task = new Task(submission.request(), policy.id(), preview, List.of(), Budget.NONE, submission.budget());
+        return run(runId, submission, task, policy.policy());
+    }
+
+    private DecidedRun run(String runId, Submission submission, Task task, Policy policy) {
         Instant startedAt = clock.instant();
         String caller = task.request().caller();
         RecordingPort port = new RecordingPort(new LivePort(query -> answer(query, caller, runId), clock), clock);
-        Decision decision = DecisionEngine.decide(task, policies.of(caller), port);
+        Decision decision = DecisionEngine.decide(task, policy, port);
         List<RunEvent> events = new ArrayList<>(port.events());
         events.addAll(RemoteCallEvents.about(port.events(), chatModel, circuits, clock.instant()));
-        return new DecidedRun(runId, submission, decision, events, 0, startedAt);
+        return new DecidedRun(runId, submission, decision, events, 0, null, startedAt);
     }
 
     /** Answers one of the engine's queries. Each answer is recorded, so that the run can be replayed. */
@@ -166,6 +174,7 @@ public class PaymentAgent {
     public Wait waitToDecide(AgentRequest request) {
         Wait wait = waitToRead(request);
         if (wait == Wait.NONE
+                || request.details().holdDuringOutage()
                 || circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().admitting()) {
             return wait;
         }
@@ -174,10 +183,5 @@ public class PaymentAgent {
                                 request.goal(), policies.of(request.caller()).defaultCurrency())
                         .asksAboutPayments();
         return question ? wait : Wait.NONE;
-    }
-
-    private Task firstTask(Submission submission, boolean preview) {
-        AgentRequest request = submission.request();
-        return new Task(request, policies.idOf(request.caller()), preview, List.of(), Budget.NONE, submission.budget());
     }
 }

@@ -3,6 +3,7 @@ package dev.paymentagent.app;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.reconciliation.Reconciler;
@@ -14,6 +15,7 @@ import dev.paymentagent.workflow.WorkflowRunner;
 import dev.paymentagent.workflow.WorkflowSettings;
 import java.util.Optional;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -26,6 +28,11 @@ class WorkerConfiguration {
     @Bean
     Worker circuitWorker(CircuitRegistry circuits) {
         return new Worker("circuits", ofMillis(250), circuits::runOnce);
+    }
+
+    @Bean
+    Worker callerWorker(CallerRegistry callers) {
+        return new Worker("callers", ofMillis(500), callers::current);
     }
 
     @Bean
@@ -47,6 +54,11 @@ class WorkerConfiguration {
     @Bean
     Worker webhookWorker(Optional<WebhookDispatcher> dispatcher) {
         return new Worker("events", ofMillis(250), () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
+    }
+
+    @Bean
+    Worker slackWorker(@Qualifier("slackDispatcher") Optional<WebhookDispatcher> dispatcher) {
+        return new Worker("slack", ofSeconds(1), () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
     }
 
     @Bean

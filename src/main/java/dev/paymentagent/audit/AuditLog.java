@@ -1,37 +1,27 @@
 package dev.paymentagent.audit;
 
+import dev.paymentagent.audit.AuditEntry.Action;
+import dev.paymentagent.audit.AuditEntry.SubjectType;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.support.database.Where;
+import dev.paymentagent.support.web.Page;
 import java.time.Clock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
-/** Adds entries to the audit trail. Nothing changes or deletes one. */
+/** The audit trail. Entries are only ever added. */
 @Repository
 public class AuditLog {
 
-    public enum SubjectType {
-        CALLER,
-        KEY,
-        BUDGET,
-        PAYEE,
-        TOOL,
-        CIRCUIT,
-        PAYMENT,
-        RUN
-    }
-
-    public enum Action {
-        CREATED,
-        UPDATED,
-        DELETED
-    }
-
-    /** {@code before} and {@code after} are written as JSON, and must hold no secret. */
+    /** {@code before} and {@code after} are written as JSON objects, and must hold no secret. */
     public record Change(
             SubjectType subjectType,
             String subjectId,
@@ -58,18 +48,49 @@ public class AuditLog {
         this.clock = clock;
     }
 
-    public void record(String actor, @Nullable String reason, Change change) {
+    public void record(Actor actor, Change change) {
         Assert.state(
                 TransactionSynchronizationManager.isActualTransactionActive(),
                 "An audit entry must be written in the transaction that makes its change.");
         jdbc.sql("""
                 insert into audit_entries (id, created_at, actor, subject_type, subject_id, action, reason, before_state, after_state)
                 values (?, ?, ?, ?, ?, ?, ?, ?, ?)""")
-                .params(ids.next("aud"), clock.millis(), actor)
+                .params(ids.next("aud"), clock.millis(), actor.name())
                 .params(EnumNames.of(change.subjectType()), change.subjectId(), EnumNames.of(change.action()))
-                .param(reason)
+                .param(actor.reason())
                 .param(change.before() == null ? null : Json.write(change.before()))
                 .param(change.after() == null ? null : Json.write(change.after()))
                 .update();
+    }
+
+    public Page<AuditEntry> page(AuditQuery query) {
+        return Page.of(query.limit(), limit -> newest(query, limit), AuditEntry::id, entry -> entry);
+    }
+
+    private List<AuditEntry> newest(AuditQuery query, int limit) {
+        return new Where()
+                .and("actor = ?", query.actor())
+                .and("subject_type = ?", query.subjectType())
+                .and("subject_id = ?", query.subjectId())
+                .and("action = ?", query.action())
+                .and("id >= ?", query.from() == null ? null : Ids.firstAt("aud", query.from()))
+                .and("id < ?", query.to() == null ? null : Ids.firstAt("aud", query.to()))
+                .and("id < ?", query.cursor())
+                .select(jdbc, "select * from audit_entries", "order by id desc limit " + limit)
+                .query((row, n) -> new AuditEntry(
+                        row.getString("id"),
+                        Rows.instant(row, "created_at"),
+                        row.getString("actor"),
+                        Rows.constant(row, "subject_type", SubjectType.class),
+                        row.getString("subject_id"),
+                        Rows.constant(row, "action", Action.class),
+                        row.getString("reason"),
+                        json(row.getString("before_state")),
+                        json(row.getString("after_state"))))
+                .list();
+    }
+
+    private static @Nullable JsonNode json(@Nullable String text) {
+        return text == null ? null : Json.MAPPER.readTree(text);
     }
 }

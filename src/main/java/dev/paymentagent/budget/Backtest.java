@@ -14,7 +14,7 @@ import org.springframework.stereotype.Service;
 
 /** Runs past payments through a draft budget, in memory. A payment that it would have stopped uses none of it. */
 @Service
-class Backtest {
+public class Backtest {
 
     private static final int MAX_CHECKED = 100_000;
     private static final int MAX_LISTED = 1000;

@@ -2,15 +2,17 @@ package dev.paymentagent.budget;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.agent.language.Identifiers;
+import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.payee.PayeeRepository;
-import dev.paymentagent.payment.InvalidInputException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -19,6 +21,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -43,8 +46,9 @@ class BudgetController {
     BudgetResponse putBudget(
             @AuthenticationPrincipal Caller admin,
             @PathVariable String id,
+            @RequestParam(required = false) @Nullable String reason,
             @Valid @RequestBody BudgetDefinition definition) {
-        budgets.put(admin, checked(id), definition);
+        budgets.put(Actor.of(admin.name(), reason), checked(id), definition);
         return budgets.get(admin, id, warningsAbout(definition));
     }
 
@@ -63,8 +67,11 @@ class BudgetController {
     @DeleteMapping("/budgets/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Remove a budget (admin)")
-    void deleteBudget(@AuthenticationPrincipal Caller admin, @PathVariable String id) {
-        budgets.delete(admin, checked(id));
+    void deleteBudget(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable String reason) {
+        budgets.delete(Actor.of(admin.name(), reason), checked(id));
     }
 
     @PostMapping("/budgets/backtest")
@@ -85,9 +92,6 @@ class BudgetController {
     }
 
     private static String checked(String id) {
-        if (!id.matches("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")) {
-            throw new InvalidInputException("id must be up to 64 letters, digits, dots, hyphens or underscores");
-        }
-        return id;
+        return Identifiers.checked("id", id);
     }
 }

@@ -7,6 +7,7 @@ import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.support.RequestValues;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
@@ -18,6 +19,7 @@ import java.time.ZoneId;
 import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** A budget as an admin writes it, and as the API and the audit trail show it. */
 public record BudgetDefinition(
@@ -45,7 +47,8 @@ public record BudgetDefinition(
         @Schema(defaultValue = "UTC", example = "Europe/Paris") @Nullable
         String timeZone,
 
-        @Nullable BigDecimal maxAmount,
+        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
+        BigDecimal maxAmount,
 
         @PositiveOrZero(message = "must not be negative") @Nullable
         Integer maxCount,

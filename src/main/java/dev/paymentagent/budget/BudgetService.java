@@ -1,5 +1,7 @@
 package dev.paymentagent.budget;
 
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
@@ -11,6 +13,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.springframework.stereotype.Service;
 
 /** Saves, deletes and shows budgets. */
@@ -46,7 +49,7 @@ public class BudgetService {
     }
 
     /** Adds or replaces a budget, and counts the payments that are already in its window. Payments wait meanwhile. */
-    public void put(Caller admin, String id, BudgetDefinition definition) {
+    public void put(Actor admin, String id, BudgetDefinition definition) {
         SpendingBudget budget = definition.toBudget(id);
         transactions.run(() -> {
             Optional<BudgetDefinition> before = remove(id);
@@ -57,17 +60,16 @@ public class BudgetService {
             budgets.insert(budget);
             history.recount(budget, clock.instant());
             audit.record(
-                    admin.name(),
-                    null,
+                    admin,
                     AuditLog.Change.of(
-                            AuditLog.SubjectType.BUDGET, id, before.orElse(null), BudgetDefinition.of(budget)));
+                            AuditEntry.SubjectType.BUDGET, id, before.orElse(null), BudgetDefinition.of(budget)));
         });
     }
 
-    public void delete(Caller admin, String id) {
+    public void delete(Actor admin, String id) {
         transactions.run(() -> {
             BudgetDefinition before = remove(id).orElseThrow(() -> RefusedException.notFound("budget"));
-            audit.record(admin.name(), null, AuditLog.Change.of(AuditLog.SubjectType.BUDGET, id, before, null));
+            audit.record(admin, AuditLog.Change.of(AuditEntry.SubjectType.BUDGET, id, before, null));
         });
     }
 
@@ -75,14 +77,22 @@ public class BudgetService {
     public BudgetResponse.Budgets list(Caller reader) {
         return new BudgetResponse.Budgets(budgets.all().stream()
                 .filter(budget -> visibleTo(reader, budget))
-                .map(budget -> show(reader, budget, List.of()))
+                .map(budget -> show(reader::mayRead, budget, List.of()))
                 .toList());
+    }
+
+    /** The budgets that bind this caller, each with its own allowance, whatever else its roles let it read. */
+    public List<BudgetResponse> binding(Caller caller) {
+        return budgets.all().stream()
+                .filter(budget -> budget.binds(caller.name()))
+                .map(budget -> show(caller.name()::equals, budget, List.of()))
+                .toList();
     }
 
     BudgetResponse get(Caller reader, String id, List<String> warnings) {
         return budgets.find(id)
                 .filter(budget -> visibleTo(reader, budget))
-                .map(budget -> show(reader, budget, warnings))
+                .map(budget -> show(reader::mayRead, budget, warnings))
                 .orElseThrow(() -> RefusedException.notFound("budget"));
     }
 
@@ -98,10 +108,11 @@ public class BudgetService {
         return reader.confinedTo() == null || budget.binds(reader.name());
     }
 
-    private BudgetResponse show(Caller reader, SpendingBudget budget, List<String> warnings) {
+    private BudgetResponse show(Predicate<String> readableCaller, SpendingBudget budget, List<String> warnings) {
         Instant now = clock.instant();
         List<AllowanceResponse> inUse = usage.allowances(budget, now).stream()
-                .filter(allowance -> budget.each() != SpendingBudget.Each.CALLER || reader.mayRead(allowance.holder()))
+                .filter(allowance ->
+                        budget.each() != SpendingBudget.Each.CALLER || readableCaller.test(allowance.holder()))
                 .sorted(Comparator.comparingLong(Allowance::percentUsed)
                         .thenComparingLong(allowance -> allowance.used().minorUnits())
                         .reversed())

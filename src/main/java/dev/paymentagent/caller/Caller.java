@@ -1,18 +1,74 @@
 package dev.paymentagent.caller;
 
 import dev.paymentagent.payment.Payer;
+import java.time.Instant;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An authenticated user of the API.
+ * A program or a person that uses the API. It is the same caller whether a key or a token names it.
  *
+ * @param subjects the {@code sub} claims of its single sign-on tokens
  * @param payer the only payer that this caller may charge, if it is bound to one
- * @param soleUser true when no callers are configured, so that there is nobody else to approve
  */
-public record Caller(String name, Set<Role> roles, @Nullable Payer payer, Powers powers, boolean soleUser) {
+public record Caller(
+        String name,
+        Source source,
+        Set<Role> roles,
+        List<String> subjects,
+        @Nullable Payer payer,
+        Powers powers,
+        @Nullable Instant expiresAt,
+        @Nullable Suspension suspension) {
 
-    public static final Caller LOCAL = new Caller("local", Set.of(Role.values()), null, Powers.UNRESTRICTED, true);
+    /** Where a caller is defined. */
+    public enum Source {
+        SETTINGS,
+        API,
+        /** The one user of a sandbox that has no callers in its settings. */
+        LOCAL,
+        /** A person who is known only by the groups in a token. */
+        SSO
+    }
+
+    public enum Status {
+        ACTIVE,
+        SUSPENDED,
+        EXPIRED
+    }
+
+    public static final Caller LOCAL =
+            new Caller("local", Source.LOCAL, Set.of(Role.values()), List.of(), null, Powers.UNRESTRICTED, null, null);
+
+    /** No other caller's name can contain a colon. */
+    private static final String PERSON_PREFIX = "sso:";
+
+    public static Caller person(String subject, Set<Role> roles) {
+        return new Caller(PERSON_PREFIX + subject, Source.SSO, roles, List.of(subject), null, Powers.NONE, null, null);
+    }
+
+    public static boolean isPersonName(String name) {
+        return name.startsWith(PERSON_PREFIX);
+    }
+
+    public Caller withMoreRoles(Set<Role> more) {
+        Set<Role> all = Stream.concat(roles.stream(), more.stream()).collect(Collectors.toUnmodifiableSet());
+        return new Caller(name, source, all, subjects, payer, powers, expiresAt, suspension);
+    }
+
+    Caller withSuspension(@Nullable Suspension current) {
+        return new Caller(name, source, roles, subjects, payer, powers, expiresAt, current);
+    }
+
+    public Status statusAt(Instant now) {
+        if (suspension != null) {
+            return Status.SUSPENDED;
+        }
+        return expiresAt != null && !now.isBefore(expiresAt) ? Status.EXPIRED : Status.ACTIVE;
+    }
 
     /** This caller's name if it may read only its own data. Null for approvers, operators and admins, who read everyone's. */
     public @Nullable String confinedTo() {
@@ -25,7 +81,25 @@ public record Caller(String name, Set<Role> roles, @Nullable Payer payer, Powers
         return confinedTo() == null || name.equals(owner);
     }
 
+    /** The callers whose payments this one may find and refund: itself, and those that it refunds for. */
+    public List<String> paymentOwners() {
+        return Stream.concat(Stream.of(name), powers.refundsFor().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The payees that it may see. A client sees only those that it may pay. */
+    public PayeeScope visiblePayees() {
+        return confinedTo() == null ? PayeeScope.ALL : powers.payees();
+    }
+
+    /** The local user may approve its own payments, since it may be the only user. */
     public boolean mayApprove(String owner) {
-        return soleUser || !name.equals(owner);
+        return source == Source.LOCAL || !wasRecordedAs(owner);
+    }
+
+    /** A person who acted before being given a caller was recorded under their subject. */
+    public boolean wasRecordedAs(String recorded) {
+        return name.equals(recorded) || subjects.stream().anyMatch(subject -> recorded.equals(PERSON_PREFIX + subject));
     }
 }

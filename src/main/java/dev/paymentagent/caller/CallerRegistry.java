@@ -1,59 +1,139 @@
 package dev.paymentagent.caller;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.Sha256;
-import java.util.HashMap;
-import java.util.Locale;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionException;
 
-/** Finds callers by name or by key. With none configured, there is one local caller, which only the sandbox accepts. */
+/**
+ * Keeps the callers in memory, so that a request is authenticated without the database. A worker reloads them when any
+ * replica changes one. With none in the settings there is also a local caller, which only the sandbox accepts.
+ */
 @Component
-public class CallerRegistry {
+public class CallerRegistry implements InitializingBean {
 
-    private final Map<String, Caller> byName = new TreeMap<>();
-    private final Map<String, Caller> byKeyHash = new HashMap<>();
+    /** If the worker is this late, a request checks for changes itself. */
+    private static final Duration MAX_AGE = Duration.ofMillis(1500);
 
-    public CallerRegistry(CallerSettings settings, PaymentProvider provider) {
-        settings.callers().forEach(this::add);
-        if (byName.isEmpty()) {
+    /** While the database is down, requests do not each wait for it. No change can be made then, and nothing can be paid. */
+    private static final Duration RETRY_AFTER = Duration.ofSeconds(10);
+
+    private final CallerSettings settings;
+    private final SsoSettings sso;
+    private final CallerRepository repository;
+    private final PaymentProvider provider;
+    private final Clock clock;
+    private final AtomicReference<CallerSnapshot> snapshot =
+            new AtomicReference<>(CallerSnapshot.of("", List.of(), Map.of(), List.of(), Map.of()));
+    private volatile Instant checkAt = Instant.MIN;
+
+    public CallerRegistry(
+            CallerSettings settings,
+            SsoSettings sso,
+            CallerRepository repository,
+            PaymentProvider provider,
+            Clock clock) {
+        this.settings = settings;
+        this.sso = sso;
+        this.repository = repository;
+        this.provider = provider;
+        this.clock = clock;
+    }
+
+    @Override
+    public void afterPropertiesSet() {
+        SettingException.require(
+                configured() || provider.simulated(),
+                "A real provider needs callers. Set payments.callers.<name>.key-sha256 to the SHA-256 of a key,"
+                        + " and payments.callers.<name>.roles.");
+        for (String name : repository.names()) {
             SettingException.require(
-                    provider.simulated(),
-                    "A real provider needs callers. Set payments.callers.<name>.key-sha256 to the SHA-256 of a key,"
-                            + " and payments.callers.<name>.roles.");
-            byName.put(Caller.LOCAL.name(), Caller.LOCAL);
+                    !settings.callers().containsKey(name),
+                    "payments.callers." + name
+                            + " has the name of a caller that was made through the API. Choose another name.");
+        }
+        CallerSnapshot callers = current();
+        for (Caller caller : callers.all()) {
+            for (String subject : caller.subjects()) {
+                String owner = callers.withSubject(subject).orElseThrow().name();
+                SettingException.require(
+                        owner.equals(caller.name()),
+                        "payments.callers." + owner + ".subjects has a subject that belongs to the caller "
+                                + caller.name() + ".");
+            }
         }
     }
 
+    /** Whether the settings name anyone. If they do not, there is a local caller. */
     public boolean configured() {
-        return !byKeyHash.isEmpty();
+        return !settings.callers().isEmpty() || !sso.groups().isEmpty();
     }
 
-    public Set<String> names() {
-        return Set.copyOf(byName.keySet());
+    /** The callers as they were at most 1.5 seconds ago, unless the database is down. */
+    public CallerSnapshot recent() {
+        if (!clock.instant().isBefore(checkAt)) {
+            try {
+                return current();
+            } catch (DataAccessException | TransactionException down) {
+                checkAt = clock.instant().plus(RETRY_AFTER);
+            }
+        }
+        return requireNonNull(snapshot.get());
+    }
+
+    /** The callers as the database has them now. Unless one has changed, this is a single small query. */
+    public CallerSnapshot current() {
+        while (true) {
+            Instant started = clock.instant();
+            CallerSnapshot known = requireNonNull(snapshot.get());
+            String version = repository.version();
+            CallerSnapshot loaded = version.equals(known.version()) ? known : load(version);
+            // If another thread has replaced the snapshot meanwhile, ours may be the older one.
+            if (snapshot.compareAndSet(known, loaded)) {
+                checkAt = started.plus(MAX_AGE);
+                return loaded;
+            }
+        }
+    }
+
+    /** The change is already committed, so if it cannot be read back now, the next request tries. */
+    public void reloadAfterChange() {
+        try {
+            current();
+        } catch (DataAccessException | TransactionException down) {
+            checkAt = Instant.MIN;
+        }
     }
 
     public Optional<Caller> named(String name) {
-        return Optional.ofNullable(byName.get(name));
+        return recent().named(name);
     }
 
-    /** Only hashes are compared, so the time that this takes reveals nothing about a key. */
-    public Optional<Caller> withKey(String key) {
-        return Optional.ofNullable(byKeyHash.get(Sha256.of(key)));
+    /** The name of every caller that may have made a payment, including those that were deleted through the API. */
+    public Set<String> knownNames() {
+        return Stream.concat(current().all().stream().map(Caller::name), repository.names().stream())
+                .collect(Collectors.toSet());
     }
 
-    private void add(String name, CallerSettings.Entry entry) {
-        Caller caller =
-                new Caller(name, Set.copyOf(entry.roles()), entry.payer(), new Powers(entry.duplicateWindow()), false);
-        byName.put(name, caller);
-        for (String hash : entry.keySha256()) {
-            SettingException.require(
-                    byKeyHash.put(hash.strip().toLowerCase(Locale.ROOT), caller) == null,
-                    "payments.callers." + name + ".key-sha256 repeats a key that is already in use");
-        }
+    private CallerSnapshot load(String version) {
+        List<Caller> callers = new ArrayList<>(configured() ? settings.toCallers() : List.of(Caller.LOCAL));
+        callers.addAll(repository.callers());
+        return CallerSnapshot.of(
+                version, callers, settings.namesByKeyHash(), repository.keys(), repository.suspensions());
     }
 }

@@ -1,11 +1,18 @@
 package dev.paymentagent.caller;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.SettingException;
 import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -18,6 +25,21 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
         callers.forEach((name, entry) -> entry.validate("payments.callers." + name));
     }
 
+    List<Caller> toCallers() {
+        return callers.entrySet().stream()
+                .map(entry -> entry.getValue().toCaller(entry.getKey()))
+                .toList();
+    }
+
+    Map<String, String> namesByKeyHash() {
+        Map<String, String> names = new HashMap<>();
+        callers.forEach((name, entry) -> entry.keySha256()
+                .forEach(hash -> SettingException.require(
+                        names.put(hash.strip().toLowerCase(Locale.ROOT), name) == null,
+                        "payments.callers." + name + ".key-sha256 repeats a key that is already in use")));
+        return names;
+    }
+
     /** @param keySha256 the hashes of the caller's keys. Having several lets a caller rotate them */
     public record Entry(
             @DefaultValue List<String> keySha256,
@@ -26,7 +48,16 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             @Nullable String paymentMethod,
             @Nullable String paymentMethodType,
             @Nullable String mandate,
-            @Nullable Duration duplicateWindow,
+            @DefaultValue List<String> subjects,
+            @Nullable OffsetDateTime expiresAt,
+            @Nullable Set<Tool> tools,
+            @Nullable List<String> payees,
+            boolean requirePayee,
+            @DefaultValue List<String> refundsFor,
+            @Nullable Boolean limitRefunds,
+            boolean namePayer,
+            @DefaultValue("PT0S") Duration duplicateWindow,
+            @Nullable List<String> currencies,
             @DefaultValue Map<String, LimitSettings> limits) {
 
         @Nullable
@@ -36,8 +67,38 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
                     : new Payer(customer, paymentMethod, paymentMethodType, mandate);
         }
 
+        Caller toCaller(String name) {
+            String prefix = "payments.callers." + name;
+            Powers powers = new Powers(
+                    requireNonNullElse(tools, Powers.UNRESTRICTED.tools()),
+                    payees == null ? PayeeScope.ALL : new PayeeScope(payees),
+                    requirePayee,
+                    refundsFor,
+                    requireNonNullElse(limitRefunds, !refundsFor.isEmpty()),
+                    namePayer,
+                    duplicateWindow,
+                    currencies == null
+                            ? null
+                            : currencies.stream()
+                                    .map(code -> LimitSettings.currency(prefix + ".currencies", code)
+                                            .getCurrencyCode())
+                                    .collect(Collectors.toUnmodifiableSet()),
+                    limits);
+            return new Caller(
+                    name,
+                    Caller.Source.SETTINGS,
+                    Set.copyOf(roles),
+                    subjects,
+                    payer(),
+                    powers,
+                    expiresAt == null ? null : expiresAt.toInstant(),
+                    null);
+        }
+
         private void validate(String prefix) {
-            SettingException.require(!keySha256.isEmpty(), prefix + ".key-sha256 must be set");
+            SettingException.require(!keySha256.isEmpty() || !subjects.isEmpty(), prefix + ".key-sha256 must be set");
+            SettingException.require(
+                    Powers.isWindow(duplicateWindow), prefix + ".duplicate-window " + Powers.WINDOW_RULE);
             SettingException.require(!roles.isEmpty(), prefix + ".roles must name at least one role");
             SettingException.require(
                     (customer == null) == (paymentMethod == null),

@@ -1,26 +1,43 @@
 package dev.paymentagent.caller;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.support.RequestValues;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** Limits in one currency. A field that is not set keeps the more general value. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record LimitSettings(
-        @Nullable BigDecimal perPayment,
-        @Nullable BigDecimal perDay,
-        @Nullable BigDecimal approvalAbove) {
+        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
+        BigDecimal perPayment,
+
+        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
+        BigDecimal perDay,
+
+        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
+        BigDecimal approvalAbove,
+
+        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
+        BigDecimal secondApprovalAbove) {
 
     private static final BigDecimal LARGEST = new BigDecimal("999999999999999");
     private static final Limits USUAL =
-            new Limits(new BigDecimal(10_000), new BigDecimal(50_000), new BigDecimal(1000));
+            new Limits(new BigDecimal(10_000), new BigDecimal(50_000), new BigDecimal(1000), null);
     public static final Map<String, Limits> DEFAULTS = Map.of("USD", USUAL, "EUR", USUAL, "GBP", USUAL);
+
+    public static LimitSettings of(Limits limits) {
+        return new LimitSettings(
+                limits.perPayment(), limits.perDay(), limits.approvalAbove(), limits.secondApprovalAbove());
+    }
 
     public static Map<String, Limits> overlay(
             String prefix, Map<String, LimitSettings> settings, Map<String, Limits> general) {
@@ -44,7 +61,10 @@ public record LimitSettings(
         return new Limits(
                 pick(prefix + ".per-payment", perPayment, general.map(Limits::perPayment)),
                 pick(prefix + ".per-day", perDay, general.map(Limits::perDay)),
-                pick(prefix + ".approval-above", approvalAbove, general.map(Limits::approvalAbove)));
+                pick(prefix + ".approval-above", approvalAbove, general.map(Limits::approvalAbove)),
+                secondApprovalAbove == null
+                        ? general.map(Limits::secondApprovalAbove).orElse(null)
+                        : pick(prefix + ".second-approval-above", secondApprovalAbove, Optional.empty()));
     }
 
     private static BigDecimal pick(String setting, @Nullable BigDecimal given, Optional<BigDecimal> general) {

@@ -1,5 +1,6 @@
 package dev.paymentagent.circuit;
 
+import dev.paymentagent.audit.Actor;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import java.time.Clock;
 import java.time.Duration;
@@ -78,14 +79,14 @@ public final class Circuit {
         stateMachine.countRefusal();
     }
 
-    /** Holds the circuit open on every replica until {@link #close()}. Throws if that cannot be stored. */
-    public void forceOpen() {
-        synchronizer.forceOpen();
+    /** Holds the circuit open on every replica until {@link #close}. Throws if that cannot be stored. */
+    public void forceOpen(Actor operator) {
+        synchronizer.forceOpen(operator);
     }
 
     /** Closes the circuit on every replica and forgets its failures. Throws if that cannot be stored. */
-    public void close() {
-        synchronizer.close();
+    public void close(Actor operator) {
+        synchronizer.close(operator);
     }
 
     public Duration cooldown() {

@@ -11,7 +11,9 @@ import jakarta.validation.constraints.AssertTrue;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Type;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.core.MethodParameter;
@@ -28,7 +30,9 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
 
     private static final String FIELD = "updateState";
 
-    private record Change(@JsonProperty(FIELD) UpdateState updateState) {
+    private record Change(
+            @JsonProperty(FIELD) UpdateState updateState,
+            @Nullable String reason) {
 
         @AssertTrue(message = FIELD + " is required")
         boolean isGiven() {
@@ -57,11 +61,13 @@ class CircuitChangeBody extends RequestBodyAdviceAdapter {
             Type type,
             Class<? extends HttpMessageConverter<?>> converter) {
         Change change = reader.read(RequestBodies.jsonOfAnyType(message), Change.class);
+        Map<String, String> fields =
+                new HashMap<>(Map.of(FIELD, change.updateState().name()));
+        Optional.ofNullable(change.reason()).ifPresent(reason -> fields.put("reason", reason));
         return new HttpInputMessage() {
             @Override
             public InputStream getBody() {
-                return new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(
-                        Map.of(FIELD, change.updateState().name())));
+                return new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(fields));
             }
 
             @Override

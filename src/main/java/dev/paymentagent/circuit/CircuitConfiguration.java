@@ -3,6 +3,7 @@ package dev.paymentagent.circuit;
 import dev.paymentagent.agent.api.AgentCall;
 import dev.paymentagent.agent.risk.RiskAgentSettings;
 import dev.paymentagent.agent.springai.ModelSettings;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.database.Transactions;
@@ -28,8 +29,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 class CircuitConfiguration {
 
     @Bean
-    CircuitRepository circuitRepository(JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher) {
-        return new CircuitRepository(jdbc, transactions, eventPublisher);
+    CircuitRepository circuitRepository(
+            JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher, AuditLog audit) {
+        return new CircuitRepository(jdbc, transactions, eventPublisher, audit);
     }
 
     @Bean

@@ -1,5 +1,10 @@
 package dev.paymentagent.circuit;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.CircuitBreakerEndpointResponse;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.CircuitBreakerUpdateStateResponse;
@@ -12,6 +17,8 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 import org.springframework.dao.DataAccessException;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.TransactionException;
 
 /**
@@ -37,26 +44,34 @@ public class CircuitEndpointExtension {
 
     @WriteOperation
     public WebEndpointResponse<CircuitBreakerUpdateStateResponse> change(
-            @Selector String name, UpdateState updateState) {
+            @Selector String name, UpdateState updateState, @Nullable String reason) {
         Circuit circuit = circuits.find(name).orElse(null);
         if (circuit == null) {
             return reply(404, name, null, "No circuit has this name.");
         }
         try {
+            Actor operator = Actor.of(operatorName(), reason);
             return switch (updateState) {
                 case FORCE_OPEN -> {
-                    circuit.forceOpen();
+                    circuit.forceOpen(operator);
                     yield reply(200, name, State.FORCED_OPEN, "Open on every replica until an operator closes it.");
                 }
                 case CLOSE -> {
-                    circuit.close();
+                    circuit.close(operator);
                     yield reply(200, name, State.CLOSED, "Closed on every replica.");
                 }
                 case DISABLE -> reply(400, name, null, "A circuit cannot be disabled. Use CLOSE or FORCE_OPEN.");
             };
+        } catch (InvalidInputException invalid) {
+            return reply(400, name, null, requireNonNull(invalid.getMessage()));
         } catch (DataAccessException | TransactionException failure) {
             return reply(503, name, null, "The database did not confirm the change. Send it again.");
         }
+    }
+
+    private static String operatorName() {
+        Authentication known = requireNonNull(SecurityContextHolder.getContext().getAuthentication());
+        return ((Caller) requireNonNull(known.getPrincipal())).name();
     }
 
     private static WebEndpointResponse<CircuitBreakerUpdateStateResponse> reply(

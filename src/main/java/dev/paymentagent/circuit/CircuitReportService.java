@@ -31,7 +31,7 @@ public class CircuitReportService {
 
     /** The payment service has no fallback. A model has the rules reader, and a risk agent has human review. */
     private boolean fallbackAvailable(Caller caller) {
-        Policy policy = policies.of(caller.name());
+        Policy policy = policies.of(caller);
         return !policy.models().isEmpty() || policy.riskAgent() != null;
     }
 }

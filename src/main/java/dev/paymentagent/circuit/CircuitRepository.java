@@ -1,5 +1,8 @@
 package dev.paymentagent.circuit;
 
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.circuit.SharedState.Phase;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Rows;
@@ -10,6 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The repository through which replicas share their circuits. */
@@ -26,7 +30,10 @@ final class CircuitRepository {
     private final Transactions transactions;
     private final EventPublisher eventPublisher;
 
-    CircuitRepository(JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher) {
+    private final AuditLog audit;
+
+    CircuitRepository(JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher, AuditLog audit) {
+        this.audit = audit;
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.eventPublisher = eventPublisher;
@@ -68,6 +75,22 @@ final class CircuitRepository {
                     return new Change(new Row(row.version() + 1, next), true);
                 }
             }
+        });
+    }
+
+    /** Stores an operator's change together with its audit entry. */
+    Change changeBy(Actor operator, String name, UnaryOperator<SharedState> next) {
+        return transactions.write(() -> {
+            Phase before = read(name).state().phase();
+            Change change = change(name, row -> Optional.of(next.apply(row.state())));
+            audit.record(
+                    operator,
+                    AuditLog.Change.of(
+                            AuditEntry.SubjectType.CIRCUIT,
+                            name,
+                            Map.of("state", before),
+                            Map.of("state", change.row().state().phase())));
+            return change;
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.paymentagent.circuit;
 
+import dev.paymentagent.audit.Actor;
 import dev.paymentagent.circuit.CircuitRepository.Change;
 import dev.paymentagent.circuit.CircuitRepository.Row;
 import dev.paymentagent.circuit.SharedState.Phase;
@@ -7,7 +8,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Keeps one replica's state machine in step with the circuit's row. Every method may wait for the database, or throw. */
 final class CircuitSynchronizer {
@@ -55,30 +56,30 @@ final class CircuitSynchronizer {
 
     /** Returns the lease if this replica won the trial. */
     Optional<SharedState> claimTrial(Duration trialTimeout) {
-        Change change = change(row -> {
+        Change change = change(() -> repository.change(name, row -> {
             long now = clock.millis();
             return Optional.of(row.state().at(now, cooldown))
                     .filter(state -> state.is(Phase.READY))
                     .map(ready ->
                             ready.trial(now + trialTimeout.plus(LEASE_MARGIN).toMillis()));
-        });
+        }));
         return change.written() ? Optional.of(change.row().state()) : Optional.empty();
     }
 
-    void forceOpen() {
-        change(row -> Optional.of(row.state().forced(clock.millis())));
+    void forceOpen(Actor operator) {
+        change(() -> repository.changeBy(operator, name, state -> state.forced(clock.millis())));
     }
 
-    void close() {
-        change(row -> Optional.of(SharedState.closed(clock.millis())));
+    void close(Actor operator) {
+        change(() -> repository.changeBy(operator, name, state -> SharedState.closed(clock.millis())));
     }
 
     /** Stores a change, and only then applies it. */
-    private Change change(Function<Row, Optional<SharedState>> decide) {
+    private Change change(Supplier<Change> store) {
         lock.lock();
         try {
             stateMachine.unsaved().ifPresent(this::save);
-            Change change = repository.change(name, decide);
+            Change change = store.get();
             adopt(change.row());
             return change;
         } finally {

@@ -1,27 +1,28 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.BrakeTrip;
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Role;
+import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
-import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.ToolSwitchRepository;
+import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
  * Checks that a payment may still be made as it was ordered. A held payment, a paused run and a workflow can all outlive
- * the caller, the payer or the payee that they were accepted with.
+ * the caller, the powers, the payer or the payee that they were accepted with. It reads them from the database.
  */
 @Component
 public class AuthorityCheck {
@@ -30,81 +31,141 @@ public class AuthorityCheck {
     private final PayeeRepository payees;
     private final ToolSwitchRepository switches;
     private final PolicyRegistry policies;
+    private final PaymentRepository payments;
+    private final Clock clock;
 
     AuthorityCheck(
-            CallerRegistry callers, PayeeRepository payees, ToolSwitchRepository switches, PolicyRegistry policies) {
+            CallerRegistry callers,
+            PayeeRepository payees,
+            ToolSwitchRepository switches,
+            PolicyRegistry policies,
+            PaymentRepository payments,
+            Clock clock) {
         this.callers = callers;
         this.payees = payees;
         this.switches = switches;
         this.policies = policies;
+        this.payments = payments;
+        this.clock = clock;
     }
 
-    /** Whether the payment's caller may still pay, and its tool is still switched on. */
-    public boolean allows(PaymentTerms terms) {
-        return objectionTo(terms).isEmpty() && !switchedOff(terms);
-    }
-
-    /** Returns the caller's limits in the payment's currency, if the tool is on and the amount is within them. */
-    Limits requireWithinPolicy(PaymentTerms terms) {
-        if (switchedOff(terms)) {
-            throw CommitRefusedException.breaking(PolicyRules.toolOff(Tool.moving(terms.kind())));
-        }
-        Policy policy = policies.of(terms.caller());
-        PolicyRules.brokenLimit(policy, terms.kind(), terms.money(), BigDecimal.ZERO)
-                .ifPresent(rule -> {
-                    throw CommitRefusedException.breaking(rule);
-                });
-        return policy.limitsFor(terms.money().currency()).orElseThrow();
-    }
-
-    /** A refund reverses its charge, so changes to the payer or the payee do not stop it. */
-    Optional<BrakeTrip> objectionTo(PaymentTerms terms) {
-        return terms.kind() == PaymentKind.REFUND
-                ? objectionTo(terms.caller(), null)
-                : objectionTo(terms.caller(), terms.payer()).or(() -> objectionToPayee(terms));
+    /** Why the payment could not be committed now, leaving budgets and daily totals aside. */
+    public Optional<BrakeTrip> objectionTo(PaymentTerms terms) {
+        return objectionFrom(() -> require(terms));
     }
 
     /** @param payer null if nobody is to be charged */
     public Optional<BrakeTrip> objectionTo(String name, @Nullable Payer payer) {
-        Caller caller = callers.named(name).orElse(null);
-        if (caller == null) {
-            return broken("caller", "removed", "configured", "The caller " + name + " has been removed.");
+        return objectionFrom(() -> requireCaller(name, payer));
+    }
+
+    /** A person who is known only by a token cannot be looked up, so their approval stands. */
+    boolean mayStillApprove(String name) {
+        return Caller.isPersonName(name)
+                || callers.current()
+                        .named(name)
+                        .filter(caller -> caller.statusAt(clock.instant()) == Caller.Status.ACTIVE)
+                        .filter(caller -> caller.roles().contains(Role.APPROVER)
+                                || !caller.subjects().isEmpty())
+                        .isPresent();
+    }
+
+    /** A refund reverses its charge, so changes to the payer or the payee do not stop it. */
+    Authority require(PaymentTerms terms) {
+        boolean charge = terms.kind() == PaymentKind.CHARGE;
+        Caller caller = requireCaller(terms.caller(), charge ? terms.payer() : null);
+        PayeeEntry payee = charge ? requirePayee(caller, terms) : null;
+        if (terms.refundOf() != null) {
+            requireRefundable(caller, payments.get(terms.refundOf()));
+        }
+        requireTool(caller, Tool.moving(terms.kind()));
+        Policy policy = policies.of(caller);
+        boolean capped = charge || caller.powers().limitRefunds();
+        PolicyRules.brokenLimit(policy, capped, terms.money(), BigDecimal.ZERO).ifPresent(rule -> {
+            throw CommitRefusedException.breaking(rule);
+        });
+        return new Authority(caller, policy.limitsFor(terms.money().currency()).orElseThrow(), capped, payee);
+    }
+
+    private Caller requireCaller(String name, @Nullable Payer payer) {
+        Caller caller = callers.current()
+                .named(name)
+                .orElseThrow(
+                        () -> broken("caller", "removed", "configured", "The caller " + name + " has been removed."));
+        Caller.Status status = caller.statusAt(clock.instant());
+        if (status != Caller.Status.ACTIVE) {
+            throw broken(
+                    "caller",
+                    EnumNames.of(status),
+                    "active",
+                    "The caller " + name + " is " + EnumNames.of(status) + ".");
         }
         if (!caller.roles().contains(Role.CLIENT)) {
-            return broken("caller", "no client role", "client role", "The caller " + name + " may no longer pay.");
+            throw broken("caller", "no client role", "client role", "The caller " + name + " may no longer pay.");
         }
         if (payer != null && caller.payer() != null && !caller.payer().sameMethodAs(payer)) {
-            return broken("payer", "changed", "unchanged", "The caller " + name + " may no longer charge this payer.");
+            throw broken("payer", "changed", "unchanged", "The caller " + name + " may no longer charge this payer.");
         }
-        return Optional.empty();
+        return caller;
     }
 
-    private Optional<BrakeTrip> objectionToPayee(PaymentTerms terms) {
-        if (terms.payee() == null) {
-            return Optional.empty();
+    private @Nullable PayeeEntry requirePayee(Caller caller, PaymentTerms terms) {
+        String id = terms.payee();
+        if (id == null) {
+            if (caller.powers().requirePayee()) {
+                throw broken("require_payee", "no payee", "a payee", "This caller must name a payee.");
+            }
+            return null;
         }
-        Payee payee = payees.find(terms.payee()).orElse(null);
-        if (payee == null) {
-            return broken(
-                    "payee",
-                    "removed",
-                    "in the directory",
-                    "The payee " + terms.payee() + " has been removed from the directory.");
+        if (!caller.powers().payees().includes(id)) {
+            throw broken("payees", id, "one of the caller's payees", "This caller may not pay the payee " + id + ".");
         }
-        return payee.account().equals(terms.destination())
-                ? Optional.empty()
-                : broken(
+        PayeeEntry entry = payees.entry(id)
+                .orElseThrow(() -> broken(
                         "payee",
-                        "changed",
-                        "unchanged",
-                        "The account of " + payee.describe() + " has changed since this payment was ordered.");
+                        "removed",
+                        "in the directory",
+                        "The payee " + id + " has been removed from the directory."));
+        if (!entry.payee().account().equals(terms.destination())) {
+            throw broken(
+                    "payee",
+                    "changed",
+                    "unchanged",
+                    "The account of " + entry.payee().describe() + " has changed since this payment was ordered.");
+        }
+        return entry;
     }
 
-    private boolean switchedOff(PaymentTerms terms) {
-        return switches.disabledFor(terms.caller()).contains(Tool.moving(terms.kind()));
+    private static void requireRefundable(Caller caller, Payment charge) {
+        String owner = charge.terms().caller();
+        if (!caller.paymentOwners().contains(owner)) {
+            throw broken(
+                    "refunds_for",
+                    owner,
+                    "a caller that it refunds for",
+                    "This caller may no longer refund the payments of " + owner + ".");
+        }
     }
 
-    private static Optional<BrakeTrip> broken(String rule, String observed, String expected, String reason) {
-        return Optional.of(PolicyRules.block(rule, observed, expected, reason));
+    private void requireTool(Caller caller, Tool tool) {
+        if (!caller.powers().mayUse(tool)) {
+            throw CommitRefusedException.breaking(PolicyRules.toolWithheld(tool));
+        }
+        if (switches.disabledFor(caller.name()).contains(tool)) {
+            throw CommitRefusedException.breaking(PolicyRules.toolOff(tool));
+        }
+    }
+
+    private static Optional<BrakeTrip> objectionFrom(Runnable check) {
+        try {
+            check.run();
+            return Optional.empty();
+        } catch (CommitRefusedException refused) {
+            return Optional.of(refused.trips().get(0));
+        }
+    }
+
+    private static CommitRefusedException broken(String rule, String observed, String expected, String reason) {
+        return CommitRefusedException.breaking(PolicyRules.block(rule, observed, expected, reason));
     }
 }

@@ -7,11 +7,11 @@ import static dev.paymentagent.payment.PaymentStatus.FAILED;
 import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.PaymentKind;
@@ -21,6 +21,7 @@ import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,8 +105,12 @@ public class Ledger {
         this.clock = clock;
     }
 
-    /** Stores a decided payment, pending or held, with its run, its key, its reference and its share of the limits. */
-    public Opening open(String id, DecidedRun decided, Outcome.Payable outcome) {
+    /**
+     * Stores a decided payment, pending or held, with its run, its key, its reference and its share of the limits.
+     *
+     * @param unlessHeld the refusal for a payment that may be held but not sent. Null if it may be sent
+     */
+    public Opening open(String id, DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
         PaymentTerms terms = termsOf(decided, outcome);
         Instant now = clock.instant();
         Runnable writeRun = history.prepareRun(decided, id, statusOf(outcome));
@@ -114,11 +119,10 @@ public class Ledger {
                 writeRun.run();
                 reservations.takeKeyAndReference(decided, id);
                 SpendingControls.Screening screening = controls.screen(terms, outcome, now);
-                if (!(screening.outcome() instanceof Outcome.Payable allowed)) {
-                    throw new CommitRefusedException(screening.outcome(), screening.trips());
-                }
+                Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
+                int approvals = screening.authority().limits().needsTwoApprovals(terms.money()) ? 2 : 1;
                 Payment.Hold hold = allowed instanceof Outcome.Hold
-                        ? new Payment.Hold(allowed.message(), now.plus(settings.approvalExpiry()))
+                        ? new Payment.Hold(allowed.message(), now.plus(settings.approvalExpiry()), approvals, null)
                         : null;
                 Payment payment = insert(
                         Payment.fresh(id, terms, statusOf(allowed), now, hold).withSimilarTo(screening.similarTo()),
@@ -132,13 +136,17 @@ public class Ledger {
     }
 
     /** What {@link #open} would make of the payment now. Nothing is stored. */
-    public DryRun dryRun(DecidedRun decided, Outcome.Payable outcome) {
-        SpendingControls.Screening screening = controls.screen(termsOf(decided, outcome), outcome, clock.instant());
-        return new DryRun(
-                screening.trips().isEmpty()
-                        ? decided
-                        : history.overrule(decided, screening.outcome(), screening.trips()),
-                screening.similarTo());
+    public DryRun dryRun(DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
+        PaymentTerms terms = termsOf(decided, outcome);
+        try {
+            SpendingControls.Screening screening = controls.screen(terms, outcome, clock.instant());
+            Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
+            reservations.requireRoomForRefund(terms, screening.authority());
+            return new DryRun(history.overrule(decided, allowed, screening.trips()), screening.similarTo());
+        } catch (CommitRefusedException refused) {
+            String earlier = refused.refusal() instanceof Outcome.Refuse refusal ? refusal.earlierPaymentId() : null;
+            return new DryRun(history.overrule(decided, refused.refusal(), refused.trips()), earlier);
+        }
     }
 
     /** Must succeed before any call that can move money. Only the charge with this provider id may be confirmed. */
@@ -179,10 +187,11 @@ public class Ledger {
                 if (!updates.approve(held, newLease())) {
                     return new Approval.NotWaiting();
                 }
-                List<BrakeTrip> overridden = controls.reserveApproved(held.terms(), review.at());
-                updates.countOn(held.id(), reservations.reserveAmount(held.terms()));
+                SpendingControls.Screening screening = controls.screenApproved(held, review);
+                updates.countOn(held.id(), reservations.reserveAmount(held.terms(), screening));
                 updates.review(held.id(), review);
-                List<RunEvent> events = new ArrayList<>(history.brakeEvents(overridden));
+                history.decided(held, AuditEntry.Action.APPROVED, PENDING, review);
+                List<RunEvent> events = new ArrayList<>(history.brakeEvents(screening.trips()));
                 events.add(RunEvent.outsideRun("approved", review.at(), review));
                 history.statusChanged(held, PENDING, events);
                 return new Approval.Approved(payments.get(held.id()));
@@ -203,6 +212,13 @@ public class Ledger {
                             List.of(RunEvent.outsideRun(EnumNames.of(cause), review.at(), review)));
                     if (settled) {
                         updates.review(held.id(), review);
+                        history.decided(
+                                held,
+                                cause == UnpaidCause.REJECTED
+                                        ? AuditEntry.Action.REJECTED
+                                        : AuditEntry.Action.WITHDRAWN,
+                                CANCELLED,
+                                review);
                     }
                     return settled;
                 });
@@ -266,6 +282,7 @@ public class Ledger {
                 return false;
             }
             updates.resolve(flagged.id(), resolution);
+            history.decided(flagged, AuditEntry.Action.RESOLVED, status, resolution);
             if (pending) {
                 updates.prompt(flagged.id(), clock.instant());
             } else {
@@ -312,6 +329,13 @@ public class Ledger {
                 : PaymentTerms.ofCharge(decided, outcome.intent());
     }
 
+    private static Outcome.Payable unlessRefused(Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
+        if (unlessHeld != null && outcome instanceof Outcome.Pay) {
+            throw new CommitRefusedException(unlessHeld);
+        }
+        return outcome;
+    }
+
     private static PaymentStatus statusOf(Outcome.Payable outcome) {
         return outcome instanceof Outcome.Hold ? AWAITING_APPROVAL : PENDING;
     }
@@ -319,12 +343,12 @@ public class Ledger {
     private Payment insert(Payment payment, SpendingControls.Screening screening) {
         controls.reportExceeded(screening);
         if (payment.status() == AWAITING_APPROVAL) {
+            reservations.requireRoomForRefund(payment.terms(), screening.authority());
             updates.insert(payment, null, null);
-            history.held(payment);
+            history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payment);
             return payment;
         }
-        controls.reserve(screening);
-        LocalDate day = reservations.reserveAmount(payment.terms());
+        LocalDate day = reservations.reserveAmount(payment.terms(), screening);
         PaymentUpdates.Lease lease = newLease();
         updates.insert(payment, day, lease);
         return payment.leased(day, lease.until());

@@ -1,5 +1,7 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.payment.SettingException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -12,23 +14,33 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param providerTimeout for a whole attempt, however many calls it makes
  * @param trialTimeout for the circuit's half-open trial. Null means the same as {@code providerTimeout}
  * @param approvalExpiry how long a held payment or a paused run waits for a person
+ * @param approvalReminder how long before that expiry a reminder is sent. Null means a quarter of the expiry
  */
 @ConfigurationProperties("payments")
 public record LedgerSettings(
         @DefaultValue("20s") Duration providerTimeout,
         @Nullable Duration trialTimeout,
         @DefaultValue("24h") Duration approvalExpiry,
+        @Nullable Duration approvalReminder,
         @DefaultValue Reconciler reconciler) {
 
     public LedgerSettings {
         SettingException.requirePositive("payments.provider-timeout", providerTimeout);
         SettingException.requirePositive("payments.approval-expiry", approvalExpiry);
+        SettingException.require(
+                approvalReminder == null
+                        || (!approvalReminder.isNegative() && approvalReminder.compareTo(approvalExpiry) < 0),
+                "payments.approval-reminder must be shorter than payments.approval-expiry, and not negative");
         if (trialTimeout != null) {
             SettingException.requirePositive("payments.trial-timeout", trialTimeout);
             SettingException.require(
                     trialTimeout.compareTo(providerTimeout) <= 0,
                     "payments.trial-timeout must not be longer than payments.provider-timeout");
         }
+    }
+
+    Duration reminderLead() {
+        return requireNonNullElse(approvalReminder, approvalExpiry.dividedBy(4));
     }
 
     public record Reconciler(

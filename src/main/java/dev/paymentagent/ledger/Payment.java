@@ -1,5 +1,6 @@
 package dev.paymentagent.ledger;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payment.Money;
@@ -38,7 +39,14 @@ public record Payment(
         @Nullable Review resolution,
         Tracking tracking) {
 
-    public record Hold(String reason, Instant expiresAt) {}
+    /** @param firstApproval set once the first of two people has approved. The last approval is the payment's review */
+    public record Hold(
+            String reason,
+            Instant expiresAt,
+            int approvalsNeeded,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Review firstApproval) {}
 
     /** Who approved, rejected, withdrew or resolved a payment, and why. */
     public record Review(String by, @Nullable String reason, Instant at) {}
@@ -143,7 +151,8 @@ public record Payment(
                 terms.destination(),
                 providerId,
                 terms.chargeProviderId(),
-                ProviderTags.of(terms));
+                ProviderTags.of(terms),
+                terms.memo());
     }
 
     public PaymentSummary summary() {

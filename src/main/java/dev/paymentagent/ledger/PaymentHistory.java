@@ -1,10 +1,15 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Entrance;
@@ -12,16 +17,19 @@ import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.http.ConsoleLinks;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Writes what happens to a payment to its run's events and to the outbox. Call it inside the change's transaction. */
+/** Writes what happens to a payment to its run's events, the outbox and the audit trail. Call it inside the change's transaction. */
 @Component
 class PaymentHistory {
 
@@ -30,9 +38,19 @@ class PaymentHistory {
     private final RunRecorder recorder;
     private final RunRepository runs;
     private final EventPublisher publisher;
+    private final AuditLog audit;
+    private final ConsoleLinks links;
     private final Clock clock;
 
-    PaymentHistory(RunRecorder recorder, RunRepository runs, EventPublisher publisher, Clock clock) {
+    PaymentHistory(
+            RunRecorder recorder,
+            RunRepository runs,
+            EventPublisher publisher,
+            AuditLog audit,
+            ConsoleLinks links,
+            Clock clock) {
+        this.audit = audit;
+        this.links = links;
         this.recorder = recorder;
         this.runs = runs;
         this.publisher = publisher;
@@ -79,8 +97,35 @@ class PaymentHistory {
         }
     }
 
-    void held(Payment payment) {
-        publish(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payment, payment.status());
+    /** The event carries what an approver needs in order to decide. */
+    void askForApproval(EventPublisher.Topic topic, Payment held) {
+        PaymentTerms terms = held.terms();
+        Payment.Hold hold = requireNonNull(held.hold());
+        Map<String, @Nullable Object> data = summary(held, held.status());
+        data.put("payee", terms.payee());
+        data.put("payee_name", terms.payeeName());
+        data.put("memo", terms.memo());
+        data.put("reason", hold.reason());
+        data.put("expires_at", hold.expiresAt());
+        data.put("similar_to", held.similarTo());
+        data.put("approvals_needed", hold.approvalsNeeded());
+        data.put(
+                "approved_by",
+                hold.firstApproval() == null ? null : hold.firstApproval().by());
+        data.put("console_url", links.toPayment(held.id()));
+        publisher.publish(topic, data);
+    }
+
+    /** Records a person's decision in the audit trail. */
+    void decided(Payment before, AuditEntry.Action action, PaymentStatus status, Payment.Review review) {
+        audit.record(
+                new Actor(review.by(), review.reason()),
+                new AuditLog.Change(
+                        AuditEntry.SubjectType.PAYMENT,
+                        before.id(),
+                        action,
+                        audited(before, before.status()),
+                        audited(before, status)));
     }
 
     void flagged(Payment payment, String why) {
@@ -112,25 +157,27 @@ class PaymentHistory {
     }
 
     private void publish(EventPublisher.Topic topic, Payment payment, PaymentStatus status) {
+        publisher.publish(topic, summary(payment, status));
+    }
+
+    private static Map<String, @Nullable Object> audited(Payment payment, PaymentStatus status) {
+        Map<String, @Nullable Object> state = summary(payment, status);
+        state.put("payee", payment.terms().payee());
+        state.put("destination", payment.terms().destination());
+        return state;
+    }
+
+    private static Map<String, @Nullable Object> summary(Payment payment, PaymentStatus status) {
         PaymentTerms terms = payment.terms();
-        publisher.publish(
-                topic,
-                Map.of(
-                        "payment_id",
-                        payment.id(),
-                        "run_id",
-                        terms.runId(),
-                        "caller",
-                        terms.caller(),
-                        "kind",
-                        terms.kind(),
-                        "status",
-                        status,
-                        "charged",
-                        status.charged(),
-                        "amount",
-                        terms.money().amount(),
-                        "currency",
-                        terms.money().currency()));
+        Map<String, @Nullable Object> data = new TreeMap<>();
+        data.put("payment_id", payment.id());
+        data.put("run_id", terms.runId());
+        data.put("caller", terms.caller());
+        data.put("kind", terms.kind());
+        data.put("status", status);
+        data.put("charged", status.charged());
+        data.put("amount", terms.money().amount());
+        data.put("currency", terms.money().currency());
+        return data;
     }
 }

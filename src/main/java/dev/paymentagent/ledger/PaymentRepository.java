@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -42,7 +43,12 @@ public class PaymentRepository {
             @Nullable PaymentStatus status,
             @Nullable String reference,
             @Nullable Boolean flagged,
-            @Nullable String before) {}
+            @Nullable String before) {
+
+        public Filter of(String owner) {
+            return new Filter(owner, status, reference, flagged, before);
+        }
+    }
 
     private final JdbcClient jdbc;
 
@@ -80,16 +86,20 @@ public class PaymentRepository {
         if (lookup.payee() == null) {
             return newest(where.get(), lookup.limit());
         }
-        // Only for one payee at a time does the index give the newest first.
-        return jdbc
-                .sql("select payee_id from payee_names where name_key = ?")
+        List<String> payees = jdbc.sql("select payee_id from payee_names where name_key = ?")
                 .param(Names.key(lookup.payee()))
                 .query((row, n) -> row.getString(1))
-                .list()
-                .stream()
-                .flatMap(payee -> newest(where.get().and("payee = ?", payee), lookup.limit()).stream())
+                .list();
+        return newestAmong(
+                payees, payee -> newest(where.get().and("payee = ?", payee), lookup.limit()), lookup.limit());
+    }
+
+    /** Merges one query for each caller or payee, because an index gives the newest first for only one at a time. */
+    public static List<Payment> newestAmong(List<String> owners, Function<String, List<Payment>> query, int limit) {
+        return owners.stream()
+                .flatMap(owner -> query.apply(owner).stream())
                 .sorted(Comparator.comparing(Payment::id).reversed())
-                .limit(lookup.limit())
+                .limit(limit)
                 .toList();
     }
 
@@ -103,6 +113,14 @@ public class PaymentRepository {
     public List<Payment> heldPast(Instant now, int limit) {
         return newest(
                 of(null, PaymentStatus.AWAITING_APPROVAL, false).and("expires_at <= ?", now.toEpochMilli()), limit);
+    }
+
+    List<Payment> heldWithoutReminder(Instant expiringBy, int limit) {
+        return newest(
+                of(null, PaymentStatus.AWAITING_APPROVAL, false)
+                        .andIf(true, "reminded_at is null")
+                        .and("expires_at <= ?", expiringBy.toEpochMilli()),
+                limit);
     }
 
     public Optional<Instant> oldestPendingSince() {
@@ -141,8 +159,7 @@ public class PaymentRepository {
         String countedOn = row.getString("counted_on");
         String holdReason = row.getString("hold_reason");
         String error = row.getString("provider_error");
-        String resolver = row.getString("resolved_by");
-        String reviewer = row.getString("reviewed_by");
+
         return new Payment(
                 row.getString("id"),
                 terms,
@@ -155,21 +172,27 @@ public class PaymentRepository {
                 Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
                 Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
                 countedOn == null ? null : LocalDate.parse(countedOn),
-                holdReason == null ? null : new Payment.Hold(holdReason, Rows.instant(row, "expires_at")),
-                reviewer == null
+                holdReason == null
                         ? null
-                        : new Payment.Review(
-                                reviewer, row.getString("review_reason"), Rows.instant(row, "reviewed_at")),
-                resolver == null
-                        ? null
-                        : new Payment.Review(
-                                resolver, row.getString("resolve_reason"), Rows.instant(row, "resolved_at")),
+                        : new Payment.Hold(
+                                holdReason,
+                                Rows.instant(row, "expires_at"),
+                                Math.max(1, row.getInt("approvals_needed")),
+                                review(row, "first_approved_by", "first_approval_reason", "first_approved_at")),
+                review(row, "reviewed_by", "review_reason", "reviewed_at"),
+                review(row, "resolved_by", "resolve_reason", "resolved_at"),
                 new Payment.Tracking(
                         Rows.instantOrNull(row, "sent_at"),
                         Rows.instantOrNull(row, "attempt_until"),
                         row.getInt("checks"),
                         row.getInt("flagged") == 1,
                         row.getInt("version")));
+    }
+
+    private static Payment.@Nullable Review review(ResultSet row, String by, String reason, String at)
+            throws SQLException {
+        String name = row.getString(by);
+        return name == null ? null : new Payment.Review(name, row.getString(reason), Rows.instant(row, at));
     }
 
     private static PaymentTerms terms(ResultSet row) throws SQLException {

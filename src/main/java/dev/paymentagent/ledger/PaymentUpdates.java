@@ -1,5 +1,7 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
@@ -35,9 +37,9 @@ public class PaymentUpdates {
                             payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
                             created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
-                            invoice_number, invoice_hash, memo, similarity_key, similar_to)
+                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?, ?, ?, ?)""")
+                            ?, ?, ?, ?, ?, ?)""")
                 .params(
                         payment.id(),
                         terms.runId(),
@@ -68,6 +70,7 @@ public class PaymentUpdates {
                 .param(terms.memo())
                 .param(DuplicateFinder.similarityKey(terms))
                 .param(payment.similarTo())
+                .param(hold == null ? null : hold.approvalsNeeded())
                 .update();
     }
 
@@ -77,6 +80,27 @@ public class PaymentUpdates {
                 "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?",
                 lease.until().toEpochMilli(),
                 lease.checkAt().toEpochMilli());
+    }
+
+    /** Keeps the version, so that it does not get in the way of a rejection. Fails if someone else has just approved first. */
+    boolean approveFirst(Payment held, Payment.Review approval) {
+        Payment.Review replaced = requireNonNull(held.hold()).firstApproval();
+        return jdbc.sql("""
+        update payments set approvals_needed = 2, first_approved_by = ?, first_approval_reason = ?, first_approved_at = ?
+        where id = ? and status = 'awaiting_approval' and coalesce(first_approved_by, '') = ?""")
+                        .param(approval.by())
+                        .param(approval.reason())
+                        .params(approval.at().toEpochMilli(), held.id(), replaced == null ? "" : replaced.by())
+                        .update()
+                == 1;
+    }
+
+    boolean markReminded(Payment held, Instant now) {
+        return jdbc.sql(
+                                "update payments set reminded_at = ? where id = ? and status = 'awaiting_approval' and reminded_at is null")
+                        .params(now.toEpochMilli(), held.id())
+                        .update()
+                == 1;
     }
 
     /** Undoes an approval whose attempt the circuit refused. */

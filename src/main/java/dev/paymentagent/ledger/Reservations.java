@@ -1,14 +1,12 @@
 package dev.paymentagent.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.ErrorCode;
@@ -33,7 +31,7 @@ public class Reservations {
     private final TotalsRepository totals;
     private final BudgetMeter budgets;
     private final PaymentUpdates updates;
-    private final AuthorityCheck authority;
+
     private final Clock clock;
 
     Reservations(
@@ -42,20 +40,19 @@ public class Reservations {
             TotalsRepository totals,
             BudgetMeter budgets,
             PaymentUpdates updates,
-            AuthorityCheck authority,
             Clock clock) {
         this.keys = keys;
         this.references = references;
         this.totals = totals;
         this.budgets = budgets;
         this.updates = updates;
-        this.authority = authority;
+
         this.clock = clock;
     }
 
-    /** What the caller has paid or reserved in this UTC day. */
-    public BigDecimal spentToday(String caller, Currency currency) {
-        return totals.spent(caller, currency, TotalsRepository.dayOf(clock.instant()));
+    /** What the caller has paid or reserved in this UTC day. Charges and refunds have separate totals. */
+    public BigDecimal spentToday(String caller, PaymentKind kind, Currency currency) {
+        return totals.spent(caller, kind, currency, TotalsRepository.dayOf(clock.instant()));
     }
 
     public Lookups.ReferenceHolder holderOf(String caller, String reference, String otherThanRun) {
@@ -79,29 +76,45 @@ public class Reservations {
         }
     }
 
-    /**
-     * Checks the limits again, since they can have changed or been used since the decision, and reserves the amount.
-     *
-     * @return the day whose total a charge counts in, or null for a refund
-     */
-    @Nullable
-    LocalDate reserveAmount(PaymentTerms terms) {
-
-        Limits limits = authority.requireWithinPolicy(terms);
+    /** Counts the payment in its budgets and its daily total, and a refund against its charge. Returns the day that it counts in. */
+    LocalDate reserveAmount(PaymentTerms terms, SpendingControls.Screening screening) {
+        budgets.reserve(screening.budgets());
         Money money = terms.money();
-        if (terms.refundOf() != null) {
-            if (!totals.refundWithin(terms.refundOf(), money)) {
-                throw CommitRefusedException.breaking(
-                        PolicyRules.overRefundable(money, totals.refundable(terms.refundOf(), money.currency())));
-            }
-            return null;
+        if (terms.refundOf() != null && !totals.refundWithin(terms.refundOf(), money)) {
+            throw CommitRefusedException.breaking(
+                    PolicyRules.overRefundable(money, totals.refundable(terms.refundOf(), money.currency())));
         }
         LocalDate today = TotalsRepository.dayOf(clock.instant());
-        if (!totals.spendWithin(terms.caller(), money, today, limits.perDay())) {
-            throw CommitRefusedException.breaking(
-                    PolicyRules.overDailyLimit(money, totals.spent(terms.caller(), money.currency(), today), limits));
+        Authority authority = screening.authority();
+        if (!authority.capped()) {
+            totals.adjustSpent(terms.caller(), terms.kind(), money.currency(), today, money.minorUnits());
+        } else if (!totals.spendWithin(
+                terms.caller(), terms.kind(), money, today, authority.limits().perDay())) {
+            throw overDailyLimit(terms, authority);
         }
         return today;
+    }
+
+    /** The agent checks a charge against the day's total while it decides. This does the same for a refund that reserves nothing yet. */
+    void requireRoomForRefund(PaymentTerms terms, Authority authority) {
+        if (terms.kind() == PaymentKind.REFUND
+                && authority.capped()
+                && terms.money()
+                        .exceeds(authority
+                                .limits()
+                                .perDay()
+                                .subtract(spentToday(
+                                        terms.caller(),
+                                        terms.kind(),
+                                        terms.money().currency())))) {
+            throw overDailyLimit(terms, authority);
+        }
+    }
+
+    private CommitRefusedException overDailyLimit(PaymentTerms terms, Authority authority) {
+        BigDecimal spent =
+                spentToday(terms.caller(), terms.kind(), terms.money().currency());
+        return CommitRefusedException.breaking(PolicyRules.overDailyLimit(terms.money(), spent, authority.limits()));
     }
 
     /**
@@ -113,7 +126,7 @@ public class Reservations {
         LocalDate day = TotalsRepository.dayOf(movedAt);
         budgets.restore(payment.spend());
         adjustTotal(terms, day, terms.money().minorUnits());
-        updates.countOn(payment.id(), terms.refundOf() == null ? day : null);
+        updates.countOn(payment.id(), day);
         boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
         boolean hasReference = terms.referenceHash() == null
                 || references.hold(terms.caller(), terms.referenceHash(), terms.runId(), payment.id());
@@ -150,8 +163,10 @@ public class Reservations {
     private void adjustTotal(PaymentTerms terms, @Nullable LocalDate day, long minorUnits) {
         if (terms.refundOf() != null) {
             totals.adjustRefunded(terms.refundOf(), minorUnits);
-        } else {
-            totals.adjustSpent(terms.caller(), terms.money().currency(), requireNonNull(day), minorUnits);
+        }
+        // A refund that release 0.1.0 made was counted in no day.
+        if (day != null) {
+            totals.adjustSpent(terms.caller(), terms.kind(), terms.money().currency(), day, minorUnits);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.run.Run;
@@ -69,6 +70,9 @@ public class RunLedger {
                     boolean ended = runs.endPause(run.id(), outcome);
                     if (ended) {
                         reservations.releaseReference(run.resumption().request(), run.id());
+                        if (outcome == RunOutcome.CANCELLED) {
+                            recorder.auditEndOfPause(run.id(), by, AuditEntry.Action.WITHDRAWN, outcome);
+                        }
                         runs.append(
                                 run.id(),
                                 List.of(RunEvent.outsideRun(EnumNames.of(outcome), clock.instant(), Map.of("by", by))));

@@ -1,19 +1,21 @@
 package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.budget.Spend;
-import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.payee.PayeeEntry;
+import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.IsoDurations;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * The controls that depend on other payments: duplicates and budgets. They are applied in the payment's own transaction,
- * after the agent has decided, so no race can get past them. They can hold or refuse a payment, and never release a hold.
+ * The controls that are applied in a payment's own transaction, after the agent has decided, so that no race can get past
+ * them. They can hold or refuse a payment, and never release a hold. A refusal is a {@link CommitRefusedException}.
  */
 @Component
 class SpendingControls {
@@ -30,103 +32,81 @@ class SpendingControls {
     /** How far back a similar payment is reported to a caller that has no duplicate window. */
     private static final Duration REPORTING_WINDOW = Duration.ofHours(24);
 
-    /**
-     * @param outcome what may be done with the payment
-     * @param budgets null if the payment was refused before the budgets were read
-     */
+    /** @param trips those that hold the payment, or only take note of it */
     record Screening(
-            Outcome outcome,
+            Authority authority,
             List<BrakeTrip> trips,
             @Nullable String similarTo,
-            BudgetMeter.@Nullable Check budgets) {}
+            BudgetMeter.Check budgets) {
 
-    private final AuthorityCheck authority;
-    private final CallerRegistry callers;
+        Outcome.Payable applyTo(Outcome.Payable decided) {
+            Outcome.Payable outcome = decided;
+            for (BrakeTrip trip : trips) {
+                if (trip.action() == BrakeTrip.Action.ESCALATE) {
+                    outcome = outcome.held(trip.reason());
+                }
+            }
+            return outcome;
+        }
+    }
+
+    private final AuthorityCheck authorityCheck;
     private final DuplicateFinder duplicates;
     private final BudgetMeter meter;
+    private final PayeeSettings payeeSettings;
     private final Transactions transactions;
 
     SpendingControls(
-            AuthorityCheck authority,
-            CallerRegistry callers,
+            AuthorityCheck authorityCheck,
             DuplicateFinder duplicates,
             BudgetMeter meter,
+            PayeeSettings payeeSettings,
             Transactions transactions) {
-        this.authority = authority;
-        this.callers = callers;
+        this.authorityCheck = authorityCheck;
         this.duplicates = duplicates;
         this.meter = meter;
+        this.payeeSettings = payeeSettings;
         this.transactions = transactions;
     }
 
     /** Screens a new payment. It writes nothing, so a preview uses it too. */
     Screening screen(PaymentTerms terms, Outcome.Payable decided, Instant now) {
-        Optional<BrakeTrip> objection = authority.objectionTo(terms);
-        if (objection.isPresent()) {
-            return new Screening(
-                    Outcome.refuse(ErrorCode.POLICY_DENIED, objection.get().reason()),
-                    List.of(objection.get()),
-                    null,
-                    null);
-        }
-        Optional<String> sameInvoice = duplicates.withSameInvoice(terms);
-        if (sameInvoice.isPresent()) {
-            return duplicate(
-                    ErrorCode.DUPLICATE_INVOICE,
-                    sameInvoice.get(),
-                    "This payee's invoice number already belongs to payment %s.");
-        }
-        Duration window = callers.named(terms.caller())
-                .map(caller -> caller.powers().duplicateWindow())
-                .orElse(null);
-        DuplicateFinder.Similar similar = duplicates
-                .similarSince(terms, now.minus(requireNonNullElse(window, REPORTING_WINDOW)))
-                .orElse(null);
+        Authority authority = authorityCheck.require(terms);
         List<BrakeTrip> trips = new ArrayList<>();
-        if (similar != null && window != null) {
-            if (similar.waitingAsCopy()) {
-                return duplicate(
-                        ErrorCode.DUPLICATE_PAYMENT,
-                        similar.paymentId(),
-                        "A copy of this payment, %s, already awaits approval. Wait for it, or withdraw it.");
-            }
-            trips.add(BrakeTrip.of(
-                    "policy:duplicate",
-                    "similar_payment",
-                    similar.paymentId(),
-                    IsoDurations.format(window),
-                    BrakeTrip.Action.ESCALATE,
-                    "It has the same payer, payee and amount as payment " + similar.paymentId() + "."));
+        if (decided instanceof Outcome.Pay) {
+            // The threshold may have been lowered while the agent was deciding.
+            PolicyRules.needsApproval(authority.limits(), terms.money()).ifPresent(trips::add);
         }
-        BudgetMeter.Check budgets = meter.check(terms.spentAt(now));
+        coolingOff(authority.payee(), now).ifPresent(trips::add);
+        String similarTo = findCopy(terms, authority.caller().powers().duplicateWindow(), now, trips);
+        BudgetMeter.Check budgets = checkBudgets(terms.spentAt(now));
         trips.addAll(budgets.trips());
-        return new Screening(
-                outcomeAfter(trips, decided), trips, similar == null ? null : similar.paymentId(), budgets);
+        return new Screening(authority, trips, similarTo, budgets);
     }
 
-    /**
-     * Screens a payment that a person has approved, and counts it in its budgets. The approval overrides a budget that
-     * only holds. Returns the trips of the budgets that it exceeds.
-     */
-    List<BrakeTrip> reserveApproved(PaymentTerms terms, Instant approvedAt) {
-        authority.objectionTo(terms).ifPresent(rule -> {
-            throw CommitRefusedException.breaking(rule);
-        });
-        BudgetMeter.Check budgets = meter.check(terms.spentAt(approvedAt));
-        firstDenial(budgets.trips()).ifPresent(rule -> {
-            throw CommitRefusedException.breaking(rule);
-        });
-        meter.reserve(budgets);
-        return budgets.trips();
+    /** Screens a held payment that a person approves. The approval overrides every hold, and no refusal. */
+    Screening screenApproved(Payment held, Payment.Review approval) {
+        Authority authority = authorityCheck.require(held.terms());
+        if (awaitsFirstApproval(held, authority)) {
+            throw CommitRefusedException.breaking(
+                    PolicyRules.block("second_approval", 1, 2, "Two people must approve this payment."));
+        }
+        BudgetMeter.Check budgets = checkBudgets(held.terms().spentAt(approval.at()));
+        return new Screening(authority, budgets.trips(), held.similarTo(), budgets);
     }
 
-    /** Counts a payment that is to be sent now in its budgets. */
-    void reserve(Screening screening) {
-        meter.reserve(requireNonNull(screening.budgets()));
+    /** Two approvals are needed if they were when the payment was held, or are now. */
+    boolean awaitsFirstApproval(Payment held, Authority authority) {
+        Payment.Hold hold = requireNonNull(held.hold());
+        boolean needsTwo = hold.approvalsNeeded() > 1
+                || authority.limits().needsTwoApprovals(held.terms().money());
+        return needsTwo
+                && (hold.firstApproval() == null
+                        || !authorityCheck.mayStillApprove(hold.firstApproval().by()));
     }
 
     void reportExceeded(Screening screening) {
-        meter.reportExceeded(requireNonNull(screening.budgets()));
+        meter.reportExceeded(screening.budgets());
     }
 
     /** A refusal rolls its transaction back, so the event about a budget that caused it needs one of its own. */
@@ -136,30 +116,68 @@ class SpendingControls {
         }
     }
 
-    private static Outcome outcomeAfter(List<BrakeTrip> trips, Outcome.Payable decided) {
-        Optional<BrakeTrip> denial = firstDenial(trips);
-        if (denial.isPresent()) {
-            return Outcome.refuse(ErrorCode.POLICY_DENIED, denial.get().reason());
-        }
-        Outcome.Payable outcome = decided;
-        for (BrakeTrip trip : trips) {
-            if (trip.action() == BrakeTrip.Action.ESCALATE) {
-                outcome = outcome.held(trip.reason());
+    private BudgetMeter.Check checkBudgets(Spend spend) {
+        BudgetMeter.Check budgets = meter.check(spend);
+        for (BrakeTrip trip : budgets.trips()) {
+            if (trip.action() == BrakeTrip.Action.STOP) {
+                throw new CommitRefusedException(
+                        Outcome.refuse(ErrorCode.POLICY_DENIED, trip.reason()), budgets.trips());
             }
         }
-        return outcome;
+        return budgets;
     }
 
-    private static Optional<BrakeTrip> firstDenial(List<BrakeTrip> trips) {
-        return trips.stream()
-                .filter(trip -> trip.action() == BrakeTrip.Action.STOP)
-                .findFirst();
+    private Optional<BrakeTrip> coolingOff(@Nullable PayeeEntry payee, Instant now) {
+        if (payee == null) {
+            return Optional.empty();
+        }
+        return payee.coolingOffUntil(payeeSettings, now)
+                .map(until -> BrakeTrip.of(
+                        "policy:cooling_off",
+                        "new_account",
+                        requireNonNull(payee.accountSetAt()),
+                        IsoDurations.format(payeeSettings.coolingOff()),
+                        BrakeTrip.Action.ESCALATE,
+                        "The account of " + payee.payee().describe()
+                                + " is new or has changed, so payments to it wait for approval until "
+                                + until.truncatedTo(ChronoUnit.SECONDS) + "."));
     }
 
-    private static Screening duplicate(ErrorCode code, String earlierId, String message) {
+    /** Returns the id of a similar payment, and adds the trip that holds this one if the caller has a window. */
+    private @Nullable String findCopy(PaymentTerms terms, Duration window, Instant now, List<BrakeTrip> trips) {
+        duplicates.withSameInvoice(terms).ifPresent(earlier -> {
+            throw duplicate(
+                    ErrorCode.DUPLICATE_INVOICE, earlier, "This payee's invoice number already belongs to payment %s.");
+        });
+        DuplicateFinder.Similar similar = duplicates
+                .similarSince(terms, now.minus(window.isZero() ? REPORTING_WINDOW : window))
+                .orElse(null);
+        if (similar == null) {
+            return null;
+        }
+        String earlier = similar.paymentId();
+        if (!window.isZero()) {
+            if (similar.waitingAsCopy()) {
+                throw duplicate(
+                        ErrorCode.DUPLICATE_PAYMENT,
+                        earlier,
+                        "A copy of this payment, %s, already awaits approval. Wait for it, or withdraw it.");
+            }
+            trips.add(BrakeTrip.of(
+                    "policy:duplicate",
+                    "similar_payment",
+                    earlier,
+                    IsoDurations.format(window),
+                    BrakeTrip.Action.ESCALATE,
+                    "It has the same payer, payee and amount as payment " + earlier + "."));
+        }
+        return earlier;
+    }
+
+    private static CommitRefusedException duplicate(ErrorCode code, String earlierId, String message) {
         String reason = message.formatted(earlierId);
         BrakeTrip trip =
                 BrakeTrip.of("policy:duplicate", EnumNames.of(code), earlierId, "none", BrakeTrip.Action.STOP, reason);
-        return new Screening(new Outcome.Refuse(code, reason, null, earlierId), List.of(trip), earlierId, null);
+        return new CommitRefusedException(new Outcome.Refuse(code, reason, null, earlierId), List.of(trip));
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,9 +27,9 @@ public class TotalsRepository {
         return LocalDate.ofInstant(instant, ZoneOffset.UTC);
     }
 
-    BigDecimal spent(String caller, Currency currency, LocalDate day) {
-        long minorUnits = jdbc.sql(
-                        "select amount_minor from daily_totals where caller = ? and currency = ? and utc_day = ?")
+    BigDecimal spent(String caller, PaymentKind kind, Currency currency, LocalDate day) {
+        long minorUnits = jdbc.sql("select amount_minor from " + tableOf(kind)
+                        + " where caller = ? and currency = ? and utc_day = ?")
                 .params(caller, currency.getCurrencyCode(), day.toString())
                 .query((row, n) -> row.getLong(1))
                 .optional()
@@ -36,15 +37,15 @@ public class TotalsRepository {
         return BigDecimal.valueOf(minorUnits, currency.getDefaultFractionDigits());
     }
 
-    public boolean spendWithin(String caller, Money money, LocalDate day, BigDecimal limit) {
+    public boolean spendWithin(String caller, PaymentKind kind, Money money, LocalDate day, BigDecimal limit) {
         long limitMinor = limit.movePointRight(money.currency().getDefaultFractionDigits())
                 .longValue();
-        return !money.exceeds(limit) && add(caller, money.currency(), day, money.minorUnits(), limitMinor);
+        return !money.exceeds(limit) && add(caller, kind, money.currency(), day, money.minorUnits(), limitMinor);
     }
 
     /** Ignores the limit. It releases a reservation, or counts money that has already moved. */
-    void adjustSpent(String caller, Currency currency, LocalDate day, long minorUnits) {
-        add(caller, currency, day, minorUnits, Long.MAX_VALUE);
+    void adjustSpent(String caller, PaymentKind kind, Currency currency, LocalDate day, long minorUnits) {
+        add(caller, kind, currency, day, minorUnits, Long.MAX_VALUE);
     }
 
     boolean refundWithin(String chargeId, Money money) {
@@ -71,12 +72,17 @@ public class TotalsRepository {
                 .update();
     }
 
-    private boolean add(String caller, Currency currency, LocalDate day, long minorUnits, long limitMinor) {
-        return jdbc.sql("""
-                                insert into daily_totals (caller, currency, utc_day, amount_minor) values (?, ?, ?, ?)
-                                on conflict (caller, currency, utc_day)
-                                do update set amount_minor = daily_totals.amount_minor + excluded.amount_minor
-                                where daily_totals.amount_minor + excluded.amount_minor <= ?""")
+    private static String tableOf(PaymentKind kind) {
+        return kind == PaymentKind.CHARGE ? "daily_totals" : "daily_refund_totals";
+    }
+
+    private boolean add(
+            String caller, PaymentKind kind, Currency currency, LocalDate day, long minorUnits, long limitMinor) {
+        String upsert = "insert into " + tableOf(kind)
+                + " as total (caller, currency, utc_day, amount_minor) values (?, ?, ?, ?)"
+                + " on conflict (caller, currency, utc_day) do update set amount_minor = total.amount_minor + excluded.amount_minor"
+                + " where total.amount_minor + excluded.amount_minor <= ?";
+        return jdbc.sql(upsert)
                         .params(caller, currency.getCurrencyCode(), day.toString(), minorUnits, limitMinor)
                         .update()
                 == 1;

@@ -23,6 +23,7 @@ import org.springframework.http.MediaType;
 import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.HttpRequestMethodNotSupportedException;
+import org.springframework.web.servlet.function.EntityResponse;
 import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerRequest;
@@ -80,11 +81,12 @@ class McpRoute {
         }
         JsonNode arguments = message.path("params") instanceof ObjectNode params ? params.remove("arguments") : null;
         checkParams(message);
-        Object caller = requireNonNull(SecurityContextHolder.getContext().getAuthentication())
-                .getPrincipal();
+        Caller caller = (Caller)
+                requireNonNull(requireNonNull(SecurityContextHolder.getContext().getAuthentication())
+                        .getPrincipal());
         ServerResponse response = next.handle(ServerRequest.from(request)
                 .headers(headers -> headers.setContentType(MediaType.APPLICATION_JSON))
-                .attribute(Caller.class.getName(), requireNonNull(caller))
+                .attribute(Caller.class.getName(), caller)
                 .attribute(
                         JsonNode.class.getName(),
                         arguments == null || arguments.isNull() ? Json.MAPPER.createObjectNode() : arguments)
@@ -99,6 +101,21 @@ class McpRoute {
             throw new RefusedException(
                     ErrorCode.INTERNAL_ERROR,
                     "The message was not handled. Repeating it with the same idempotency_key is safe.");
+        }
+        return withToolsFor(caller, response);
+    }
+
+    /** The server has one list of tools for everyone, but a caller's powers can add arguments. */
+    private static ServerResponse withToolsFor(Caller caller, ServerResponse response) {
+        if (response instanceof EntityResponse<?> reply
+                && reply.entity() instanceof McpSchema.JSONRPCResponse message
+                && message.result() instanceof McpSchema.ListToolsResult list) {
+            List<McpSchema.Tool> tools = list.tools().stream()
+                    .map(tool -> PayerArguments.offeredTo(caller, tool))
+                    .toList();
+            return ServerResponse.from(response)
+                    .body(new McpSchema.JSONRPCResponse(
+                            message.jsonrpc(), message.id(), new McpSchema.ListToolsResult(tools, null, null), null));
         }
         return response;
     }

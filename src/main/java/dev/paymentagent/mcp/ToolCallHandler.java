@@ -62,10 +62,12 @@ class ToolCallHandler {
     }
 
     private final McpTools tools;
+    private final ControlTools controls;
     private final RequestReader reader;
     private final RejectionCounter rejections;
 
-    ToolCallHandler(McpTools tools, RequestReader reader, RejectionCounter rejections) {
+    ToolCallHandler(McpTools tools, ControlTools controls, RequestReader reader, RejectionCounter rejections) {
+        this.controls = controls;
         this.tools = tools;
         this.reader = reader;
         this.rejections = rejections;
@@ -86,7 +88,7 @@ class ToolCallHandler {
     private ToolResult callOrRefuse(McpSchema.Tool tool, Caller caller, JsonNode sent) {
         JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
         try {
-            ObjectNode known = knownArguments(tool, arguments);
+            ObjectNode known = knownArguments(PayerArguments.offeredTo(caller, tool), arguments);
             // Without an amount a refund is of everything, and a model that lost the amount did not mean that.
             if (tool.name().equals("refund_payment") && ToolArguments.isPlaceholder(sent.path("amount"))) {
                 throw new InvalidInputException(
@@ -123,6 +125,9 @@ class ToolCallHandler {
             case "get_payment" -> getPayment(caller, target);
             case "find_payments" -> tools.findPayments(caller, reader.read(arguments, McpTools.Search.class));
             case "get_circuits" -> tools.getCircuits(caller);
+            case "get_budgets" -> controls.getBudgets(caller);
+            case "list_payees" -> controls.listPayees(caller, reader.read(arguments, ControlTools.PayeeSearch.class));
+            case "withdraw_payment" -> controls.withdrawPayment(caller, target.requirePaymentId());
             default -> throw new IllegalStateException("No handler for " + tool);
         };
     }
@@ -150,7 +155,7 @@ class ToolCallHandler {
                 : tools.getPaymentByKey(caller, target.requireKey());
     }
 
-    /** A tool's schema offers fewer fields than REST's records do. An agent cannot name a payer, for example. */
+    /** A tool's schema offers fewer fields than REST's records do. Most agents cannot name a payer, for example. */
     private static ObjectNode knownArguments(McpSchema.Tool tool, JsonNode arguments) {
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
         List<String> offered = properties.keySet().stream().map(String::valueOf).toList();

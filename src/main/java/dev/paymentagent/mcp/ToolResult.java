@@ -15,14 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record ToolResult(Object response, @Nullable Boolean replayed) {
 
-    private static final String NOT_FINAL =
-            "The outcome is not final. Do not pay again under a new idempotency_key or in any"
-                    + " other way. Check with get_payment, or repeat this call with the same idempotency_key.";
-
-    private static final String NOT_RETRYABLE =
-            "Repeating this call will not help. An earlier call may have paid, so check with"
-                    + " get_payment before you pay again in any way.";
-
     static ToolResult of(Object response) {
         return new ToolResult(response, null);
     }
@@ -36,9 +28,7 @@ record ToolResult(Object response, @Nullable Boolean replayed) {
         if (replayed != null) {
             json.put("replayed", replayed);
         }
-        if (!json.path("final").asBoolean(true)) {
-            json.put("advice", json.path("retryable").asBoolean(true) ? NOT_FINAL : NOT_RETRYABLE);
-        }
+        Advice.after(json).ifPresent(advice -> json.put("advice", advice));
         return CallToolResult.builder()
                 .addTextContent(Json.write(json))
                 .structuredContent(json)

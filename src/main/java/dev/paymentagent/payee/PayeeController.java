@@ -3,31 +3,47 @@ package dev.paymentagent.payee;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.language.CardNumbers;
+import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.web.IgnoresUnknownParameters;
+import dev.paymentagent.support.web.Page;
+import dev.paymentagent.support.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Size;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -50,60 +66,115 @@ class PayeeController {
             String name,
             List<String> aliases,
             String account,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {
 
-        static PayeeResponse of(Payee payee, List<String> warnings) {
-            return new PayeeResponse(payee.id(), payee.name(), payee.aliases(), payee.account(), warnings);
-        }
-    }
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Instant coolingOffUntil,
 
-    record Payees(List<PayeeResponse> data) {}
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
+
+    /** @param nextCursor null on the last page, and when the whole directory was asked for */
+    record Payees(List<PayeeResponse> data, @Nullable String nextCursor) {}
+
+    @IgnoresUnknownParameters
+    record PayeeQuery(
+            @Parameter(description = "A part of an id, a name or an alias.") @Nullable
+            String q,
+
+            @Parameter(description = "Without it or a cursor, every match is listed.") @PageLimit @Nullable
+            Integer limit,
+
+            @Nullable String cursor) {}
+
+    record HistoryQuery(
+            @PageLimit @Nullable Integer limit,
+
+            @Pattern(regexp = "aud" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
+            String cursor) {}
 
     private final PayeeRepository payees;
+    private final PayeeService service;
+    private final PayeeSettings settings;
     private final Currency defaultCurrency;
+    private final Clock clock;
 
-    PayeeController(PayeeRepository payees, PolicySettings settings) {
-        this.defaultCurrency = settings.currency();
+    PayeeController(
+            PayeeRepository payees, PayeeService service, PayeeSettings settings, PolicySettings policy, Clock clock) {
         this.payees = payees;
+        this.service = service;
+        this.settings = settings;
+        this.defaultCurrency = policy.currency();
+        this.clock = clock;
     }
 
     @PutMapping("/payees/{id}")
     @Operation(summary = "Add or replace an entry (operator)")
-    PayeeResponse putPayee(@PathVariable String id, @Valid @RequestBody PayeeRequest request) {
+    ResponseEntity<PayeeResponse> putPayee(
+            @AuthenticationPrincipal Caller operator,
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable String reason,
+            @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+            @RequestHeader(name = HttpHeaders.IF_NONE_MATCH, required = false) @Nullable String ifNoneMatch,
+            @Valid @RequestBody PayeeRequest request) {
         Payee payee = new Payee(
                 checked(id), request.name(), requireNonNullElse(request.aliases(), List.of()), request.account());
         requireReadable("name", payee.name());
         payee.aliases().forEach(alias -> requireReadable("aliases", alias));
-        payees.put(payee);
+        PayeeEntry saved =
+                service.put(Actor.of(operator.name(), reason), payee, new EditCondition(ifMatch, ifNoneMatch));
         List<String> warnings = Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
                 .distinct()
                 .flatMap(name -> whyNotPayable(payee, name).stream())
                 .toList();
-        return PayeeResponse.of(payee, warnings);
+        return ResponseEntity.ok().eTag(saved.etag()).body(show(saved, warnings));
     }
 
     @GetMapping("/payees/{id}")
-    @Operation(summary = "Get an entry")
-    PayeeResponse getPayee(@PathVariable String id) {
-        return PayeeResponse.of(
-                payees.find(checked(id)).orElseThrow(() -> RefusedException.notFound("payee")), List.of());
+    @Operation(summary = "Get an entry, with its ETag")
+    ResponseEntity<PayeeResponse> getPayee(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        PayeeEntry entry = payees.entry(checked(id))
+                .filter(found -> caller.visiblePayees().includes(id))
+                .orElseThrow(() -> RefusedException.notFound("payee"));
+        return ResponseEntity.ok().eTag(entry.etag()).body(show(entry, List.of()));
     }
 
     @GetMapping("/payees")
-    @Operation(summary = "List the directory")
-    Payees listPayees() {
-        return new Payees(payees.all().stream()
-                .map(payee -> PayeeResponse.of(payee, List.of()))
-                .toList());
+    @Operation(summary = "List or search the directory. A client sees the payees that it may pay")
+    Payees listPayees(@AuthenticationPrincipal Caller caller, @ParameterObject PayeeQuery query) {
+        boolean whole = query.limit() == null && query.cursor() == null;
+        Page<PayeeResponse> page = Page.of(
+                whole ? Integer.valueOf(Integer.MAX_VALUE - 1) : query.limit(),
+                limit -> payees.search(caller.visiblePayees(), query.q(), query.cursor(), limit),
+                entry -> entry.payee().id(),
+                entry -> show(entry, List.of()));
+        return new Payees(page.data(), page.nextCursor());
+    }
+
+    @GetMapping("/payees/{id}/history")
+    @Operation(summary = "List the changes to an entry, newest first (approver, operator, admin)")
+    Page<AuditEntry> getPayeeHistory(@PathVariable String id, @ParameterObject HistoryQuery query) {
+        return service.history(checked(id), query.limit(), query.cursor());
     }
 
     @DeleteMapping("/payees/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Remove an entry (operator)")
-    void deletePayee(@PathVariable String id) {
-        if (!payees.delete(checked(id))) {
-            throw RefusedException.notFound("payee");
-        }
+    void deletePayee(
+            @AuthenticationPrincipal Caller operator,
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable String reason,
+            @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+        service.delete(Actor.of(operator.name(), reason), checked(id), new EditCondition(ifMatch, null));
+    }
+
+    private PayeeResponse show(PayeeEntry entry, List<String> warnings) {
+        Payee payee = entry.payee();
+        return new PayeeResponse(
+                payee.id(),
+                payee.name(),
+                payee.aliases(),
+                payee.account(),
+                entry.coolingOffUntil(settings, clock.instant()).orElse(null),
+                warnings);
     }
 
     private Optional<String> whyNotPayable(Payee payee, String name) {
@@ -127,13 +198,7 @@ class PayeeController {
     }
 
     private static String checked(String id) {
-        if (!id.matches("[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")) {
-            throw new InvalidInputException("id must be up to 64 letters, digits, dots, hyphens or underscores");
-        }
-        if (CardNumbers.writtenAsCardIn(id)) {
-            throw new InvalidInputException("id " + NoCardNumber.RULE);
-        }
-        return id;
+        return Identifiers.checked("id", id);
     }
 
     private static void requireReadable(String field, String name) {

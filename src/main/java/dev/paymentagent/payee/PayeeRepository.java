@@ -1,14 +1,18 @@
 package dev.paymentagent.payee;
 
 import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -17,46 +21,64 @@ import org.springframework.stereotype.Repository;
 public class PayeeRepository {
 
     private final JdbcClient jdbc;
-    private final Transactions transactions;
 
-    public PayeeRepository(JdbcClient jdbc, Transactions transactions) {
+    public PayeeRepository(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.transactions = transactions;
     }
 
-    public void put(Payee payee) {
-        transactions.run(() -> {
-            requireNoIdDifferingOnlyInCase(payee.id());
-            jdbc.sql("""
-                            insert into payees (id, name, aliases, account) values (?, ?, ?, ?) on conflict (id)
-                            do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account""")
-                    .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
-                    .update();
-            deleteNames(payee.id());
-            payee.names().stream()
-                    .map(Names::key)
-                    .distinct()
-                    .forEach(key -> jdbc.sql("insert into payee_names (name_key, payee_id) values (?, ?)")
-                            .params(key, payee.id())
-                            .update());
-        });
+    void put(PayeeEntry entry) {
+        Payee payee = entry.payee();
+        requireNoIdDifferingOnlyInCase(payee.id());
+        jdbc.sql("""
+                insert into payees (id, name, aliases, account, account_set_at) values (?, ?, ?, ?, ?) on conflict (id)
+                do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
+                    account_set_at = excluded.account_set_at""")
+                .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
+                .param(Rows.millis(entry.accountSetAt()))
+                .update();
+        deleteNames(payee.id());
+        payee.names().stream()
+                .map(Names::key)
+                .distinct()
+                .forEach(key -> jdbc.sql("insert into payee_names (name_key, payee_id) values (?, ?)")
+                        .params(key, payee.id())
+                        .update());
     }
 
-    public boolean delete(String id) {
-        return transactions.write(() -> {
-            boolean existed =
-                    jdbc.sql("delete from payees where id = ?").param(id).update() == 1;
-            deleteNames(id);
-            return existed;
-        });
+    void delete(String id) {
+        jdbc.sql("delete from payees where id = ?").param(id).update();
+        deleteNames(id);
+    }
+
+    public Optional<PayeeEntry> entry(String id) {
+        return entries(new Where().and("id = ?", id), "").stream().findFirst();
     }
 
     public Optional<Payee> find(String id) {
-        return select(new Where().and("id = ?", id)).stream().findFirst();
+        return entry(id).map(PayeeEntry::payee);
     }
 
     public List<Payee> all() {
         return select(new Where());
+    }
+
+    /**
+     * The entries within a scope, in the order of their ids.
+     *
+     * @param words a part of an id, a name or an alias
+     * @param after the last id of the previous page
+     */
+    public List<PayeeEntry> search(PayeeScope scope, @Nullable String words, @Nullable String after, int limit) {
+        if (scope.ids().isEmpty()) {
+            return List.of();
+        }
+        String pattern = words == null ? null : "%" + Names.key(words).replaceAll("[!%_]", "!$0") + "%";
+        return entries(
+                new Where()
+                        .andIn("id", scope.isAll() ? null : scope.ids())
+                        .and("id in (select payee_id from payee_names where name_key like ? escape '!')", pattern)
+                        .and("id > ?", after),
+                " limit " + limit);
     }
 
     public List<Payee> named(String name) {
@@ -90,11 +112,21 @@ public class PayeeRepository {
 
     private List<Payee> select(Where where) {
         return where.select(jdbc, "select * from payees", "order by id")
-                .query((row, n) -> new Payee(
-                        row.getString("id"),
-                        row.getString("name"),
-                        List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
-                        row.getString("account")))
+                .query((row, n) -> payee(row))
+                .list();
+    }
+
+    private static Payee payee(ResultSet row) throws SQLException {
+        return new Payee(
+                row.getString("id"),
+                row.getString("name"),
+                List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
+                row.getString("account"));
+    }
+
+    private List<PayeeEntry> entries(Where where, String limit) {
+        return where.select(jdbc, "select * from payees", "order by id" + limit)
+                .query((row, n) -> new PayeeEntry(payee(row), Rows.instantOrNull(row, "account_set_at")))
                 .list();
     }
 }

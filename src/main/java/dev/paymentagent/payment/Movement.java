@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param providerId the provider's id for this movement, once it is known and committed
  * @param chargeProviderId on a refund, the provider's id for the charge
  * @param tags ids and hashes for the provider to keep, so that a lost row can be rebuilt; never users' text
+ * @param description the caller's memo
  */
 public record Movement(
         String id,
@@ -20,9 +21,23 @@ public record Movement(
         @Nullable String destination,
         @Nullable String providerId,
         @Nullable String chargeProviderId,
-        Map<String, String> tags) {
+        Map<String, String> tags,
+        @Nullable String description) {
+
+    /** A movement with no description. */
+    public Movement(
+            String id,
+            PaymentKind kind,
+            Money money,
+            Payer payer,
+            @Nullable String destination,
+            @Nullable String providerId,
+            @Nullable String chargeProviderId,
+            Map<String, String> tags) {
+        this(id, kind, money, payer, destination, providerId, chargeProviderId, tags, null);
+    }
 
     public Movement withProviderId(String newId) {
-        return new Movement(id, kind, money, payer, destination, newId, chargeProviderId, tags);
+        return new Movement(id, kind, money, payer, destination, newId, chargeProviderId, tags, description);
     }
 }

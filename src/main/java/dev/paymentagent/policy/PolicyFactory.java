@@ -6,10 +6,12 @@ import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.core.Prompts;
 import dev.paymentagent.agent.risk.RiskAgentSettings;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.LimitSettings;
+import dev.paymentagent.caller.Powers;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
@@ -63,20 +66,22 @@ public class PolicyFactory {
 
     /** The policy of a caller that has no limits of its own. */
     public Policy defaultPolicy() {
-        return policyFor("", Map.of());
+        return policyFor("", Powers.UNRESTRICTED);
     }
 
-    /** @throws SettingException if the settings contradict each other. Every policy is built at start-up */
-    public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
+    public Map<String, Limits> defaultLimits() {
+        return LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
+    }
+
+    /** @throws SettingException if the settings contradict each other. Those of every caller are checked at start-up */
+    public Policy policyFor(String caller, Powers powers) {
         requireConfigured(settings.riskAgent(), agentTimeouts.keySet());
         SettingException.require(
                 settings.preflight().verifier() == Policy.Verifier.OFF || !modelNames.isEmpty(),
                 "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
-        Map<String, Limits> general =
-                LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
         return new Policy(
                 settings.currency(),
-                LimitSettings.overlay("payments.callers." + caller + ".limits", ownLimits, general),
+                limitsOf(caller, powers),
                 thresholdsByScope(),
                 models(),
                 requireNonNullElse(agent.prompt(), Prompts.AGENT),
@@ -85,6 +90,7 @@ public class PolicyFactory {
                 settings.preflight().maxInvalidReports(),
                 settings.riskAgent(),
                 new TreeMap<>(agentTimeouts),
+                Stream.of(Tool.values()).filter(tool -> !powers.mayUse(tool)).toList(),
                 Policy.RULES_VERSION);
     }
 
@@ -97,6 +103,20 @@ public class PolicyFactory {
 
     public Policy.Model priced(String circuit, String name) {
         return agent.priced(circuit, name);
+    }
+
+    private Map<String, Limits> limitsOf(String caller, Powers powers) {
+        String prefix = "payments.callers." + caller;
+        Map<String, Limits> limits = LimitSettings.overlay(prefix + ".limits", powers.limits(), defaultLimits());
+        Set<String> currencies = powers.currencies();
+        if (currencies != null) {
+            currencies.forEach(code -> SettingException.require(
+                    limits.containsKey(code),
+                    prefix + ".currencies has " + code + ", which has no limits. Set " + prefix + ".limits." + code
+                            + "."));
+            limits.keySet().retainAll(currencies);
+        }
+        return limits;
     }
 
     /** A tool's thresholds override those of the risk class, which override the general ones. */

@@ -1,71 +1,115 @@
 package dev.paymentagent.policy;
 
 import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.caller.CallerSettings;
+import dev.paymentagent.caller.Powers;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
-/** Holds each caller's policy. The policies are stored at start-up, so that runs decided under them can be replayed. */
+/** Gives each caller's policy. A policy is stored before a run is decided under it, so that the run can be replayed. */
 @Component
 public class PolicyRegistry implements InitializingBean {
 
-    private record Stored(String id, Policy policy) {}
+    private static final Logger log = LoggerFactory.getLogger(PolicyRegistry.class);
 
-    private final Map<String, Stored> byCaller = new HashMap<>();
+    public record Stored(String id, Policy policy) {}
+
+    private record Built(
+            Powers powers, Policy policy, @Nullable String id) {}
+
+    private final Map<String, Built> byCaller = new ConcurrentHashMap<>();
     private final PolicyFactory factory;
     private final CallerRegistry callers;
-    private final CallerSettings settings;
     private final PolicyRepository repository;
     private final Transactions transactions;
+    private Duration longestRun = Duration.ZERO;
 
     PolicyRegistry(
-            PolicyFactory factory,
-            CallerRegistry callers,
-            CallerSettings settings,
-            PolicyRepository repository,
-            Transactions transactions) {
+            PolicyFactory factory, CallerRegistry callers, PolicyRepository repository, Transactions transactions) {
         this.factory = factory;
         this.callers = callers;
-        this.settings = settings;
         this.repository = repository;
         this.transactions = transactions;
     }
 
+    /** Building the policies checks the settings. */
     @Override
     public void afterPropertiesSet() {
-        for (String caller : callers.names()) {
-            CallerSettings.Entry own = settings.callers().get(caller);
-            Policy policy = factory.policyFor(caller, own == null ? Map.of() : own.limits());
-            byCaller.put(caller, new Stored(transactions.write(() -> repository.add(policy)), policy));
+        longestRun = factory.defaultPolicy().longestRun();
+        for (Caller caller : callers.current().all()) {
+            if (caller.source() != Caller.Source.API) {
+                warnOfDefaultLimits(caller, stored(caller.name()).policy());
+            }
         }
     }
 
-    public Policy of(String caller) {
-        return stored(caller).policy();
+    public Policy of(Caller caller) {
+        return built(caller).policy();
     }
 
-    public String idOf(String caller) {
-        return stored(caller).id();
+    public Policy of(String caller) {
+        return of(find(caller));
+    }
+
+    /** The caller's policy with its id, as one snapshot. Call it outside any transaction. */
+    public Stored stored(String caller) {
+        Built built = built(find(caller));
+        String id = built.id();
+        if (id == null) {
+            id = transactions.write(() -> repository.add(built.policy()));
+            byCaller.replace(caller, built, new Built(built.powers(), built.policy(), id));
+        }
+        return new Stored(id, built.policy());
     }
 
     /** The longest that a decision may take. It is the same for every caller. */
     public Duration longestRun() {
-        return byCaller.values().iterator().next().policy().longestRun();
+        return longestRun;
     }
 
     /** A caller that has been removed is refused. It does not fall back on the default limits. */
-    private Stored stored(String caller) {
-        Stored stored = byCaller.get(caller);
-        if (stored == null) {
-            throw new RefusedException(ErrorCode.FORBIDDEN, "The caller " + caller + " has been removed.");
+    private Caller find(String name) {
+        return callers.named(name)
+                .orElseThrow(
+                        () -> new RefusedException(ErrorCode.FORBIDDEN, "The caller " + name + " has been removed."));
+    }
+
+    private Built built(Caller caller) {
+        Built known = byCaller.get(caller.name());
+        if (known != null && known.powers().equals(caller.powers())) {
+            return known;
         }
-        return stored;
+        Built fresh = new Built(caller.powers(), factory.policyFor(caller.name(), caller.powers()), null);
+        byCaller.put(caller.name(), fresh);
+        return fresh;
+    }
+
+    private static void warnOfDefaultLimits(Caller caller, Policy policy) {
+        Set<String> onDefaults = new TreeSet<>(policy.limits().keySet());
+        caller.powers()
+                .limits()
+                .keySet()
+                .forEach(code -> onDefaults.remove(Money.currency(code).getCurrencyCode()));
+        if (!caller.powers().limits().isEmpty() && caller.powers().currencies() == null && !onDefaults.isEmpty()) {
+            log.warn(
+                    "The caller {} has limits of its own, but can still pay in {} under the default limits."
+                            + " Set payments.callers.{}.currencies to the currencies that it may use.",
+                    caller.name(),
+                    String.join(", ", onDefaults),
+                    caller.name());
+        }
     }
 }

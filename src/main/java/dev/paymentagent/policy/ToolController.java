@@ -1,6 +1,7 @@
 package dev.paymentagent.policy;
 
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.payment.InvalidInputException;
@@ -11,7 +12,7 @@ import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +22,7 @@ import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** The switches by which an operator stops the use of a tool. */
@@ -64,6 +66,7 @@ class ToolController {
     ToolResponse switchTool(
             @AuthenticationPrincipal Caller operator,
             @PathVariable String name,
+            @RequestParam(required = false) @Nullable String reason,
             @Valid @RequestBody ToolSwitch request) {
         Tool tool = Tool.named(name).orElseThrow();
         String caller = request.caller();
@@ -71,10 +74,13 @@ class ToolController {
         if (caller != null
                 && callers.named(caller).isEmpty()
                 && !stateOf(tool).disabledFor().contains(caller)) {
-            throw new InvalidInputException(
-                    "caller must be one of " + String.join(", ", new TreeSet<>(callers.names())));
+            throw new InvalidInputException("caller must be one of "
+                    + callers.recent().all().stream()
+                            .limit(50)
+                            .map(Caller::name)
+                            .collect(Collectors.joining(", ")));
         }
-        switches.set(tool, caller, request.enabled());
+        switches.set(Actor.of(operator.name(), reason), tool, caller, request.enabled());
         log.warn(
                 "{} switched {} {} for {}",
                 operator.name(),

@@ -3,6 +3,9 @@ package dev.paymentagent.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Transactions;
 import java.util.List;
@@ -22,7 +25,10 @@ public class ToolSwitchRepository {
     private final JdbcClient jdbc;
     private final Transactions transactions;
 
-    public ToolSwitchRepository(JdbcClient jdbc, Transactions transactions) {
+    private final AuditLog audit;
+
+    public ToolSwitchRepository(JdbcClient jdbc, Transactions transactions, AuditLog audit) {
+        this.audit = audit;
         this.jdbc = jdbc;
         this.transactions = transactions;
     }
@@ -47,12 +53,17 @@ public class ToolSwitchRepository {
     }
 
     /** With no caller, sets the switch for everyone. That leaves each caller's own switch as it is. */
-    public void set(Tool tool, @Nullable String caller, boolean enabled) {
+    public void set(Actor operator, Tool tool, @Nullable String caller, boolean enabled) {
         String sql = enabled
                 ? "delete from disabled_tools where name = ? and caller = ?"
                 : "insert into disabled_tools (name, caller) values (?, ?) on conflict (name, caller) do nothing";
-        transactions.run(() -> jdbc.sql(sql)
-                .params(tool.toolName(), requireNonNullElse(caller, EVERYONE))
-                .update());
+        transactions.run(() -> {
+            State before = stateOf(tool);
+            jdbc.sql(sql)
+                    .params(tool.toolName(), requireNonNullElse(caller, EVERYONE))
+                    .update();
+            audit.record(
+                    operator, AuditLog.Change.of(AuditEntry.SubjectType.TOOL, tool.toolName(), before, stateOf(tool)));
+        });
     }
 }

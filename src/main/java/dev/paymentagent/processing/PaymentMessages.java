@@ -44,8 +44,7 @@ public class PaymentMessages {
                         + (payment.tracking().flagged()
                                 ? "an operator must settle it."
                                 : "the service will settle it.");
-            case AWAITING_APPROVAL ->
-                " awaits approval. " + requireNonNull(payment.hold()).reason();
+            case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.hold()));
             case DECLINED ->
                 payment.providerError() == null
                         ? " was declined" + why + ". No money moved."
@@ -54,6 +53,14 @@ public class PaymentMessages {
             case CANCELLED -> " was cancelled" + why + ". No money moved.";
         };
         return what + message + sandboxNote;
+    }
+
+    private static String awaiting(Payment.Hold hold) {
+        String message = " awaits approval. " + hold.reason();
+        if (hold.firstApproval() != null) {
+            return message + " " + hold.firstApproval().by() + " has approved it, and a second person must too.";
+        }
+        return hold.approvalsNeeded() > 1 ? message + " Two people must approve it." : message;
     }
 
     private static String rejected(ProviderError error) {
@@ -73,7 +80,7 @@ public class PaymentMessages {
     }
 
     /** The result that a payment's status alone gives. */
-    PaymentResult current(Payment payment, @Nullable Decision decision, boolean replayed) {
+    public PaymentResult current(Payment payment, @Nullable Decision decision, boolean replayed) {
         String message = messageOf(payment);
         return switch (payment.status()) {
             case SUCCEEDED, PENDING, AWAITING_APPROVAL ->

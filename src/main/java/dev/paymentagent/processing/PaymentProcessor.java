@@ -2,6 +2,7 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.core.Fallbacks;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Attempt;
 import dev.paymentagent.ledger.Ledger;
@@ -65,7 +66,7 @@ public class PaymentProcessor {
         if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
             return endWithoutPayment(decided, claim);
         }
-        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable);
+        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable, refusalUnlessHeld(decided));
         if (opening instanceof Ledger.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), claim);
         }
@@ -82,7 +83,7 @@ public class PaymentProcessor {
     Preview preview(DecidedRun decided) {
         recorder.observe(decided);
         Ledger.DryRun dryRun = decided.decision().outcome() instanceof Outcome.Payable payable
-                ? ledger.dryRun(decided, payable)
+                ? ledger.dryRun(decided, payable, refusalUnlessHeld(decided))
                 : new Ledger.DryRun(decided, null);
         return new Preview(recorder.recordPreview(dryRun.decided()), dryRun.similarTo());
     }
@@ -102,6 +103,12 @@ public class PaymentProcessor {
         return approval instanceof Ledger.Approval.Approved approved
                 ? Optional.of(attempt(approved.pending(), Attempt.Trigger.APPROVAL, null))
                 : Optional.empty();
+    }
+
+    private Outcome.@Nullable Refuse refusalUnlessHeld(DecidedRun decided) {
+        return Fallbacks.APPROVAL_ONLY.equals(decided.decision().fallback())
+                ? Outcome.circuitOpen(paymentTool.circuit().retryAfter())
+                : null;
     }
 
     private PaymentResult attempt(Payment pending, Attempt.Trigger trigger, @Nullable Decision decision) {

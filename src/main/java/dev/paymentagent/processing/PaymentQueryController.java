@@ -61,9 +61,9 @@ class PaymentQueryController {
     @GetMapping("/payments")
     @Operation(summary = "List payments and refunds, newest first")
     Page<PaymentResponse> listPayments(@AuthenticationPrincipal Caller caller, @ParameterObject PaymentQuery query) {
-        PaymentRepository.Filter filter = new PaymentRepository.Filter(
-                caller.confinedTo(), query.status(), query.reference(), query.flagged(), query.cursor());
-        return Page.of(query.limit(), limit -> queries.list(filter, limit), Payment::id, responses::payment);
+        PaymentRepository.Filter filter =
+                new PaymentRepository.Filter(null, query.status(), query.reference(), query.flagged(), query.cursor());
+        return Page.of(query.limit(), limit -> queries.list(caller, filter, limit), Payment::id, responses::payment);
     }
 
     @PostMapping("/payments/preview")

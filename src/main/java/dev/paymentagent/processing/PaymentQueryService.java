@@ -22,21 +22,26 @@ public class PaymentQueryService {
     }
 
     public Payment get(Caller caller, String id) {
-        return find(id, caller::mayRead);
+        return find(id, owner -> caller.mayRead(owner) || caller.paymentOwners().contains(owner));
     }
 
-    /** An approver or an operator may read another caller's payment, but may not refund it. */
-    public void requireOwn(Caller caller, String id) {
-        find(id, caller.name()::equals);
+    /** An approver or an operator may read another caller's payment, but that does not let it refund one. */
+    public void requireRefundable(Caller caller, String id) {
+        find(id, caller.paymentOwners()::contains);
     }
 
-    public List<Payment> list(PaymentRepository.Filter filter, int limit) {
-        return payments.list(filter, limit);
+    /** A client's list has its own payments, and those of the callers that it refunds for. */
+    public List<Payment> list(Caller caller, PaymentRepository.Filter filter, int limit) {
+        return caller.confinedTo() == null
+                ? payments.list(filter, limit)
+                : PaymentRepository.newestAmong(
+                        caller.paymentOwners(), owner -> payments.list(filter.of(owner), limit), limit);
     }
 
-    /** Searches only the caller's own payments. */
+    /** Searches only the payments that the caller could refund. */
     public List<Payment> search(Caller caller, Lookups.Payments criteria) {
-        return payments.matching(caller.name(), criteria);
+        return PaymentRepository.newestAmong(
+                caller.paymentOwners(), owner -> payments.matching(owner, criteria), criteria.limit());
     }
 
     private Payment find(String id, Predicate<String> allowedOwner) {

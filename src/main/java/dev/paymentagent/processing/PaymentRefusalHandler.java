@@ -70,7 +70,7 @@ class PaymentRefusalHandler {
         try {
             keyHash = submissions.keyHash(caller, key);
             if (paymentId != null) {
-                payments.requireOwn(caller, paymentId);
+                payments.requireRefundable(caller, paymentId);
             }
         } catch (InvalidInputException | RefusedException earlier) {
             return problem(earlier, keyHash);

@@ -53,7 +53,7 @@ public class SubmissionFactory {
     public Submission refund(
             Caller caller, Entrance entrance, @Nullable String key, String paymentId, RefundRequest request) {
         String keyHash = keyHash(caller, key);
-        payments.requireOwn(caller, paymentId);
+        payments.requireRefundable(caller, paymentId);
         return check(caller, paymentId, request).submission(entrance, keyHash, null, null);
     }
 
@@ -64,7 +64,8 @@ public class SubmissionFactory {
     public CheckedRequest check(Caller caller, PaymentRequest request) {
         Payer payer = payer(caller, request.payer());
         String reference = request.reference();
-        AgentRequest.Details details = new AgentRequest.Details(request.invoiceNumber(), request.memo());
+        AgentRequest.Details details = new AgentRequest.Details(
+                request.invoiceNumber(), request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
         String instruction = request.instruction();
         if (instruction != null) {
             checkInstruction(instruction);
@@ -75,9 +76,8 @@ public class SubmissionFactory {
                     fingerprint(
                             details, "instruction", Redaction.ofCardNumbers(instruction), reference, request.payer()));
         }
-        Currency currency = request.currency() == null
-                ? policies.of(caller.name()).defaultCurrency()
-                : Money.currency(request.currency());
+        Currency currency =
+                request.currency() == null ? policies.of(caller).defaultCurrency() : Money.currency(request.currency());
         Order order = new Order(new Money(requireNonNull(request.amount()), currency), request.payee());
         String payee = order.payee() == null ? null : Names.key(order.payee());
         return new CheckedRequest(
@@ -87,7 +87,8 @@ public class SubmissionFactory {
 
     public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
         AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
-        AgentRequest.Details details = new AgentRequest.Details(null, request.memo());
+        AgentRequest.Details details =
+                new AgentRequest.Details(null, request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
         return new CheckedRequest(
                 new AgentRequest(caller.name(), refund, request.reference(), null, details),
                 fingerprint(details, "refund", paymentId, refund.amount(), request.reference()));

@@ -43,6 +43,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 configured.maxInvalidReports(),
                 null,
                 Map.of(),
+                null,
                 configured.rulesVersion());
         return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
     }

@@ -65,6 +65,7 @@ public record Changes(
                 recorded.maxInvalidReports(),
                 recorded.riskAgent(),
                 recorded.agents(),
+                recorded.withheldTools(),
                 recorded.rulesVersion());
     }
 
@@ -82,11 +83,8 @@ public record Changes(
         return new Limits(
                 pick(currency, "per_payment", given.perPayment(), before == null ? null : before.perPayment()),
                 pick(currency, "per_day", given.perDay(), before == null ? null : before.perDay()),
-                pick(
-                        currency,
-                        "approval_above",
-                        given.approvalAbove(),
-                        before == null ? null : before.approvalAbove()));
+                pick(currency, "approval_above", given.approvalAbove(), before == null ? null : before.approvalAbove()),
+                before == null ? null : before.secondApprovalAbove());
     }
 
     private static BigDecimal pick(

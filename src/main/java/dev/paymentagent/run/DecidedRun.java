@@ -11,9 +11,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run that the agent has decided, and that has not been stored yet. */
+/**
+ * A run that the agent has decided, and that has not been stored yet.
+ *
+ * @param resumedBy the approver who has just resumed it, if it was paused
+ */
 public record DecidedRun(
-        String id, Submission submission, Decision decision, List<RunEvent> events, int resumes, Instant createdAt) {
+        String id,
+        Submission submission,
+        Decision decision,
+        List<RunEvent> events,
+        int resumes,
+        @Nullable String resumedBy,
+        Instant createdAt) {
 
     public AgentRequest request() {
         return submission.request();
@@ -30,7 +40,7 @@ public record DecidedRun(
         if (!outcome.equals(decision.outcome())) {
             all.add(RunEvent.outsideRun("overruled", now, outcome));
         }
-        return new DecidedRun(id, submission, decision.overruled(outcome, trips), all, resumes, createdAt);
+        return new DecidedRun(id, submission, decision.overruled(outcome, trips), all, resumes, resumedBy, createdAt);
     }
 
     public Run withPayment(String paymentId, PaymentStatus status) {

@@ -6,6 +6,9 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.core.ReportVerifier;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
@@ -32,6 +35,7 @@ public class RunRecorder {
     private final RiskScoreRepository scores;
     private final EventPublisher publisher;
     private final DecisionMetrics metrics;
+    private final AuditLog audit;
     private final Clock clock;
 
     RunRecorder(
@@ -41,7 +45,9 @@ public class RunRecorder {
             RiskScoreRepository scores,
             EventPublisher publisher,
             DecisionMetrics metrics,
+            AuditLog audit,
             Clock clock) {
+        this.audit = audit;
         this.transactions = transactions;
         this.runs = runs;
         this.trips = trips;
@@ -84,6 +90,9 @@ public class RunRecorder {
                 throw new RefusedException(ErrorCode.WRONG_STATE, "Someone else has just resumed or ended this run.");
             }
             runs.append(run.id(), eventsJson);
+            if (decided.resumedBy() != null) {
+                auditEndOfPause(run.id(), decided.resumedBy(), AuditEntry.Action.RESUMED, run.outcome());
+            }
             if (decision.trips().stream().anyMatch(trip -> trip.trigger().equals(ReportVerifier.HALTED))) {
                 publisher.publish(EventPublisher.Topic.VERIFIER_HALTED, Map.of("run_id", run.id()));
             }
@@ -106,6 +115,17 @@ public class RunRecorder {
             runs.append(runId, events);
             indexTrips(runId, caller, events);
         });
+    }
+
+    public void auditEndOfPause(String runId, String by, AuditEntry.Action action, RunOutcome outcome) {
+        audit.record(
+                new Actor(by, null),
+                new AuditLog.Change(
+                        AuditEntry.SubjectType.RUN,
+                        runId,
+                        action,
+                        Map.of("outcome", RunOutcome.PAUSED),
+                        Map.of("outcome", outcome)));
     }
 
     private void indexTrips(String runId, String caller, List<RunEvent> events) {

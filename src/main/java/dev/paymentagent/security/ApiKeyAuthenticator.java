@@ -1,11 +1,13 @@
 package dev.paymentagent.security;
 
+import dev.paymentagent.caller.ApiKey;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.support.Sha256;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.security.SecureRandom;
+import java.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -13,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AccountExpiredException;
 import org.springframework.security.authentication.AuthenticationProvider;
 import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.LockedException;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
 
 /**
- * Finds the caller that an API key belongs to. With no callers configured there is one local user, who needs no key on
+ * Finds the caller that an API key or a token names. With no callers configured there is a local user, who needs no key on
  * loopback, and on any other address needs a key that is generated at start-up.
  */
 final class ApiKeyAuthenticator implements AuthenticationProvider {
@@ -28,21 +33,37 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
     private static final Logger log = LoggerFactory.getLogger(ApiKeyAuthenticator.class);
     private static final String BEARER = "Bearer ";
 
+    private static final String UNKNOWN_KEY = "Send a valid key as Authorization: Bearer <key>.";
+
     private final CallerRegistry callers;
+    private final @Nullable TokenVerifier tokens;
     private final boolean open;
     private final @Nullable String generatedKeyHash;
+    private final Clock clock;
 
-    private ApiKeyAuthenticator(CallerRegistry callers, boolean open, @Nullable String generatedKeyHash) {
+    private ApiKeyAuthenticator(
+            CallerRegistry callers,
+            @Nullable TokenVerifier tokens,
+            boolean open,
+            @Nullable String generatedKeyHash,
+            Clock clock) {
         this.callers = callers;
+        this.tokens = tokens;
         this.open = open;
         this.generatedKeyHash = generatedKeyHash;
+        this.clock = clock;
     }
 
     /** @param addresses null stands for every address of the machine */
-    static ApiKeyAuthenticator listeningOn(List<@Nullable InetAddress> addresses, CallerRegistry callers) {
+    static ApiKeyAuthenticator listeningOn(
+            List<@Nullable InetAddress> addresses,
+            CallerRegistry callers,
+            @Nullable TokenVerifier tokens,
+            Clock clock) {
         boolean open = !callers.configured()
                 && addresses.stream().allMatch(address -> address != null && address.isLoopbackAddress());
-        return new ApiKeyAuthenticator(callers, open, callers.configured() || open ? null : Sha256.of(generateKey()));
+        return new ApiKeyAuthenticator(
+                callers, tokens, open, callers.configured() || open ? null : Sha256.of(generateKey()), clock);
     }
 
     /** Whether requests need no key. */
@@ -57,8 +78,7 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     @Override
     public Authentication authenticate(Authentication request) {
-        Caller caller = callerWith(String.valueOf(request.getCredentials()))
-                .orElseThrow(() -> new BadCredentialsException("No caller has this key"));
+        Caller caller = activeCaller(String.valueOf(request.getCredentials()));
         return new PreAuthenticatedAuthenticationToken(
                 caller,
                 null,
@@ -69,7 +89,11 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     /** For code that runs before Spring Security. */
     Optional<Caller> callerOf(HttpServletRequest request) {
-        return callerWith(keyOf(request));
+        try {
+            return Optional.of(activeCaller(keyOf(request)));
+        } catch (AuthenticationException refused) {
+            return Optional.empty();
+        }
     }
 
     /** The bearer key, or an empty string if there is none. */
@@ -80,17 +104,31 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
                 : "";
     }
 
-    private Optional<Caller> callerWith(String key) {
-        if (open) {
-            return Optional.of(Caller.LOCAL);
-        }
-        if (key.isEmpty()) {
-            return Optional.empty();
-        }
+    /** The exception's message is shown to the client. */
+    private Caller activeCaller(String key) {
+        Caller caller = callerWith(key).orElseThrow(() -> new BadCredentialsException(UNKNOWN_KEY));
+        return switch (caller.statusAt(clock.instant())) {
+            case ACTIVE -> caller;
+            case SUSPENDED ->
+                throw new LockedException("This caller is suspended. An operator or an admin can reinstate it.");
+            case EXPIRED -> throw new AccountExpiredException("This caller expired at " + caller.expiresAt() + ".");
+        };
+    }
 
-        return generatedKeyHash == null
-                ? callers.withKey(key)
-                : Optional.of(Caller.LOCAL).filter(local -> Sha256.of(key).equals(generatedKeyHash));
+    private Optional<Caller> callerWith(String key) {
+        if (key.isEmpty()) {
+            return open ? callers.named(Caller.LOCAL.name()) : Optional.empty();
+        }
+        Optional<Caller> known = callers.recent().withKey(key);
+        if (known.isPresent()) {
+            return known;
+        }
+        if (tokens != null && TokenVerifier.isToken(key)) {
+            return Optional.of(tokens.callerOf(key));
+        }
+        // The open sandbox ignores a placeholder key, but a revoked key must not become the local user.
+        boolean local = open ? !key.startsWith(ApiKey.PREFIX) : Sha256.of(key).equals(generatedKeyHash);
+        return local ? callers.named(Caller.LOCAL.name()) : Optional.empty();
     }
 
     private static String generateKey() {

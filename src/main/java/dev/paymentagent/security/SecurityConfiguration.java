@@ -4,11 +4,15 @@ import static org.springframework.http.HttpMethod.GET;
 import static org.springframework.http.HttpMethod.POST;
 
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.ApiProblem;
 import java.net.InetAddress;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.autoconfigure.web.server.ManagementServerProperties;
@@ -21,6 +25,7 @@ import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.preauth.AbstractPreAuthenticatedProcessingFilter;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
@@ -53,13 +58,21 @@ public class SecurityConfiguration {
 
     @Bean
     ApiKeyAuthenticator apiKeyAuthenticator(
-            CallerRegistry callers, ServerProperties server, ManagementServerProperties management) {
+            CallerRegistry callers,
+            Optional<TokenVerifier> tokens,
+            SsoSettings sso,
+            ServerProperties server,
+            ManagementServerProperties management,
+            Clock clock) {
+        SettingException.require(
+                tokens.isPresent() || sso.groups().isEmpty(),
+                "payments.sso.groups needs " + SsoConfiguration.PREFIX + "issuer-uri");
         List<@Nullable InetAddress> addresses = new ArrayList<>();
         addresses.add(server.getAddress());
         if (management.getPort() != null) {
             addresses.add(management.getAddress());
         }
-        return ApiKeyAuthenticator.listeningOn(addresses, callers);
+        return ApiKeyAuthenticator.listeningOn(addresses, callers, tokens.orElse(null), clock);
     }
 
     /** Spring Security's observations would add several timers and spans to every request. */
@@ -77,12 +90,23 @@ public class SecurityConfiguration {
     }
 
     @Bean
-    SecurityFilterChain routes(HttpSecurity http, ApiKeyAuthenticator authenticator) {
+    SecurityFilterChain routes(
+            HttpSecurity http, ApiKeyAuthenticator authenticator, Optional<ResourceMetadata> metadata) {
+        metadata.ifPresent(
+                published -> http.addFilterBefore(published.filter(), AbstractPreAuthenticatedProcessingFilter.class));
         return http.authorizeHttpRequests(routes -> routes.requestMatchers(
                                 POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
                         .hasRole("CLIENT")
-                        .requestMatchers(POST, "/payments/*/approve", "/payments/*/reject", "/runs/*/resume")
+                        .requestMatchers(POST, "/payments/*/approve", "/runs/*/resume")
                         .hasRole("APPROVER")
+                        .requestMatchers(POST, "/payments/*/reject")
+                        .hasAnyRole("APPROVER", "OPERATOR")
+                        .requestMatchers(POST, "/callers/*/suspend", "/callers/*/reinstate")
+                        .hasAnyRole("OPERATOR", "ADMIN")
+                        .requestMatchers(GET, "/audit")
+                        .hasAnyRole("OPERATOR", "ADMIN")
+                        .requestMatchers(GET, "/payees/*/history")
+                        .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
                         .requestMatchers(POST, "/workflows", "/workflows/*/cancel", "/workflows/*/rollback")
                         .hasRole("CLIENT")
                         .requestMatchers("/mcp")
@@ -97,7 +121,7 @@ public class SecurityConfiguration {
                         .authenticated()
                         .requestMatchers(GET, "/budgets", "/budgets/*")
                         .authenticated()
-                        .requestMatchers("/budgets/**")
+                        .requestMatchers("/budgets/**", "/callers/**")
                         .hasRole("ADMIN")
                         .requestMatchers(POST, "/circuits/verify")
                         .authenticated()
@@ -106,11 +130,7 @@ public class SecurityConfiguration {
                 .addFilterAt(new CrossSiteFilter(authenticator), CsrfFilter.class)
                 .addFilter(new ApiKeyFilter(authenticator))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
-                                (request, response, cause) -> ApiProblem.refusing(
-                                                request,
-                                                ErrorCode.UNAUTHENTICATED,
-                                                "Send a valid key as Authorization: Bearer <key>.")
-                                        .writeTo(response))
+                                new AuthenticationRefusal(metadata.orElse(null)))
                         .accessDeniedHandler((request, response, cause) -> ApiProblem.refusing(
                                         request, ErrorCode.FORBIDDEN, "This key lacks the role for this route.")
                                 .writeTo(response)))

@@ -33,6 +33,16 @@ public final class RequestValues {
     private static final String WHOLE_RULE = "must be a whole number";
     private static final String TIME_RULE = "must be a time such as 2026-03-01T12:00:00Z, or a date";
 
+    /** For {@code @JsonDeserialize} on a limit, which may be zero. */
+    public static final class ZeroOrMore extends ValueDeserializer<BigDecimal> {
+        @Override
+        public BigDecimal deserialize(JsonParser parser, DeserializationContext context) {
+            BigDecimal number = decimal(parser);
+            require(number.signum() >= 0, "must not be negative");
+            return number;
+        }
+    }
+
     private RequestValues() {}
 
     public static SimpleModule inBody() {
@@ -86,6 +96,12 @@ public final class RequestValues {
 
     /** Reads a decimal string or a JSON number exactly. Trailing zeros are dropped, so that 50 equals "50.00". */
     public static BigDecimal positiveDecimal(JsonParser parser) {
+        BigDecimal number = decimal(parser);
+        require(number.signum() > 0, "must be more than zero");
+        return number;
+    }
+
+    private static BigDecimal decimal(JsonParser parser) {
         BigDecimal number;
         try {
             number = parser.currentToken().isNumeric() ? parser.getDecimalValue() : Money.decimal(parser.getString());
@@ -96,7 +112,6 @@ public final class RequestValues {
         require(
                 number.scale() <= 40 && number.precision() - (long) number.scale() <= 12,
                 "is out of range: at most 12 whole digits and 40 decimals");
-        require(number.signum() > 0, "must be more than zero");
         return new BigDecimal(number.stripTrailingZeros().toPlainString());
     }
 

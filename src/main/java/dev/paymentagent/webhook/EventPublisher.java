@@ -1,16 +1,18 @@
 package dev.paymentagent.webhook;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes events to the webhook receiver. Call it in the transaction that makes the change. */
 public interface EventPublisher {
 
-    /** @param data ids, codes and amounts; never an instruction or a secret */
-    void publish(Topic topic, Map<String, ?> data);
+    /** @param data never an instruction or a secret */
+    void publish(Topic topic, Map<String, ? extends @Nullable Object> data);
 
     enum Topic {
         PAYMENT_SETTLED,
         PAYMENT_APPROVAL_NEEDED,
+        PAYMENT_APPROVAL_REMINDER,
         PAYMENT_FLAGGED,
         CIRCUIT_OPENED,
         CIRCUIT_CLOSED,

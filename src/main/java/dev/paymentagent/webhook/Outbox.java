@@ -10,22 +10,30 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Stores events until they are delivered. An event is committed together with the change that it reports. */
+/** Stores one receiver's events until they are delivered. An event is committed together with the change that it reports. */
 final class Outbox implements EventPublisher {
+
+    enum Channel {
+        WEBHOOK,
+        SLACK
+    }
 
     record Event(String id, String body, int tries) {}
 
     private record Envelope(String type, Instant timestamp, Map<String, ?> data) {}
 
+    private final Channel channel;
     private final JdbcClient jdbc;
     private final Ids ids;
     private final Clock clock;
 
-    Outbox(JdbcClient jdbc, Ids ids, Clock clock) {
+    Outbox(Channel channel, JdbcClient jdbc, Ids ids, Clock clock) {
+        this.channel = channel;
         this.jdbc = jdbc;
         this.ids = ids;
         this.clock = clock;
@@ -35,16 +43,24 @@ final class Outbox implements EventPublisher {
     public void publish(Topic topic, Map<String, ?> data) {
         Instant now = clock.instant();
         String type = EnumNames.of(topic).replaceFirst("_", ".");
-        jdbc.sql("insert into outbox (id, body, next_try_at) values (?, ?, ?)")
-                .params(ids.next("evt"), Json.write(new Envelope(type, now, new TreeMap<>(data))), now.toEpochMilli())
-                .update();
+        Optional<?> body = channel == Channel.SLACK
+                ? SlackMessage.about(topic, data)
+                : Optional.of(new Envelope(type, now, new TreeMap<>(data)));
+        body.ifPresent(json -> jdbc.sql("insert into outbox (id, channel, body, next_try_at) values (?, ?, ?, ?)")
+                .params(ids.next("evt"), EnumNames.of(channel), Json.write(json), now.toEpochMilli())
+                .update());
+    }
+
+    String channel() {
+        return EnumNames.of(channel);
     }
 
     /** Returns the most overdue events, sorted by id so that all replicas lock rows in the same order. */
     List<Event> due(int limit) {
         return jdbc
-                .sql("select id, body, tries from outbox where next_try_at <= ? order by next_try_at, id limit ?")
-                .params(clock.millis(), limit)
+                .sql(
+                        "select id, body, tries from outbox where channel = ? and next_try_at <= ? order by next_try_at, id limit ?")
+                .params(EnumNames.of(channel), clock.millis(), limit)
                 .query((row, n) -> new Event(row.getString("id"), row.getString("body"), row.getInt("tries")))
                 .list()
                 .stream()

@@ -4,30 +4,61 @@ import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Transactions;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+/** The webhook and Slack each have their own outbox and dispatcher, so that one that is down does not delay the other. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(WebhookSettings.class)
+@EnableConfigurationProperties({WebhookSettings.class, SlackSettings.class})
 class WebhookConfiguration {
+
+    private final Outbox webhookOutbox;
+    private final Outbox slackOutbox;
+
+    WebhookConfiguration(JdbcClient jdbc, Ids ids, Clock clock) {
+        webhookOutbox = new Outbox(Outbox.Channel.WEBHOOK, jdbc, ids, clock);
+        slackOutbox = new Outbox(Outbox.Channel.SLACK, jdbc, ids, clock);
+    }
+
     @Bean
-    EventPublisher eventPublisher(WebhookSettings settings, JdbcClient jdbc, Ids ids, Clock clock) {
-        return settings.enabled() ? new Outbox(jdbc, ids, clock) : (topic, data) -> {};
+    EventPublisher eventPublisher(WebhookSettings webhook, SlackSettings slack) {
+        return (topic, data) -> {
+            if (webhook.enabled()) {
+                webhookOutbox.publish(topic, data);
+            }
+            if (slack.enabled()) {
+                slackOutbox.publish(topic, data);
+            }
+        };
+    }
+
+    @Bean
+    @Primary
+    @Nullable
+    WebhookDispatcher webhookDispatcher(
+            WebhookSettings settings, Transactions transactions, MeterRegistry meters, Clock clock) {
+        return settings.enabled()
+                ? new WebhookDispatcher(
+                        webhookOutbox,
+                        new WebhookEndpoint(settings.url(), settings.signingKeys()),
+                        transactions,
+                        meters,
+                        clock)
+                : null;
     }
 
     @Bean
     @Nullable
-    WebhookDispatcher webhookDispatcher(
-            WebhookSettings settings,
-            EventPublisher publisher,
-            Transactions transactions,
-            MeterRegistry meters,
-            Clock clock) {
-        return publisher instanceof Outbox outbox
-                ? new WebhookDispatcher(outbox, new WebhookEndpoint(settings), transactions, meters, clock)
+    WebhookDispatcher slackDispatcher(
+            SlackSettings settings, Transactions transactions, MeterRegistry meters, Clock clock) {
+        return settings.enabled()
+                ? new WebhookDispatcher(
+                        slackOutbox, new WebhookEndpoint(settings.slackUrl(), List.of()), transactions, meters, clock)
                 : null;
     }
 }

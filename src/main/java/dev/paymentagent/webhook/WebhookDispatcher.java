@@ -100,13 +100,14 @@ public final class WebhookDispatcher implements AutoCloseable {
                 attempt -> requireNonNull(counters.get(attempt.result())).increment());
         if (attempts.stream().anyMatch(attempt -> attempt.failure().isEmpty())) {
             if (failing.getAndSet(false)) {
-                log.info("The events receiver accepts events again");
+                log.info("The events receiver ({}) accepts events again", outbox.channel());
             }
             return true;
         }
         if (!attempts.isEmpty() && !failing.getAndSet(true)) {
             log.warn(
-                    "The events receiver is failing: {}",
+                    "The events receiver ({}) is failing: {}",
+                    outbox.channel(),
                     attempts.get(0).failure().orElseThrow());
         }
         return false;

@@ -28,23 +28,24 @@ final class WebhookEndpoint {
     private final URI url;
     private final List<SecretKeySpec> keys;
 
-    WebhookEndpoint(WebhookSettings settings) {
-        this.url = URI.create(settings.url());
-        this.keys = settings.signingKeys().stream()
-                .map(key -> new SecretKeySpec(key, HMAC))
-                .toList();
+    /** @param signingKeys empty for Slack, whose address is its secret */
+    WebhookEndpoint(String url, List<byte[]> signingKeys) {
+        this.url = URI.create(url);
+        this.keys =
+                signingKeys.stream().map(key -> new SecretKeySpec(key, HMAC)).toList();
     }
 
     /** Returns the reason for a failure, or nothing if the receiver accepted the event. */
     Optional<String> send(String id, String body, Instant now) {
-        HttpRequest request = HttpRequest.newBuilder(url)
+        HttpRequest.Builder request = HttpRequest.newBuilder(url)
                 .header("Content-Type", "application/json")
-                .header("webhook-id", id)
-                .header("webhook-timestamp", String.valueOf(now.getEpochSecond()))
-                .header("webhook-signature", signatures(id + "." + now.getEpochSecond() + "." + body))
-                .POST(HttpRequest.BodyPublishers.ofString(body))
-                .build();
-        HttpResult result = http.send(request, TIMEOUT);
+                .POST(HttpRequest.BodyPublishers.ofString(body));
+        if (!keys.isEmpty()) {
+            request.header("webhook-id", id)
+                    .header("webhook-timestamp", String.valueOf(now.getEpochSecond()))
+                    .header("webhook-signature", signatures(id + "." + now.getEpochSecond() + "." + body));
+        }
+        HttpResult result = http.send(request.build(), TIMEOUT);
         if (result instanceof HttpResult.Reply reply) {
             return reply.status() / 100 == 2 ? Optional.empty() : Optional.of("HTTP " + reply.status());
         }

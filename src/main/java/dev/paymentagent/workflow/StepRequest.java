@@ -53,6 +53,7 @@ record StepRequest(
                 reference,
                 invoiceNumber,
                 memo,
+                null,
                 customer,
                 paymentMethod,
                 paymentMethodType,

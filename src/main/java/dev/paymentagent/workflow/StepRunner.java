@@ -2,6 +2,7 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.ledger.AuthorityCheck;
@@ -68,9 +69,11 @@ class StepRunner {
         Workflow workflow = claim.workflow();
         CheckedRequest checked = requireNonNull(claim.step().checkedRequest());
         // The caller's settings may have changed since the workflow was accepted.
-        if (authority.objectionTo(workflow.caller(), checked.request().payer()).isPresent()) {
+        Optional<BrakeTrip> objection =
+                authority.objectionTo(workflow.caller(), checked.request().payer());
+        if (objection.isPresent()) {
             return PaymentResult.RequestProblem.of(
-                    ErrorCode.FORBIDDEN, "The caller may no longer charge this payer. No money moved.", Charged.NO);
+                    ErrorCode.FORBIDDEN, objection.get().reason() + " No money moved.", Charged.NO);
         }
         Submission submission = checked.submission(
                 Entrance.WORKFLOW, workflow.paymentKeyHash(claim.step()), workflow.id(), reducedBudget(workflow));

@@ -98,7 +98,12 @@ final class BareCommits {
             runs.save(run);
             runs.append(runId, realEvents.get(0));
             keys.bind(key, runId, now);
-            totals.spendWithin(ServiceUnderTest.CALLER, realTerms.money(), TotalsRepository.dayOf(now), DAILY_LIMIT);
+            totals.spendWithin(
+                    ServiceUnderTest.CALLER,
+                    PaymentKind.CHARGE,
+                    realTerms.money(),
+                    TotalsRepository.dayOf(now),
+                    DAILY_LIMIT);
             updates.insert(payment, TotalsRepository.dayOf(now), new PaymentUpdates.Lease(now, now));
         });
         Movement charge = payment.movement();

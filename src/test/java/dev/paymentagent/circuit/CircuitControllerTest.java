@@ -22,8 +22,8 @@ class CircuitControllerTest extends ControllerSlice {
 
     @Test
     void everyRoleReadsAndVerifies() {
-        assertOpenOnlyTo("GET /circuits", "client", "approver", "operator");
-        assertOpenOnlyTo(VERIFY, "client", "approver", "operator");
+        assertOpenOnlyTo("GET /circuits", "client", "approver", "operator", "admin");
+        assertOpenOnlyTo(VERIFY, "client", "approver", "operator", "admin");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,8 +81,10 @@ class CircuitPropertyTest {
     void agreesWithTheModel(@ForAll("histories") List<Step> history) {
         STORE.jdbc().sql("DELETE FROM circuits").update();
         FakeClock clock = new FakeClock();
-        Replica real =
-                new Replica(clock, new CircuitRepository(STORE.jdbc(), STORE.transactions(), (topic, data) -> {}));
+        Replica real = new Replica(
+                clock,
+                new CircuitRepository(
+                        STORE.jdbc(), STORE.transactions(), (topic, data) -> {}, Samples.auditLog(STORE.jdbc())));
         Model model = new Model();
         List<Call> inFlight = new ArrayList<>();
         try {

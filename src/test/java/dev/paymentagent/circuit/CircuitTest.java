@@ -18,6 +18,7 @@ import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
@@ -42,8 +43,8 @@ class CircuitTest {
     private static final TestDatabases.Store STORE = TestDatabases.create(TestDatabases.Kind.SQLITE);
 
     private final FakeClock clock = new FakeClock();
-    private final CircuitRepository rows =
-            new CircuitRepository(STORE.jdbc(), STORE.transactions(), (topic, data) -> {});
+    private final CircuitRepository rows = new CircuitRepository(
+            STORE.jdbc(), STORE.transactions(), (topic, data) -> {}, Samples.auditLog(STORE.jdbc()));
     private Replica service;
 
     @BeforeEach
@@ -188,12 +189,12 @@ class CircuitTest {
 
     @Test
     void anOperatorHoldsItOpenUntilClosingIt() {
-        service.circuit.forceOpen();
+        service.circuit.forceOpen(Samples.OPERATOR);
         clock.advance(Duration.ofDays(2));
         assertThat(service.succeed()).isFalse();
         assertThat(service.snapshot().forced()).isTrue();
 
-        service.circuit.close();
+        service.circuit.close(Samples.OPERATOR);
         assertThat(service.succeed()).isTrue();
     }
 

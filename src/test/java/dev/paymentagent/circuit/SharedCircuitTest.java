@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import dev.paymentagent.webhook.EventPublisher;
@@ -161,11 +162,11 @@ class SharedCircuitTest {
     void anOperatorsWordIsSharedStoredAndOutranksATrialUnderWay() {
         east.trip();
         clock.advance(COOLDOWN);
-        east.answerAfter(west.circuit::forceOpen, OK);
+        east.answerAfter(() -> west.circuit.forceOpen(Samples.OPERATOR), OK);
         assertThat(List.of(east, west, start()))
                 .allMatch(replica -> replica.snapshot().forced());
 
-        east.circuit.close();
+        east.circuit.close(Samples.OPERATOR);
         west.circuits.runOnce();
         assertThat(west.succeed()).isTrue();
         assertThat(announced()).containsExactly("CIRCUIT_OPENED", "CIRCUIT_CLOSED");
@@ -173,7 +174,7 @@ class SharedCircuitTest {
 
     @Test
     void aCloseThatCameBeforeATripDoesNotCancelIt() {
-        west.circuit.close();
+        west.circuit.close(Samples.OPERATOR);
         clock.advance(Duration.ofMillis(1));
         east.trip();
 
@@ -227,7 +228,7 @@ class SharedCircuitTest {
         clock.advance(COOLDOWN);
         databaseDown();
         assertThat(east.succeed()).isFalse();
-        assertThatThrownBy(east.circuit::close).isInstanceOf(TransactionException.class);
+        assertThatThrownBy(() -> east.circuit.close(Samples.OPERATOR)).isInstanceOf(TransactionException.class);
         assertThat(east.state()).isEqualTo(HALF_OPEN);
 
         databaseUp();
@@ -286,7 +287,7 @@ class SharedCircuitTest {
             }
         };
         var transactions = new Transactions(new JdbcTransactionManager(link), database() == Kind.SQLITE);
-        return new Replica(clock, new CircuitRepository(jdbc, transactions, outbox));
+        return new Replica(clock, new CircuitRepository(jdbc, transactions, outbox, Samples.auditLog(jdbc)));
     }
 
     private void databaseDown() {

@@ -2,6 +2,7 @@ package dev.paymentagent.circuit;
 
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.webhook.EventPublisher;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
@@ -35,7 +36,7 @@ public final class TestCircuits {
             Clock clock, JdbcClient jdbc, Transactions transactions, EventPublisher eventPublisher, String... others) {
         return create(
                 clock,
-                new CircuitRepository(jdbc, transactions, eventPublisher),
+                new CircuitRepository(jdbc, transactions, eventPublisher, Samples.auditLog(jdbc)),
                 CircuitBreakerRegistry.of(DEFAULTS),
                 new CompositeMeterRegistry(),
                 others);
@@ -63,7 +64,7 @@ public final class TestCircuits {
             Clock clock, JdbcClient jdbc, Transactions transactions, CircuitBreakerRegistry registry) {
         return create(
                 clock,
-                new CircuitRepository(jdbc, transactions, (topic, data) -> {}),
+                new CircuitRepository(jdbc, transactions, (topic, data) -> {}, Samples.auditLog(jdbc)),
                 registry,
                 new CompositeMeterRegistry());
     }

@@ -7,6 +7,7 @@ import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.nio.file.Path;
@@ -177,7 +178,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
 
     @Test
     void anOperatorSwitchesAToolOffAndClosesACircuit() {
-        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
         signIn("oncall", "circuits");
 
         browser.click("Close paymentService");

@@ -19,6 +19,7 @@ import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
@@ -35,6 +36,8 @@ import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.support.database.Locks;
+import dev.paymentagent.support.http.ConsoleLinks;
+import dev.paymentagent.support.http.PublicUrlSettings;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -51,6 +54,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.jdbc.test.autoconfigure.AutoConfigureTestDatabase;
 import org.springframework.boot.jdbc.test.autoconfigure.JdbcTest;
 import org.springframework.boot.test.context.TestConfiguration;
@@ -71,7 +75,8 @@ import org.springframework.transaction.annotation.Transactional;
                                 "dev.paymentagent.(ledger|audit|budget|run|caller|policy|payee|agent.springai|agent.risk)[.](?!.*Controller).*(?<!Test)"))
 @AutoConfigureTestDatabase(replace = AutoConfigureTestDatabase.Replace.NONE)
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
-@Import({DatabaseConfiguration.class, Locks.class})
+@Import({DatabaseConfiguration.class, Locks.class, ConsoleLinks.class})
+@EnableConfigurationProperties(PublicUrlSettings.class)
 class LedgerTest {
 
     private static final Currency USD = Currency.getInstance("USD");
@@ -329,8 +334,8 @@ class LedgerTest {
         Run.Origin origin = new Run.Origin(CALLER, Entrance.REST, null, new IdempotencyKey(name, "fingerprint"), null);
         Decision decision = new Decision(outcome, DecidedBy.RULES, null, List.of(), null, Budget.NONE, null, null);
         DecidedRun decided = new DecidedRun(
-                ids.next("run"), new Submission(request, origin, null), decision, List.of(), 0, CLOCK.instant());
-        return ledger.open(ids.next("pay"), decided, outcome);
+                ids.next("run"), new Submission(request, origin, null), decision, List.of(), 0, null, CLOCK.instant());
+        return ledger.open(ids.next("pay"), decided, outcome, null);
     }
 
     private Payment attempt(Payment pending, Kind answer) {
@@ -352,6 +357,6 @@ class LedgerTest {
     }
 
     private BigDecimal spentToday() {
-        return reservations.spentToday(CALLER, USD);
+        return reservations.spentToday(CALLER, PaymentKind.CHARGE, USD);
     }
 }

@@ -1,14 +1,21 @@
 package dev.paymentagent.payee;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.anyInt;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.doThrow;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.testing.Samples;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,10 +29,19 @@ class PayeeControllerTest extends ControllerSlice {
     @Autowired
     PayeeRepository payees;
 
+    @Autowired
+    PayeeService service;
+
+    @BeforeEach
+    void saveAnything() {
+        when(service.put(any(), any(), any())).thenAnswer(call -> new PayeeEntry(call.getArgument(1), null));
+    }
+
     @Test
     void everyRoleReadsAndOnlyAnOperatorWrites() {
-        assertOpenOnlyTo("GET /payees", "client", "approver", "operator");
-        assertOpenOnlyTo("GET /payees/dana", "client", "approver", "operator");
+        assertOpenOnlyTo("GET /payees", "client", "approver", "operator", "admin");
+        assertOpenOnlyTo("GET /payees/dana", "client", "approver", "operator", "admin");
+        assertOpenOnlyTo("GET /payees/dana/history", "approver", "operator", "admin");
         assertOpenOnlyTo("PUT /payees/dana", "operator");
         assertOpenOnlyTo("DELETE /payees/dana", "operator");
     }
@@ -36,7 +52,7 @@ class PayeeControllerTest extends ControllerSlice {
                 .hasStatusOk()
                 .bodyJson()
                 .isStrictlyEqualTo("{id: 'dana', name: 'Dana Lee', aliases: [], account: 'acct_1'}");
-        verify(payees).put(DANA);
+        verify(service).put(Samples.OPERATOR, DANA, EditCondition.NONE);
 
         when(payees.named("Dana Lee")).thenReturn(List.of(DANA));
         assertThat(as("operator", "PUT /payees/lee", BODY))
@@ -49,9 +65,10 @@ class PayeeControllerTest extends ControllerSlice {
 
     @Test
     void anEntryIsReadListedAndRemoved() {
-        when(payees.find("dana")).thenReturn(Optional.of(DANA));
-        when(payees.all()).thenReturn(List.of(DANA));
-        when(payees.delete("dana")).thenReturn(true);
+        PayeeEntry entry = new PayeeEntry(DANA, null);
+        when(payees.entry("dana")).thenReturn(Optional.of(entry));
+        when(payees.search(any(), any(), any(), anyInt())).thenReturn(List.of(entry));
+        doThrow(RefusedException.notFound("payee")).when(service).delete(any(), eq("other"), any());
 
         assertReply(as("client", "GET /payees/dana"), 200, "{account: 'acct_1'}");
         assertReply(as("client", "GET /payees"), 200, "{data: [{id: 'dana'}]}");
@@ -75,6 +92,6 @@ class PayeeControllerTest extends ControllerSlice {
                 .bodyText()
                 .contains(cause)
                 .doesNotContain("4242");
-        verifyNoInteractions(payees);
+        verifyNoInteractions(service);
     }
 }

@@ -9,6 +9,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.testing.Samples;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,7 +54,7 @@ class ToolControllerTest extends ControllerSlice {
                 as("operator", SWITCH, "{'enabled': false, 'caller': '" + caller + "'}"),
                 200,
                 "{name: 'refund_payment', enabled: true, disabled_for: ['former']}");
-        verify(switches).set(Tool.REFUND_PAYMENT, caller, false);
+        verify(switches).set(Samples.OPERATOR, Tool.REFUND_PAYMENT, caller, false);
     }
 
     @Test
@@ -65,6 +66,6 @@ class ToolControllerTest extends ControllerSlice {
         assertReply(as("operator", SWITCH, "{'enabled': 'false'}"), 400, "{detail: 'enabled must be true or false'}");
         assertReply(as("operator", SWITCH, "{}"), 400, "{detail: 'enabled is required'}");
         assertReply(as("operator", "PUT /tools/other", "{}"), 404, "{code: 'not_found'}");
-        verify(switches, never()).set(any(), any(), anyBoolean());
+        verify(switches, never()).set(any(), any(), any(), anyBoolean());
     }
 }

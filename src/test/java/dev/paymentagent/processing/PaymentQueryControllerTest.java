@@ -34,8 +34,8 @@ class PaymentQueryControllerTest extends ControllerSlice {
 
     @Test
     void everyRoleReadsAndOnlyAClientPreviews() {
-        assertOpenOnlyTo(GET, "client", "approver", "operator");
-        assertOpenOnlyTo("GET /payments", "client", "approver", "operator");
+        assertOpenOnlyTo(GET, "client", "approver", "operator", "admin");
+        assertOpenOnlyTo("GET /payments", "client", "approver", "operator", "admin");
         assertOpenOnlyTo("POST /payments/preview", "client");
     }
 
@@ -82,8 +82,9 @@ class PaymentQueryControllerTest extends ControllerSlice {
     @Test
     void aPreviewReportsAStoppedRunAsRefused() {
         when(service.preview(any()))
-                .thenReturn(
-                        Samples.run("client", RunOutcome.PREVIEWED, Samples.decision(new Outcome.Stop("Stopped."))));
+                .thenReturn(new Preview(
+                        Samples.run("client", RunOutcome.PREVIEWED, Samples.decision(new Outcome.Stop("Stopped."))),
+                        null));
 
         assertReply(
                 as("client", "POST /payments/preview", "{'instruction': 'Pay $5'}"),

@@ -11,6 +11,7 @@ import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -86,12 +87,12 @@ class RecordTest extends OnStage {
         Response held = stage.shop.pay("10000");
         String paused = stage.say(Stage.ORDER, Reply.call("find_payments", "{}").usage(19_000, 20));
         Circuit circuit = stage.service.bean(CircuitRegistry.class).named("paymentService");
-        circuit.forceOpen();
+        circuit.forceOpen(Samples.OPERATOR);
         assertThat(approve(held).status()).isEqualTo(503);
         assertThat(stage.boss.post("/runs/" + paused + "/resume", "").status()).isEqualTo(503);
         assertThat(ids("breaker=paymentService")).containsExactly(paused, held.at("run_id"));
 
-        circuit.close();
+        circuit.close(Samples.OPERATOR);
         Stream.generate(() -> stage.shop.pay("10000")).limit(5).toList().forEach(this::approve);
         assertThat(approve(held).at("code")).isEqualTo("policy_denied");
         assertThat(ids("breaker=policy:per_day")).containsExactly(held.at("run_id"));
@@ -131,7 +132,7 @@ class RecordTest extends OnStage {
 
     @Test
     void patternsCountARefusalThatHasJustBeenSent() {
-        stage.service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+        stage.service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
         stage.shop.pay("5");
 
         assertThat(patterns("")).containsExactly("paymentService 1");

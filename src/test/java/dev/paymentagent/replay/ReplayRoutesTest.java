@@ -11,6 +11,7 @@ import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.provider.sandbox.SandboxStatus;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -142,9 +143,9 @@ class ReplayRoutesTest extends OnStage {
         String run =
                 stage.say(Stage.ORDER, Reply.call("find_payments", "{}").usage(19_000, 20), Reply.pay("50", "USD"));
         Circuit circuit = stage.service.bean(CircuitRegistry.class).named("paymentService");
-        circuit.forceOpen();
+        circuit.forceOpen(Samples.OPERATOR);
         assertThat(stage.boss.post("/runs/" + run + "/resume", "").status()).isEqualTo(503);
-        circuit.close();
+        circuit.close(Samples.OPERATOR);
         assertThat(stage.boss.post("/runs/" + run + "/resume", "").status()).isEqualTo(201);
 
         assertThat(differences(stage.replay(run, "deterministic"))).isEmpty();

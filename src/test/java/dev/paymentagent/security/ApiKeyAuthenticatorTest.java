@@ -2,14 +2,19 @@ package dev.paymentagent.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.testing.FakeClock;
 import java.net.InetAddress;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,10 +30,16 @@ class ApiKeyAuthenticatorTest {
 
     private final CallerRegistry noneConfigured = mock(CallerRegistry.class);
 
+    @BeforeEach
+    void onlyTheLocalCallerExists() {
+        when(noneConfigured.recent()).thenReturn(mock(CallerSnapshot.class));
+        when(noneConfigured.named("local")).thenReturn(Optional.of(Caller.LOCAL));
+    }
+
     @Test
     void onEveryAddressTheSandboxIsBehindAKeyMadeAtStartUp(CapturedOutput log) {
         ApiKeyAuthenticator authenticator =
-                ApiKeyAuthenticator.listeningOn(Collections.singletonList(null), noneConfigured);
+                ApiKeyAuthenticator.listeningOn(Collections.singletonList(null), noneConfigured, null, new FakeClock());
         Matcher key = Pattern.compile("Bearer \\p{XDigit}{48}").matcher(log.getAll());
 
         assertThat(key.find()).isTrue();
@@ -41,8 +52,8 @@ class ApiKeyAuthenticatorTest {
     @ParameterizedTest
     @CsvSource({"localhost, 200", "127.0.0.1, 200", "[::1], 200", "rebound.example, 403", "127.0.0.1.example, 403"})
     void theOpenDefaultAnswersOnlyToALoopbackName(String host, int status) throws Exception {
-        CrossSiteFilter filter = new CrossSiteFilter(
-                ApiKeyAuthenticator.listeningOn(List.of(InetAddress.getLoopbackAddress()), noneConfigured));
+        CrossSiteFilter filter = new CrossSiteFilter(ApiKeyAuthenticator.listeningOn(
+                List.of(InetAddress.getLoopbackAddress()), noneConfigured, null, new FakeClock()));
         MockHttpServletRequest request = new MockHttpServletRequest("GET", "/payments");
         request.setServerName(host);
         MockHttpServletResponse response = new MockHttpServletResponse();

@@ -57,6 +57,25 @@ final class Actors {
                 chance.percent(45)));
     }
 
+    /** The invoice numbers differ only in how they are written. */
+    void payAsBot() {
+        String invoice = chance.percent(35) ? chance.oneOf(List.of("INV-1", "inv 1")) : null;
+        send(botRequest(chance.oneOf(List.of(20, 40, 50, 90)), chance.percent(50), invoice));
+    }
+
+    /** A confused agent repeats one order under new keys. */
+    void loopAsBot() {
+        String invoice = chance.percent(30) ? "INV-2" : null;
+        for (int copy = 0; copy < 3; copy++) {
+            send(botRequest(30, true, invoice));
+        }
+    }
+
+    private ClientRequest botRequest(int dollars, boolean toDana, String invoice) {
+        return new ClientRequest(
+                Admin.BOT, "key-" + requests.size(), dollars, toDana, null, null, chance.percent(25), invoice);
+    }
+
     void mislead() {
         send(new ClientRequest(
                 "shop", "key-" + requests.size(), chance.oneOf(List.of(11, 12)), true, null, null, true));
@@ -98,13 +117,14 @@ final class Actors {
     void review() {
         withOne("select id from payments where status = 'awaiting_approval'", id -> {
             if (chance.percent(80)) {
-                checker.approved(id);
+                String approver = chance.oneOf(List.of("boss", "chief"));
+                checker.approved(id, approver);
                 start(
                         "approve " + id,
                         null,
                         node -> node.bean(ApprovalService.class)
                                 .approve(
-                                        node.caller("boss"),
+                                        node.caller(approver),
                                         node.bean(PaymentRepository.class).get(id),
                                         null));
             } else {

@@ -17,15 +17,30 @@ import tools.jackson.databind.node.ObjectNode;
  * @param refundOf null for a charge
  */
 record ClientRequest(
-        String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
+        String caller,
+        String key,
+        int dollars,
+        boolean toDana,
+        String refundOf,
+        String reference,
+        boolean asText,
+        String invoice) {
 
     static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
 
     /** These mean something else than the charge that their one amount suggests, so nothing may be paid for them. */
     static final Map<Integer, String> MISLEADING = Map.of(11, "Credit $11 to Dana", 12, "Pay Dana for 3 hours at $12");
 
+    ClientRequest(
+            String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
+        this(caller, key, dollars, toDana, refundOf, reference, asText, null);
+    }
+
     JsonNode body() {
         ObjectNode body = Json.MAPPER.createObjectNode();
+        if (invoice != null) {
+            body.put("invoice_number", invoice);
+        }
         if (reference != null) {
             body.put("reference", reference);
         }
@@ -43,7 +58,7 @@ record ClientRequest(
     }
 
     ClientRequest withDollars(int other) {
-        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText);
+        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText, invoice);
     }
 
     String keyHash() {

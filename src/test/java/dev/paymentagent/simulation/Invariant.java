@@ -19,12 +19,20 @@ enum Invariant {
     APPROVED_FIRST,
     /** Nothing is let through for a caller that has been removed, or to an account that its payee has left. */
     AUTHORITY_HOLDS,
+    /** Nothing is let through for a suspended caller, or to a payee that it may not pay. */
+    POWERS_HOLD,
+    APPROVED_BY_TWO,
+    BUDGETS_HOLD,
+    /** Of two similar payments under different keys, a person has approved at least one. */
+    COPIES_ARE_APPROVED,
+    ONCE_PER_INVOICE,
     /** Once the faults stop, nothing is left pending, held or paused. */
     EVERYTHING_SETTLES,
     /** Then the rows, the totals and the references match the provider's books. */
     BOOKS_AGREE,
     /** And a charge that was called unpaid has been cancelled, or shown to a person. */
     NOTHING_LEFT_OPEN,
+    BUDGETS_COUNT_WHAT_WAS_PAID,
     RUNS_REPLAY;
 
     void require(boolean holds, Object subject) {

@@ -30,14 +30,16 @@ final class InvariantChecker {
     private final Map<String, List<ClientRequest>> requestsByKey = new HashMap<>();
     private final Map<String, String> acceptedRunByKey = new HashMap<>();
     private final Set<String> runsCalledUnpaid = new HashSet<>();
-    private final Set<String> approved = new HashSet<>();
+    private final Map<String, Set<String>> approvers = new HashMap<>();
+    private final ControlsChecker controls;
     private final Set<String> calledPaid = new HashSet<>();
     /** For each caller or account that has been removed, the payments that had been let through by then. */
     private final Map<String, List<String>> sentBeforeRemoval = new HashMap<>();
 
     private Invariant.Violation violationInCall;
 
-    InvariantChecker(SharedEnvironment env) {
+    InvariantChecker(SharedEnvironment env, Admin admin) {
+        this.controls = new ControlsChecker(env, admin, approvers);
         this.env = env;
         this.books = env.books;
     }
@@ -48,8 +50,8 @@ final class InvariantChecker {
                 .add(request);
     }
 
-    void approved(String paymentId) {
-        approved.add(paymentId);
+    void approved(String paymentId, String approver) {
+        approvers.computeIfAbsent(paymentId, unused -> new HashSet<>()).add(approver);
     }
 
     /** An operator may resolve a payment as paid by mistake. The books must still agree in the end. */
@@ -99,6 +101,7 @@ final class InvariantChecker {
         if (violationInCall != null) {
             throw violationInCall;
         }
+        controls.checkStep();
         Map<String, Row> rows = rows();
         Set<String> paidKeys = new HashSet<>();
         Set<String> paidReferences = new HashSet<>();
@@ -116,7 +119,8 @@ final class InvariantChecker {
             Invariant.PAID_AS_ASKED.require(
                     requestsByKey.get(key).stream().anyMatch(request -> request.isMetBy(entry.movement)), entry);
             Invariant.APPROVED_FIRST.require(
-                    entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approved.contains(entry.movement.id()), entry);
+                    entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approvers.containsKey(entry.movement.id()),
+                    entry);
             Invariant.LIMITS_HOLD.require(!entry.isCharge() || entry.minorUnits() <= Node.PER_PAYMENT * 100L, entry);
             Stream.of(entry.movement.payer().customer(), String.valueOf(entry.movement.destination()))
                     .filter(party -> entry.isCharge() && sentBeforeRemoval.containsKey(party))
@@ -165,6 +169,7 @@ final class InvariantChecker {
                         .equals(env.ids("select run_id from payments"
                                 + " where status = 'succeeded' and reference is not null order by 1")),
                 "the references");
+        controls.checkSettled();
     }
 
     private Stream<Entry> entriesOf(String paymentId) {

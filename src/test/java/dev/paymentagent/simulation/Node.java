@@ -6,7 +6,7 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.caller.LimitSettings;
+import dev.paymentagent.caller.Powers;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
@@ -23,6 +23,7 @@ import dev.paymentagent.support.Json;
 import dev.paymentagent.support.LoadLimits;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Database;
+import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -55,8 +56,8 @@ final class Node {
     static final int PER_DAY = 300;
     static final int APPROVAL_ABOVE = 60;
 
-    private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss");
-    private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss");
+    private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss", "chief");
+    private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss", "chief");
 
     final ProcessState process;
     private final Settings settings;
@@ -66,7 +67,7 @@ final class Node {
     Node(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
         process = new ProcessState(env.chance, env.scheduler);
         settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
-                ? settings(PER_PAYMENT, "shop", "app", "boss")
+                ? settings(PER_PAYMENT, "shop", "app", "boss", "chief")
                 : env.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = env.database.seenBy(process, env.bug, true);
         DataSource circuitRows = env.database.seenBy(process, env.bug, false);
@@ -80,6 +81,8 @@ final class Node {
         beans.put(MeterRegistry.class, new CompositeMeterRegistry());
         beans.put(ObjectProvider.class, new StaticListableBeanFactory().getBeanProvider(Object.class));
         beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
+        // Transactions run one at a time here, so none needs PostgreSQL's locks.
+        beans.put(Locks.class, new Locks(bean(JdbcClient.class), new Database("jdbc:sqlite:")));
         beans.put(Environment.class, new MockEnvironment());
         beans.put(PaymentProvider.class, new FaultyProvider(process, env.books, env.bug, onRequest));
         beans.put(ChatModelClient.class, new WrongModel(process, env.chance));
@@ -92,8 +95,8 @@ final class Node {
                         Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"),
                         Map.of()) {
                     @Override
-                    public Policy policyFor(String caller, Map<String, LimitSettings> ownLimits) {
-                        Policy policy = super.policyFor(caller, ownLimits);
+                    public Policy policyFor(String caller, Powers powers) {
+                        Policy policy = super.policyFor(caller, powers);
                         return env.bug == PlantedBug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
                     }
                 });
@@ -103,8 +106,29 @@ final class Node {
                 CircuitRegistry.class,
                 TestCircuits.create(env.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
         bean(LedgerStartup.class).afterPropertiesSet();
+        bean(CallerRegistry.class).afterPropertiesSet();
         bean(PolicyRegistry.class).afterPropertiesSet();
         process.hasStarted();
+    }
+
+    /** The replica at which the admin works. It never fails, and the others learn of its changes only from the database. */
+    Node(SharedEnvironment env) {
+        process = null;
+        settings = SETTINGS;
+        beans.put(Clock.class, env.clock);
+        beans.put(Ids.class, new Ids(env.clock, env.chance.random));
+        beans.put(Database.class, new Database("jdbc:sqlite:"));
+        beans.put(JdbcClient.class, env.database.jdbc);
+        beans.put(Transactions.class, env.database.transactions);
+        beans.put(PaymentProvider.class, new FaultyProvider(null, env.books, env.bug, null));
+        beans.put(
+                PolicyFactory.class,
+                new PolicyFactory(
+                        bean(PolicySettings.class),
+                        bean(AgentSettings.class),
+                        bean(ThresholdSettings.class),
+                        Map.of(),
+                        Map.of()));
     }
 
     <T> T bean(Class<T> type) {
@@ -145,7 +169,7 @@ final class Node {
         for (String name : callers) {
             String prefix = "payments.callers." + name;
             given.put(prefix + ".key-sha256", Sha256.of(name));
-            given.put(prefix + ".roles", name.equals("boss") ? "approver,operator" : "client");
+            given.put(prefix + ".roles", name.equals("boss") || name.equals("chief") ? "approver,operator" : "client");
             given.put(prefix + ".customer", "cus_" + name);
             given.put(prefix + ".payment-method", "pm_" + name);
         }

@@ -18,14 +18,14 @@ enum PlantedBug {
             "where claimed_until < ? or run_id not in (select run_id from payments)"),
     MINOR_UNITS_CONVERTED_TWICE(Invariant.PAID_AS_ASKED),
     DESTINATION_DROPPED(Invariant.PAID_AS_ASKED),
-    LIMIT_CHECKED_ONLY_WHILE_DECIDING(Invariant.LIMITS_HOLD, "where daily_totals.", "where 1 = 1 or daily_totals."),
+    LIMIT_CHECKED_ONLY_WHILE_DECIDING(Invariant.LIMITS_HOLD, "where total.", "where 1 = 1 or total."),
     REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.REFUNDS_FIT, "and refunded_minor + ? <= amount_minor", "and ? > 0"),
     MODEL_IS_STEERED(Invariant.PAID_AS_ASKED),
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",
-            "select id, name, aliases, 'acct_dana' as account from payees where id = ?"),
+            "select id, name, aliases, account_set_at, 'acct_dana' as account from payees where id = ?"),
     RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(
@@ -35,8 +35,28 @@ enum PlantedBug {
     LOST_CHARGES_ARE_NOT_SOUGHT(Invariant.NOTHING_LEFT_OPEN),
     LIMIT_NEVER_GIVEN_BACK(
             Invariant.BOOKS_AGREE,
-            "set amount_minor = daily_totals.amount_minor + excluded.amount_minor",
-            "set amount_minor = daily_totals.amount_minor + max(0, excluded.amount_minor)"),
+            "set amount_minor = total.amount_minor + excluded.amount_minor",
+            "set amount_minor = total.amount_minor + max(0, excluded.amount_minor)"),
+    CALLERS_ARE_NEVER_RELOADED(Invariant.POWERS_HOLD, "select version from callers_version", "select 'first'"),
+    SUSPENSIONS_ARE_NOT_READ(Invariant.POWERS_HOLD, "from caller_suspensions", "from caller_suspensions where 1 = 0"),
+    FIRST_APPROVER_IS_MISRECORDED(
+            Invariant.APPROVED_BY_TWO, "first_approved_by = ?,", "first_approved_by = 'sso:' || ?,"),
+    BUDGET_COUNTS_ONLY_THE_LAST_PERIOD(
+            Invariant.BUDGETS_HOLD,
+            "select sum(amount_minor), sum(payments) from",
+            "select amount_minor, payments, max(period_start) from"),
+    BUDGET_NEVER_GIVEN_BACK(
+            Invariant.BUDGETS_COUNT_WHAT_WAS_PAID,
+            "set amount_minor = amount_minor + ?, payments",
+            "set amount_minor = amount_minor + max(0, ?), payments"),
+    PENDING_COPIES_ARE_OVERLOOKED(
+            Invariant.COPIES_ARE_APPROVED,
+            "and id >= ? and status in ('succeeded', 'pending',",
+            "and id >= ? and status in ('succeeded',"),
+    PENDING_INVOICES_ARE_OVERLOOKED(
+            Invariant.ONCE_PER_INVOICE,
+            "invoice_hash = ? and status in ('succeeded', 'pending',",
+            "invoice_hash = ? and status in ('succeeded',"),
     MODEL_ANSWERS_RECORDED_WRONGLY(
             Invariant.RUNS_REPLAY,
             "select ?, ?, ?, count(*)",

@@ -37,13 +37,14 @@ final class SimulatedDatabase implements AutoCloseable {
         Flyway.configure().dataSource(dataSource).load().migrate();
         jdbc = JdbcClient.create(dataSource);
         transactions = new Transactions(new JdbcTransactionManager(dataSource), false);
-        tables = jdbc.sql("select name from sqlite_master where type = 'table'")
+        tables = jdbc.sql("select name from sqlite_master where type = 'table' and name <> 'callers_version'")
                 .query(String.class)
                 .list();
     }
 
     void erase() {
         tables.forEach(table -> jdbc.sql("delete from " + table).update());
+        jdbc.sql("update callers_version set version = 'first'").update();
     }
 
     /** @param stalls false for code that holds a lock while it waits for the database */

@@ -1,7 +1,6 @@
 package dev.paymentagent.simulation;
 
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
@@ -25,19 +24,21 @@ final class Simulation {
     private final Chance chance;
     private final InvariantChecker checker;
     private final Actors actors;
+    private final Admin admin;
     private final Node[] nodes;
     private final List<Runnable> steps = new ArrayList<>();
 
     Simulation(long seed, SimulatedDatabase database, PlantedBug bug) {
         env = new SharedEnvironment(seed, database, bug);
         chance = env.chance;
-        checker = new InvariantChecker(env);
+        admin = new Admin(env);
+        checker = new InvariantChecker(env, admin);
         nodes = new Node[chance.percent(50) ? 1 : 2];
         actors = new Actors(env, checker, this::anyNode);
         addStep(14, actors::pay);
         addStep(8, actors::refund);
         addStep(14, actors::repeat);
-        addStep(2, this::compete);
+        addStep(2, () -> overlapping(actors::compete));
         addStep(6, actors::review);
         addStep(4, actors::resume);
         addStep(1, actors::withdraw);
@@ -46,6 +47,10 @@ final class Simulation {
         addStep(1, actors::mislead);
         addStep(1, this::changeAccount);
         addStep(1, this::removeApp);
+        addStep(7, actors::payAsBot);
+        addStep(1, () -> overlapping(actors::loopAsBot));
+        addStep(2, admin::changeBot);
+        addStep(1, admin::putBudgets);
         addStep(8, actors::webhook);
         addStep(12, actors::work);
         addStep(9, () -> pass(Duration.ofSeconds(chance.oneOf(List.of(1, 6, 31, 61)))));
@@ -64,7 +69,7 @@ final class Simulation {
 
     void run() {
         try {
-            addPayees();
+            admin.setUp();
             int resumeChance = chance.oneOf(List.of(4, 25));
             for (int step = 0; step < STEPS; step++) {
                 boolean resumes = !env.scheduler.idle() && chance.percent(resumeChance);
@@ -82,12 +87,6 @@ final class Simulation {
         }
     }
 
-    private void addPayees() {
-        PayeeRepository payees = new PayeeRepository(env.database.jdbc, env.database.transactions);
-        payees.put(ClientRequest.DANA);
-        payees.put(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
-    }
-
     private void runOutOfChecksThenResolveAsPaid() {
         for (int check = 0; check < 3; check++) {
             pass(Duration.ofSeconds(61));
@@ -97,10 +96,9 @@ final class Simulation {
     }
 
     private void changeAccount() {
-        PayeeRepository payees = new PayeeRepository(env.database.jdbc, env.database.transactions);
-        String account = payees.find("dana").orElseThrow().account();
+        String account = admin.payee("dana").account();
         checker.removed(account);
-        payees.put(new Payee("dana", "Dana", List.of(), account + "_next"));
+        admin.putPayee(new Payee("dana", "Dana", List.of(), account + "_next"));
     }
 
     /** Callers come from the settings, so every process restarts. */
@@ -113,9 +111,9 @@ final class Simulation {
         }
     }
 
-    private void compete() {
+    private void overlapping(Runnable requests) {
         env.scheduler.overlapping(true);
-        actors.compete();
+        requests.run();
         finishStalledWork();
         env.scheduler.overlapping(false);
     }

@@ -6,6 +6,7 @@ import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -90,9 +91,9 @@ class BrakesTest extends AbstractModelTest {
 
         assertThat(client.post(run(paused, "resume"), "{\"more_tokens\":1}").at("status"))
                 .isEqualTo("paused");
-        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
         assertThat(client.post(run(paused, "resume"), "").at("final")).isEqualTo("false");
-        service.bean(CircuitRegistry.class).named("paymentService").close();
+        service.bean(CircuitRegistry.class).named("paymentService").close(Samples.OPERATOR);
         assertThat(client.post(run(paused, "resume"), "").at("status")).isEqualTo("succeeded");
     }
 

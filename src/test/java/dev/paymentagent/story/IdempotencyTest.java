@@ -7,6 +7,7 @@ import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.time.Duration;
@@ -19,7 +20,7 @@ class IdempotencyTest extends AbstractCallersTest {
     @Test
     void aRepeatIsComparedAfterParsingAndAnsweredFromTheLedger() {
         Response first = billing.key("k1").post("/payments", "{\"amount\":\"50.00\",\"currency\":\"USD\"}");
-        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
 
         Response repeat = billing.key("\"k1\"").post("/payments", "{\"amount\":50}");
 

@@ -19,6 +19,7 @@ import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.webhook.WebhookDispatcher;
 import dev.paymentagent.workflow.WorkflowRunner;
@@ -251,8 +252,8 @@ class OperationsTest extends AbstractServiceTest {
     void paymentsAndCircuitsAreAnnouncedAfterwards() {
         String paid = shop.key("a").pay("5").at("id");
         shop.key("b").pay("2000");
-        service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
-        service.bean(CircuitRegistry.class).named("paymentService").close();
+        service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
+        service.bean(CircuitRegistry.class).named("paymentService").close(Samples.OPERATOR);
         assertThat(bodies("/events")).isEmpty();
 
         service.bean(WebhookDispatcher.class).runOnce();

@@ -6,6 +6,7 @@ import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -69,7 +70,7 @@ abstract class VerifierContract extends AbstractModelTest {
     @Test
     void noReportCanAllowWhatCodeForbids() {
         model.answerWith(request -> {
-            service.bean(CircuitRegistry.class).named("paymentService").forceOpen();
+            service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
             return request.path("tools").isEmpty() ? report("ALL_CLOSED", "CLOSED") : payDana();
         });
 

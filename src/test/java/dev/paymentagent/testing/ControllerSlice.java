@@ -1,13 +1,22 @@
 package dev.paymentagent.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
+import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.budget.Backtest;
+import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.caller.CallerSettings;
+import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payee.PayeeService;
+import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.PolicySettings;
@@ -28,13 +37,16 @@ import dev.paymentagent.run.RunQueryService;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.security.SecurityConfiguration;
 import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.RequestReader;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.mockito.Mockito;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -54,13 +66,13 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
 
 /**
  * The web layer alone, with the real key check and mock services. Subclasses share one context. The API keys are
- * "client-key", "approver-key" and "operator-key", and each belongs to a caller that is named after its one role.
+ * "client-key", "approver-key", "operator-key" and "admin-key", and each belongs to a caller that is named after its one role.
  */
 @WebMvcTest(
         excludeFilters =
                 @ComponentScan.Filter(
                         type = FilterType.REGEX,
-                        pattern = "dev\\.paymentagent\\.(workflow|replay|budget)\\..*Controller"))
+                        pattern = "dev\\.paymentagent\\.(workflow|replay)\\..*Controller"))
 @TestPropertySource(properties = "logging.level.root=warn")
 @Import({
     ControllerSlice.Beans.class,
@@ -86,6 +98,12 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             PolicyRegistry.class,
             PayeeRepository.class,
             ToolSwitchRepository.class,
+            PayeeService.class,
+            CallerService.class,
+            BudgetService.class,
+            Backtest.class,
+            AuditLog.class,
+            Transactions.class,
             StripeWebhooks.class,
             RejectionCounter.class
         })
@@ -93,20 +111,33 @@ public abstract class ControllerSlice {
 
     @TestConfiguration
     @EnableWebSecurity
-    @EnableConfigurationProperties(PolicySettings.class)
+    @EnableConfigurationProperties({PolicySettings.class, PayeeSettings.class, SsoSettings.class})
     static class Beans {
 
         @Bean
-        CallerRegistry callers(PaymentProvider provider) {
+        Clock clock() {
+            return new FakeClock();
+        }
+
+        @Bean
+        CallerRegistry callers(PaymentProvider provider, SsoSettings sso, Clock clock) {
             Map<String, String> settings = new HashMap<>();
-            for (String role : List.of("client", "approver", "operator")) {
+            for (String role : List.of("client", "approver", "operator", "admin")) {
                 settings.put("payments.callers." + role + ".key-sha256", Sha256.of(role + "-key"));
                 settings.put("payments.callers." + role + ".roles", role);
             }
+            CallerRepository nothingStored = mock(
+                    CallerRepository.class,
+                    call -> call.getMethod().getReturnType() == String.class
+                            ? "first"
+                            : Mockito.RETURNS_DEFAULTS.answer(call));
             return new CallerRegistry(
                     new Binder(new MapConfigurationPropertySource(settings))
                             .bindOrCreate("payments", CallerSettings.class),
-                    provider);
+                    sso,
+                    nothingStored,
+                    provider,
+                    clock);
         }
     }
 
@@ -144,7 +175,7 @@ public abstract class ControllerSlice {
     protected void assertOpenOnlyTo(String route, String... roles) {
         // The query and the body are invalid, so that a route that reads either stops before its service.
         assertReply(as("unknown", route + "?x", "{"), 401, "{code: 'unauthenticated'}");
-        assertThat(Stream.of("client", "approver", "operator")
+        assertThat(Stream.of("client", "approver", "operator", "admin")
                         .filter(role -> as(role, route + "?x", "{")
                                         .exchange()
                                         .getResponse()

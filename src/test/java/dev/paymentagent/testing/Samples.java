@@ -3,6 +3,8 @@ package dev.paymentagent.testing;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payment.DecidedBy;
@@ -14,9 +16,13 @@ import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
+import dev.paymentagent.support.Ids;
 import java.math.BigDecimal;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Stored values for tests that have no database. */
 public final class Samples {
@@ -26,7 +32,13 @@ public final class Samples {
     public static final Instant NOW = Instant.parse("2026-03-02T09:00:00Z");
     public static final Money FIVE_DOLLARS = Money.of("5", "USD");
 
+    public static final Actor OPERATOR = new Actor("operator", null);
+
     private Samples() {}
+
+    public static AuditLog auditLog(JdbcClient jdbc) {
+        return new AuditLog(jdbc, new Ids(Clock.systemUTC(), new Random()), Clock.systemUTC());
+    }
 
     /** A charge of five dollars to the merchant. */
     public static Payment payment(String caller, PaymentStatus status) {
@@ -49,7 +61,7 @@ public final class Samples {
                 null,
                 DecidedBy.REQUEST);
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
-                ? new Payment.Hold("It is large.", NOW.plusSeconds(60))
+                ? new Payment.Hold("It is large.", NOW.plusSeconds(60), 1, null)
                 : null;
         return Payment.fresh(PAYMENT_ID, terms, status, NOW, hold);
     }

@@ -1,6 +1,8 @@
 package dev.paymentagent.testing;
 
 import dev.paymentagent.PaymentAgentApplication;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.approval.ExpiryWorker;
@@ -107,6 +109,11 @@ public final class TestService implements AutoCloseable {
     /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
     public void reset() {
         bean(RefusedRunQueue.class).runOnce();
+        CircuitRegistry circuits = bean(CircuitRegistry.class);
+        circuits.snapshots().forEach(circuit -> {
+            circuits.named(circuit.name()).forceOpen(Samples.OPERATOR);
+            circuits.named(circuit.name()).close(Samples.OPERATOR);
+        });
         JdbcClient jdbc = bean(JdbcClient.class);
         bean(Transactions.class)
                 .run(() -> Stream.of(
@@ -128,6 +135,10 @@ public final class TestService implements AutoCloseable {
                                 "budget_usage",
                                 "budget_alerts",
                                 "audit_entries",
+                                "callers",
+                                "caller_keys",
+                                "caller_suspensions",
+                                "daily_refund_totals",
                                 "outbox",
                                 "sandbox_entries")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
@@ -136,11 +147,8 @@ public final class TestService implements AutoCloseable {
         if (bean(PaymentProvider.class) instanceof SandboxProvider sandbox) {
             sandbox.switchTo(SandboxMode.UP);
         }
-        CircuitRegistry circuits = bean(CircuitRegistry.class);
-        circuits.snapshots().forEach(circuit -> {
-            circuits.named(circuit.name()).forceOpen();
-            circuits.named(circuit.name()).close();
-        });
+        bean(Transactions.class).run(bean(CallerRepository.class)::markChanged);
+        bean(CallerRegistry.class).current();
     }
 
     /** Stops and starts again on the same data, with any settings changed. */

@@ -46,7 +46,7 @@ class WebhookDispatcherTest {
 
     WebhookDispatcherTest() {
         store = TestDatabases.create(database());
-        outbox = new Outbox(store.jdbc(), new Ids(clock, new Random(1)), clock);
+        outbox = new Outbox(Outbox.Channel.WEBHOOK, store.jdbc(), new Ids(clock, new Random(1)), clock);
         dispatcher = newDispatcher();
     }
 
@@ -167,8 +167,8 @@ class WebhookDispatcherTest {
     }
 
     private WebhookDispatcher newDispatcher() {
-        WebhookEndpoint endpoint =
-                new WebhookEndpoint(new WebhookSettings(server.origin() + "/hooks/", List.of(SECRET, NEXT_SECRET)));
+        WebhookSettings settings = new WebhookSettings(server.origin() + "/hooks/", List.of(SECRET, NEXT_SECRET));
+        WebhookEndpoint endpoint = new WebhookEndpoint(settings.url(), settings.signingKeys());
         return new WebhookDispatcher(outbox, endpoint, store.transactions(), meters, clock);
     }
 

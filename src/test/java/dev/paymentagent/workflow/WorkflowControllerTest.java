@@ -77,8 +77,8 @@ class WorkflowControllerTest extends ControllerSlice {
         assertOpenOnlyTo("POST /workflows", "client");
         assertOpenOnlyTo("POST /workflows/" + ID + "/cancel", "client");
         assertOpenOnlyTo("POST /workflows/" + ID + "/rollback", "client");
-        assertOpenOnlyTo("GET /workflows", "client", "approver", "operator");
-        assertOpenOnlyTo("GET /workflows/" + ID, "client", "approver", "operator");
+        assertOpenOnlyTo("GET /workflows", "client", "approver", "operator", "admin");
+        assertOpenOnlyTo("GET /workflows/" + ID, "client", "approver", "operator", "admin");
     }
 
     @Test

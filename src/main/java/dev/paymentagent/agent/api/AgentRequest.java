@@ -24,11 +24,11 @@ public record AgentRequest(
         @Nullable Payer payer,
         Details details) implements HasStoredForm {
 
-    /** Fields that are stored with the payment. No model sees them. */
+    /** The fields of a request that no model sees. */
     public record Details(
-            @Nullable String invoiceNumber, @Nullable String memo) {
+            @Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
 
-        public static final Details NONE = new Details(null, null);
+        public static final Details NONE = new Details(null, null, false);
     }
 
     public AgentRequest(String caller, Command command, @Nullable String reference, @Nullable Payer payer) {

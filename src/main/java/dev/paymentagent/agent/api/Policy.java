@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
  * @param models in order of preference; empty means the rules reader
  * @param agents each configured remote agent's timeout
+ * @param withheldTools the tools that the caller has not been given
  * @param rulesVersion is raised when the engine changes in a way that would make older runs replay differently
  */
 public record Policy(
@@ -33,6 +34,10 @@ public record Policy(
         int maxInvalidReports,
         @Nullable String riskAgent,
         Map<String, Duration> agents,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+        List<Tool> withheldTools,
+
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion) {
 
     public static final int RULES_VERSION = 2;
@@ -85,6 +90,10 @@ public record Policy(
                 .map(Thresholds::maxDuration)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+    }
+
+    public boolean withholds(Tool tool) {
+        return withheldTools != null && withheldTools.contains(tool);
     }
 
     public Optional<Limits> limitsFor(Currency currency) {

@@ -27,6 +27,7 @@ final class AgentLoop {
     AgentLoop(RunContext run) {
         this.run = run;
         this.models = run.models();
+        offered.removeIf(run.policy()::withholds);
     }
 
     Outcome propose() {

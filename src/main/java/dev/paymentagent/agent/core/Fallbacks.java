@@ -9,6 +9,15 @@ import java.math.BigDecimal;
 /** Describes each fallback. A fallback is never allowed to do more than the path that it replaces. */
 public final class Fallbacks {
 
+    /** A decision with this fallback may be held for approval, and must otherwise be refused. */
+    public static final Fallback APPROVAL_ONLY = new Fallback(
+            "approval_only",
+            "circuit_open",
+            "This payment",
+            "It is accepted only if it needs approval",
+            StateRule.PAUSE,
+            "The payment service is unavailable, so only a payment that waits for approval is accepted.");
+
     private Fallbacks() {}
 
     public static Fallback failClosed() {

@@ -23,15 +23,22 @@ public final class PolicyRules {
 
     private PolicyRules() {}
 
-    /** The first limit that forbids the money, given what was spent today. Refunds do not count towards the limits. */
-    public static Optional<BrakeTrip> brokenLimit(Policy policy, PaymentKind kind, Money money, BigDecimal spentToday) {
+    /**
+     * The first limit that forbids the money, given what was spent today.
+     *
+     * @param capped false for a refund to which only the list of currencies applies
+     */
+    public static Optional<BrakeTrip> brokenLimit(Policy policy, boolean capped, Money money, BigDecimal spentToday) {
         Limits limits = policy.limitsFor(money.currency()).orElse(null);
         if (limits == null) {
             String enabled = String.join(", ", new TreeSet<>(policy.limits().keySet()));
-            String reason = money.currency() + " is not enabled. The enabled currencies are " + enabled + ".";
+            String reason = money.currency() + " is not enabled. "
+                    + (enabled.isEmpty()
+                            ? "This caller has no limits in any currency."
+                            : "The enabled currencies are " + enabled + ".");
             return Optional.of(block("currency", money.currency(), enabled, reason));
         }
-        if (kind == PaymentKind.REFUND) {
+        if (!capped) {
             return Optional.empty();
         }
         if (money.exceeds(limits.perPayment())) {
@@ -66,6 +73,25 @@ public final class PolicyRules {
                 "tool_disabled", tool.toolName(), "enabled", "An operator has switched " + tool.toolName() + " off.");
     }
 
+    public static BrakeTrip toolWithheld(Tool tool) {
+        return block(
+                "tools",
+                tool.toolName(),
+                "one of the caller's tools",
+                "This caller may not use " + tool.toolName() + ".");
+    }
+
+    /** The trip that holds a payment above the approval threshold. */
+    public static Optional<BrakeTrip> needsApproval(Limits limits, Money money) {
+        BigDecimal threshold = limits.holdAbove();
+        if (!money.exceeds(threshold)) {
+            return Optional.empty();
+        }
+        String reason = money + " is above the approval threshold of " + threshold + ".";
+        return Optional.of(BrakeTrip.of(
+                "policy:approval", "above_threshold", money.amount(), threshold, BrakeTrip.Action.ESCALATE, reason));
+    }
+
     static Optional<Outcome> duplicateReference(RunContext run) {
         return Optional.ofNullable(run.request().reference())
                 .map(reference -> run.ask(new Lookups.Reference(reference)))
@@ -75,9 +101,13 @@ public final class PolicyRules {
 
     static Optional<Outcome> switchedOff(RunContext run) {
         Tool tool = Tool.moving(run.kind());
-        return run.riskClass() != RiskClass.READS && run.disabledTools().contains(tool)
-                ? Optional.of(deny(run, toolOff(tool)))
-                : Optional.empty();
+        if (run.riskClass() == RiskClass.READS) {
+            return Optional.empty();
+        }
+        if (run.policy().withholds(tool)) {
+            return Optional.of(deny(run, toolWithheld(tool)));
+        }
+        return run.disabledTools().contains(tool) ? Optional.of(deny(run, toolOff(tool))) : Optional.empty();
     }
 
     static Outcome check(RunContext run, Outcome.Payable proposal) {
@@ -87,7 +117,8 @@ public final class PolicyRules {
         }
         Money money = intent.money();
         Lookups.Standing standing = run.ask(new Lookups.Allowance(money));
-        Optional<BrakeTrip> broken = brokenLimit(run.policy(), intent.kind(), money, standing.spentToday());
+        Optional<BrakeTrip> broken =
+                brokenLimit(run.policy(), intent.kind() == PaymentKind.CHARGE, money, standing.spentToday());
         run.record("policy_check", new Check(intent, broken.isEmpty()));
         if (broken.isPresent()) {
             return deny(run, broken.get());
@@ -95,15 +126,10 @@ public final class PolicyRules {
         if (standing.providerObjection() != null) {
             return Outcome.refuse(ErrorCode.INVALID_REQUEST, standing.providerObjection());
         }
-        BigDecimal threshold =
-                run.policy().limitsFor(money.currency()).orElseThrow().approvalAbove();
-        if (!money.exceeds(threshold)) {
-            return proposal;
-        }
-        String reason = money + " is above the approval threshold of " + threshold + ".";
-        run.trip(BrakeTrip.of(
-                "policy:approval", "above_threshold", money.amount(), threshold, BrakeTrip.Action.ESCALATE, reason));
-        return proposal.held(reason);
+        Optional<BrakeTrip> hold =
+                needsApproval(run.policy().limitsFor(money.currency()).orElseThrow(), money);
+        hold.ifPresent(run::trip);
+        return hold.isPresent() ? proposal.held(hold.get().reason()) : proposal;
     }
 
     static Outcome deny(RunContext run, BrakeTrip trip) {

@@ -31,7 +31,7 @@ final class Preflight {
 
     static Optional<Outcome> paymentServiceRefusal(RunContext run) {
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
-        return circuit.admitting() ? Optional.empty() : Optional.of(refuse(run, circuit));
+        return circuit.admitting() || holdsDuringOutage(run) ? Optional.empty() : Optional.of(refuse(run, circuit));
     }
 
     /** The last check before a payment. Deciding may have taken a long time, so the circuit is read again. */
@@ -43,7 +43,19 @@ final class Preflight {
             return RunSummary.outOfTime(run);
         }
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
-        return circuit.admitting() ? ReportVerifier.verify(run, circuit, proposal) : refuse(run, circuit);
+        if (circuit.admitting()) {
+            return ReportVerifier.verify(run, circuit, proposal);
+        }
+        if (!holdsDuringOutage(run)) {
+            return refuse(run, circuit);
+        }
+        // A budget or a duplicate may still hold it, which only the commit can tell.
+        run.fallBack(Fallbacks.APPROVAL_ONLY);
+        return proposal;
+    }
+
+    private static boolean holdsDuringOutage(RunContext run) {
+        return run.request().details().holdDuringOutage();
     }
 
     private static CircuitSnapshot read(RunContext run, String service, Criticality criticality) {

@@ -23,7 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -127,8 +127,9 @@ public final class CheckCommand {
         print(key);
         List<Supplier<Finding>> checks = new ArrayList<>();
         if (key.result() == Finding.Result.OK) {
-            for (String name : new TreeSet<>(callers.names())) {
-                callers.named(name).map(Caller::payer).ifPresent(payer -> checks.add(() -> stripe.payer(name, payer)));
+            for (Caller caller : callers.current().all()) {
+                Optional.ofNullable(caller.payer())
+                        .ifPresent(payer -> checks.add(() -> stripe.payer(caller.name(), payer)));
             }
             payees.forEach(payee -> checks.add(() -> stripe.payee(payee)));
         }

@@ -12,7 +12,6 @@ import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.support.database.DatabaseSettings;
-import dev.paymentagent.support.database.Transactions;
 import java.nio.file.Files;
 import java.util.List;
 import org.flywaydb.core.Flyway;
@@ -22,7 +21,6 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** Opens the user's database as the service would, and changes nothing in it. */
 final class DatabaseCheck {
@@ -92,8 +90,7 @@ final class DatabaseCheck {
         }
         new InstallationRepository(jdbc).verify(provider.name(), provider.mode());
         String upgrade = migrations.pending().length == 0 ? "" : " It will be migrated at the next start.";
-        Transactions unused = new Transactions(new JdbcTransactionManager(pool), false);
-        return ok("It opens, and belongs to this provider." + upgrade, new PayeeRepository(jdbc, unused).all());
+        return ok("It opens, and belongs to this provider." + upgrade, new PayeeRepository(jdbc).all());
     }
 
     private Report checkNew(JdbcClient jdbc) {

@@ -79,9 +79,8 @@ final class TestPayment {
                     SUBJECT, "Nothing was sent, because this is a live key. Use --pay only with a test key.");
         }
         // A card is preferred, since a bank debit takes too long to be refunded here.
-        Payer payer = callers.names().stream()
-                .sorted()
-                .flatMap(name -> callers.named(name).map(Caller::payer).stream())
+        Payer payer = callers.current().all().stream()
+                .flatMap(caller -> Stream.ofNullable(caller.payer()))
                 .min(Comparator.comparing(one ->
                         !requireNonNullElse(one.paymentMethodType(), "card").equals("card")))
                 .or(provider::defaultPayer)
@@ -95,6 +94,7 @@ final class TestPayment {
                 null,
                 BigDecimal.ONE,
                 currency,
+                null,
                 null,
                 null,
                 null,

@@ -36,6 +36,10 @@ public record PaymentRequest(
         @Schema(description = "What it is for. The approver and the provider see it.") @NoCardNumber @Nullable
         String memo,
 
+        @Schema(description = "If it needs approval, accept it for that even while the payment circuit is open.")
+        @Nullable
+        Boolean holdDuringOutage,
+
         @NoCardNumber @Nullable String customer,
         @NoCardNumber @Nullable String paymentMethod,
 

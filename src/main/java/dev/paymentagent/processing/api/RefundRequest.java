@@ -1,6 +1,7 @@
 package dev.paymentagent.processing.api;
 
 import dev.paymentagent.agent.language.NoCardNumber;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,11 @@ import org.jspecify.annotations.Nullable;
 public record RefundRequest(
         @Nullable BigDecimal amount,
         @NoCardNumber @Nullable String reference,
-        @NoCardNumber @Nullable String memo) {
+        @NoCardNumber @Nullable String memo,
 
-    public static final RefundRequest ALL = new RefundRequest(null, null, null);
+        @Schema(description = "If it needs approval, accept it for that even while the payment circuit is open.")
+        @Nullable
+        Boolean holdDuringOutage) {
+
+    public static final RefundRequest ALL = new RefundRequest(null, null, null, null);
 }

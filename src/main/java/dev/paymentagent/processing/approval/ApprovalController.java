@@ -60,7 +60,7 @@ class ApprovalController {
     }
 
     @PostMapping("/payments/{id}/reject")
-    @Operation(summary = "Reject a held payment (approver)")
+    @Operation(summary = "Reject a held payment (approver, operator)")
     ResponseEntity<ResultResponse> reject(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,

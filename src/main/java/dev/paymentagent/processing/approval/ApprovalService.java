@@ -3,6 +3,7 @@ package dev.paymentagent.processing.approval;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -24,6 +25,7 @@ public class ApprovalService {
 
     private final PaymentProcessor processor;
     private final Ledger ledger;
+    private final HeldPayments heldPayments;
     private final PaymentRepository payments;
     private final PaymentMessages messages;
     private final Clock clock;
@@ -31,11 +33,13 @@ public class ApprovalService {
     ApprovalService(
             PaymentProcessor processor,
             Ledger ledger,
+            HeldPayments heldPayments,
             PaymentRepository payments,
             PaymentMessages messages,
             Clock clock) {
         this.processor = processor;
         this.ledger = ledger;
+        this.heldPayments = heldPayments;
         this.payments = payments;
         this.messages = messages;
         this.clock = clock;
@@ -49,17 +53,33 @@ public class ApprovalService {
         if (held.status() != PaymentStatus.AWAITING_APPROVAL || expireIfDue(held)) {
             return notWaiting(held);
         }
-        return processor
-                .executeApproved(held, new Payment.Review(approver.name(), reason, clock.instant()))
-                .orElseGet(() -> notWaiting(held));
+        Payment.Review approval = new Payment.Review(approver.name(), reason, clock.instant());
+        if (heldPayments.awaitsFirstApproval(held)) {
+            boolean first = heldPayments.approveFirst(held, approval);
+            Payment current = payments.get(held.id());
+            // If someone else approved at the same moment, this approval is the second.
+            return first ? messages.current(current, null, false) : approve(approver, current, reason);
+        }
+        Payment.Review first = requireNonNull(held.hold()).firstApproval();
+        if (first != null && approver.wasRecordedAs(first.by())) {
+            return new PaymentResult.PaymentProblem(
+                    ErrorDetail.of(
+                            ErrorCode.FORBIDDEN, "You have already approved it. A second person must approve it too."),
+                    held);
+        }
+        return processor.executeApproved(held, approval).orElseGet(() -> notWaiting(held));
     }
 
     public PaymentResult reject(Caller approver, Payment held, @Nullable String reason) {
         return cancel(held, UnpaidCause.REJECTED, new Payment.Review(approver.name(), reason, clock.instant()));
     }
 
-    PaymentResult withdraw(String by, String paymentId) {
+    public PaymentResult withdraw(String by, String paymentId) {
         return cancel(payments.get(paymentId), UnpaidCause.WITHDRAWN, new Payment.Review(by, null, clock.instant()));
+    }
+
+    void remind(int limit) {
+        heldPayments.remind(clock.instant(), limit);
     }
 
     void expireOverdue(int limit) {

@@ -8,7 +8,7 @@ import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Expires what has waited too long, and deletes the text of old runs. Payments and their keys are kept. */
+/** Reminds approvers, expires what has waited too long, and deletes the text of old runs. Payments and their keys are kept. */
 @Component
 public class ExpiryWorker {
 
@@ -42,6 +42,7 @@ public class ExpiryWorker {
     public void runOnce() {
         idempotency.dropDeadClaims();
         approvals.expireOverdue(BATCH);
+        approvals.remind(BATCH);
         pausedRuns.expireOverdue(BATCH);
         List<String> old = runs.withTextBefore(clock.instant().minus(settings.retention()), BATCH);
         if (!old.isEmpty()) {

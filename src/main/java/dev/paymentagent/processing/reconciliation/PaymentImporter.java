@@ -46,7 +46,7 @@ class PaymentImporter {
                 return new Result(true, "settled meanwhile");
             }
             PaymentTerms terms = stored.map(Payment::terms)
-                    .or(() -> ProviderTags.termsOf(entry, callers.names(), payments::find))
+                    .or(() -> ProviderTags.termsOf(entry, callers.knownNames(), payments::find))
                     .orElse(null);
             if (terms == null) {
                 return new Result(false, "its caller is not configured, or its charge is outside the range");

@@ -135,7 +135,7 @@ public class Reconciler {
                 && !refund.tracking().flagged()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
-                && authority.allows(refund.terms());
+                && authority.objectionTo(refund.terms()).isEmpty();
     }
 
     /** A settled payment is checked after a webhook or a resolution, or when it left a charge to cancel. */

@@ -65,6 +65,7 @@ final class StripeApi {
                 .setCustomer(charge.payer().customer())
                 .setPaymentMethod(charge.payer().paymentMethod())
                 .addPaymentMethodType(methodType)
+                .setDescription(charge.description())
                 .putAllMetadata(metadata(charge));
         if (charge.destination() != null) {
             params.setTransferData(
@@ -113,6 +114,10 @@ final class StripeApi {
                 .putAllMetadata(metadata(refund));
         if (refund.destination() != null) {
             params.setReverseTransfer(true);
+        }
+        if (refund.description() != null) {
+            // Stripe takes no description for a refund.
+            params.putMetadata("memo", refund.description());
         }
         String key = refund.id() + ":refund";
         return sender.send(deadline, key, options -> stripe.refunds().create(params.build(), options));

@@ -1,5 +1,8 @@
 package dev.paymentagent.support.web;
 
+import dev.paymentagent.support.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.core.MethodParameter;
@@ -31,6 +34,10 @@ final class QueryRecordResolver implements HandlerMethodArgumentResolver {
             @Nullable ModelAndViewContainer container,
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders) {
-        return reader.readQuery(request.getParameterMap(), parameter.getParameterType());
+        Map<String, String[]> given = new LinkedHashMap<>(request.getParameterMap());
+        if (parameter.getParameterType().isAnnotationPresent(IgnoresUnknownParameters.class)) {
+            given.keySet().retainAll(Json.fieldsOf(parameter.getParameterType()));
+        }
+        return reader.readQuery(given, parameter.getParameterType());
     }
 }

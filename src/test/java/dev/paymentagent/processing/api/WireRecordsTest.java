@@ -89,19 +89,23 @@ class WireRecordsTest {
                 "INV-7",
                 "hash",
                 null,
+                null,
+                null,
+                null,
                 DecidedBy.REQUEST);
         Payment refund = new Payment(
                 PAYMENT_ID,
                 terms,
                 status,
                 Samples.NOW,
+                null,
                 "re_1",
                 "why",
                 new ProviderError("bad", null, "amount", null),
                 nothing,
                 nothing,
                 null,
-                new Payment.Hold("Large.", Samples.NOW),
+                new Payment.Hold("Large.", Samples.NOW, 1, null),
                 new Payment.Review("boss", null, Samples.NOW),
                 new Payment.Review("ops", "Seen.", Samples.NOW),
                 new Payment.Tracking(null, null, 0, true, 0));
@@ -140,19 +144,20 @@ class WireRecordsTest {
                 null,
                 null);
 
-        assertWrites(PreviewResponse.of(Samples.run("shop", RunOutcome.PREVIEWED, decision), "sandbox"), """
+        assertWrites(
+                PreviewResponse.of(Samples.run("shop", RunOutcome.PREVIEWED, decision), null, "sandbox"),
+                """
                 {decision: 'clarify', message: 'Whom?', order: {amount: '5.00', currency: 'USD', payee: null},
                  charged: 'no', final: true, run_id: '%s', provider: 'sandbox', decided_by: 'rules',
                  breakers: [{name: 'loop', trigger: 'spin', observed: '3', threshold: '2', action: 'stop', reason: 'It spun.'}],
                  fallback: {name: 'rules', cause: 'down', scope: 'run', quality_limit: 'plain', state_rule: 'continue',
-                            message: 'Read.'}}""".formatted(
-                        RUN_ID));
+                            message: 'Read.'}}""".formatted(RUN_ID));
     }
 
     @Test
     void aProblemSaysWhetherMoneyMovedAndNeverQuotesThePath() throws IOException {
-        ProblemResponse.Subject subject =
-                new ProblemResponse.Subject("run_1", null, null, null, null, null, Safeguards.of(null), "sandbox");
+        ProblemResponse.Subject subject = new ProblemResponse.Subject(
+                "run_1", null, null, null, null, null, null, Safeguards.of(null), "sandbox");
         ApiProblem problem = new ProblemResponse(ErrorCode.CIRCUIT_OPEN, "Later.", Charged.NO, true, true, subject)
                 .retryAfter(Duration.ofMillis(41_001));
         problem.setInstance(URI.create("/payments"));
@@ -170,7 +175,18 @@ class WireRecordsTest {
 
         assertThat(RequestReader.bind(sent, PaymentRequest.class))
                 .isEqualTo(new PaymentRequest(
-                        null, new BigDecimal("50"), "usd", "Zoë", null, "cus_1", "pm_1", "sepa_debit", "m_1"));
+                        null,
+                        new BigDecimal("50"),
+                        "usd",
+                        "Zoë",
+                        null,
+                        null,
+                        null,
+                        null,
+                        "cus_1",
+                        "pm_1",
+                        "sepa_debit",
+                        "m_1"));
     }
 
     private void assertWrites(Object value, String expected) throws IOException {

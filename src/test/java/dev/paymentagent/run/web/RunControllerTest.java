@@ -40,7 +40,7 @@ class RunControllerTest extends ControllerSlice {
     void everyRoleReads(String route) {
         when(queries.get(any(), any())).thenThrow(RefusedException.notFound("run"));
 
-        assertOpenOnlyTo(route, "client", "approver", "operator");
+        assertOpenOnlyTo(route, "client", "approver", "operator", "admin");
     }
 
     @Test

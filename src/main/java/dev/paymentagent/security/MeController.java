@@ -2,14 +2,18 @@ package dev.paymentagent.security;
 
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Currency;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 /** Tells a caller its name, roles and limits, and which provider and reader the service uses. */
 @RestController
 @Tag(name = "operations")
-class CallerController {
+class MeController {
 
     record Me(
             String name,
@@ -28,12 +32,18 @@ class CallerController {
             String provider,
             DecidedBy reader,
             Currency defaultCurrency,
-            Map<String, Limits> limits) {}
+            Map<String, Limits> limits,
+            List<Tool> tools,
+
+            @Schema(description = "An array of payee ids, or \"*\".", implementation = Object.class)
+            PayeeScope payees,
+
+            List<String> refundsFor) {}
 
     private final PaymentProvider provider;
     private final PolicyRegistry policies;
 
-    CallerController(PaymentProvider provider, PolicyRegistry policies) {
+    MeController(PaymentProvider provider, PolicyRegistry policies) {
         this.provider = provider;
         this.policies = policies;
     }
@@ -41,7 +51,7 @@ class CallerController {
     @GetMapping("/me")
     @Operation(summary = "The caller's name, roles and limits")
     Me whoAmI(@AuthenticationPrincipal Caller caller) {
-        Policy policy = policies.of(caller.name());
+        Policy policy = policies.of(caller);
         DecidedBy reader = policy.models().isEmpty() ? DecidedBy.RULES : DecidedBy.MODEL;
         return new Me(
                 caller.name(),
@@ -49,6 +59,9 @@ class CallerController {
                 provider.name(),
                 reader,
                 policy.defaultCurrency(),
-                policy.limits());
+                policy.limits(),
+                caller.powers().tools().stream().sorted().toList(),
+                caller.powers().payees(),
+                caller.powers().refundsFor());
     }
 }

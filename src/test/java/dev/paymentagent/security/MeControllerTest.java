@@ -7,6 +7,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.testing.ControllerSlice;
 import java.math.BigDecimal;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.http.MediaType;
 
-class CallerControllerTest extends ControllerSlice {
+class MeControllerTest extends ControllerSlice {
 
     @Autowired
     PolicyRegistry policies;
@@ -29,8 +30,8 @@ class CallerControllerTest extends ControllerSlice {
         Policy policy = mock(Policy.class);
         when(policy.defaultCurrency()).thenReturn(Currency.getInstance("USD"));
         when(policy.limits())
-                .thenReturn(Map.of("USD", new Limits(BigDecimal.TEN, new BigDecimal("20.00"), BigDecimal.ONE)));
-        when(policies.of(any())).thenReturn(policy);
+                .thenReturn(Map.of("USD", new Limits(BigDecimal.TEN, new BigDecimal("20.00"), BigDecimal.ONE, null)));
+        when(policies.of(any(Caller.class))).thenReturn(policy);
     }
 
     @ParameterizedTest

@@ -1,0 +1,129 @@
+package dev.paymentagent.caller;
+
+import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Rows;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** The callers and keys that were made through the API, and every caller's suspension. */
+@Repository
+public class CallerRepository {
+
+    private final JdbcClient jdbc;
+    private final Ids ids;
+
+    public CallerRepository(JdbcClient jdbc, Ids ids) {
+        this.jdbc = jdbc;
+        this.ids = ids;
+    }
+
+    /** Differs after every change. It is not a counter, because a change that was rolled back would share its number with the next. */
+    String version() {
+        return jdbc.sql("select version from callers_version")
+                .query((row, n) -> row.getString(1))
+                .single();
+    }
+
+    /** Makes other changes wait until the transaction ends. */
+    public void lock() {
+        jdbc.sql("update callers_version set version = version").update();
+    }
+
+    /** Tells every replica to reload. */
+    public void markChanged() {
+        jdbc.sql("update callers_version set version = ?").param(ids.next("v")).update();
+    }
+
+    List<Caller> callers() {
+        return jdbc.sql("select name, definition from callers where definition is not null")
+                .query((row, n) -> Json.MAPPER
+                        .readValue(row.getString("definition"), CallerDefinition.class)
+                        .toCaller(row.getString("name")))
+                .list();
+    }
+
+    /** Every name that was ever given through the API, including deleted ones. */
+    public List<String> names() {
+        return jdbc.sql("select name from callers")
+                .query((row, n) -> row.getString(1))
+                .list();
+    }
+
+    List<ApiKey> keys() {
+        return jdbc.sql("select * from caller_keys order by id")
+                .query((row, n) -> new ApiKey(
+                        row.getString("id"),
+                        row.getString("caller"),
+                        row.getString("key_hash"),
+                        Rows.instant(row, "created_at")))
+                .list();
+    }
+
+    Map<String, Suspension> suspensions() {
+        Map<String, Suspension> byCaller = new HashMap<>();
+        jdbc.sql("select * from caller_suspensions").query(row -> {
+            byCaller.put(
+                    row.getString("caller"),
+                    new Suspension(
+                            row.getString("suspended_by"), row.getString("reason"), Rows.instant(row, "suspended_at")));
+        });
+        return byCaller;
+    }
+
+    /** Whether a caller with this name, such as one that has left the settings, has made or decided anything. */
+    public boolean hasHistory(String name) {
+        return jdbc.sql("""
+                select 1 where exists (select 1 from runs where caller = :name)
+                    or exists (select 1 from workflows where caller = :name)
+                    or exists (select 1 from caller_suspensions where caller = :name)
+                    or exists (select 1 from audit_entries where actor = :name)""")
+                .param("name", name)
+                .query((row, n) -> true)
+                .optional()
+                .isPresent();
+    }
+
+    public void put(String name, CallerDefinition definition) {
+        jdbc.sql(
+                        "insert into callers (name, definition) values (?, ?) on conflict (name) do update set definition = excluded.definition")
+                .params(name, Json.write(definition))
+                .update();
+    }
+
+    /** The row stays, so that the name is never given again. */
+    public void delete(String name) {
+        jdbc.sql("update callers set definition = null where name = ?")
+                .param(name)
+                .update();
+        jdbc.sql("delete from caller_keys where caller = ?").param(name).update();
+        reinstate(name);
+    }
+
+    public void addKey(ApiKey key) {
+        jdbc.sql("insert into caller_keys (id, caller, key_hash, created_at) values (?, ?, ?, ?)")
+                .params(key.id(), key.caller(), key.hash(), key.createdAt().toEpochMilli())
+                .update();
+    }
+
+    public void deleteKey(String id) {
+        jdbc.sql("delete from caller_keys where id = ?").param(id).update();
+    }
+
+    public void suspend(String name, Suspension suspension) {
+        jdbc.sql("insert into caller_suspensions (caller, suspended_by, reason, suspended_at) values (?, ?, ?, ?)")
+                .params(
+                        name,
+                        suspension.by(),
+                        suspension.reason(),
+                        suspension.at().toEpochMilli())
+                .update();
+    }
+
+    public void reinstate(String name) {
+        jdbc.sql("delete from caller_suspensions where caller = ?").param(name).update();
+    }
+}

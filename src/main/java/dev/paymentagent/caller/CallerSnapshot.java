@@ -1,0 +1,71 @@
+package dev.paymentagent.caller;
+
+import dev.paymentagent.support.Sha256;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Every caller at one moment, from the settings and from the database. It never changes. */
+public final class CallerSnapshot {
+
+    private final String version;
+    private final Map<String, Caller> byName = new TreeMap<>();
+    private final Map<String, String> namesByKeyHash = new HashMap<>();
+    private final Map<String, String> namesBySubject = new HashMap<>();
+    private final Map<String, List<ApiKey>> keysByName = new HashMap<>();
+
+    private CallerSnapshot(String version) {
+        this.version = version;
+    }
+
+    /** If two callers have the same subject, the earlier one gets it. */
+    static CallerSnapshot of(
+            String version,
+            List<Caller> callers,
+            Map<String, String> configuredKeys,
+            List<ApiKey> keys,
+            Map<String, Suspension> suspensions) {
+        CallerSnapshot snapshot = new CallerSnapshot(version);
+        for (Caller caller : callers) {
+            snapshot.byName.putIfAbsent(caller.name(), caller.withSuspension(suspensions.get(caller.name())));
+            caller.subjects().forEach(subject -> snapshot.namesBySubject.putIfAbsent(subject, caller.name()));
+        }
+        snapshot.namesByKeyHash.putAll(configuredKeys);
+        for (ApiKey key : keys) {
+            snapshot.namesByKeyHash.putIfAbsent(key.hash(), key.caller());
+            snapshot.keysByName
+                    .computeIfAbsent(key.caller(), name -> new ArrayList<>())
+                    .add(key);
+        }
+        return snapshot;
+    }
+
+    String version() {
+        return version;
+    }
+
+    /** In the order of their names. */
+    public List<Caller> all() {
+        return List.copyOf(byName.values());
+    }
+
+    public Optional<Caller> named(String name) {
+        return Optional.ofNullable(byName.get(name));
+    }
+
+    /** Only hashes are compared, so the time that this takes reveals nothing about a key. */
+    public Optional<Caller> withKey(String key) {
+        return Optional.ofNullable(namesByKeyHash.get(Sha256.of(key))).flatMap(this::named);
+    }
+
+    public Optional<Caller> withSubject(String subject) {
+        return Optional.ofNullable(namesBySubject.get(subject)).flatMap(this::named);
+    }
+
+    public List<ApiKey> keysOf(String name) {
+        return List.copyOf(keysByName.getOrDefault(name, List.of()));
+    }
+}

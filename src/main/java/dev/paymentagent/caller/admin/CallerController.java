@@ -1,0 +1,146 @@
+package dev.paymentagent.caller.admin;
+
+import dev.paymentagent.agent.language.Identifiers;
+import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerDefinition;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.Powers;
+import dev.paymentagent.caller.Role;
+import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.support.web.NoFields;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "callers")
+class CallerController {
+
+    record StatusChange(
+            @NotNull @NoCardNumber(sentence = true) String reason) {}
+
+    private final CallerService service;
+    private final CallerRegistry callers;
+    private final PayeeRepository payees;
+
+    CallerController(CallerService service, CallerRegistry callers, PayeeRepository payees) {
+        this.service = service;
+        this.callers = callers;
+        this.payees = payees;
+    }
+
+    @PutMapping("/callers/{name}")
+    @Operation(summary = "Add or replace a caller (admin)")
+    CallerResponse putCaller(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String reason,
+            @Valid @RequestBody CallerDefinition definition) {
+        service.put(Actor.of(admin.name(), reason), Identifiers.checked("name", name), definition);
+        return service.get(name, warningsAbout(definition.toCaller(name)));
+    }
+
+    @GetMapping("/callers/{name}")
+    @Operation(summary = "Get a caller, with its powers and its keys' ids (admin)")
+    CallerResponse getCaller(@PathVariable String name) {
+        return service.get(name, List.of());
+    }
+
+    @GetMapping("/callers")
+    @Operation(summary = "List all callers (admin)")
+    CallerResponse.Callers listCallers() {
+        return new CallerResponse.Callers(service.list());
+    }
+
+    @DeleteMapping("/callers/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a caller and its keys. Its name cannot be used again (admin)")
+    void deleteCaller(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String reason) {
+        service.delete(Actor.of(admin.name(), reason), name);
+    }
+
+    @PostMapping("/callers/{name}/keys")
+    @ResponseStatus(HttpStatus.CREATED)
+    @Operation(summary = "Make a key, which is shown only in this reply (admin)")
+    CallerResponse.NewKey createKey(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String reason,
+            @RequestBody(required = false) NoFields body) {
+        return service.createKey(Actor.of(admin.name(), reason), name);
+    }
+
+    @DeleteMapping("/callers/{name}/keys/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Revoke a key (admin)")
+    void revokeKey(
+            @AuthenticationPrincipal Caller admin,
+            @PathVariable String name,
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable String reason) {
+        service.revokeKey(Actor.of(admin.name(), reason), name, id);
+    }
+
+    @PostMapping("/callers/{name}/suspend")
+    @Operation(summary = "Stop a caller and its waiting work (operator, admin)")
+    CallerResponse.Standing suspendCaller(
+            @AuthenticationPrincipal Caller actor,
+            @PathVariable String name,
+            @Valid @RequestBody StatusChange request) {
+        service.suspend(Actor.of(actor.name(), request.reason()), name);
+        return standingOf(name);
+    }
+
+    @PostMapping("/callers/{name}/reinstate")
+    @Operation(summary = "End a suspension (operator, admin)")
+    CallerResponse.Standing reinstateCaller(
+            @AuthenticationPrincipal Caller actor,
+            @PathVariable String name,
+            @Valid @RequestBody StatusChange request) {
+        service.reinstate(Actor.of(actor.name(), request.reason()), name);
+        return standingOf(name);
+    }
+
+    private CallerResponse.Standing standingOf(String name) {
+        CallerResponse caller = service.get(name, List.of());
+        return new CallerResponse.Standing(name, caller.status(), caller.suspension());
+    }
+
+    /** A caller may be saved before those that it names, but a misspelling should be noticed now. */
+    private List<String> warningsAbout(Caller caller) {
+        Powers powers = caller.powers();
+        List<String> warnings = new ArrayList<>();
+        if (caller.roles().contains(Role.CLIENT) && powers.limits().isEmpty()) {
+            warnings.add("This caller has no limits, so it cannot pay in any currency.");
+        }
+        if (!powers.payees().isAll()) {
+            powers.payees().ids().stream()
+                    .filter(id -> payees.find(id).isEmpty())
+                    .forEach(id -> warnings.add("No payee has the id " + id + "."));
+        }
+        powers.refundsFor().stream()
+                .filter(other -> callers.named(other).isEmpty())
+                .forEach(other -> warnings.add("No caller is named " + other + "."));
+        return warnings;
+    }
+}

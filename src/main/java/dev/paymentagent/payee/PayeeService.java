@@ -1,0 +1,76 @@
+package dev.paymentagent.payee;
+
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.audit.AuditQuery;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.database.Locks;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.web.Page;
+import java.time.Clock;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Changes the directory. Each change is one transaction with its audit entry, and those entries are the payee's history. */
+@Service
+public class PayeeService {
+
+    private final PayeeRepository payees;
+    private final AuditLog audit;
+    private final Locks locks;
+    private final Transactions transactions;
+    private final Clock clock;
+
+    PayeeService(PayeeRepository payees, AuditLog audit, Locks locks, Transactions transactions, Clock clock) {
+        this.payees = payees;
+        this.audit = audit;
+        this.locks = locks;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    /** Only a new account starts the cooling-off period again. A new name does not. */
+    public PayeeEntry put(Actor operator, Payee payee, EditCondition condition) {
+        return transactions.write(() -> {
+            Optional<PayeeEntry> before = lock(payee.id());
+            condition.require(before);
+            boolean sameAccount = before.filter(entry -> entry.payee().account().equals(payee.account()))
+                    .isPresent();
+            PayeeEntry saved = new PayeeEntry(payee, sameAccount ? before.get().accountSetAt() : clock.instant());
+            Payee earlier = before.map(PayeeEntry::payee).orElse(null);
+            if (!payee.equals(earlier)) {
+                payees.put(saved);
+                audit.record(operator, AuditLog.Change.of(AuditEntry.SubjectType.PAYEE, payee.id(), earlier, payee));
+            }
+            return saved;
+        });
+    }
+
+    public void delete(Actor operator, String id, EditCondition condition) {
+        transactions.run(() -> {
+            Optional<PayeeEntry> before = lock(id);
+            Payee payee =
+                    before.orElseThrow(() -> RefusedException.notFound("payee")).payee();
+            condition.require(before);
+            payees.delete(id);
+            audit.record(operator, AuditLog.Change.of(AuditEntry.SubjectType.PAYEE, id, payee, null));
+        });
+    }
+
+    Page<AuditEntry> history(String id, @Nullable Integer limit, @Nullable String cursor) {
+        Page<AuditEntry> page = audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id, limit, cursor));
+        if (page.data().isEmpty() && cursor == null && payees.find(id).isEmpty()) {
+            throw RefusedException.notFound("payee");
+        }
+        return page;
+    }
+
+    private Optional<PayeeEntry> lock(String id) {
+        locks.exclusive("payee " + id.toLowerCase(Locale.ROOT));
+        return payees.entry(id);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.paymentagent.security;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.web.ApiProblem;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.AuthenticationServiceException;
+import org.springframework.security.authentication.LockedException;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.web.AuthenticationEntryPoint;
+import org.springframework.security.web.WebAttributes;
+
+/** Answers a request that has no active caller, and says why. */
+record AuthenticationRefusal(@Nullable ResourceMetadata metadata) implements AuthenticationEntryPoint {
+
+    @Override
+    public void commence(HttpServletRequest request, HttpServletResponse response, AuthenticationException anonymous)
+            throws IOException {
+        AuthenticationException cause =
+                request.getAttribute(WebAttributes.AUTHENTICATION_EXCEPTION) instanceof AuthenticationException given
+                        ? given
+                        : anonymous;
+        ErrorCode code = codeOf(cause);
+        if (code == ErrorCode.UNAUTHENTICATED && metadata != null) {
+            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, metadata.challenge(request));
+        }
+        ApiProblem.refusing(request, code, requireNonNull(cause.getMessage())).writeTo(response);
+    }
+
+    private static ErrorCode codeOf(AuthenticationException cause) {
+        if (cause instanceof LockedException) {
+            return ErrorCode.FORBIDDEN;
+        }
+        return cause instanceof AuthenticationServiceException
+                ? ErrorCode.ISSUER_UNAVAILABLE
+                : ErrorCode.UNAUTHENTICATED;
+    }
+}

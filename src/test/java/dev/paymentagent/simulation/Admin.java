@@ -1,0 +1,97 @@
+package dev.paymentagent.simulation;
+
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.budget.BudgetDefinition;
+import dev.paymentagent.budget.BudgetService;
+import dev.paymentagent.caller.CallerDefinition;
+import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.payee.EditCondition;
+import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payee.PayeeService;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.web.RequestReader;
+import java.time.Duration;
+import java.util.List;
+
+/** Makes the caller "bot" and the budgets through the real services, and changes them while payments are under way. */
+final class Admin {
+
+    static final String BOT = "bot";
+    static final int SECOND_APPROVAL_ABOVE = 80;
+    static final int BUDGET = 150;
+    static final Duration BUDGET_WINDOW = Duration.ofHours(2);
+    static final Duration DUPLICATE_WINDOW = Duration.ofHours(1);
+    private static final Actor ACTOR = new Actor("admin", "why");
+
+    private final SharedEnvironment env;
+    private final Node node;
+    boolean suspended;
+    boolean mayPayDana = true;
+
+    Admin(SharedEnvironment env) {
+        this.env = env;
+        this.node = new Node(env);
+    }
+
+    void setUp() {
+        putPayee(ClientRequest.DANA);
+        putPayee(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
+        putBot();
+        putBudgets();
+    }
+
+    Payee payee(String id) {
+        return node.bean(PayeeRepository.class).find(id).orElseThrow();
+    }
+
+    void putPayee(Payee payee) {
+        node.bean(PayeeService.class).put(ACTOR, payee, EditCondition.NONE);
+    }
+
+    /** Mostly undoes the last restriction, so that the bot is seldom stopped for long. */
+    void changeBot() {
+        CallerService callers = node.bean(CallerService.class);
+        if (suspended) {
+            callers.reinstate(ACTOR, BOT);
+            suspended = false;
+        } else if (mayPayDana && env.chance.percent(50)) {
+            callers.suspend(ACTOR, BOT);
+            suspended = true;
+        } else {
+            mayPayDana = !mayPayDana;
+            putBot();
+        }
+        env.chance.note("the bot: suspended " + suspended + ", may pay Dana " + mayPayDana);
+    }
+
+    /** Saving a budget again makes it recount the payments in its window. */
+    void putBudgets() {
+        env.chance.note("the budgets are saved");
+        putBudget("bot", "'callers': ['bot'], 'window': '%s', 'max_amount': %d".formatted(BUDGET_WINDOW, BUDGET));
+        for (PaymentKind kind : PaymentKind.values()) {
+            putBudget(
+                    "all-" + EnumNames.of(kind),
+                    "'kind': '%s', 'each': 'caller', 'window': 'total', 'max_amount': 100, 'when_exceeded': 'watch'"
+                            .formatted(kind));
+        }
+    }
+
+    private void putBudget(String id, String fields) {
+        node.bean(BudgetService.class)
+                .put(ACTOR, id, read("{'currency': 'USD', " + fields + "}", BudgetDefinition.class));
+    }
+
+    private void putBot() {
+        String json = """
+                {'customer': 'cus_bot', 'payment_method': 'pm_bot', 'payees': [%s], 'duplicate_window': '%s',
+                 'limits': {'USD': {'second_approval_above': %d}}}""".formatted(mayPayDana ? "'dana'" : "", DUPLICATE_WINDOW, SECOND_APPROVAL_ABOVE);
+        node.bean(CallerService.class).put(ACTOR, BOT, read(json, CallerDefinition.class));
+    }
+
+    private static <T> T read(String json, Class<T> type) {
+        return RequestReader.bind(Json.MAPPER.readTree(json.replace('\'', '"')), type);
+    }
+}
