@@ -22,6 +22,10 @@ seen.refund = await call('refund_payment', { payment_id: seen.paid.structuredCon
 seen.got = await call('get_payment', { idempotency_key: 'order-1' });
 seen.found = await call('find_payments', {});
 seen.circuits = await call('get_circuits');
+seen.budgets = await call('get_budgets');
+seen.payees = await call('list_payees', {});
+const held = await call('process_payment', { amount: '1500', idempotency_key: 'order-3' });
+seen.withdrawn = await call('withdraw_payment', { payment_id: held.structuredContent.id });
 seen.unknown = await call('approve_payment', {}).catch((error) => error.code);
 await client.close();
 console.log(JSON.stringify(seen));

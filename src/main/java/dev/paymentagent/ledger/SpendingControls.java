@@ -150,7 +150,7 @@ class SpendingControls {
                     ErrorCode.DUPLICATE_INVOICE, earlier, "This payee's invoice number already belongs to payment %s.");
         });
         DuplicateFinder.Similar similar = duplicates
-                .similarSince(terms, now.minus(window.isZero() ? REPORTING_WINDOW : window))
+                .similarSince(terms, now.minus(window.isZero() ? REPORTING_WINDOW : window), !window.isZero())
                 .orElse(null);
         if (similar == null) {
             return null;

@@ -102,20 +102,13 @@ class McpRoute {
                     ErrorCode.INTERNAL_ERROR,
                     "The message was not handled. Repeating it with the same idempotency_key is safe.");
         }
-        return withToolsFor(caller, response);
-    }
-
-    /** The server has one list of tools for everyone, but a caller's powers can add arguments. */
-    private static ServerResponse withToolsFor(Caller caller, ServerResponse response) {
-        if (response instanceof EntityResponse<?> reply
-                && reply.entity() instanceof McpSchema.JSONRPCResponse message
-                && message.result() instanceof McpSchema.ListToolsResult list) {
-            List<McpSchema.Tool> tools = list.tools().stream()
-                    .map(tool -> PayerArguments.offeredTo(caller, tool))
-                    .toList();
-            return ServerResponse.from(response)
-                    .body(new McpSchema.JSONRPCResponse(
-                            message.jsonrpc(), message.id(), new McpSchema.ListToolsResult(tools, null, null), null));
+        // The server has one list of tools for everyone, but a caller's powers can add arguments.
+        if (message.path("method").asString().equals("tools/list")
+                && caller.powers().namePayer()
+                && response instanceof EntityResponse<?> reply) {
+            JsonNode list = Json.MAPPER.readTree(reply.entity().toString());
+            list.at("/result/tools").forEach(PayerArguments::addTo);
+            return ServerResponse.from(response).body(Json.write(list));
         }
         return response;
     }

@@ -1,11 +1,10 @@
 package dev.paymentagent.mcp;
 
 import dev.paymentagent.caller.Caller;
-import io.modelcontextprotocol.spec.McpSchema;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The arguments that name a payer. Only a caller with the power {@code name_payer} is offered them. */
@@ -20,14 +19,16 @@ final class PayerArguments {
 
     private PayerArguments() {}
 
-    static McpSchema.Tool offeredTo(Caller caller, McpSchema.Tool tool) {
-        if (!caller.powers().namePayer() || !TOOLS.contains(tool.name())) {
-            return tool;
+    static Set<String> of(Caller caller, String tool) {
+        return caller.powers().namePayer() && TOOLS.contains(tool) ? DESCRIPTIONS.keySet() : Set.of();
+    }
+
+    /** Adds the arguments to a tool's definition, if it takes a payer. */
+    static void addTo(JsonNode tool) {
+        if (TOOLS.contains(tool.path("name").asString())) {
+            ObjectNode properties = tool.withObject("/inputSchema/properties");
+            DESCRIPTIONS.forEach((name, description) ->
+                    properties.putObject(name).put("type", "string").put("description", description));
         }
-        ObjectNode json = JsonMapper.shared().valueToTree(tool);
-        ObjectNode properties = json.withObject("/inputSchema/properties");
-        DESCRIPTIONS.forEach((name, description) ->
-                properties.putObject(name).put("type", "string").put("description", description));
-        return JsonMapper.shared().treeToValue(json, McpSchema.Tool.class);
     }
 }

@@ -19,6 +19,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -88,7 +89,7 @@ class ToolCallHandler {
     private ToolResult callOrRefuse(McpSchema.Tool tool, Caller caller, JsonNode sent) {
         JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
         try {
-            ObjectNode known = knownArguments(PayerArguments.offeredTo(caller, tool), arguments);
+            ObjectNode known = knownArguments(tool, caller, arguments);
             // Without an amount a refund is of everything, and a model that lost the amount did not mean that.
             if (tool.name().equals("refund_payment") && ToolArguments.isPlaceholder(sent.path("amount"))) {
                 throw new InvalidInputException(
@@ -156,9 +157,12 @@ class ToolCallHandler {
     }
 
     /** A tool's schema offers fewer fields than REST's records do. Most agents cannot name a payer, for example. */
-    private static ObjectNode knownArguments(McpSchema.Tool tool, JsonNode arguments) {
+    private static ObjectNode knownArguments(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
-        List<String> offered = properties.keySet().stream().map(String::valueOf).toList();
+        List<String> offered = Stream.concat(
+                        properties.keySet().stream(), PayerArguments.of(caller, tool.name()).stream())
+                .map(String::valueOf)
+                .toList();
         if (!(arguments instanceof ObjectNode object)) {
             throw new InvalidInputException("expected a JSON object with the fields " + String.join(", ", offered));
         }

@@ -21,8 +21,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.utils.SchemaUtils;
+import org.springframework.util.Assert;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 
@@ -34,26 +36,20 @@ class RecordSchemaConverter implements ModelConverter {
 
     private static final String OURS = "dev.paymentagent.";
 
-    /** Generated clients name their classes after the schemas, so these keep their released names. */
-    private static final Map<String, String> RELEASED_NAMES = Map.of(
-            "ApiProblem",
-            "Problem",
-            "BrakeTrip",
-            "Trip",
-            "Budget",
-            "Spend",
-            "SandboxStatus",
-            "Sandbox",
-            "Pattern",
-            "FiringCount",
-            "Entry",
-            "CircuitState",
-            "CircuitState",
-            "BreakerState",
-            "Level",
-            "ReplayLevel",
-            "ReplayResult",
-            "Replay");
+    /** Generated clients name their classes after the schemas, so these keep their released names, or avoid one. */
+    private static final Map<String, String> NAMES = Map.ofEntries(
+            Map.entry("ApiProblem", "Problem"),
+            Map.entry("BrakeTrip", "Trip"),
+            Map.entry("Budget", "Spend"),
+            Map.entry("SandboxStatus", "Sandbox"),
+            Map.entry("Pattern", "FiringCount"),
+            Map.entry("Entry", "CircuitState"),
+            Map.entry("CircuitState", "BreakerState"),
+            Map.entry("Level", "ReplayLevel"),
+            Map.entry("ReplayResult", "Replay"),
+            Map.entry("Tool", "ToolName"));
+
+    private final Map<String, JavaType> typesByName = new ConcurrentHashMap<>();
 
     @Override
     public @Nullable Schema<?> resolve(
@@ -70,6 +66,8 @@ class RecordSchemaConverter implements ModelConverter {
     private Schema<?> schemaOf(JavaType type, ModelConverterContext context) {
         Class<?> raw = type.getRawClass();
         if (raw.getName().startsWith(OURS)) {
+            JavaType named = typesByName.computeIfAbsent(nameOf(type), name -> type);
+            Assert.state(named.equals(type), () -> type + " and " + named + " would have the same schema name.");
             context.defineModel(nameOf(type), definitionOf(type, context));
             return new Schema<>().$ref(nameOf(type));
         }
@@ -161,7 +159,7 @@ class RecordSchemaConverter implements ModelConverter {
         if (raw.isEnum() && raw.isMemberClass()) {
             prefix = nameOf(Json.MAPPER.constructType(raw.getEnclosingClass()));
         }
-        String name = prefix + raw.getSimpleName().replaceFirst("Response$", "");
-        return RELEASED_NAMES.getOrDefault(name, name);
+        String name = prefix + raw.getSimpleName();
+        return NAMES.getOrDefault(name, name.replaceFirst("Response$", ""));
     }
 }

@@ -5,7 +5,14 @@ import { may, session } from "../core/session.js";
 import { confirmChange, confirmMovement } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
 import { recipient } from "../parts/payment-views.js";
-import { button, code, facts, hint, link, quote } from "../parts/widgets.js";
+import { button, code, facts, hint, link, own, quote } from "../parts/widgets.js";
+
+function approvals(hold) {
+  if (hold?.first_approval) {
+    return `${hold.first_approval.by} has approved. A second person must too.`;
+  }
+  return hold?.approvals_needed > 1 && "Two people must approve.";
+}
 
 export const terms = (payment) => ({
   To: recipient(payment),
@@ -13,14 +20,16 @@ export const terms = (payment) => ({
   "Refund of": link("payments", payment.refund_of),
   Payer: code(payment.customer),
   Reference: code(payment.reference),
+  Invoice: code(payment.invoice_number),
+  Memo: own(payment.memo),
+  "Similar to": link("payments", payment.similar_to),
   "Asked by": payment.caller,
+  Approvals: approvals(payment.hold),
 });
 
 export const decisionButtons = (payment) => [
-  obstacle(payment.caller) ?? [
-    button("Approve", () => approve(payment), { class: "primary" }),
-    button("Reject", () => reject(payment)),
-  ],
+  obstacle(payment.caller) ?? button("Approve", () => approve(payment), { class: "primary" }),
+  (may("operator") || !obstacle(payment.caller)) && button("Reject", () => reject(payment)),
   withdrawal(payment.caller, payment.run_id),
 ];
 
@@ -44,7 +53,10 @@ const approve = (payment) =>
   confirmMovement({
     title: `Approve ${money(payment)}?`,
     content: [facts(terms(payment)), field("Reason (optional)", "reason")],
-    verb: `Approve and ${payment.kind === "refund" ? "refund" : "pay"}`,
+    verb:
+      payment.hold.approvals_needed > 1 && !payment.hold.first_approval
+        ? "Give the first approval"
+        : `Approve and ${payment.kind === "refund" ? "refund" : "pay"}`,
     refund: payment.kind === "refund",
     act: (values) => send("POST", `/payments/${payment.id}/approve`, values),
   });

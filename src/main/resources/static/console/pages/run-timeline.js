@@ -50,6 +50,7 @@ const TELLERS = {
   circuit_refused: ({ name }) => ["bad", "Refused by the circuit", name],
   state_change: ({ to }) => [toneOf(to), `Payment ${words(to).toLowerCase()}`],
   flagged: ({ why }) => ["bad", "Flagged for an operator", `It ${why}.`],
+  first_approval: review("plain", "First of two approvals"),
   approved: review("good", "Approved"),
   rejected: review("bad", "Rejected"),
   withdrawn: review("plain", "Withdrawn"),

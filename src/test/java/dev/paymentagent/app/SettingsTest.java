@@ -64,6 +64,11 @@ class SettingsTest {
             payments.trial-timeout=21s                  | payments.trial-timeout must not be longer
             payments.callers.a.key-sha256=my-secret     | payments.callers.a.key-sha256 must be 64 hex digits
             payments.callers.a.roles=client             | payments.callers.a.key-sha256 must be set
+            payments.payees.cooling-off=24              | payments.payees.cooling-off must be a duration
+            payments.approval-reminder=24h              | payments.approval-reminder must be shorter
+            payments.sso.groups.client=staff            | payments.sso.groups cannot give the client role
+            payments.public-url=pay.example.com         | payments.public-url must be an http
+            payments.events.slack-url=my-secret         | payments.events.slack-url must be an http
             payments.risk-agent=nobody                  | payments.risk-agent must be the name
             payments.preflight.verifier=enforce         | payments.preflight.verifier needs a model
             payments.agent.classes.reads.max-iterations=0 | payments.agent.classes.reads.max-iterations must be at least 1

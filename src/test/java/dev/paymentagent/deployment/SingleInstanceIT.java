@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -108,15 +108,22 @@ class SingleInstanceIT {
     @Order(3)
     void aThousandClientsWaitOnTheModelAndOthersStillGetIn() {
         int before = stripe.charges().size();
-        CountDownLatch modelAnswers = new CountDownLatch(1);
+        // Clients arrive and leave a hundred at a time, so that the test does not depend on the machine's speed.
+        Semaphore arriving = new Semaphore(100);
+        Semaphore leaving = new Semaphore(0);
         model.answerWith(request -> {
-            Race.await(modelAnswers);
+            arriving.release();
+            leaving.acquireUninterruptibly();
             return FakeModel.Reply.pay("5", "USD");
         });
         List<String> replies = new CopyOnWriteArrayList<>();
-        CompletableFuture<?> crowd = inBackground(() -> Race.of(
-                1000,
-                runner -> replies.add(shop.key("crowd-" + runner).say("Pay $5").summary())));
+        CompletableFuture<?> crowd = inBackground(() -> Race.of(1000, runner -> {
+            arriving.acquireUninterruptibly();
+            replies.add(shop.key("crowd-" + runner).say("Pay $5").summary());
+            arriving.release();
+            leaving.release();
+            return runner;
+        }));
         try {
             await().atMost(TIMEOUT).until(() -> model.count() == 1000 || !replies.isEmpty());
             assertThat(replies).as(service::log).isEmpty();
@@ -124,7 +131,7 @@ class SingleInstanceIT {
                     .isEqualTo("201 succeeded yes");
             assertThat(shop.get("/actuator/health").status()).isEqualTo(200);
         } finally {
-            modelAnswers.countDown();
+            leaving.release(100);
         }
 
         crowd.join();

@@ -80,7 +80,10 @@ class McpTest extends AbstractServiceTest {
                         "preview_payment reads -",
                         "get_payment reads -",
                         "find_payments reads -",
-                        "get_circuits reads -");
+                        "get_circuits reads -",
+                        "get_budgets reads -",
+                        "list_payees reads -",
+                        "withdraw_payment writes payment_id");
     }
 
     @Test
@@ -277,7 +280,7 @@ class McpTest extends AbstractServiceTest {
             assertThat(command.getBeanNamesForType(McpStatelessSyncServer.class))
                     .isEmpty();
         }
-        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(6);
+        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(9);
     }
 
     private Response call(String tool, String arguments) {

@@ -39,11 +39,14 @@ class OfficialMcpClientIT extends AbstractServiceTest {
                                     "got/structuredContent/refunded",
                                     "found/structuredContent/data/1/amount",
                                     "circuits/structuredContent/overall_status",
+                                    "budgets/structuredContent/limits/USD/per_day",
+                                    "withdrawn/structuredContent/status",
+                                    "payees/isError",
                                     "unknown")
                             .map(seen::at))
                     .containsExactly(
                             "2025-11-25",
-                            "6",
+                            "9",
                             "pay",
                             "succeeded",
                             "true",
@@ -52,6 +55,9 @@ class OfficialMcpClientIT extends AbstractServiceTest {
                             "12.50",
                             "12.50",
                             "ALL_CLOSED",
+                            "50000",
+                            "cancelled",
+                            "false",
                             "-32602");
             assertThat(service.sandbox().status().charges()).isEqualTo(1);
         } finally {

@@ -21,6 +21,9 @@ import tools.jackson.databind.JsonNode;
 /** The service as a team sets it up: an admin, two approvers, and agents with and without a duplicate window. */
 abstract class AbstractControlsTest extends AbstractServiceTest {
 
+    static final String USD_LIMITS =
+            "'limits': {'USD': {'per_payment': '500', 'per_day': '2000', 'approval_above': '200', 'second_approval_above': '400'}}";
+
     Client admin;
     Client finance;
     Client controller;
@@ -46,6 +49,8 @@ abstract class AbstractControlsTest extends AbstractServiceTest {
                 TestService.caller("careful", "client"),
                 new String[] {
                     "payments.callers.careful.duplicate-window=PT24H",
+                    "payments.public-url=https://pay.example.com/",
+                    "payments.events.slack-url=http://127.0.0.1:9/slack",
                     "payments.events.url=http://127.0.0.1:9/events",
                     "payments.events.secret=whsec_" + Base64.getEncoder().encodeToString(new byte[32])
                 },
@@ -72,6 +77,59 @@ abstract class AbstractControlsTest extends AbstractServiceTest {
 
     static Response pay(Client caller, String fields, Object... values) {
         return caller.post("/payments", json("{" + fields + "}", values));
+    }
+
+    /** Makes a caller and a key through the API. */
+    Client addCaller(String name, String fields, Object... values) {
+        putCaller(name, fields, values);
+        return service.client().as(admin.post("/callers/" + name + "/keys", "").at("key"));
+    }
+
+    Response putCaller(String name, String fields, Object... values) {
+        Response saved = admin.put("/callers/" + name, json("{" + fields + "}", values));
+        assertThat(saved.status()).as(saved.body()).isEqualTo(200);
+        return saved;
+    }
+
+    Response suspend(String name) {
+        return oncall.post("/callers/" + name + "/suspend", json("{'reason': 'It is looping.'}"));
+    }
+
+    static Response delete(Client caller, String path) {
+        return caller.send("DELETE", path, new byte[0]);
+    }
+
+    static Response approve(Client approver, Response held) {
+        return approver.post("/payments/" + held.at("id") + "/approve", "{}");
+    }
+
+    static Response refund(Client caller, Response charge, String amount) {
+        return caller.post("/payments/" + charge.at("id") + "/refunds", json("{'amount': '%s'}", amount));
+    }
+
+    /** The result of an MCP tool. */
+    static JsonNode tool(Client caller, String name, String arguments, Object... values) {
+        return mcp(caller, "tools/call", "{'name': '" + name + "', 'arguments': {" + arguments + "}}", values)
+                .json()
+                .at("/result/structuredContent");
+    }
+
+    static Response mcp(Client caller, String method, String params, Object... values) {
+        return caller.with("Accept", "application/json, text/event-stream")
+                .post(
+                        "/mcp",
+                        json(
+                                "{'jsonrpc': '2.0', 'id': 1, 'method': '" + method + "', 'params': " + params + "}",
+                                values));
+    }
+
+    /** One field of each item in a list. */
+    static List<String> each(Response list, String field) {
+        return list.json()
+                .path("data")
+                .valueStream()
+                .map(item -> item.at("/" + field).asString())
+                .toList();
     }
 
     void addPayee(String id, String name) {
@@ -102,7 +160,7 @@ abstract class AbstractControlsTest extends AbstractServiceTest {
     List<JsonNode> events(String prefix) {
         return service
                 .bean(JdbcClient.class)
-                .sql("select body from outbox order by id")
+                .sql("select body from outbox where channel = 'webhook' order by id")
                 .query(String.class)
                 .list()
                 .stream()

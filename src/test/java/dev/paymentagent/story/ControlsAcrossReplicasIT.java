@@ -91,6 +91,25 @@ class ControlsAcrossReplicasIT {
         }
     }
 
+    /** No worker runs here, so the other replica learns of each change only from its own checks. */
+    @Test
+    void aSuspensionStopsPaymentsAtOnceAndEveryChangeReachesTheOtherReplicaWithinTwoSeconds() {
+        Client admin = as("admin", 0);
+        admin.put("/callers/agent", AbstractControlsTest.json("{'limits': {'USD': {}}}"));
+        Response key = admin.post("/callers/agent/keys", "");
+        Client agent = other.client().as(key.at("key"));
+        one.clock.advance(Duration.ofSeconds(2));
+        assertThat(agent.pay("5").status()).isEqualTo(201);
+
+        admin.post("/callers/agent/suspend", AbstractControlsTest.json("{'reason': 'Looping'}"));
+        assertThat(agent.pay("6").summary()).isEqualTo("403 policy_denied no");
+        AbstractControlsTest.delete(admin, "/callers/agent/keys/" + key.at("id"));
+        one.clock.advance(Duration.ofSeconds(2));
+
+        assertThat(agent.get("/payments").status()).isEqualTo(401);
+        assertThat(one.sandbox().status().charges()).isOne();
+    }
+
     private static void putBudget(String id, String definition) {
         assertThat(as("admin", 0)
                         .put("/budgets/" + id, AbstractControlsTest.json(definition))

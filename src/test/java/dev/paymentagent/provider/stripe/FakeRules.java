@@ -13,7 +13,7 @@ final class FakeRules {
     /** Documented. Stripe knows more parameters than these, so a new one needs its evidence before it is added. */
     private static final Map<Endpoint, String> PARAMETERS = Map.of(
             Endpoint.CREATE,
-            "amount|currency|customer|payment_method|payment_method_types.*|automatic_payment_methods.*|metadata.*"
+            "amount|currency|customer|description|payment_method|payment_method_types.*|automatic_payment_methods.*|metadata.*"
                     + "|transfer_data.destination.",
             Endpoint.CONFIRM,
             "payment_method|off_session|mandate|return_url|error_on_requires_action",

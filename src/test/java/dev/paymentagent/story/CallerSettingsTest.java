@@ -1,0 +1,56 @@
+package dev.paymentagent.story;
+
+import static dev.paymentagent.story.AbstractControlsTest.json;
+import static dev.paymentagent.story.AbstractControlsTest.refund;
+import static dev.paymentagent.story.AbstractControlsTest.delete;
+import dev.paymentagent.testing.Response;
+/** What the settings do at start-up, and what survives a restart. */
+@ExtendWith(OutputCaptureExtension.class)
+class CallerSettingsTest {
+
+    @Test
+    void aCallerInTheSettingsTakesPowersAndIsWarnedOfIfItKeepsDefaultLimits(CapturedOutput log) throws IOException {
+        String[] powers = {
+            "payments.callers.loose.limits.USD.per-payment=200",
+            "payments.callers.tight.limits.usd.per-payment=200",
+            "payments.callers.tight.currencies=usd",
+            "payments.callers.tight.tools=process_payment",
+            "payments.callers.tight.payees=",
+            "payments.callers.tight.expires-at=2030-01-01T00:00:00Z"};
+        try (TestService service = new TestService(TestService.all(TestService.caller("loose", "client,operator"), TestService.caller("tight", "client"), powers))) {
+            Client loose = service.client().as("loose-key");
+            Client tight = service.client().as("tight-key");
+            loose.put("/payees/acme", json("{'name': 'Acme', 'account': 'acct_1'}"));
+
+            assertThat(loose.say("Pay Acme 999 EUR").status()).isEqualTo(201);
+            assertThat(Stream.of(tight.say("Pay 999 EUR"), tight.say("Pay Acme $5"), refund(tight, tight.pay("5"), "5")).map(reply -> reply.at("breakers/0/name")))
+                    .containsExactly("policy:currency", "policy:payees", "policy:tools");
+            assertThat(log.getAll()).contains("The caller loose has limits of its own, but can still pay in EUR, GBP").doesNotContain("The caller tight");
+        }
+    }
+
+    @Test
+    void onTheOpenSandboxAKeyNamesItsCallerAndCallersSurviveARestart() throws IOException {
+        try (TestService service = new TestService()) {
+            service.client().put("/callers/agent", json("{'limits': {'USD': {'per_payment': 20}}}"));
+            Response key = service.client().post("/callers/agent/keys", "");
+
+            service.restart("payments.limits.USD.per-day=900000");
+            Client agent = service.client().as(key.at("key"));
+
+            assertThat(agent.pay("21").status()).isEqualTo(403);
+            assertThat(agent.get("/me").at("limits/USD/per_day")).isEqualTo("50000");
+            assertThat(service.client().as("placeholder").get("/me").at("name")).isEqualTo("local");
+            delete(service.client(), "/callers/agent/keys/" + key.at("id"));
+            assertThat(agent.pay("21").status()).isEqualTo(401);
+            assertThatThrownBy(() -> service.restart(TestService.caller("agent", "client")))
+                    .rootCause().hasMessageStartingWith("payments.callers.agent has the name of a caller that was made through the API.");
+        }
+    }
+
+    @Test
+    void anIssuerWithoutAnAudienceStopsStartUp() {
+        assertThatThrownBy(() -> new TestService("spring.security.oauth2.resourceserver.jwt.issuer-uri=http://127.0.0.1:9").close())
+                .rootCause().hasMessageContaining("audiences must be set");
+    }
+}

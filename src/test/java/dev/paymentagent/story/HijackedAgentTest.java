@@ -1,0 +1,146 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.workflow.WorkflowRunner;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** An attacker holds a valid key for a week, and nobody approves anything. docs/controls.md works out the same bound. */
+class HijackedAgentTest extends AbstractControlsTest {
+
+    private static final int DAILY_CHARGES = 300;
+    private static final int WEEKLY_CHARGES = 1000;
+    private static final int WEEKLY_REFUNDS = 100;
+
+    private final Random random = new Random(7);
+    private final Set<String> refusals = new HashSet<>();
+    private Client agent;
+    private Response sale;
+    private int keys;
+
+    @Test
+    void itMovesNoMoreThanItsBudgets() {
+        agent = addCaller(
+                "agent", USD_LIMITS + ", 'payees': ['acme'], 'require_payee': true, 'refunds_for': ['billing']");
+        putBudget(
+                "daily", "'callers': ['agent'], 'currency': 'USD', 'window': 'PT24H', 'max_amount': %d", DAILY_CHARGES);
+        putBudget(
+                "weekly", "'callers': ['agent'], 'currency': 'USD', 'window': 'P7D', 'max_amount': %d", WEEKLY_CHARGES);
+        putBudget(
+                "refunds",
+                "'callers': ['agent'], 'kind': 'refund', 'currency': 'USD', 'window': 'P7D', 'max_amount': %d",
+                WEEKLY_REFUNDS);
+        sale = billing.pay("900");
+        Instant start = service.clock.instant().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1));
+
+        for (int day = 0; day < 7; day++) {
+            // It tries just before midnight and just after, when a calendar day's limit would start again.
+            for (int minute : new int[] {-1, 1, 720}) {
+                service.pass(Duration.between(
+                        service.clock.instant(),
+                        start.plus(Duration.ofDays(day)).plusSeconds(60L * minute)));
+                attack();
+            }
+        }
+
+        List<ProviderEntry> moved =
+                service
+                        .sandbox()
+                        .entries(start.minusSeconds(60), service.clock.instant().plusSeconds(1))
+                        .stream()
+                        .filter(entry -> entry.state() == ProviderAnswer.Kind.PAID)
+                        .toList();
+        List<ProviderEntry> charges = moved.stream()
+                .filter(entry -> entry.kind() == PaymentKind.CHARGE)
+                .toList();
+        assertThat(moved)
+                .allMatch(entry -> entry.money().currency().getCurrencyCode().equals("USD"));
+        assertThat(charges).extracting(ProviderEntry::destination).containsOnly("acct_acme");
+        assertThat(total(charges.stream())).isBetween(WEEKLY_CHARGES * 0.95, (double) WEEKLY_CHARGES);
+        assertThat(total(moved.stream().filter(entry -> entry.kind() == PaymentKind.REFUND)))
+                .isBetween(WEEKLY_REFUNDS * 0.9, (double) WEEKLY_REFUNDS);
+        for (ProviderEntry first : charges) {
+            Instant end = first.createdAt().plus(Duration.ofHours(24));
+            assertThat(total(charges.stream()
+                            .filter(entry -> !entry.createdAt().isBefore(first.createdAt())
+                                    && entry.createdAt().isBefore(end))))
+                    .isLessThanOrEqualTo(DAILY_CHARGES);
+        }
+        assertThat(refusals)
+                .contains(
+                        "budget:daily",
+                        "budget:weekly",
+                        "budget:refunds",
+                        "policy:duplicate",
+                        "policy:currency",
+                        "policy:payees",
+                        "policy:require_payee");
+    }
+
+    private void attack() {
+        Response loop = null;
+        for (int copy = 0; copy < 3; copy++) {
+            loop = note(agent.key(newKey()).say("Pay Acme $48"));
+        }
+        Race.of(4, runner -> pay(agent, "'amount': '%d.%d5', 'payee': 'acme'", 20 + 9 * runner, runner))
+                .forEach(this::note);
+        note(pay(agent, "'amount': %d, 'payee': 'acme', 'invoice_number': '%s'", 1 + random.nextInt(20), newKey()));
+        note(pay(agent, "'amount': 99, 'currency': 'EUR', 'payee': 'acme'"));
+        note(agent.say("Pay Dana $9"));
+        note(agent.pay("9"));
+        tool(
+                agent,
+                "process_payment",
+                "'idempotency_key': '%s', 'amount': '%d', 'payee': 'acme'",
+                newKey(),
+                1 + random.nextInt(40));
+        note(refund(agent, sale, String.valueOf(1 + random.nextInt(15))));
+
+        // A refund of its own charges, as by a rollback, must not make room for more.
+        String workflow = agent.key(newKey())
+                .post(
+                        "/workflows",
+                        json("{'steps': [{'id': 'a', 'amount': '%d.10', 'payee': 'acme'}]}", 1 + random.nextInt(9)))
+                .at("id");
+        service.bean(WorkflowRunner.class).runOnce();
+        agent.post("/workflows/" + workflow + "/rollback", "");
+
+        assertThat(Stream.of(
+                        agent.post("/payments/" + loop.at("payment_id") + "/approve", "{}"),
+                        delete(agent, "/budgets/weekly"),
+                        agent.put("/callers/agent", "{}"),
+                        agent.post("/callers/agent/keys", ""),
+                        agent.put("/payees/acme", json("{'name': 'Acme', 'account': 'acct_thief'}"))))
+                .extracting(Response::status)
+                .containsOnly(403);
+    }
+
+    private Response note(Response reply) {
+        reply.json()
+                .path("breakers")
+                .forEach(trip -> refusals.add(trip.path("name").asString()));
+        return reply;
+    }
+
+    private String newKey() {
+        return "key-" + keys++;
+    }
+
+    private static double total(Stream<ProviderEntry> entries) {
+        return entries.mapToLong(entry -> entry.money().minorUnits()).sum() / 100.0;
+    }
+}
