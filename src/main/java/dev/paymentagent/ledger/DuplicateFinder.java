@@ -68,36 +68,41 @@ class DuplicateFinder {
     }
 
     /**
- * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
- * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
- *
- * @param waitingFirst whether a copy that awaits approval is returned in preference, however old it is
- */
-Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean waitingFirst) {
-String hash = similarityHash(terms);
-locks.exclusive("similar " + hash);
-List<String> searches = new ArrayList<>();
-// Each set of labels is one step in an index, however many payments have this amount.
-for (int theirs = 0; theirs <= REFERENCE + INVOICE; theirs++) {
-int shared = theirs & labelsOf(terms);
-if (shared == 0 || shared == REFERENCE) {
-String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''") + " = :hash || '" + theirs + "'";
-searches.add(latest(alike + " and id >= :since and " + MAY_PAY, 0));
-if (waitingFirst) {
-searches.add(latest(alike + " and status = 'awaiting_approval' and similar_to is not null", 1));
-}
-}
-}
-return jdbc.sql(String.join(" union all ", searches) + " order by waiting desc, id desc limit 1")
-.param("hash", hash).param("reference", terms.referenceHash()).param("since", Ids.firstAt("pay", since))
-.query((row, n) -> new Similar(row.getString("id"), row.getInt("waiting") == 1)).optional();
-}
+     * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
+     * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
+     *
+     * @param waitingFirst whether a copy that awaits approval is returned in preference, however old it is
+     */
+    Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean waitingFirst) {
+        String hash = similarityHash(terms);
+        locks.exclusive("similar " + hash);
+        List<String> searches = new ArrayList<>();
+        // Each set of labels is one step in an index, however many payments have this amount.
+        for (int theirs = 0; theirs <= REFERENCE + INVOICE; theirs++) {
+            int shared = theirs & labelsOf(terms);
+            if (shared == 0 || shared == REFERENCE) {
+                String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''")
+                        + " = :hash || '" + theirs + "'";
+                searches.add(latest(alike + " and id >= :since and " + MAY_PAY, 0));
+                if (waitingFirst) {
+                    searches.add(latest(alike + " and status = 'awaiting_approval' and similar_to is not null", 1));
+                }
+            }
+        }
+        return jdbc.sql(String.join(" union all ", searches) + " order by waiting desc, id desc limit 1")
+                .param("hash", hash)
+                .param("reference", terms.referenceHash())
+                .param("since", Ids.firstAt("pay", since))
+                .query((row, n) -> new Similar(row.getString("id"), row.getInt("waiting") == 1))
+                .optional();
+    }
 
-private static String latest(String condition, int waiting) {
-return "select * from (select id, " + waiting + " as waiting from payments where " + condition + " order by id desc limit 1) latest";
-}
+    private static String latest(String condition, int waiting) {
+        return "select * from (select id, " + waiting + " as waiting from payments where " + condition
+                + " order by id desc limit 1) latest";
+    }
 
-private static String similarityHash(PaymentTerms terms) {
+    private static String similarityHash(PaymentTerms terms) {
         Payer payer = terms.payer();
         return Sha256.of(Json.write(Arrays.asList(
                         payer.customer(),

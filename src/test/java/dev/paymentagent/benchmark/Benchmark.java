@@ -31,6 +31,8 @@ public final class Benchmark {
         cases.put("start-up", BaselineCases::startUp);
         cases.put("sqlite", report -> StorageCases.commits(report, Kind.SQLITE));
         cases.put("postgres", report -> StorageCases.commits(report, Kind.POSTGRES));
+        cases.put("sqlite-controls", report -> StorageCases.controls(report, Kind.SQLITE));
+        cases.put("postgres-controls", report -> StorageCases.controls(report, Kind.POSTGRES));
         cases.put("growth", StorageCases::growth);
         cases.put("soak", Soak::measure);
 

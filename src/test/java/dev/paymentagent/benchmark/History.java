@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** The service on a SQLite database that already holds many payments, each a copy of every row of a real one. */
+/** The service on a SQLite database that already holds many payments, each a copy of every row of a real one, with a duplicate window. */
 final class History {
 
     private static final int FIRST = 10_000_000;
@@ -39,7 +39,7 @@ final class History {
     History(BenchmarkEnvironment environment, int size) throws SQLException {
         this.size = size;
         String url = TestDatabases.newSqliteUrl();
-        service = ServiceUnderTest.onSandbox(environment, url);
+        service = ServiceUnderTest.withDuplicateWindow(environment, url);
         Response first = service.client().key("first").post("/payments", "{\"amount\":\"50\",\"reference\":\"first\"}");
         Benchmark.require(first.status() == 201, first.body());
         service.process.stop();
@@ -55,7 +55,7 @@ final class History {
     }
 
     Sample pay(Load load) throws Exception {
-        return service.payJson(load);
+        return service.payDifferentAmounts(load);
     }
 
     Sample fetch(Load load) throws Exception {
@@ -78,7 +78,8 @@ final class History {
                         .map(column -> switch (column) {
                             case "run_id" -> RUN_ID;
                             case "payment_id" -> PAYMENT_ID;
-                            case "key_hash", "reference_hash" -> SCATTERED + " || substr(" + column + ", 9)";
+                            case "key_hash", "reference_hash", "similarity_key" ->
+                                SCATTERED + " || substr(" + column + ", 9)";
                             default -> ids.getOrDefault(column, column);
                         })
                         .collect(joining(", "));

@@ -4,7 +4,7 @@ package dev.paymentagent.benchmark;
 final class Report {
 
     private final StringBuilder table = new StringBuilder("""
-            | Case | ServiceUnderTest | Compared with | Ratio | Target | Result |
+            | Case | Ours | Compared with | Ratio | Target | Result |
             |---|---|---|---|---|---|
             """);
 

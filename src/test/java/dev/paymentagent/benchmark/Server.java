@@ -55,8 +55,12 @@ abstract class Server implements AutoCloseable {
     }
 
     Sample post(Load load, String path, String json, Predicate<Message> expected) throws Exception {
+        return post(load, path, () -> json, expected);
+    }
+
+    Sample post(Load load, String path, Supplier<String> json, Predicate<Message> expected) throws Exception {
         String head = head("POST " + path) + "\r\nIdempotency-Key: key-";
-        return send(load, 1, () -> Message.write(head + KEYS.incrementAndGet(), json), expected);
+        return send(load, 1, () -> Message.write(head + KEYS.incrementAndGet(), json.get()), expected);
     }
 
     /** Times each series of {@code together} requests as one. */

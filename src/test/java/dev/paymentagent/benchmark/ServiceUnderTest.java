@@ -1,11 +1,16 @@
 package dev.paymentagent.benchmark;
 
 import dev.paymentagent.support.Sha256;
+import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestDatabases;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,9 +24,10 @@ final class ServiceUnderTest extends Server {
 
     private final String provider;
     private final String url;
+    private final AtomicLong cents = new AtomicLong(10_000);
     private long refused;
 
-    private ServiceUnderTest(BenchmarkEnvironment environment, String provider, String url) {
+    private ServiceUnderTest(BenchmarkEnvironment environment, String provider, String url, boolean controlled) {
         super(
                 environment,
                 JAR,
@@ -29,7 +35,9 @@ final class ServiceUnderTest extends Server {
                         "payments.provider=" + provider,
                         "spring.datasource.url=" + url,
                         "payments.callers.shop.key-sha256=" + Sha256.of(API_KEY),
-                        "payments.callers.shop.roles=client,operator",
+                        "payments.callers.shop.roles=client,operator,admin",
+                        "payments.callers.shop.duplicate-window=" + (controlled ? "PT24H" : "PT0S"),
+                        "payments.callers.shop.limits.USD.approval-above=10000",
                         "payments.callers.shop.customer=cus_1",
                         "payments.callers.shop.payment-method=pm_1",
                         "payments.callers.shop.limits.USD.per-day=1000000000"));
@@ -38,20 +46,44 @@ final class ServiceUnderTest extends Server {
     }
 
     static ServiceUnderTest onStripe(BenchmarkEnvironment environment) {
-        return environment.started(new ServiceUnderTest(environment, "stripe", TestDatabases.newSqliteUrl()));
+        return environment.started(new ServiceUnderTest(environment, "stripe", TestDatabases.newSqliteUrl(), false));
     }
 
     static ServiceUnderTest onSandbox(BenchmarkEnvironment environment, String url) {
-        return environment.started(new ServiceUnderTest(environment, "sandbox", url));
+        return environment.started(new ServiceUnderTest(environment, "sandbox", url, false));
+    }
+
+    /** Its caller has a duplicate window, so it must be sent different amounts. */
+    static ServiceUnderTest withDuplicateWindow(BenchmarkEnvironment environment, String url) {
+        return environment.started(new ServiceUnderTest(environment, "sandbox", url, true));
+    }
+
+    /** Adds three budgets that every payment counts in. The rolling one is short, so that the load fills all its periods. */
+    void addBudgets() {
+        Map.of(
+                        "team",
+                        "'window': 'month', 'currency': 'USD', 'max_amount': 100000000000",
+                        "payee",
+                        "'window': 'day', 'each': 'payee', 'currency': 'USD', 'max_amount': 100000000000",
+                        "velocity",
+                        "'window': 'PT1M', 'each': 'caller', 'max_count': 100000000")
+                .forEach((id, fields) -> {
+                    Response saved = client().put("/budgets/" + id, "{" + fields.replace('\'', '"') + "}");
+                    Benchmark.require(saved.status() == 200, saved.body());
+                });
+    }
+
+    Sample payDifferentAmounts(Load load) throws Exception {
+        return audited(load, () -> "{\"amount\":" + BigDecimal.valueOf(cents.incrementAndGet(), 2) + "}");
     }
 
     @Override
     Sample pay(Load load) throws Exception {
-        return audited(load, INSTRUCTION);
+        return audited(load, () -> INSTRUCTION);
     }
 
     Sample payJson(Load load) throws Exception {
-        return audited(load, "{\"amount\":\"50.00\",\"currency\":\"USD\"}");
+        return audited(load, () -> "{\"amount\":\"50.00\",\"currency\":\"USD\"}");
     }
 
     @Override
@@ -82,7 +114,7 @@ final class ServiceUnderTest extends Server {
         return (long) Double.parseDouble(metric.group(1));
     }
 
-    private Sample audited(Load load, String body) throws Exception {
+    private Sample audited(Load load, Supplier<String> body) throws Exception {
         Audit audit = new Audit(url);
         Queue<Charge> replies = new ConcurrentLinkedQueue<>();
         Sample sample = post(load, "/payments", body, reply -> reply.status() == 201 && replies.add(Charge.in(reply)));

@@ -27,6 +27,24 @@ final class StorageCases {
         }
     }
 
+    static void controls(Report report, Kind kind) throws Exception {
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            ServiceUnderTest controlled = ServiceUnderTest.withDuplicateWindow(environment, durable(kind));
+            controlled.addBudgets();
+            Variant with = new Variant("with controls", controlled::payDifferentAmounts).warm(60);
+            Variant without = new Variant(
+                            "without", ServiceUnderTest.onSandbox(environment, durable(kind))::payDifferentAmounts)
+                    .warm(60);
+            Rounds rounds = Rounds.steady(5, new Load(32, 3), with, without);
+            report.atLeast(
+                    0.85,
+                    "Payments a second under three budgets and a duplicate window, " + EnumNames.of(kind),
+                    rounds.of(with, Sample::rate),
+                    rounds.of(without, Sample::rate));
+            environment.profile("controls-" + EnumNames.of(kind), controlled, with, 32);
+        }
+    }
+
     static void growth(Report report) throws Exception {
         try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
             History small = new History(environment, 100_000);
@@ -34,7 +52,11 @@ final class StorageCases {
             compare(report, "Fetching", small::fetch, large::fetch);
             environment.profile("fetch", large.service, new Variant("profiled", large::fetch), 1);
             compare(report, "Listing", small::list, large::list);
-            compare(report, "Paying", small::pay, large::pay);
+            small.service.addBudgets();
+            long started = System.nanoTime();
+            large.service.addBudgets();
+            report.note("Saving a budget among 1,000,000, ms", (System.nanoTime() - started) / 3e6);
+            compare(report, "Paying under three budgets", small::pay, large::pay);
         }
     }
 

@@ -154,14 +154,14 @@ class DuplicatesTest extends AbstractControlsTest {
                 .isEqualTo("invoice_number must hold a letter or a digit");
     }
 
-@Test
-void aWaitingCopyStopsMoreCopiesEvenIfANewerPaymentIsSimilar() {
-careful.pay("48");
-Response copy = careful.pay("48");
-billing.pay("48");
+    @Test
+    void aWaitingCopyStopsMoreCopiesEvenIfANewerPaymentIsSimilar() {
+        careful.pay("48");
+        Response copy = careful.pay("48");
+        billing.pay("48");
 
-assertThat(careful.pay("48").at("similar_to")).isEqualTo(copy.at("id"));
-assertThat(careful.pay("48").summary()).isEqualTo("409 duplicate_payment no");
-assertThat(charged()).hasSize(2);
-}
+        assertThat(careful.pay("48").at("similar_to")).isEqualTo(copy.at("id"));
+        assertThat(careful.pay("48").summary()).isEqualTo("409 duplicate_payment no");
+        assertThat(charged()).hasSize(2);
+    }
 }

@@ -256,4 +256,15 @@ class StripeChargesTest extends AbstractStripeTest {
         assertThat(shown)
                 .doesNotContain(FakeStripe.API_KEY, FakeStripe.WEBHOOK_SECRET, MODEL_KEY, "shop-key", "boss-key");
     }
+
+    @Test
+    void aMemoIsTheChargesDescriptionAndTheRefundsMetadata() {
+        Response paid = withNewKey().post("/payments", "{\"amount\": 50, \"memo\": \"Café & co=1\"}");
+        withNewKey().post("/payments/" + paid.at("id") + "/refunds", "{\"memo\": \"Broken\"}");
+
+        assertThat(charged()).containsExactly(5000L);
+        assertThat(stripe.intents().get(stripe.intents().size() - 1).origin().params())
+                .containsEntry("description", "Café & co=1");
+        assertThat(stripe.refunds().get(stripe.refunds().size() - 1).metadata()).containsEntry("memo", "Broken");
+    }
 }
