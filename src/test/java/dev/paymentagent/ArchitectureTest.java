@@ -30,8 +30,9 @@ class ArchitectureTest {
     /** From the bottom up, as in docs/architecture.md. A provider that a user adds is in no layer. */
     private static final List<String> LAYERS = List.of(
             "payment circuit.state",
-            "agent.language agent.api agent.core support support.database support.http support.metrics support.web",
+            "agent.language agent.api agent.core support support.database support.http support.metrics support.web audit",
             "agent.risk agent.springai caller circuit payee policy provider.sandbox run webhook",
+            "budget caller.admin",
             "ledger replay",
             "agent",
             "processing processing.api processing.approval processing.reconciliation",

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 
+import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,6 +28,8 @@ import org.springframework.context.annotation.Import;
 import org.springframework.http.MediaType;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.security.authentication.TestingAuthenticationToken;
+import org.springframework.security.test.context.TestSecurityContextHolder;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.test.web.servlet.MockMvc;
@@ -57,6 +62,11 @@ class CircuitActuatorTest {
         @Bean
         FakeClock clock() {
             return new FakeClock();
+        }
+
+        @Bean
+        AuditLog auditLog(JdbcClient jdbc) {
+            return Samples.auditLog(jdbc);
         }
 
         @Bean
@@ -142,6 +152,7 @@ class CircuitActuatorTest {
 
     @Test
     void anOperatorsChangeIsStored() throws Exception {
+        TestSecurityContextHolder.setAuthentication(new TestingAuthenticationToken(Caller.LOCAL, null));
         assertThat(change("fallbackModel", "FORCE_OPEN").getContentAsString()).contains("FORCED_OPEN");
         assertThat(storedPhase()).isEqualTo("forced");
         assertThat(change("fallbackModel", "DISABLE").getStatus()).isEqualTo(400);

@@ -70,14 +70,14 @@ class ApiCompatibilityTest extends AbstractServiceTest {
     void aNewFieldIsABreakOnlyIfARequestMustHaveIt() {
         JsonNode changed = today();
         ObjectNode refund = (ObjectNode) changed.at("/components/schemas/RefundRequest");
-        refund.withObjectProperty("properties").putObject("memo");
+        refund.withObjectProperty("properties").putObject("note");
         assertThat(ApiComparison.breaks(today(), changed)).isEmpty();
 
-        refund.withArrayProperty("required").add("memo");
+        refund.withArrayProperty("required").add("note");
         assertThat(ApiComparison.breaks(today(), changed))
                 .singleElement()
                 .asString()
-                .contains("whether \"memo\" is required");
+                .contains("whether \"note\" is required");
     }
 
     private JsonNode today() {

@@ -58,6 +58,13 @@ final class StoredTypes {
             circuits.phase Phase
             sandbox_state.mode SandboxMode
             outbox.topic Topic
+            outbox.channel Outbox$Channel
+            callers.definition CallerDefinition
+            audit_entries.subject_type AuditEntry$SubjectType
+            audit_entries.action AuditEntry$Action
+            budgets.each_of SpendingBudget$Each
+            budgets.when_exceeded SpendingBudget$WhenExceeded
+            budgets.time_window Window$Calendar
             """;
 
     private StoredTypes() {}

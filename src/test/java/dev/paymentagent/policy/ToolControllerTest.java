@@ -62,7 +62,7 @@ class ToolControllerTest extends ControllerSlice {
         assertReply(
                 as("operator", SWITCH, "{'enabled': false, 'caller': 'clint'}"),
                 400,
-                "{detail: 'caller must be one of approver, client, operator'}");
+                "{detail: 'caller must be one of admin, approver, client, operator'}");
         assertReply(as("operator", SWITCH, "{'enabled': 'false'}"), 400, "{detail: 'enabled must be true or false'}");
         assertReply(as("operator", SWITCH, "{}"), 400, "{detail: 'enabled is required'}");
         assertReply(as("operator", "PUT /tools/other", "{}"), 404, "{code: 'not_found'}");

@@ -39,7 +39,7 @@ class CallersTest extends AbstractCallersTest {
         "POST, /payments/preview, oncall",
         "POST, /payments/x/refunds, oncall",
         "POST, /payments/x/approve, billing",
-        "POST, /payments/x/reject, oncall",
+        "POST, /payments/x/reject, billing",
         "POST, /payments/x/resolve, finance",
         "POST, /runs/x/resume, billing",
         "GET, /runs/x/packet, finance",

@@ -122,7 +122,7 @@ class EveryRouteTest extends AbstractServiceTest {
             ``                                         | empty
             {}                                         | instruction or amount is required
             {"amount": "5", "amount": "6"}             | repeated field 'amount'
-            {"amount": "5", "memo": "x"}               | unknown field 'memo'
+            {"amount": "5", "note": "x"}               | unknown field 'note'
             {"amount": "0"}                            | amount must be more than zero
             {"amount": -5}                             | amount must be more than zero
             {"amount": "1,000"}                        | amount must be a positive decimal

@@ -40,7 +40,6 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
             StepOutcomeTracker.class,
             StepPayments.class,
             RollbackService.class,
-            Transactions.class,
             Ids.class
         })
 class WorkflowControllerTest extends ControllerSlice {

@@ -114,7 +114,7 @@ class WireRecordsTest {
                 {%s, kind: 'refund', status: '%s', %s: 'why', charged: 'no', final: true, refunded: '0.00', flagged: true,
                  payee: 'dana', payee_name: 'Dana', destination: 'acct_1', reference: 'INV-7', refund_of: 'pay_0',
                  provider_id: 're_1', provider_error: {type: 'bad', code: null, param: 'amount', request_id: null},
-                 hold: {reason: 'Large.', expires_at: '2026-03-02T09:00:00Z'},
+                 hold: {reason: 'Large.', expires_at: '2026-03-02T09:00:00Z', approvals_needed: 1},
                  review: {by: 'boss', reason: null, at: '2026-03-02T09:00:00Z'},
                  resolution: {by: 'ops', reason: 'Seen.', at: '2026-03-02T09:00:00Z'}}""".formatted(
                         PAYMENT, EnumNames.of(status), codeField));

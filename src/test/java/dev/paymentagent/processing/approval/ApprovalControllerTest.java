@@ -41,9 +41,9 @@ class ApprovalControllerTest extends ControllerSlice {
     }
 
     @Test
-    void onlyAnApproverDecides() {
+    void anApproverDecidesAndAnOperatorMayReject() {
         assertOpenOnlyTo(APPROVE, "approver");
-        assertOpenOnlyTo(REJECT, "approver");
+        assertOpenOnlyTo(REJECT, "approver", "operator");
     }
 
     @ParameterizedTest

@@ -1,17 +1,30 @@
 package dev.paymentagent.provider.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.AdditionalAnswers.answerVoid;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
+import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.testing.ControllerSlice;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 
 class SandboxControllerTest extends ControllerSlice {
+
+    @Autowired
+    Transactions transactions;
+
+    @BeforeEach
+    void runWrites() {
+        doAnswer(answerVoid(Runnable::run)).when(transactions).run(any());
+    }
 
     @Test
     void onlyAnOperatorSeesOrSwitchesTheSandbox() {

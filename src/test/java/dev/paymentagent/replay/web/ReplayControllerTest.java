@@ -20,7 +20,6 @@ import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import java.nio.file.Path;
-import java.time.Clock;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +29,7 @@ import org.springframework.boot.webmvc.test.autoconfigure.WebMvcTest;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 @WebMvcTest(ReplayController.class)
-@MockitoBean(types = {ChatModelClient.class, PolicyFactory.class, Clock.class})
+@MockitoBean(types = {ChatModelClient.class, PolicyFactory.class})
 class ReplayControllerTest extends ControllerSlice {
 
     private static final String RUN = "/runs/" + Samples.RUN_ID;
