@@ -86,4 +86,26 @@ class ManualIT extends AbstractServiceTest {
             return false;
         }
     }
+
+    /** A command that ends in a comment names its outcome there. */
+    @Test
+    void theGuideForThreeAgentsGivesTheOutcomesThatItStates() throws Exception {
+        String script = String.join("", blocks("docs/three-agents.md"));
+        List<String> stated = Pattern.compile("# (\\w+)\\n")
+                .matcher(script)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+
+        String output = run(script);
+
+        assertThat(output.lines()
+                        .flatMap(reply -> outcomes(reply).stream().limit(1))
+                        .limit(stated.size()))
+                .hasSize(14)
+                .containsExactlyElementsOf(stated);
+        assertThat(output).contains("It is looping");
+        assertThat(service.sandbox().status().charges()).isEqualTo(4);
+        assertThat(service.sandbox().status().refunds()).isOne();
+    }
 }
