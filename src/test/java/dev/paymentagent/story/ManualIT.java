@@ -102,7 +102,7 @@ class ManualIT extends AbstractServiceTest {
         assertThat(output.lines()
                         .flatMap(reply -> outcomes(reply).stream().limit(1))
                         .limit(stated.size()))
-                .hasSize(14)
+                .hasSize(13)
                 .containsExactlyElementsOf(stated);
         assertThat(output).contains("It is looping");
         assertThat(service.sandbox().status().charges()).isEqualTo(4);
