@@ -42,5 +42,5 @@ alter table payments add column similarity_key text;
 alter table payments add column similar_to text;
 create index payments_by_invoice on payments (invoice_hash) where invoice_hash is not null;
 create index payments_by_similarity on payments (similarity_key, id) where similarity_key is not null;
-create index payments_waiting_copies on payments (similarity_key, id)
-    where status = 'awaiting_approval' and similar_to is not null;
+create index payments_held_by_similarity on payments (similarity_key, coalesce(reviewed_at, expires_at))
+    where hold_reason is not null;

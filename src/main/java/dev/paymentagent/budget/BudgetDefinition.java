@@ -58,9 +58,13 @@ public record BudgetDefinition(
     static final String NAMES_RULE = "must have from 1 to 1,000 names. Leave it out to mean all";
 
     static BudgetDefinition of(SpendingBudget budget) {
+        return of(budget, budget.payees());
+    }
+
+    static BudgetDefinition of(SpendingBudget budget, @Nullable List<String> payeesShown) {
         return new BudgetDefinition(
                 budget.callers(),
-                budget.payees(),
+                payeesShown,
                 budget.each(),
                 budget.kind(),
                 budget.currency() == null ? null : budget.currency().getCurrencyCode(),

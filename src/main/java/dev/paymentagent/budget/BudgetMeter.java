@@ -65,7 +65,7 @@ public class BudgetMeter {
         for (Allowance before : check.allowances) {
             usage.add(before.budget(), before.holder(), spend.at(), Usage.of(spend));
             Allowance after = before.with(spend);
-            if (before.percentUsed() < NEARLY_SPENT_PERCENT && after.percentUsed() >= NEARLY_SPENT_PERCENT) {
+            if (after.percentUsed() >= NEARLY_SPENT_PERCENT) {
                 alert(EventPublisher.Topic.BUDGET_NEARLY_SPENT, after, spend.at());
             }
             if (after.percentUsed() >= 100) {

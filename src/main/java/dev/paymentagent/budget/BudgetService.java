@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.springframework.stereotype.Service;
 
 /** Saves, deletes and shows budgets. */
@@ -75,25 +74,27 @@ public class BudgetService {
 
     /** A client sees only the budgets that bind it. */
     public BudgetResponse.Budgets list(Caller reader) {
-        return new BudgetResponse.Budgets(budgets.all().stream()
-                .filter(budget -> visibleTo(reader, budget))
-                .map(budget -> show(reader::mayRead, budget, List.of()))
-                .toList());
+        return new BudgetResponse.Budgets(list(BudgetView.of(reader)));
     }
 
     /** The budgets that bind this caller, each with its own allowance, whatever else its roles let it read. */
     public List<BudgetResponse> binding(Caller caller) {
-        return budgets.all().stream()
-                .filter(budget -> budget.binds(caller.name()))
-                .map(budget -> show(caller.name()::equals, budget, List.of()))
-                .toList();
+        return list(BudgetView.bindingOn(caller));
     }
 
     BudgetResponse get(Caller reader, String id, List<String> warnings) {
+        BudgetView view = BudgetView.of(reader);
         return budgets.find(id)
-                .filter(budget -> visibleTo(reader, budget))
-                .map(budget -> show(reader::mayRead, budget, warnings))
+                .filter(view::includes)
+                .map(budget -> show(view, budget, warnings))
                 .orElseThrow(() -> RefusedException.notFound("budget"));
+    }
+
+    private List<BudgetResponse> list(BudgetView view) {
+        return budgets.all().stream()
+                .filter(view::includes)
+                .map(budget -> show(view, budget, List.of()))
+                .toList();
     }
 
     private Optional<BudgetDefinition> remove(String id) {
@@ -104,15 +105,10 @@ public class BudgetService {
         return before;
     }
 
-    private static boolean visibleTo(Caller reader, SpendingBudget budget) {
-        return reader.confinedTo() == null || budget.binds(reader.name());
-    }
-
-    private BudgetResponse show(Predicate<String> readableCaller, SpendingBudget budget, List<String> warnings) {
+    private BudgetResponse show(BudgetView view, SpendingBudget budget, List<String> warnings) {
         Instant now = clock.instant();
         List<AllowanceResponse> inUse = usage.allowances(budget, now).stream()
-                .filter(allowance ->
-                        budget.each() != SpendingBudget.Each.CALLER || readableCaller.test(allowance.holder()))
+                .filter(view::includes)
                 .sorted(Comparator.comparingLong(Allowance::percentUsed)
                         .thenComparingLong(allowance -> allowance.used().minorUnits())
                         .reversed())
@@ -121,7 +117,7 @@ public class BudgetService {
                 .toList();
         return new BudgetResponse(
                 budget.id(),
-                BudgetDefinition.of(budget),
+                BudgetDefinition.of(budget, view.payeesOf(budget)),
                 inUse.isEmpty()
                         ? AllowanceResponse.of(new Allowance(budget, SpendingBudget.NOBODY, Usage.NONE))
                         : inUse.get(0),

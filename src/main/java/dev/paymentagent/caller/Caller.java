@@ -44,7 +44,7 @@ public record Caller(
             new Caller("local", Source.LOCAL, Set.of(Role.values()), List.of(), null, Powers.UNRESTRICTED, null, null);
 
     /** No other caller's name can contain a colon. */
-    private static final String PERSON_PREFIX = "sso:";
+    static final String PERSON_PREFIX = "sso:";
 
     public static Caller person(String subject, Set<Role> roles) {
         return new Caller(PERSON_PREFIX + subject, Source.SSO, roles, List.of(subject), null, Powers.NONE, null, null);

@@ -40,9 +40,7 @@ public class CallerRepository {
 
     List<Caller> callers() {
         return jdbc.sql("select name, definition from callers where definition is not null")
-                .query((row, n) -> Json.MAPPER
-                        .readValue(row.getString("definition"), CallerDefinition.class)
-                        .toCaller(row.getString("name")))
+                .query((row, n) -> read(row.getString("name"), row.getString("definition")))
                 .list();
     }
 
@@ -88,9 +86,13 @@ public class CallerRepository {
     }
 
     public void put(String name, CallerDefinition definition) {
+        String json = Json.write(definition);
+        // A row that could not be read would stop every replica from loading any caller, so it is read before it is
+        // saved.
+        read(name, json);
         jdbc.sql(
                         "insert into callers (name, definition) values (?, ?) on conflict (name) do update set definition = excluded.definition")
-                .params(name, Json.write(definition))
+                .params(name, json)
                 .update();
     }
 
@@ -125,5 +127,9 @@ public class CallerRepository {
 
     public void reinstate(String name) {
         jdbc.sql("delete from caller_suspensions where caller = ?").param(name).update();
+    }
+
+    private static Caller read(String name, String definition) {
+        return Json.MAPPER.readValue(definition, CallerDefinition.class).toCaller(name);
     }
 }

@@ -65,6 +65,11 @@ public final class CallerSnapshot {
         return Optional.ofNullable(namesBySubject.get(subject)).flatMap(this::named);
     }
 
+    /** The caller behind a name in the records, which may be a person's name from before they had a caller. */
+    public Optional<Caller> recordedAs(String name) {
+        return Caller.isPersonName(name) ? withSubject(name.substring(Caller.PERSON_PREFIX.length())) : named(name);
+    }
+
     public List<ApiKey> keysOf(String name) {
         return List.copyOf(keysByName.getOrDefault(name, List.of()));
     }

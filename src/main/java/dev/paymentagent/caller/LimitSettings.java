@@ -1,11 +1,14 @@
 package dev.paymentagent.caller;
 
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.RequestValues;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.Map;
@@ -13,21 +16,24 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
+import tools.jackson.databind.annotation.JsonSerialize;
 
 /** Limits in one currency. A field that is not set keeps the more general value. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record LimitSettings(
-        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
-        BigDecimal perPayment,
+        @Limit @Nullable BigDecimal perPayment,
 
-        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
-        BigDecimal perDay,
+        @Limit @Nullable BigDecimal perDay,
 
-        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
-        BigDecimal approvalAbove,
+        @Limit @Nullable BigDecimal approvalAbove,
 
-        @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
-        BigDecimal secondApprovalAbove) {
+        @Limit @Nullable BigDecimal secondApprovalAbove) {
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @JacksonAnnotationsInside
+    @JsonDeserialize(using = RequestValues.ZeroOrMore.class)
+    @JsonSerialize(using = RequestValues.WithoutExponent.class)
+    @interface Limit {}
 
     private static final BigDecimal LARGEST = new BigDecimal("999999999999999");
     private static final Limits USUAL =

@@ -59,15 +59,14 @@ public class AuthorityCheck {
         return objectionFrom(() -> requireCaller(name, payer));
     }
 
-    /** A person who is known only by a token cannot be looked up, so their approval stands. */
-    boolean mayStillApprove(String name) {
-        return Caller.isPersonName(name)
-                || callers.current()
-                        .named(name)
-                        .filter(caller -> caller.statusAt(clock.instant()) == Caller.Status.ACTIVE)
-                        .filter(caller -> caller.roles().contains(Role.APPROVER)
-                                || !caller.subjects().isEmpty())
-                        .isPresent();
+    /** Groups are only seen in a token, so whoever has a subject is assumed to be in the approvers' group still. */
+    boolean mayStillApprove(String recordedName) {
+        return callers.current()
+                .recordedAs(recordedName)
+                .map(caller -> caller.statusAt(clock.instant()) == Caller.Status.ACTIVE
+                        && (caller.roles().contains(Role.APPROVER)
+                                || !caller.subjects().isEmpty()))
+                .orElseGet(() -> Caller.isPersonName(recordedName));
     }
 
     /** A refund reverses its charge, so changes to the payer or the payee do not stop it. */

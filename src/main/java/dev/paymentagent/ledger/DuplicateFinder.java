@@ -28,6 +28,13 @@ class DuplicateFinder {
 
     private static final String MAY_PAY = "status in ('succeeded', 'pending', 'awaiting_approval')";
 
+    private static final String RECENT = """
+            select * from (select id, 0 as waiting from payments
+              where %s and id >= :firstId and %s order by id desc limit 1) recent""";
+    private static final String HELD = """
+            select id, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end from payments
+            where %s and hold_reason is not null and coalesce(reviewed_at, expires_at) >= :since and %s""";
+
     // The last digit of a similarity key is the sum of the labels that the payment carries.
     private static final int REFERENCE = 1;
     private static final int INVOICE = 2;
@@ -71,9 +78,10 @@ class DuplicateFinder {
      * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
      * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
      *
-     * @param waitingFirst whether a copy that awaits approval is returned in preference, however old it is
+     * @param withHeld whether to include older payments that still await approval, or were approved since then. A
+     *     copy that awaits approval is returned in preference
      */
-    Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean waitingFirst) {
+    Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean withHeld) {
         String hash = similarityHash(terms);
         locks.exclusive("similar " + hash);
         List<String> searches = new ArrayList<>();
@@ -83,23 +91,19 @@ class DuplicateFinder {
             if (shared == 0 || shared == REFERENCE) {
                 String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''")
                         + " = :hash || '" + theirs + "'";
-                searches.add(latest(alike + " and id >= :since and " + MAY_PAY, 0));
-                if (waitingFirst) {
-                    searches.add(latest(alike + " and status = 'awaiting_approval' and similar_to is not null", 1));
+                searches.add(RECENT.formatted(alike, MAY_PAY));
+                if (withHeld) {
+                    searches.add(HELD.formatted(alike, MAY_PAY));
                 }
             }
         }
         return jdbc.sql(String.join(" union all ", searches) + " order by waiting desc, id desc limit 1")
                 .param("hash", hash)
                 .param("reference", terms.referenceHash())
-                .param("since", Ids.firstAt("pay", since))
+                .param("firstId", Ids.firstAt("pay", since))
+                .param("since", since.toEpochMilli())
                 .query((row, n) -> new Similar(row.getString("id"), row.getInt("waiting") == 1))
                 .optional();
-    }
-
-    private static String latest(String condition, int waiting) {
-        return "select * from (select id, " + waiting + " as waiting from payments where " + condition
-                + " order by id desc limit 1) latest";
     }
 
     private static String similarityHash(PaymentTerms terms) {

@@ -118,7 +118,7 @@ public class Ledger {
             return transactions.write(() -> {
                 writeRun.run();
                 reservations.takeKeyAndReference(decided, id);
-                SpendingControls.Screening screening = controls.screen(terms, outcome, now);
+                SpendingControls.Screening screening = controls.screen(decided.submission(), terms, outcome, now);
                 Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
                 int approvals = screening.authority().limits().needsTwoApprovals(terms.money()) ? 2 : 1;
                 Payment.Hold hold = allowed instanceof Outcome.Hold
@@ -139,7 +139,8 @@ public class Ledger {
     public DryRun dryRun(DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
         PaymentTerms terms = termsOf(decided, outcome);
         try {
-            SpendingControls.Screening screening = controls.screen(terms, outcome, clock.instant());
+            SpendingControls.Screening screening =
+                    controls.screen(decided.submission(), terms, outcome, clock.instant());
             Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
             reservations.requireRoomForRefund(terms, screening.authority());
             return new DryRun(history.overrule(decided, allowed, screening.trips()), screening.similarTo());
@@ -197,6 +198,7 @@ public class Ledger {
                 return new Approval.Approved(payments.get(held.id()));
             });
         } catch (CommitRefusedException refused) {
+            controls.reportRefusal(held.terms().spentAt(review.at()), refused.trips());
             history.append(held, history.brakeEvents(refused.trips()));
             return new Approval.Denied(refused.refusal().message());
         }

@@ -9,6 +9,7 @@ import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeSettings;
+import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.IsoDurations;
@@ -70,7 +71,7 @@ class SpendingControls {
     }
 
     /** Screens a new payment. It writes nothing, so a preview uses it too. */
-    Screening screen(PaymentTerms terms, Outcome.Payable decided, Instant now) {
+    Screening screen(Submission submission, PaymentTerms terms, Outcome.Payable decided, Instant now) {
         Authority authority = authorityCheck.require(terms);
         List<BrakeTrip> trips = new ArrayList<>();
         if (decided instanceof Outcome.Pay) {
@@ -78,7 +79,10 @@ class SpendingControls {
             PolicyRules.needsApproval(authority.limits(), terms.money()).ifPresent(trips::add);
         }
         coolingOff(authority.payee(), now).ifPresent(trips::add);
-        String similarTo = findCopy(terms, authority.caller().powers().duplicateWindow(), now, trips);
+        // A rollback refunds each charge once, so its refunds of equal charges are not copies.
+        String similarTo = submission.isRollback()
+                ? null
+                : findCopy(terms, authority.caller().powers().duplicateWindow(), now, trips);
         BudgetMeter.Check budgets = checkBudgets(terms.spentAt(now));
         trips.addAll(budgets.trips());
         return new Screening(authority, trips, similarTo, budgets);

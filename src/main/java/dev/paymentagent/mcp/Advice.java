@@ -44,7 +44,7 @@ final class Advice {
                         ErrorCode.class, "code", result.path("code").asString())) {
                     case POLICY_DENIED -> afterRule(result);
                     case DUPLICATE_PAYMENT ->
-                        "Do not send it again. Follow the waiting copy with get_payment, or cancel it with withdraw_payment.";
+                        "Do not send it again. A copy awaits approval. If you sent that copy, follow it with get_payment or cancel it with withdraw_payment.";
                     case DUPLICATE_INVOICE, DUPLICATE_REFERENCE ->
                         "This debt is already paid or being paid. Do not send it again under another number. Tell the user.";
                     case IDEMPOTENCY_KEY_REUSED ->

@@ -3,8 +3,10 @@ package dev.paymentagent.replay;
 import static dev.paymentagent.replay.RecordedValues.require;
 
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -40,5 +42,15 @@ public record Recording(String runId, List<RecordedEvent> events, JsonNode polic
 
     Decision lastDecision() {
         return decisions.get(decisions.size() - 1).decision();
+    }
+
+    /** Null unless the commit held or refused what was decided. */
+    ReplayResult.@Nullable Overruling overruling() {
+        return events.stream()
+                .filter(event -> event.is("overruled"))
+                .reduce((earlier, later) -> later)
+                .map(event -> event.as(Outcome.class))
+                .map(outcome -> new ReplayResult.Overruling(outcome.kind(), outcome.code(), outcome.message()))
+                .orElse(null);
     }
 }

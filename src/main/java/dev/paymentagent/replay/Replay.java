@@ -46,6 +46,15 @@ public record Replay(
         }
         DecisionSummary recorded = DecisionSummary.of(recording.lastDecision());
         return new ReplayResult(
-                recording.runId(), level, true, List.of(), recorded, null, RunTrace.of(recording), null, Budget.NONE);
+                recording.runId(),
+                level,
+                true,
+                List.of(),
+                recorded,
+                null,
+                recording.overruling(),
+                RunTrace.of(recording),
+                null,
+                Budget.NONE);
     }
 }

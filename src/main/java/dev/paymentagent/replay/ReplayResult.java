@@ -2,7 +2,9 @@ package dev.paymentagent.replay;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.provider.sandbox.SandboxStatus;
+import dev.paymentagent.support.ErrorCode;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a replay found.
  *
  * @param replayed null for a trace, and when the record lacked an answer
+ * @param overruled what the commit made of the recorded decision, if it held or refused it
  * @param story only for a trace
  * @param sandbox only for a full replay: the totals of the sandbox that it paid in
  * @param spent what this replay spent on the live model
@@ -25,9 +28,13 @@ public record ReplayResult(
         List<Difference> differences,
         DecisionSummary recorded,
         @Nullable DecisionSummary replayed,
+        @Nullable Overruling overruled,
         @Nullable List<String> story,
         @Nullable SandboxStatus sandbox,
         Budget spent) {
+
+    public record Overruling(
+            Outcome.Kind decision, @Nullable ErrorCode code, String message) {}
 
     static final String LIVE_MODEL = "live_model";
 

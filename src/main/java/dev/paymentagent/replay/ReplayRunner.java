@@ -31,8 +31,10 @@ final class ReplayRunner {
         } catch (RecordedAnswers.MissingException missing) {
             differences.add(new Difference("missing_recording", null, missing.getMessage()));
         }
-        Outcome toExecute =
-                decision == null || recording.decisions().get(0).task().preview() ? null : decision.outcome();
+        ReplayResult.Overruling overruled = recording.overruling();
+        boolean wouldNotPay =
+                recording.decisions().get(0).task().preview() || (overruled != null && differences.isEmpty());
+        Outcome toExecute = decision == null || wouldNotPay ? null : decision.outcome();
         return new ReplayResult(
                 recording.runId(),
                 replay.level(),
@@ -40,6 +42,7 @@ final class ReplayRunner {
                 List.copyOf(differences),
                 DecisionSummary.of(recording.lastDecision()),
                 decision == null ? null : DecisionSummary.of(decision),
+                overruled,
                 null,
                 replay.level() == ReplayLevel.FULL ? SandboxExecution.of(toExecute, replay.clock()) : null,
                 spent);

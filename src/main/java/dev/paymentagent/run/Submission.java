@@ -23,6 +23,11 @@ public record Submission(
         return new Submission(request, origin, budget, wanted);
     }
 
+    /** Whether it undoes a workflow's charge. A step cannot be a refund by id, so nothing else looks like this. */
+    public boolean isRollback() {
+        return origin.entrance() == Entrance.WORKFLOW && request.command() instanceof AgentRequest.Refund;
+    }
+
     public @Nullable IdempotencyKey key() {
         return origin.key();
     }

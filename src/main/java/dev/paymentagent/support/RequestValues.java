@@ -12,13 +12,16 @@ import java.util.Arrays;
 import java.util.Currency;
 import java.util.function.Function;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -33,13 +36,21 @@ public final class RequestValues {
     private static final String WHOLE_RULE = "must be a whole number";
     private static final String TIME_RULE = "must be a time such as 2026-03-01T12:00:00Z, or a date";
 
-    /** For {@code @JsonDeserialize} on a limit, which may be zero. */
+    /** For {@code @JsonDeserialize} on a limit, which may be zero, or as large as a limit in the settings. */
     public static final class ZeroOrMore extends ValueDeserializer<BigDecimal> {
         @Override
         public BigDecimal deserialize(JsonParser parser, DeserializationContext context) {
-            BigDecimal number = decimal(parser);
+            BigDecimal number = decimal(parser, 15);
             require(number.signum() >= 0, "must not be negative");
             return number;
+        }
+    }
+
+    /** Writes what {@link ZeroOrMore} reads, so never an exponent. */
+    public static final class WithoutExponent extends ValueSerializer<BigDecimal> {
+        @Override
+        public void serialize(BigDecimal number, JsonGenerator json, SerializationContext context) {
+            json.writeString(number.toPlainString());
         }
     }
 
@@ -96,12 +107,12 @@ public final class RequestValues {
 
     /** Reads a decimal string or a JSON number exactly. Trailing zeros are dropped, so that 50 equals "50.00". */
     public static BigDecimal positiveDecimal(JsonParser parser) {
-        BigDecimal number = decimal(parser);
+        BigDecimal number = decimal(parser, 12);
         require(number.signum() > 0, "must be more than zero");
         return number;
     }
 
-    private static BigDecimal decimal(JsonParser parser) {
+    private static BigDecimal decimal(JsonParser parser, int wholeDigits) {
         BigDecimal number;
         try {
             number = parser.currentToken().isNumeric() ? parser.getDecimalValue() : Money.decimal(parser.getString());
@@ -110,8 +121,8 @@ public final class RequestValues {
         }
         // The size is checked before any arithmetic, because 1e999999999 is a valid JSON number.
         require(
-                number.scale() <= 40 && number.precision() - (long) number.scale() <= 12,
-                "is out of range: at most 12 whole digits and 40 decimals");
+                number.scale() <= 40 && number.precision() - (long) number.scale() <= wholeDigits,
+                "is out of range: at most " + wholeDigits + " whole digits and 40 decimals");
         return new BigDecimal(number.stripTrailingZeros().toPlainString());
     }
 

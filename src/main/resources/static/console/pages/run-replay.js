@@ -60,7 +60,7 @@ function parsed(changes) {
   }
 }
 
-function findings({ matches, differences, story, spent }) {
+function findings({ matches, differences, overruled, story, spent }) {
   if (story) {
     return h(
       "ol",
@@ -78,6 +78,7 @@ function findings({ matches, differences, story, spent }) {
       ? notice("good", "The replay matches the record.")
       : notice("warn", `The replay has ${count(differences.length, "difference")}.`),
     !matches && table(differences, cells, ({ field }) => field),
+    overruled && hint("The ledger then overruled the recorded decision: ", own(overruled.message)),
     spent.tokens > 0 && hint(`This replay cost ${spending(spent)}.`),
   );
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -252,5 +254,49 @@ class BudgetsTest extends AbstractControlsTest {
 
     private Response approve(Response held) {
         return finance.post("/payments/" + held.at("id") + "/approve", "");
+    }
+
+    @Test
+    void aClientSeesOnlyTheAllowancesOfItsOwnPayees() {
+        Client agent = addCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
+        putBudget(
+                "each",
+                "'each': 'payee', 'payees': ['acme', 'dana'], 'currency': 'USD', 'window': 'day', 'max_amount': 100");
+        putBudget("other", "'payees': ['dana'], 'window': 'day', 'max_count': 5");
+        pay(billing, "'amount': 100, 'payee': 'dana'");
+        pay(billing, "'amount': 30, 'payee': 'acme'");
+
+        Response mine = agent.get("/budgets");
+
+        assertThat(each(mine, "remaining")).containsExactly("70.00");
+        assertThat(mine.body() + tool(agent, "get_budgets", "")).doesNotContain("dana");
+        assertThat(admin.get("/budgets/each").at("remaining")).isEqualTo("0.00");
+    }
+
+    @Test
+    void eventsFireForABudgetThatWasSavedNearlySpentAndForARefusedApproval() {
+        Response held = billing.pay("1500");
+        billing.pay("85");
+        putBudget("cap", "'currency': 'USD', 'window': 'day', 'max_amount': 100");
+
+        billing.pay("1");
+        approve(held);
+
+        assertThat(events("budget."))
+                .extracting(event -> event.path("type").asString())
+                .containsExactly("budget.nearly_spent", "budget.exceeded");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"deny, refuse", "hold, hold"})
+    void aReplaySaysWhatABudgetMadeOfTheDecisionAndDoesNotPay(String action, String decision) {
+        putBudget("cap", "'window': 'day', 'max_count': 0, 'when_exceeded': '%s'", action);
+
+        Response replay = oncall.post("/runs/" + billing.pay("5").at("run_id") + "/replay", json("{'level': 'full'}"));
+
+        assertThat(Stream.of("matches", "recorded/decision", "overruled/decision", "sandbox/charges")
+                        .map(replay::at))
+                .containsExactly("true", "pay", decision, "0");
+        assertThat(replay.at("overruled/message")).contains("The budget cap");
     }
 }

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -163,5 +167,38 @@ class DuplicatesTest extends AbstractControlsTest {
         assertThat(careful.pay("48").at("similar_to")).isEqualTo(copy.at("id"));
         assertThat(careful.pay("48").summary()).isEqualTo("409 duplicate_payment no");
         assertThat(charged()).hasSize(2);
+    }
+
+    @Test
+    void aHeldPaymentIsSimilarWhileItWaitsAndForAWindowAfterItsApproval() {
+        Client agent = addCaller("agent", USD_LIMITS + ", 'duplicate_window': 'PT1H'");
+        putBudget("review", "'window': 'day', 'max_count': 0, 'when_exceeded': 'hold'");
+        Response held = agent.pay("48");
+        delete(admin, "/budgets/review");
+
+        service.pass(Duration.ofHours(2));
+        assertThat(agent.preview("Pay $48").at("similar_to")).isEqualTo(held.at("id"));
+        approve(finance, held);
+        service.pass(Duration.ofHours(1));
+        assertThat(agent.preview("Pay $48").at("decision")).isEqualTo("hold");
+        service.pass(Duration.ofSeconds(1));
+        assertThat(agent.pay("48").summary()).isEqualTo(PAID);
+    }
+
+    @Test
+    void aRollbackRefundsEqualChargesWithoutAskingAPerson() {
+        String steps = Stream.of("a", "b", "c")
+                .map(id -> json("{'id': '%s', 'amount': 10, 'reference': '%s'}", id, id))
+                .collect(Collectors.joining(","));
+        String workflow = careful.key("w")
+                .post("/workflows", json("{'steps': [%s]}", steps))
+                .at("id");
+        for (int step = 0; step < 3; step++) {
+            service.bean(WorkflowRunner.class).runOnce();
+        }
+
+        assertThat(careful.post("/workflows/" + workflow + "/rollback", "").at("rolled_back"))
+                .isEqualTo("true");
+        assertThat(paid(PaymentKind.REFUND)).containsExactly("10.00", "10.00", "10.00");
     }
 }

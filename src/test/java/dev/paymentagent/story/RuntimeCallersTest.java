@@ -9,6 +9,7 @@ import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -257,5 +258,35 @@ class RuntimeCallersTest extends AbstractControlsTest {
         assertThat(admin.put("/callers/agent", json("{" + fields + "}")).at("detail"))
                 .startsWith(cause);
         assertThat(admin.get("/callers/agent").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aRunHidesTheAccountOfAPayeeThatItsCallerMayNotPay() {
+        Client agent = addCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
+
+        for (Response reply : List.of(
+                agent.say("Pay Dana $5"),
+                agent.preview("Pay Dana $5"),
+                pay(agent, "'amount': 5, 'payee': 'dana'"),
+                agent.say("Pay Acme or Dana $5"))) {
+            String run = "/runs/" + reply.at("run_id");
+            assertThat(reply.body() + agent.get(run).body() + agent.get("/runs").body())
+                    .contains("payee_lookup")
+                    .doesNotContain("acct_dana");
+            assertThat(oncall.get(run).body()).contains("acct_dana");
+        }
+        assertThat(agent.get("/runs/" + agent.say("Pay Acme $5").at("run_id")).body())
+                .contains("acct_acme");
+    }
+
+    @Test
+    void theSmallestAndLargestLimitsAreReadBack() {
+        Response saved = putCaller(
+                "agent",
+                "'limits': {'USD': {'approval_above': '0.0000001', 'per_payment': 1e7, 'per_day': '999999999999999'}}");
+
+        assertThat(Stream.of("approval_above", "per_payment", "per_day").map(limit -> saved.at("limits/USD/" + limit)))
+                .containsExactly("0.0000001", "10000000", "999999999999999");
+        assertThat(billing.pay("5").status()).isEqualTo(201);
     }
 }

@@ -68,7 +68,9 @@ class RunController {
         return RunResponse.of(
                 run,
                 providerError(caller, run),
-                runs.events(id).stream().map(EventResponse::of).toList());
+                runs.events(id).stream()
+                        .map(event -> EventResponse.of(PayeeRedaction.apply(event, caller.visiblePayees())))
+                        .toList());
     }
 
     @GetMapping("/runs")
