@@ -33,7 +33,9 @@ class KeyedConsoleIT extends AbstractConsoleTest {
                 registry,
                 TestService.caller("shop", "client"),
                 TestService.caller("finance", "client,approver"),
-                TestService.caller("oncall", "operator"));
+                TestService.caller("controller", "approver"),
+                TestService.caller("oncall", "operator"),
+                new String[] {"payments.limits.USD.second-approval-above=5000"});
     }
 
     @AfterEach
@@ -196,7 +198,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         signIn("oncall", "circuits");
         browser.click("Switch off process_payment");
         browser.type("caller", "shpo", Keys.ENTER);
-        browser.sees("caller must be one of finance, oncall, shop");
+        browser.sees("caller must be one of controller, finance, oncall, shop");
         browser.type("caller", "shop", Keys.ENTER);
         browser.sees("Off for shop");
         assertThat(as("shop").pay("5").at("code")).isEqualTo("policy_denied");
@@ -231,5 +233,40 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         visit(page);
         browser.type("key", caller + "-key", Keys.ENTER);
         browser.seesIn("#bar", caller);
+    }
+
+    @Test
+    void twoPeopleApproveALargePaymentAfterReadingItsMemo() {
+        String id = as("shop")
+                .post(
+                        "/payments",
+                        "{\"amount\": 6000, \"memo\": \"<b>March</b> hosting\", \"invoice_number\": \"INV-7\"}")
+                .at("id");
+
+        signIn("oncall", "approvals");
+        browser.sees("<b>March</b> hosting", "INV-7", "Two people must approve");
+        assertThat(browser.buttons()).containsExactly("Reject");
+        browser.click("Sign out");
+
+        signIn("finance", "approvals");
+        browser.click("Approve");
+        browser.click("Give the first approval");
+        browser.seesIn("main", "finance has approved. A second person must too.");
+        assertThat(charges()).isZero();
+
+        as("controller").post("/payments/" + id + "/approve", "{}");
+        browser.seesIn("main", "Nothing is waiting");
+        assertThat(charges()).isEqualTo(1);
+    }
+
+    @Test
+    void aReplayTellsThatTheLedgerRefusedWhatTheAgentHadDecided() {
+        String order = "{\"amount\": 5, \"invoice_number\": \"INV-7\"}";
+        as("shop").post("/payments", order);
+
+        signIn("oncall", "runs/" + as("shop").post("/payments", order).at("run_id"));
+        browser.click("Replay");
+
+        browser.sees("The ledger then overruled the recorded decision: This payee's invoice number already belongs to");
     }
 }

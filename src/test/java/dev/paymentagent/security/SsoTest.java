@@ -115,8 +115,9 @@ class SsoTest extends AbstractServiceTest {
         assertThat(person.get("/payments").status()).isEqualTo(403);
         assertThat(admin.put("/callers/other", "{\"subjects\": [\"person\"]}").status())
                 .isEqualTo(409);
-assertThat(as(claims("colleague", "finance"), KEY).post(approval, "{}").at("hold/first_approval/by")).isEqualTo("sso:colleague");
-assertThat(service.sandbox().status().charges()).isZero();
+        assertThat(as(claims("colleague", "finance"), KEY).post(approval, "{}").at("hold/first_approval/by"))
+                .isEqualTo("sso:colleague");
+        assertThat(service.sandbox().status().charges()).isZero();
     }
 
     @Test
