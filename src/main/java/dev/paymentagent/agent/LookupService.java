@@ -89,8 +89,7 @@ class LookupService {
         List<String> owners = callers.named(caller).map(Caller::paymentOwners).orElse(List.of());
         try {
             return new Lookups.PaymentMatches(
-                    PaymentRepository.newestAmong(owners, owner -> payments.matching(owner, lookup), lookup.limit())
-                            .stream()
+                    payments.matchingAmong(owners, lookup).stream()
                             .map(Payment::summary)
                             .toList(),
                     false);

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.caller.admin.UnknownNames;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
@@ -31,14 +30,12 @@ class BudgetController {
 
     private final BudgetService budgets;
     private final Backtest backtest;
-    private final CallerRegistry callers;
-    private final PayeeRepository payees;
+    private final UnknownNames unknown;
 
-    BudgetController(BudgetService budgets, Backtest backtest, CallerRegistry callers, PayeeRepository payees) {
+    BudgetController(BudgetService budgets, Backtest backtest, UnknownNames unknown) {
         this.budgets = budgets;
         this.backtest = backtest;
-        this.callers = callers;
-        this.payees = payees;
+        this.unknown = unknown;
     }
 
     @PutMapping("/budgets/{id}")
@@ -80,15 +77,11 @@ class BudgetController {
         return backtest.run(draft);
     }
 
-    /** A budget may be saved before its callers and payees are, but a misspelt name would leave one unbounded. */
     private List<String> warningsAbout(BudgetDefinition definition) {
-        Stream<String> unknownCallers = requireNonNullElse(definition.callers(), List.<String>of()).stream()
-                .filter(name -> callers.named(name).isEmpty())
-                .map(name -> "No caller is named " + name + ".");
-        Stream<String> unknownPayees = requireNonNullElse(definition.payees(), List.<String>of()).stream()
-                .filter(id -> payees.find(id).isEmpty())
-                .map(id -> "No payee has the id " + id + ".");
-        return Stream.concat(unknownCallers, unknownPayees).toList();
+        return Stream.concat(
+                        unknown.amongCallers(requireNonNullElse(definition.callers(), List.of())),
+                        unknown.amongPayees(requireNonNullElse(definition.payees(), List.of())))
+                .toList();
     }
 
     private static String checked(String id) {

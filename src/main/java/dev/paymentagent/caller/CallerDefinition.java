@@ -8,10 +8,10 @@ import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.support.IsoDurations;
 import dev.paymentagent.support.StrictJson;
 import io.swagger.v3.oas.annotations.media.Schema;
-import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Size;
 import java.time.Duration;
@@ -66,7 +66,8 @@ public record CallerDefinition(
         String duplicateWindow,
 
         @Schema(description = "By currency code. It can use no other currency.") @Nullable
-        Map<String, LimitSettings> limits) {
+        Map<String, LimitSettings> limits)
+        implements PayerFields {
 
     static final String AT_MOST = "must be an array of at most {max} strings";
 
@@ -95,28 +96,16 @@ public record CallerDefinition(
 
     /** Whatever is absent takes its safest value. */
     public Caller toCaller(String name) {
-        Payer payer = customer == null || paymentMethod == null
-                ? null
-                : new Payer(customer, paymentMethod, paymentMethodType, mandate);
+
         return new Caller(
                 name,
                 Caller.Source.API,
                 roles == null ? Set.of(Role.CLIENT) : Set.copyOf(roles),
                 distinct(subjects),
-                payer,
+                payer(),
                 powers(),
                 expiresAt == null ? null : expiresAt.toInstant(),
                 null);
-    }
-
-    @AssertTrue(message = "customer and payment_method must be sent together")
-    boolean isPayerWhole() {
-        return (customer == null) == (paymentMethod == null);
-    }
-
-    @AssertTrue(message = "payment_method_type and mandate need customer and payment_method")
-    boolean isPayerGivenWithItsDetails() {
-        return customer != null || (paymentMethodType == null && mandate == null);
     }
 
     private Powers powers() {

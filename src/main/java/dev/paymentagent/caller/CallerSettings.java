@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.payment.SettingException;
 import java.time.Duration;
 import java.time.OffsetDateTime;
@@ -58,14 +59,8 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             boolean namePayer,
             @DefaultValue("PT0S") Duration duplicateWindow,
             @Nullable List<String> currencies,
-            @DefaultValue Map<String, LimitSettings> limits) {
-
-        @Nullable
-        Payer payer() {
-            return customer == null || paymentMethod == null
-                    ? null
-                    : new Payer(customer, paymentMethod, paymentMethodType, mandate);
-        }
+            @DefaultValue Map<String, LimitSettings> limits)
+            implements PayerFields {
 
         Caller toCaller(String name) {
             String prefix = "payments.callers." + name;

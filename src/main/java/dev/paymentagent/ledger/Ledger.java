@@ -125,8 +125,7 @@ public class Ledger {
                         ? new Payment.Hold(allowed.message(), now.plus(settings.approvalExpiry()), approvals, null)
                         : null;
                 Payment payment = insert(
-                        Payment.fresh(id, terms, statusOf(allowed), now, hold).withSimilarTo(screening.similarTo()),
-                        screening);
+                        Payment.fresh(id, terms, statusOf(allowed), now, hold, screening.similarTo()), screening);
                 return new Opening.Opened(payment, history.amendRun(decided, payment, allowed, screening.trips()));
             });
         } catch (CommitRefusedException refused) {
@@ -301,7 +300,7 @@ public class Ledger {
     public boolean importFromProvider(String id, PaymentTerms terms, ProviderEntry entry) {
         return transactions.write(() -> {
             if (payments.find(id).isEmpty()) {
-                updates.insert(Payment.fresh(id, terms, FAILED, entry.createdAt(), null), null, null);
+                updates.insert(Payment.fresh(id, terms, FAILED, entry.createdAt(), null, null), null, null);
             }
             Payment stored = payments.get(id);
             boolean unique = true;

@@ -63,14 +63,19 @@ public record Payment(
             @Nullable Instant sentAt, @Nullable Instant attemptUntil, int checks, boolean flagged, int version) {}
 
     public static Payment fresh(
-            String id, PaymentTerms terms, PaymentStatus status, Instant createdAt, @Nullable Hold hold) {
+            String id,
+            PaymentTerms terms,
+            PaymentStatus status,
+            Instant createdAt,
+            @Nullable Hold hold,
+            @Nullable String similarTo) {
         Money nothing = Money.ofMinor(0, terms.money().currency());
         return new Payment(
                 id,
                 terms,
                 status,
                 createdAt,
-                null,
+                similarTo,
                 null,
                 null,
                 null,
@@ -81,25 +86,6 @@ public record Payment(
                 null,
                 null,
                 new Tracking(null, null, 0, false, 0));
-    }
-
-    Payment withSimilarTo(@Nullable String earlier) {
-        return new Payment(
-                id,
-                terms,
-                status,
-                createdAt,
-                earlier,
-                providerId,
-                code,
-                providerError,
-                refunded,
-                refundPending,
-                countedOn,
-                hold,
-                review,
-                resolution,
-                tracking);
     }
 
     /** This new payment as it was stored. Reading it back would hold the lock on the daily total for longer. */

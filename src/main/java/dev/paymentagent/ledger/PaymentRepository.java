@@ -94,6 +94,10 @@ public class PaymentRepository {
                 payees, payee -> newest(where.get().and("payee = ?", payee), lookup.limit()), lookup.limit());
     }
 
+    public List<Payment> matchingAmong(List<String> callers, Lookups.Payments lookup) {
+        return newestAmong(callers, caller -> matching(caller, lookup), lookup.limit());
+    }
+
     /** Merges one query for each caller or payee, because an index gives the newest first for only one at a time. */
     public static List<Payment> newestAmong(List<String> owners, Function<String, List<Payment>> query, int limit) {
         return owners.stream()

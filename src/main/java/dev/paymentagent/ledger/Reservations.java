@@ -29,6 +29,7 @@ public class Reservations {
     private final IdempotencyKeyRepository keys;
     private final ReferenceRepository references;
     private final TotalsRepository totals;
+    private final PaymentRepository payments;
     private final BudgetMeter budgets;
     private final PaymentUpdates updates;
 
@@ -38,12 +39,14 @@ public class Reservations {
             IdempotencyKeyRepository keys,
             ReferenceRepository references,
             TotalsRepository totals,
+            PaymentRepository payments,
             BudgetMeter budgets,
             PaymentUpdates updates,
             Clock clock) {
         this.keys = keys;
         this.references = references;
         this.totals = totals;
+        this.payments = payments;
         this.budgets = budgets;
         this.updates = updates;
 
@@ -81,8 +84,8 @@ public class Reservations {
         budgets.reserve(screening.budgets());
         Money money = terms.money();
         if (terms.refundOf() != null && !totals.refundWithin(terms.refundOf(), money)) {
-            throw CommitRefusedException.breaking(
-                    PolicyRules.overRefundable(money, totals.refundable(terms.refundOf(), money.currency())));
+            throw CommitRefusedException.breaking(PolicyRules.overRefundable(
+                    money, payments.get(terms.refundOf()).summary().refundable()));
         }
         LocalDate today = TotalsRepository.dayOf(clock.instant());
         Authority authority = screening.authority();

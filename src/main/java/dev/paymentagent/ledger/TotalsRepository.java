@@ -58,14 +58,6 @@ public class TotalsRepository {
                 == 1;
     }
 
-    Money refundable(String chargeId, Currency currency) {
-        return jdbc.sql(
-                        "select case when status = 'succeeded' and refunded_minor < amount_minor then amount_minor - refunded_minor else 0 end from payments where id = ?")
-                .param(chargeId)
-                .query((row, n) -> Money.ofMinor(row.getLong(1), currency))
-                .single();
-    }
-
     void adjustRefunded(String chargeId, long minorUnits) {
         jdbc.sql("update payments set refunded_minor = refunded_minor + ? where id = ?")
                 .params(minorUnits, chargeId)

@@ -110,6 +110,7 @@ public class PayeeRepository {
         jdbc.sql("delete from payee_names where payee_id = ?").param(id).update();
     }
 
+    /** Reads only the columns of release 0.1.0, because the check command may run before the migrations. */
     private List<Payee> select(Where where) {
         return where.select(jdbc, "select * from payees", "order by id")
                 .query((row, n) -> payee(row))

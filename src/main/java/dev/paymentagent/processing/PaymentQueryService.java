@@ -40,8 +40,7 @@ public class PaymentQueryService {
 
     /** Searches only the payments that the caller could refund. */
     public List<Payment> search(Caller caller, Lookups.Payments criteria) {
-        return PaymentRepository.newestAmong(
-                caller.paymentOwners(), owner -> payments.matching(owner, criteria), criteria.limit());
+        return payments.matchingAmong(caller.paymentOwners(), criteria);
     }
 
     private Payment find(String id, Predicate<String> allowedOwner) {

@@ -26,10 +26,12 @@ record AuthenticationRefusal(@Nullable ResourceMetadata metadata) implements Aut
                         ? given
                         : anonymous;
         ErrorCode code = codeOf(cause);
+        ApiProblem problem = ApiProblem.refusing(request, code, requireNonNull(cause.getMessage()));
+        HttpHeaders headers = problem.headers();
         if (code == ErrorCode.UNAUTHENTICATED && metadata != null) {
-            response.setHeader(HttpHeaders.WWW_AUTHENTICATE, metadata.challenge(request));
+            headers.set(HttpHeaders.WWW_AUTHENTICATE, metadata.challenge(request));
         }
-        ApiProblem.refusing(request, code, requireNonNull(cause.getMessage())).writeTo(response);
+        problem.writeTo(response, headers);
     }
 
     private static ErrorCode codeOf(AuthenticationException cause) {

@@ -82,7 +82,7 @@ final class BareCommits {
         String runId = ids.next("run");
         IdempotencyKey key =
                 new IdempotencyKey(Sha256.of(runId), realTerms.key().fingerprint());
-        Payment payment = Payment.fresh(ids.next("pay"), terms(runId, key), PaymentStatus.PENDING, now, null);
+        Payment payment = Payment.fresh(ids.next("pay"), terms(runId, key), PaymentStatus.PENDING, now, null, null);
         Run run = new Run(
                 runId,
                 realRun.origin(),

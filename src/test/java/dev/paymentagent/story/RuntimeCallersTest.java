@@ -289,4 +289,11 @@ class RuntimeCallersTest extends AbstractControlsTest {
                 .containsExactly("0.0000001", "10000000", "999999999999999");
         assertThat(billing.pay("5").status()).isEqualTo(201);
     }
+
+    @Test
+    void theRulesForAPayerAreNeitherShownNorAcceptedAsFields() {
+        assertThat(putCaller("agent", USD_LIMITS).body()).doesNotContain("payer_whole", "payer_given");
+        assertThat(pay(billing, "'amount': 5, 'payer_whole': true").at("detail"))
+                .startsWith("unknown field 'payer_whole'");
+    }
 }

@@ -12,6 +12,7 @@ import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.caller.CallerSettings;
 import dev.paymentagent.caller.SsoSettings;
 import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.caller.admin.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
@@ -81,7 +82,8 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
     SubmissionFactory.class,
     ResponseFactory.class,
     PaymentMessages.class,
-    PaymentQueryService.class
+    PaymentQueryService.class,
+    UnknownNames.class
 })
 @MockitoBean(
         types = {

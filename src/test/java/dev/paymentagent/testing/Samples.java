@@ -63,7 +63,7 @@ public final class Samples {
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
                 ? new Payment.Hold("It is large.", NOW.plusSeconds(60), 1, null)
                 : null;
-        return Payment.fresh(PAYMENT_ID, terms, status, NOW, hold);
+        return Payment.fresh(PAYMENT_ID, terms, status, NOW, hold, null);
     }
 
     public static Decision decision(Outcome outcome) {

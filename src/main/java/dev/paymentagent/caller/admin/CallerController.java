@@ -5,10 +5,8 @@ import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerDefinition;
-import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
-import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.support.web.NoFields;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -37,13 +35,11 @@ class CallerController {
             @NotNull @NoCardNumber(sentence = true) String reason) {}
 
     private final CallerService service;
-    private final CallerRegistry callers;
-    private final PayeeRepository payees;
+    private final UnknownNames unknown;
 
-    CallerController(CallerService service, CallerRegistry callers, PayeeRepository payees) {
+    CallerController(CallerService service, UnknownNames unknown) {
         this.service = service;
-        this.callers = callers;
-        this.payees = payees;
+        this.unknown = unknown;
     }
 
     @PutMapping("/callers/{name}")
@@ -126,7 +122,6 @@ class CallerController {
         return new CallerResponse.Standing(name, caller.status(), caller.suspension());
     }
 
-    /** A caller may be saved before those that it names, but a misspelling should be noticed now. */
     private List<String> warningsAbout(Caller caller) {
         Powers powers = caller.powers();
         List<String> warnings = new ArrayList<>();
@@ -134,13 +129,9 @@ class CallerController {
             warnings.add("This caller has no limits, so it cannot pay in any currency.");
         }
         if (!powers.payees().isAll()) {
-            powers.payees().ids().stream()
-                    .filter(id -> payees.find(id).isEmpty())
-                    .forEach(id -> warnings.add("No payee has the id " + id + "."));
+            unknown.amongPayees(powers.payees().ids()).forEach(warnings::add);
         }
-        powers.refundsFor().stream()
-                .filter(other -> callers.named(other).isEmpty())
-                .forEach(other -> warnings.add("No caller is named " + other + "."));
+        unknown.amongCallers(powers.refundsFor()).forEach(warnings::add);
         return warnings;
     }
 }

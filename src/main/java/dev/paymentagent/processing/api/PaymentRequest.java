@@ -2,6 +2,7 @@ package dev.paymentagent.processing.api;
 
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.web.PlainTextField;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -50,16 +51,10 @@ public record PaymentRequest(
         String paymentMethodType,
 
         @Schema(description = "The id of the customer's mandate for a bank debit.") @NoCardNumber @Nullable
-        String mandate) {
+        String mandate)
+        implements PayerFields {
 
     public static final int MAX_INSTRUCTION = 2000;
-
-    /** The payer that the request names, if any. */
-    public @Nullable Payer payer() {
-        return customer == null || paymentMethod == null
-                ? null
-                : new Payer(customer, paymentMethod, paymentMethodType, mandate);
-    }
 
     @AssertTrue(message = "instruction or amount is required")
     boolean isOrderGiven() {
@@ -69,15 +64,5 @@ public record PaymentRequest(
     @AssertTrue(message = "send either instruction, or amount with currency and payee, not both")
     boolean isOrderGivenOnce() {
         return instruction == null || (amount == null && currency == null && payee == null);
-    }
-
-    @AssertTrue(message = "customer and payment_method must be sent together")
-    boolean isPayerWhole() {
-        return (customer == null) == (paymentMethod == null);
-    }
-
-    @AssertTrue(message = "payment_method_type and mandate need customer and payment_method")
-    boolean isPayerGivenWithItsDetails() {
-        return customer != null || (paymentMethodType == null && mandate == null);
     }
 }

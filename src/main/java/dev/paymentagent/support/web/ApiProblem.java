@@ -121,12 +121,12 @@ public class ApiProblem extends ProblemDetail {
 
     /** For filters, which run outside Spring MVC. */
     public void writeTo(HttpServletResponse response) throws IOException {
+        writeTo(response, headers());
+    }
+
+    public void writeTo(HttpServletResponse response, HttpHeaders headers) throws IOException {
         response.setStatus(getStatus());
-        headers().forEach((name, values) -> {
-            if (!response.containsHeader(name)) {
-                response.setHeader(name, values.get(0));
-            }
-        });
+        headers.forEach((name, values) -> response.setHeader(name, values.get(0)));
         response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(this));
     }
 }
