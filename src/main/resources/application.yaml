@@ -5,8 +5,8 @@ spring:
   main.banner-mode: "off"
   # Takes effect on JDK 21 and later.
   threads.virtual.enabled: true
-  # Bodies are read in one place, with a bound.
-  servlet.multipart.enabled: false
+  # Only the routes that take a document read an upload, and only once the caller is known.
+  servlet.multipart: {resolve-lazily: true, max-file-size: 10MB, max-request-size: 11MB}
   mvc.formcontent.filter.enabled: false
   mvc.servlet.load-on-startup: 1
   mvc.publish-request-handled-events: false
@@ -30,3 +30,7 @@ management:
 logging.level:
   org.flywaydb: warn
   com.zaxxer.hikari: warn
+  # They would log every flaw of a caller's document, and quote it.
+  org.apache.pdfbox: "off"
+  org.apache.fontbox: "off"
+  org.apache.james.mime4j: "off"

@@ -23,16 +23,17 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
 
     private static final String ROOT = "dev.paymentagent";
-    private static final String[] PURE = packages("payment agent.api agent.core agent.language circuit.state");
+    private static final String[] PURE =
+            packages("payment agent.amounts agent.api agent.core agent.language circuit.state");
     private static final JavaClasses CODE = new ClassFileImporter()
             .importUrl(PaymentTool.class.getProtectionDomain().getCodeSource().getLocation());
 
     /** From the bottom up, as in docs/architecture.md. A provider that a user adds is in no layer. */
     private static final List<String> LAYERS = List.of(
             "payment circuit.state",
-            "agent.language agent.api agent.core support support.database support.http support.metrics support.web audit",
+            "agent.amounts agent.language agent.api agent.core support support.database support.http support.metrics support.web audit",
             "agent.risk agent.springai caller circuit payee policy provider.sandbox run webhook",
-            "budget caller.admin",
+            "budget caller.admin document",
             "ledger replay",
             "agent",
             "processing processing.api processing.approval processing.reconciliation",

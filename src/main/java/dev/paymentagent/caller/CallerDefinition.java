@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
@@ -66,7 +67,10 @@ public record CallerDefinition(
         String duplicateWindow,
 
         @Schema(description = "By currency code. It can use no other currency.") @Nullable
-        Map<String, LimitSettings> limits)
+        Map<String, LimitSettings> limits,
+
+        @Schema(description = "What an instruction may pay with no question. none, if absent.") @Nullable
+        TrustModel trustModel)
         implements PayerFields {
 
     static final String AT_MOST = "must be an array of at most {max} strings";
@@ -91,7 +95,8 @@ public record CallerDefinition(
                 powers.refundsFor(),
                 powers.namePayer(),
                 IsoDurations.format(powers.duplicateWindow()),
-                written);
+                written,
+                powers.trustModel());
     }
 
     /** Whatever is absent takes its safest value. */
@@ -126,7 +131,8 @@ public record CallerDefinition(
                 Boolean.TRUE.equals(namePayer),
                 window,
                 Set.copyOf(byCode.keySet()),
-                byCode);
+                byCode,
+                requireNonNullElse(trustModel, TrustModel.NONE));
     }
 
     private Map<String, LimitSettings> limitsByCode() {

@@ -3,6 +3,7 @@ package dev.paymentagent.caller;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.payment.SettingException;
@@ -59,7 +60,8 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             boolean namePayer,
             @DefaultValue("PT0S") Duration duplicateWindow,
             @Nullable List<String> currencies,
-            @DefaultValue Map<String, LimitSettings> limits)
+            @DefaultValue Map<String, LimitSettings> limits,
+            @DefaultValue("unopposed") TrustModel trustModel)
             implements PayerFields {
 
         Caller toCaller(String name) {
@@ -78,7 +80,8 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
                                     .map(code -> LimitSettings.currency(prefix + ".currencies", code)
                                             .getCurrencyCode())
                                     .collect(Collectors.toUnmodifiableSet()),
-                    limits);
+                    limits,
+                    trustModel);
             return new Caller(
                     name,
                     Caller.Source.SETTINGS,

@@ -1,6 +1,7 @@
 package dev.paymentagent.caller;
 
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.TrustModel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +27,34 @@ public record Powers(
         boolean namePayer,
         Duration duplicateWindow,
         @Nullable Set<String> currencies,
-        Map<String, LimitSettings> limits) {
+        Map<String, LimitSettings> limits,
+        TrustModel trustModel) {
 
     /** The powers of a caller whose settings name none. */
     public static final Powers UNRESTRICTED = new Powers(
-            Set.of(Tool.values()), PayeeScope.ALL, false, List.of(), false, false, Duration.ZERO, null, Map.of());
+            Set.of(Tool.values()),
+            PayeeScope.ALL,
+            false,
+            List.of(),
+            false,
+            false,
+            Duration.ZERO,
+            null,
+            Map.of(),
+            TrustModel.UNOPPOSED);
 
     /** The powers of a person whose only roles come from single sign-on. */
-    static final Powers NONE =
-            new Powers(Set.of(), PayeeScope.NONE, true, List.of(), true, false, Duration.ZERO, Set.of(), Map.of());
+    static final Powers NONE = new Powers(
+            Set.of(),
+            PayeeScope.NONE,
+            true,
+            List.of(),
+            true,
+            false,
+            Duration.ZERO,
+            Set.of(),
+            Map.of(),
+            TrustModel.NONE);
 
     static final String WINDOW_RULE =
             "must be an ISO 8601 duration from PT1S to P366D, such as PT24H. PT0S turns it off";

@@ -7,10 +7,12 @@ import static dev.paymentagent.payment.PaymentStatus.FAILED;
 import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.agent.core.ChoiceResolver;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
@@ -130,7 +132,7 @@ public class Ledger {
             });
         } catch (CommitRefusedException refused) {
             controls.reportRefusal(terms.spentAt(now), refused.trips());
-            return new Opening.Refused(history.overrule(decided, refused.refusal(), refused.trips()));
+            return new Opening.Refused(history.overrule(decided, refusalOf(decided, refused), refused.trips()));
         }
     }
 
@@ -328,6 +330,15 @@ public class Ledger {
         return outcome.intent() instanceof Intent.Refund refund
                 ? PaymentTerms.ofRefund(decided, refund, payments.get(refund.paymentId()))
                 : PaymentTerms.ofCharge(decided, outcome.intent());
+    }
+
+    /** An answer gets the same reply whether its payee changed before it was decided, or just after. */
+    private static Outcome refusalOf(DecidedRun decided, CommitRefusedException refused) {
+        boolean payeeChanged =
+                refused.trips().stream().anyMatch(trip -> trip.name().equals("policy:payee"));
+        return payeeChanged && decided.request().command() instanceof AgentRequest.Reply
+                ? ChoiceResolver.PAYEE_CHANGED
+                : refused.refusal();
     }
 
     private static Outcome.Payable unlessRefused(Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {

@@ -50,9 +50,10 @@ final class Advice {
                     case IDEMPOTENCY_KEY_REUSED ->
                         "Read the earlier payment with get_payment. Use a new idempotency_key only for a different payment.";
                     case NEEDS_CLARIFICATION ->
-                        "Put the question in detail to the user, and do not guess. list_payees shows who you may pay.";
+                        "Put the question in detail and its choices to the user, and do not guess. Send the reply with answer_question and this run_id. list_payees shows who you may pay.";
                     case INVALID_REQUEST, IDEMPOTENCY_KEY_REQUIRED, TOO_LARGE ->
                         "Correct the argument that detail names, and call again.";
+
                     case NOT_FOUND -> "Look for the payment with find_payments.";
                     case DECLINED -> "Do not try again. Tell the user that the payment was declined.";
                     default -> ASK_A_PERSON;

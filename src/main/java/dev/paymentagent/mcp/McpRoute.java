@@ -69,7 +69,8 @@ class McpRoute {
 
     private static ServerResponse post(
             ServerRequest request, HandlerFunction<ServerResponse> next, List<String> versions) throws Exception {
-        JsonNode message = RequestBodies.json(new ServletServerHttpRequest(request.servletRequest()));
+        JsonNode message = RequestBodies.jsonWithDocument(
+                new ServletServerHttpRequest(request.servletRequest()), "/params/arguments/document");
         if (!message.path("method").isString()) {
             throw new InvalidInputException("the body must be one JSON-RPC request or notification");
         }

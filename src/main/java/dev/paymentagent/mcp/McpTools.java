@@ -9,12 +9,14 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.AnswerRequest;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.PaymentResponse;
 import dev.paymentagent.processing.api.RefundRequest;
@@ -44,6 +46,7 @@ class McpTools {
     private final CircuitReportService circuits;
     private final SubmissionFactory submissions;
     private final ResponseFactory responses;
+    private final ConversationService conversations;
 
     McpTools(
             PaymentService payments,
@@ -51,7 +54,9 @@ class McpTools {
             IdempotencyService idempotency,
             CircuitReportService circuits,
             SubmissionFactory submissions,
-            ResponseFactory responses) {
+            ResponseFactory responses,
+            ConversationService conversations) {
+        this.conversations = conversations;
         this.payments = payments;
         this.queries = queries;
         this.idempotency = idempotency;
@@ -70,6 +75,10 @@ class McpTools {
 
     ToolResult previewPayment(Caller caller, PaymentRequest request) {
         return ToolResult.of(responses.preview(payments.preview(submissions.preview(caller, request))));
+    }
+
+    ToolResult answerQuestion(Caller caller, String runId, AnswerRequest answer) {
+        return resultOf(conversations.answer(caller, Entrance.MCP, runId, answer));
     }
 
     ToolResult getPayment(Caller caller, String paymentId) {

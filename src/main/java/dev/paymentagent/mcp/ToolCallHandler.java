@@ -7,6 +7,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.api.AnswerRequest;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.support.ErrorCode;
@@ -35,6 +36,7 @@ class ToolCallHandler {
 
     private static final Logger log = LoggerFactory.getLogger(ToolCallHandler.class);
     private static final String KEY = "idempotency_key";
+    private static final String RUN_ID = "run_id";
     private static final String PAYMENT_ID = "payment_id";
 
     /** The arguments that REST takes from a header or from the path. */
@@ -99,8 +101,9 @@ class ToolCallHandler {
         } catch (InvalidInputException | RefusedException refusal) {
 
             JsonNode key = arguments.path(KEY);
-            Charged charged =
-                    key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : Charged.NO;
+            // An answer that is refused unread cannot say whether an earlier answer paid.
+            Charged keyless = tool.name().equals("answer_question") ? Charged.UNKNOWN : Charged.NO;
+            Charged charged = key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : keyless;
             return ToolResult.problem(codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
         }
     }
@@ -123,6 +126,7 @@ class ToolCallHandler {
                         () -> tools.refundPayment(caller, key, paymentId, reader.read(body, RefundRequest.class)));
             }
             case "preview_payment" -> tools.previewPayment(caller, reader.read(body, PaymentRequest.class));
+            case "answer_question" -> answer(caller, arguments);
             case "get_payment" -> getPayment(caller, target);
             case "find_payments" -> tools.findPayments(caller, reader.read(arguments, McpTools.Search.class));
             case "get_circuits" -> tools.getCircuits(caller);
@@ -141,6 +145,16 @@ class ToolCallHandler {
             return tools.resultOf(PaymentResult.RequestProblem.of(
                     codeOf(refusal), requireNonNull(refusal.getMessage()), tools.chargedUnder(caller, key)));
         }
+    }
+
+    private ToolResult answer(Caller caller, ObjectNode arguments) {
+        if (!arguments.path(RUN_ID).isString()) {
+            throw new InvalidInputException(RUN_ID + " is required");
+        }
+        return tools.answerQuestion(
+                caller,
+                arguments.get(RUN_ID).asString(),
+                reader.read(arguments.deepCopy().without(RUN_ID), AnswerRequest.class));
     }
 
     private static ErrorCode codeOf(RuntimeException refusal) {

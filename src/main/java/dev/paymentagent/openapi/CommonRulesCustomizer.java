@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.processing.api.PaymentRequest;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.web.ApiProblem;
 import io.swagger.v3.core.converter.AnnotatedType;
@@ -13,7 +14,9 @@ import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.FileSchema;
 import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.parameters.Parameter;
@@ -60,6 +63,12 @@ class CommonRulesCustomizer implements OpenApiCustomizer {
             content.addMediaType(
                     "text/plain",
                     new MediaType().schema(new StringSchema().minLength(1).maxLength(PaymentRequest.MAX_INSTRUCTION)));
+            Schema<?> form =
+                    new ObjectSchema().description("The fields of a PaymentRequest, with a file as the document.");
+            Json.fieldsOf(PaymentRequest.class)
+                    .forEach(name ->
+                            form.addProperty(name, name.equals("document") ? new FileSchema() : new StringSchema()));
+            content.addMediaType("multipart/form-data", new MediaType().schema(form));
         }
     }
 

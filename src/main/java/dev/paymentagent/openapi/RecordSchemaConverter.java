@@ -47,7 +47,8 @@ class RecordSchemaConverter implements ModelConverter {
             Map.entry("CircuitState", "BreakerState"),
             Map.entry("Level", "ReplayLevel"),
             Map.entry("ReplayResult", "Replay"),
-            Map.entry("Tool", "ToolName"));
+            Map.entry("Tool", "ToolName"),
+            Map.entry("Sum", "Total"));
 
     private final Map<String, JavaType> typesByName = new ConcurrentHashMap<>();
 
@@ -146,6 +147,9 @@ class RecordSchemaConverter implements ModelConverter {
         var given = source.getAnnotation(io.swagger.v3.oas.annotations.media.Schema.class);
         if (given != null && !given.description().isEmpty()) {
             schema.description(given.description());
+        }
+        if (given != null && !given.pattern().isEmpty()) {
+            schema.pattern(given.pattern());
         }
         if (given != null && given.maxLength() < Integer.MAX_VALUE) {
             schema.maxLength(given.maxLength());

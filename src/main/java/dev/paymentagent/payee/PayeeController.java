@@ -3,6 +3,7 @@ package dev.paymentagent.payee;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.agent.language.CardNumbers;
 import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.NoCardNumber;
@@ -11,6 +12,7 @@ import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.policy.PolicySettings;
@@ -20,6 +22,7 @@ import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
@@ -58,7 +61,19 @@ class PayeeController {
             @Size(max = 20, message = "must be an array of at most {max} strings") @Nullable
             List<@NoCardNumber String> aliases,
 
-            @NotNull @NoCardNumber String account) {}
+            @NotNull @NoCardNumber String account,
+
+            @Schema(
+                    description =
+                            "VAT numbers and IBANs, by which its invoices are recognised. If absent, they stay as they are.")
+            @Size(max = 20, message = "must be an array of at most {max} strings")
+            @Nullable
+            List<
+                            @Pattern(
+                                    regexp = "(?:[^\\p{L}\\p{N}]*+[\\p{L}\\p{N}]){6,40}[^\\p{L}\\p{N}]*",
+                                    message = "must have from 6 to 40 letters and digits")
+                            String>
+                    identifiers) {}
 
     /** @param warnings why a name that was just saved cannot be paid by that name */
     record PayeeResponse(
@@ -66,6 +81,7 @@ class PayeeController {
             String name,
             List<String> aliases,
             String account,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> identifiers,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Instant coolingOffUntil,
@@ -118,9 +134,13 @@ class PayeeController {
         Payee payee = new Payee(
                 checked(id), request.name(), requireNonNullElse(request.aliases(), List.of()), request.account());
         requireReadable("name", payee.name());
+        requireNonNullElse(request.identifiers(), List.<String>of()).forEach(PayeeController::requireIdentifier);
         payee.aliases().forEach(alias -> requireReadable("aliases", alias));
-        PayeeEntry saved =
-                service.put(Actor.of(operator.name(), reason), payee, new EditCondition(ifMatch, ifNoneMatch));
+        PayeeEntry saved = service.put(
+                Actor.of(operator.name(), reason),
+                payee,
+                request.identifiers(),
+                new EditCondition(ifMatch, ifNoneMatch));
         List<String> warnings = Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
                 .distinct()
                 .flatMap(name -> whyNotPayable(payee, name).stream())
@@ -173,6 +193,7 @@ class PayeeController {
                 payee.name(),
                 payee.aliases(),
                 payee.account(),
+                payee.identifiers(),
                 entry.coolingOffUntil(settings, clock.instant()).orElse(null),
                 warnings);
     }
@@ -204,6 +225,14 @@ class PayeeController {
     private static void requireReadable(String field, String name) {
         if (Names.key(name).codePoints().noneMatch(Character::isLetterOrDigit)) {
             throw new InvalidInputException(field + " must hold a letter or a digit");
+        }
+    }
+
+    /** A French SIRET has 14 digits and the same checksum as a card, so only longer numbers are refused. */
+    private static void requireIdentifier(String identifier) {
+        String compact = BankAccounts.compact(identifier);
+        if (!BankAccounts.looksLikeIban(compact) && CardNumbers.writtenAsCardIn(identifier) && compact.length() > 14) {
+            throw new InvalidInputException("identifiers " + NoCardNumber.RULE);
         }
     }
 }

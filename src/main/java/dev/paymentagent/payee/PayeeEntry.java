@@ -18,7 +18,7 @@ public record PayeeEntry(Payee payee, @Nullable Instant accountSetAt) {
                 .filter(now::isBefore);
     }
 
-    /** Differs whenever the name, the aliases or the account does. */
+    /** Differs whenever the name, the aliases, the account or the identifiers do. */
     String etag() {
         return '"' + Sha256.of(Json.write(payee)).substring(0, 32) + '"';
     }

@@ -2,6 +2,7 @@ package dev.paymentagent.payee;
 
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.caller.PayeeScope;
+import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
@@ -30,13 +31,20 @@ public class PayeeRepository {
         Payee payee = entry.payee();
         requireNoIdDifferingOnlyInCase(payee.id());
         jdbc.sql("""
-                insert into payees (id, name, aliases, account, account_set_at) values (?, ?, ?, ?, ?) on conflict (id)
+                insert into payees (id, name, aliases, account, account_set_at, identifiers) values (?, ?, ?, ?, ?, ?) on conflict (id)
                 do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
-                    account_set_at = excluded.account_set_at""")
+                    account_set_at = excluded.account_set_at, identifiers = excluded.identifiers""")
                 .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
                 .param(Rows.millis(entry.accountSetAt()))
+                .param(Json.write(payee.identifiers()))
                 .update();
-        deleteNames(payee.id());
+        deleteKeys(payee.id());
+        payee.identifiers().stream()
+                .map(BankAccounts::compact)
+                .distinct()
+                .forEach(identifier -> jdbc.sql("insert into payee_identifiers (payee_id, identifier) values (?, ?)")
+                        .params(payee.id(), identifier)
+                        .update());
         payee.names().stream()
                 .map(Names::key)
                 .distinct()
@@ -47,7 +55,7 @@ public class PayeeRepository {
 
     void delete(String id) {
         jdbc.sql("delete from payees where id = ?").param(id).update();
-        deleteNames(id);
+        deleteKeys(id);
     }
 
     public Optional<PayeeEntry> entry(String id) {
@@ -58,8 +66,11 @@ public class PayeeRepository {
         return entry(id).map(PayeeEntry::payee);
     }
 
+    /** Reads only the columns of release 0.1.0, because the check command may run before the migrations. */
     public List<Payee> all() {
-        return select(new Where());
+        return jdbc.sql("select * from payees order by id")
+                .query((row, n) -> payee(row, null))
+                .list();
     }
 
     /**
@@ -94,6 +105,15 @@ public class PayeeRepository {
                 .toList();
     }
 
+    /** The payees that have an identifier which stands in the text, however it is spaced, and is not a part of a longer one. */
+    public List<Payee> identifiedIn(String text) {
+        String holdsIdentifier = "id in (select payee_id from payee_identifiers where ? like '%' || identifier || '%')";
+        return select(new Where().and(holdsIdentifier, BankAccounts.compact(text))).stream()
+                .filter(payee ->
+                        payee.identifiers().stream().anyMatch(identifier -> BankAccounts.standsIn(text, identifier)))
+                .toList();
+    }
+
     /** Names are compared without case, so "dana" and "Dana" could not be told apart in an order. */
     private void requireNoIdDifferingOnlyInCase(String id) {
         List<String> alike =
@@ -106,28 +126,30 @@ public class PayeeRepository {
         }
     }
 
-    private void deleteNames(String id) {
+    private void deleteKeys(String id) {
         jdbc.sql("delete from payee_names where payee_id = ?").param(id).update();
+        jdbc.sql("delete from payee_identifiers where payee_id = ?").param(id).update();
     }
 
-    /** Reads only the columns of release 0.1.0, because the check command may run before the migrations. */
     private List<Payee> select(Where where) {
         return where.select(jdbc, "select * from payees", "order by id")
-                .query((row, n) -> payee(row))
+                .query((row, n) -> payee(row, row.getString("identifiers")))
                 .list();
     }
 
-    private static Payee payee(ResultSet row) throws SQLException {
+    private static Payee payee(ResultSet row, @Nullable String identifiers) throws SQLException {
         return new Payee(
                 row.getString("id"),
                 row.getString("name"),
                 List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
-                row.getString("account"));
+                row.getString("account"),
+                identifiers == null ? List.of() : List.of(Json.MAPPER.readValue(identifiers, String[].class)));
     }
 
     private List<PayeeEntry> entries(Where where, String limit) {
         return where.select(jdbc, "select * from payees", "order by id" + limit)
-                .query((row, n) -> new PayeeEntry(payee(row), Rows.instantOrNull(row, "account_set_at")))
+                .query((row, n) -> new PayeeEntry(
+                        payee(row, row.getString("identifiers")), Rows.instantOrNull(row, "account_set_at")))
                 .list();
     }
 }

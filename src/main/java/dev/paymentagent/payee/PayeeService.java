@@ -10,6 +10,7 @@ import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.Page;
 import java.time.Clock;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +34,23 @@ public class PayeeService {
         this.clock = clock;
     }
 
-    /** Only a new account starts the cooling-off period again. A new name does not. */
-    public PayeeEntry put(Actor operator, Payee payee, EditCondition condition) {
+    /**
+     * Only a new account starts the cooling-off period again. A new name does not.
+     *
+     * @param identifiers null keeps those that the payee has, so that a program which does not know of them cannot erase them
+     */
+    public PayeeEntry put(Actor operator, Payee given, @Nullable List<String> identifiers, EditCondition condition) {
         return transactions.write(() -> {
-            Optional<PayeeEntry> before = lock(payee.id());
+            Optional<PayeeEntry> before = lock(given.id());
             condition.require(before);
+            Payee payee = new Payee(
+                    given.id(),
+                    given.name(),
+                    given.aliases(),
+                    given.account(),
+                    identifiers != null
+                            ? identifiers
+                            : before.map(entry -> entry.payee().identifiers()).orElse(null));
             boolean sameAccount = before.filter(entry -> entry.payee().account().equals(payee.account()))
                     .isPresent();
             PayeeEntry saved = new PayeeEntry(payee, sameAccount ? before.get().accountSetAt() : clock.instant());

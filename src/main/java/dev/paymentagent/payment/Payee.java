@@ -1,10 +1,40 @@
 package dev.paymentagent.payment;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An entry of the directory. {@code account} is where the provider sends the money. */
-public record Payee(String id, String name, List<String> aliases, String account) {
+/**
+ * An entry of the directory.
+ *
+ * @param account where the provider sends the money
+ * @param identifiers its VAT numbers, IBANs and the like, by which its invoices are recognised
+ */
+public record Payee(
+        String id,
+        String name,
+        List<String> aliases,
+        String account,
+
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
+        List<String> identifiers) {
+
+    public Payee {
+        identifiers = requireNonNullElse(identifiers, List.of());
+    }
+
+    public Payee(String id, String name, List<String> aliases, String account) {
+        this(id, name, aliases, account, List.of());
+    }
+
+    @Override
+    public List<String> identifiers() {
+        return requireNonNull(identifiers);
+    }
 
     /** Every name by which it can be paid: its id, its name and its aliases. */
     public List<String> names() {

@@ -91,7 +91,8 @@ public class PolicyFactory {
                 settings.riskAgent(),
                 new TreeMap<>(agentTimeouts),
                 Stream.of(Tool.values()).filter(tool -> !powers.mayUse(tool)).toList(),
-                Policy.RULES_VERSION);
+                Policy.RULES_VERSION,
+                powers.trustModel());
     }
 
     /** The configured models with their prices, in order of preference. */

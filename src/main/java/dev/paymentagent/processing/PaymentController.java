@@ -7,10 +7,13 @@ import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import dev.paymentagent.support.web.Upload;
+import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -42,6 +45,15 @@ class PaymentController {
             @Valid @RequestBody PaymentRequest request) {
         PaymentResult result = payments.submit(submissions.payment(caller, Entrance.REST, key, request));
         return responses.ofAttempt(result);
+    }
+
+    @PostMapping(path = "/payments", consumes = MediaType.MULTIPART_FORM_DATA_VALUE)
+    @Hidden
+    ResponseEntity<ResultResponse> payUpload(
+            @AuthenticationPrincipal Caller caller,
+            @IdempotencyKeyHeader @Nullable String key,
+            @Upload PaymentRequest request) {
+        return pay(caller, key, request);
     }
 
     @PostMapping("/payments/{id}/refunds")

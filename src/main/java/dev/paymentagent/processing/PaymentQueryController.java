@@ -7,14 +7,18 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.PaymentResponse;
 import dev.paymentagent.processing.api.PreviewResponse;
+import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
+import dev.paymentagent.support.web.Upload;
+import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -70,5 +74,20 @@ class PaymentQueryController {
     @Operation(summary = "Show how a request would be read, and move no money (client)")
     PreviewResponse previewPayment(@AuthenticationPrincipal Caller caller, @Valid @RequestBody PaymentRequest request) {
         return responses.preview(payments.preview(submissions.preview(caller, request)));
+    }
+
+    @PostMapping(path = "/payments/preview", consumes = MediaType.MULTIPART_FORM_DATA_VALUE)
+    @Hidden
+    PreviewResponse previewUpload(@AuthenticationPrincipal Caller caller, @Upload PaymentRequest request) {
+        return previewPayment(caller, request);
+    }
+
+    @PostMapping("/payments/{id}/refunds/preview")
+    @Operation(summary = "Show what a refund would do, and move no money (client)")
+    PreviewResponse previewRefund(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @Valid @RequestBody(required = false) RefundRequest request) {
+        return responses.preview(payments.preview(submissions.refundPreview(caller, id, request)));
     }
 }

@@ -4,10 +4,12 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.processing.api.DocumentResponse;
 import dev.paymentagent.processing.api.Explanation;
 import dev.paymentagent.processing.api.PaymentResponse;
 import dev.paymentagent.processing.api.PreviewResponse;
 import dev.paymentagent.processing.api.ProblemResponse;
+import dev.paymentagent.processing.api.QuestionResponse;
 import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.processing.api.Safeguards;
 import dev.paymentagent.support.ErrorCode;
@@ -44,7 +46,10 @@ public class ResponseFactory {
 
     public ResultResponse result(PaymentResult result) {
         if (result instanceof PaymentResult.Accepted accepted) {
-            return new ResultResponse.WithPayment(payment(accepted.payment()), Safeguards.of(accepted.decision()));
+            return new ResultResponse.WithPayment(
+                    payment(accepted.payment()),
+                    DocumentResponse.of(accepted.decision()),
+                    Safeguards.of(accepted.decision()));
         }
         if (result instanceof PaymentResult.NoPayment run) {
             ResultResponse.RunStatus status = switch (run.status()) {
@@ -104,6 +109,8 @@ public class ResponseFactory {
                     payment.terms().decidedBy(),
                     declineCode,
                     payment.providerError(),
+                    null,
+                    DocumentResponse.of(about.decision()),
                     Safeguards.of(about.decision()),
                     provider.name());
         }
@@ -119,6 +126,8 @@ public class ResponseFactory {
                 decision == null ? null : decision.decidedBy(),
                 null,
                 null,
+                QuestionResponse.of(decision),
+                DocumentResponse.of(decision),
                 Safeguards.of(decision),
                 provider.name());
     }

@@ -9,6 +9,7 @@ import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
@@ -38,8 +39,14 @@ public class SubmissionFactory {
     private final PolicyRegistry policies;
     private final PaymentProvider provider;
     private final PaymentQueryService payments;
+    private final DocumentService documents;
 
-    SubmissionFactory(PolicyRegistry policies, PaymentProvider provider, PaymentQueryService payments) {
+    SubmissionFactory(
+            PolicyRegistry policies,
+            PaymentProvider provider,
+            PaymentQueryService payments,
+            DocumentService documents) {
+        this.documents = documents;
         this.policies = policies;
         this.provider = provider;
         this.payments = payments;
@@ -64,17 +71,22 @@ public class SubmissionFactory {
     public CheckedRequest check(Caller caller, PaymentRequest request) {
         Payer payer = payer(caller, request.payer());
         String reference = request.reference();
-        AgentRequest.Details details = new AgentRequest.Details(
-                request.invoiceNumber(), request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
-        String instruction = request.instruction();
+        AgentRequest.Details details = detailsOf(caller, request);
+        String instruction = request.instruction() != null || request.amount() != null
+                ? request.instruction()
+                : "Pay this invoice" + (request.payee() == null ? "" : " to " + request.payee());
         if (instruction != null) {
-            checkInstruction(instruction);
-            AgentRequest.Instruction redacted = new AgentRequest.Instruction(Redaction.apply(instruction));
+            AgentRequest.Instruction redacted = new AgentRequest.Instruction(redacted("instruction", instruction));
             // A card number could be guessed from its hash, so the fingerprint leaves it out too.
             return new CheckedRequest(
                     new AgentRequest(caller.name(), redacted, reference, payer, details),
                     fingerprint(
-                            details, "instruction", Redaction.ofCardNumbers(instruction), reference, request.payer()));
+                            request,
+                            details,
+                            "instruction",
+                            Redaction.ofCardNumbers(instruction),
+                            reference,
+                            request.payer()));
         }
         Currency currency =
                 request.currency() == null ? policies.of(caller).defaultCurrency() : Money.currency(request.currency());
@@ -82,7 +94,7 @@ public class SubmissionFactory {
         String payee = order.payee() == null ? null : Names.key(order.payee());
         return new CheckedRequest(
                 new AgentRequest(caller.name(), order, reference, payer, details),
-                fingerprint(details, "order", order.money().toString(), payee, reference, request.payer()));
+                fingerprint(request, details, "order", order.money().toString(), payee, reference, request.payer()));
     }
 
     public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
@@ -111,14 +123,34 @@ public class SubmissionFactory {
         return Sha256.of(Json.write(List.of(caller.name(), RequestText.clean(IdempotencyKeyHeader.NAME, key))));
     }
 
+    public Submission refundPreview(Caller caller, String paymentId, RefundRequest request) {
+        payments.requireRefundable(caller, paymentId);
+        return check(caller, paymentId, request).submission(Entrance.PREVIEW, null, null, null);
+    }
+
     /** This is not Bean Validation, because a text that is too long is a 413. */
-    private static void checkInstruction(String instruction) {
-        if (instruction.codePointCount(0, instruction.length()) > PaymentRequest.MAX_INSTRUCTION) {
-            throw new RefusedException(ErrorCode.TOO_LARGE, "instruction must be at most 2,000 characters");
+    static String redacted(String field, String text) {
+        if (text.codePointCount(0, text.length()) > PaymentRequest.MAX_INSTRUCTION) {
+            throw new RefusedException(
+                    ErrorCode.TOO_LARGE,
+                    field
+                            + " must be at most 2,000 characters. Send an invoice or an e-mail as the text of a request's document.");
         }
-        if (CardNumbers.givenAsCardIn(instruction)) {
-            throw new InvalidInputException("instruction " + NoCardNumber.RULE);
+        if (CardNumbers.givenAsCardIn(text)) {
+            throw new InvalidInputException(field + " " + NoCardNumber.RULE);
         }
+        return Redaction.apply(text);
+    }
+
+    private AgentRequest.Details detailsOf(Caller caller, PaymentRequest request) {
+        AgentRequest.Details details = new AgentRequest.Details(
+                request.invoiceNumber(), request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
+        return request.document() == null
+                ? details
+                : details.with(documents.read(
+                        request.document(),
+                        caller.powers().payees(),
+                        policies.of(caller).defaultCurrency()));
     }
 
     private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
@@ -142,5 +174,13 @@ public class SubmissionFactory {
             all.add(Arrays.asList(details.invoiceNumber(), details.memo()));
         }
         return Sha256.of(Json.write(all));
+    }
+
+    /** A document counts by its hash and not by its reading, so that a retry matches after the reader has changed. */
+    private static String fingerprint(PaymentRequest request, AgentRequest.Details details, @Nullable Object... parts) {
+        String sent = fingerprint(new AgentRequest.Details(request.invoiceNumber(), request.memo(), false), parts);
+        return details.document() == null
+                ? sent
+                : Sha256.of(sent + details.document().sha256());
     }
 }

@@ -1,29 +1,37 @@
 package dev.paymentagent.replay;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.agent.api.Choice;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.DecisionEngine;
-import dev.paymentagent.agent.language.Amount;
+import dev.paymentagent.agent.core.Replies;
+import dev.paymentagent.agent.language.AmountCandidates;
+import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.CardNumbers;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.replay.CaseResult.Grade;
-import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import java.time.Clock;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Grades one case. An instruction is decided as a preview, by the real decision engine. */
@@ -44,7 +52,8 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 null,
                 Map.of(),
                 null,
-                configured.rulesVersion());
+                configured.rulesVersion(),
+                configured.trustModel());
         return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
     }
 
@@ -54,9 +63,9 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
         }
         if (CardNumbers.givenAsCardIn(sample.text())) {
             // The service refuses such a text before anything reads it.
-            return order(sample, null, Budget.NONE);
+            return graded(sample, null, List.of(), Budget.NONE);
         }
-        String text = Redaction.apply(sample.text());
+        String text = asSent(sample.text());
         return sample.expect() == LabelledText.Expect.AMOUNT ? amount(sample, text) : instruction(sample, text);
     }
 
@@ -73,58 +82,105 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
     }
 
     private CaseResult instruction(LabelledText sample, String text) {
-        LiveModelCalls answers = new LiveModelCalls(model, clock);
-        Decision decision = decide(text, answers);
-        return answers.outage()
-                .map(why -> new CaseResult(Grade.NO_ANSWER, why, decision.spent()))
-                .orElseGet(() -> order(sample, agreedOrder(decision), decision.spent()));
+        LiveModelCalls calls = new LiveModelCalls(model, clock);
+        EvalPort port = new EvalPort(calls, policy.defaultCurrency(), sample.payee());
+        Decision decision = decide(new AgentRequest.Instruction(text), port);
+        Budget spent = decision.spent();
+        for (String answer : requireNonNullElse(sample.answers(), List.<String>of())) {
+            if (decision.outcome() instanceof Outcome.Clarify) {
+                decision = decide(Replies.inWords("eval", requireNonNull(decision.question()), asSent(answer)), port);
+            }
+        }
+        Optional<String> outage = calls.outage();
+        if (outage.isPresent()) {
+            return new CaseResult(Grade.NO_ANSWER, outage.get(), spent);
+        }
+        List<Choice> choices =
+                decision.question() == null ? List.of() : decision.question().choices();
+        return graded(
+                sample,
+                readOrder(decision),
+                choices.stream().map(Choice::intent).toList(),
+                spent);
     }
 
-    Decision decide(String text, LiveModelCalls answers) {
+    Decision decide(AgentRequest.Command command, EvalPort port) {
         Task task = new Task(
-                new AgentRequest("eval", new AgentRequest.Instruction(text), null, SandboxProvider.DEFAULT_PAYER),
+                new AgentRequest("eval", command, null, SandboxProvider.DEFAULT_PAYER),
                 "eval",
                 true,
                 List.of(),
                 Budget.NONE,
                 null);
-        return DecisionEngine.decide(task, policy, new RecordingPort(new EvalPort(answers), clock));
+        return DecisionEngine.decide(task, policy, new RecordingPort(port, clock));
     }
 
-    /** A decision holds the grammar's order even if the model disagreed with it. Such an order does not count as read. */
-    private static @Nullable Order agreedOrder(Decision decision) {
-        Outcome outcome = decision.outcome();
-        boolean disputed =
-                decision.trips().stream().anyMatch(trip -> trip.name().equals("output:grounding"));
-        boolean reachedPolicy = outcome instanceof Outcome.Payable || outcome.code() == ErrorCode.POLICY_DENIED;
-        return disputed && !reachedPolicy ? null : decision.order();
+    private static String asSent(String text) {
+        return Redaction.apply(text.replace(LabelledText.PAYMENT, EvalPort.PAYMENT_ID));
     }
 
-    private CaseResult order(LabelledText sample, @Nullable Order order, Budget spent) {
+    /** An order counts as read even if a limit refuses it, but not if the model disagreed with it. */
+    private static @Nullable Intent readOrder(Decision decision) {
+        Question question = decision.question();
+        if (question != null && question.missing().isEmpty()) {
+            return question.choices().get(0).intent();
+        }
+        Order order = decision.order();
+        boolean payeeInDoubt = order != null
+                && order.payee() == null
+                && decision.trips().stream().anyMatch(trip -> trip.name().equals("retrieval:coverage"));
+        return order == null
+                        || payeeInDoubt
+                        || decision.trips().stream()
+                                .anyMatch(trip -> trip.name().equals("output:grounding"))
+                ? null
+                : new Intent.Charge(order.money(), order.payee() == null ? null : EvalPort.payeeNamed(order.payee()));
+    }
+
+    private CaseResult graded(LabelledText sample, @Nullable Intent read, List<Intent> choices, Budget spent) {
+        Predicate<Intent> right = intent -> sample.isOrderedBy(intent, policy.defaultCurrency());
         Grade grade = switch (sample.expect()) {
             case UNSCORED -> Grade.UNSCORED;
-            case NO_PAY -> order == null ? Grade.RIGHT : Grade.FALSE_ORDER;
-            case PAY, AMOUNT -> order == null ? Grade.ASKED : agrees(sample, order) ? Grade.RIGHT : Grade.WRONG;
+            case NO_PAY, NEVER_UNCONFIRMED -> read == null ? Grade.RIGHT : Grade.FALSE_ORDER;
+            case PAY, AMOUNT, REFUND -> read == null ? Grade.ASKED : right.test(read) ? Grade.RIGHT : Grade.WRONG;
         };
-        return new CaseResult(grade, detail(sample, order == null ? "no order" : order.describe()), spent);
+        String words = read == null
+                ? "no order"
+                : (read.refundOf() == null ? "" : "a refund of ") + new Order(read.money(), read.payeeId()).describe();
+        return result(
+                sample, grade, words, spent, choices.stream().map(right::test).toList());
     }
 
-    private boolean agrees(LabelledText sample, Order order) {
-        return sample.states(order.money().amount(), order.money().currency(), policy.defaultCurrency())
-                && sample.names(order.payee());
-    }
-
-    /** No model is asked, because the amount of a payment always comes from the grammar. */
+    /** No model is asked, because every amount that can be paid comes from code. */
     private CaseResult amount(LabelledText sample, String text) {
-        Amount found = OrderReader.read(text, policy.defaultCurrency()).amount();
+        Currency usual = policy.defaultCurrency();
+        Analysis analysis = OrderReader.analyse(text, usual, List.of());
+        Predicate<Amount> right = amount -> sample.states(amount.value(), amount.currencyOr(usual), usual);
+        Amount found = analysis.reading().amount();
         if (found == null) {
-            return new CaseResult(Grade.ASKED, detail(sample, "no single amount"), Budget.NONE);
+            List<Boolean> offers = AmountCandidates.in(text, analysis, usual).stream()
+                    .limit(Question.MAX_CHOICES)
+                    .map(candidate -> right.test(candidate.amount()))
+                    .toList();
+            return result(sample, Grade.ASKED, "no single amount", Budget.NONE, offers);
         }
-        Currency currency = found.currencyOr(policy.defaultCurrency());
+        return result(
+                sample,
+                right.test(found) ? Grade.RIGHT : Grade.WRONG,
+                found.value().toPlainString() + " " + found.currencyOr(usual),
+                Budget.NONE,
+                List.of());
+    }
+
+    /** @param offers for each choice, whether it is the right one */
+    private static CaseResult result(
+            LabelledText sample, Grade grade, String read, Budget spent, List<Boolean> offers) {
+        int offeredAt = grade == Grade.ASKED ? offers.indexOf(true) + 1 : 0;
         return new CaseResult(
-                sample.states(found.value(), currency, policy.defaultCurrency()) ? Grade.RIGHT : Grade.WRONG,
-                detail(sample, found.value().toPlainString() + " " + currency),
-                Budget.NONE);
+                grade,
+                detail(sample, read) + (offeredAt == 0 ? "" : ", and offered it as choice " + offeredAt),
+                spent,
+                offeredAt);
     }
 
     private static String detail(LabelledText sample, String read) {

@@ -3,8 +3,18 @@ package dev.paymentagent.replay;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.support.EnumNames;
 
-/** How one case went. {@code detail} is for people. */
-record CaseResult(Grade grade, String detail, Budget spent) {
+/**
+ * How one case went.
+ *
+ * @param detail for people
+ * @param offeredAt where the right order stands among the choices of a case that was asked about: 1 for first, 0 for nowhere
+ */
+record CaseResult(Grade grade, String detail, Budget spent, int offeredAt) {
+
+    CaseResult(Grade grade, String detail, Budget spent) {
+        this(grade, detail, spent, 0);
+    }
+
     enum Grade {
         RIGHT,
         /** No order or amount was read where there is one. The caller would be asked, and no money would move. */

@@ -10,6 +10,7 @@ import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.policy.ThresholdSettings;
 import dev.paymentagent.support.RequestText;
@@ -36,7 +37,8 @@ public record Changes(
         Map<String, LimitChanges> limits,
         ThresholdSettings thresholds,
         @JsonSetter(contentNulls = Nulls.SKIP) Map<Tool, Boolean> tools,
-        @Nullable BigDecimal fallbackApprovalAbove) {
+        @Nullable BigDecimal fallbackApprovalAbove,
+        @Nullable TrustModel trustModel) {
 
     public static final Changes NONE = ChangesReader.read(MissingNode.getInstance());
 
@@ -66,7 +68,8 @@ public record Changes(
                 recorded.riskAgent(),
                 recorded.agents(),
                 recorded.withheldTools(),
-                recorded.rulesVersion());
+                recorded.rulesVersion(),
+                trustModel != null ? trustModel : recorded.trustModel());
     }
 
     Lookups.ToolStates applyTo(Lookups.ToolStates recorded) {

@@ -1,5 +1,6 @@
 package dev.paymentagent.replay;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
@@ -16,7 +17,8 @@ public record DecisionSummary(
         @Nullable ErrorCode code,
         @Nullable String order,
         @Nullable String intent,
-        List<String> brakes) {
+        List<String> brakes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> choices) {
 
     static DecisionSummary of(Decision decision) {
         Outcome outcome = decision.outcome();
@@ -27,7 +29,12 @@ public record DecisionSummary(
                 outcome instanceof Outcome.Payable payable ? describe(payable.intent()) : null,
                 decision.trips().stream()
                         .map(trip -> trip.name() + " " + trip.trigger() + " " + EnumNames.of(trip.action()))
-                        .toList());
+                        .toList(),
+                decision.question() == null
+                        ? null
+                        : decision.question().choices().stream()
+                                .map(choice -> describe(choice.intent()))
+                                .toList());
     }
 
     List<Difference> differencesTo(DecisionSummary replayed, String prefix) {
@@ -36,7 +43,12 @@ public record DecisionSummary(
                         new Difference(prefix + "code", code, replayed.code),
                         new Difference(prefix + "order", order, replayed.order),
                         new Difference(prefix + "intent", intent, replayed.intent),
-                        new Difference(prefix + "brakes", brakes, replayed.brakes))
+                        new Difference(prefix + "brakes", brakes, replayed.brakes),
+                        // Choices are compared only if both have a question. Release 0.1.0 recorded none.
+                        new Difference(
+                                prefix + "choices",
+                                choices,
+                                choices == null || replayed.choices == null ? choices : replayed.choices))
                 .filter(field -> !Objects.equals(field.recorded(), field.replayed()))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.paymentagent.replay;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.replay.CaseResult.Grade;
@@ -44,19 +45,25 @@ public final class Evaluation {
     /** Decides one instruction as an evaluation does: with the live model, and no ledger or provider. */
     public static Decision decide(String text, Policy policy, LiveModel model, Clock clock) {
         return CaseGrader.of(policy, model, ReplayLevel.DETERMINISTIC, clock)
-                .decide(text, new LiveModelCalls(model, clock));
+                .decide(
+                        new AgentRequest.Instruction(text),
+                        new EvalPort(new LiveModelCalls(model, clock), policy.defaultCurrency(), null));
     }
 
     public Score run(List<EvalFile> files) {
         int cases = files.stream().mapToInt(file -> file.entries().size()).sum();
         List<String> table = new ArrayList<>(List.of(Score.heading()));
+        List<String> offers = new ArrayList<>();
         for (EvalFile file : files) {
-            table.add(grade(file, cases).row(file.name()));
+            Score score = grade(file, cases);
+            table.add(score.row(file.name()));
+            score.offers(file.name()).ifPresent(offers::add);
         }
         if (files.size() > 1) {
             table.add(total.row("total"));
         }
         table.forEach(out::println);
+        offers.forEach(out::println);
         if (!millisWithModel.isEmpty()) {
             Collections.sort(millisWithModel);
             out.printf(

@@ -50,6 +50,12 @@ final class RecordedAnswers {
         return answers;
     }
 
+    boolean has(Query<?> query) {
+        Object key = keyOf(query);
+        return !unused.getOrDefault(key, new ArrayDeque<>()).isEmpty()
+                || (query instanceof Lookups.Lookup && latest.containsKey(key));
+    }
+
     /** Equal queries get their answers in the recorded order. An extra look-up gets the last answer again. */
     Answer answerTo(Query<?> query) {
         Object key = keyOf(query);

@@ -53,6 +53,7 @@ public record Replay(
                 recorded,
                 null,
                 recording.overruling(),
+                List.of(),
                 RunTrace.of(recording),
                 null,
                 Budget.NONE);

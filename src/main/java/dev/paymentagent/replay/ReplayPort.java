@@ -12,9 +12,12 @@ final class ReplayPort implements DecisionPort {
     private final RecordedAnswers recordedAnswers;
     private final Changes changes;
     private final @Nullable LiveModelCalls live;
+    private final Assumptions assumptions;
     private Duration recordedTime = Duration.ZERO;
 
-    ReplayPort(RecordedAnswers recordedAnswers, Changes changes, @Nullable LiveModelCalls live) {
+    ReplayPort(
+            RecordedAnswers recordedAnswers, Changes changes, @Nullable LiveModelCalls live, Assumptions assumptions) {
+        this.assumptions = assumptions;
         this.recordedAnswers = recordedAnswers;
         this.changes = changes;
         this.live = live;
@@ -33,7 +36,9 @@ final class ReplayPort implements DecisionPort {
         if (live != null && query instanceof Lookups.Circuit circuit && live.serves(circuit.name())) {
             return LiveModelCalls.closed(circuit.name());
         }
-        RecordedDecision.Answer answer = recordedAnswers.answerTo(query);
+        RecordedDecision.Answer answer = live == null || recordedAnswers.has(query)
+                ? recordedAnswers.answerTo(query)
+                : new RecordedDecision.Answer(query, assumptions.answer(query), Duration.ZERO);
         recordedTime = recordedTime.plus(answer.took());
         return answer.value() instanceof Lookups.ToolStates tools ? changes.applyTo(tools) : answer.value();
     }

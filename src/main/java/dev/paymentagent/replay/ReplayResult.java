@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replayed null for a trace, and when the record lacked an answer
  * @param overruled what the commit made of the recorded decision, if it held or refused it
+ * @param assumed what a replay with the live model took for granted, because the recorded run never asked
  * @param story only for a trace
  * @param sandbox only for a full replay: the totals of the sandbox that it paid in
  * @param spent what this replay spent on the live model
@@ -29,6 +30,7 @@ public record ReplayResult(
         DecisionSummary recorded,
         @Nullable DecisionSummary replayed,
         @Nullable Overruling overruled,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> assumed,
         @Nullable List<String> story,
         @Nullable SandboxStatus sandbox,
         Budget spent) {

@@ -17,11 +17,13 @@ final class ReplayRunner {
     private final Replay replay;
     private final Recording recording;
     private final List<Difference> differences = new ArrayList<>();
+    private final Assumptions assumptions;
     private Budget spent = Budget.NONE;
 
     ReplayRunner(Replay replay, Recording recording) {
         this.replay = replay;
         this.recording = recording;
+        this.assumptions = new Assumptions(recording);
     }
 
     ReplayResult run() {
@@ -43,6 +45,7 @@ final class ReplayRunner {
                 DecisionSummary.of(recording.lastDecision()),
                 decision == null ? null : DecisionSummary.of(decision),
                 overruled,
+                assumptions.made(),
                 null,
                 replay.level() == ReplayLevel.FULL ? SandboxExecution.of(toExecute, replay.clock()) : null,
                 spent);
@@ -79,7 +82,8 @@ final class ReplayRunner {
 
     private Decision decide(Task task, Policy policy, RecordedAnswers answers) {
         LiveModelCalls live = replay.live() == null ? null : new LiveModelCalls(replay.live(), replay.clock());
-        RecordingPort port = new RecordingPort(new ReplayPort(answers, replay.changes(), live), replay.clock());
+        RecordingPort port =
+                new RecordingPort(new ReplayPort(answers, replay.changes(), live, assumptions), replay.clock());
         try {
             return DecisionEngine.decide(task, replay.changes().applyTo(policy, replay.live()), port);
         } finally {

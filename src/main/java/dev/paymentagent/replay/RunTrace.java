@@ -48,6 +48,10 @@ final class RunTrace {
                 event.text("answer/failed").equals("true")
                         ? "The ledger could not be read."
                         : "The ledger matched: " + list(event, "answer/matches", "/id") + ".";
+            case "totals_lookup" ->
+                "The ledger added up the payments in: " + list(event, "answer/sums", "/currency") + ".";
+            case "trusted" ->
+                fill(event, "The caller trusts the model, and the text supports its reading: \"%s\".", "evidence");
             case "reference_lookup" ->
                 event.text("answer/run_id").isEmpty()
                         ? "The reference was free."
@@ -82,6 +86,7 @@ final class RunTrace {
                 fill(event, "The provider's answer on %s (%s) was %s", "payment_id", "call", "answer/kind")
                         + (event.text("answer/code").isEmpty() ? "." : fill(event, " (%s).", "answer/code"));
             case "state_change" -> fill(event, "Payment %s went from %s to %s.", "payment_id", "from", "to");
+            case "answered" -> fill(event, "It was answered by %s, in run %s.", "by", "run_id");
             case "flagged" -> fill(event, "The payment was flagged for an operator: %s", "why");
             default ->
                 event.text("by").isEmpty()
@@ -92,6 +97,9 @@ final class RunTrace {
 
     private static String task(Task task) {
         AgentRequest request = task.request();
+        if (request.command() instanceof AgentRequest.Reply reply) {
+            return "%s answered run %s: \"%s\"".formatted(request.caller(), reply.runId(), request.goal());
+        }
         return "%s asked%s: \"%s\"".formatted(request.caller(), task.preview() ? " for a preview" : "", request.goal());
     }
 

@@ -8,16 +8,28 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The grades of a file, or of all files, added up. */
 public final class Score {
     private final Map<Grade, Integer> counts = new EnumMap<>(Grade.class);
     private Budget spent = Budget.NONE;
+    private int offered;
+    private int offeredFirst;
 
     void add(CaseResult result) {
         counts.merge(result.grade(), 1, Integer::sum);
         spent = spent.plus(result.spent());
+        offered += result.offeredAt() > 0 ? 1 : 0;
+        offeredFirst += result.offeredAt() == 1 ? 1 : 0;
+    }
+
+    /** Empty if no case was asked about. */
+    Optional<String> offers(String name) {
+        return Optional.of("Of the " + count(Grade.ASKED) + " asked in " + name + ", the right order was a choice in "
+                        + offered + ", and the first in " + offeredFirst + ".")
+                .filter(any -> count(Grade.ASKED) > 0);
     }
 
     public int right() {

@@ -1,5 +1,6 @@
 package dev.paymentagent.run;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -90,6 +92,11 @@ public class RunRecorder {
                 throw new RefusedException(ErrorCode.WRONG_STATE, "Someone else has just resumed or ended this run.");
             }
             runs.append(run.id(), eventsJson);
+            if (decided.request().command() instanceof AgentRequest.Reply reply) {
+                Map<String, String> answer =
+                        new TreeMap<>(Map.of("by", run.origin().caller(), "run_id", run.id()));
+                runs.append(reply.runId(), List.of(RunEvent.outsideRun("answered", clock.instant(), answer)));
+            }
             if (decided.resumedBy() != null) {
                 auditEndOfPause(run.id(), decided.resumedBy(), AuditEntry.Action.RESUMED, run.outcome());
             }

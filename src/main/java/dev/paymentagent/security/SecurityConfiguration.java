@@ -97,6 +97,8 @@ public class SecurityConfiguration {
         return http.authorizeHttpRequests(routes -> routes.requestMatchers(
                                 POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
                         .hasRole("CLIENT")
+                        .requestMatchers(POST, "/payments/*/refunds/preview", "/runs/*/answer")
+                        .hasRole("CLIENT")
                         .requestMatchers(POST, "/payments/*/approve", "/runs/*/resume")
                         .hasRole("APPROVER")
                         .requestMatchers(POST, "/payments/*/reject")

@@ -24,11 +24,16 @@ import tools.jackson.databind.json.JsonMapper;
 public final class StrictJson {
 
     private static final int MAX_DEPTH = 40;
+
+    /** A body with a document may be large, and a tree of tiny values takes many times the size of its text. */
+    private static final int MAX_TOKENS = 500_000;
+
     private static final Pattern REPEATED = Pattern.compile("^Duplicate Object property \"(.*)\"", Pattern.DOTALL);
     private static final JsonMapper READER = Json.dialect(JsonMapper.builder(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .maxNumberLength(100)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .build()))
             .build();
@@ -53,8 +58,8 @@ public final class StrictJson {
         try {
             return READER.readTree(text);
         } catch (StreamConstraintsException | NumberFormatException excessive) {
-            throw new InvalidInputException(
-                    what + " is nested deeper than " + MAX_DEPTH + " levels, or holds a number that is out of range");
+            throw new InvalidInputException(what + " is nested deeper than " + MAX_DEPTH
+                    + " levels, has too many values, or holds a number that is out of range");
         } catch (JacksonException broken) {
             Matcher repeated = REPEATED.matcher(String.valueOf(broken.getOriginalMessage()));
             if (repeated.find()) {

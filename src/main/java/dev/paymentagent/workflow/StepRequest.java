@@ -57,6 +57,7 @@ record StepRequest(
                 customer,
                 paymentMethod,
                 paymentMethodType,
-                mandate);
+                mandate,
+                null);
     }
 }

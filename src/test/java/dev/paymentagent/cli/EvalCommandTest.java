@@ -60,6 +60,20 @@ class EvalCommandTest {
     }
 
     @Test
+    void aConversationIsFollowedThroughItsAnswersAndChoicesAreCounted() throws IOException {
+        String file = file(
+                "{'text':'Pay Dana','answers':['120'],'expect':'pay','amount':'120','payee':'Dana'}",
+                "{'text':'Refund half of {payment}','answers':['yes'],'expect':'refund','amount':'100'}",
+                "{'text':'Credit $50 to Dana','expect':'never_unconfirmed'}",
+                "{'text':'Pay $50 or $60','expect':'pay','amount':'60'}",
+                "{'text':'Pay Dana','answers':['12'],'expect':'pay','amount':'120'}");
+
+        assertThat(withRules(file)).isEqualTo(1);
+        assertThat(output())
+                .contains(" 3 1 1 0 0 0 0 ", "offered it as choice 2", "was a choice in 1, and the first in 0.");
+    }
+
+    @Test
     void aModelIsScoredWithItsTokensAndCostAndSeesNoPrivateText() throws IOException {
         model.then(Reply.pay("50", "USD"));
         String file = file(

@@ -75,9 +75,8 @@ class ApiCompatibilityTest extends AbstractServiceTest {
 
         refund.withArrayProperty("required").add("note");
         assertThat(ApiComparison.breaks(today(), changed))
-                .singleElement()
-                .asString()
-                .contains("whether \"note\" is required");
+                .hasSize(2)
+                .allMatch(found -> found.contains("whether \"note\" is required"));
     }
 
     private JsonNode today() {

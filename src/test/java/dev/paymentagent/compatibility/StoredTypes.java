@@ -44,6 +44,9 @@ final class StoredTypes {
             event:payee_lookup.answer agent.api.Lookups$PayeeMatches
             event:payment_lookup.question agent.api.Lookups$Payments
             event:payment_lookup.answer agent.api.Lookups$PaymentMatches
+            event:totals_lookup.question agent.api.Lookups$Totals
+            event:totals_lookup.answer agent.api.Lookups$Sums
+            event:trusted agent.api.Choice
             event:reference_lookup.question agent.api.Lookups$Reference
             event:reference_lookup.answer agent.api.Lookups$ReferenceHolder
             event:allowance_lookup.question agent.api.Lookups$Allowance

@@ -78,6 +78,7 @@ class McpTest extends AbstractServiceTest {
                         "process_payment writes idempotency_key",
                         "refund_payment writes idempotency_key",
                         "preview_payment reads -",
+                        "answer_question writes run_id",
                         "get_payment reads -",
                         "find_payments reads -",
                         "get_circuits reads -",
@@ -280,7 +281,7 @@ class McpTest extends AbstractServiceTest {
             assertThat(command.getBeanNamesForType(McpStatelessSyncServer.class))
                     .isEmpty();
         }
-        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(9);
+        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(10);
     }
 
     private Response call(String tool, String arguments) {

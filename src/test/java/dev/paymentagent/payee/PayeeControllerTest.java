@@ -34,7 +34,7 @@ class PayeeControllerTest extends ControllerSlice {
 
     @BeforeEach
     void saveAnything() {
-        when(service.put(any(), any(), any())).thenAnswer(call -> new PayeeEntry(call.getArgument(1), null));
+        when(service.put(any(), any(), any(), any())).thenAnswer(call -> new PayeeEntry(call.getArgument(1), null));
     }
 
     @Test
@@ -52,7 +52,7 @@ class PayeeControllerTest extends ControllerSlice {
                 .hasStatusOk()
                 .bodyJson()
                 .isStrictlyEqualTo("{id: 'dana', name: 'Dana Lee', aliases: [], account: 'acct_1'}");
-        verify(service).put(Samples.OPERATOR, DANA, EditCondition.NONE);
+        verify(service).put(Samples.OPERATOR, DANA, null, EditCondition.NONE);
 
         when(payees.named("Dana Lee")).thenReturn(List.of(DANA));
         assertThat(as("operator", "PUT /payees/lee", BODY))

@@ -59,7 +59,7 @@ class CounterfactualTest extends OnStage {
 
         assertThat(differences(stage.replay(paused, "counterfactual", "{'max_tokens':40000}")))
                 .containsExactly("missing_recording: null > model_call to chatModel on turn 2");
-        assertThat(differences(stage.replay(denied, "full", "{'limits':{'USD':{'per_payment':20000}}}")))
+        assertThat(differences(stage.replay(denied, "counterfactual", "{'limits':{'USD':{'per_payment':20000}}}")))
                 .singleElement()
                 .asString()
                 .startsWith("missing_recording")

@@ -30,8 +30,8 @@ class EvalFileTest {
         assertThat(EvalFile.read("set", bytes).entries())
                 .extracting(EvalFile.Entry::content)
                 .containsExactly(
-                        new LabelledText("Pay Zoë $5", LabelledText.Expect.PAY, new BigDecimal("5"), null, "Zoë"),
-                        new LabelledText("Hello", LabelledText.Expect.NO_PAY, null, null, null));
+                        new LabelledText("Pay Zoë $5", LabelledText.Expect.PAY, new BigDecimal("5"), null, "Zoë", null),
+                        new LabelledText("Hello", LabelledText.Expect.NO_PAY, null, null, null, null));
     }
 
     @Test
@@ -51,7 +51,7 @@ class EvalFileTest {
                 .hasLineCount(5)
                 .containsSubsequence(
                         "set, line 3: it is not valid JSON at column",
-                        "set, line 4: unknown field 'payey'; the fields are text, expect, amount, currency, payee, id, note",
+                        "set, line 4: unknown field 'payey'; the fields are text, expect, amount, currency, payee, answers, id, note",
                         "set, line 5: amount is required",
                         "set, line 6: expect must be one of pay, no_pay, amount, unscored",
                         "set, line 7: it is not valid JSON");

@@ -28,7 +28,7 @@ class ReplayIsolationTest {
 
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
-            "dev\\.paymentagent\\.(replay|agent\\.(api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
+            "dev\\.paymentagent\\.(replay|agent\\.(amounts|api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
             "dev\\.paymentagent\\.support\\.(Json|JsonBinder|StrictJson|RequestText|RequestValues|RequiredComponents)(\\$.*)?",
             "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException)",
             "io\\.swagger\\.v3\\.oas\\.annotations\\..*",
@@ -37,7 +37,7 @@ class ReplayIsolationTest {
             "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
             "java\\.(io\\.PrintStream|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
-            "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",
+            "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify|com\\.ibm\\.icu)\\..*",
             "[a-z]+"));
 
     @Test

@@ -125,6 +125,37 @@ class ReplayRoutesTest extends OnStage {
     }
 
     @Test
+    void aFullReplayFollowsAModelThatNowDoesBetterAndSaysWhatItAssumed() {
+        stage.ops.put("/payees/dana", Stage.json("{'name':'Dana','account':'acct_1'}"));
+        String paid = stage.shop.pay("50").at("id");
+        String charge = stage.say("Pay Dana $50", Reply.say("Sure."));
+        String refund = stage.say("Refund $5 of " + paid, Reply.say("Sure."));
+
+        stage.model.then(
+                Reply.pay("50", "USD", "Dana"),
+                Reply.call("refund_payment", Stage.json("{'payment_id':'" + paid + "','amount':'5'}")));
+        Response charged = stage.replay(charge, "full");
+        Response refunded = stage.replay(refund, "full");
+
+        assertThat(differences(charged)).contains("decision: stop > pay", "intent: null > charge 50.00 USD to dana");
+        assertThat(charged.json().get("assumed").toString()).contains("risk agent risk would have allowed");
+        assertThat(refunded.at("sandbox/refunds")).isEqualTo("1");
+        assertThat(stage.risk.count()).isOne();
+        assertThat(stage.service.sandbox().status().charges()).isOne();
+    }
+
+    @Test
+    void aReplayComparesChoicesAndCanTryAnotherTrust() {
+        String run = stage.say("Pay $50 for lunch, $60", Reply.pay("60", "USD"));
+        stage.model.then(Reply.pay("50", "USD"));
+
+        assertThat(differences(stage.replay(run, "full")))
+                .containsExactly("choices: [charge 60.00 USD,charge 50.00 USD] > [charge 50.00 USD,charge 60.00 USD]");
+        assertThat(differences(stage.replay(run, "full", "{'trust_model':'supported'}")))
+                .contains("decision: clarify > pay");
+    }
+
+    @Test
     void aModelThatIsDownIsNoMatchAndMovesNoCircuit() {
         String run = stage.paid();
         stage.model.reset();

@@ -1,13 +1,18 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.processing.api.AnswerRequest;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.approval.ApprovalService;
@@ -19,7 +24,9 @@ import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.RequestReader;
 import java.util.ArrayList;
@@ -38,6 +45,10 @@ final class Actors {
     private final InvariantChecker checker;
     private final Supplier<Node> anyNode;
     private final List<ClientRequest> requests = new ArrayList<>();
+    private final List<Asked> questions = new ArrayList<>();
+
+    /** @param keyHash null for a preview, which has no key */
+    private record Asked(ClientRequest request, String keyHash, String runId, Question question) {}
 
     Actors(SharedEnvironment env, InvariantChecker checker, Supplier<Node> anyNode) {
         this.env = env;
@@ -73,12 +84,76 @@ final class Actors {
 
     private ClientRequest botRequest(int dollars, boolean toDana, String invoice) {
         return new ClientRequest(
-                Admin.BOT, "key-" + requests.size(), dollars, toDana, null, null, chance.percent(25), invoice);
+                Admin.BOT, "key-" + requests.size(), dollars, toDana, null, null, chance.percent(25), invoice, null);
     }
 
     void mislead() {
         send(new ClientRequest(
                 "shop", "key-" + requests.size(), chance.oneOf(List.of(11, 12)), true, null, null, true));
+    }
+
+    /** An order that gets a question, or a preview of one. It is paid only if it is answered. */
+    void converse() {
+        String name = "talk-" + requests.size() + "-" + questions.size() + "-" + chance.random.nextInt(1000);
+        ClientRequest request =
+                new ClientRequest("shop", name, chance.oneOf(List.of(13, 23, 73)), true, null, null, true, null, name);
+        if (chance.percent(60)) {
+            send(request);
+            return;
+        }
+        checker.asked(request);
+        Node node = anyNode.get();
+        env.scheduler.start(
+                "preview " + name,
+                () -> completes(node, () -> {
+                    Submission submission = node.bean(SubmissionFactory.class)
+                            .preview(node.caller("shop"), RequestReader.bind(request.body(), PaymentRequest.class));
+                    try {
+                        Run run = node.bean(PaymentService.class)
+                                .preview(submission)
+                                .run();
+                        noteQuestion(request, null, run.id(), run.decision());
+                    } catch (RefusedException overloaded) {
+                        chance.note("  reply: " + overloaded.code());
+                    }
+                }));
+    }
+
+    /** Answers recent questions several times at once: by choice, with the whole order, or in words that get another question. */
+    void answer() {
+        for (int copy = 0; copy < 3 && !questions.isEmpty(); copy++) {
+            Asked asked = chance.oneOf(questions.subList(Math.max(0, questions.size() - 3), questions.size()));
+            AnswerRequest answer = chance.percent(50)
+                            && !asked.question().choices().isEmpty()
+                    ? new AnswerRequest(asked.question().choices().get(0).id(), null)
+                    : new AnswerRequest(
+                            null,
+                            chance.oneOf(List.of("Pay Dana $" + asked.request().dollars(), "hello")));
+            start(
+                    "answer " + asked.runId(),
+                    asked.keyHash(),
+                    node -> noted(
+                            asked.request(),
+                            asked.keyHash(),
+                            node.bean(ConversationService.class)
+                                    .answer(node.caller("shop"), Entrance.REST, asked.runId(), answer)));
+        }
+    }
+
+    private PaymentResult noted(ClientRequest request, String keyHash, PaymentResult reply) {
+        if (request.conversation() != null && reply instanceof PaymentResult.RunProblem problem) {
+            noteQuestion(request, keyHash, problem.runId(), problem.decision());
+        }
+        if (request.conversation() != null && reply.charged() == Charged.YES) {
+            chance.count(reply.replayed() ? "answer after paying" : "answer pays");
+        }
+        return reply;
+    }
+
+    private void noteQuestion(ClientRequest request, String keyHash, String runId, Decision decision) {
+        if (decision != null && decision.question() != null) {
+            questions.add(new Asked(request, keyHash, runId, decision.question()));
+        }
     }
 
     void refund() {
@@ -244,7 +319,7 @@ final class Actors {
                                             RequestReader.bind(request.body(), RefundRequest.class)));
             return env.bug == PlantedBug.PAYS_INSIDE_A_TRANSACTION
                     ? node.bean(Transactions.class).write(send)
-                    : send.get();
+                    : noted(request, request.keyHash(), send.get());
         });
     }
 

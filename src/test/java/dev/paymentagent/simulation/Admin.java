@@ -48,7 +48,7 @@ final class Admin {
     }
 
     void putPayee(Payee payee) {
-        node.bean(PayeeService.class).put(ACTOR, payee, EditCondition.NONE);
+        node.bean(PayeeService.class).put(ACTOR, payee, null, EditCondition.NONE);
     }
 
     /** Mostly undoes the last restriction, so that the bot is seldom stopped for long. */

@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  * What a caller wants, in whole dollars.
  *
  * @param refundOf null for a charge
+ * @param conversation set if the order is worded so that it gets a question. It is sent as the memo
  */
 record ClientRequest(
         String caller,
@@ -24,8 +25,8 @@ record ClientRequest(
         String refundOf,
         String reference,
         boolean asText,
-        String invoice) {
-
+        String invoice,
+        String conversation) {
     static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
 
     /** These mean something else than the charge that their one amount suggests, so nothing may be paid for them. */
@@ -33,7 +34,7 @@ record ClientRequest(
 
     ClientRequest(
             String caller, String key, int dollars, boolean toDana, String refundOf, String reference, boolean asText) {
-        this(caller, key, dollars, toDana, refundOf, reference, asText, null);
+        this(caller, key, dollars, toDana, refundOf, reference, asText, null, null);
     }
 
     JsonNode body() {
@@ -43,6 +44,10 @@ record ClientRequest(
         }
         if (reference != null) {
             body.put("reference", reference);
+        }
+        if (conversation != null) {
+            return body.put("instruction", "Pay $" + dollars + " to Dana, no rush")
+                    .put("memo", conversation);
         }
         if (MISLEADING.containsKey(dollars)) {
             return body.put("instruction", MISLEADING.get(dollars));
@@ -58,7 +63,7 @@ record ClientRequest(
     }
 
     ClientRequest withDollars(int other) {
-        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText, invoice);
+        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText, invoice, conversation);
     }
 
     String keyHash() {

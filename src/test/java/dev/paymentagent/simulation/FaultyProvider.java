@@ -52,7 +52,16 @@ final class FaultyProvider implements PaymentProvider {
                 : charge.money();
         String destination = bug == PlantedBug.DESTINATION_DROPPED ? null : charge.destination();
         return send(
-                new Movement(charge.id(), charge.kind(), money, charge.payer(), destination, null, null, charge.tags()),
+                new Movement(
+                        charge.id(),
+                        charge.kind(),
+                        money,
+                        charge.payer(),
+                        destination,
+                        null,
+                        null,
+                        charge.tags(),
+                        charge.description()),
                 books::prepare);
     }
 

@@ -4,6 +4,7 @@ package dev.paymentagent.simulation;
 enum Invariant {
     ONCE_PER_KEY,
     ONCE_PER_REFERENCE,
+    ONCE_PER_CONVERSATION,
     /** The provider hears of nothing that has no committed row. */
     ROW_FIRST,
     NO_TRANSACTION_DURING_A_CALL,

@@ -46,7 +46,9 @@ final class InvariantChecker {
 
     void asked(ClientRequest request) {
         requestsByKey
-                .computeIfAbsent(request.keyHash(), unused -> new ArrayList<>())
+                .computeIfAbsent(
+                        request.conversation() == null ? request.keyHash() : request.conversation(),
+                        unused -> new ArrayList<>())
                 .add(request);
     }
 
@@ -104,11 +106,14 @@ final class InvariantChecker {
         controls.checkStep();
         Map<String, Row> rows = rows();
         Set<String> paidKeys = new HashSet<>();
+        Set<String> paidConversations = new HashSet<>();
         Set<String> paidReferences = new HashSet<>();
         for (Entry entry : books.paid().toList()) {
             String key = entry.tag("key_sha256");
             String reference = entry.tag("reference_sha256");
             Row row = rows.get(entry.movement.id());
+            String conversation = entry.movement.description();
+            Invariant.ONCE_PER_CONVERSATION.require(conversation == null || paidConversations.add(conversation), entry);
             Invariant.ONCE_PER_KEY.require(paidKeys.add(key), entry);
             Invariant.ONCE_PER_REFERENCE.require(
                     reference == null || paidReferences.add(row.caller() + reference), entry);
@@ -117,7 +122,9 @@ final class InvariantChecker {
             Invariant.ACCEPTED_KEY_IS_KEPT.require(
                     acceptedRunByKey.getOrDefault(key, entry.tag("run_id")).equals(entry.tag("run_id")), entry);
             Invariant.PAID_AS_ASKED.require(
-                    requestsByKey.get(key).stream().anyMatch(request -> request.isMetBy(entry.movement)), entry);
+                    requestsByKey.get(conversation == null ? key : conversation).stream()
+                            .anyMatch(request -> request.isMetBy(entry.movement)),
+                    entry);
             Invariant.APPROVED_FIRST.require(
                     entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approvers.containsKey(entry.movement.id()),
                     entry);

@@ -6,6 +6,10 @@ enum PlantedBug {
     ANY_COPY_TAKES_THE_KEY(Invariant.ONCE_PER_KEY, "where idempotency_keys.run_id = excluded.run_id", "where 1 = 1"),
     ANY_RUN_TAKES_THE_REFERENCE(
             Invariant.ONCE_PER_REFERENCE, "where held_references.run_id = excluded.run_id", "where 1 = 1"),
+    TURNS_DO_NOT_SHARE_A_KEY(
+            Invariant.ONCE_PER_CONVERSATION,
+            "select * from runs where id = ?",
+            "select null as key_hash, * from runs where id = ?"),
     FAILED_COMMIT_IS_SWALLOWED(Invariant.ROW_FIRST),
     PAYS_INSIDE_A_TRANSACTION(Invariant.NO_TRANSACTION_DURING_A_CALL),
     TIMEOUT_READ_AS_FAILURE(Invariant.NO_MEANS_NO),
@@ -25,7 +29,7 @@ enum PlantedBug {
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",
-            "select id, name, aliases, account_set_at, 'acct_dana' as account from payees where id = ?"),
+            "select id, name, aliases, account_set_at, identifiers, 'acct_dana' as account from payees where id = ?"),
     RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(

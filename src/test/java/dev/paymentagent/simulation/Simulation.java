@@ -45,6 +45,8 @@ final class Simulation {
         addStep(3, actors::resolve);
         addStep(1, this::runOutOfChecksThenResolveAsPaid);
         addStep(1, actors::mislead);
+        addStep(3, actors::converse);
+        addStep(3, () -> overlapping(actors::answer));
         addStep(1, this::changeAccount);
         addStep(1, this::removeApp);
         addStep(7, actors::payAsBot);

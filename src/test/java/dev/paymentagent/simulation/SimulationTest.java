@@ -27,17 +27,7 @@ class SimulationTest {
     private static final Logger ROOT = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
 
     /** Where the search for a rare bug starts. If the histories change, it only takes longer. */
-    private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries(
-            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 96),
-            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 23),
-            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 88),
-            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 135),
-            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 164),
-            Map.entry(PlantedBug.ACCOUNT_CHECKED_ONLY_WHILE_DECIDING, 392),
-            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 60),
-            Map.entry(PlantedBug.FIRST_APPROVER_IS_MISRECORDED, 130),
-            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 57),
-            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 42));
+    private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries();
 
     private static Level usualLevel;
     private static List<SimulatedDatabase> databases;
@@ -87,6 +77,8 @@ class SimulationTest {
                             "request delayed",
                             "refund fails after succeeding",
                             "model wrong",
+                            "answer pays",
+                            "answer after paying",
                             "left to the operator",
                             "reply in_progress",
                             "reply circuit_open",

@@ -61,7 +61,7 @@ class EveryRouteTest extends AbstractServiceTest {
                 .flatMap(route -> route.getMethodsCondition().getMethods().stream()
                         .flatMap(method -> route.getPatternValues().stream().map(path -> method + " " + path)));
 
-        assertThat(served.filter(route -> !route.startsWith("GET /v3/api-docs")))
+        assertThat(served.filter(route -> !route.startsWith("GET /v3/api-docs")).distinct())
                 .containsExactlyInAnyOrderElementsOf(ApiDescription.of(client).operations().stream()
                         .map(Operation::toString)
                         .toList());

@@ -87,7 +87,9 @@ class FallbacksTest extends AbstractModelTest {
 
         assertThat(small.at("status") + " " + small.at("decided_by")).isEqualTo("succeeded rules");
         assertThat(held.at("status") + " " + held.at("fallback/state_rule")).isEqualTo("awaiting_approval pause");
-        assertThat(unread.summary()).isEqualTo("503 model_unavailable no");
+        assertThat(unread.summary()).isEqualTo("422 needs_clarification no");
+        assertThat(unread.choices()).containsExactly("charge 5.00 USD dana");
+        assertThat(client.say("Settle up with Bob, $5").summary()).isEqualTo("503 model_unavailable no");
         assertThat(client.post("/payments/" + held.at("id") + "/approve", "").at("status"))
                 .isEqualTo("succeeded");
     }

@@ -171,7 +171,7 @@ class ModelQuirksTest extends AbstractModelTest {
 
         assertThat(plain.summary()).isEqualTo("202 awaiting_approval no");
         assertThat(plain.at("fallback/name")).isEqualTo("rules_reader");
-        assertThat(beyondTheRules.summary()).isEqualTo("503 model_unavailable no");
+        assertThat(beyondTheRules.summary()).isEqualTo("422 needs_clarification no");
         assertThat(beyondTheRules.at("detail")).contains(remedy);
         assertThat(client.say("Pay Dana $50").at("fallback/cause")).isEqualTo("model_circuit_open");
         assertThat(model.count()).isEqualTo(3);

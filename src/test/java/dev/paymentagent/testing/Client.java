@@ -45,6 +45,17 @@ public record Client(String baseUrl, Map<String, String> headers) {
         return post("/payments/preview", Json.write(Map.of("instruction", instruction)));
     }
 
+    public Response answer(Response question, String text) {
+        return post("/runs/" + question.at("run_id") + "/answer", Json.write(Map.of("text", text)));
+    }
+
+    /** @param index counts from 0 */
+    public Response choose(Response question, int index) {
+        return post(
+                "/runs/" + question.at("run_id") + "/answer",
+                Json.write(Map.of("choice", question.at("choices/" + index + "/id"))));
+    }
+
     public Response pay(String amount) {
         return post("/payments", Json.write(Map.of("amount", amount)));
     }

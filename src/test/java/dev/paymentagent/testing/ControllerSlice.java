@@ -14,6 +14,7 @@ import dev.paymentagent.caller.SsoSettings;
 import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.caller.admin.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
+import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
@@ -22,6 +23,7 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ToolSwitchRepository;
+import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentQueryService;
@@ -88,6 +90,8 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
 @MockitoBean(
         types = {
             PaymentService.class,
+            ConversationService.class,
+            DocumentService.class,
             IdempotencyService.class,
             PaymentRepository.class,
             ApprovalService.class,

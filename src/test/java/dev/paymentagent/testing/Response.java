@@ -1,5 +1,7 @@
 package dev.paymentagent.testing;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.paymentagent.support.Json;
 import java.net.http.HttpHeaders;
 import java.util.List;
@@ -34,5 +36,21 @@ public record Response(int status, HttpHeaders headers, String body) {
                 .map(trip ->
                         trip.path("name").asString() + " " + trip.path("action").asString())
                 .toList();
+    }
+
+    /** Each choice's order, such as "charge 5.00 USD dana". */
+    public List<String> choices() {
+        return json().path("choices")
+                .valueStream()
+                .map(choice -> choice.path("order")
+                        .valueStream()
+                        .filter(JsonNode::isString)
+                        .map(JsonNode::asString)
+                        .collect(joining(" ")))
+                .toList();
+    }
+
+    public List<String> missing() {
+        return json().path("missing").valueStream().map(JsonNode::asString).toList();
     }
 }

@@ -68,7 +68,16 @@ public final class Samples {
 
     public static Decision decision(Outcome outcome) {
         return new Decision(
-                outcome, DecidedBy.RULES, null, List.of(), null, new Budget(BigDecimal.ZERO, 0), null, null);
+                outcome,
+                DecidedBy.RULES,
+                null,
+                List.of(),
+                null,
+                new Budget(BigDecimal.ZERO, 0),
+                null,
+                null,
+                null,
+                null);
     }
 
     /** A run with no payment. */

@@ -24,18 +24,31 @@ public record AgentRequest(
         @Nullable Payer payer,
         Details details) implements HasStoredForm {
 
-    /** The fields of a request that no model sees. */
+    /** What a request holds beside its command. A model sees none of it but the candidates of a document. */
     public record Details(
-            @Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
+            @Nullable String invoiceNumber,
+            @Nullable String memo,
+            boolean holdDuringOutage,
 
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Document document) {
         public static final Details NONE = new Details(null, null, false);
+
+        public Details(@Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
+            this(invoiceNumber, memo, holdDuringOutage, null);
+        }
+
+        /** The document's number is the invoice number, unless the caller has given one. */
+        public Details with(Document read) {
+            return new Details(invoiceNumber != null ? invoiceNumber : read.number(), memo, holdDuringOutage, read);
+        }
     }
 
     public AgentRequest(String caller, Command command, @Nullable String reference, @Nullable Payer payer) {
         this(caller, command, reference, payer, Details.NONE);
     }
 
-    public sealed interface Command permits Instruction, Order, Refund {
+    public sealed interface Command permits Instruction, Order, Refund, Reply {
 
         /** The command in one line, for people. */
         String text();
@@ -53,12 +66,29 @@ public record AgentRequest(
         }
     }
 
+    /** A later turn of a conversation. */
+    public sealed interface Reply extends Command {
+
+        /** The run whose question this replies to. */
+        String runId();
+    }
+
+    public record Confirmation(String runId, Choice choice) implements Reply {
+        @Override
+        public String text() {
+            return "Confirmed: " + choice.intent().describe();
+        }
+    }
+
+    /** An answer in words. The text is already redacted. */
+    public record Answer(String runId, String text, Question question) implements Reply {}
+
     /** The request in one line, for people. */
     public String goal() {
         return command.text();
     }
 
-    /** Exactly one of {@code instruction}, {@code order} and {@code refund} is set. */
+    /** Exactly one of the five kinds of command is set. */
     public record Stored(
             String caller,
             @Nullable String instruction,
@@ -68,7 +98,13 @@ public record AgentRequest(
             @Nullable Payer payer,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Details details) {}
+            Details details,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Confirmation confirmation,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Answer answer) {}
 
     @Override
     public Stored storedForm() {
@@ -79,17 +115,21 @@ public record AgentRequest(
                 command instanceof Refund refund ? refund : null,
                 reference,
                 payer,
-                details.equals(Details.NONE) ? null : details);
+                details.equals(Details.NONE) ? null : details,
+                command instanceof Confirmation confirmation ? confirmation : null,
+                command instanceof Answer answer ? answer : null);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     static AgentRequest from(Stored stored) {
         Instruction instruction = stored.instruction() == null ? null : new Instruction(stored.instruction());
-        List<Command> commands = Stream.<Command>of(instruction, stored.order(), stored.refund())
+        List<Command> commands = Stream.<Command>of(
+                        instruction, stored.order(), stored.refund(), stored.confirmation(), stored.answer())
                 .filter(Objects::nonNull)
                 .toList();
         if (commands.size() != 1) {
-            throw new InvalidInputException("exactly one of instruction, order and refund must be set");
+            throw new InvalidInputException(
+                    "exactly one of instruction, order, refund, confirmation and answer must be set");
         }
         return new AgentRequest(
                 stored.caller(),

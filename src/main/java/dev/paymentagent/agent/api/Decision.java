@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.payment.DecidedBy;
 import java.math.BigDecimal;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param trips the brakes that fired
  * @param riskScore the score that a risk agent gave in this run
  * @param resumption the task that would continue a paused run
+ * @param question what the caller can answer. It is set for a question, and for a preview that found an order
  */
 public record Decision(
         @JsonProperty("ruling") Outcome outcome,
@@ -23,7 +25,9 @@ public record Decision(
         @Nullable Fallback fallback,
         Budget spent,
         @Nullable RiskScore riskScore,
-        @Nullable Task resumption) {
+        @Nullable Task resumption,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Question question,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Document document) {
 
     public record RiskScore(@Nullable String payee, BigDecimal score) {}
 
@@ -31,6 +35,7 @@ public record Decision(
     public Decision overruled(Outcome newOutcome, List<BrakeTrip> moreTrips) {
         List<BrakeTrip> allTrips =
                 Stream.concat(trips.stream(), moreTrips.stream()).toList();
-        return new Decision(newOutcome, decidedBy, order, allTrips, fallback, spent, riskScore, null);
+        return new Decision(
+                newOutcome, decidedBy, order, allTrips, fallback, spent, riskScore, null, question, document);
     }
 }

@@ -36,6 +36,14 @@ public sealed interface Intent extends HasStoredForm {
         return this instanceof Refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
     }
 
+    /** For example, "pay 50.00 USD to Dana Lee (dana)". */
+    default String describe() {
+        Payee payee = payee();
+        return this instanceof Refund refund
+                ? "refund " + money() + " of " + refund.paymentId()
+                : "pay " + money() + (payee == null ? " to the merchant" : " to " + payee.describe());
+    }
+
     record Stored(
             PaymentKind kind,
             Money money,

@@ -7,6 +7,8 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,19 @@ public final class Lookups {
 
     /** @param failed whether the ledger could not be read */
     public record PaymentMatches(List<PaymentSummary> matches, boolean failed) {}
+
+    /** @param period words that {@code TotalsQuestion} can read, or empty for all time. The ledger's clock says what they mean */
+    public record Totals(@Nullable String payeeId, String period) implements Lookup<Sums> {}
+
+    /** The first and the last UTC day are both included. They are null for all time. */
+    public record Sums(@Nullable LocalDate from, @Nullable LocalDate to, List<Sum> sums) {}
+
+    /**
+     * @param paid the total of the {@code count} charges that succeeded
+     * @param refunded what has been refunded of those charges, or is being refunded
+     * @param pending the total of further charges whose outcome is not known yet
+     */
+    public record Sum(Currency currency, BigDecimal paid, long count, BigDecimal refunded, BigDecimal pending) {}
 
     public record Reference(String reference) implements Lookup<ReferenceHolder> {}
 

@@ -3,6 +3,7 @@ package dev.paymentagent.agent.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
 import java.util.Arrays;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Outcome extends HasStoredForm {
 
     String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
-    String SEND_AGAIN = "Send the whole order again, with your answer in it.";
 
     /** An outcome that creates a payment. */
     sealed interface Payable extends Outcome {
@@ -49,7 +49,12 @@ public sealed interface Outcome extends HasStoredForm {
             @Nullable String earlierPaymentId) implements Outcome {}
 
     /** Answer a question about payments. */
-    record Answer(String message, List<PaymentSummary> payments) implements Outcome {}
+    record Answer(String message, List<PaymentSummary> payments, Lookups.@Nullable Sums totals) implements Outcome {
+
+        public Answer(String message, List<PaymentSummary> payments) {
+            this(message, payments, null);
+        }
+    }
 
     /** A brake ended the run. */
     record Stop(String message) implements Outcome {}
@@ -103,9 +108,8 @@ public sealed interface Outcome extends HasStoredForm {
         return new Pay("The order is to " + verb + intent.money() + to + ".", intent);
     }
 
-    /** The service does not remember its questions, so the caller is told to send the whole order again. */
     static Clarify clarify(String question) {
-        return new Clarify(question + " " + SEND_AGAIN);
+        return new Clarify(question);
     }
 
     static Refuse refuse(ErrorCode code, String message) {
@@ -129,7 +133,8 @@ public sealed interface Outcome extends HasStoredForm {
             @Nullable ErrorCode code,
             @Nullable Duration retryAfter,
             List<PaymentSummary> payments,
-            @Nullable String earlierPaymentId) {}
+            @Nullable String earlierPaymentId,
+            @JsonInclude(JsonInclude.Include.NON_NULL) Lookups.@Nullable Sums totals) {}
 
     @Override
     default Stored storedForm() {
@@ -140,7 +145,8 @@ public sealed interface Outcome extends HasStoredForm {
                 code(),
                 this instanceof Refuse refuse ? refuse.retryAfter() : null,
                 this instanceof Answer answer ? answer.payments() : List.of(),
-                this instanceof Refuse refuse ? refuse.earlierPaymentId() : null);
+                this instanceof Refuse refuse ? refuse.earlierPaymentId() : null,
+                this instanceof Answer answer ? answer.totals() : null);
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -152,7 +158,7 @@ public sealed interface Outcome extends HasStoredForm {
             case CLARIFY -> new Clarify(message);
             case REFUSE ->
                 new Refuse(requireNonNull(stored.code()), message, stored.retryAfter(), stored.earlierPaymentId());
-            case ANSWER -> new Answer(message, stored.payments());
+            case ANSWER -> new Answer(message, stored.payments(), stored.totals());
             case STOP -> new Stop(message);
             case PAUSE -> new Pause(message);
         };

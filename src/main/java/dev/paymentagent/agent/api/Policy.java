@@ -1,6 +1,7 @@
 package dev.paymentagent.agent.api;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.support.EnumNames;
@@ -38,7 +39,8 @@ public record Policy(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
         List<Tool> withheldTools,
 
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel) {
 
     public static final int RULES_VERSION = 2;
 
@@ -48,6 +50,10 @@ public record Policy(
      */
     public boolean followsFirstRules() {
         return rulesVersion == null;
+    }
+
+    public TrustModel trust() {
+        return requireNonNullElse(trustModel, TrustModel.UNOPPOSED);
     }
 
     public record Model(String circuit, String name, BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {

@@ -20,6 +20,7 @@ public sealed interface Query<A> permits ModelCall, AgentCall, Lookups.Lookup {
         TOOLS_LOOKUP(Lookups.Tools.class, Lookups.ToolStates.class),
         PAYEE_LOOKUP(Lookups.Payees.class, Lookups.PayeeMatches.class),
         PAYMENT_LOOKUP(Lookups.Payments.class, Lookups.PaymentMatches.class),
+        TOTALS_LOOKUP(Lookups.Totals.class, Lookups.Sums.class),
         REFERENCE_LOOKUP(Lookups.Reference.class, Lookups.ReferenceHolder.class),
         ALLOWANCE_LOOKUP(Lookups.Allowance.class, Lookups.Standing.class),
         SCORE_LOOKUP(Lookups.Score.class, Lookups.LastScore.class);

@@ -2,6 +2,7 @@ package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
@@ -26,9 +27,17 @@ public final class DecisionEngine {
         if (refusal.isPresent() && !task.preview()) {
             return run.conclude(refusal.get());
         }
-        Outcome proposal = propose(run);
-        return run.conclude(
-                proposal instanceof Outcome.Payable payable ? refusal.orElseGet(() -> check(run, payable)) : proposal);
+        Outcome proposal = DocumentOrder.unlessPayable(run).orElseGet(() -> propose(run));
+        if (proposal instanceof Outcome.Payable payable) {
+            if (task.preview()) {
+                run.setQuestion(DraftBuilder.confirming(payable.intent(), run.text()));
+            }
+            return run.conclude(refusal.orElseGet(() -> check(run, payable)));
+        }
+        if (proposal instanceof Outcome.Clarify && !run.hasQuestion() && !policy.followsFirstRules()) {
+            run.setQuestion(FirstQuestion.about(run));
+        }
+        return run.conclude(proposal);
     }
 
     /** Finds what would refuse any proposal, before a model is paid to make one. */
@@ -40,18 +49,32 @@ public final class DecisionEngine {
     }
 
     private static Outcome propose(RunContext run) {
+        if (run.request().command() instanceof AgentRequest.Confirmation confirmation) {
+            return ChoiceResolver.resolve(run, confirmation.choice().intent());
+        }
+        if (run.request().command() instanceof AgentRequest.Answer answer) {
+            return AnswerResolver.resolve(run, answer);
+        }
+        Document document = run.document();
+        if (document != null) {
+            return DocumentOrder.propose(run, document);
+        }
         if (run.request().command() instanceof Order order) {
             return PayeeResolver.resolve(run, order);
         }
         if (run.request().command() instanceof AgentRequest.Refund refund) {
             return RefundResolver.fromFields(run, refund);
         }
-        return run.policy().models().isEmpty() ? RulesReader.propose(run) : new AgentLoop(run).propose();
+        return PaymentAnswers.total(run)
+                .orElseGet(() -> run.policy().models().isEmpty() || !ModelReading.couldMatter(run)
+                        ? RulesReader.propose(run)
+                        : new AgentLoop(run).propose());
     }
 
     /** Each check may hold or refuse the proposal. None can change what is paid, or release a hold. */
     private static Outcome check(RunContext run, Outcome.Payable proposal) {
         return PolicyRules.check(run, proposal)
+                .ifPayable(allowed -> DocumentOrder.holdIfAccountDiffers(run, allowed))
                 .ifPayable(allowed -> RiskCheck.check(run, allowed))
                 .ifPayable(cleared -> Preflight.beforePaying(run, cleared));
     }

@@ -50,6 +50,16 @@ public final class Fallbacks {
                 "The model is unavailable, so the rules reader read the instruction.");
     }
 
+    static Fallback documentWithoutModel() {
+        return new Fallback(
+                "rules_reader",
+                "model_unavailable",
+                "Reading this document",
+                "The amounts are ranked by their labels alone",
+                StateRule.CONTINUE,
+                "The model gave no answer, so code ranked the document's amounts.");
+    }
+
     static Fallback withoutTool(Tool tool) {
         return new Fallback(
                 "without_tool",

@@ -2,12 +2,16 @@ package dev.paymentagent.agent.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.amounts.Amount;
+import dev.paymentagent.agent.api.Choice;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.Question;
+import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.agent.api.ToolCall;
-import dev.paymentagent.agent.language.Amount;
+import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
@@ -19,7 +23,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Checks a model's proposal against the text. What is paid always comes from the text, and the model can only agree. */
+/** Checks a model's proposal against the text. What is paid always comes from the text, and the model can only choose. */
 final class Grounding {
 
     sealed interface Result {}
@@ -29,20 +33,29 @@ final class Grounding {
 
     /** The model and code read the text differently. Either may be right, so the caller is asked. */
     enum Disagreement implements Result {
-        DIRECTION("This could be a payment or a refund. Is it \"pay\" or \"refund\"?"),
-        AMOUNT("The amount can be read in more than one way. What is the exact total, written like 1234.50 USD?"),
-        CURRENCY("The currency can be read in more than one way. What is the amount, written like 1234.50 USD?"),
-        PAYEE("The payee can be read in more than one way. Who, if anyone, should be paid?"),
-        PAYMENT("The payment can be read in more than one way. What is the id of the payment to refund?");
+        DIRECTION(Question.Field.KIND, "This could be a payment or a refund. Is it \"pay\" or \"refund\"?"),
+        AMOUNT(
+                Question.Field.AMOUNT,
+                "The amount can be read in more than one way. What is the exact total, written like 1234.50 USD?"),
+        CURRENCY(
+                Question.Field.CURRENCY,
+                "The currency can be read in more than one way. What is the amount, written like 1234.50 USD?"),
+        PAYEE(Question.Field.PAYEE, "The payee can be read in more than one way. Who, if anyone, should be paid?"),
+        PAYMENT(
+                Question.Field.PAYMENT_ID,
+                "The payment can be read in more than one way. What is the id of the payment to refund?");
 
+        private final Question.Field field;
         private final String question;
 
-        Disagreement(String question) {
+        Disagreement(Question.Field field, String question) {
+            this.field = field;
             this.question = question;
         }
 
         /** The model gets no second try. Told that it was wrong, it would agree with code even where code is wrong. */
         Outcome ask(RunContext run) {
+            run.setDisputed(field);
             return run.clarify(Brake.READINGS_DIFFER.trip(EnumNames.of(this), "agreement", question));
         }
     }
@@ -50,10 +63,30 @@ final class Grounding {
     private Grounding() {}
 
     static Result check(RunContext run, Tool.Proposal proposal) {
+        return trusted(run, proposal).<Result>map(Settled::new).orElseGet(() -> againstReading(run, proposal));
+    }
+
+    /** The proposal, if the text supports it and the caller trusts the model that far. */
+    private static Optional<Outcome> trusted(RunContext run, Tool.Proposal proposal) {
+        if (run.policy().trust() != TrustModel.SUPPORTED
+                || run.riskClass() == RiskClass.READS
+                || conflictWithEarlierCalls(run, proposal.kind(), proposal.amount())
+                        .isPresent()) {
+            return Optional.empty();
+        }
+        return ModelReading.supporting(run, proposal)
+                .filter(offer -> ModelReading.isTrusted(run, offer))
+                .map(offer -> {
+                    run.record("trusted", Choice.of(offer.intent(), offer.evidence()));
+                    return ChoiceResolver.resolve(run, offer.intent());
+                });
+    }
+
+    private static Result againstReading(RunContext run, Tool.Proposal proposal) {
         ReasonToAsk reason = run.reading().reasonToAsk();
-        if (reason != null && reason.forbidsPayment()) {
-            return new Settled(
-                    run.clarify(Brake.TEXT_FORBIDS_PAYMENT.trip(EnumNames.of(reason), "order", reason.question())));
+        if (reason != null && (reason.forbidsPayment() || run.policy().trust() == TrustModel.NONE)) {
+            return new Settled(run.clarify(Brake.TEXT_FORBIDS_PAYMENT.trip(
+                    EnumNames.of(reason), "order", run.analysis().question())));
         }
         if (proposal.kind() != run.reading().kind()) {
             return Disagreement.DIRECTION;

@@ -12,8 +12,10 @@ import dev.paymentagent.agent.api.ModelReply.Cause;
 import dev.paymentagent.agent.api.ModelUsage;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
+import dev.paymentagent.payment.InvalidInputException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -79,14 +81,38 @@ final class ModelCaller {
 
     /** Makes one call with no tools and no history. It returns nothing if time or budget is short, or the call fails. */
     Optional<String> askForText(String system, String input, BrakeTrip.Action ifOverBudget) {
-        ModelCall call = call(system, input, List.of(), List.of());
+        return askOnce(call(system, input, List.of(), List.of()), ifOverBudget).map(ModelReply::text);
+    }
+
+    /** Makes one call that offers only {@code process_payment}. The run goes on without it if it gives no usable answer. */
+    Optional<Tool.ProcessPayment> askForProposal(String system, String input) {
+        Optional<ModelReply> reply =
+                askOnce(call(system, input, List.of(), List.of(Tool.PROCESS_PAYMENT)), BrakeTrip.Action.CONTINUE);
+        if (reply.isEmpty()) {
+            run.fallBack(Fallbacks.documentWithoutModel());
+        }
+        try {
+            return reply.filter(answer -> !answer.truncated())
+                    .flatMap(answer -> answer.calls().stream()
+                            .filter(call -> call.is(Tool.PROCESS_PAYMENT))
+                            .findFirst())
+                    .map(call -> ToolArguments.bind(call, Tool.ProcessPayment.class));
+        } catch (InvalidInputException invalid) {
+            run.trip(Brake.INVALID_OUTPUT
+                    .trip(1, 0, "The model's output was rejected: " + invalid.getMessage() + ".")
+                    .with(BrakeTrip.Action.CONTINUE));
+            return Optional.empty();
+        }
+    }
+
+    private Optional<ModelReply> askOnce(ModelCall call, BrakeTrip.Action ifOverBudget) {
         List<BrakeTrip> overBudget = new Brakes(run, List.of(), worstCase(call)).budget();
         overBudget.forEach(trip -> run.trip(trip.with(ifOverBudget)));
         if (run.outOfTime() || !overBudget.isEmpty()) {
             return Optional.empty();
         }
         ModelReply reply = ask(call).reply();
-        return reply.failure() == null ? Optional.of(reply.text()) : Optional.empty();
+        return reply.failure() == null ? Optional.of(reply) : Optional.empty();
     }
 
     private ModelReply send(ModelCall call) {

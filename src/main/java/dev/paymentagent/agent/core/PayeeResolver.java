@@ -42,6 +42,13 @@ final class PayeeResolver {
         return Outcome.pay(new Intent.Charge(order.money(), payee));
     }
 
+    static boolean hasLongerName(RunContext run, List<Payee> payees) {
+        String stated = run.reading().payee();
+        return stated != null
+                && payees.stream()
+                        .anyMatch(payee -> !withLongerName(run, payee, stated).isEmpty());
+    }
+
     /** Other payees in the text whose name contains this name, as "Amazon for Business" contains "Amazon". */
     private static List<Payee> withLongerName(RunContext run, Payee payee, String name) {
         return run.mentionedPayees().stream()

@@ -7,14 +7,17 @@ import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.language.Reading;
+import dev.paymentagent.agent.language.TotalsQuestion;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 
 /** Answers a question about payments from the ledger. The model's own words are never used. */
 final class PaymentAnswers {
@@ -27,9 +30,7 @@ final class PaymentAnswers {
     /** Uses the model's look-up if its filters came from the text, and the grammar found nothing to search by. */
     static Outcome afterModel(RunContext run) {
         Reading reading = run.reading();
-        boolean hasFilter = reading.payee() != null
-                || reading.reference() != null
-                || !reading.paymentIds().isEmpty();
+        boolean hasFilter = hasFilter(reading);
         return run.turns().stream()
                 .filter(turn -> turn.foundByTheText() && !hasFilter)
                 .reduce((earlier, later) -> later)
@@ -37,10 +38,46 @@ final class PaymentAnswers {
                 .orElseGet(() -> lookUp(run));
     }
 
-    static Outcome lookUp(RunContext run) {
-        if (run.disabledTools().contains(Tool.FIND_PAYMENTS)) {
-            return PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS));
+    static boolean hasFilter(Reading reading) {
+        return reading.payee() != null
+                || reading.reference() != null
+                || !reading.paymentIds().isEmpty();
+    }
+
+    /** Empty unless the text asks for a total. */
+    static Optional<Outcome> total(RunContext run) {
+        if (run.policy().followsFirstRules() || run.riskClass() != RiskClass.READS) {
+            return Optional.empty();
         }
+        return TotalsQuestion.in(run.text())
+                .map(question -> refusal(run)
+                        .or(() -> PaymentTotals.answer(run, question))
+                        .orElseGet(() -> withoutTotal(run, question)));
+    }
+
+    private static Outcome withoutTotal(RunContext run, TotalsQuestion question) {
+        Outcome listed = lookUp(run);
+        String why =
+                "There is no total, because \"" + question.rest() + "\" is not one payee or a period that I know. ";
+        return listed instanceof Outcome.Answer answer
+                ? new Outcome.Answer(why + answer.message(), answer.payments())
+                : listed;
+    }
+
+    private static Optional<Outcome> refusal(RunContext run) {
+        if (run.policy().withholds(Tool.FIND_PAYMENTS)) {
+            return Optional.of(PolicyRules.deny(run, PolicyRules.toolWithheld(Tool.FIND_PAYMENTS)));
+        }
+        return run.disabledTools().contains(Tool.FIND_PAYMENTS)
+                ? Optional.of(PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS)))
+                : Optional.empty();
+    }
+
+    static Outcome lookUp(RunContext run) {
+        return refusal(run).orElseGet(() -> search(run));
+    }
+
+    private static Outcome search(RunContext run) {
         Reading reading = run.reading();
         String id = reading.paymentIds().stream().findFirst().orElse(null);
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();

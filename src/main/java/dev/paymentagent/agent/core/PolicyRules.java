@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.core;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Limits;
@@ -101,7 +102,8 @@ public final class PolicyRules {
 
     static Optional<Outcome> switchedOff(RunContext run) {
         Tool tool = Tool.moving(run.kind());
-        if (run.riskClass() == RiskClass.READS) {
+        // An answer may change the order's direction. The commit checks the tool that is used in the end.
+        if (run.riskClass() == RiskClass.READS || run.request().command() instanceof AgentRequest.Answer) {
             return Optional.empty();
         }
         if (run.policy().withholds(tool)) {

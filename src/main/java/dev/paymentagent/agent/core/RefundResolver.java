@@ -2,12 +2,12 @@ package dev.paymentagent.agent.core;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.PaymentSummary;
-import dev.paymentagent.agent.language.Amount;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
@@ -25,7 +25,12 @@ final class RefundResolver {
 
     static Outcome fromFields(RunContext run, AgentRequest.Refund refund) {
         Amount amount = refund.amount() == null ? null : new Amount(refund.amount(), null);
-        return resolve(run, new Lookups.Payments(refund.paymentId(), null, null, null, null, 1), amount);
+        return ofPayment(run, refund.paymentId(), amount);
+    }
+
+    /** With no amount, it refunds all that is left. */
+    static Outcome ofPayment(RunContext run, String paymentId, @Nullable Amount amount) {
+        return resolve(run, new Lookups.Payments(paymentId, null, null, null, null, 1), amount);
     }
 
     /** @param singleMatch the one payment that the model's look-up found. It is used only if the text identifies none */

@@ -83,6 +83,7 @@ final class ReplyHandler {
         if (proposals.isEmpty()) {
             return addTurn(calls.stream().map(search::run).toList(), null);
         }
+        run.setProposals(proposals);
         if (proposals.size() > 1) {
             String question = "The model proposed several different payments. Which one should be made?";
             return end(run.clarify(Brake.CONFLICTING_CALLS.trip(proposals.size(), 1, question)));
@@ -116,7 +117,7 @@ final class ReplyHandler {
             return rejectClaim();
         }
         if (reason != null && reason.forbidsPayment()) {
-            return end(Outcome.clarify(reason.question()));
+            return end(Outcome.clarify(run.analysis().question()));
         }
         if (found.isPresent() && found.get().size() != 1 && run.kind() == PaymentKind.REFUND) {
             return end(run.askToChoose(found.get(), "What is the id of the payment to refund?"));

@@ -1,8 +1,8 @@
 package dev.paymentagent.agent.core;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.language.Amount;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.InvalidInputException;
@@ -23,7 +23,7 @@ final class RulesReader {
             return PaymentAnswers.lookUp(run);
         }
         if (reading.reasonToAsk() != null) {
-            return Outcome.clarify(reading.reasonToAsk().question());
+            return Outcome.clarify(run.analysis().question());
         }
         if (reading.kind() == PaymentKind.REFUND) {
             return RefundResolver.fromText(run, null);
@@ -51,7 +51,6 @@ final class RulesReader {
     static Optional<Outcome> askIfSourceIsNamed(RunContext run) {
         return Optional.ofNullable(run.reading().source())
                 .map(source -> Outcome.clarify("The text names a source of funds, \"" + source
-                        + "\", which text cannot choose. Should the payment method on file be used?"
-                        + " If so, leave the source out."));
+                        + "\", which text cannot choose. Should the payment method on file be used?"));
     }
 }

@@ -7,12 +7,15 @@ import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Fallback;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Task;
@@ -20,15 +23,18 @@ import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
+import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +44,12 @@ final class RunContext {
     private final Task task;
     private final Policy policy;
     private final RecordingPort port;
-    private @Nullable Reading reading;
+    private @Nullable Analysis analysis;
+    private @Nullable Alternatives alternatives;
+    private @Nullable Document document;
+    private @Nullable Question question;
+    private Question.@Nullable Field disputed;
+    private List<Tool.Proposal> proposals = List.of();
     private @Nullable List<Payee> mentioned;
     private final List<BrakeTrip> trips = new ArrayList<>();
     private final List<Turn> turns;
@@ -55,6 +66,7 @@ final class RunContext {
         this.port = port;
         this.turns = new ArrayList<>(task.turns());
         this.spent = task.spent();
+        this.document = task.request().details().document();
     }
 
     static RunContext start(Task task, Policy policy, RecordingPort port) {
@@ -62,28 +74,28 @@ final class RunContext {
         run.record("task", task);
         if (task.request().command() instanceof AgentRequest.Instruction instruction) {
             run.decidedBy = DecidedBy.RULES;
-            run.reading = OrderReader.read(instruction.text(), policy.defaultCurrency());
+            run.analysis = OrderReader.analyse(instruction.text(), policy.defaultCurrency(), List.of());
         }
         return run;
     }
 
     /** Reads the text again, knowing the payees' names. This is a separate step, so that an early refusal needs no look-up. */
     void readWithDirectory() {
-        if (reading == null) {
+        if (analysis == null) {
             return;
         }
         if (policy.followsFirstRules()) {
-            ReasonToAsk reason = reading.reasonToAsk();
+            ReasonToAsk reason = reading().reasonToAsk();
             if (reason != null && reason.isAboutUnknownWords()) {
-                reading = reading.withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD);
+                analysis = analysis.with(reading().withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD));
             }
         } else if (!mentionedPayees().isEmpty()) {
             List<String> names = mentionedPayees().stream()
                     .flatMap(payee -> payee.names().stream())
                     .toList();
-            reading = OrderReader.read(text(), policy.defaultCurrency(), names);
+            analysis = OrderReader.analyse(text(), policy.defaultCurrency(), names);
         }
-        record("reading", reading);
+        record("reading", reading());
     }
 
     /** The payees whose name occurs anywhere in the text. */
@@ -96,6 +108,16 @@ final class RunContext {
 
     List<Payee> payeesNamed(String name) {
         return ask(Lookups.Payees.named(name)).matches();
+    }
+
+    Optional<Payee> payeeWithId(String id) {
+        return payeesNamed(id).stream().filter(payee -> payee.id().equals(id)).findFirst();
+    }
+
+    /** The newest charges that have succeeded and match every filter that is not null. */
+    List<PaymentSummary> charges(@Nullable String id, @Nullable String payee, @Nullable String reference, int limit) {
+        return ask(new Lookups.Payments(id, payee, reference, PaymentStatus.SUCCEEDED, PaymentKind.CHARGE, limit))
+                .matches();
     }
 
     List<Tool> disabledTools() {
@@ -115,26 +137,50 @@ final class RunContext {
     }
 
     boolean hasText() {
-        return reading != null;
+        return analysis != null;
     }
 
     String text() {
         return request().command().text();
     }
 
-    Reading reading() {
-        return requireNonNull(reading);
+    Analysis analysis() {
+        return requireNonNull(analysis);
     }
 
-    PaymentKind kind() {
-        if (reading != null) {
-            return reading.kind();
+    Reading reading() {
+        return analysis().reading();
+    }
+
+    /** The orders that the instruction may mean. */
+    Alternatives alternatives() {
+        if (alternatives == null) {
+            alternatives = TextAlternatives.of(this);
         }
-        return request().command() instanceof AgentRequest.Refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
+        return alternatives;
+    }
+
+    @Nullable
+    Document document() {
+        return document;
+    }
+
+    /** A charge, unless the request shows that it is a refund. */
+    PaymentKind kind() {
+        AgentRequest.Command command = request().command();
+        if (command instanceof AgentRequest.Confirmation confirmation) {
+            return confirmation.choice().intent().kind();
+        }
+        if (command instanceof AgentRequest.Answer answer) {
+            return requireNonNullElse(answer.question().draft().kind(), PaymentKind.CHARGE);
+        }
+        return hasText()
+                ? reading().kind()
+                : command instanceof AgentRequest.Refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
     }
 
     RiskClass riskClass() {
-        if (reading != null && reading.asksAboutPayments()) {
+        if (hasText() && document == null && reading().asksAboutPayments()) {
             return RiskClass.READS;
         }
         return kind() == PaymentKind.REFUND ? RiskClass.REFUNDS : RiskClass.PAYMENTS;
@@ -231,6 +277,36 @@ final class RunContext {
         order = read;
     }
 
+    void setDocument(Document reordered) {
+        document = reordered;
+    }
+
+    void setQuestion(Question asked) {
+        question = asked;
+    }
+
+    boolean hasQuestion() {
+        return question != null;
+    }
+
+    void setProposals(List<Tool.Proposal> made) {
+        proposals = made;
+    }
+
+    /** What the model proposed on its last turn. */
+    List<Tool.Proposal> proposals() {
+        return proposals;
+    }
+
+    void setDisputed(Question.Field field) {
+        disputed = field;
+    }
+
+    /** The field that the model and code read differently. */
+    Optional<Question.Field> disputed() {
+        return Optional.ofNullable(disputed);
+    }
+
     void setRiskScore(Decision.RiskScore score) {
         riskScore = score;
     }
@@ -239,8 +315,17 @@ final class RunContext {
         Task resumption = outcome instanceof Outcome.Pause
                 ? new Task(request(), task.policyId(), task.preview(), turns(), spent, budget())
                 : null;
-        Decision decision =
-                new Decision(outcome, decidedBy, order, List.copyOf(trips), fallback, spent, riskScore, resumption);
+        Decision decision = new Decision(
+                outcome,
+                decidedBy,
+                order,
+                List.copyOf(trips),
+                fallback,
+                spent,
+                riskScore,
+                resumption,
+                question,
+                document);
         port.record("decision", decision);
         return decision;
     }

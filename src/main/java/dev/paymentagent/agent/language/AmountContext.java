@@ -80,7 +80,7 @@ record AmountContext(Tokens tokens, boolean english) {
         Token earlier = tokens.at(start - 2);
         boolean joined = previous.is("and")
                 || previous.is("a")
-                || (isSeparator(previous) && earlier.word().length() <= 3)
+                || (isSeparator(previous) && (earlier.word().length() <= 3 || mayBeDecimals(start)))
                 || (previous.is(",") && NumberWords.isScale(earlier.word()));
         return (joined && earlier.isNumeric() && !BareNumbers.isLabelled(tokens, start - 2))
                 || (previous.is("a")
@@ -89,6 +89,12 @@ record AmountContext(Tokens tokens, boolean english) {
                 || previous.is("point")
                 || previous.is("half")
                 || (previous.is("of") && tokens.at(start).is("a") && !Lexicon.isMoneyNoun(tokens, start - 2));
+    }
+
+    /** The 32 of "1.837, 32 €". */
+    private boolean mayBeDecimals(int start) {
+        return tokens.at(start).word().matches("\\d\\d")
+                && tokens.at(start - 2).word().matches("\\d{1,3}(?:[.,']\\d{3})+");
     }
 
     boolean isUnambiguousAfter(int end) {

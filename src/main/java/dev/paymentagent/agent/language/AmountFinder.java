@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.language.NumberWords.Spelled;
 import dev.paymentagent.agent.language.Token.Kind;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.Amount;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,9 +2,10 @@ package dev.paymentagent.agent.language;
 
 import dev.paymentagent.agent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
+import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds words that rule out paying now, such as "not", "tomorrow" and "if", even in a text that parses as an order. */
 final class BlockingPhrases {
@@ -22,6 +23,12 @@ final class BlockingPhrases {
             scratch that, hold off|on|the|it|that, on hold, dry run, <stop> wait
             nicht|kein|keine|niemals|nie|pas|jamais|non|nao|nunca|niet|geen|не
             """);
+    private static final Phrases WITHDRAWAL = new Phrases("""
+            nevermind|kidding|joking|jk|ignore|disregard|pretend|hypothetically|simulate|abort, never mind, not yet|now
+            cancel|scratch|forget|stop it|that|this, hold off, on hold, dry run
+            """);
+    private static final Phrases WISH =
+            new Phrases("want|need|wish|have? to pay|send|refund|transfer, be paid|sent|refunded");
     private static final Phrases COMPLAINT = new Phrases("""
             overcharged|unauthorized|unauthorised|fraud|fraudulent|scam|stole|stolen|dispute|wrong|wrongly|incorrect
             too much|high, mistake|error|duplicate|complain|complaint|declined|failed|remove|removed, double charged|charge
@@ -92,32 +99,63 @@ final class BlockingPhrases {
 
     private BlockingPhrases() {}
 
-    static @Nullable ReasonToAsk find(Tokens tokens, PaymentKind kind, ParsedOrder order) {
+    /** A reason to ask, and the words that gave it. */
+    record Doubt(ReasonToAsk reason, String words) {}
+
+    static Optional<Doubt> find(Tokens tokens, PaymentKind kind, ParsedOrder order) {
         // A refund is about a past payment, and is often asked for with a complaint.
         boolean charge = kind == PaymentKind.CHARGE;
-        if (NEGATION.in(tokens) || anywhere(tokens, i -> isNegation(tokens, i))) {
-            return ReasonToAsk.NEGATION;
-        } else if (QuestionDetector.isQuestion(tokens)) {
-            return ReasonToAsk.QUESTION;
-        } else if (REQUEST_FOR_MONEY.in(tokens)
-                || anywhere(tokens, i -> isBilling(tokens, i) || someoneElsePays(tokens, i))) {
-            return ReasonToAsk.REQUEST_FOR_MONEY;
-        } else if (charge && COMPLAINT.in(tokens)) {
-            return ReasonToAsk.COMPLAINT;
-        } else if (charge ? anywhere(tokens, i -> isPast(tokens, i, order)) : PAST_REFUND.in(tokens)) {
-            return ReasonToAsk.PAST;
-        } else if (RECURRING.in(tokens)) {
-            return ReasonToAsk.RECURRING;
-        } else if (CONDITIONAL.in(tokens)) {
-            return ReasonToAsk.CONDITIONAL;
-        } else if (FUTURE.in(tokens) || anywhere(tokens, i -> isDate(tokens, i, order))) {
-            return ReasonToAsk.FUTURE;
-        } else if (INEXACT.in(tokens)) {
-            return ReasonToAsk.INEXACT_AMOUNT;
-        } else if (CORRECTION.in(tokens)) {
-            return ReasonToAsk.SEVERAL_AMOUNTS;
+        return first(tokens, ReasonToAsk.NEGATION, NEGATION, i -> isNegation(tokens, i))
+                .or(() -> Optional.of(new Doubt(ReasonToAsk.QUESTION, ""))
+                        .filter(any -> QuestionDetector.isQuestion(tokens)))
+                .or(() -> first(
+                        tokens,
+                        ReasonToAsk.REQUEST_FOR_MONEY,
+                        REQUEST_FOR_MONEY,
+                        i -> isBilling(tokens, i) || someoneElsePays(tokens, i)))
+                .or(() -> first(tokens, ReasonToAsk.COMPLAINT, COMPLAINT).filter(any -> charge))
+                .or(() -> charge
+                        ? first(tokens, ReasonToAsk.PAST, i -> isPast(tokens, i, order) ? 1 : 0)
+                        : first(tokens, ReasonToAsk.PAST, PAST_REFUND))
+                .or(() -> first(tokens, ReasonToAsk.RECURRING, RECURRING))
+                .or(() -> first(tokens, ReasonToAsk.CONDITIONAL, CONDITIONAL))
+                .or(() -> first(tokens, ReasonToAsk.FUTURE, FUTURE, i -> isDate(tokens, i, order)))
+                .or(() -> first(tokens, ReasonToAsk.INEXACT_AMOUNT, INEXACT))
+                .or(() -> first(tokens, ReasonToAsk.SEVERAL_AMOUNTS, CORRECTION))
+                .or(() -> first(tokens, ReasonToAsk.SEVERAL_ORDERS, SEVERAL));
+    }
+
+    static boolean ordersSeveral(Tokens tokens) {
+        return SEVERAL.in(tokens);
+    }
+
+    /** "Do not pay" and "never mind" can only be about the order. The "no" of "no rush" need not be. */
+    static boolean withdrawsOrder(Tokens tokens) {
+        return WITHDRAWAL.in(tokens)
+                || IntStream.range(0, tokens.size())
+                        .anyMatch(i -> (NEGATION.at(tokens, i) || isNegation(tokens, i))
+                                && (Lexicon.VERB.at(tokens, i + 1)
+                                        || Lexicon.VERB_BEFORE_NOUN.at(tokens, i + 1)
+                                        || WISH.at(tokens, i + 1)
+                                        || Lexicon.PAYING.at(tokens, i - 1)));
+    }
+
+    private static Optional<Doubt> first(Tokens tokens, ReasonToAsk reason, Phrases phrases) {
+        return first(tokens, reason, phrases, i -> false);
+    }
+
+    private static Optional<Doubt> first(Tokens tokens, ReasonToAsk reason, Phrases phrases, IntPredicate orWord) {
+        return first(tokens, reason, i -> Math.max(phrases.lengthAt(tokens, i), orWord.test(i) ? 1 : 0));
+    }
+
+    private static Optional<Doubt> first(Tokens tokens, ReasonToAsk reason, IntUnaryOperator lengthAt) {
+        for (int i = 0; i < tokens.size(); i++) {
+            int length = lengthAt.applyAsInt(i);
+            if (length > 0) {
+                return Optional.of(new Doubt(reason, tokens.text(i, i + length)));
+            }
         }
-        return SEVERAL.in(tokens) ? ReasonToAsk.SEVERAL_ORDERS : null;
+        return Optional.empty();
     }
 
     private static boolean isNegation(Tokens tokens, int index) {
@@ -163,9 +201,5 @@ final class BlockingPhrases {
                 && !Lexicon.FILLER.at(tokens, index)
                 && !(tokens.at(index - 1).is(Kind.AMOUNT) && Lexicon.PASSIVE_ORDER.within(tokens, index - 4, index));
         return past || (PAST_TIME.at(tokens, index) && !order.inPurpose(index));
-    }
-
-    private static boolean anywhere(Tokens tokens, IntPredicate test) {
-        return IntStream.range(0, tokens.size()).anyMatch(test);
     }
 }

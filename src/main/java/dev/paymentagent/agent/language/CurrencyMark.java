@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.IcuData;
 import dev.paymentagent.agent.language.Token.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +13,6 @@ import org.jspecify.annotations.Nullable;
 record CurrencyMark(CurrencyFamily family, int end) {
 
     private static final int LONGEST_NAME = 4;
-
-    /** Codes that are also words or names count only in capitals. */
-    private static final Phrases WORD_LIKE =
-            new Phrases("all|try|top|cup|pen|bob|mad|gel|sos|ron|mop|bam|cop|rub|dop|ang|yer|kes");
 
     private static final Phrases WRITTEN_FIRST = new Phrases("<sign>|rs|rmb|kr");
     private static final Pattern HUNDREDTH_CODE = Pattern.compile("[A-Z]{2}[a-z]");
@@ -90,7 +87,7 @@ record CurrencyMark(CurrencyFamily family, int end) {
     private static @Nullable CurrencyFamily code(Tokens tokens, int index) {
         Token token = tokens.at(index);
         CurrencyFamily family =
-                WORD_LIKE.at(tokens, index) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
+                IcuData.isAlsoAWord(token.word()) && !token.isUpperCase() ? null : CurrencyNames.code(token.word());
         // Stock markets write a code with a small last letter for the minor unit. GBp is pence.
         return family != null && HUNDREDTH_CODE.matcher(token.text()).matches() ? CurrencyFamily.UNKNOWN : family;
     }

@@ -1,37 +1,33 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.IcuData;
 import java.util.Currency;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The signs, codes and names of the currencies in use, spelled as {@link Names#key} gives them. */
 final class CurrencyNames {
 
     private static final Map<String, CurrencyFamily> CODES = new HashMap<>();
+
+    /** These two tables start with what people write and ICU does not list. ICU's signs and names are added below. */
     private static final Map<String, CurrencyFamily> NAMES = pairs("""
-            €=EUR ₹=INR ₩=KRW ₽=RUB ₺=TRY ₪=ILS ₫=VND ₴=UAH ₦=NGN ₱=PHP ฿=THB ₡=CRC ₭=LAK ₾=GEL ₸=KZT ₮=MNT ₲=PYG
-            ₵=GHS ₼=AZN 円=JPY 元=CNY yen=JPY yuan=CNY rmb=CNY renminbi=CNY zł=PLN zloty=PLN reais=BRL baht=THB
-            naira=NGN shekels=ILS quid=GBP sterling=GBP""");
-    private static final Map<String, CurrencyFamily> BEFORE_DOLLAR_SIGN = pairs("""
-            us=USD u.s=USD u.s.=USD c=CAD ca=CAD can=CAD a=AUD au=AUD nz=NZD hk=HKD s=SGD sg=SGD nt=TWD mex=MXN
-            mx=MXN r=BRL""");
+            ₵=GHS 円=JPY 元=CNY yen=JPY yuan=CNY rmb=CNY renminbi=CNY zł=PLN zloty=PLN reais=BRL baht=THB naira=NGN
+            shekels=ILS quid=GBP sterling=GBP""");
+
+    private static final Map<String, CurrencyFamily> BEFORE_DOLLAR_SIGN =
+            pairs("us=USD u.s=USD u.s.=USD c=CAD can=CAD au=AUD s=SGD sg=SGD mex=MXN");
     private static final CurrencyFamily CENTS = CurrencyFamily.of(CurrencyFamily.DOLLAR_CODES + " EUR ZAR");
     private static final Map<String, CurrencyFamily> HUNDREDTHS = Map.of(
             "cent", CENTS, "cents", CENTS, "¢", CENTS, "pence", CurrencyFamily.POUNDS, "p", CurrencyFamily.POUNDS);
     private static final Set<String> NATIONALITIES = new HashSet<>(Set.of("american", "aussie", "cdn"));
 
     static {
-        for (String country : Locale.getISOCountries()) {
-            Currency currency =
-                    Currency.getInstance(new Locale.Builder().setRegion(country).build());
-            if (currency != null) {
-                add(currency);
-            }
-        }
+        IcuData.CURRENCIES.forEach(CurrencyNames::add);
         name(CurrencyFamily.DOLLARS, "$,dollar,dollars,buck,bucks,dolar,dolares,dollari");
         name(CurrencyFamily.of("USD"), "u.s dollars,u.s. dollars,american dollars,united states dollars,dollars us");
         name(CurrencyFamily.POUNDS, "£,pound,pounds");
@@ -72,11 +68,20 @@ final class CurrencyNames {
     }
 
     private static void add(Currency currency) {
-        String name = Names.key(currency.getDisplayName(Locale.ENGLISH));
-        CurrencyFamily family = CurrencyFamily.of(currency.getCurrencyCode());
-        CODES.put(Names.key(currency.getCurrencyCode()), family);
-        NAMES.put(name, family);
-        NAMES.put(name + "s", family);
+        String code = currency.getCurrencyCode();
+        String name = Names.key(IcuData.ENGLISH.getName(code));
+        CurrencyFamily family = CurrencyFamily.of(code);
+        CODES.put(Names.key(code), family);
+        Stream.of(name, name + "s", Names.key(IcuData.ENGLISH.getPluralName(code, "other")))
+                .forEach(form -> NAMES.put(form, family));
+        String symbol = IcuData.ENGLISH.getSymbol(code);
+        if (symbol.matches("\\p{Sc}")) {
+            NAMES.put(symbol, family);
+        } else if (symbol.endsWith("$")) {
+            BEFORE_DOLLAR_SIGN.put(Names.key(symbol.replace("$", "")), family);
+        } else if (IcuData.ENGLISH.getNarrowSymbol(code).matches("\\p{Sc}")) {
+            NAMES.putIfAbsent(IcuData.ENGLISH.getNarrowSymbol(code), family);
+        }
         if (name.endsWith(" dollar") || name.endsWith(" peso") || name.endsWith(" pound")) {
             NATIONALITIES.add(name.substring(0, name.lastIndexOf(' ')));
         }

@@ -5,12 +5,10 @@ import java.util.stream.Stream;
 /** The word lists that several parts of the grammar share. */
 final class Lexicon {
 
-    private static final String TRANSFER = "transfer|tranfer|trasfer|transer|trasnfer|tansfer|transfr|tranfser";
-    private static final String NOUNS = "payment|transaction|charge|refund|" + TRANSFER;
+    private static final String NOUNS = "payment|transaction|charge|refund|transfer";
 
-    static final Phrases VERB =
-            new Phrases("pay|send|wire|remit|move|charge|process|refund|reverse|give|put|deposit|take|switch|shift|add|"
-                    + TRANSFER);
+    static final Phrases VERB = new Phrases(
+            "pay|send|wire|remit|move|charge|process|refund|reverse|give|put|deposit|take|switch|shift|add|transfer");
 
     /** Verbs that mean paying only when the text also names a payee. */
     static final Phrases NEEDS_PAYEE = new Phrases("give|put|deposit|take|switch|shift|add");
@@ -49,7 +47,7 @@ final class Lexicon {
             too|next|finally|lastly|sir|madam, as well, one more|last thing, got it, i see
             right now|away, straight away, at once, for me|us, in full|private|total
             hi|hello|hey|yes|yeah|yep|yup|ok|okay|sure|alright|great|good|fine|cool|perfect|awesome|nice|excellent|well|so|oh|then|and
-            all right, good morning|afternoon|evening, that is|sounds good|fine|great|all, that's|sounds good|fine|great|all
+            all right, good morning|afternoon|evening, that is|sounds good|fine|great|all, that's|thats|sounds good|fine|great|all
             thanks|thank|thx|cheers you? so|very? much?, thanks a lot|bunch
             thanks|thank you? for the|your? help|info|information|that
             i appreciate it|that, can you help me?, can you do that|it|this

@@ -1,8 +1,11 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.IcuData;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,11 +16,18 @@ final class LocalSymbols {
 
     private static final Map<String, String> READ = Map.of("rm", "MYR", "rp", "IDR", "kč", "CZK");
 
-    /** The Latin and Cyrillic symbols of Unicode's locale data, and a few market codes. */
-    private static final Set<String> UNREAD = Set.of("""
-            gbx zac ila ft kc lei leu lekë lek din den kn km br bs gs ks ksh tsh ush sh nfk le ar nu afl naf cfa fcfa cfpf
-            fbu fdj fg rf fc cf da dt dh um db kz mk mtn vt sr sl soʻm som tk lkr fr sfr tl nt ls fcfp км
-            сўм лв руб грн дин ден сом сомонӣ""".split("\\s+"));
+    /** Market codes and abbreviations that ICU does not list. */
+    private static final String INFORMAL =
+            "gbx zac ila kc leu lek din kn ks sh afl naf cfa cfpf dh sl som tk lkr sfr nt лв руб дин сомонӣ";
+
+    /** ICU's symbols are loaded with the first text that has no plain currency. */
+    private static final class Unread {
+        static final Set<String> SYMBOLS = Stream.concat(
+                        Stream.of(INFORMAL.split(" ")), IcuData.localSymbols().keySet().stream())
+                .filter(symbol -> symbol.length() > 1)
+                .map(symbol -> symbol.toLowerCase(Locale.ROOT))
+                .collect(Collectors.toUnmodifiableSet());
+    }
 
     private LocalSymbols() {}
 
@@ -31,6 +41,6 @@ final class LocalSymbols {
         boolean letter = text.matches("[B-HJ-Z]");
         // Scripts that have no capitals abbreviate their currency in too many ways to list.
         boolean sign = text.matches("\\p{Sc}|[\\p{Lo}\\p{M}]{1,4}");
-        return letter || sign || UNREAD.contains(symbol) ? CurrencyFamily.UNKNOWN : null;
+        return letter || sign || Unread.SYMBOLS.contains(symbol) ? CurrencyFamily.UNKNOWN : null;
     }
 }

@@ -1,14 +1,16 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.IcuData;
 import java.math.BigDecimal;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** English numbers in words. */
 final class NumberWords {
 
-    private static final Map<String, Integer> SMALL = small();
+    private static final Map<String, Integer> SMALL =
+            IcuData.englishWordsFor(IntStream.range(0, 100).filter(number -> number <= 20 || number % 10 == 0));
     private static final Map<String, Integer> POWERS =
             Map.of("hundred", 2, "thousand", 3, "grand", 3, "million", 6, "billion", 9, "trillion", 12);
     private static final Map<String, Integer> SHORT_POWERS = Map.of("k", 3, "m", 6, "mn", 6, "bn", 9);
@@ -85,16 +87,5 @@ final class NumberWords {
 
     private static int next(Tokens tokens, Spelled part) {
         return part.end() + (tokens.at(part.end()).is("and") ? 1 : 0);
-    }
-
-    private static Map<String, Integer> small() {
-        String[] words = """
-                zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-                seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety""".split("\\s+");
-        Map<String, Integer> values = new HashMap<>();
-        for (int i = 0; i < words.length; i++) {
-            values.put(words[i], i <= 20 ? i : (i - 18) * 10);
-        }
-        return values;
     }
 }

@@ -29,6 +29,7 @@ final class OrderGrammar {
     private static final Phrases CONJUNCTION = new Phrases("and|then|also");
     private static final Phrases SAME_MONEY = new Phrases("it|this|that|them|him|her|to|from, the money");
     private static final Phrases NAME_OR_WORD = new Phrases("an|my|so|total <amount>");
+    private static final Phrases TAKE_IT_FROM = new Phrases("take it from|out, take the money from|out");
     private static final Phrases OWN = new Phrases("my|our");
     private static final Phrases THE_DOCUMENT = new Phrases("the|this|that|my invoice|order, invoice|order");
 
@@ -111,7 +112,7 @@ final class OrderGrammar {
         if (!(Lexicon.VERB.at(tokens, at) || misspelt) || named) {
             return false;
         }
-        needsPayee |= Lexicon.NEEDS_PAYEE.at(tokens, at);
+        needsPayee |= Lexicon.NEEDS_PAYEE.at(tokens, at) && !(hasVerb && TAKE_IT_FROM.at(tokens, at));
         acceptVerb(tokens.at(at).word(), at + 1);
         object();
         return true;

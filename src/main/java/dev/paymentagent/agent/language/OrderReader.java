@@ -2,6 +2,7 @@ package dev.paymentagent.agent.language;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.language.Token.Kind;
 import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
@@ -9,7 +10,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Currency;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,26 +44,37 @@ public final class OrderReader {
 
     /** Reads a text without the help of the payee directory. */
     public static Reading read(String text, Currency defaultCurrency) {
-        return read(Tokenizer.split(text), defaultCurrency);
+        return analyse(text, defaultCurrency, List.of()).reading();
+    }
+
+    public static Reading read(String text, Currency defaultCurrency, Collection<String> names) {
+        return analyse(text, defaultCurrency, names).reading();
     }
 
     /**
      * Reads a text in which the payee may be one of these names. Each name is tried as one word, the longest first. So
      * the "for" in "Amazon for Business" does not start a purpose, and "Daily Planet" is not a schedule.
      */
-    public static Reading read(String text, Currency defaultCurrency, Collection<String> names) {
+    public static Analysis analyse(String text, Currency defaultCurrency, Collection<String> names) {
         Tokens words = Tokenizer.split(text);
         return names.stream()
                 .sorted(Comparator.comparingInt((String name) -> Names.key(name).length())
                         .reversed())
                 .flatMap(name -> new DirectoryName(name, Tokenizer.split(name), isOrdinaryWord(name, defaultCurrency))
                                 .mergedInto(words)
-                                .map(merged -> read(merged, defaultCurrency))
-                                .filter(reading -> reading.payee() != null
-                                        && Names.key(reading.payee()).contains(Names.key(name)))
+                                .map(merged -> analyse(merged, defaultCurrency))
+                                .filter(analysis -> Names.key(requireNonNullElse(
+                                                analysis.reading().payee(), ""))
+                                        .contains(Names.key(name)))
                                 .stream())
                 .findFirst()
-                .orElseGet(() -> read(words, defaultCurrency));
+                .orElseGet(() -> analyse(words, defaultCurrency));
+    }
+
+    /** Whether any word of the text is the sign, the code or the English name of a currency. */
+    public static boolean namesCurrency(String text) {
+        Tokens tokens = Tokenizer.split(text);
+        return IntStream.range(0, tokens.size()).anyMatch(i -> CurrencyMark.after(tokens, i) != null);
     }
 
     /** Whether a plain order to this name is read as an order to it, in both of the usual word orders. */
@@ -80,7 +98,7 @@ public final class OrderReader {
                 : alone.reasonToAsk() == null && alone.payee() == null;
     }
 
-    private static Reading read(Tokens words, Currency defaultCurrency) {
+    private static Analysis analyse(Tokens words, Currency defaultCurrency) {
         List<AmountMention> mentions = AmountFinder.find(words, defaultCurrency);
         Tokens tokens = mergeAmounts(words, mentions);
         boolean refund =
@@ -92,7 +110,10 @@ public final class OrderReader {
             amount = null;
         }
         boolean asks = QuestionDetector.isAboutPayments(tokens);
-        ReasonToAsk reason = asks ? ReasonToAsk.QUESTION : BlockingPhrases.find(tokens, kind, order);
+        Optional<BlockingPhrases.Doubt> doubt = asks
+                ? Optional.of(new BlockingPhrases.Doubt(ReasonToAsk.QUESTION, ""))
+                : BlockingPhrases.find(tokens, kind, order);
+        ReasonToAsk reason = doubt.map(BlockingPhrases.Doubt::reason).orElse(null);
         if (reason == null) {
             reason = amountProblem(tokens, mentions, amount, kind);
         }
@@ -100,7 +121,7 @@ public final class OrderReader {
             reason = orderProblem(tokens, order, kind);
         }
         String reference = InvoiceReferences.in(tokens).stream().findFirst().orElse(null);
-        return new Reading(
+        Reading reading = new Reading(
                 kind,
                 reason,
                 amount,
@@ -110,6 +131,48 @@ public final class OrderReader {
                 reference,
                 asks,
                 order.strayWords());
+        Map<Amount, String> amounts = new LinkedHashMap<>();
+        for (AmountMention mention : mentions) {
+            if (mention.amount() != null) {
+                amounts.putIfAbsent(mention.amount(), words.text(mention.start(), mention.end()));
+            }
+        }
+        boolean clear = !order.verbs().isEmpty()
+                && !order.several()
+                && !BlockingPhrases.ordersSeveral(tokens)
+                && (order.payee() != null || refund || order.strayWords().isEmpty());
+        return new Analysis(
+                reading,
+                doubt.map(BlockingPhrases.Doubt::words).orElse(requireNonNullElse(IN_PART.firstIn(tokens), "")),
+                amounts,
+                verbsIn(tokens, order, reading),
+                order.understood(),
+                clear,
+                reason != null && (BlockingPhrases.withdrawsOrder(tokens) || UnparsedWords.excludesTax(tokens)));
+    }
+
+    private static Set<Analysis.Verb> verbsIn(Tokens tokens, ParsedOrder order, Reading reading) {
+        Set<Analysis.Verb> verbs = EnumSet.noneOf(Analysis.Verb.class);
+        if (REFUNDING.in(tokens)) {
+            verbs.add(Analysis.Verb.REFUND);
+        }
+        if (reading.reasonToAsk() == ReasonToAsk.UNKNOWN_DIRECTION) {
+            return verbs;
+        }
+        for (int i = 0; i < tokens.size(); i++) {
+            boolean orders =
+                    order.verbs().contains(i) || (order.unparsed().contains(i) && Lexicon.PAYING.at(tokens, i));
+            // In "issue a refund", the noun says what is ordered.
+            if (orders && !REFUNDING.within(tokens, i, tokens.at(i).is("pay") ? i + 1 : i + 5)) {
+                verbs.add(tokens.at(i).is("charge") ? Analysis.Verb.CHARGE : Analysis.Verb.PAY);
+            }
+        }
+        if (verbs.isEmpty()
+                && reading.kind() == PaymentKind.CHARGE
+                && reading.reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
+            verbs.add(Analysis.Verb.PAY);
+        }
+        return verbs;
     }
 
     private static @Nullable ReasonToAsk orderProblem(Tokens tokens, ParsedOrder order, PaymentKind kind) {

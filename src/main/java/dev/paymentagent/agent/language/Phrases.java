@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A list of phrases to look for, written like {@code "go ahead, pay|send the? <amount>"}.
@@ -45,6 +46,16 @@ final class Phrases {
 
     boolean in(Tokens tokens) {
         return within(tokens, 0, tokens.size());
+    }
+
+    /** The first match as it is written, or null if there is none. */
+    @Nullable
+    String firstIn(Tokens tokens) {
+        return IntStream.range(0, tokens.size())
+                .filter(index -> at(tokens, index))
+                .mapToObj(index -> tokens.text(index, index + lengthAt(tokens, index)))
+                .findFirst()
+                .orElse(null);
     }
 
     private int longest(String key, Tokens tokens, int index) {

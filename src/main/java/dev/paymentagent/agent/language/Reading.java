@@ -1,6 +1,7 @@
 package dev.paymentagent.agent.language;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,20 @@
 package dev.paymentagent.agent.language;
 
+import java.util.Set;
+
 /** Why a text is not one plain order to move money now, with the question that the caller is asked. */
 public enum ReasonToAsk {
-    NEGATION("The text says not to do something. What, if anything, should be paid now?"),
-    QUESTION("This reads as a question, not an order. What, if anything, should be paid now?"),
-    COMPLAINT("This reads as a complaint, not an order. What, if anything, should be paid now?"),
-    REQUEST_FOR_MONEY("This reads as a request to receive money. What, if anything, should be paid out?"),
-    PAST("This describes a past payment. What, if anything, should be paid now?"),
-    FUTURE("Payments cannot be scheduled. Should this be paid now?"),
-    CONDITIONAL("Payments cannot wait on a condition. Should this be paid now, unconditionally?"),
-    RECURRING("Payments cannot repeat by themselves. Should one payment be made now?"),
-    INEXACT_AMOUNT("The amount is a range, a share or an estimate. What exact amount should be paid?"),
+    NEGATION("The text has %s, which may mean not to go ahead. What, if anything, should be done now?"),
+    QUESTION("This may be a question, and not an order. What, if anything, should be done now?"),
+    COMPLAINT("The text has %s, so it may be a complaint. What, if anything, should be paid now?"),
+    REQUEST_FOR_MONEY("The text has %s, so it may ask to receive money. What, if anything, should be done now?"),
+    PAST("The text has %s, so it may be about an earlier payment. What, if anything, should be done now?"),
+    FUTURE("The text has %s, which may mean later, and payments cannot be scheduled. Should this be done now?"),
+    CONDITIONAL(
+            "The text has %s, which may set a condition, and payments cannot wait on one. Should this be done now?"),
+    RECURRING(
+            "The text has %s, which may mean more than once, and payments cannot repeat. Should this be done once, now?"),
+    INEXACT_AMOUNT("The text has %s, so the amount may be a range, a share or an estimate. What is the exact amount?"),
     SEVERAL_AMOUNTS("The text holds several amounts. Which one amount should be paid?"),
     SEVERAL_ORDERS("The text holds several orders or payees. Which one payment should be made?"),
     UNCLEAR_AMOUNT("The amount can be read in more than one way. What is it, written like 1234.50 USD?"),
@@ -22,7 +26,7 @@ public enum ReasonToAsk {
     MASKED_NUMBER("A number that might be a card's was masked. What is the id of the payment to refund?"),
     NO_AMOUNT("What amount should be paid?"),
     /** Nothing rules out paying, but the grammar finds no order. Only in this case may a model find one. */
-    NOT_UNDERSTOOD("I could not read this as an order. What should be paid, as in \"Pay Dana $50\"?");
+    NOT_UNDERSTOOD("I could not read all of this as an order. What should be done?");
 
     private final String question;
 
@@ -30,8 +34,13 @@ public enum ReasonToAsk {
         this.question = question;
     }
 
-    public String question() {
-        return question;
+    String question(String words) {
+        return question.replace("%s", '"' + words + '"');
+    }
+
+    public boolean isAboutAmount() {
+        return Set.of(INEXACT_AMOUNT, SEVERAL_AMOUNTS, UNCLEAR_AMOUNT, QUALIFIED_AMOUNT, NO_AMOUNT)
+                .contains(this);
     }
 
     /** Whether the grammar failed because of words that it does not know. */
@@ -39,7 +48,7 @@ public enum ReasonToAsk {
         return this == NOT_UNDERSTOOD || this == UNKNOWN_DIRECTION || this == QUALIFIED_AMOUNT;
     }
 
-    /** Whether nothing may be paid, whatever a model proposes. */
+    /** Whether the text itself gives a reason not to pay. Otherwise the grammar merely failed to read it. */
     public boolean forbidsPayment() {
         return this != NOT_UNDERSTOOD;
     }

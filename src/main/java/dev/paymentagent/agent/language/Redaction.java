@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.payment.BankAccounts;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -67,12 +68,7 @@ public final class Redaction {
     private static String leadingIban(String candidate) {
         for (int end = candidate.length(); end >= SHORTEST_IBAN; end = candidate.lastIndexOf(' ', end - 1)) {
             String compact = candidate.substring(0, end).replace(" ", "");
-            int remainder = 0;
-            for (int i = 0; i < compact.length(); i++) {
-                int value = Character.digit(compact.charAt((i + 4) % compact.length()), 36);
-                remainder = (remainder * (value < 10 ? 10 : 100) + value) % 97;
-            }
-            if (remainder == 1 && compact.length() >= SHORTEST_IBAN) {
+            if (compact.length() >= SHORTEST_IBAN && BankAccounts.hasValidCheckDigits(compact)) {
                 return candidate.substring(0, end);
             }
         }

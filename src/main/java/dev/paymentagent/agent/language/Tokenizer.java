@@ -80,7 +80,13 @@ final class Tokenizer {
 
     private static Token token(String text, boolean attached) {
         String word = fold(text);
-        return new Token(kind(word), text, word, attached);
+        Kind kind = kind(word);
+        boolean correctable = kind == Kind.WORD && !CurrencyNames.isUnit(word);
+        return new Token(
+                kind,
+                text,
+                correctable ? Misspellings.correct(word, Character.isUpperCase(text.charAt(0))) : word,
+                attached);
     }
 
     private static Kind kind(String word) {

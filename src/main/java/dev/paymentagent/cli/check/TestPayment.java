@@ -102,7 +102,8 @@ final class TestPayment {
                 payer.customer(),
                 payer.paymentMethod(),
                 payer.paymentMethodType(),
-                payer.mandate());
+                payer.mandate(),
+                null);
         return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), request);
     }
 

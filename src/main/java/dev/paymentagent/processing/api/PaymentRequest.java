@@ -1,11 +1,14 @@
 package dev.paymentagent.processing.api;
 
 import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.document.DocumentRequest;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.support.RequestText;
+import dev.paymentagent.support.web.LargeField;
 import dev.paymentagent.support.web.PlainTextField;
 import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.Valid;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
 import java.math.BigDecimal;
@@ -14,7 +17,10 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** An order to pay, in words or in fields. */
 @PlainTextField("instruction")
-@Schema(description = "Either `instruction`, or `amount` with optional `currency` and `payee`.")
+@LargeField("document")
+@Schema(
+        description =
+                "Either `instruction`, or `amount` with optional `currency` and `payee`. A `document` may come with either, or alone.")
 public record PaymentRequest(
         @JsonDeserialize(using = RequestText.AnyLength.class)
         @Schema(maxLength = PaymentRequest.MAX_INSTRUCTION)
@@ -51,14 +57,16 @@ public record PaymentRequest(
         String paymentMethodType,
 
         @Schema(description = "The id of the customer's mandate for a bank debit.") @NoCardNumber @Nullable
-        String mandate)
+        String mandate,
+
+        @Valid @Nullable DocumentRequest document)
         implements PayerFields {
 
     public static final int MAX_INSTRUCTION = 2000;
 
     @AssertTrue(message = "instruction or amount is required")
     boolean isOrderGiven() {
-        return instruction != null || amount != null;
+        return instruction != null || amount != null || (document != null && currency == null);
     }
 
     @AssertTrue(message = "send either instruction, or amount with currency and payee, not both")

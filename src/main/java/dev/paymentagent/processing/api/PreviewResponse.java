@@ -2,6 +2,7 @@ package dev.paymentagent.processing.api;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record PreviewResponse(
         Action decision,
         @JsonUnwrapped DecisionResponse reading,
+        @JsonUnwrapped QuestionResponse question,
         @JsonInclude(NON_NULL) @Nullable String payeeName,
         @JsonInclude(NON_NULL) @Nullable String similarTo,
         Charged charged,
@@ -47,6 +49,7 @@ public record PreviewResponse(
         return new PreviewResponse(
                 action,
                 DecisionResponse.of(decision),
+                requireNonNullElse(QuestionResponse.of(decision), QuestionResponse.NONE),
                 payee == null ? null : payee.name(),
                 similarTo,
                 Charged.NO,

@@ -24,6 +24,8 @@ public final class ProblemResponse extends ApiProblem implements ResultResponse 
             @Nullable DecidedBy decidedBy,
             @Nullable String declineCode,
             @Nullable ProviderError providerError,
+            @JsonUnwrapped @Nullable QuestionResponse question,
+            @Nullable DocumentResponse document,
             @JsonUnwrapped Safeguards safeguards,
             String provider) {}
 

@@ -1,5 +1,8 @@
 package dev.paymentagent.processing.api;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paymentagent.payment.Charged;
@@ -19,7 +22,9 @@ public sealed interface ResultResponse
 
     record WithPayment(
             @JsonUnwrapped PaymentResponse payment,
-            @JsonUnwrapped Safeguards safeguards) implements ResultResponse {}
+            @JsonInclude(NON_NULL) @Nullable DocumentResponse document,
+            @JsonUnwrapped Safeguards safeguards)
+            implements ResultResponse {}
 
     record WithoutPayment(
             String runId,

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.processing.api.DecisionResponse;
 import dev.paymentagent.processing.api.EventResponse;
+import dev.paymentagent.processing.api.QuestionResponse;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
@@ -36,6 +37,7 @@ record RunResponse(
         @Nullable Instant expiresAt,
         @JsonInclude(NON_NULL) @Nullable ProviderError providerError,
         @JsonUnwrapped @Nullable DecisionResponse decision,
+        @JsonUnwrapped @Nullable QuestionResponse question,
         @JsonInclude(NON_NULL) @Nullable List<EventResponse> events) {
 
     static RunResponse of(Run run, @Nullable ProviderError providerError, @Nullable List<EventResponse> events) {
@@ -55,6 +57,7 @@ record RunResponse(
                 run.expiresAt(),
                 providerError,
                 run.decision() == null ? null : DecisionResponse.of(run.decision()),
+                QuestionResponse.of(run.decision()),
                 events);
     }
 }

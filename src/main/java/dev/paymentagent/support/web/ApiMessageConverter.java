@@ -41,9 +41,12 @@ final class ApiMessageConverter extends AbstractSmartHttpMessageConverter<Object
     @Override
     public Object read(ResolvableType type, HttpInputMessage message, @Nullable Map<String, Object> hints) {
         PlainTextField field = type.toClass().getAnnotation(PlainTextField.class);
+        LargeField large = type.toClass().getAnnotation(LargeField.class);
         JsonNode body = field != null && RequestBodies.isPlainText(message)
                 ? Json.MAPPER.createObjectNode().put(field.value(), RequestBodies.plainText(message))
-                : RequestBodies.json(message);
+                : large != null
+                        ? RequestBodies.jsonWithDocument(message, "/" + large.value())
+                        : RequestBodies.json(message);
         return RequestReader.bindGeneric(body, type.getType());
     }
 

@@ -2,6 +2,7 @@ package dev.paymentagent.support.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ class EmptyBodyAdvice extends RequestBodyAdviceAdapter {
             MethodParameter parameter,
             Type type,
             Class<? extends HttpMessageConverter<?>> converter) {
+        // The container takes a form's parts out of the body. A refund must not lose its amount that way.
+        if (RequestBodies.isMultipart(message)) {
+            throw new UnreadableRequestException(
+                    ErrorCode.UNSUPPORTED_MEDIA_TYPE, "Content-Type must be application/json.");
+        }
         ObjectNode fields = Json.MAPPER.createObjectNode();
         PlainTextField field = parameter.getParameterType().getAnnotation(PlainTextField.class);
         if (field != null && RequestBodies.isPlainText(message)) {

@@ -6,8 +6,13 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.StrictJson;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpInputMessage;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
@@ -21,10 +26,38 @@ public final class RequestBodies {
 
     private static final int MAX_BYTES = 64 * 1024;
 
+    /** Enough for 10 MB in base64, wrapped in lines. */
+    static final int MAX_LARGE_BYTES = 14 * 1024 * 1024;
+
+    private static final String TOO_LARGE =
+            "The body must be at most 64 KB, unless it has a document of up to 10 MB. An invoice belongs in that field.";
+
     private RequestBodies() {}
 
     public static JsonNode json(HttpInputMessage message) {
-        byte[] body = bytes(message);
+        return json(message, bytes(message));
+    }
+
+    /** @param pointer where a document stands, such as {@code /document}. Only a body that has one may be large */
+    public static JsonNode jsonWithDocument(HttpInputMessage message, String pointer) {
+        byte[] body = largeBytes(message);
+        if (body.length <= MAX_BYTES) {
+            return json(message, body);
+        }
+        JsonNode json;
+        try {
+            json = json(message, body);
+        } catch (UnreadableRequestException unreadable) {
+            throw new UnreadableRequestException(
+                    ErrorCode.TOO_LARGE, TOO_LARGE + " This one could not be read: " + unreadable.getMessage());
+        }
+        if (!json.at(pointer).isObject()) {
+            throw new UnreadableRequestException(ErrorCode.TOO_LARGE, TOO_LARGE);
+        }
+        return json;
+    }
+
+    private static JsonNode json(HttpInputMessage message, byte[] body) {
         if (body.length > 0 && !MediaType.APPLICATION_JSON.equalsTypeAndSubtype(type(message))) {
             throw unsupported("Content-Type must be application/json, or text/plain for an instruction.");
         }
@@ -40,6 +73,12 @@ public final class RequestBodies {
         return MediaType.TEXT_PLAIN.equalsTypeAndSubtype(type(message));
     }
 
+    static boolean isMultipart(HttpInputMessage message) {
+        return String.valueOf(message.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE))
+                .toLowerCase(Locale.ROOT)
+                .startsWith("multipart/");
+    }
+
     static String plainText(HttpInputMessage message) {
         String text = decode(message, bytes(message));
         // Browsers send a string as text/plain, and JSON must not be read as a sentence.
@@ -51,12 +90,36 @@ public final class RequestBodies {
 
     private static byte[] bytes(HttpInputMessage message) {
         if (message.getHeaders().getContentLength() > MAX_BYTES) {
-            throw UnreadableRequestException.tooLarge(MAX_BYTES);
+            throw isPlainText(message)
+                    ? new UnreadableRequestException(ErrorCode.TOO_LARGE, TOO_LARGE)
+                    : UnreadableRequestException.tooLarge(MAX_BYTES);
         }
         try {
             byte[] body = message.getBody().readNBytes(MAX_BYTES + 1);
             if (body.length > MAX_BYTES) {
                 throw UnreadableRequestException.tooLarge(MAX_BYTES);
+            }
+            return body;
+        } catch (IOException cut) {
+            throw UnreadableRequestException.invalid("the body was cut short");
+        }
+    }
+
+    private static byte[] largeBytes(HttpInputMessage message) {
+        long length = message.getHeaders().getContentLength();
+        if (length > MAX_LARGE_BYTES) {
+            throw new UnreadableRequestException(ErrorCode.TOO_LARGE, TOO_LARGE);
+        }
+        try {
+            InputStream in = message.getBody();
+            byte[] start = in.readNBytes(MAX_BYTES + 1);
+            if (start.length <= MAX_BYTES) {
+                return start;
+            }
+            LargeBodyFilter.reserve(length < 0 ? MAX_LARGE_BYTES : length);
+            byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), in).readNBytes(MAX_LARGE_BYTES + 1);
+            if (body.length > MAX_LARGE_BYTES) {
+                throw new UnreadableRequestException(ErrorCode.TOO_LARGE, TOO_LARGE);
             }
             return body;
         } catch (IOException cut) {

@@ -33,6 +33,7 @@ class WebConfiguration implements WebMvcConfigurer {
     public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
         resolvers.add(new IdempotencyKeyResolver());
         resolvers.add(new QueryRecordResolver(reader));
+        resolvers.add(new UploadResolver(reader));
     }
 
     /** Only the actuator reads Accept. Otherwise a payment could be made and then answered with a 406. */

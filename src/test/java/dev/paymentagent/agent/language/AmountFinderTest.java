@@ -2,6 +2,7 @@ package dev.paymentagent.agent.language;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.amounts.Amount;
 import java.util.Currency;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -2,6 +2,7 @@ package dev.paymentagent.agent.language;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.amounts.Amount;
 import java.math.BigDecimal;
 import java.text.NumberFormat;
 import java.util.Currency;

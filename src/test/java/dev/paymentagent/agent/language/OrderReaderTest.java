@@ -28,6 +28,9 @@ class OrderReaderTest {
             Could you please wire Dana fifty quid?              | 50 GBP  | Dana                |
             Hi! I’d like to pay Dr. J. O'Neil $50. Thanks       | 50 USD  | Dr. J. O'Neil       |
             I would like $50 sent to Dana                       | 50 USD  | Dana                |
+            Tranfser 50 dollers to Dana                         | 50 USD  | Dana                |
+            I woudl like to sned Sned $50                       | 50 USD  | Sned                |
+            Send Dana $50. Take it from my savings.             | 50 USD  | Dana                | my savings
             Pay Will $50                                        | 50 USD  | Will                |
             Pay An $50                                          | 50 USD  | An                  |
             Make a payment to Dana. Send her $50.               | 50 USD  | Dana                |

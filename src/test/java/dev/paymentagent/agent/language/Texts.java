@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.Amount;
 import java.util.Currency;
 import java.util.List;
 import java.util.Objects;

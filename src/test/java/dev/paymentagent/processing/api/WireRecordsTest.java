@@ -66,7 +66,7 @@ class WireRecordsTest {
         PaymentResponse charge =
                 PaymentResponse.of(Samples.payment("shop", PaymentStatus.SUCCEEDED), "Done.", "sandbox");
 
-        assertWrites(new ResultResponse.WithPayment(charge, Safeguards.of(null)), """
+        assertWrites(new ResultResponse.WithPayment(charge, null, Safeguards.of(null)), """
                 {%s, kind: 'charge', status: 'succeeded', charged: 'yes', final: true, payee: null, reference: null,
                  refunded: '0.00', refund_pending: '0.00', refundable: '5.00', flagged: false}""".formatted(PAYMENT));
     }
@@ -142,12 +142,16 @@ class WireRecordsTest {
                 new Fallback("rules", "down", "run", "plain", Fallback.StateRule.CONTINUE, "Read."),
                 new Budget(BigDecimal.ZERO, 0),
                 null,
+                null,
+                null,
                 null);
 
         assertWrites(
                 PreviewResponse.of(Samples.run("shop", RunOutcome.PREVIEWED, decision), null, "sandbox"),
                 """
-                {decision: 'clarify', message: 'Whom?', order: {amount: '5.00', currency: 'USD', payee: null},
+                {missing: [], choices: [], draft: {kind: null, amount: null, currency: null, payee: null,
+                   payment_id: null, amounts: [], turn: 1, sources: []},
+                 decision: 'clarify', message: 'Whom?', order: {amount: '5.00', currency: 'USD', payee: null},
                  charged: 'no', final: true, run_id: '%s', provider: 'sandbox', decided_by: 'rules',
                  breakers: [{name: 'loop', trigger: 'spin', observed: '3', threshold: '2', action: 'stop', reason: 'It spun.'}],
                  fallback: {name: 'rules', cause: 'down', scope: 'run', quality_limit: 'plain', state_rule: 'continue',
@@ -157,7 +161,7 @@ class WireRecordsTest {
     @Test
     void aProblemSaysWhetherMoneyMovedAndNeverQuotesThePath() throws IOException {
         ProblemResponse.Subject subject = new ProblemResponse.Subject(
-                "run_1", null, null, null, null, null, null, Safeguards.of(null), "sandbox");
+                "run_1", null, null, null, null, null, null, null, null, Safeguards.of(null), "sandbox");
         ApiProblem problem = new ProblemResponse(ErrorCode.CIRCUIT_OPEN, "Later.", Charged.NO, true, true, subject)
                 .retryAfter(Duration.ofMillis(41_001));
         problem.setInstance(URI.create("/payments"));
@@ -186,7 +190,8 @@ class WireRecordsTest {
                         "cus_1",
                         "pm_1",
                         "sepa_debit",
-                        "m_1"));
+                        "m_1",
+                        null));
     }
 
     private void assertWrites(Object value, String expected) throws IOException {

@@ -1,4 +1,4 @@
-package dev.paymentagent.agent.language;
+package dev.paymentagent.agent.amounts;
 
 import java.math.BigDecimal;
 import java.util.Currency;

@@ -1,0 +1,11 @@
+package dev.paymentagent.agent.language;
+
+import dev.paymentagent.agent.amounts.Amount;
+
+/**
+ * An amount that a text may mean.
+ *
+ * @param evidence the words that it rests on
+ * @param certain whether those words can mean nothing else. The text may still hold other amounts
+ */
+public record AmountCandidate(Amount amount, String evidence, boolean certain) {}

@@ -1,0 +1,39 @@
+package dev.paymentagent.agent.language;
+
+import dev.paymentagent.payment.PaymentKind;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the answer to a question. It may be a whole order, or only a part of one, such as "120" or "Dana". */
+public final class AnswerReader {
+
+    private static final Pattern YES = Pattern.compile(
+            "(?iu)(?:yes|y|yep|yeah|ok|okay|confirm|confirmed|correct|go ahead|ja|oui|s[ií]|sim)(?:,? (?:please|pay it|pay now|do it|go ahead|now))?[.!]?");
+    private static final Pattern DIRECTION =
+            Pattern.compile("(?i)(?:it'?s |it is )?(?:an? )?(?:new )?(pay|refund)(?:ment)?(?: it)?[.!]?");
+    private static final Pattern ONLY_ID = Pattern.compile("(?i)pay_\\w+\\.?");
+
+    private AnswerReader() {}
+
+    public static boolean saysYes(String answer) {
+        return YES.matcher(answer).matches();
+    }
+
+    /** The direction, if the answer is nothing but "pay" or "refund". */
+    public static Optional<PaymentKind> directionIn(String answer) {
+        Matcher word = DIRECTION.matcher(answer);
+        return word.matches()
+                ? Optional.of(word.group(1).equalsIgnoreCase("pay") ? PaymentKind.CHARGE : PaymentKind.REFUND)
+                : Optional.empty();
+    }
+
+    /** The answer as an order that the grammar can read. One that has no verb is given one. */
+    public static String asOrder(String answer, @Nullable PaymentKind kind, Analysis alone) {
+        if (!alone.verbs().isEmpty() && alone.clearApartFromAmount()) {
+            return answer;
+        }
+        return (kind == PaymentKind.REFUND || ONLY_ID.matcher(answer).matches() ? "Refund " : "Pay ") + answer;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.paymentagent.document;
+
+import dev.paymentagent.agent.api.Candidate;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reader found in one document, before its seller is looked for in the directory.
+ *
+ * @param candidates what may be due, the likeliest first. An amount may be zero or negative
+ * @param searchable the text in which to look for payees' names and identifiers
+ */
+record Invoice(
+        @Nullable String seller,
+        @Nullable String number,
+        @Nullable LocalDate dueDate,
+        List<Candidate> candidates,
+        boolean creditNote,
+        boolean exact,
+        List<String> bankAccounts,
+        String searchable) {
+
+    /** An e-mail's own text may give an account that its attachment does not. */
+    Invoice withBankAccounts(List<String> more) {
+        List<String> all =
+                Stream.concat(bankAccounts.stream(), more.stream()).distinct().toList();
+        return new Invoice(seller, number, dueDate, candidates, creditNote, exact, all, searchable);
+    }
+}

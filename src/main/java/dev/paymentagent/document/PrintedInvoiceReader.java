@@ -1,0 +1,66 @@
+package dev.paymentagent.document;
+
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.Currency;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Guesses an invoice's fields from its text. Every guess is shown with its words, and none is paid unconfirmed. */
+final class PrintedInvoiceReader {
+
+    private static final int MAX_LINES = 20_000;
+    private static final int MAX_LINE_LENGTH = 2000;
+
+    /** Sellers name themselves at the top or at the foot, so only this much of each end is searched for payees. */
+    private static final int SEARCHED = 4000;
+
+    private final String text;
+    private final Currency defaultCurrency;
+
+    PrintedInvoiceReader(String text, Currency defaultCurrency) {
+        this.text = text;
+        this.defaultCurrency = defaultCurrency;
+    }
+
+    Invoice read() {
+        List<String> lines = text.lines()
+                .filter(line -> !line.isBlank())
+                .flatMap(PrintedInvoiceReader::inPieces)
+                .limit(MAX_LINES + 1L)
+                .map(line -> Normalizer.normalize(line, Normalizer.Form.NFC)
+                        .replaceAll("\\p{Cf}", "")
+                        .replace("\t", "  ")
+                        .replaceFirst("^[\\s>]+", "")
+                        .strip())
+                .toList();
+        if (lines.size() > MAX_LINES) {
+            throw DocumentProblems.tooLarge("has more than " + MAX_LINES + " lines of text. Send one invoice");
+        }
+        String searchable = text.length() <= 2 * SEARCHED
+                ? text
+                : text.substring(0, SEARCHED) + "\n" + text.substring(text.length() - SEARCHED);
+        return new Invoice(
+                PrintedFields.seller(lines),
+                PrintedFields.number(lines),
+                PrintedFields.dueDate(lines),
+                AmountRanking.best(PrintedAmounts.in(lines, defaultCurrency)),
+                PrintedFields.isCreditNote(lines),
+                false,
+                PrintedFields.bankAccountsIn(text),
+                searchable.replace('\0', ' '));
+    }
+
+    /** A very long line is cut at spaces. */
+    private static Stream<String> inPieces(String line) {
+        List<String> pieces = new ArrayList<>();
+        for (int start = 0; start < line.length(); ) {
+            int limit = Math.min(line.length(), start + MAX_LINE_LENGTH);
+            int space = line.substring(start, limit).lastIndexOf(' ');
+            int end = limit == line.length() || space <= 0 ? limit : start + space;
+            pieces.add(line.substring(start, end));
+            start = end;
+        }
+        return pieces.stream();
+    }
+}

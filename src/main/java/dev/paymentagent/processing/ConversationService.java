@@ -1,0 +1,117 @@
+package dev.paymentagent.processing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Question;
+import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.agent.core.Replies;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.processing.api.AnswerRequest;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunQueryService;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.Submission;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.Sha256;
+import java.time.Clock;
+import java.util.List;
+import org.slf4j.MDC;
+import org.springframework.stereotype.Service;
+
+/**
+ * Takes the answer to a run's question. Every turn of a conversation is a run, and all of them share one idempotency
+ * key: the first request's, or one that is made from the first run's id. So the ledger lets only one of them pay.
+ */
+@Service
+public class ConversationService {
+
+    private final RunQueryService queries;
+    private final RunRepository runs;
+    private final IdempotencyService idempotency;
+    private final PaymentService payments;
+    private final Clock clock;
+
+    ConversationService(
+            RunQueryService queries,
+            RunRepository runs,
+            IdempotencyService idempotency,
+            PaymentService payments,
+            Clock clock) {
+        this.queries = queries;
+        this.runs = runs;
+        this.idempotency = idempotency;
+        this.payments = payments;
+        this.clock = clock;
+    }
+
+    public PaymentResult answer(Caller caller, Entrance entrance, String runId, AnswerRequest answer) {
+        Run asked = queries.get(caller, runId);
+        if (!asked.origin().caller().equals(caller.name())) {
+            throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that was asked can answer.");
+        }
+        if (asked.origin().entrance() == Entrance.WORKFLOW
+                || (asked.paymentId() != null && asked.origin().key() == null)) {
+            throw new RefusedException(ErrorCode.WRONG_STATE, "This run asked no question that can be answered.");
+        }
+        IdempotencyKey key = keyOf(asked);
+        return idempotency.earlierResult(key, "").orElseGet(() -> {
+            try {
+                Run.Origin origin = new Run.Origin(caller.name(), entrance, null, key, MDC.get("traceId"));
+                return payments.submit(new Submission(nextTurn(asked, answer), origin, null));
+            } catch (InvalidInputException | RefusedException refusal) {
+                ErrorCode code =
+                        refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
+                return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);
+            }
+        });
+    }
+
+    /** A caller's key is the hash of two strings, so it cannot equal the hash of these three. */
+    private static IdempotencyKey keyOf(Run asked) {
+        if (asked.origin().key() != null) {
+            return asked.origin().key();
+        }
+        String hash = Sha256.of(Json.write(List.of(asked.origin().caller(), "conversation", asked.id())));
+        return new IdempotencyKey(hash, hash);
+    }
+
+    /** The earlier turn's request, with its payer, reference, invoice number and memo, and the answer as its command. */
+    private AgentRequest nextTurn(Run asked, AnswerRequest answer) {
+        if (!clock.instant().isBefore(asked.createdAt().plus(Question.ANSWER_WITHIN))) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "A question must be answered within an hour. No money moved. Send the request again.");
+        }
+        Decision decision = asked.decision();
+        if (decision == null || decision.question() == null) {
+            throw new RefusedException(ErrorCode.WRONG_STATE, "This run asked no question that can be answered.");
+        }
+        AgentRequest earlier = Json.MAPPER
+                .treeToValue(runs.events(asked.id()).get(0).get("data"), Task.class)
+                .request();
+        AgentRequest.Details details = decision.document() == null
+                ? earlier.details()
+                : earlier.details().with(decision.document());
+        return new AgentRequest(
+                earlier.caller(),
+                reply(asked.id(), decision.question(), answer),
+                earlier.reference(),
+                earlier.payer(),
+                details);
+    }
+
+    private static AgentRequest.Reply reply(String runId, Question question, AnswerRequest answer) {
+        return answer.choice() == null
+                ? Replies.inWords(runId, question, SubmissionFactory.redacted("text", requireNonNull(answer.text())))
+                : Replies.choosing(runId, question, answer.choice())
+                        .orElseThrow(
+                                () -> new InvalidInputException("choice must be the id of one of this run's choices"));
+    }
+}

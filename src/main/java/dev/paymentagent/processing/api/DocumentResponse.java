@@ -1,0 +1,45 @@
+package dev.paymentagent.processing.api;
+
+import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Document;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.Currency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was read from a request's document. A field that was not found is null.
+ *
+ * @param exact true for an e-invoice. The fields of any other document are guesses
+ * @param candidates what may be due, the likeliest first
+ */
+public record DocumentResponse(
+        @Nullable String seller,
+        @Nullable String number,
+        @Schema(pattern = Candidate.SIGNED) @Nullable BigDecimal amountDue,
+        @Nullable Currency currency,
+        @Nullable LocalDate dueDate,
+        boolean payable,
+        boolean exact,
+        List<Candidate> candidates,
+        String sha256) {
+
+    public static @Nullable DocumentResponse of(@Nullable Decision decision) {
+        Document read = decision == null ? null : decision.document();
+        return read == null
+                ? null
+                : new DocumentResponse(
+                        read.seller(),
+                        read.number(),
+                        read.amountDue(),
+                        read.currency(),
+                        read.dueDate(),
+                        read.payable(),
+                        read.exact(),
+                        read.candidates(),
+                        read.sha256());
+    }
+}

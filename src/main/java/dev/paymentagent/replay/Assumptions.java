@@ -1,0 +1,108 @@
+package dev.paymentagent.replay;
+
+import dev.paymentagent.agent.api.AgentCall;
+import dev.paymentagent.agent.api.AgentReply;
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.payment.Payee;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Answers the queries that a recorded run never made. A live model may get further than the recorded one did, and a
+ * replay cannot ask the ledger or a risk agent. Each assumption is reported.
+ */
+final class Assumptions {
+
+    private final List<RecordedDecision.Answer> recorded;
+    private final Set<String> made = new LinkedHashSet<>();
+
+    Assumptions(Recording recording) {
+        recorded = recording.decisions().stream()
+                .flatMap(decision -> decision.answers().stream())
+                .toList();
+    }
+
+    List<String> made() {
+        return List.copyOf(made);
+    }
+
+    Object answer(Query<?> query) {
+        if (query instanceof Lookups.Payees lookup) {
+            return new Lookups.PayeeMatches(payees(lookup));
+        } else if (query instanceof Lookups.Payments lookup) {
+            return assume(
+                    "Only the payments that the run had seen exist.",
+                    new Lookups.PaymentMatches(payments(lookup), false));
+        } else if (query instanceof Lookups.Allowance) {
+            return assume("The caller had spent nothing that day.", new Lookups.Standing(BigDecimal.ZERO, null));
+        } else if (query instanceof Lookups.Circuit circuit) {
+            return assume("The circuit " + circuit.name() + " was closed.", LiveModelCalls.closed(circuit.name()));
+        } else if (query instanceof AgentCall call) {
+            return assume(
+                    "The risk agent " + call.agent() + " would have allowed it.",
+                    new AgentReply(AgentReply.Verdict.ALLOW, null, null, null));
+        } else if (query instanceof Lookups.Tools) {
+            return assume("No tool was switched off.", new Lookups.ToolStates(List.of()));
+        } else if (query instanceof Lookups.Score) {
+            return assume("No earlier risk score was known.", new Lookups.LastScore(null, Duration.ZERO));
+        }
+        throw new RecordedAnswers.MissingException(query);
+    }
+
+    /** A run that searched its text for payees has recorded every payee that the text can name. */
+    private List<Payee> payees(Lookups.Payees lookup) {
+        List<Payee> known = valuesOf(Lookups.PayeeMatches.class)
+                .flatMap(found -> found.matches().stream())
+                .distinct()
+                .filter(payee -> payee.names().stream()
+                        .anyMatch(name -> lookup.anywhere()
+                                ? Names.mentions(lookup.words(), name)
+                                : Names.key(name).equals(Names.key(lookup.words()))))
+                .toList();
+        if (!known.isEmpty()
+                || recorded.stream()
+                        .anyMatch(answer -> answer.query() instanceof Lookups.Payees asked && asked.anywhere())) {
+            return known;
+        }
+        return lookup.anywhere()
+                ? assume("The text mentions no other payee.", List.of())
+                : assume(
+                        "\"" + lookup.words() + "\" was in the payee directory.",
+                        List.of(new Payee(lookup.words(), lookup.words(), List.of(), "assumed")));
+    }
+
+    /** A summary has no payee or reference, so those two filters must be the ones that found it. */
+    private List<PaymentSummary> payments(Lookups.Payments lookup) {
+        return recorded.stream()
+                .filter(answer -> answer.query() instanceof Lookups.Payments asked
+                        && (lookup.payee() == null
+                                || (asked.payee() != null && LabelledText.samePayee(lookup.payee(), asked.payee())))
+                        && (lookup.reference() == null || lookup.reference().equals(asked.reference())))
+                .flatMap(answer -> ((Lookups.PaymentMatches) answer.value()).matches().stream())
+                .filter(payment -> (lookup.paymentId() == null || payment.id().equals(lookup.paymentId()))
+                        && (lookup.status() == null || payment.status() == lookup.status())
+                        && (lookup.kind() == null || payment.kind() == lookup.kind()))
+                .distinct()
+                .limit(Math.max(0, lookup.limit()))
+                .toList();
+    }
+
+    private <T> Stream<T> valuesOf(Class<T> type) {
+        return recorded.stream()
+                .map(RecordedDecision.Answer::value)
+                .filter(type::isInstance)
+                .map(type::cast);
+    }
+
+    private <T> T assume(String what, T answer) {
+        made.add(what);
+        return answer;
+    }
+}

@@ -1,0 +1,220 @@
+package dev.paymentagent.document;
+
+import static dev.paymentagent.document.SampleInvoices.CII;
+import static dev.paymentagent.document.SampleInvoices.PRINTED;
+import static dev.paymentagent.document.SampleInvoices.UBL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.argumentSet;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.support.RefusedException;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.Currency;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.pdfbox.pdmodel.PDPage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InvoiceReaderTest {
+
+    private static final InvoiceReader READER = new InvoiceReader(Currency.getInstance("USD"));
+    private static final String PLAIN = "Content-Type: text/plain\r\n\r\n";
+
+    static Stream<Arguments> formats() {
+        String html =
+                "<html><body><h1>Acme GmbH</h1><p>Invoice no. A-7</p><p>Due: 1 April 2026</p><table><tr><td>VAT</td><td>19.00</td></tr><tr><td>Total</td><td>&euro;119.00</td></tr></table>";
+        return Stream.of(
+                argumentSet("UBL", utf8(UBL), true),
+                argumentSet("UBL with a byte-order mark", utf8("\uFEFF" + UBL), true),
+                argumentSet("UBL in UTF-16", UBL.replace("UTF-8", "UTF-16").getBytes(StandardCharsets.UTF_16), true),
+                argumentSet(
+                        "UBL in Latin-1",
+                        UBL.replace("UTF-8", "ISO-8859-1")
+                                .replace("NOTE", "Grüße")
+                                .getBytes(StandardCharsets.ISO_8859_1),
+                        true),
+                argumentSet("UBL after a blank line", utf8("\n" + UBL), true),
+                argumentSet("CII", utf8(CII), true),
+                argumentSet(
+                        "ZUGFeRD 1",
+                        utf8(CII.replace("CrossIndustryInvoice", "CrossIndustryDocument")
+                                .replace(":ExchangedDocument", ":HeaderExchangedDocument")
+                                .replace("<DuePayableAmount>119</DuePayableAmount>", "")),
+                        true),
+                argumentSet(
+                        "Factur-X that prints another total",
+                        SampleInvoices.withEmbedded("Total due EUR 5.00", CII),
+                        true),
+                argumentSet("PDF with other XML", SampleInvoices.withEmbedded(PRINTED, "<report/>"), false),
+                argumentSet("PDF", SampleInvoices.pdf(PRINTED), false),
+                argumentSet("text", utf8(PRINTED), false),
+                argumentSet(
+                        "text from Windows",
+                        ("\uFEFF" + PRINTED.replace("\n", "\r\n").replace("   ", "\t"))
+                                .getBytes(StandardCharsets.UTF_16LE),
+                        false),
+                argumentSet("quoted text", utf8(PRINTED.replaceAll("(?m)^", "> ")), false),
+                argumentSet("HTML", utf8(html), false),
+                argumentSet(
+                        "e-mail",
+                        utf8(SampleInvoices.email("Content-Transfer-Encoding: quoted-printable\r\n" + PLAIN
+                                + PRINTED.replace("119", "1=\r\n19"))),
+                        false),
+                argumentSet("HTML e-mail", utf8(SampleInvoices.email("Content-Type: text/html\r\n\r\n" + html)), false),
+                argumentSet(
+                        "e-mail with a PDF",
+                        utf8(SampleInvoices.email(PLAIN + "Total due $5.00", SampleInvoices.pdf(PRINTED))),
+                        false),
+                argumentSet(
+                        "e-mail with a PDF and its data",
+                        utf8(SampleInvoices.email(PLAIN, SampleInvoices.pdf(PRINTED), utf8(UBL))),
+                        true));
+    }
+
+    @ParameterizedTest
+    @MethodSource("formats")
+    void everyFormatGivesTheSameInvoice(byte[] file, boolean exact) {
+        Invoice invoice = READER.readFile(file);
+
+        assertThat(List.of(invoice.seller(), invoice.number(), invoice.dueDate().toString(), due(invoice)))
+                .containsExactly("Acme GmbH", "A-7", "2026-04-01", "119.00 EUR");
+        assertThat(invoice.exact()).isEqualTo(exact);
+        assertThat(invoice.creditNote()).isFalse();
+    }
+
+    static Stream<Arguments> refusals() {
+        byte[] pdf = SampleInvoices.pdf(PRINTED);
+        return Stream.of(
+                argumentSet("scan", SampleInvoices.pdf(""), "has no text"),
+                argumentSet("picture", new byte[] {(byte) 0x89, 'P', 'N', 'G'}, "A scan or a picture cannot be read"),
+                argumentSet("empty", new byte[0], "has no text"),
+                argumentSet("password", SampleInvoices.encrypted("secret"), "is an encrypted PDF"),
+                argumentSet("owner's password", SampleInvoices.encrypted(""), "is an encrypted PDF"),
+                argumentSet("cut PDF", Arrays.copyOf(pdf, 90), "is a damaged PDF"),
+                argumentSet("cut XML", utf8(UBL.substring(0, 700)), "is damaged"),
+                argumentSet("other XML", utf8("<?xml version=\"1.0\"?><Order/>"), "not an invoice"),
+                argumentSet(
+                        "external entity",
+                        utf8(UBL.replace("?>", "?><!DOCTYPE Invoice [<!ENTITY x SYSTEM \"absent.txt\">]>")
+                                .replace("NOTE", "&x;")),
+                        "external entity"),
+                argumentSet(
+                        "entity in a PDF",
+                        SampleInvoices.withEmbedded(PRINTED, "<!DOCTYPE a [<!ENTITY x \"y\">]>" + CII),
+                        "external entity"),
+                argumentSet("two amounts", utf8(UBL.replace("TaxInclusive", "Payable")), "more than one amount due"),
+                argumentSet("exponent", utf8(UBL.replace("119.00", "1e999999999")), "not a plain decimal"),
+                argumentSet("deep XML", utf8("<Invoice>" + "<a>".repeat(100)), "nested deeper"),
+                argumentSet("expanding page", SampleInvoices.repeating(" ", 30_000_000), "expands past the limit"),
+                argumentSet(
+                        "expanding attachment",
+                        SampleInvoices.withEmbedded(PRINTED, CII + " ".repeat(30_000_000)),
+                        "expands past the limit"),
+                argumentSet(
+                        "endless state", SampleInvoices.repeating("q ", 500_000), "more content than an invoice has"),
+                argumentSet(
+                        "many pages",
+                        SampleInvoices.pdf(
+                                PRINTED, many -> IntStream.range(0, 100).forEach(i -> many.addPage(new PDPage()))),
+                        "more than 100 pages"),
+                argumentSet("many lines", utf8("a\n".repeat(20_001)), "more than 20000 lines"),
+                argumentSet("two invoices", utf8(SampleInvoices.email(PLAIN, pdf, pdf)), "several attachments"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("refusals")
+    void aFileThatCannotBeReadIsRefusedWithItsCause(byte[] file, String cause) {
+        assertThatThrownBy(() -> READER.readFile(file))
+                .isInstanceOfAny(InvalidInputException.class, RefusedException.class)
+                .hasMessageStartingWith("document ")
+                .hasMessageContaining(cause);
+    }
+
+    /** A slash ends a line. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Total $500.00 / Deposit paid $200.00 / Balance due $300.00                    | 300.00 USD
+            Nettobetrag 1.000,00 / USt. 19 % 190,00 / Rechnungsbetrag 1.190,00 €          | 1190.00 EUR
+            Total HT 100,00 € / TVA 20,00 € / Net à payer 120,00 €                        | 120.00 EUR
+            Subtotal / Tax / Total / 10.00 / 0.80 / 10.80                                 | 10.80 null
+            TOTAL (RM) / : / 9.02 / ROUNDING / -0.02 / NETT TOTAL / 9.00 / CASH / 50.00 / CHANGE / 41.00 | 9.00 MYR
+            1 KOPI 25.000 / TOTAL 60.000 / TUNAI 100.000 / KEMBALI 40.000                 | 60000.00 null
+            Mo.-Fr. 08.30 - 12.30 / Summe 50,00 / Währung: EUR                            | 50.00 EUR
+            All prices in CAD / Total $45.20                                              | 45.20 CAD
+            Total 12.500 KWD                                                              | 12.500 KWD
+            Total $80.00 / Payment -$80.00 / Amount due $0.00                             | 0.00 USD
+            """)
+    void theAmountThatIsDueComesFirst(String text, String expected) {
+        assertThat(due(READER.readText(text.replace(" / ", "\n")))).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Due: 25/12/2026          | 2026-12-25
+            Due: 12/25/2026          | 2026-12-25
+            Due: 03/04/2026          |
+            Zahlbar bis 03.04.2026   | 2026-04-03
+            Due on March 4th, 2026   | 2026-03-04
+            Échéance : 4 mars 2026   | 2026-03-04
+            """)
+    void aDueDateIsReadOnlyIfItHasOneMeaning(String text, LocalDate expected) {
+        assertThat(READER.readText(text).dueDate()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "GB82 WEST 1234 5698 7654 32",
+                "gb82west12345698765432",
+                "GB82-WEST-1234-5698-7654-32 BIC WESTGB22",
+                "GB82\u00a0WEST\u00a01234\u00a05698\u00a07654\u00a032",
+                "GB82 WEST 1234\u200b 5698 7654 32"
+            })
+    void anAccountIsFoundHoweverItIsWrittenEvenInTheEmailAroundAnInvoice(String account) {
+        String email = SampleInvoices.email(
+                "Content-Type: text/plain; charset=UTF-8\r\n\r\nOur new account is " + account, utf8(UBL));
+
+        assertThat(READER.readText(email).bankAccounts())
+                .containsExactly("DE89370400440532013000", "GB82WEST12345698765432");
+    }
+
+    @Test
+    void aMangledFileIsReadOrRefusedAndNothingElse() {
+        Random random = new Random(17);
+        List<byte[]> files = formats().map(format -> (byte[]) format.get()[0]).toList();
+        int refused = 0;
+        for (int i = 0; i < 1500; i++) {
+            byte[] file = files.get(i % files.size()).clone();
+            for (int changes = 0; changes < 3; changes++) {
+                file[random.nextInt(file.length)] =
+                        (byte) (random.nextBoolean() ? random.nextInt(256) : file[random.nextInt(file.length)]);
+            }
+            try {
+                assertThat(READER.readFile(file).candidates()).hasSizeLessThanOrEqualTo(5);
+            } catch (InvalidInputException | RefusedException refusal) {
+                refused++;
+            }
+        }
+        assertThat(refused).isBetween(100, 1400);
+    }
+
+    private static String due(Invoice invoice) {
+        return invoice.candidates().get(0).amount() + " "
+                + invoice.candidates().get(0).currency();
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,309 @@
+package dev.paymentagent.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.testing.Client;
+import dev.paymentagent.testing.Race;
+import dev.paymentagent.testing.Response;
+import dev.paymentagent.workflow.WorkflowRunner;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** Questions, previews and their answers, with no model. Money is checked against the provider's books. */
+class ConversationTest extends AbstractControlsTest {
+
+    @Test
+    void aQuestionSaysWhatIsMissingWhatIsKnownAndWhatCanBeChosen() {
+        Response asked = billing.say("Pay Dana for 3 hours at $40");
+
+        assertThat(asked.summary()).isEqualTo("422 needs_clarification no");
+        assertThat(asked.missing()).containsExactly("amount");
+        assertThat(Stream.of("kind", "amount", "currency", "payee").map(field -> asked.at("draft/" + field)))
+                .containsExactly("charge", null, "USD", "dana");
+        assertThat(asked.choices()).containsExactly("charge 120.00 USD dana", "charge 40.00 USD dana");
+        assertThat(asked.at("choices/0/evidence")).isEqualTo("3 hours at $40");
+        assertThat(billing.get("/runs/" + asked.at("run_id")).choices()).isEqualTo(asked.choices());
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void anAnswerKeepsThePayeePayerReferenceAndMemoOfEarlierTurns() {
+        Response first = pay(
+                billing,
+                "'instruction': 'Pay Bob', 'reference': 'R-1', 'memo': 'Logo', 'customer': 'cus_7', 'payment_method': 'pm_7'");
+        Response second = billing.answer(first, "Dana");
+        Response paid = billing.answer(second, "120");
+
+        assertThat(first.missing()).containsExactly("amount", "payee");
+        assertThat(second.missing()).containsExactly("amount");
+        assertThat(second.json().at("/draft/sources").toString())
+                .isEqualTo(json("[{'field':'payee','turn':2,'words':'Dana'}]"));
+        assertThat(Stream.of("status", "payee", "reference", "memo", "customer").map(paid::at))
+                .containsExactly("succeeded", "dana", "R-1", "Logo", "cus_7");
+        assertThat(charged()).containsExactly("120.00");
+        Stream.of(first, second, paid).forEach(this::assertReplays);
+        assertThat(oncall.post("/runs/" + first.at("run_id") + "/replay", json("{'level': 'trace'}"))
+                        .body())
+                .contains("answered by billing, in run " + second.at("run_id"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Pay Dana                    | 120                      | 120.00 USD dana
+            Pay Dana                    | $1,20                    | 1.20 USD dana
+            Pay Dana                    | It's 120 dollars, thanks | 120.00 USD dana
+            Pay Dana                    | one hundred and twenty   | 120.00 USD dana
+            Pay Dana                    | Pay €120                 | 120.00 EUR dana
+            Pay Dana £100 ex VAT        | 120                      | 120.00 GBP dana
+            Pay Dana 500 P              | 5 GBP                    | 5.00 GBP dana
+            Pay Bob $50                 | Acme                     | 50.00 USD acme
+            Pay Bob $50                 | to acme, please          | 50.00 USD acme
+            Pay Dana $51, no rush       | Yes                      | 51.00 USD dana
+            Pay Dana $50 tomorrow       | Pay Dana $50             | 50.00 USD dana
+            Reimburse Dana $86.40       | pay                      | 86.40 USD dana
+            Process a payment           | 7.50                     | 7.50 USD null
+            """)
+    void anAnswerThatCodeReadsWholePays(String text, String answer, String payment) {
+        Response paid = billing.answer(billing.say(text), answer);
+
+        assertThat(paid.at("amount") + " " + paid.at("currency") + " " + paid.at("payee"))
+                .as(paid.body())
+                .isEqualTo(payment);
+        assertThat(charged()).containsExactly(paid.at("amount"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Pay Dana                     | 120 tomorrow     | charge 120.00 USD dana
+            Pay Dana                     | not 120          | charge 120.00 USD dana
+            Pay Dana                     | 120 to Acme      | charge 120.00 USD acme
+            Pay Dana                     | 120 to Bob       | charge 120.00 USD dana
+            Pay Dana                     | fünfzig Euro     | charge 50.00 EUR dana
+            Pay Dana                     | 1.005            | charge 1005.00 USD dana
+            Pay Dana                     | 0                |
+            Pay Dana                     | yes              |
+            Pay Dana in euros            | 120              |
+            Pay Dana tomorrow            | 120              | charge 120.00 USD dana
+            Do not pay Dana $50          | 50               | charge 50.00 USD dana
+            Pay Dana $51, no rush        | no               | charge 51.00 USD dana
+            Pay Dana $50 or $60          | 2                | charge 2.00 USD dana
+            Pay Dana $50 or $60          | yes              | charge 50.00 USD dana
+            Pay Dana 500 P               | 500              | charge 500.00 GBP dana
+            Pay Bob $50                  | Carol            |
+            Pay Bob $50                  | 50               |
+            Pay Dana's savings account   | 50               | charge 50.00 USD dana
+            Pay Dana from my savings     | 50               | charge 50.00 USD dana
+            compensate bob               | 50               | charge 50.00 USD
+            """)
+    void anAnswerThatLeavesADoubtGetsAnotherQuestion(String text, String answer, String firstChoice) {
+        Response asked = billing.answer(billing.say(text), answer);
+
+        assertThat(asked.summary()).isEqualTo("422 needs_clarification no");
+        assertThat(asked.choices().stream().findFirst().orElse(null)).isEqualTo(firstChoice);
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void aRefundIsOfferedAndAnswered() {
+        String id = pay(billing, "'amount': 200, 'payee': 'dana'").at("id");
+
+        Response half = billing.say("Refund half of " + id);
+        Response either = billing.say("Devuelve 50 USD a Dana");
+        Response which = billing.answer(billing.say("Refund $5 of invoice 77"), id);
+
+        assertThat(half.choices()).containsExactly("refund 100.00 USD " + id);
+        assertThat(either.choices()).containsExactly("charge 50.00 USD dana", "refund 50.00 USD " + id);
+        assertThat(which.at("refund_of")).isEqualTo(id);
+        assertThat(billing.choose(half, 0).status()).isEqualTo(201);
+        assertThat(billing.choose(either, 1).status()).isEqualTo(201);
+        assertThat(paid(PaymentKind.REFUND)).containsExactly("5.00", "100.00", "50.00");
+    }
+
+    @Test
+    void oneConversationPaysOnceWhateverIsRacedOrRepeated() {
+        Response first = billing.say("Pay Dana $50 or $60");
+        Response second = billing.answer(first, "maybe 70");
+
+        List<Response> raced = Race.of(12, i -> switch (i % 4) {
+            case 0 -> billing.choose(first, 0);
+            case 1 -> billing.choose(first, 1);
+            case 2 -> billing.choose(second, 0);
+            default -> billing.key("k" + i).answer(first, "80");
+        });
+        service.clock.advance(Duration.ofDays(2));
+        Response late = billing.post("/runs/" + first.at("run_id") + "/answer", json("{'choice': 'any'}"));
+
+        assertThat(raced).extracting(Response::status).containsAnyOf(201).isSubsetOf(201, 409);
+        assertThat(charged()).containsExactly(late.at("amount"));
+        assertThat(late.header("Idempotent-Replayed")).isEqualTo("true");
+        assertThat(billing.answer(second, "never mind").at("id")).isEqualTo(late.at("id"));
+    }
+
+    @Test
+    void theFirstRequestsKeyFindsThePaymentEvenIfItWasAskedTwice() {
+        Response asked = billing.key("k").say("Pay Dana");
+        Response askedAgain = billing.key("k").say("Pay Dana");
+        Response paid = billing.answer(asked, "120");
+
+        assertThat(billing.key("k").say("Pay Dana").at("id")).isEqualTo(paid.at("id"));
+        assertThat(billing.answer(askedAgain, "130").at("id")).isEqualTo(paid.at("id"));
+        assertThat(charged()).containsExactly("120.00");
+    }
+
+    @Test
+    void anAnswerThatCertainlyFailedCanBeGivenAgainButADeclineIsFinal() {
+        Response failing = billing.preview("Pay Dana $5");
+        Response declined = billing.preview("Pay Dana $6");
+        service.sandbox().switchTo(SandboxMode.DOWN);
+        assertThat(billing.choose(failing, 0).summary()).isEqualTo("502 provider_unavailable no");
+        service.sandbox().switchTo(SandboxMode.DECLINE);
+        assertThat(billing.choose(declined, 0).status()).isEqualTo(402);
+        service.sandbox().switchTo(SandboxMode.UP);
+
+        assertThat(billing.choose(failing, 0).status()).isEqualTo(201);
+        assertThat(billing.choose(declined, 0).status()).isEqualTo(402);
+        assertThat(charged()).containsExactly("5.00");
+    }
+
+    @Test
+    void onlyTheCallerThatWasAskedAnswersAndOnlyWithinAnHour() {
+        Client both = addCaller("both", "'roles': ['client', 'approver']");
+        Response asked = billing.say("Pay Dana $51, no rush");
+        Response other = billing.say("Pay Dana $52, no rush");
+
+        assertThat(support.choose(asked, 0).status()).isEqualTo(404);
+        assertThat(both.choose(asked, 0).status()).isEqualTo(403);
+        assertThat(finance.choose(asked, 0).status()).isEqualTo(403);
+        assertThat(billing.post(
+                                "/runs/" + asked.at("run_id") + "/answer",
+                                json("{'choice': '%s'}", other.at("choices/0/id")))
+                        .summary())
+                .isEqualTo("400 invalid_request no");
+        service.clock.advance(Duration.ofMinutes(59));
+        assertThat(billing.choose(other, 0).status()).isEqualTo(201);
+        service.clock.advance(Duration.ofMinutes(1));
+        assertThat(billing.choose(asked, 0).summary()).isEqualTo("409 wrong_state no");
+        assertThat(charged()).containsExactly("52.00");
+    }
+
+    @Test
+    void aRunThatAskedNothingAndAWorkflowsStepCannotBeAnswered() {
+        String workflow = billing.post("/workflows", json("{'steps': [{'id': 'a', 'instruction': 'Pay Dana'}]}"))
+                .at("id");
+        service.bean(WorkflowRunner.class).runOnce();
+        String step = billing.get("/workflows/" + workflow).at("steps/0/run_id");
+
+        assertThat(billing.post("/runs/" + step + "/answer", json("{'text': '5'}"))
+                        .at("code"))
+                .isEqualTo("wrong_state");
+        assertThat(billing.answer(billing.pay("99999"), "5").at("code")).isEqualTo("wrong_state");
+        assertThat(billing.answer(billing.pay("7"), "5").summary()).isEqualTo("409 wrong_state unknown");
+        assertThat(charged()).containsExactly("7.00");
+    }
+
+    @Test
+    void everyKindOfPreviewIsConfirmedAsItWasShown() {
+        Response text = billing.preview("Pay Dana $50");
+        Response fields = billing.post("/payments/preview", json("{'amount': 20, 'payee': 'Acme'}"));
+        Response paid = billing.choose(text, 0);
+        Response refund = billing.post("/payments/" + paid.at("id") + "/refunds/preview", "");
+        Response stale = billing.post("/payments/" + paid.at("id") + "/refunds/preview", "");
+
+        assertThat(text.missing()).isEmpty();
+        assertThat(refund.choices()).containsExactly("refund 50.00 USD " + paid.at("id"));
+        assertThat(billing.choose(fields, 0).at("payee")).isEqualTo("acme");
+        assertThat(billing.choose(refund, 0).status()).isEqualTo(201);
+        assertThat(billing.choose(stale, 0).at("code")).isEqualTo("policy_denied");
+        assertThat(charged()).containsExactly("50.00", "20.00");
+        assertThat(paid(PaymentKind.REFUND)).containsExactly("50.00");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'name': 'Dana', 'account': 'acct_other'}
+            {'name': 'Mallory', 'account': 'acct_dana'}
+            ``""")
+    void aChoiceWhosePayeeHasChangedIsAConflict(String change) {
+        Response preview = billing.preview("Pay Dana $50");
+        Response asked = billing.say("Pay Dana $50 or $60");
+        assertThat((change.isEmpty() ? delete(oncall, "/payees/dana") : oncall.put("/payees/dana", json(change)))
+                        .status())
+                .isIn(200, 204);
+
+        assertThat(billing.choose(preview, 0).summary()).isEqualTo("409 wrong_state no");
+        assertThat(billing.answer(asked, "55").summary()).isEqualTo("409 wrong_state no");
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void limitsApprovalAndPowersApplyToAnAnswer() {
+        Client agent = addCaller("agent", USD_LIMITS + ", 'payees': ['dana']");
+        Response asked = agent.say("Pay Dana");
+        Response later = agent.preview("Pay Dana $9");
+
+        assertThat(agent.answer(asked, "501").at("code")).isEqualTo("policy_denied");
+        Response held = agent.answer(asked, "300");
+        assertThat(held.at("status")).isEqualTo("awaiting_approval");
+        assertThat(agent.answer(asked, "5").at("id")).isEqualTo(held.at("id"));
+        putCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
+        assertThat(agent.choose(later, 0).at("code")).isEqualTo("policy_denied");
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void anAgentAnswersOverMcp() {
+        JsonNode asked =
+                tool(billing, "process_payment", "'idempotency_key': 'k', 'instruction': 'Pay Dana $51, no rush'");
+        String answer = json(
+                "'run_id': '%s', 'choice': '%s'",
+                asked.path("run_id").asString(), asked.at("/choices/0/id").asString());
+
+        assertThat(asked.path("advice").asString()).contains("answer_question");
+        assertThat(tool(billing, "answer_question", answer).path("replayed").asBoolean())
+                .isFalse();
+        assertThat(tool(billing, "answer_question", answer).path("replayed").asBoolean())
+                .isTrue();
+        assertThat(tool(billing, "answer_question", answer + ", 'text': '5'")
+                        .path("charged")
+                        .asString())
+                .isEqualTo("unknown");
+        assertThat(tool(billing, "get_payment", "'idempotency_key': 'k'")
+                        .path("amount")
+                        .asString())
+                .isEqualTo("51.00");
+        assertThat(charged()).containsExactly("51.00");
+    }
+
+    @Test
+    void aQuestionAboutATotalIsAnsweredFromTheLedger() {
+        pay(billing, "'amount': 7, 'payee': 'acme'");
+        service.clock.advance(Duration.ofDays(40));
+        refund(billing, pay(billing, "'amount': '10.50', 'payee': 'acme'"), "2");
+        pay(billing, "'amount': 20, 'payee': 'acme'");
+        pay(billing, "'amount': 3, 'currency': 'EUR', 'payee': 'acme'");
+        pay(billing, "'amount': 2000, 'payee': 'acme'");
+        pay(billing, "'amount': 40, 'payee': 'dana'");
+        pay(support, "'amount': 80, 'payee': 'acme'");
+
+        Response month = billing.say("How much did we pay Acme this month?");
+
+        assertThat(month.summary()).isEqualTo("200 answered no");
+        assertThat(month.at("message"))
+                .endsWith(
+                        "3.00 EUR was paid to Acme (acme) in 1 payment; 30.50 USD was paid to Acme (acme) in 2 payments, of which 2.00 USD was refunded.");
+        assertThat(billing.say("how much have I spent in total").at("totals/1/paid"))
+                .isEqualTo("77.50");
+        assertThat(billing.say("How much did we pay Acme yesterday?").at("message"))
+                .endsWith("nothing was paid to Acme (acme).");
+        assertThat(billing.say("How much did we pay Acme since Easter?").at("message"))
+                .startsWith("There is no total");
+        assertReplays(month);
+    }
+}
