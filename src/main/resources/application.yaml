@@ -20,6 +20,8 @@ spring:
 server:
   address: 127.0.0.1
   port: 8080
+  # A client that is still sending a refused document can read the reply only if the rest is taken from it.
+  tomcat.max-swallow-size: 16MB
 
 management:
   endpoints.web.exposure.include: health,circuitbreakers,circuitbreakerevents,prometheus

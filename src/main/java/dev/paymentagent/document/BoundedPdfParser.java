@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BoundedPdfParser extends PDFParser {
 
-    private static final int MAX_STREAM_BYTES = 2 * 1024 * 1024;
+    static final int MAX_STREAM_BYTES = 2 * 1024 * 1024;
     private static final int MAX_TOTAL_BYTES = 16 * 1024 * 1024;
     private static final int MAX_OBJECTS = 300_000;
     private static final int MAX_FILTERS = 3;
@@ -47,6 +47,7 @@ final class BoundedPdfParser extends PDFParser {
     private static final class TooLargeException extends RuntimeException {}
 
     private long expanded;
+    private long packedObjects;
     private int objects;
 
     /** PDFBox catches some exceptions and carries on, so a refusal is also kept here. */
@@ -93,7 +94,13 @@ final class BoundedPdfParser extends PDFParser {
             return emptied(stream);
         }
         try {
+            long before = expanded;
             expand(stream, filters);
+            // Packed objects stay in memory once they are parsed, and take many times their size.
+            packedObjects += stream.containsKey(COSName.FIRST) ? expanded - before : 0;
+            if (packedObjects > MAX_STREAM_BYTES) {
+                throw new TooLargeException();
+            }
             return stream;
         } catch (TooLargeException tooLarge) {
             // Text can be read without the shapes of its letters.

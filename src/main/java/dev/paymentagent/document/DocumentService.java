@@ -6,6 +6,7 @@ import dev.paymentagent.agent.language.CardNumbers;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
@@ -74,14 +75,32 @@ public class DocumentService {
                 due == null ? null : due.amount(),
                 due == null ? null : due.currency(),
                 invoice.dueDate(),
-                !invoice.creditNote() && (due == null || due.amount().signum() > 0),
+                !invoice.nothingOwed() && (due == null || due.amount().signum() > 0),
                 invoice.exact(),
                 invoice.candidates().stream()
                         .map(one -> new Candidate(one.amount(), one.currency(), shown(one.evidence())))
                         .toList(),
                 sellers,
-                sellers.size() == 1 && !certain.isEmpty(),
-                invoice.bankAccounts());
+                sellers.size() == 1
+                        && !certain.isEmpty()
+                        && (invoice.exact() || isNamedAsSeller(sellers.get(0), invoice)),
+                invoice.bankAccounts().stream()
+                        .map(DocumentService::withoutCardNumber)
+                        .toList());
+    }
+
+    /** In printed text, an identifier could be the buyer's, or anyone's. */
+    private boolean isNamedAsSeller(String payeeId, Invoice invoice) {
+        return invoice.seller() != null
+                && payees.mentionedIn(invoice.seller()).stream()
+                        .anyMatch(payee -> payee.id().equals(payeeId));
+    }
+
+    private static String withoutCardNumber(String account) {
+        boolean iban = BankAccounts.looksLikeIban(account) && BankAccounts.hasValidCheckDigits(account);
+        boolean safe = iban
+                || (account.length() <= 34 && Redaction.ofCardNumbers(account).equals(account));
+        return safe ? account : "*" + account.substring(account.length() - 4);
     }
 
     /** The payees in the seller's name, and then those elsewhere in a printed invoice, whose seller is only a guess. */

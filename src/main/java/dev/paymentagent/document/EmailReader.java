@@ -41,6 +41,7 @@ final class EmailReader {
     Invoice read(byte[] file) {
         Message message = parse(file);
         List<String> htmlTexts = html.stream().map(InvoiceReader::textOfHtml).toList();
+        Stream.concat(plain.stream(), htmlTexts.stream()).forEach(PrintedInvoiceReader::requireFewDigits);
         List<String> accounts = Stream.concat(plain.stream(), htmlTexts.stream())
                 .flatMap(text -> PrintedFields.bankAccountsIn(text).stream())
                 .toList();

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What a reader found in one document, before its seller is looked for in the directory.
  *
  * @param candidates what may be due, the likeliest first. An amount may be zero or negative
+ * @param nothingOwed whether it is a credit note, or says that it has been paid
  * @param searchable the text in which to look for payees' names and identifiers
  */
 record Invoice(
@@ -17,7 +18,7 @@ record Invoice(
         @Nullable String number,
         @Nullable LocalDate dueDate,
         List<Candidate> candidates,
-        boolean creditNote,
+        boolean nothingOwed,
         boolean exact,
         List<String> bankAccounts,
         String searchable) {
@@ -26,6 +27,6 @@ record Invoice(
     Invoice withBankAccounts(List<String> more) {
         List<String> all =
                 Stream.concat(bankAccounts.stream(), more.stream()).distinct().toList();
-        return new Invoice(seller, number, dueDate, candidates, creditNote, exact, all, searchable);
+        return new Invoice(seller, number, dueDate, candidates, nothingOwed, exact, all, searchable);
     }
 }

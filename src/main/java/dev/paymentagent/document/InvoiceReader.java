@@ -12,11 +12,14 @@ import java.util.regex.Pattern;
 import javax.xml.transform.stream.StreamSource;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
+import org.jsoup.parser.ParseSettings;
+import org.jsoup.parser.Parser;
 
 /** Tells a document's format from its content, and hands it to the reader for that format. */
 record InvoiceReader(Currency defaultCurrency) {
 
     private static final int HEAD = 4096;
+    private static final int MAX_TAGS = 30_000;
     private static final int MAX_HTML = 1024 * 1024;
     private static final Pattern XML =
             Pattern.compile("\\s*<(?:\\?xml|!--|!DOCTYPE|(?:\\w+:)?(?:Invoice|CreditNote|CrossIndustry))");
@@ -70,12 +73,16 @@ record InvoiceReader(Currency defaultCurrency) {
 
     /** The text of a web page or an e-mail, with a line for each row and paragraph. */
     static String textOfHtml(String html) {
-        if (html.length() > MAX_HTML) {
-            throw DocumentProblems.tooLarge("has more than 1 MB of HTML");
+        if (html.length() > MAX_HTML || html.chars().filter(c -> c == '<').count() > MAX_TAGS) {
+            throw DocumentProblems.tooLarge("has more than 1 MB of HTML, or more than " + MAX_TAGS + " tags");
         }
-        Element body = Jsoup.parse(html).body();
-        body.select("td, th").forEach(cell -> cell.appendText("  "));
-        body.select("tr, p, div, li, h1, h2, h3, h4").forEach(block -> block.appendText("\n"));
+        // The HTML parser repairs tags by copying them, which a small file can make it do millions of times.
+        Element body =
+                Jsoup.parse(html.replaceAll("\\s+", " "), "", Parser.xmlParser().settings(ParseSettings.htmlDefault));
+        body.select("title, style, script").forEach(Element::remove);
+        body.select("td, th").forEach(cell -> cell.prependText("  "));
+        body.select("tr, p, div, li, br, h1, h2, h3, h4")
+                .forEach(block -> block.prependText("\n").appendText("\n"));
         return body.wholeText();
     }
 

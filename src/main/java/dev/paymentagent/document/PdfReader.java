@@ -9,16 +9,19 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import javax.xml.transform.stream.StreamSource;
 import org.apache.pdfbox.contentstream.operator.Operator;
+import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDDocumentNameDictionary;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.common.PDNameTreeNode;
+import org.apache.pdfbox.pdmodel.common.PDStream;
 import org.apache.pdfbox.pdmodel.common.filespecification.PDComplexFileSpecification;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
 import org.apache.pdfbox.text.PDFTextStripper;
@@ -119,28 +122,35 @@ record PdfReader(InvoiceReader reader) {
         @Override
         public void processPage(PDPage page) throws IOException {
             charactersBeforePage = characters;
-            requireWithinLimits();
+            long bytes = 0;
+            // A page can list the same part many times.
+            for (Iterator<PDStream> parts = page.getContentStreams(); parts.hasNext(); ) {
+                bytes += parts.next().toByteArray().length;
+                require(bytes <= BoundedPdfParser.MAX_STREAM_BYTES);
+            }
             super.processPage(page);
         }
 
         @Override
         protected void processOperator(Operator operator, List<COSBase> operands) throws IOException {
-            operations += 1 + operands.size();
-            requireWithinLimits();
+            operations++;
+            // The operands of "Do" stay in memory while the content that it draws is read.
+            require(!operator.getName().equals("Do")
+                    || (operands.size() == 1 && !(operands.get(0) instanceof COSArray)));
             super.processOperator(operator, operands);
         }
 
         @Override
         protected void processTextPosition(TextPosition text) {
             characters++;
-            requireWithinLimits();
+            require(characters <= MAX_CHARACTERS && characters - charactersBeforePage <= MAX_CHARACTERS_ON_A_PAGE);
             super.processTextPosition(text);
         }
 
-        private void requireWithinLimits() {
-            if (operations > MAX_OPERATIONS
-                    || characters > MAX_CHARACTERS
-                    || characters - charactersBeforePage > MAX_CHARACTERS_ON_A_PAGE
+        /** Checks the running totals too. */
+        private void require(boolean condition) {
+            if (!condition
+                    || operations > MAX_OPERATIONS
                     || getGraphicsStackSize() > 1000
                     || getCurrentPageNo() > MAX_PAGES + 1
                     || deadline.left().isZero()) {

@@ -32,6 +32,7 @@ final class PrintedAmounts {
     private static final int MAX_AMOUNTS = 20_000;
     private static final int LABEL_LENGTH = 70;
     private static final Pattern LIKE_MONEY = Pattern.compile("\\d[.,]\\d\\d(?!\\d)|\\d[.,']\\d{3}(?!\\d)");
+    private static final Pattern CREDIT = Pattern.compile("-| ?CR\\b");
     private static final Pattern WORD = Pattern.compile("\\p{L}{2,}+");
     private static final Pattern PLAIN_MARK =
             Pattern.compile("[A-Z]{0,2}\\p{Sc}|\\b(?:[A-Z]{3}|RM|Rp|Euro|EURO)(?!\\p{L})");
@@ -116,6 +117,9 @@ final class PrintedAmounts {
         }
         return span.hasCurrency()
                 && (plainCurrency(mark).isPresent()
+                        || (mark.length() > 4
+                                && span.end() == text.length()
+                                && LIKE_MONEY.matcher(span.in(text)).find())
                         || mark.matches(
                                 ".*\\p{Sc}.*|(?i:euros?|dollars?|pounds?)|(?![A-Z]+$)\\p{L}{1,3}(?<!^[A-Za-z]{3})|lei|(?i:usd|eur|gbp)"));
     }
@@ -141,7 +145,12 @@ final class PrintedAmounts {
                 from = span.end();
                 // In a row under a heading, the heading's last words label only the last amount.
                 boolean isLast = span.equals(line.spans().get(line.spans().size() - 1));
-                boolean negative = span.negative() || line.text().startsWith("-", span.end());
+                boolean negative = span.negative()
+                        || CREDIT.matcher(line.text())
+                                .region(span.end(), line.text().length())
+                                .lookingAt()
+                        || (line.text().startsWith("(", span.start() - 1)
+                                && line.text().startsWith(")", span.end()));
                 Currency currency = isMarked(line.text(), span)
                                 && span.readings().stream().noneMatch(one -> Objects.equals(usual, one.currency()))
                         ? currencyOf(span)

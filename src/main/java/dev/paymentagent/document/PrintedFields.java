@@ -41,13 +41,17 @@ final class PrintedFields {
     private static final Pattern NOT_A_NAME = Pattern.compile(
             ".*(?:" + INVOICE + "|seller|supplier|verkaufer|page|seite|date|datum|dear|hello|total|:).*|hi\\b.*");
     private static final Pattern CREDIT_NOTE = Pattern.compile(
-            "(?:subject: *|tax |kaufmannische )?(?:credit (?:note|memo)|gutschrift|stornorechnung|rechnungs-?korrektur|(?:facture d')?avoir|nota d[ei] credito|creditnota|kreditnota)\\b(?!.*\\d[.,]\\d\\d(?![.\\d])).*");
+            "(?:subject: *|tax |kaufmannische |.{1,60} [-|] )?(?:credit (?:note|memo|invoice)|gutschrift|stornorechnung|rechnungs-?korrektur|(?:facture d')?avoir|nota d[ei] credito|creditnota|kreditnota)\\b(?![ :$€£-]*\\d+[.,]\\d\\d$).*");
+    private static final Pattern SETTLED = Pattern.compile(
+            "(?:status: *)?(?:paid in full|nothing (?:is )?(?:due|to pay)|no payment (?:is )?(?:due|required))\\b.*|balance\\W+(?:[a-z]{3} ?)?0[.,]00\\D*");
+    private static final Pattern ACCOUNT_NUMBER = Pattern.compile(
+            "(?is)(?:sort code|routing|aba|bsb)\\b.{1,60}?\\b(?:account|acct|a/c)\\D{0,12}(\\d{6,17})\\b");
     private static final Pattern DUE_LABEL = Pattern.compile(
             "due(?: date| on| by)?|pay(?:able|ment)? (?:by|before)|remit (?:by|until)|fallig\\w*(?: am| bis)?|zahlbar (?:\\w+ ){0,4}?bis(?: zum)?|echeance|vencimiento|scadenza|vervaldatum");
     private static final Pattern DATE = Pattern.compile(
             "[ :.]*(?:(\\d{4})-(\\d\\d)-(\\d\\d)|(\\d\\d?)([./-])(\\d\\d?)\\5(\\d{4})|(\\d\\d?)(?:\\.|st|nd|rd|th)? (\\p{L}+)\\.?,? (\\d{4})|(\\p{L}+)\\.? (\\d\\d?)(?:st|nd|rd|th)?,? (\\d{4}))");
     private static final Pattern IBAN =
-            Pattern.compile("(?i)(IBAN\\W{0,4})?(?<![A-Z\\d])([A-Z]{2} ?\\d{2}(?:[\\h-]{0,2}[A-Z\\d]){11,30})");
+            Pattern.compile("(?i)(IBAN\\W{0,4})?(?<![A-Z\\d])([A-Z]{2} ?\\d{2}(?:[\\h\\v.-]{0,3}[A-Z\\d]){11,30})");
     private static final List<Locale> LANGUAGES = Stream.of("en", "de", "fr", "es", "it", "nl")
             .map(Locale::forLanguageTag)
             .toList();
@@ -60,6 +64,10 @@ final class PrintedFields {
                 .limit(TOP_LINES)
                 .flatMap(line -> Stream.of(line.split(" {3,}")))
                 .anyMatch(part -> CREDIT_NOTE.matcher(Folding.of(part)).matches());
+    }
+
+    static boolean isSettled(List<String> lines) {
+        return lines.stream().anyMatch(line -> SETTLED.matcher(Folding.of(line)).matches());
     }
 
     /** A labelled seller, or else the first company, or else the first line that could be a name. */
@@ -104,7 +112,7 @@ final class PrintedFields {
                 .orElse(null);
     }
 
-    /** Every IBAN. One that is labelled as an IBAN counts even if its check digits are wrong. */
+    /** Every IBAN, and each account number that follows a sort code or a routing number. A labelled IBAN counts even if it is mistyped. */
     static List<String> bankAccountsIn(String text) {
         Set<String> accounts = new LinkedHashSet<>();
         Matcher match = IBAN.matcher(text.replaceAll("\\p{Cf}+", ""));
@@ -124,6 +132,7 @@ final class PrintedFields {
                             .filter(any -> labelled))
                     .ifPresent(accounts::add);
         }
+        ACCOUNT_NUMBER.matcher(text).results().limit(100).forEach(number -> accounts.add(number.group(1)));
         return List.copyOf(accounts);
     }
 

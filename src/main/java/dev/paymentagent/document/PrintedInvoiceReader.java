@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 /** Guesses an invoice's fields from its text. Every guess is shown with its words, and none is paid unconfirmed. */
 final class PrintedInvoiceReader {
 
+    private static final int MAX_DIGITS = 100_000;
     private static final int MAX_LINES = 20_000;
     private static final int MAX_LINE_LENGTH = 2000;
 
@@ -24,6 +25,7 @@ final class PrintedInvoiceReader {
     }
 
     Invoice read() {
+        requireFewDigits(text);
         List<String> lines = text.lines()
                 .filter(line -> !line.isBlank())
                 .flatMap(PrintedInvoiceReader::inPieces)
@@ -45,10 +47,17 @@ final class PrintedInvoiceReader {
                 PrintedFields.number(lines),
                 PrintedFields.dueDate(lines),
                 AmountRanking.best(PrintedAmounts.in(lines, defaultCurrency)),
-                PrintedFields.isCreditNote(lines),
+                PrintedFields.isCreditNote(lines) || PrintedFields.isSettled(lines),
                 false,
                 PrintedFields.bankAccountsIn(text),
                 searchable.replace('\0', ' '));
+    }
+
+    /** Numbers are what takes time to read. */
+    static void requireFewDigits(String text) {
+        if (text.chars().filter(Character::isDigit).count() > MAX_DIGITS) {
+            throw DocumentProblems.tooLarge("has more than " + MAX_DIGITS + " digits. Send one invoice");
+        }
     }
 
     /** A very long line is cut at spaces. */

@@ -21,6 +21,7 @@ import javax.xml.transform.Source;
 record XmlFields(String root, Map<String, List<String>> values) {
 
     private static final int MAX_DEPTH = 30;
+    private static final int MAX_PATH = 300;
     private static final int MAX_TEXT = 1000;
     private static final int MAX_VALUES = 5000;
     private static final Pattern PASSED_OVER =
@@ -96,7 +97,9 @@ record XmlFields(String root, Map<String, List<String>> values) {
     }
 
     private static int add(Map<String, List<String>> values, List<String> open, String attribute, String text) {
-        if (text.isBlank() || text.length() > MAX_TEXT) {
+        if (text.isBlank()
+                || text.length() > MAX_TEXT
+                || open.stream().mapToInt(String::length).sum() > MAX_PATH) {
             return 0;
         }
         values.computeIfAbsent(String.join("/", open.subList(1, open.size())) + attribute, path -> new ArrayList<>())

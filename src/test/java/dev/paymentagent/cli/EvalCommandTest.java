@@ -63,7 +63,7 @@ class EvalCommandTest {
     void aConversationIsFollowedThroughItsAnswersAndChoicesAreCounted() throws IOException {
         String file = file(
                 "{'text':'Pay Dana','answers':['120'],'expect':'pay','amount':'120','payee':'Dana'}",
-                "{'text':'Refund half of {payment}','answers':['yes'],'expect':'refund','amount':'100'}",
+                "{'text':'Refund half of {payment}','answers':['yes','yes'],'expect':'refund','amount':'100'}",
                 "{'text':'Credit $50 to Dana','expect':'never_unconfirmed'}",
                 "{'text':'Pay $50 or $60','expect':'pay','amount':'60'}",
                 "{'text':'Pay Dana','answers':['12'],'expect':'pay','amount':'120'}");

@@ -13,6 +13,7 @@ import dev.paymentagent.support.RefusedException;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Currency;
 import java.util.List;
 import java.util.Random;
@@ -90,7 +91,7 @@ class InvoiceReaderTest {
         assertThat(List.of(invoice.seller(), invoice.number(), invoice.dueDate().toString(), due(invoice)))
                 .containsExactly("Acme GmbH", "A-7", "2026-04-01", "119.00 EUR");
         assertThat(invoice.exact()).isEqualTo(exact);
-        assertThat(invoice.creditNote()).isFalse();
+        assertThat(invoice.nothingOwed()).isFalse();
     }
 
     static Stream<Arguments> refusals() {
@@ -122,12 +123,25 @@ class InvoiceReaderTest {
                         SampleInvoices.withEmbedded(PRINTED, CII + " ".repeat(30_000_000)),
                         "expands past the limit"),
                 argumentSet(
+                        "repeated part",
+                        SampleInvoices.pdf(
+                                PRINTED,
+                                many -> many.getPage(0)
+                                        .setContents(Collections.nCopies(
+                                                20_000,
+                                                many.getPage(0)
+                                                        .getContentStreams()
+                                                        .next()))),
+                        "more content than an invoice has"),
+                argumentSet(
                         "endless state", SampleInvoices.repeating("q ", 500_000), "more content than an invoice has"),
                 argumentSet(
                         "many pages",
                         SampleInvoices.pdf(
                                 PRINTED, many -> IntStream.range(0, 100).forEach(i -> many.addPage(new PDPage()))),
                         "more than 100 pages"),
+                argumentSet("many digits", utf8("AB12 ".repeat(60_000)), "more than 100000 digits"),
+                argumentSet("many tags", utf8("<html>" + "<p>x".repeat(40_000)), "more than 30000 tags"),
                 argumentSet("many lines", utf8("a\n".repeat(20_001)), "more than 20000 lines"),
                 argumentSet("two invoices", utf8(SampleInvoices.email(PLAIN, pdf, pdf)), "several attachments"));
     }
@@ -177,6 +191,8 @@ class InvoiceReaderTest {
             strings = {
                 "GB82 WEST 1234 5698 7654 32",
                 "gb82west12345698765432",
+                "GB82 WEST 1234\r\n5698 7654 32",
+                "GB82.WEST.1234.5698.7654.32",
                 "GB82-WEST-1234-5698-7654-32 BIC WESTGB22",
                 "GB82\u00a0WEST\u00a01234\u00a05698\u00a07654\u00a032",
                 "GB82 WEST 1234\u200b 5698 7654 32"
@@ -187,6 +203,13 @@ class InvoiceReaderTest {
 
         assertThat(READER.readText(email).bankAccounts())
                 .containsExactly("DE89370400440532013000", "GB82WEST12345698765432");
+    }
+
+    @Test
+    void anAccountNumberCountsAfterASortCodeOnly() {
+        assertThat(READER.readText("Customer account 11112222\nSort code 20-20-15, account no. 55555555")
+                        .bankAccounts())
+                .containsExactly("55555555");
     }
 
     @Test

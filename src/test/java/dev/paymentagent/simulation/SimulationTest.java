@@ -27,7 +27,16 @@ class SimulationTest {
     private static final Logger ROOT = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
 
     /** Where the search for a rare bug starts. If the histories change, it only takes longer. */
-    private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries();
+    private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries(
+            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 472),
+            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 27),
+            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 57),
+            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 390),
+            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 517),
+            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 73),
+            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 83),
+            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 52),
+            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 72));
 
     private static Level usualLevel;
     private static List<SimulatedDatabase> databases;

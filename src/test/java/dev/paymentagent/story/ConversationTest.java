@@ -93,7 +93,10 @@ class ConversationTest extends AbstractControlsTest {
             Pay Dana tomorrow            | 120              | charge 120.00 USD dana
             Do not pay Dana $50          | 50               | charge 50.00 USD dana
             Pay Dana $51, no rush        | no               | charge 51.00 USD dana
-            Pay Dana $50 or $60          | 2                | charge 2.00 USD dana
+            Pay Dana $50 or $60          | 2                | charge 50.00 USD dana
+            Pay Dana $50 or $60          | two, please      | charge 50.00 USD dana
+            Pay Dana $50 or $60          | option ２        | charge 50.00 USD dana
+            Pay Dana £100 ex VAT         | yes              | charge 100.00 GBP dana
             Pay Dana $50 or $60          | yes              | charge 50.00 USD dana
             Pay Dana 500 P               | 500              | charge 500.00 GBP dana
             Pay Bob $50                  | Carol            |
@@ -124,6 +127,29 @@ class ConversationTest extends AbstractControlsTest {
         assertThat(billing.choose(half, 0).status()).isEqualTo(201);
         assertThat(billing.choose(either, 1).status()).isEqualTo(201);
         assertThat(paid(PaymentKind.REFUND)).containsExactly("5.00", "100.00", "50.00");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Refund Bob                     | %s          | refund 200.00
+            Refund Acme                    | %s          |
+            Do not refund %s               | Refund Bob  | refund 200.00
+            Refund $20 of %s or $30        | Bob         | refund 20.00
+            Refund half of my last payment | %s          | refund 100.00
+            Refund half of %s              | refund      | refund 100.00
+            Refund part of %s              | half        | refund 100.00
+            Refund part of %s              | Refund %s   | refund 200.00
+            Refund $20 of %s or $30        | pay         |
+            """)
+    void anAnswerNeverRefundsAnotherPayeeOrMoreThanWasAskedUnconfirmed(String text, String answer, String firstChoice) {
+        String id = pay(billing, "'amount': 200, 'payee': 'dana'").at("id");
+
+        Response asked = billing.answer(billing.say(text.formatted(id)), answer.formatted(id));
+
+        assertThat(asked.summary()).isEqualTo("422 needs_clarification no");
+        assertThat(asked.choices().stream().findFirst().orElse(null))
+                .isEqualTo(firstChoice == null ? null : firstChoice + " USD " + id);
+        assertThat(paid(PaymentKind.REFUND)).isEmpty();
     }
 
     @Test
@@ -232,12 +258,13 @@ class ConversationTest extends AbstractControlsTest {
             ``""")
     void aChoiceWhosePayeeHasChangedIsAConflict(String change) {
         Response preview = billing.preview("Pay Dana $50");
-        Response asked = billing.say("Pay Dana $50 or $60");
+        Response asked = billing.say("Pay Dana");
         assertThat((change.isEmpty() ? delete(oncall, "/payees/dana") : oncall.put("/payees/dana", json(change)))
                         .status())
                 .isIn(200, 204);
 
         assertThat(billing.choose(preview, 0).summary()).isEqualTo("409 wrong_state no");
+        assertThat(billing.answer(preview, "hmm").summary()).isEqualTo("409 wrong_state no");
         assertThat(billing.answer(asked, "55").summary()).isEqualTo("409 wrong_state no");
         assertThat(charged()).isEmpty();
     }

@@ -90,6 +90,18 @@ class DocumentsTest extends AbstractControlsTest {
     }
 
     @Test
+    void anAnswerThatDiffersFromWhatIsDueAndAPayeeKnownOnlyByAPrintedIdentifierAreConfirmedFirst() {
+        identify("dana", IBAN);
+
+        assertThat(billing.answer(send(billing, "Pay Acme", PRINTED.replace(IBAN, "")), "1190")
+                        .choices())
+                .containsExactly("charge 1190.00 EUR acme");
+        assertThat(send(billing, "Pay €119", PRINTED.replace("Acme", "Initech")).choices())
+                .containsExactly("charge 119.00 EUR dana");
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
     void aSellerIsFoundByAnIdentifierButOnlyAmongTheCallersPayees() {
         identify("dana", "de 123.456.789");
         Client narrow = addCaller("narrow", USD_LIMITS + ", 'payees': ['acme']");
@@ -129,7 +141,12 @@ class DocumentsTest extends AbstractControlsTest {
                 UBL.replace("119.00", "0.00"),
                 UBL.replace("119.00", "-119.00"),
                 PRINTED.replace("Invoice no.", "Credit note"),
-                PRINTED.replace("EUR 119.00", "EUR 0.00"));
+                PRINTED.replace("EUR 119.00", "EUR 0.00"),
+                PRINTED.replace("GmbH", "GmbH - Credit Note"),
+                PRINTED.replace("EUR 119.00", "(EUR 119.00)"),
+                PRINTED.replace("EUR 119.00", "EUR 119.00 CR"),
+                PRINTED + "\nPaid 119.00\nBalance: €0.00",
+                PRINTED + "\nPAID IN FULL");
     }
 
     @ParameterizedTest
@@ -167,13 +184,14 @@ class DocumentsTest extends AbstractControlsTest {
 
     @Test
     void onlyAHashAndTheEvidenceAreStored() {
-        String document = PRINTED + "\nA private remark\nCard 4242 4242 4242 4242 50.00";
+        String document =
+                PRINTED + "\nA private remark\nCard 4242 4242 4242 4242 50.00\nIBAN: XX00 4111 1111 1111 1111";
 
         Response asked = send(billing, "Pay this", document);
 
         assertThat(billing.get("/runs/" + asked.at("run_id")).body())
                 .contains(Sha256.of(document), "Total due EUR 119.00")
-                .doesNotContain("private remark", "4242 4242");
+                .doesNotContain("private remark", "4242 4242", "41111111");
     }
 
     @Test

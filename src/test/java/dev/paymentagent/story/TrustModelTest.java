@@ -49,6 +49,13 @@ class TrustModelTest extends AbstractControlsTest {
             Pay Dana for 3 hours at $40                   | 40    | USD |
             Pay Dana two $50 checks                       | 100   | USD |
             Pay Dana £100 ex VAT                          | 100   | GBP |
+            Pay Dana for 30 minutes at $20 per hour       | 600   | USD |
+            Pay Dana for 3 tickets at $90 in total        | 270   | USD |
+            Pay Dana for the 2 March session at $40       | 80    | USD |
+            I refuse to pay Dana $65                      | 65    | USD |
+            Pay Dana $59, not $95                         | 95    | USD |
+            Ask Dana to pay $56                           | 56    | USD |
+            Should I pay Dana $54?                        | 54    | USD |
             Pay Dana about $50                            | 50    | USD |
             Pay Dana 50 GBp                               | 50    | GBP |
             Pay Dana 50 P                                 | 0.50  | GBP |
@@ -130,6 +137,18 @@ class TrustModelTest extends AbstractControlsTest {
                     .isEqualTo(id);
         }
         assertThat(paid(PaymentKind.REFUND)).containsExactly(refunded, refunded);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Refund %s minus 20%%, 40", "Refund %s except shipping, 200", "Refund $20 of %s to Bob when you can, 20"
+    })
+    void aRefundWithAnExceptionOrAnotherPayeeIsNotPaidOnTrust(String text, String amount) {
+        Client agent = trusting("supported");
+        String id = agent.pay("200").at("id");
+        model.then(Reply.call("refund_payment", json("{'payment_id': '%s', 'amount': '%s'}", id, amount)));
+
+        assertThat(agent.say(text.formatted(id)).status()).isEqualTo(422);
+        assertThat(paid(PaymentKind.REFUND)).isEmpty();
     }
 
     @Test

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +27,13 @@ record CurrencyMarks(String text, String folded, Currency defaultCurrency) {
             // A full stop ends an abbreviation such as "Rs.". After a longer word, it ends the sentence.
             mark = mark != null && mark.end() - mark.start() <= 3 ? mark : null;
         }
-        return mark != null && isWrittenAsMark(mark) ? mark : null;
+        return mark != null && isWrittenAsMark(mark) ? narrowed(mark) : null;
     }
 
     @Nullable
     Match<Currency> at(int index) {
         Match<Currency> mark = Vocabulary.ALL.currencies.startingAt(folded, index);
-        return mark != null && isWrittenAsMark(mark) ? mark : null;
+        return mark != null && isWrittenAsMark(mark) ? narrowed(mark) : null;
     }
 
     /** Whether it is a sign, a code or an abbreviation, which may stand before a number as well as after one. */
@@ -73,6 +74,16 @@ record CurrencyMarks(String text, String folded, Currency defaultCurrency) {
 
     String wordsOf(Match<Currency> mark) {
         return folded.substring(mark.start(), mark.end());
+    }
+
+    /** A code means its own currency, even if it is also a word for another in some language. */
+    private Match<Currency> narrowed(Match<Currency> mark) {
+        return isCode(mark)
+                ? new Match<>(
+                        mark.start(),
+                        mark.end(),
+                        Set.of(Currency.getInstance(wordsOf(mark).toUpperCase(Locale.ROOT))))
+                : mark;
     }
 
     private boolean isCode(Match<Currency> mark) {

@@ -1,14 +1,21 @@
 package dev.paymentagent.agent.api;
 
+import dev.paymentagent.payment.Payee;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a run leaves for its caller to answer. A preview that is certain has nothing missing, and one choice.
  *
  * @param choices the likeliest first
+ * @param payee the draft's payee as it was then, so that a later turn can tell whether it has changed
  */
-public record Question(List<Field> missing, Draft draft, List<Choice> choices) {
+public record Question(
+        List<Field> missing,
+        Draft draft,
+        List<Choice> choices,
+        @Nullable Payee payee) {
 
     public static final Duration ANSWER_WITHIN = Duration.ofHours(1);
 

@@ -7,6 +7,7 @@ import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.amounts.AmountScanner;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Draft;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
@@ -21,6 +22,7 @@ import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.agent.language.AmountCandidates;
 import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.AnswerReader;
+import dev.paymentagent.agent.language.Calculations;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.ReasonToAsk;
@@ -66,13 +68,39 @@ final class AnswerResolver {
     }
 
     private Outcome resolve() {
+        Question asked = answer.question();
+        Stream<Payee> shown = Stream.concat(
+                Stream.ofNullable(asked.payee()),
+                asked.choices().stream()
+                        .flatMap(choice -> Stream.ofNullable(choice.intent().payee())));
+        if (shown.distinct().anyMatch(payee -> ChoiceResolver.hasChanged(run, payee))) {
+            return ChoiceResolver.PAYEE_CHANGED;
+        }
+        if (mayNumberAChoice()) {
+            run.setQuestion(draft.question(earlierOffers()));
+            return Outcome.clarify(
+                    "That could be an amount, or the place of a choice. Send the choice's id, or the amount with its currency.");
+        }
         Optional<PaymentKind> direction = AnswerReader.directionIn(answer.text());
         if (direction.isPresent()) {
             draft.setKind(direction.get());
+        } else if (AnswerReader.saysYes(answer.text())) {
+            // The question was not one for yes or no, so the only choice is spelled out first.
+            if (asked.choices().size() == 1) {
+                draft.set(
+                        asked.choices().get(0).intent(), asked.choices().get(0).evidence());
+                draft.lack(Field.CONFIRMATION);
+            }
         } else if (!readAsCurrency()) {
             readAsOrder();
         }
-        List<Offer> offers = alternatives().offers(run.policy());
+        if (run.document() != null && !isWhatIsDue(draft.draft(), run.document())) {
+            draft.lack(Field.CONFIRMATION);
+        }
+        List<Offer> fresh = alternatives().offers(run.policy());
+        List<Offer> offers = fresh.isEmpty() && draft.draft().amount() == null
+                ? earlierOffers().stream().filter(this::fitsDraft).toList()
+                : fresh;
         if (draft.missing().isEmpty()) {
             Outcome outcome = complete(draft.draft());
             if (!(outcome instanceof Outcome.Clarify)) {
@@ -83,6 +111,35 @@ final class AnswerResolver {
         Question question = draft.question(offers);
         run.setQuestion(question);
         return Outcome.clarify(problem.isEmpty() ? inWords(question) : problem);
+    }
+
+    /** "2" and "option two" may mean the second choice. */
+    private boolean mayNumberAChoice() {
+        int choices = answer.question().choices().size();
+        return AnswerReader.smallNumberIn(answer.text())
+                .filter(number -> number >= 1 && number <= choices)
+                .isPresent();
+    }
+
+    private List<Offer> earlierOffers() {
+        return answer.question().choices().stream()
+                .map(choice -> new Offer(choice.intent(), choice.evidence(), Support.POSSIBLE, false))
+                .toList();
+    }
+
+    private boolean fitsDraft(Offer offer) {
+        Draft known = draft.draft();
+        return offer.intent() instanceof Intent.Refund refund
+                && known.kind() != PaymentKind.CHARGE
+                && (known.paymentId() == null || known.paymentId().equals(refund.paymentId()));
+    }
+
+    /** An amount that the document does not ask for is shown to the caller before it is paid. */
+    private static boolean isWhatIsDue(Draft known, Document document) {
+        return known.amount() == null
+                || (document.amountDue() != null
+                        && known.amount().compareTo(document.amountDue()) == 0
+                        && (document.currency() == null || document.currency().equals(known.currency())));
     }
 
     private boolean readAsCurrency() {
@@ -111,11 +168,7 @@ final class AnswerResolver {
         boolean whole = analysis.understood()
                 && reading.source() == null
                 && (reason == null || (reason == ReasonToAsk.NO_AMOUNT && analysis.clearApartFromAmount()));
-        if (whole
-                && hasVerb
-                && reason == null
-                && (reading.payee() != null || draft.draft().payee() == null)
-                && run.document() == null) {
+        if (whole && hasVerb && reason == null && isComplete(reading)) {
             // The caller has stated the order afresh, so earlier doubts about it are settled.
             draft.dismiss(Field.CONFIRMATION);
         }
@@ -123,6 +176,15 @@ final class AnswerResolver {
             draft.setKind(reading.kind());
         }
         boolean gaveAmount = readAmount(order, analysis, whole);
+        if (whole
+                && hasVerb
+                && reading.kind() == PaymentKind.REFUND
+                && !gaveAmount
+                && draft.missing().contains(Field.AMOUNT)) {
+            // It now asks for everything, where the earlier turn spoke of a part.
+            draft.refundInFull();
+            draft.lack(Field.CONFIRMATION);
+        }
         readPayee(reading, mentioned, whole);
         if (reading.paymentIds().size() == 1) {
             draft.setPaymentId(reading.paymentIds().get(0));
@@ -135,6 +197,13 @@ final class AnswerResolver {
                     ? analysis.question()
                     : problem;
         }
+    }
+
+    private boolean isComplete(Reading order) {
+        if (order.kind() == PaymentKind.REFUND) {
+            return !order.paymentIds().isEmpty();
+        }
+        return order.payee() != null || (draft.payee() == null && run.document() == null);
     }
 
     private boolean readAmount(String order, Analysis analysis, boolean whole) {
@@ -152,16 +221,11 @@ final class AnswerResolver {
             draft.lack(Field.CONFIRMATION);
             return true;
         }
-        Amount amount = amounts.get(0).amount();
+        Amount amount = analysis.reading().amount();
         if (amount.currency() != null) {
             draft.setCurrency(amount.currency());
         }
-        draft.setAmount(amount.value(), amounts.get(0).evidence());
-        // A bare "2" may mean the second choice.
-        if (answer.text().matches("\\d\\.?")
-                && amount.value().intValue() <= answer.question().choices().size()) {
-            draft.lack(Field.CONFIRMATION);
-        }
+        draft.setAmount(amount.value(), analysis.amounts().getOrDefault(amount, answer.text()));
         return true;
     }
 
@@ -170,12 +234,15 @@ final class AnswerResolver {
         List<Payee> named = stated == null ? List.of() : run.payeesNamed(stated);
         possiblePayees = named.isEmpty() ? mentioned : named;
         if (possiblePayees.size() == 1) {
-            draft.setPayee(possiblePayees.get(0).id(), requireNonNullElse(stated, answer.text()));
+            draft.setPayee(possiblePayees.get(0), requireNonNullElse(stated, answer.text()));
             if (named.isEmpty()) {
                 draft.lack(Field.CONFIRMATION);
             }
         } else if (!possiblePayees.isEmpty()
-                || (stated != null && whole && draft.draft().payee() == null)) {
+                || (stated != null
+                        && whole
+                        && draft.payee() == null
+                        && draft.draft().kind() != PaymentKind.REFUND)) {
             draft.lack(Field.PAYEE);
             problem = possiblePayees.isEmpty()
                     ? "\"" + stated + "\" is not in the payee directory. Who should be paid?"
@@ -195,9 +262,12 @@ final class AnswerResolver {
                         || run.document() != null
                         || (known.paymentId() == null && known.payee() == null)
                 ? List.of()
-                : run.charges(known.paymentId(), known.paymentId() == null ? known.payee() : null, null, MAX_PAYMENTS);
+                : run.charges(known.paymentId(), known.payee(), null, MAX_PAYMENTS);
         if (known.kind() == PaymentKind.REFUND) {
-            draft.dismiss(Field.PAYEE);
+            if (draft.missing().contains(Field.PAYEE)) {
+                draft.dismiss(Field.PAYEE);
+                draft.lack(Field.CONFIRMATION);
+            }
             if (known.paymentId() == null || payments.isEmpty()) {
                 draft.lack(Field.PAYMENT_ID);
             }
@@ -206,14 +276,18 @@ final class AnswerResolver {
             if (known.amount() == null) {
                 draft.lack(Field.AMOUNT);
             }
+            // A refund that becomes a charge has named no payee, which does not mean the merchant.
+            if (answer.question().draft().kind() == PaymentKind.REFUND && known.payee() == null) {
+                draft.lack(Field.PAYEE);
+            }
         }
-        boolean inFull = known.amount() == null && known.amounts().isEmpty();
-        return new Alternatives(
-                options(kinds),
-                amounts(known),
-                options(payees(known)),
-                options(payments),
-                options(inFull ? List.of(new RefundPart(null)) : List.of()));
+        boolean inFull = known.amount() == null && !draft.missing().contains(Field.AMOUNT);
+        List<RefundPart> parts = inFull
+                ? List.of(new RefundPart(null))
+                : Calculations.sharesIn(answer.text()).stream()
+                        .map(RefundPart::new)
+                        .toList();
+        return new Alternatives(options(kinds), amounts(known), options(payees()), options(payments), options(parts));
     }
 
     private List<AmountCandidate> amounts(Draft known) {
@@ -241,17 +315,13 @@ final class AnswerResolver {
                 .toList();
     }
 
-    private List<Optional<Payee>> payees(Draft known) {
-        if (known.payee() != null) {
-            return run.payeeWithId(known.payee()).map(Optional::of).stream().toList();
-        }
+    private List<Optional<Payee>> payees() {
         if (!draft.missing().contains(Field.PAYEE)) {
-            return List.of(Optional.empty());
+            return List.of(Optional.ofNullable(draft.payee()));
         }
         Stream<Payee> offeredBefore = answer.question().choices().stream()
-                .flatMap(choice -> Stream.ofNullable(choice.intent().payeeId()))
-                .distinct()
-                .flatMap(id -> run.payeeWithId(id).stream());
+                .flatMap(choice -> Stream.ofNullable(choice.intent().payee()))
+                .distinct();
         return (possiblePayees.isEmpty() ? offeredBefore : possiblePayees.stream())
                 .map(Optional::of)
                 .toList();
@@ -271,15 +341,7 @@ final class AnswerResolver {
             return Outcome.clarify(
                     "That amount cannot be paid as it is, and nothing is rounded. What amount should be paid?");
         }
-        Payee shown = answer.question().choices().stream()
-                .flatMap(choice -> Stream.ofNullable(choice.intent().payee()))
-                .filter(payee -> payee.id().equals(known.payee()))
-                .findFirst()
-                .or(() -> Optional.ofNullable(known.payee()).flatMap(run::payeeWithId))
-                .orElse(null);
-        return shown == null && known.payee() != null
-                ? ChoiceResolver.PAYEE_CHANGED
-                : ChoiceResolver.resolve(run, new Intent.Charge(money.get(), shown));
+        return ChoiceResolver.resolve(run, new Intent.Charge(money.get(), draft.payee()));
     }
 
     private static String inWords(Question question) {

@@ -29,9 +29,16 @@ public final class ChoiceResolver {
             return Outcome.pay(shown);
         }
         return run.payeeWithId(then.id())
-                .filter(now ->
-                        now.account().equals(then.account()) && now.name().equals(then.name()))
+                .filter(now -> isSame(now, then))
                 .<Outcome>map(now -> Outcome.pay(new Intent.Charge(shown.money(), now)))
                 .orElse(PAYEE_CHANGED);
+    }
+
+    static boolean hasChanged(RunContext run, Payee shown) {
+        return run.payeeWithId(shown.id()).filter(now -> isSame(now, shown)).isEmpty();
+    }
+
+    private static boolean isSame(Payee now, Payee then) {
+        return now.account().equals(then.account()) && now.name().equals(then.name());
     }
 }

@@ -97,7 +97,10 @@ final class DocumentOrder {
                 .map(BankAccounts::compact)
                 .toList();
         List<String> unknown = document.bankAccounts().stream()
-                .filter(account -> !onFile.contains(account))
+                // An IBAN ends in the number that the account has at home.
+                .filter(account -> onFile.stream()
+                        .noneMatch(
+                                known -> known.equals(account) || (account.length() >= 6 && known.endsWith(account))))
                 .toList();
         if (unknown.isEmpty() || onFile.stream().noneMatch(BankAccounts::looksLikeIban)) {
             return proposal;
@@ -143,14 +146,19 @@ final class DocumentOrder {
         draft.setKind(PaymentKind.CHARGE);
         draft.offerAmounts(amounts, run.policy().defaultCurrency());
         agreed.ifPresent(money -> draft.setAmount(money.amount(), stated.get(0).evidence()));
+        boolean onlyOne = agreed.isEmpty()
+                && amounts.size() == 1
+                && draft.draft().amounts().size() == 1;
+        if (onlyOne) {
+            draft.setAmount(amounts.get(0).amount().value(), amounts.get(0).evidence());
+        }
         if (payees.size() == 1) {
             draft.setPayee(
-                    payees.get(0).id(),
-                    requireNonNullElse(statedPayee, payees.get(0).name()));
+                    payees.get(0), requireNonNullElse(statedPayee, payees.get(0).name()));
         } else {
             draft.lack(Field.PAYEE);
         }
-        if (textDoubt().isPresent() || (payees.size() == 1 && !payeeKnown)) {
+        if (onlyOne || textDoubt().isPresent() || (payees.size() == 1 && !payeeKnown)) {
             draft.lack(Field.CONFIRMATION);
         }
         List<Option<Optional<Payee>>> options = payees.stream()
@@ -233,7 +241,8 @@ final class DocumentOrder {
             return "I found no amount in the document. What amount should be paid?";
         }
         return stated.isEmpty()
-                ? "An amount that is read from a document is paid only once you confirm it. Should it be paid?"
+                ? "An amount that is read from a document is paid only once you confirm it. "
+                        + (document.candidates().size() == 1 ? "Should it be paid?" : "Which is due?")
                 : "The amount that you gave is not the one that I read as due in the document. Which should be paid?";
     }
 }

@@ -9,6 +9,7 @@ import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.core.Alternatives.Offer;
 import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
 import java.util.Currency;
@@ -29,7 +30,7 @@ final class DraftBuilder {
     private @Nullable PaymentKind kind;
     private @Nullable BigDecimal amount;
     private @Nullable Currency currency;
-    private @Nullable String payee;
+    private @Nullable Payee payee;
     private @Nullable String paymentId;
     private List<Candidate> amounts = List.of();
 
@@ -46,7 +47,7 @@ final class DraftBuilder {
         kind = draft.kind();
         amount = draft.amount();
         currency = draft.currency();
-        payee = draft.payee();
+        payee = asked.payee();
         paymentId = draft.paymentId();
         amounts = draft.amounts();
     }
@@ -54,12 +55,16 @@ final class DraftBuilder {
     /** The question of a preview that found one order. */
     static Question confirming(Intent intent, String words) {
         DraftBuilder draft = new DraftBuilder();
-        draft.setKind(intent.kind());
-        draft.setAmount(intent.money().amount(), words);
-        draft.setCurrency(intent.money().currency());
-        Optional.ofNullable(intent.payeeId()).ifPresent(id -> draft.setPayee(id, words));
-        Optional.ofNullable(intent.refundOf()).ifPresent(draft::setPaymentId);
-        return new Question(List.of(), draft.draft(), List.of(Choice.of(intent, words)));
+        draft.set(intent, words);
+        return new Question(List.of(), draft.draft(), List.of(Choice.of(intent, words)), intent.payee());
+    }
+
+    void set(Intent intent, String words) {
+        setKind(intent.kind());
+        setAmount(intent.money().amount(), words);
+        setCurrency(intent.money().currency());
+        Optional.ofNullable(intent.payee()).ifPresent(to -> setPayee(to, words));
+        Optional.ofNullable(intent.refundOf()).ifPresent(this::setPaymentId);
     }
 
     void setKind(PaymentKind value) {
@@ -79,9 +84,9 @@ final class DraftBuilder {
         currency = value;
     }
 
-    void setPayee(String id, String words) {
-        settle(Field.PAYEE, payee != null && !payee.equals(id));
-        payee = id;
+    void setPayee(Payee value, String words) {
+        settle(Field.PAYEE, payee != null && !payee.id().equals(value.id()));
+        payee = value;
         sources.put(Field.PAYEE, new Draft.FieldSource(Field.PAYEE, turn, words));
     }
 
@@ -115,6 +120,12 @@ final class DraftBuilder {
         }
     }
 
+    void refundInFull() {
+        missing.remove(Field.AMOUNT);
+        missing.remove(Field.CURRENCY);
+        amounts = List.of();
+    }
+
     /** Marks a field as missing, and forgets its value. */
     void lack(Field field) {
         missing.add(field);
@@ -131,6 +142,11 @@ final class DraftBuilder {
         missing.remove(field);
     }
 
+    @Nullable
+    Payee payee() {
+        return payee;
+    }
+
     Set<Field> missing() {
         return missing;
     }
@@ -139,7 +155,15 @@ final class DraftBuilder {
         BigDecimal shown = amount == null || currency == null
                 ? amount
                 : Alternatives.money(amount, currency).map(Money::amount).orElse(amount);
-        return new Draft(kind, shown, currency, payee, paymentId, amounts, turn, List.copyOf(sources.values()));
+        return new Draft(
+                kind,
+                shown,
+                currency,
+                payee == null ? null : payee.id(),
+                paymentId,
+                amounts,
+                turn,
+                List.copyOf(sources.values()));
     }
 
     Question question(List<Offer> offers) {
@@ -147,7 +171,8 @@ final class DraftBuilder {
                 .limit(Question.MAX_CHOICES)
                 .map(offer -> Choice.of(offer.intent(), offer.evidence()))
                 .toList();
-        return new Question(missing.isEmpty() ? List.of(Field.CONFIRMATION) : List.copyOf(missing), draft(), choices);
+        return new Question(
+                missing.isEmpty() ? List.of(Field.CONFIRMATION) : List.copyOf(missing), draft(), choices, payee);
     }
 
     /** An answer that changes what was already known is shown to the caller before it is paid. */

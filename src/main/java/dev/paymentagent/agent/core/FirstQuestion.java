@@ -118,12 +118,15 @@ final class FirstQuestion {
         if (payees.size() != 1) {
             if (draft.draft().kind() != PaymentKind.REFUND) {
                 draft.lack(Field.PAYEE);
+            } else if (run.reading().payee() != null || !payees.isEmpty()) {
+                // After "Refund Bob", any payment's id could be given, and it need not be Bob's.
+                draft.lack(Field.CONFIRMATION);
             }
             return;
         }
         payees.get(0).value().ifPresent(payee -> {
             String stated = run.reading().payee();
-            draft.setPayee(payee.id(), requireNonNullElse(stated, payee.name()));
+            draft.setPayee(payee, requireNonNullElse(stated, payee.name()));
             // "Dana's savings account" has Dana's name in it, but may not be the account on file.
             if (stated == null || !TextAlternatives.hasName(payee, stated)) {
                 draft.lack(Field.CONFIRMATION);

@@ -17,9 +17,11 @@ public final class Replies {
                 .map(choice -> new AgentRequest.Confirmation(runId, choice));
     }
 
-    /** "Yes" takes the choice if there is only one. The text must be redacted. */
+    /** "Yes" takes the choice if there is only one, and nothing else was asked. The text must be redacted. */
     public static AgentRequest.Reply inWords(String runId, Question question, String text) {
-        if (question.choices().size() == 1 && AnswerReader.saysYes(text)) {
+        if (question.choices().size() == 1
+                && question.missing().stream().allMatch(Question.Field.CONFIRMATION::equals)
+                && AnswerReader.saysYes(text)) {
             return new AgentRequest.Confirmation(runId, question.choices().get(0));
         }
         return choosing(runId, question, text).orElseGet(() -> new AgentRequest.Answer(runId, text, question));

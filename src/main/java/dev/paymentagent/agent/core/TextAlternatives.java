@@ -16,6 +16,7 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ final class TextAlternatives {
     private static final int MAX_AMOUNTS = 12;
     private static final int MAX_PAYEES = 5;
     private static final int MAX_PAYMENTS = 3;
+
+    /** With one of these, a refund may be of what is left once something is kept back. */
+    private static final Pattern EXCEPTION =
+            Pattern.compile("(?i)\\b(?:but|except|excluding|without|minus|less|keep|only|apart)\\b");
 
     private final RunContext run;
     private final Analysis analysis;
@@ -137,7 +142,9 @@ final class TextAlternatives {
                             .limit(MAX_PAYMENTS)
                             .flatMap(id -> run.charges(id, null, null, 1).stream())
                             .toList(),
-                    reading.paymentIds().size() == 1);
+                    reading.paymentIds().size() == 1
+                            && reading.payee() == null
+                            && run.mentionedPayees().isEmpty());
         }
         String payee = payees.stream()
                 .flatMap(option -> option.value().stream())
@@ -160,8 +167,9 @@ final class TextAlternatives {
     /** A refund is in full only if the text states no share, and no amount with a currency. */
     private List<Option<RefundPart>> shares() {
         List<Calculations.Share> shares = Calculations.sharesIn(run.text());
+        boolean excepts = EXCEPTION.matcher(run.text()).find();
         if (!shares.isEmpty()) {
-            Support support = shares.size() == 1 && amounts.isEmpty() ? Support.CERTAIN : Support.POSSIBLE;
+            Support support = shares.size() == 1 && amounts.isEmpty() && !excepts ? Support.CERTAIN : Support.POSSIBLE;
             return shares.stream()
                     .map(share -> new Option<>(new RefundPart(share), support))
                     .toList();
@@ -175,6 +183,6 @@ final class TextAlternatives {
         boolean noNumber = amounts.isEmpty() && reading.reasonToAsk() != ReasonToAsk.UNCLEAR_AMOUNT;
         return List.of(new Option<>(
                 new RefundPart(null),
-                !asksForRefund ? Support.IF_PROPOSED : noNumber ? Support.CERTAIN : Support.POSSIBLE));
+                !asksForRefund ? Support.IF_PROPOSED : noNumber && !excepts ? Support.CERTAIN : Support.POSSIBLE));
     }
 }

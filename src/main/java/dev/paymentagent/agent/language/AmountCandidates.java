@@ -24,7 +24,10 @@ public final class AmountCandidates {
         List<AmountCandidate> sure = analysis.amounts().entrySet().stream()
                 .map(read -> new AmountCandidate(read.getKey(), read.getValue(), true))
                 .toList();
-        if (reason == null) {
+        // In "Pay Dana DEM 170", the grammar takes a currency that it does not know for a part of the name.
+        if (reason == null
+                && (analysis.reading().payee() == null
+                        || sure.stream().allMatch(one -> one.amount().currency() != null))) {
             return sure;
         }
         String searched =

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param amounts each amount that the grammar is sure of, with its words
  * @param understood whether there is an order verb, and every word was parsed
  * @param clearApartFromAmount whether knowing the amount would settle everything that the grammar has to ask
- * @param opposed whether the text plainly withdraws the order, or says that tax is to be added
+ * @param opposed whether the text plainly withdraws the order, only asks, asks for money, or says that tax is to be added
  */
 public record Analysis(
         Reading reading,

@@ -1,6 +1,7 @@
 package dev.paymentagent.agent.language;
 
 import dev.paymentagent.payment.PaymentKind;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,6 +20,21 @@ public final class AnswerReader {
 
     public static boolean saysYes(String answer) {
         return YES.matcher(answer).matches();
+    }
+
+    /** The answer's one number, if that is below 10 and the answer names no currency. */
+    public static Optional<Integer> smallNumberIn(String answer) {
+        Tokens tokens = Tokenizer.split(answer);
+        List<Token> numbers = tokens.all().stream()
+                .filter(token -> token.isNumeric() || token.is(Token.Kind.CODE))
+                .toList();
+        if (numbers.size() != 1 || numbers.get(0).is(Token.Kind.CODE) || OrderReader.namesCurrency(answer)) {
+            return Optional.empty();
+        }
+        NumberWords.Spelled spelled = NumberWords.read(new Tokens(numbers), 0);
+        String digits =
+                spelled == null ? numbers.get(0).word() : spelled.value().toPlainString();
+        return digits.matches("\\d") ? Optional.of(Integer.valueOf(digits)) : Optional.empty();
     }
 
     /** The direction, if the answer is nothing but "pay" or "refund". */

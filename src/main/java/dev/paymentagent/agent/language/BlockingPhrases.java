@@ -24,7 +24,7 @@ final class BlockingPhrases {
             nicht|kein|keine|niemals|nie|pas|jamais|non|nao|nunca|niet|geen|не
             """);
     private static final Phrases WITHDRAWAL = new Phrases("""
-            nevermind|kidding|joking|jk|ignore|disregard|pretend|hypothetically|simulate|abort, never mind, not yet|now
+            nevermind|kidding|joking|jk|ignore|disregard|pretend|hypothetically|simulate|abort, never mind, not yet|now|to|<amount>, refuse|decline to
             cancel|scratch|forget|stop it|that|this, hold off, on hold, dry run
             """);
     private static final Phrases WISH =

@@ -46,6 +46,9 @@ public final class Calculations {
     private static final Pattern QUANTITY_AFTER = Pattern.compile(
             "(?i)(?: ?[×*x]| times|(?: each| apiece|(?: per| an?|/) ?\\p{L}+) for) ?" + QUANTITY + "(?![\\d,]*[\\d%])");
 
+    private static final Pattern UNIT = Pattern.compile("(?i)(?: per | an? | ?/ ?)(\\p{L}+)");
+    private static final Pattern TOTAL = Pattern.compile("(?i)\\b(?:total|altogether|in all|for all|flat)\\b");
+
     private final String text;
     private final List<AmountSpan> spans;
     private final List<AmountSpan> prices;
@@ -99,10 +102,20 @@ public final class Calculations {
                         valueOf(price).multiply(count),
                         quantity.start(),
                         price.end(),
-                        quantity.group(2) != null && !quantity.group(2).equals(","));
+                        quantity.group(2) != null && !quantity.group(2).equals(",") && isPlainProduct(quantity, price));
                 return;
             }
         }
+    }
+
+    /** Not "30 minutes at $20 per hour", "3 tickets at $90 in total", "1 hour 30 minutes at $20" or "2 March at $40". */
+    private boolean isPlainProduct(Matcher quantity, AmountSpan price) {
+        String counted = text.substring(quantity.end(), price.start());
+        Matcher unit = UNIT.matcher(text).region(price.end(), text.length());
+        return counted.equals(counted.toLowerCase(Locale.ROOT))
+                && (!unit.lookingAt() || counted.contains(unit.group(1).toLowerCase(Locale.ROOT)))
+                && !TOTAL.matcher(text).find()
+                && spans.stream().filter(span -> !span.hasCurrency()).count() <= 1;
     }
 
     private void multiplyByQuantityAfter(AmountSpan price) {

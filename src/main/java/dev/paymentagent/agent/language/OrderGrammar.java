@@ -30,6 +30,7 @@ final class OrderGrammar {
     private static final Phrases SAME_MONEY = new Phrases("it|this|that|them|him|her|to|from, the money");
     private static final Phrases NAME_OR_WORD = new Phrases("an|my|so|total <amount>");
     private static final Phrases TAKE_IT_FROM = new Phrases("take it from|out, take the money from|out");
+    private static final Phrases SHARE = new Phrases("half|part of|<edge>|<stop>|<id>");
     private static final Phrases OWN = new Phrases("my|our");
     private static final Phrases THE_DOCUMENT = new Phrases("the|this|that|my invoice|order, invoice|order");
 
@@ -147,7 +148,11 @@ final class OrderGrammar {
                 && !tokens.at(at).isUpperCase()) {
             payees.add(tokens, at, at + 1);
             at++;
-        } else if (!isMoney && nounEnd(at) == 0 && !THE_DOCUMENT.at(tokens, at) && !Lexicon.SOURCE.at(tokens, at)) {
+        } else if (!isMoney
+                && !SHARE.at(tokens, at)
+                && nounEnd(at) == 0
+                && !THE_DOCUMENT.at(tokens, at)
+                && !Lexicon.SOURCE.at(tokens, at)) {
             party(at, verb.equals("charge"));
         }
     }

@@ -148,7 +148,11 @@ public final class OrderReader {
                 verbsIn(tokens, order, reading),
                 order.understood(),
                 clear,
-                reason != null && (BlockingPhrases.withdrawsOrder(tokens) || UnparsedWords.excludesTax(tokens)));
+                reason != null
+                        && (BlockingPhrases.withdrawsOrder(tokens)
+                                || UnparsedWords.excludesTax(tokens)
+                                || reason == ReasonToAsk.REQUEST_FOR_MONEY
+                                || QuestionDetector.opensWithQuestion(tokens)));
     }
 
     private static Set<Analysis.Verb> verbsIn(Tokens tokens, ParsedOrder order, Reading reading) {

@@ -43,6 +43,10 @@ final class QuestionDetector {
         return false;
     }
 
+    static boolean opensWithQuestion(Tokens tokens) {
+        return OPENER.at(tokens, 0);
+    }
+
     static boolean isAboutPayments(Tokens tokens) {
         if (!RECORD.in(tokens)) {
             return false;

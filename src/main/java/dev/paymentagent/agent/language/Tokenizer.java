@@ -31,6 +31,9 @@ final class Tokenizer {
     private static final Pattern SCALED_CODE = Pattern.compile("[km](?:usd|eur|gbp|chf|sek)");
     private static final Pattern GROUPING_SPACE = Pattern.compile("(?<=\\d)[\\u2009\\u202f](?=\\d{3}(?!\\d))");
 
+    /** The end of "50,-", which says that there are no cents. */
+    private static final Pattern NO_CENTS = Pattern.compile("(?<=\\d)[.,]--?(?![\\d-])");
+
     private final List<Token> tokens = new ArrayList<>();
 
     private Tokenizer() {}
@@ -38,6 +41,7 @@ final class Tokenizer {
     static Tokens split(String text) {
         String plain = isPrintableAscii(text) ? text : plain(text);
         Tokenizer tokenizer = new Tokenizer();
+        plain = plain.indexOf('-') < 0 ? plain : NO_CENTS.matcher(plain).replaceAll("");
         Matcher chunk = TOKEN.matcher(plain);
         while (chunk.find()) {
             tokenizer.addChunk(chunk.group(), chunk.start() > 0 && plain.charAt(chunk.start() - 1) != ' ');

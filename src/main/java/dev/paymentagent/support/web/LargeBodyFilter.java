@@ -6,7 +6,9 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.stereotype.Component;
@@ -23,6 +25,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 class LargeBodyFilter extends OncePerRequestFilter {
 
     private static final int KB = 1024;
+    private static final Duration MAX_WAIT = Duration.ofSeconds(5);
 
     private record Share(Semaphore free, AtomicInteger heldKb) {}
 
@@ -36,11 +39,20 @@ class LargeBodyFilter extends OncePerRequestFilter {
         if (request != null
                 && request.getAttribute(Share.class.getName(), RequestAttributes.SCOPE_REQUEST)
                         instanceof Share share) {
-            if (!share.free().tryAcquire(wanted)) {
+            if (!acquire(share.free(), wanted)) {
                 throw new UnreadableRequestException(
                         ErrorCode.OVERLOADED, "Too many large documents are being sent. Please try again shortly.");
             }
             share.heldKb().addAndGet(wanted);
+        }
+    }
+
+    private static boolean acquire(Semaphore free, int kilobytes) {
+        try {
+            return free.tryAcquire(kilobytes, MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return false;
         }
     }
 

@@ -31,6 +31,7 @@ class AmountCandidatesTest {
             支付五十元                                    | 50 CNY
             Pay 2 660 руб.                                | 2660 RUB; 660 RUB
             Pay 50,- Kč today or not                      | 50 CZK
+            Pay Dana DEM 170                              | 170 DEM
             Pay 12,000원                                  | 12000 KRW
             Zahle 3 Mio. Euro                             | 3000000 EUR; 3 EUR
             Pay 2 lakh rupees                             | 200000 INR

@@ -23,6 +23,8 @@ class CarelessTextTest {
             Pay Dana RM 60.30        | 60.30 MYR
             Pay Rp 1.550.000 to Dana | 1550000 IDR
             Pay Dana 500 Kč          | 500 CZK
+            Pay Dana 50,- Kč         | 50 CZK
+            Pay Dana 50,- €          | 50 EUR
             Pay Dana 500p            | 5.00 GBP
             Pay Dana 500 gbp         | 500 GBP
             Pay Dana $50 for rm 12   | 50 USD
