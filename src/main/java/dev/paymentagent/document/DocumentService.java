@@ -125,7 +125,8 @@ public class DocumentService {
 
     /** Short, on one line, and without personal data. */
     private static String shown(String words) {
-        String line = Redaction.apply(words.replaceAll("[\\p{C}\\s]+", " ").strip());
+        String line = Redaction.apply(
+                words.replaceAll("[\\p{C}\\p{Z}&&[^\\u200d]]+", " ").strip());
         return line.codePointCount(0, line.length()) <= RequestText.MAX_LENGTH
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, RequestText.MAX_LENGTH));

@@ -89,7 +89,7 @@ class ToolCallHandler {
     }
 
     private ToolResult callOrRefuse(McpSchema.Tool tool, Caller caller, JsonNode sent) {
-        JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
+        JsonNode arguments = withoutPlaceholders(sent);
         try {
             ObjectNode known = knownArguments(tool, caller, arguments);
             // Without an amount a refund is of everything, and a model that lost the amount did not mean that.
@@ -106,6 +106,16 @@ class ToolCallHandler {
             Charged charged = key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : keyless;
             return ToolResult.problem(codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
         }
+    }
+
+    /** A model leaves the fields of a document empty, as it does any other argument that it does not use. */
+    private static JsonNode withoutPlaceholders(JsonNode sent) {
+        JsonNode arguments = ToolArguments.withoutPlaceholders(sent);
+        if (arguments.path("document") instanceof ObjectNode document
+                && document.removeIf(ToolArguments::isPlaceholder).isEmpty()) {
+            ((ObjectNode) arguments).remove("document");
+        }
+        return arguments;
     }
 
     private ToolResult dispatch(String tool, Caller caller, ObjectNode arguments) {

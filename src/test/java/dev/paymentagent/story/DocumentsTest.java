@@ -219,6 +219,10 @@ class DocumentsTest extends AbstractControlsTest {
         assertThat(pay(billing, document + ", 'payee': 'dana'").choices())
                 .first()
                 .isEqualTo("charge 119.00 EUR dana");
+        assertThat(tool(billing, "preview_payment", "'amount': '5', 'document': {'text': '', 'base64': ''}")
+                        .path("decision")
+                        .asString())
+                .isEqualTo("pay");
         assertThat(tool(billing, "preview_payment", document)
                         .at("/document/exact")
                         .asBoolean())

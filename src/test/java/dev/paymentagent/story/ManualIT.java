@@ -55,6 +55,15 @@ class ManualIT extends AbstractServiceTest {
                 .containsExactly("succeeded", "succeeded", "hold", "succeeded");
     }
 
+    @Test
+    void theExamplesOfAQuestionAndOfInvoicesAskAndThenPay() throws Exception {
+        assertThat(outcomes(run(blocks("docs/conversations.md").get(0))))
+                .containsExactly("needs_clarification", "succeeded");
+        assertThat(outcomes(run(blocks("docs/documents.md").get(0))))
+                .containsExactly("needs_clarification", "succeeded");
+        assertThat(service.sandbox().status().charges()).isEqualTo(2);
+    }
+
     private static List<String> blocks(String page) throws IOException {
         return SHELL_BLOCK
                 .matcher(Files.readString(Path.of(page)))
