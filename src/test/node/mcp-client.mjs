@@ -26,6 +26,8 @@ seen.budgets = await call('get_budgets');
 seen.payees = await call('list_payees', {});
 const held = await call('process_payment', { amount: '1500', idempotency_key: 'order-3' });
 seen.withdrawn = await call('withdraw_payment', { payment_id: held.structuredContent.id });
+const asked = (await call('process_payment', { instruction: 'Pay $7, no rush', idempotency_key: 'order-4' })).structuredContent;
+seen.answered = await call('answer_question', { run_id: asked.run_id, choice: asked.choices[0].id });
 seen.unknown = await call('approve_payment', {}).catch((error) => error.code);
 await client.close();
 console.log(JSON.stringify(seen));

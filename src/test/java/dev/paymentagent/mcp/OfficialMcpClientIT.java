@@ -42,11 +42,12 @@ class OfficialMcpClientIT extends AbstractServiceTest {
                                     "budgets/structuredContent/limits/USD/per_day",
                                     "withdrawn/structuredContent/status",
                                     "payees/isError",
+                                    "answered/structuredContent/amount",
                                     "unknown")
                             .map(seen::at))
                     .containsExactly(
                             "2025-11-25",
-                            "9",
+                            "10",
                             "pay",
                             "succeeded",
                             "true",
@@ -58,8 +59,9 @@ class OfficialMcpClientIT extends AbstractServiceTest {
                             "50000",
                             "cancelled",
                             "false",
+                            "7.00",
                             "-32602");
-            assertThat(service.sandbox().status().charges()).isEqualTo(1);
+            assertThat(service.sandbox().status().charges()).isEqualTo(2);
         } finally {
             node.destroyForcibly();
         }

@@ -89,6 +89,7 @@ class ConversationTest extends AbstractControlsTest {
             Pay Dana                     | 1.005            | charge 1005.00 USD dana
             Pay Dana                     | 0                |
             Pay Dana                     | yes              |
+            Pay Dana £100 ex VAT         | $120             | charge 120.00 USD dana
             Pay Dana in euros            | 120              |
             Pay Dana tomorrow            | 120              | charge 120.00 USD dana
             Do not pay Dana $50          | 50               | charge 50.00 USD dana
