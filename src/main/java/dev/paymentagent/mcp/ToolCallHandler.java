@@ -104,7 +104,7 @@ class ToolCallHandler {
             // An answer that is refused unread cannot say whether an earlier answer paid.
             Charged keyless = tool.name().equals("answer_question") ? Charged.UNKNOWN : Charged.NO;
             Charged charged = key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : keyless;
-            return ToolResult.problem(codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
+            return ToolResult.problem(RefusedException.codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
         }
     }
 
@@ -153,7 +153,9 @@ class ToolCallHandler {
             return call.get();
         } catch (InvalidInputException | RefusedException refusal) {
             return tools.resultOf(PaymentResult.RequestProblem.of(
-                    codeOf(refusal), requireNonNull(refusal.getMessage()), tools.chargedUnder(caller, key)));
+                    RefusedException.codeOf(refusal),
+                    requireNonNull(refusal.getMessage()),
+                    tools.chargedUnder(caller, key)));
         }
     }
 
@@ -165,10 +167,6 @@ class ToolCallHandler {
                 caller,
                 arguments.get(RUN_ID).asString(),
                 reader.read(arguments.deepCopy().without(RUN_ID), AnswerRequest.class));
-    }
-
-    private static ErrorCode codeOf(RuntimeException refusal) {
-        return refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
     }
 
     private ToolResult getPayment(Caller caller, Target target) {

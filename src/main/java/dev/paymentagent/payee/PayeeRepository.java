@@ -101,7 +101,7 @@ public class PayeeRepository {
         String containsName =
                 "id in (select payee_id from payee_names where ? like '%' || name_key || '%' escape '\u0001')";
         return select(new Where().and(containsName, Names.key(text))).stream()
-                .filter(payee -> payee.names().stream().anyMatch(name -> Names.mentions(text, name)))
+                .filter(payee -> Names.mentionsAny(text, payee.names()))
                 .toList();
     }
 

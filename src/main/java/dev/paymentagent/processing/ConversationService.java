@@ -58,7 +58,7 @@ public class ConversationService {
         }
         if (asked.origin().entrance() == Entrance.WORKFLOW
                 || (asked.paymentId() != null && asked.origin().key() == null)) {
-            throw new RefusedException(ErrorCode.WRONG_STATE, "This run asked no question that can be answered.");
+            throw noQuestion();
         }
         IdempotencyKey key = keyOf(asked);
         return idempotency.earlierResult(key, "").orElseGet(() -> {
@@ -66,8 +66,7 @@ public class ConversationService {
                 Run.Origin origin = new Run.Origin(caller.name(), entrance, null, key, MDC.get("traceId"));
                 return payments.submit(new Submission(nextTurn(asked, answer), origin, null));
             } catch (InvalidInputException | RefusedException refusal) {
-                ErrorCode code =
-                        refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
+                ErrorCode code = RefusedException.codeOf(refusal);
                 return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);
             }
         });
@@ -91,7 +90,7 @@ public class ConversationService {
         }
         Decision decision = asked.decision();
         if (decision == null || decision.question() == null) {
-            throw new RefusedException(ErrorCode.WRONG_STATE, "This run asked no question that can be answered.");
+            throw noQuestion();
         }
         AgentRequest earlier = Json.MAPPER
                 .treeToValue(runs.events(asked.id()).get(0).get("data"), Task.class)
@@ -105,6 +104,10 @@ public class ConversationService {
                 earlier.reference(),
                 earlier.payer(),
                 details);
+    }
+
+    private static RefusedException noQuestion() {
+        return new RefusedException(ErrorCode.WRONG_STATE, "This run asked no question that can be answered.");
     }
 
     private static AgentRequest.Reply reply(String runId, Question question, AnswerRequest answer) {

@@ -3,7 +3,6 @@ package dev.paymentagent.processing;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.web.FieldErrors;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
@@ -79,8 +78,9 @@ class PaymentRefusalHandler {
     }
 
     private PaymentResult problem(Exception refusal, @Nullable String keyHash) {
-        ErrorCode code = refusal instanceof RefusedException refused ? refused.code() : ErrorCode.INVALID_REQUEST;
+
         Charged charged = keyHash == null ? Charged.NO : idempotency.chargedUnder(keyHash);
-        return PaymentResult.RequestProblem.of(code, FieldErrors.describe(refusal), charged);
+        return PaymentResult.RequestProblem.of(
+                RefusedException.codeOf(refusal), FieldErrors.describe(refusal), charged);
     }
 }

@@ -61,10 +61,9 @@ final class Assumptions {
         List<Payee> known = valuesOf(Lookups.PayeeMatches.class)
                 .flatMap(found -> found.matches().stream())
                 .distinct()
-                .filter(payee -> payee.names().stream()
-                        .anyMatch(name -> lookup.anywhere()
-                                ? Names.mentions(lookup.words(), name)
-                                : Names.key(name).equals(Names.key(lookup.words()))))
+                .filter(payee -> lookup.anywhere()
+                        ? Names.mentionsAny(lookup.words(), payee.names())
+                        : Names.isOneOf(lookup.words(), payee.names()))
                 .toList();
         if (!known.isEmpty()
                 || recorded.stream()

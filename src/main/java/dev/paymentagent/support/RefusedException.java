@@ -14,6 +14,11 @@ public class RefusedException extends RuntimeException {
         return new RefusedException(ErrorCode.NOT_FOUND, "There is no such " + what + ".");
     }
 
+    /** Any other refusal, such as bad input, is an invalid request. */
+    public static ErrorCode codeOf(Exception refusal) {
+        return refusal instanceof RefusedException refused ? refused.code : ErrorCode.INVALID_REQUEST;
+    }
+
     public ErrorCode code() {
         return code;
     }

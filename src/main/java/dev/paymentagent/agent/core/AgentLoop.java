@@ -105,13 +105,15 @@ final class AgentLoop {
             outcome = proposal.held("The model was unavailable, so a person must confirm the rules reader's reading.");
         } else if (run.reading().reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
             String remedy = failure.cause() == ModelReply.Cause.MISCONFIGURED ? " " + failure.detail() : "";
-            stateRule = hasOffers() ? stateRule : Fallback.StateRule.STOP;
-            outcome = hasOffers()
-                    ? Outcome.clarify(outcome.message() + remedy)
-                    : Outcome.refuse(
-                            ErrorCode.MODEL_UNAVAILABLE,
-                            "The model is unavailable, and the rules reader cannot read this text. Try again later, or send"
-                                    + " amount, currency and payee as JSON." + remedy);
+            if (hasOffers()) {
+                outcome = Outcome.clarify(outcome.message() + remedy);
+            } else {
+                stateRule = Fallback.StateRule.STOP;
+                outcome = Outcome.refuse(
+                        ErrorCode.MODEL_UNAVAILABLE,
+                        "The model is unavailable, and the rules reader cannot read this text. Try again later, or send"
+                                + " amount, currency and payee as JSON." + remedy);
+            }
         }
         run.fallBack(Fallbacks.rulesReader(cause, approvalAbove, stateRule));
         return outcome;

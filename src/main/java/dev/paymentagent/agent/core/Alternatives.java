@@ -35,6 +35,9 @@ record Alternatives(
         List<Option<PaymentSummary>> payments,
         List<Option<RefundPart>> shares) {
 
+    /** The most payments that are offered for a refund. */
+    static final int MAX_PAYMENTS = 3;
+
     /** How well the text supports a part of an order. An order is as well supported as its weakest part. */
     enum Support {
         /** A caller that trusts the model lets it choose this with no question. */
@@ -51,6 +54,12 @@ record Alternatives(
 
     /** @param inFull whether it refunds all that is left because the text states no amount */
     record Offer(Intent intent, String evidence, Support support, boolean inFull) {}
+
+    static <T> List<Option<T>> possible(List<T> values) {
+        return values.stream()
+                .map(value -> new Option<>(value, Support.POSSIBLE))
+                .toList();
+    }
 
     /** The likeliest first, with the currencies that the caller can use before the others. */
     List<Offer> offers(Policy policy) {
@@ -70,17 +79,12 @@ record Alternatives(
     private Stream<Offer> charges(Option<PaymentKind> kind, Currency defaultCurrency) {
         return payees.stream()
                 .flatMap(payee -> amounts.stream()
-                        .flatMap(candidate ->
-                                money(
-                                                candidate.amount().value(),
-                                                candidate.amount().currencyOr(defaultCurrency))
-                                        .stream()
-                                        .map(money -> new Offer(
-                                                new Intent.Charge(
-                                                        money, payee.value().orElse(null)),
-                                                candidate.evidence(),
-                                                weakest(kind.support(), payee.support(), supportOf(candidate)),
-                                                false))));
+                        .flatMap(candidate -> money(candidate, defaultCurrency).stream()
+                                .map(money -> new Offer(
+                                        new Intent.Charge(money, payee.value().orElse(null)),
+                                        candidate.evidence(),
+                                        weakest(kind.support(), payee.support(), supportOf(candidate)),
+                                        false))));
     }
 
     private Stream<Offer> refunds(Option<PaymentKind> kind) {
@@ -121,6 +125,10 @@ record Alternatives(
         return money(amount, payment.currency()).stream()
                 .filter(money -> !money.exceeds(payment.refundable().amount()))
                 .map(money -> new Offer(new Intent.Refund(money, payment.id()), evidence, support, inFull));
+    }
+
+    static Optional<Money> money(AmountCandidate candidate, Currency ifUnnamed) {
+        return money(candidate.amount().value(), candidate.amount().currencyOr(ifUnnamed));
     }
 
     /** Empty if the amount cannot be paid, for example because it would have to be rounded. */

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.core;
 
+import static dev.paymentagent.agent.core.Alternatives.possible;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +15,6 @@ import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.core.Alternatives.Offer;
-import dev.paymentagent.agent.core.Alternatives.Option;
 import dev.paymentagent.agent.core.Alternatives.RefundPart;
 import dev.paymentagent.agent.core.Alternatives.Support;
 import dev.paymentagent.agent.language.AmountCandidate;
@@ -35,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** Decides an answer in words. The order is paid only if nothing is missing once the answer is in the draft. */
 final class AnswerResolver {
 
-    private static final int MAX_PAYMENTS = 3;
-
     private final RunContext run;
     private final AgentRequest.Answer answer;
     private final DraftBuilder draft;
@@ -55,11 +53,7 @@ final class AnswerResolver {
     }
 
     private Outcome resolve() {
-        Question asked = answer.question();
-        Stream<Payee> shown = Stream.concat(
-                Stream.ofNullable(asked.payee()),
-                asked.choices().stream()
-                        .flatMap(choice -> Stream.ofNullable(choice.intent().payee())));
+        Stream<Payee> shown = Stream.concat(Stream.ofNullable(answer.question().payee()), earlierPayees());
         if (shown.distinct().anyMatch(payee -> ChoiceResolver.hasChanged(run, payee))) {
             return ChoiceResolver.PAYEE_CHANGED;
         }
@@ -103,6 +97,12 @@ final class AnswerResolver {
                 .toList();
     }
 
+    private Stream<Payee> earlierPayees() {
+        return answer.question().choices().stream()
+                .flatMap(choice -> Stream.ofNullable(choice.intent().payee()))
+                .distinct();
+    }
+
     private boolean fitsDraft(Offer offer) {
         Draft known = draft.draft();
         return offer.intent() instanceof Intent.Refund refund
@@ -127,7 +127,7 @@ final class AnswerResolver {
                         || run.document() != null
                         || (known.paymentId() == null && known.payee() == null)
                 ? List.of()
-                : run.charges(known.paymentId(), known.payee(), null, MAX_PAYMENTS);
+                : run.charges(known.paymentId(), known.payee(), null, Alternatives.MAX_PAYMENTS);
         if (known.kind() == PaymentKind.REFUND) {
             if (draft.missing().contains(Field.PAYEE)) {
                 draft.dismiss(Field.PAYEE);
@@ -152,7 +152,8 @@ final class AnswerResolver {
                 : Calculations.sharesIn(answer.text()).stream()
                         .map(RefundPart::new)
                         .toList();
-        return new Alternatives(options(kinds), amounts(known), options(payees()), options(payments), options(parts));
+        return new Alternatives(
+                possible(kinds), amounts(known), possible(payees()), possible(payments), possible(parts));
     }
 
     private List<AmountCandidate> amounts(Draft known) {
@@ -184,10 +185,8 @@ final class AnswerResolver {
         if (!draft.missing().contains(Field.PAYEE)) {
             return List.of(Optional.ofNullable(draft.payee()));
         }
-        Stream<Payee> offeredBefore = answer.question().choices().stream()
-                .flatMap(choice -> Stream.ofNullable(choice.intent().payee()))
-                .distinct();
-        return (merger.possiblePayees().isEmpty() ? offeredBefore : merger.possiblePayees().stream())
+
+        return (merger.possiblePayees().isEmpty() ? earlierPayees() : merger.possiblePayees().stream())
                 .map(Optional::of)
                 .toList();
     }
@@ -223,11 +222,5 @@ final class AnswerResolver {
                                 + question.choices().get(0).intent().describe() + "?"
                         : "What is the whole order?";
         };
-    }
-
-    private static <T> List<Option<T>> options(List<T> values) {
-        return values.stream()
-                .map(value -> new Option<>(value, Support.POSSIBLE))
-                .toList();
     }
 }

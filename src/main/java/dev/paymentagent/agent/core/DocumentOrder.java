@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.core;
 
+import static dev.paymentagent.agent.core.Alternatives.possible;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,8 +12,6 @@ import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Question.Field;
-import dev.paymentagent.agent.core.Alternatives.Option;
-import dev.paymentagent.agent.core.Alternatives.Support;
 import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.agent.language.AmountCandidates;
 import dev.paymentagent.agent.language.Reading;
@@ -132,7 +131,8 @@ final class DocumentOrder {
                         .toList();
         boolean payeeKnown = payees.size() == 1 && (statedPayee != null ? !named.isEmpty() : document.payeeCertain());
         Optional<Money> agreed = agreedAmount();
-        if (agreed.isPresent() && payeeKnown && textDoubt().isEmpty()) {
+        Optional<String> doubt = textDoubt();
+        if (agreed.isPresent() && payeeKnown && doubt.isEmpty()) {
             run.setOrder(new Order(agreed.get(), payees.get(0).id()));
             return Outcome.pay(new Intent.Charge(agreed.get(), payees.get(0)));
         }
@@ -158,20 +158,14 @@ final class DocumentOrder {
         } else {
             draft.lack(Field.PAYEE);
         }
-        if (onlyOne || textDoubt().isPresent() || (payees.size() == 1 && !payeeKnown)) {
+        if (onlyOne || doubt.isPresent() || (payees.size() == 1 && !payeeKnown)) {
             draft.lack(Field.CONFIRMATION);
         }
-        List<Option<Optional<Payee>>> options = payees.stream()
-                .map(payee -> new Option<>(Optional.of(payee), Support.POSSIBLE))
-                .toList();
+        List<Optional<Payee>> options = payees.stream().map(Optional::of).toList();
         run.setQuestion(draft.question(new Alternatives(
-                        List.of(new Option<>(PaymentKind.CHARGE, Support.POSSIBLE)),
-                        amounts,
-                        options,
-                        List.of(),
-                        List.of())
+                        possible(List.of(PaymentKind.CHARGE)), amounts, possible(options), List.of(), List.of())
                 .offers(run.policy())));
-        return Outcome.clarify(textDoubt().orElseGet(() -> question(payees, agreed.isPresent())));
+        return Outcome.clarify(doubt.orElseGet(() -> question(payees, agreed.isPresent())));
     }
 
     /** The amount that is due, if the caller has stated the same. */
@@ -182,9 +176,7 @@ final class DocumentOrder {
         Currency defaultCurrency = run.policy().defaultCurrency();
         Optional<Money> due =
                 Alternatives.money(document.amountDue(), requireNonNullElse(document.currency(), defaultCurrency));
-        Amount amount = stated.get(0).amount();
-        return Alternatives.money(amount.value(), amount.currencyOr(defaultCurrency))
-                .filter(money -> due.equals(Optional.of(money)));
+        return Alternatives.money(stated.get(0), defaultCurrency).filter(money -> due.equals(Optional.of(money)));
     }
 
     /** What the instruction leaves in doubt, apart from its amount. */

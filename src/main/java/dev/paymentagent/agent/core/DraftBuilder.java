@@ -100,9 +100,7 @@ final class DraftBuilder {
     void offerAmounts(List<AmountCandidate> candidates, Currency ifUnnamed) {
         lack(Field.AMOUNT);
         amounts = candidates.stream()
-                .filter(one -> Alternatives.money(
-                                one.amount().value(), one.amount().currencyOr(ifUnnamed))
-                        .isPresent())
+                .filter(one -> Alternatives.money(one, ifUnnamed).isPresent())
                 .limit(Question.MAX_CHOICES)
                 .map(one -> new Candidate(
                         new BigDecimal(one.amount().value().toPlainString()),

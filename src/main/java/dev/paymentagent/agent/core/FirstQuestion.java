@@ -12,6 +12,7 @@ import dev.paymentagent.agent.core.Alternatives.Offer;
 import dev.paymentagent.agent.core.Alternatives.Option;
 import dev.paymentagent.agent.core.Alternatives.Support;
 import dev.paymentagent.agent.language.AmountCandidate;
+import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
@@ -95,10 +96,7 @@ final class FirstQuestion {
         if (amounts.size() == 1
                 && amounts.get(0).certain()
                 && !doubted
-                && Alternatives.money(
-                                amounts.get(0).amount().value(),
-                                amounts.get(0).amount().currencyOr(ifUnnamed))
-                        .isPresent()) {
+                && Alternatives.money(amounts.get(0), ifUnnamed).isPresent()) {
             draft.setAmount(amounts.get(0).amount().value(), amounts.get(0).evidence());
             draft.setCurrency(amounts.get(0).amount().currencyOr(ifUnnamed));
             return;
@@ -128,7 +126,7 @@ final class FirstQuestion {
             String stated = run.reading().payee();
             draft.setPayee(payee, requireNonNullElse(stated, payee.name()));
             // "Dana's savings account" has Dana's name in it, but may not be the account on file.
-            if (stated == null || !TextAlternatives.hasName(payee, stated)) {
+            if (stated == null || !Names.isOneOf(stated, payee.names())) {
                 draft.lack(Field.CONFIRMATION);
             }
         });
@@ -148,9 +146,12 @@ final class FirstQuestion {
 
     /** Whether something would still be in doubt once the missing fields were given. */
     private static boolean needsConfirmation(RunContext run) {
+        if (run.reading().source() != null) {
+            return true;
+        }
         ReasonToAsk reason = run.reading().reasonToAsk();
-        if (reason == null || run.reading().source() != null) {
-            return run.reading().source() != null;
+        if (reason == null) {
+            return false;
         }
         boolean aboutOneField = reason.isAboutAmount() || reason == ReasonToAsk.MASKED_NUMBER;
         return reason != ReasonToAsk.UNCLEAR_DIRECTION

@@ -56,7 +56,7 @@ final class PaymentAnswers {
     }
 
     private static Outcome withoutTotal(RunContext run, TotalsQuestion question) {
-        Outcome listed = lookUp(run);
+        Outcome listed = search(run);
         String why =
                 "There is no total, because \"" + question.rest() + "\" is not one payee or a period that I know. ";
         return listed instanceof Outcome.Answer answer

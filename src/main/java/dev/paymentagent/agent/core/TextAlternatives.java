@@ -25,7 +25,6 @@ final class TextAlternatives {
 
     private static final int MAX_AMOUNTS = 12;
     private static final int MAX_PAYEES = 5;
-    private static final int MAX_PAYMENTS = 3;
 
     /** With one of these, a refund may be of what is left once something is kept back. */
     private static final Pattern EXCEPTION =
@@ -69,10 +68,10 @@ final class TextAlternatives {
             return List.of(new Option<>(
                     PaymentKind.REFUND, reading.kind() == PaymentKind.REFUND ? support : Support.POSSIBLE));
         }
-        List<PaymentKind> both = reading.paymentIds().isEmpty()
-                ? List.of(PaymentKind.CHARGE, PaymentKind.REFUND)
-                : List.of(PaymentKind.REFUND, PaymentKind.CHARGE);
-        return both.stream().map(kind -> new Option<>(kind, Support.POSSIBLE)).toList();
+        return Alternatives.possible(
+                reading.paymentIds().isEmpty()
+                        ? List.of(PaymentKind.CHARGE, PaymentKind.REFUND)
+                        : List.of(PaymentKind.REFUND, PaymentKind.CHARGE));
     }
 
     /** The merchant is an option only if the text names no destination at all. */
@@ -93,7 +92,7 @@ final class TextAlternatives {
         }
         List<Payee> meant = stated == null ? mentioned : namedIn(stated, mentioned);
         // "Amazon Web Services" has Amazon's name in it, but may be someone else.
-        boolean exact = stated == null || meant.stream().allMatch(payee -> hasName(payee, stated));
+        boolean exact = stated == null || meant.stream().allMatch(payee -> Names.isOneOf(stated, payee.names()));
         boolean several = reading.reasonToAsk() == ReasonToAsk.SEVERAL_ORDERS;
         Support ofMeant = meant.size() == 1 && exact && !several ? Support.CERTAIN : Support.POSSIBLE;
         Support ofOthers =
@@ -122,24 +121,21 @@ final class TextAlternatives {
 
     /** Those that have exactly this name or, if none has, those whose name is in it. */
     static List<Payee> namedIn(String words, List<Payee> payees) {
-        List<Payee> exact =
-                payees.stream().filter(payee -> hasName(payee, words)).toList();
+        List<Payee> exact = payees.stream()
+                .filter(payee -> Names.isOneOf(words, payee.names()))
+                .toList();
         return !exact.isEmpty()
                 ? exact
                 : payees.stream()
-                        .filter(payee -> payee.names().stream().anyMatch(name -> Names.mentions(words, name)))
+                        .filter(payee -> Names.mentionsAny(words, payee.names()))
                         .toList();
-    }
-
-    static boolean hasName(Payee payee, String name) {
-        return payee.names().stream().map(Names::key).anyMatch(Names.key(name)::equals);
     }
 
     private List<Option<PaymentSummary>> payments(List<Option<Optional<Payee>>> payees) {
         if (!reading.paymentIds().isEmpty()) {
             return options(
                     reading.paymentIds().stream()
-                            .limit(MAX_PAYMENTS)
+                            .limit(Alternatives.MAX_PAYMENTS)
                             .flatMap(id -> run.charges(id, null, null, 1).stream())
                             .toList(),
                     reading.paymentIds().size() == 1
@@ -156,7 +152,9 @@ final class TextAlternatives {
                 || (!identified && reading.kind() != PaymentKind.REFUND)) {
             return List.of();
         }
-        return options(run.charges(null, payee, reading.reference(), MAX_PAYMENTS), identified && payees.size() <= 1);
+        return options(
+                run.charges(null, payee, reading.reference(), Alternatives.MAX_PAYMENTS),
+                identified && payees.size() <= 1);
     }
 
     private static List<Option<PaymentSummary>> options(List<PaymentSummary> payments, boolean identified) {

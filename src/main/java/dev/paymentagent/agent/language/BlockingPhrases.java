@@ -113,7 +113,7 @@ final class BlockingPhrases {
                         ReasonToAsk.REQUEST_FOR_MONEY,
                         REQUEST_FOR_MONEY,
                         i -> isBilling(tokens, i) || someoneElsePays(tokens, i)))
-                .or(() -> first(tokens, ReasonToAsk.COMPLAINT, COMPLAINT).filter(any -> charge))
+                .or(() -> charge ? first(tokens, ReasonToAsk.COMPLAINT, COMPLAINT) : Optional.empty())
                 .or(() -> charge
                         ? first(tokens, ReasonToAsk.PAST, i -> isPast(tokens, i, order) ? 1 : 0)
                         : first(tokens, ReasonToAsk.PAST, PAST_REFUND))

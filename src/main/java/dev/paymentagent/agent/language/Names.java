@@ -1,6 +1,7 @@
 package dev.paymentagent.agent.language;
 
 import java.text.Normalizer;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -41,6 +42,14 @@ public final class Names {
                 && Pattern.compile(whole.formatted(inWord, Pattern.quote(sought)))
                         .matcher(folded)
                         .find();
+    }
+
+    public static boolean mentionsAny(String text, Collection<String> names) {
+        return names.stream().anyMatch(name -> mentions(text, name));
+    }
+
+    public static boolean isOneOf(String name, Collection<String> names) {
+        return names.stream().map(Names::key).anyMatch(key(name)::equals);
     }
 
     /** Drops accents and invisible characters. The marks of scripts such as Devanagari are vowels, and stay. */

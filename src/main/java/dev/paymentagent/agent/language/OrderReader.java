@@ -143,7 +143,8 @@ public final class OrderReader {
                 && (order.payee() != null || refund || order.strayWords().isEmpty());
         return new Analysis(
                 reading,
-                doubt.map(BlockingPhrases.Doubt::words).orElse(requireNonNullElse(IN_PART.firstIn(tokens), "")),
+                doubt.map(BlockingPhrases.Doubt::words)
+                        .orElseGet(() -> requireNonNullElse(IN_PART.firstIn(tokens), "")),
                 amounts,
                 verbsIn(tokens, order, reading),
                 order.understood(),

@@ -25,7 +25,7 @@ public enum ReasonToAsk {
             "A word that I cannot read may change the amount. What is the exact total, written like 1234.50 USD?"),
     MASKED_NUMBER("A number that might be a card's was masked. What is the id of the payment to refund?"),
     NO_AMOUNT("What amount should be paid?"),
-    /** Nothing rules out paying, but the grammar finds no order. Only in this case may a model find one. */
+    /** Nothing rules out paying, but the grammar finds no order.  */
     NOT_UNDERSTOOD("I could not read all of this as an order. What should be done?");
 
     private final String question;

@@ -24,7 +24,7 @@ public final class RequestBodies {
     static final String MALFORMED_TYPE = "Content-Type is malformed, or its charset is unknown.";
     static final String EMPTY = "the body is empty";
 
-    private static final int MAX_BYTES = 64 * 1024;
+    static final int MAX_BYTES = 64 * 1024;
 
     /** Enough for 10 MB in base64, wrapped in lines. */
     static final int MAX_LARGE_BYTES = 14 * 1024 * 1024;

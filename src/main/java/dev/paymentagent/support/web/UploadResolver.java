@@ -26,8 +26,6 @@ import tools.jackson.databind.node.ObjectNode;
 /** Supplies the parameters that are marked {@link Upload}. The form is turned into the JSON that would say the same. */
 final class UploadResolver implements HandlerMethodArgumentResolver {
 
-    private static final int MAX_FIELD_BYTES = 64 * 1024;
-
     private final RequestReader reader;
 
     UploadResolver(RequestReader reader) {
@@ -59,8 +57,8 @@ final class UploadResolver implements HandlerMethodArgumentResolver {
             } else if (part.getSubmittedFileName() != null
                     && !Json.fieldsOf(type).contains(part.getName())) {
                 throw new InvalidInputException("the file must be in the part named " + fileField);
-            } else if (part.getSize() > MAX_FIELD_BYTES) {
-                throw UnreadableRequestException.tooLarge(MAX_FIELD_BYTES);
+            } else if (part.getSize() > RequestBodies.MAX_BYTES) {
+                throw UnreadableRequestException.tooLarge(RequestBodies.MAX_BYTES);
             } else if (part.getSize() > 0) {
                 // A form sends a field that was left empty.
                 put(
