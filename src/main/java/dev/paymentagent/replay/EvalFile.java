@@ -46,7 +46,7 @@ public record EvalFile(String name, List<Entry> entries) {
     private static Map<String, Supplier<JsonNode>> itemsIn(String name, String text) {
         Map<String, Supplier<JsonNode>> items = new LinkedHashMap<>();
         if (isOneDocument(text)) {
-            JsonNode document = StrictJson.parse(name + ": it", text);
+            JsonNode document = StrictJson.parseFile(name + ": it", text);
             if (!document.isArray()) {
                 return Map.of("the document", () -> document);
             }
@@ -75,7 +75,7 @@ public record EvalFile(String name, List<Entry> entries) {
 
     private static JsonNode parseLine(String line) {
         try {
-            return StrictJson.parse("it", line);
+            return StrictJson.parseFile("it", line);
         } catch (InvalidInputException broken) {
             throw new InvalidInputException(requireNonNull(broken.getMessage()).replace("at line 1, ", "at "));
         }

@@ -29,14 +29,8 @@ public final class StrictJson {
     private static final int MAX_TOKENS = 500_000;
 
     private static final Pattern REPEATED = Pattern.compile("^Duplicate Object property \"(.*)\"", Pattern.DOTALL);
-    private static final JsonMapper READER = Json.dialect(JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(MAX_DEPTH)
-                            .maxNumberLength(100)
-                            .maxTokenCount(MAX_TOKENS)
-                            .build())
-                    .build()))
-            .build();
+    private static final JsonMapper READER = reader(MAX_TOKENS);
+    private static final JsonMapper FILE_READER = reader(StreamReadConstraints.DEFAULT_MAX_TOKEN_COUNT);
 
     private StrictJson() {}
 
@@ -55,8 +49,17 @@ public final class StrictJson {
     }
 
     public static JsonNode parse(String what, String text) {
+        return parse(READER, what, text);
+    }
+
+    /** For a file that is given to a command, whose size alone is limited. */
+    public static JsonNode parseFile(String what, String text) {
+        return parse(FILE_READER, what, text);
+    }
+
+    private static JsonNode parse(JsonMapper reader, String what, String text) {
         try {
-            return READER.readTree(text);
+            return reader.readTree(text);
         } catch (StreamConstraintsException | NumberFormatException excessive) {
             throw new InvalidInputException(what + " is nested deeper than " + MAX_DEPTH
                     + " levels, has too many values, or holds a number that is out of range");
@@ -90,6 +93,17 @@ public final class StrictJson {
     /** The name as it is if it looks like an identifier, and otherwise {@link #quoted}. */
     public static String printable(String name) {
         return name.matches("[\\w/.:-]{1,64}") ? name : quoted(name);
+    }
+
+    private static JsonMapper reader(long maxTokens) {
+        StreamReadConstraints limits = StreamReadConstraints.builder()
+                .maxNestingDepth(MAX_DEPTH)
+                .maxNumberLength(100)
+                .maxTokenCount(maxTokens)
+                .build();
+        return Json.dialect(JsonMapper.builder(
+                        JsonFactory.builder().streamReadConstraints(limits).build()))
+                .build();
     }
 
     private static String inField(JacksonException broken) {

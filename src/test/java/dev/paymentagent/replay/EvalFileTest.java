@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paymentagent.support.StrictJson;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
@@ -66,6 +67,14 @@ class EvalFileTest {
                 .message()
                 .hasLineCount(1)
                 .startsWith("set: it is not valid JSON at line 1");
+    }
+
+    @Test
+    void anArrayMayHoldMoreValuesThanARequest() {
+        String array = "[" + (PAY + ",").repeat(59_999) + PAY + "]";
+
+        assertThat(EvalFile.read("set", array.getBytes(UTF_8)).entries()).hasSize(60_000);
+        assertThatThrownBy(() -> StrictJson.parse("the body", array)).hasMessageContaining("too many values");
     }
 
     @Test
