@@ -21,7 +21,10 @@
     <module name="SimplifyBooleanReturn"/>
     <module name="OneTopLevelClass"/>
     <module name="ModifierOrder"/>
-    <module name="TypeName"/>
+    <module name="TypeName">
+      <!-- Flyway reads a migration's version from its name. -->
+      <property name="format" value="^(V\d+__)?[A-Z][a-zA-Z0-9]*$"/>
+    </module>
     <module name="MethodName"/>
     <module name="MemberName"/>
     <module name="ParameterName"/>

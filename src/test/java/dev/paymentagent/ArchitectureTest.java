@@ -37,7 +37,7 @@ class ArchitectureTest {
             "ledger replay",
             "agent",
             "processing processing.api processing.approval processing.reconciliation",
-            "mcp openapi provider.stripe replay.web run.web security workflow",
+            "mcp openapi provider.sandbox.web provider.stripe replay.web report run.web security workflow",
             "app cli cli.check");
 
     @Test
@@ -92,7 +92,19 @@ class ArchitectureTest {
 
     @Test
     void onlyThePaymentToolCallsAProvider() {
-        Set<String> remote = Set.of("prepare", "confirm", "refund", "lookUp", "findPrepared", "cancel", "entries");
+        Set<String> remote = Set.of(
+                "prepare",
+                "confirm",
+                "refund",
+                "lookUp",
+                "findPrepared",
+                "cancel",
+                "entries",
+                "refunds",
+                "refundsOf",
+                "disputes",
+                "disputesOf",
+                "findCharge");
         noClasses()
                 .that()
                 .areNotAssignableTo(PaymentTool.class)

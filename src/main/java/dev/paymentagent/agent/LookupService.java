@@ -6,11 +6,14 @@ import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Reservations;
+import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.run.RiskScoreRepository;
+import java.time.Clock;
+import java.time.LocalDate;
 import org.springframework.stereotype.Component;
 
 /** Answers the decision engine's queries about the service's own state. Every query is about one caller. */
@@ -24,6 +27,8 @@ class LookupService {
     private final ToolSwitchRepository switches;
     private final RiskScoreRepository scores;
     private final PaymentProvider provider;
+    private final ScheduleSettings schedule;
+    private final Clock clock;
 
     LookupService(
             CircuitRegistry circuits,
@@ -32,7 +37,9 @@ class LookupService {
             Reservations reservations,
             ToolSwitchRepository switches,
             RiskScoreRepository scores,
-            PaymentProvider provider) {
+            PaymentProvider provider,
+            ScheduleSettings schedule,
+            Clock clock) {
         this.circuits = circuits;
         this.payments = payments;
         this.payees = payees;
@@ -40,6 +47,8 @@ class LookupService {
         this.switches = switches;
         this.scores = scores;
         this.provider = provider;
+        this.schedule = schedule;
+        this.clock = clock;
     }
 
     Object answer(Query<?> query, String caller, String runId) {
@@ -61,6 +70,10 @@ class LookupService {
                     reservations.spentToday(
                             caller, PaymentKind.CHARGE, lookup.money().currency()),
                     provider.objectionTo(lookup.money()).orElse(null));
+        } else if (query instanceof Lookups.Today) {
+            return new Lookups.LocalDay(
+                    LocalDate.ofInstant(clock.instant(), schedule.timeZone()),
+                    schedule.timeZone().getId());
         }
         return scores.last(caller, ((Lookups.Score) query).payee());
     }

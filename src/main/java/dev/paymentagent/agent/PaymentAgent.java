@@ -175,6 +175,7 @@ public class PaymentAgent {
         Wait wait = waitToRead(request);
         if (wait == Wait.NONE
                 || request.details().holdDuringOutage()
+                || request.mayWait()
                 || circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().admitting()) {
             return wait;
         }

@@ -5,9 +5,13 @@ import static java.time.Duration.ofSeconds;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.reconciliation.ChargeFollower;
+import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
+import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.webhook.WebhookDispatcher;
@@ -38,6 +42,27 @@ class WorkerConfiguration {
     @Bean
     Worker reconcilerWorker(Reconciler reconciler) {
         return new Worker("reconciler", ofMillis(250), reconciler::runOnce);
+    }
+
+    /** Several attempts run at once, so that a slow provider does not lower the pace. */
+    @Bean
+    Worker scheduleWorker(ScheduledSender sender) {
+        return new Worker("schedule", ofMillis(100), 8, sender::runOnce);
+    }
+
+    @Bean
+    Worker followUpWorker(ChargeFollower follower) {
+        return new Worker("follow-ups", ofSeconds(1), follower::runOnce);
+    }
+
+    @Bean
+    Worker sweepWorker(ProviderSweep sweep) {
+        return new Worker("sweep", ofSeconds(1), sweep::runOnce);
+    }
+
+    @Bean
+    Worker comparisonWorker(ScheduledComparison comparison) {
+        return new Worker("comparison", ofSeconds(1), comparison::runOnce);
     }
 
     @Bean

@@ -39,6 +39,7 @@ public record AuditEntry(
         REJECTED,
         WITHDRAWN,
         RESOLVED,
-        RESUMED
+        RESUMED,
+        ADOPTED
     }
 }

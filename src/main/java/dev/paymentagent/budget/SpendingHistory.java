@@ -16,9 +16,9 @@ class SpendingHistory {
 
     record PastPayment(String id, Spend spend) {}
 
-    /** A held payment counts from its approval. */
+    /** A held payment counts from its approval, and a scheduled one from its release. */
     private static final String COUNTED_AT =
-            "(case when hold_reason is null then created_at else coalesce(reviewed_at, created_at) end)";
+            "coalesce(released_at, case when hold_reason is not null then reviewed_at end, created_at)";
 
     private final JdbcClient jdbc;
 
@@ -65,7 +65,7 @@ class SpendingHistory {
 
     private static Where covered(SpendingBudget budget, Instant from) {
         return new Where()
-                .andIf(true, "status in ('pending', 'succeeded')")
+                .andIf(true, "status in ('pending', 'succeeded') and origin is null")
                 .and("kind = ?", budget.kind())
                 .and(
                         "currency = ?",

@@ -102,4 +102,9 @@ public record Caller(
     public boolean wasRecordedAs(String recorded) {
         return name.equals(recorded) || subjects.stream().anyMatch(subject -> recorded.equals(PERSON_PREFIX + subject));
     }
+
+    /** The callers whose payments it may list, or null for all. */
+    public @Nullable List<String> readablePaymentOwners() {
+        return confinedTo() == null ? null : paymentOwners();
+    }
 }

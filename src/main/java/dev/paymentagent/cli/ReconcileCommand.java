@@ -1,7 +1,9 @@
 package dev.paymentagent.cli;
 
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.support.EnumNames;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -36,7 +38,16 @@ final class ReconcileCommand {
                 .properties("logging.level.root=warn")
                 .run(options.settings().toArray(String[]::new))) {
             return print(
-                    context.getBean(BooksComparison.class).compare(from, to, options.has("--import")), from, to, out);
+                    context.getBean(BooksComparison.class)
+                            .compare(
+                                    from,
+                                    to,
+                                    options.has("--import")
+                                            ? BooksComparison.Mode.IMPORT
+                                            : BooksComparison.Mode.REPORT),
+                    from,
+                    to,
+                    out);
         }
     }
 
@@ -55,21 +66,23 @@ final class ReconcileCommand {
         }
     }
 
-    private static int print(BooksComparison.Report report, Instant from, Instant to, PrintStream out) {
+    private static int print(BooksReport report, Instant from, Instant to, PrintStream out) {
         out.printf(
                 "From %s to %s: %d entries at the provider (%d not ours), %d succeeded here.%n",
                 from, to, report.theirs(), report.foreign(), report.ours());
-        for (BooksComparison.Difference found : report.differences()) {
+        for (BooksReport.Discrepancy found : report.differences()) {
             out.printf(
                     "%-15s %s %s %s %s%n",
                     EnumNames.of(found.problem()),
                     found.paymentId(),
                     found.providerId(),
-                    found.money(),
+                    new Money(found.amount(), found.currency()),
                     found.repair());
         }
-        long open =
-                report.differences().stream().filter(found -> !found.repaired()).count();
+        if (!report.disputesChecked()) {
+            out.println("Disputes were not compared, because the provider or its key cannot report them.");
+        }
+        long open = report.unrepaired();
         out.println(open == 0 ? "The books agree." : "Differences left: " + open + ".");
         return open == 0 ? 0 : 1;
     }

@@ -13,11 +13,17 @@ public sealed interface Attempt {
         /** The caller is still waiting for its first reply, so a failure frees its key for a retry. */
         REQUEST,
         RESUME,
-        APPROVAL
+        APPROVAL,
+        SCHEDULE
     }
 
     /** The settlement that this attempt proves. It is empty if the outcome is not known yet. */
     Optional<Settlement> settlement();
+
+    /** Whether an outage kept this attempt from moving any money, so that it may safely be made again. */
+    default boolean metOutage() {
+        return !(this instanceof Made made) || made.answer().kind() == ProviderAnswer.Kind.UNAVAILABLE;
+    }
 
     /** The circuit breaker did not let the attempt through. */
     record Refused() implements Attempt {

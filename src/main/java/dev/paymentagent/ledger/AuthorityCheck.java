@@ -9,6 +9,7 @@ import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.policy.PolicyRegistry;
@@ -77,6 +78,9 @@ public class AuthorityCheck {
         if (terms.refundOf() != null) {
             requireRefundable(caller, payments.get(terms.refundOf()));
         }
+        if (charge) {
+            requireFeeBelowAmount(terms);
+        }
         requireTool(caller, Tool.moving(terms.kind()));
         Policy policy = policies.of(caller);
         boolean capped = charge || caller.powers().limitRefunds();
@@ -133,6 +137,17 @@ public class AuthorityCheck {
                     "The account of " + entry.payee().describe() + " has changed since this payment was ordered.");
         }
         return entry;
+    }
+
+    private static void requireFeeBelowAmount(PaymentTerms terms) {
+        Money fee = terms.applicationFee();
+        if (fee != null && !terms.money().exceeds(fee.amount())) {
+            throw broken(
+                    "application_fee",
+                    fee.toString(),
+                    "less than " + terms.money(),
+                    "The application fee of " + fee + " would leave the payee nothing.");
+        }
     }
 
     private static void requireRefundable(Caller caller, Payment charge) {

@@ -1,6 +1,9 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.support.Durations;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
@@ -60,12 +63,38 @@ public class CheckSchedule {
     public void retryLater(Payment payment, List<RunEvent> calls) {
         int checks = payment.tracking().checks() + 1;
         boolean exhausted = checks >= settings.reconciler().maxChecks();
-        boolean wasFlagged = payment.tracking().flagged();
+        FlagReason flag = payment.tracking().flag();
+        // A payment that the provider was working on will end some day, so it is never given up.
+        Instant next = exhausted && !payment.processing() ? null : nextCheck(checks);
         transactions.run(() -> {
-            if (updates.checked(payment, exhausted ? null : nextCheck(checks), exhausted || wasFlagged)) {
+            if (updates.checked(payment, next, flag == null && exhausted ? FlagReason.NO_ANSWER : flag)) {
                 history.append(payment, calls);
-                if (exhausted && !wasFlagged) {
-                    history.flagged(payment, "could not be settled by asking the provider");
+                if (exhausted && flag == null) {
+                    history.flagged(payment, FlagReason.NO_ANSWER);
+                }
+            }
+        });
+    }
+
+    /**
+     * The provider is working on the payment, which is normal. No check is counted, and the delay grows with the payment's
+     * age. It is flagged only if it has taken too long.
+     */
+    public void awaitProvider(Payment pending, List<RunEvent> calls) {
+        Instant now = clock.instant();
+        Duration age = Duration.between(requireNonNull(pending.tracking().sentAt()), now);
+        FlagReason before = pending.tracking().flag();
+        boolean tooSlow = age.compareTo(settings.reconciler().maxProcessing()) > 0;
+
+        FlagReason flag = before == FlagReason.CONFLICT ? before : tooSlow ? FlagReason.TOO_SLOW : null;
+        Instant next = now.plus(Durations.clamp(age, settings.reconciler().firstDelay(), LONGEST_DELAY));
+        transactions.run(() -> {
+            if (updates.stillProcessing(pending, next, flag)) {
+                if (!pending.processing() || pending.tracking().checks() > 0) {
+                    history.append(pending, calls);
+                }
+                if (flag == FlagReason.TOO_SLOW && before != flag) {
+                    history.flagged(pending, flag);
                 }
             }
         });
@@ -74,7 +103,7 @@ public class CheckSchedule {
     /** Ends the checks of a settled payment that the provider agrees with. The calls are kept if one was a cancel. */
     public void finish(Payment settled, List<RunEvent> calls) {
         transactions.run(() -> {
-            updates.checked(settled, null, settled.tracking().flagged());
+            updates.checked(settled, null, settled.tracking().flag());
             if (calls.size() > 1) {
                 history.append(settled, calls);
             }
@@ -83,7 +112,7 @@ public class CheckSchedule {
 
     /** Flags a pending payment. It is still looked up, but never sent again. */
     public void flag(Payment pending) {
-        transactions.run(() -> updates.checked(pending, clock.instant(), true));
+        transactions.run(() -> updates.checked(pending, clock.instant(), FlagReason.CONFLICT));
     }
 
     void abandonAttempts() {

@@ -26,7 +26,8 @@ class DuplicateFinder {
     /** @param waitingAsCopy whether it awaits approval and is itself similar to an earlier payment */
     record Similar(String paymentId, boolean waitingAsCopy) {}
 
-    private static final String MAY_PAY = "status in ('succeeded', 'pending', 'awaiting_approval')";
+    private static final String MAY_PAY =
+            "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
     private static final String RECENT = """
             select * from (select id, 0 as waiting from payments
@@ -34,6 +35,10 @@ class DuplicateFinder {
     private static final String HELD = """
             select id, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end from payments
             where %s and hold_reason is not null and coalesce(reviewed_at, expires_at) >= :since and %s""";
+
+    private static final String SCHEDULED = """
+            select id, 0 from payments
+            where %s and send_by is not null and coalesce(released_at, send_by) >= :since and %s""";
 
     // The last digit of a similarity key is the sum of the labels that the payment carries.
     private static final int REFERENCE = 1;
@@ -78,7 +83,7 @@ class DuplicateFinder {
      * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
      * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
      *
-     * @param withHeld whether to include older payments that still await approval, or were approved since then. A
+     * @param withHeld whether to include older payments that still wait, or were approved or released since then. A
      *     copy that awaits approval is returned in preference
      */
     Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean withHeld) {
@@ -94,6 +99,7 @@ class DuplicateFinder {
                 searches.add(RECENT.formatted(alike, MAY_PAY));
                 if (withHeld) {
                     searches.add(HELD.formatted(alike, MAY_PAY));
+                    searches.add(SCHEDULED.formatted(alike, MAY_PAY));
                 }
             }
         }

@@ -1,11 +1,13 @@
 package dev.paymentagent.ledger;
 
+import static dev.paymentagent.ledger.Transitions.requireLegal;
 import static dev.paymentagent.payment.PaymentStatus.AWAITING_APPROVAL;
 import static dev.paymentagent.payment.PaymentStatus.CANCELLED;
-import static dev.paymentagent.payment.PaymentStatus.DECLINED;
 import static dev.paymentagent.payment.PaymentStatus.FAILED;
 import static dev.paymentagent.payment.PaymentStatus.PENDING;
+import static dev.paymentagent.payment.PaymentStatus.SCHEDULED;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
+import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
@@ -13,49 +15,34 @@ import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.core.ChoiceResolver;
+import dev.paymentagent.agent.core.Fallbacks;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /**
- * Makes every change to a payment's status. Each public method is one transaction over the payment's row, its
+ * Changes a payment's status, as {@link Transitions} allows. Each public method is one transaction over the payment's row, its
  * reservations, its run's events and the outbox. None calls the provider.
  *
  * <p>A method that takes a {@link Payment} changes it only if nobody else has since it was read.
  */
 @Service
 public class Ledger {
-
-    /** The legal changes of status. A final status changes only when the provider's records contradict it. */
-    private static final Map<PaymentStatus, Set<PaymentStatus>> TRANSITIONS = Map.of(
-            AWAITING_APPROVAL, Set.of(PENDING, CANCELLED),
-            PENDING, Set.of(SUCCEEDED, DECLINED, FAILED, CANCELLED, AWAITING_APPROVAL),
-            SUCCEEDED, Set.of(DECLINED, FAILED),
-            DECLINED, Set.of(SUCCEEDED, PENDING),
-            FAILED, Set.of(SUCCEEDED, PENDING),
-            CANCELLED, Set.of(SUCCEEDED, PENDING));
-
-    /** Time for the transactions before and after the provider's calls. */
-    private static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
 
     public sealed interface Opening {
         /** @param decision the agent's, with any hold or trip that the spending controls have added */
@@ -66,7 +53,8 @@ public class Ledger {
     }
 
     public sealed interface Approval {
-        record Approved(Payment pending) implements Approval {}
+        /** The payment is now pending or scheduled. */
+        record Approved(Payment payment) implements Approval {}
 
         /** A rule forbids the payment at present. It is still waiting. */
         record Denied(String reason) implements Approval {}
@@ -108,26 +96,32 @@ public class Ledger {
     }
 
     /**
-     * Stores a decided payment, pending or held, with its run, its key, its reference and its share of the limits.
+     * Stores a decided payment, pending, held or scheduled, with its run, its key, its reference and its share of the limits.
      *
      * @param unlessHeld the refusal for a payment that may be held but not sent. Null if it may be sent
      */
     public Opening open(String id, DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
         PaymentTerms terms = termsOf(decided, outcome);
         Instant now = clock.instant();
-        Runnable writeRun = history.prepareRun(decided, id, statusOf(outcome));
+        Runnable writeRun = history.prepareRun(decided, id, statusOf(decided, outcome));
         try {
             return transactions.write(() -> {
                 writeRun.run();
                 reservations.takeKeyAndReference(decided, id);
                 SpendingControls.Screening screening = controls.screen(decided.submission(), terms, outcome, now);
                 Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
-                int approvals = screening.authority().limits().needsTwoApprovals(terms.money()) ? 2 : 1;
+                Schedule schedule = controls.scheduleOf(decided.request(), now);
                 Payment.Hold hold = allowed instanceof Outcome.Hold
-                        ? new Payment.Hold(allowed.message(), now.plus(settings.approvalExpiry()), approvals, null)
+                        ? new Payment.Hold(
+                                allowed.message(),
+                                settings.holdExpiry(now, schedule),
+                                screening.approvalsNeeded(terms.money()),
+                                null)
                         : null;
                 Payment payment = insert(
-                        Payment.fresh(id, terms, statusOf(allowed), now, hold, screening.similarTo()), screening);
+                        Payment.fresh(id, terms, statusOf(decided, allowed), now, hold, screening.similarTo()),
+                        schedule,
+                        screening);
                 return new Opening.Opened(payment, history.amendRun(decided, payment, allowed, screening.trips()));
             });
         } catch (CommitRefusedException refused) {
@@ -163,6 +157,10 @@ public class Ledger {
             boolean late = trigger == Attempt.Trigger.REQUEST && !pending.beingAttempted(clock.instant());
             List<RunEvent> events = eventsOf(pending, attempt, circuit);
             Optional<Settlement> settlement = attempt.settlement();
+            if (attempt.metOutage() && mayWaitLonger(pending)) {
+                waitAfter(pending, attempt, events);
+                return new AttemptRecord(payments.get(pending.id()), late);
+            }
             if (attempt instanceof Attempt.Refused && trigger == Attempt.Trigger.APPROVAL) {
                 returnToWaiting(pending, events);
             } else if (settlement.isEmpty()) {
@@ -181,33 +179,48 @@ public class Ledger {
         });
     }
 
-    /** Makes a held payment pending. Its caller, payer, payee and limits are checked again. */
-    public Approval approve(Payment held, Payment.Review review) {
-        requireLegal(held, PENDING);
+    /**
+     * Makes a held payment pending, or schedules it if its time has not come or it waits for the provider. Its caller,
+     * payer, payee and limits are checked again.
+     */
+    public Approval approve(Payment held, Payment.Review review, boolean providerIsUp) {
+        Schedule before = held.schedule();
+        Schedule schedule = before == null ? null : Schedule.starting(review.at(), before.payAt(), before.waitUpTo());
+        Instant sendAt = schedule == null ? review.at() : schedule.start();
+        PaymentStatus next = schedule != null && (!providerIsUp || sendAt.isAfter(review.at())) ? SCHEDULED : PENDING;
+        requireLegal(held, next);
         try {
             return transactions.write(() -> {
-                if (!updates.approve(held, newLease())) {
+                if (!(next == PENDING
+                        ? updates.approve(held, settings.leaseFrom(clock.instant()))
+                        : updates.schedule(
+                                held, sendAt, held.providerId(), held.movement().generation()))) {
                     return new Approval.NotWaiting();
                 }
-                SpendingControls.Screening screening = controls.screenApproved(held, review);
-                updates.countOn(held.id(), reservations.reserveAmount(held.terms(), screening));
+                SpendingControls.Screening screening = controls.screenApproved(held, sendAt);
+                if (next == PENDING) {
+                    updates.countOn(held.id(), reservations.reserveAmount(held.terms(), screening));
+                }
+                if (schedule != null) {
+                    updates.restartWait(held.id(), schedule);
+                }
                 updates.review(held.id(), review);
-                history.decided(held, AuditEntry.Action.APPROVED, PENDING, review);
+                history.decided(held, AuditEntry.Action.APPROVED, next, review);
                 List<RunEvent> events = new ArrayList<>(history.brakeEvents(screening.trips()));
                 events.add(RunEvent.outsideRun("approved", review.at(), review));
-                history.statusChanged(held, PENDING, events);
+                history.statusChanged(held, next, events);
                 return new Approval.Approved(payments.get(held.id()));
             });
         } catch (CommitRefusedException refused) {
-            controls.reportRefusal(held.terms().spentAt(review.at()), refused.trips());
+            controls.reportRefusal(held.terms().spentAt(sendAt), refused.trips());
             history.append(held, history.brakeEvents(refused.trips()));
             return new Approval.Denied(refused.refusal().message());
         }
     }
 
-    /** Cancels a held payment that a person rejected or withdrew. Returns false if it is not held. */
+    /** Cancels a held or scheduled payment that a person rejected or withdrew. Returns false if it is neither. */
     public boolean cancel(Payment held, UnpaidCause cause, Payment.Review review) {
-        return held.status() == AWAITING_APPROVAL
+        return held.waiting()
                 && transactions.write(() -> {
                     boolean settled = settle(
                             held,
@@ -233,7 +246,11 @@ public class Ledger {
         boolean paid = settlement.status() == SUCCEEDED;
         return transactions.write(() -> {
             if (!updates.settle(
-                    payment, settlement.status(), settlement.providerId(), paid ? null : settlement.code())) {
+                    payment,
+                    settlement.status(),
+                    settlement.providerId(),
+                    paid ? null : settlement.code(),
+                    clock.instant())) {
                 if (paid) {
                     // A report that money moved is never dropped. The reconciler asks the provider again.
                     updates.prompt(payment.id(), clock.instant());
@@ -245,13 +262,34 @@ public class Ledger {
             } else if (!payment.reservesAmount()) {
                 reservations.restore(payment, clock.instant());
             }
+            if (payment.terms().kind() == PaymentKind.CHARGE && payment.waiting() && payment.schedule() != null) {
+                // An earlier try may have left a charge open.
+                updates.cancelLater(payment.id(), null, clock.instant());
+            }
             history.statusChanged(payment, settlement.status(), causes);
             return true;
         });
     }
 
-    /** Fails a payment whose attempt stopped before it was sent. Any charge that it had prepared gets cancelled later. */
+    /**
+     * Ends a charge that was cancelled at the provider because an outage had left it unconfirmed. If it may wait longer, it
+     * is scheduled as a new generation. A charge that a person has had to look at is never sent again.
+     */
+    public void endUnconfirmed(Payment pending, Settlement failure, List<RunEvent> causes) {
+        if (mayWaitLonger(pending) && !pending.tracking().processing()) {
+            transactions.run(() -> reschedule(pending, null, pending.movement().generation() + 1, causes));
+        } else {
+            settle(pending, failure, causes);
+        }
+    }
+
+    /** Ends an attempt that stopped before it was sent. The payment waits if it may. Otherwise it fails, and any charge that it had prepared gets cancelled later. */
     public void failUnsent(Payment pending) {
+        if (mayWaitLonger(pending)) {
+            transactions.run(() ->
+                    reschedule(pending, pending.providerId(), pending.movement().generation(), List.of()));
+            return;
+        }
         transactions.run(() -> {
             settle(pending, UnpaidCause.NOT_SENT.settlement(), List.of());
             if (pending.terms().kind() == PaymentKind.CHARGE) {
@@ -265,8 +303,8 @@ public class Ledger {
         transactions.run(() -> {
             if (settle(settled, settlement, causes)) {
                 Payment corrected = payments.get(settled.id());
-                updates.checked(corrected, null, true);
-                history.flagged(corrected, "was changed by the provider after it had settled");
+                updates.checked(corrected, null, FlagReason.CHANGED);
+                history.flagged(corrected, FlagReason.CHANGED);
             }
         });
     }
@@ -292,32 +330,6 @@ public class Ledger {
                 history.append(flagged, events);
             }
             return true;
-        });
-    }
-
-    /**
-     * Stores a payment that the provider has paid or is paying, whatever our row says or if there is none. Returns
-     * false if another payment has its key or its reference.
-     */
-    public boolean importFromProvider(String id, PaymentTerms terms, ProviderEntry entry) {
-        return transactions.write(() -> {
-            if (payments.find(id).isEmpty()) {
-                updates.insert(Payment.fresh(id, terms, FAILED, entry.createdAt(), null, null), null, null);
-            }
-            Payment stored = payments.get(id);
-            boolean unique = true;
-            if (stored.status() != PENDING) {
-                requireLegal(stored, PENDING);
-                unique = reservations.restore(stored, entry.createdAt());
-            }
-            updates.reopen(id, entry.providerId(), entry.createdAt(), clock.instant());
-            history.imported(stored);
-            if (entry.state() == ProviderAnswer.Kind.PAID) {
-                ProviderCall call =
-                        new ProviderCall("import", id, ProviderAnswer.of(entry.state(), entry.providerId()));
-                settle(payments.get(id), Settlement.paid(entry.providerId()), List.of(call.toEvent(clock.instant())));
-            }
-            return unique;
         });
     }
 
@@ -348,22 +360,66 @@ public class Ledger {
         return outcome;
     }
 
-    private static PaymentStatus statusOf(Outcome.Payable outcome) {
-        return outcome instanceof Outcome.Hold ? AWAITING_APPROVAL : PENDING;
+    private static PaymentStatus statusOf(DecidedRun decided, Outcome.Payable outcome) {
+        if (outcome instanceof Outcome.Hold) {
+            return AWAITING_APPROVAL;
+        }
+        return decided.request().payAt() != null
+                        || Fallbacks.WAIT_FOR_PROVIDER.equals(decided.decision().fallback())
+                ? SCHEDULED
+                : PENDING;
     }
 
-    private Payment insert(Payment payment, SpendingControls.Screening screening) {
+    /** A payment that waits reserves no amount until it is sent. */
+    private Payment insert(Payment fresh, @Nullable Schedule schedule, SpendingControls.Screening screening) {
         controls.reportExceeded(screening);
-        if (payment.status() == AWAITING_APPROVAL) {
-            reservations.requireRoomForRefund(payment.terms(), screening.authority());
-            updates.insert(payment, null, null);
-            history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payment);
-            return payment;
+        if (fresh.waiting()) {
+            reservations.requireRoomForRefund(fresh.terms(), screening.authority());
+            Payment waiting = fresh.asStored(
+                    null,
+                    null,
+                    fresh.status() == SCHEDULED ? requireNonNull(schedule).dueAtStart() : schedule);
+            updates.insert(waiting, null);
+            if (waiting.status() == AWAITING_APPROVAL) {
+                history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, waiting);
+            }
+            return waiting;
         }
-        LocalDate day = reservations.reserveAmount(payment.terms(), screening);
-        PaymentUpdates.Lease lease = newLease();
-        updates.insert(payment, day, lease);
-        return payment.leased(day, lease.until());
+        LocalDate day = reservations.reserveAmount(fresh.terms(), screening);
+        PaymentUpdates.Lease lease = settings.leaseFrom(clock.instant());
+        Payment pending = fresh.asStored(day, lease, schedule);
+        updates.insert(pending, lease);
+        return pending;
+    }
+
+    private boolean mayWaitLonger(Payment pending) {
+        return pending.schedule() != null
+                && !pending.schedule().ranOutAt(clock.instant())
+                && !pending.tracking().flagged();
+    }
+
+    /** A prepared charge is kept for the next try. A key under which the provider stored a server error is not used again. */
+    private void waitAfter(Payment pending, Attempt attempt, List<RunEvent> events) {
+        String providerId = payments.get(pending.id()).providerId();
+        ProviderAnswer answer = attempt instanceof Attempt.Made made ? made.answer() : null;
+        boolean keyIsSpent = providerId == null
+                && pending.terms().kind() == PaymentKind.CHARGE
+                && answer != null
+                && answer.serverError();
+        reschedule(pending, providerId, pending.movement().generation() + (keyIsSpent ? 1 : 0), events);
+        if (answer != null && answer.error() != null) {
+            updates.noteProviderError(pending.id(), answer.error());
+        }
+    }
+
+    /** The payment keeps its key and its reference, and gives its amount back until it is sent again. */
+    private void reschedule(Payment pending, @Nullable String providerId, int generation, List<RunEvent> causes) {
+        requireLegal(pending, SCHEDULED);
+        if (updates.schedule(
+                pending, requireNonNull(pending.schedule()).nextTryAfter(clock.instant()), providerId, generation)) {
+            reservations.releaseAmount(pending);
+            history.statusChanged(pending, SCHEDULED, causes);
+        }
     }
 
     private void returnToWaiting(Payment approved, List<RunEvent> causes) {
@@ -395,18 +451,6 @@ public class Ledger {
         }
         if (attempt.leftOpen()) {
             updates.cancelLater(pending.id(), answer.providerId(), checkAt);
-        }
-    }
-
-    private PaymentUpdates.Lease newLease() {
-        Instant until = clock.instant().plus(settings.providerTimeout()).plus(LEASE_MARGIN);
-        return new PaymentUpdates.Lease(until, until.plus(settings.reconciler().firstDelay()));
-    }
-
-    private static void requireLegal(Payment payment, PaymentStatus next) {
-        if (!TRANSITIONS.getOrDefault(payment.status(), Set.of()).contains(next)) {
-            throw new IllegalStateException(
-                    "Payment " + payment.id() + " cannot go from " + payment.status() + " to " + next);
         }
     }
 }

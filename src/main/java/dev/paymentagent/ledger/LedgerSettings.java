@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.payment.SettingException;
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -24,6 +25,9 @@ public record LedgerSettings(
         @Nullable Duration approvalReminder,
         @DefaultValue Reconciler reconciler) {
 
+    /** Time for the transactions before and after the provider's calls. */
+    private static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
+
     public LedgerSettings {
         SettingException.requirePositive("payments.provider-timeout", providerTimeout);
         SettingException.requirePositive("payments.approval-expiry", approvalExpiry);
@@ -43,12 +47,26 @@ public record LedgerSettings(
         return requireNonNullElse(approvalReminder, approvalExpiry.dividedBy(4));
     }
 
+    PaymentUpdates.Lease leaseFrom(Instant now) {
+        Instant until = now.plus(providerTimeout).plus(LEASE_MARGIN);
+        return new PaymentUpdates.Lease(until, until.plus(reconciler.firstDelay()));
+    }
+
+    /** A payment with a time to be paid at can be approved for as long as it could be sent. */
+    Instant holdExpiry(Instant now, @Nullable Schedule times) {
+        Instant usual = now.plus(approvalExpiry);
+        return times != null && times.payAt() != null && times.sendBy().isAfter(usual) ? times.sendBy() : usual;
+    }
+
+    /** @param maxProcessing how long the provider may work on a payment before it is flagged */
     public record Reconciler(
             @DefaultValue("5s") Duration firstDelay,
-            @DefaultValue("12") int maxChecks) {
+            @DefaultValue("12") int maxChecks,
+            @DefaultValue("21d") Duration maxProcessing) {
 
         public Reconciler {
             SettingException.requirePositive("payments.reconciler.first-delay", firstDelay);
+            SettingException.requirePositive("payments.reconciler.max-processing", maxProcessing);
             SettingException.require(maxChecks > 0, "payments.reconciler.max-checks must be at least 1");
         }
     }

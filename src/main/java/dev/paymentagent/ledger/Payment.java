@@ -9,6 +9,9 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderError;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param review who approved, rejected or withdrew it. If nobody did, it is the first resolution
  * @param resolution who last settled it by hand, or cleared its flag
  * @param countedOn the day whose total it is counted in
+ * @param settledAt when it got its final status
+ * @param schedule null unless it was ordered with {@code pay_at} or {@code wait_up_to}
  */
 public record Payment(
         String id,
@@ -37,7 +42,10 @@ public record Payment(
         @Nullable Hold hold,
         @Nullable Review review,
         @Nullable Review resolution,
-        Tracking tracking) {
+        Tracking tracking,
+        @Nullable Instant settledAt,
+        List<Dispute> disputes,
+        @Nullable Schedule schedule) {
 
     /** @param firstApproval set once the first of two people has approved. The last approval is the payment's review */
     public record Hold(
@@ -57,10 +65,22 @@ public record Payment(
      * @param sentAt set just before the first call that could move money
      * @param attemptUntil the end of the lease of an attempt that is under way
      * @param checks how many times the reconciler has asked the provider without a result
+     * @param processing whether the provider has ever said that it is working on the payment
      * @param version goes up whenever the payment changes hands, which stops its earlier owner from changing it
      */
     public record Tracking(
-            @Nullable Instant sentAt, @Nullable Instant attemptUntil, int checks, boolean flagged, int version) {}
+            @Nullable Instant sentAt,
+            @Nullable Instant attemptUntil,
+            @Nullable Instant nextCheckAt,
+            int checks,
+            boolean processing,
+            @Nullable FlagReason flag,
+            int version) {
+
+        public boolean flagged() {
+            return flag != null;
+        }
+    }
 
     public static Payment fresh(
             String id,
@@ -85,11 +105,14 @@ public record Payment(
                 hold,
                 null,
                 null,
-                new Tracking(null, null, 0, false, 0));
+                new Tracking(null, null, null, 0, false, null, 0),
+                null,
+                List.of(),
+                null);
     }
 
-    /** This new payment as it was stored. Reading it back would hold the lock on the daily total for longer. */
-    Payment leased(@Nullable LocalDate day, Instant until) {
+    /** This new payment as it is stored. Reading it back would hold the lock on the daily total for longer. */
+    Payment asStored(@Nullable LocalDate day, PaymentUpdates.@Nullable Lease lease, @Nullable Schedule times) {
         return new Payment(
                 id,
                 terms,
@@ -102,10 +125,20 @@ public record Payment(
                 refunded,
                 refundPending,
                 day,
+                hold,
                 null,
                 null,
+                new Tracking(
+                        null,
+                        lease == null ? null : lease.until(),
+                        lease == null ? null : lease.checkAt(),
+                        0,
+                        false,
+                        null,
+                        0),
                 null,
-                new Tracking(null, until, 0, false, 0));
+                List.of(),
+                times);
     }
 
     /** Whether its amount counts towards a daily limit or, for a refund, towards what its charge has had refunded. */
@@ -113,9 +146,40 @@ public record Payment(
         return status == PaymentStatus.PENDING || status == PaymentStatus.SUCCEEDED;
     }
 
-    /** When its attempt began. A held payment's began when it was approved. */
+    /** When its last attempt began. A held payment's began when it was approved, and a scheduled one's when it was released. */
     public Instant attemptedAt() {
+        if (schedule != null && schedule.releasedAt() != null) {
+            return schedule.releasedAt();
+        }
         return hold == null || review == null ? createdAt : review.at();
+    }
+
+    /** Whether it waits for a person, for its time or for the provider. It has then moved nothing, and can be cancelled. */
+    public boolean waiting() {
+        return status == PaymentStatus.AWAITING_APPROVAL || status == PaymentStatus.SCHEDULED;
+    }
+
+    /** Whether the provider's last word was that it is working on the payment. */
+    public boolean processing() {
+        return status == PaymentStatus.PENDING && tracking.processing();
+    }
+
+    /** A charge seldom has more than one. An open one is shown first, then a lost one, and then the latest. */
+    public Optional<Dispute> dispute() {
+        return disputes.stream()
+                .max(Comparator.comparing((Dispute dispute) -> dispute.status().isOpen())
+                        .thenComparing(dispute -> dispute.status().withdrawsMoney())
+                        .thenComparing(Dispute::openedAt));
+    }
+
+    /** What open and lost disputes have taken back. */
+    public Money disputed() {
+        return Dispute.withdrawn(disputes, terms.money());
+    }
+
+    /** Whether its refunds, pending ones included, and its disputes add up to more than was charged. */
+    public boolean overRefunded() {
+        return refunded.minorUnits() + disputed().minorUnits() > terms.money().minorUnits();
     }
 
     Spend spend() {
@@ -138,12 +202,22 @@ public record Payment(
                 providerId,
                 terms.chargeProviderId(),
                 ProviderTags.of(terms),
-                terms.memo());
+                terms.memo(),
+                terms.onBehalfOf(),
+                terms.applicationFee(),
+                schedule == null ? 0 : schedule.generation());
     }
 
     public PaymentSummary summary() {
         Money money = terms.money();
         return new PaymentSummary(
-                id, terms.kind(), status, money.amount(), money.currency(), refunded.amount(), createdAt);
+                id,
+                terms.kind(),
+                status,
+                money.amount(),
+                money.currency(),
+                refunded.amount(),
+                createdAt,
+                disputes.isEmpty() ? null : disputed().amount());
     }
 }

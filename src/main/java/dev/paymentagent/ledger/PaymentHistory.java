@@ -10,6 +10,7 @@ import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Entrance;
@@ -107,6 +108,7 @@ class PaymentHistory {
         data.put("memo", terms.memo());
         data.put("reason", hold.reason());
         data.put("expires_at", hold.expiresAt());
+        data.put("pay_at", held.schedule() == null ? null : held.schedule().payAt());
         data.put("similar_to", held.similarTo());
         data.put("approvals_needed", hold.approvalsNeeded());
         data.put(
@@ -128,10 +130,36 @@ class PaymentHistory {
                         audited(before, status)));
     }
 
-    void flagged(Payment payment, String why) {
+    void adopted(Payment charge, Payment.Review adoption) {
+        append(charge, List.of(RunEvent.outsideRun("adopted", adoption.at(), adoption)));
+        audit.record(
+                new Actor(adoption.by(), adoption.reason()),
+                new AuditLog.Change(
+                        AuditEntry.SubjectType.PAYMENT,
+                        charge.id(),
+                        AuditEntry.Action.ADOPTED,
+                        null,
+                        audited(charge, charge.status())));
+    }
+
+    void flagged(Payment payment, FlagReason reason) {
+        String why = reason.words();
         log.error("Payment {} {}, and is flagged for an operator", payment.id(), why);
         append(payment, List.of(event("flagged", Map.of("why", why))));
         publish(EventPublisher.Topic.PAYMENT_FLAGGED, payment, payment.status());
+    }
+
+    /** Announces a dispute when it opens, when an inquiry becomes a chargeback, and when it ends. */
+    void disputeChanged(Payment charge, @Nullable DisputeStatus before, Dispute dispute) {
+        append(charge, List.of(event("dispute", dispute)));
+        Map<String, @Nullable Object> data = summary(charge, charge.status());
+        data.put("dispute", dispute);
+        if (Disputes.opens(before, dispute.status())) {
+            publisher.publish(EventPublisher.Topic.PAYMENT_DISPUTE_OPENED, data);
+        }
+        if (!dispute.status().isOpen()) {
+            publisher.publish(EventPublisher.Topic.PAYMENT_DISPUTE_CLOSED, data);
+        }
     }
 
     /** Gives an imported payment a run. A run that was paused in the backup is already there, and keeps its events. */
@@ -174,6 +202,7 @@ class PaymentHistory {
         data.put("run_id", terms.runId());
         data.put("caller", terms.caller());
         data.put("kind", terms.kind());
+        data.put("origin", terms.origin());
         data.put("status", status);
         data.put("charged", status.charged());
         data.put("amount", terms.money().amount());

@@ -2,23 +2,12 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.payment.DecidedBy;
-import dev.paymentagent.payment.Money;
-import dev.paymentagent.payment.Payer;
-import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Comparator;
-import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,19 +26,6 @@ public class PaymentRepository {
                 where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor
             from payments""";
 
-    /** Null fields do not filter. {@code before} is the id of the last payment of the previous page. */
-    public record Filter(
-            @Nullable String caller,
-            @Nullable PaymentStatus status,
-            @Nullable String reference,
-            @Nullable Boolean flagged,
-            @Nullable String before) {
-
-        public Filter of(String owner) {
-            return new Filter(owner, status, reference, flagged, before);
-        }
-    }
-
     private final JdbcClient jdbc;
 
     public PaymentRepository(JdbcClient jdbc) {
@@ -59,7 +35,7 @@ public class PaymentRepository {
     public Optional<Payment> find(String id) {
         return jdbc.sql(SELECT + " where id = ?")
                 .param(id)
-                .query(PaymentRepository::map)
+                .query(PaymentRows::map)
                 .optional();
     }
 
@@ -67,14 +43,10 @@ public class PaymentRepository {
         return find(id).orElseThrow();
     }
 
-    public List<Payment> list(Filter filter, int limit) {
-        boolean flagged = Boolean.TRUE.equals(filter.flagged());
-        return newest(
-                of(filter.caller(), filter.status(), flagged || filter.reference() != null)
-                        .and("reference_hash = ?", ReferenceRepository.hash(filter.reference()))
-                        .andIf(filter.flagged() != null, flagged ? "flagged = 1" : "flagged = 0")
-                        .and("id < ?", filter.before()),
-                limit);
+    /** The charge or the refund that has this id at the provider. */
+    public Optional<Payment> withProviderId(String providerId) {
+        return newest(new Where().and("provider_id = ?", providerId), 1).stream()
+                .findFirst();
     }
 
     /** The look-up's payee may be any name that the directory knows. */
@@ -91,7 +63,11 @@ public class PaymentRepository {
                 .query((row, n) -> row.getString(1))
                 .list();
         return newestAmong(
-                payees, payee -> newest(where.get().and("payee = ?", payee), lookup.limit()), lookup.limit());
+                payees,
+                payee -> newest(
+                        where.get().and(lookup.reference() == null ? "payee = ?" : "payee || '' = ?", payee),
+                        lookup.limit()),
+                lookup.limit());
     }
 
     public List<Payment> matchingAmong(List<String> callers, Lookups.Payments lookup) {
@@ -99,7 +75,7 @@ public class PaymentRepository {
     }
 
     /** Merges one query for each caller or payee, because an index gives the newest first for only one at a time. */
-    public static List<Payment> newestAmong(List<String> owners, Function<String, List<Payment>> query, int limit) {
+    private static List<Payment> newestAmong(List<String> owners, Function<String, List<Payment>> query, int limit) {
         return owners.stream()
                 .flatMap(owner -> query.apply(owner).stream())
                 .sorted(Comparator.comparing(Payment::id).reversed())
@@ -110,7 +86,7 @@ public class PaymentRepository {
     public List<Payment> dueForCheck(Instant now, int limit) {
         return jdbc.sql(SELECT + " where next_check_at <= ? order by next_check_at limit ?")
                 .params(now.toEpochMilli(), limit)
-                .query(PaymentRepository::map)
+                .query(PaymentRows::map)
                 .list();
     }
 
@@ -127,10 +103,51 @@ public class PaymentRepository {
                 limit);
     }
 
+    /** A payment that the provider is working on does not count. */
     public Optional<Instant> oldestPendingSince() {
-        return jdbc.sql("select coalesce(reviewed_at, created_at) as since from payments where status = 'pending'"
-                        + " and status <> 'succeeded' order by since limit 1")
+        return jdbc.sql(
+                        "select coalesce(released_at, reviewed_at, created_at) as since from payments where status = 'pending'"
+                                + " and status <> 'succeeded' and processing = 0 order by since limit 1")
                 .query((row, n) -> Rows.instant(row, "since"))
+                .optional();
+    }
+
+    public long countScheduled() {
+        return jdbc.sql("select count(*) from payments where due_at is not null")
+                .query(Long.class)
+                .single();
+    }
+
+    long countScheduled(String caller) {
+        return jdbc.sql("select count(*) from payments where due_at is not null and caller = ?")
+                .param(caller)
+                .query(Long.class)
+                .single();
+    }
+
+    /** The most overdue scheduled payment of the next caller, in the order of their names, that has one. */
+    public Optional<Payment> nextScheduled(Instant now, String afterCaller) {
+        boolean anyDue = jdbc.sql("select id from payments where due_at <= ? limit 1")
+                .param(now.toEpochMilli())
+                .query((row, n) -> true)
+                .optional()
+                .isPresent();
+        return anyDue ? firstScheduled(now, afterCaller).or(() -> firstScheduled(now, "")) : Optional.empty();
+    }
+
+    public List<Payment> scheduledPast(Instant now, int limit) {
+        return jdbc.sql(SELECT + " where due_at is not null and send_by <= ? order by send_by limit ?")
+                .params(now.toEpochMilli(), limit)
+                .query(PaymentRows::map)
+                .list();
+    }
+
+    private Optional<Payment> firstScheduled(Instant now, String afterCaller) {
+        return jdbc.sql(
+                        SELECT
+                                + " where due_at is not null and due_at + 0 <= ? and caller > ? order by caller, due_at, id limit 1")
+                .params(now.toEpochMilli(), afterCaller)
+                .query(PaymentRows::map)
                 .optional();
     }
 
@@ -152,75 +169,9 @@ public class PaymentRepository {
                         .andStatus("status", status == null ? null : EnumNames.of(status));
     }
 
-    private List<Payment> newest(Where where, int limit) {
+    List<Payment> newest(Where where, int limit) {
         return where.select(jdbc, SELECT, "order by id desc limit " + limit)
-                .query(PaymentRepository::map)
+                .query(PaymentRows::map)
                 .list();
-    }
-
-    private static Payment map(ResultSet row, int number) throws SQLException {
-        PaymentTerms terms = terms(row);
-        String countedOn = row.getString("counted_on");
-        String holdReason = row.getString("hold_reason");
-        String error = row.getString("provider_error");
-
-        return new Payment(
-                row.getString("id"),
-                terms,
-                Rows.constant(row, "status", PaymentStatus.class),
-                Rows.instant(row, "created_at"),
-                row.getString("similar_to"),
-                row.getString("provider_id"),
-                row.getString("code"),
-                error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
-                Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
-                Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
-                countedOn == null ? null : LocalDate.parse(countedOn),
-                holdReason == null
-                        ? null
-                        : new Payment.Hold(
-                                holdReason,
-                                Rows.instant(row, "expires_at"),
-                                Math.max(1, row.getInt("approvals_needed")),
-                                review(row, "first_approved_by", "first_approval_reason", "first_approved_at")),
-                review(row, "reviewed_by", "review_reason", "reviewed_at"),
-                review(row, "resolved_by", "resolve_reason", "resolved_at"),
-                new Payment.Tracking(
-                        Rows.instantOrNull(row, "sent_at"),
-                        Rows.instantOrNull(row, "attempt_until"),
-                        row.getInt("checks"),
-                        row.getInt("flagged") == 1,
-                        row.getInt("version")));
-    }
-
-    private static Payment.@Nullable Review review(ResultSet row, String by, String reason, String at)
-            throws SQLException {
-        String name = row.getString(by);
-        return name == null ? null : new Payment.Review(name, row.getString(reason), Rows.instant(row, at));
-    }
-
-    private static PaymentTerms terms(ResultSet row) throws SQLException {
-        return new PaymentTerms(
-                row.getString("run_id"),
-                row.getString("caller"),
-                Rows.constant(row, "kind", PaymentKind.class),
-                Money.ofMinor(row.getLong("amount_minor"), Currency.getInstance(row.getString("currency"))),
-                new Payer(
-                        row.getString("customer"),
-                        row.getString("payment_method"),
-                        row.getString("payment_method_type"),
-                        row.getString("mandate")),
-                row.getString("payee"),
-                row.getString("payee_name"),
-                row.getString("destination"),
-                row.getString("refund_of"),
-                row.getString("charge_provider_id"),
-                row.getString("reference"),
-                row.getString("reference_hash"),
-                row.getString("invoice_number"),
-                row.getString("invoice_hash"),
-                row.getString("memo"),
-                IdempotencyKey.in(row),
-                Rows.constant(row, "decided_by", DecidedBy.class));
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Intent;
@@ -10,8 +11,10 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.support.Ids;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param payeeName null in a payment that was rebuilt from the provider's books, or made by release 0.1.0
  * @param referenceHash is all that is left of the reference in a payment rebuilt from the provider's books
  * @param invoiceHash likewise for the invoice number
+ * @param applicationFee on a refund, that of its charge
  */
 public record PaymentTerms(
         String runId,
@@ -39,7 +43,10 @@ public record PaymentTerms(
         @Nullable String invoiceHash,
         @Nullable String memo,
         @Nullable IdempotencyKey key,
-        DecidedBy decidedBy) {
+        DecidedBy decidedBy,
+        Origin origin,
+        @Nullable String onBehalfOf,
+        @Nullable Money applicationFee) {
 
     Spend spentAt(Instant instant) {
         return new Spend(caller, payee, kind, money, instant);
@@ -65,7 +72,12 @@ public record PaymentTerms(
                 DuplicateFinder.invoiceHash(intent.payeeId(), request.details().invoiceNumber()),
                 request.details().memo(),
                 decided.submission().key(),
-                decided.decision().decidedBy());
+                decided.decision().decidedBy(),
+                Origin.SERVICE,
+                payee == null || payee.onBehalfOf() == null ? null : payee.account(),
+                payee == null || payee.applicationFee() == null
+                        ? null
+                        : payee.applicationFee().on(intent.money()).orElse(null));
     }
 
     /** A refund has the payer and the payee of its charge. */
@@ -89,6 +101,69 @@ public record PaymentTerms(
                 null,
                 request.details().memo(),
                 decided.submission().key(),
-                decided.decision().decidedBy());
+                decided.decision().decidedBy(),
+                Origin.SERVICE,
+                null,
+                original.applicationFee());
+    }
+
+    /** An outside refund belongs to the caller of its charge. */
+    static PaymentTerms ofOutsideRefund(ProviderEntry refund, Payment charge) {
+        PaymentTerms original = charge.terms();
+        return new PaymentTerms(
+                runIdOf(refund),
+                original.caller(),
+                PaymentKind.REFUND,
+                refund.money(),
+                original.payer(),
+                original.payee(),
+                original.payeeName(),
+                original.destination(),
+                charge.id(),
+                charge.providerId(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                DecidedBy.REQUEST,
+                Origin.OUTSIDE,
+                null,
+                null);
+    }
+
+    /** A charge may have been made with no saved customer. A refund needs none. */
+    public static PaymentTerms ofAdopted(
+            ProviderEntry charge,
+            String caller,
+            @Nullable Payee payee,
+            @Nullable String reference,
+            @Nullable String memo) {
+        return new PaymentTerms(
+                runIdOf(charge),
+                caller,
+                PaymentKind.CHARGE,
+                charge.money(),
+                requireNonNullElse(charge.payer(), new Payer("none", "none")),
+                payee == null ? null : payee.id(),
+                payee == null ? null : payee.name(),
+                charge.destination(),
+                null,
+                null,
+                reference,
+                ReferenceRepository.hash(reference),
+                null,
+                null,
+                memo,
+                null,
+                DecidedBy.REQUEST,
+                Origin.ADOPTED,
+                null,
+                charge.applicationFee());
+    }
+
+    private static String runIdOf(ProviderEntry entry) {
+        return Ids.derived("run", entry.createdAt(), entry.providerId());
     }
 }

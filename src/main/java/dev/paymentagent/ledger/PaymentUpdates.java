@@ -11,6 +11,7 @@ import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -28,18 +29,20 @@ public class PaymentUpdates {
         this.jdbc = jdbc;
     }
 
-    public void insert(Payment payment, @Nullable LocalDate countedOn, @Nullable Lease lease) {
+    public void insert(Payment payment, @Nullable Lease lease) {
+        LocalDate countedOn = payment.countedOn();
         PaymentTerms terms = payment.terms();
         IdempotencyKey key = terms.key();
         Payment.Hold hold = payment.hold();
+        Schedule schedule = payment.schedule();
         jdbc.sql("""
                         insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
                             payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
                             created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
-                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?, ?, ?, ?, ?)""")
+                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed, origin, on_behalf_of, fee_minor, search_text, pay_at, wait_millis, send_by, due_at)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+                            ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         payment.id(),
                         terms.runId(),
@@ -71,15 +74,63 @@ public class PaymentUpdates {
                 .param(DuplicateFinder.similarityKey(terms))
                 .param(payment.similarTo())
                 .param(hold == null ? null : hold.approvalsNeeded())
+                .param(terms.origin() == Origin.SERVICE ? null : EnumNames.of(terms.origin()))
+                .param(terms.onBehalfOf())
+                .param(
+                        terms.applicationFee() == null
+                                ? null
+                                : terms.applicationFee().minorUnits())
+                .param(SearchText.of(terms.reference(), terms.invoiceNumber(), terms.memo()))
+                .param(schedule == null ? null : Rows.millis(schedule.payAt()))
+                .param(schedule == null ? null : schedule.waitUpTo().toMillis())
+                .param(schedule == null ? null : schedule.sendBy().toEpochMilli())
+                .param(schedule == null ? null : Rows.millis(schedule.dueAt()))
                 .update();
     }
 
     boolean approve(Payment held, Lease lease) {
         return compareAndSet(
                 held,
-                "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?",
+                "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?, released_at = null",
                 lease.until().toEpochMilli(),
                 lease.checkAt().toEpochMilli());
+    }
+
+    /** An approved payment's wait runs from its approval. */
+    void restartWait(String id, Schedule schedule) {
+        jdbc.sql("update payments set send_by = ? where id = ?")
+                .params(schedule.sendBy().toEpochMilli(), id)
+                .update();
+    }
+
+    /** @param providerId the prepared charge to confirm next time, if there is one */
+    boolean schedule(Payment payment, Instant dueAt, @Nullable String providerId, int generation) {
+        return compareAndSet(payment, """
+                status = 'scheduled', version = version + 1, due_at = ?, provider_id = ?, generation = ?, code = null,
+                sent_at = null, attempt_until = null, next_check_at = null, prompted_at = null, checks = 0""", dueAt.toEpochMilli(), providerId, generation);
+    }
+
+    /** Keeps everyone else from changing the payment until the transaction ends. */
+    boolean lock(Payment payment) {
+        return compareAndSet(payment, "version = version");
+    }
+
+    boolean release(Payment scheduled, Instant now, Lease lease) {
+        return compareAndSet(
+                scheduled,
+                """
+                status = 'pending', version = version + 1, due_at = null, released_at = ?, attempt_until = ?,
+                next_check_at = ?, provider_error = null""",
+                now.toEpochMilli(),
+                lease.until().toEpochMilli(),
+                lease.checkAt().toEpochMilli());
+    }
+
+    /** Any approval that it had must be given again. */
+    boolean hold(Payment scheduled, Payment.Hold hold) {
+        return compareAndSet(scheduled, """
+                status = 'awaiting_approval', version = version + 1, due_at = null, hold_reason = ?, expires_at = ?,
+                approvals_needed = ?, reminded_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""", hold.reason(), hold.expiresAt().toEpochMilli(), hold.approvalsNeeded());
     }
 
     /** Keeps the version, so that it does not get in the way of a rejection. Fails if someone else has just approved first. */
@@ -118,10 +169,11 @@ public class PaymentUpdates {
         return compareAndSet(
                 pending,
                 "attempt_until = null, next_check_at = coalesce(prompted_at, ?),"
-                        + " provider_id = coalesce(provider_id, ?), code = ?",
+                        + " provider_id = coalesce(provider_id, ?), code = ?, processing = ?",
                 checkAt.toEpochMilli(),
                 answer.providerId(),
-                answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code());
+                answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code(),
+                answer.stillWorking() ? 1 : 0);
     }
 
     void noteProviderError(String id, ProviderError error) {
@@ -133,7 +185,7 @@ public class PaymentUpdates {
     /** For an unpaid charge that the provider may still hold open. The reconciler cancels what it finds. */
     void cancelLater(String id, @Nullable String providerId, Instant at) {
         jdbc.sql("update payments set next_check_at = ?, provider_id = coalesce(provider_id, ?)"
-                        + " where id = ? and status in ('declined', 'failed')")
+                        + " where id = ? and status in ('declined', 'failed', 'cancelled')")
                 .param(at.toEpochMilli())
                 .param(providerId)
                 .param(id)
@@ -149,12 +201,40 @@ public class PaymentUpdates {
     }
 
     /** Counts a look-up that settled nothing. With no {@code next}, only a webhook brings another. */
-    boolean checked(Payment payment, @Nullable Instant next, boolean flagged) {
+    boolean checked(Payment payment, @Nullable Instant next, @Nullable FlagReason flag) {
+        return afterCheck(payment, "checks = checks + 1", next, flag);
+    }
+
+    /** The provider is working on it, so the checks that went before no longer count. */
+    boolean stillProcessing(Payment pending, Instant next, @Nullable FlagReason flag) {
+        return afterCheck(pending, "checks = 0, processing = 1", next, flag);
+    }
+
+    private boolean afterCheck(Payment payment, String changes, @Nullable Instant next, @Nullable FlagReason flag) {
         return compareAndSet(
                 payment,
-                "checks = checks + 1, next_check_at = coalesce(prompted_at, ?), flagged = ?",
+                changes + ", next_check_at = coalesce(prompted_at, ?), flagged = ?, flag_reason = ?",
                 Rows.millis(next),
-                flagged ? 1 : 0);
+                flag == null ? 0 : 1,
+                flag == null ? null : EnumNames.of(flag));
+    }
+
+    /** Raises the version, so that a look-up under way cannot undo the flag. */
+    void setDisputes(Payment charge, List<Dispute> disputes, boolean flag) {
+        jdbc.sql("update payments set disputes = ?, disputed_minor = ?, dispute_lost = ?, version = version + 1"
+                        + (flag ? ", flagged = 1, flag_reason = 'disputed'" : "") + " where id = ?")
+                .params(
+                        Json.write(disputes),
+                        Dispute.withdrawn(disputes, charge.terms().money()).minorUnits(),
+                        Dispute.anyLost(disputes) ? 1 : 0,
+                        charge.id())
+                .update();
+    }
+
+    void setSettledAt(String id, Instant at) {
+        jdbc.sql("update payments set settled_at = ? where id = ?")
+                .params(at.toEpochMilli(), id)
+                .update();
     }
 
     /** Keeps the version, so that a look-up under way can still correct the payment. */
@@ -166,15 +246,17 @@ public class PaymentUpdates {
      * A charge's success is accepted at any version, because a paid charge stays paid. Every other status needs the
      * current version. A refund can fail after it has succeeded, so a check that a webhook asked for stays scheduled.
      */
-    public boolean settle(Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code) {
+    public boolean settle(
+            Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code, Instant now) {
         return jdbc.sql("""
                                 update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
-                                    attempt_until = null, flagged = 0, checks = 0, version = version + 1,
+                                    attempt_until = null, settled_at = ?, due_at = null, flagged = 0, checks = 0, version = version + 1,
                                     next_check_at = case when kind = 'refund' then prompted_at end
                                 where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))""")
                         .param(EnumNames.of(status))
                         .param(providerId)
                         .param(code)
+                        .param(now.toEpochMilli())
                         .params(
                                 payment.id(),
                                 EnumNames.of(payment.status()),
@@ -188,7 +270,7 @@ public class PaymentUpdates {
     void reopen(String id, String providerId, Instant sentAt, Instant checkAt) {
         jdbc.sql("""
                         update payments set status = 'pending', provider_id = ?, sent_at = ?, next_check_at = ?,
-                            attempt_until = null, code = null, version = version + 1 where id = ?""")
+                            attempt_until = null, code = null, due_at = null, settled_at = null, version = version + 1 where id = ?""")
                 .params(providerId, sentAt.toEpochMilli(), checkAt.toEpochMilli(), id)
                 .update();
     }

@@ -77,6 +77,9 @@ public final class ProviderTags {
                 tags.get("invoice_sha256"),
                 null,
                 keyHash == null ? null : new IdempotencyKey(keyHash, tags.getOrDefault("request_sha256", "")),
-                EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request"))));
+                EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
+                Origin.SERVICE,
+                null,
+                charge == null ? entry.applicationFee() : charge.terms().applicationFee()));
     }
 }

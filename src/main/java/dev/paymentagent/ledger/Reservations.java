@@ -126,14 +126,28 @@ public class Reservations {
      */
     boolean restore(Payment payment, Instant movedAt) {
         PaymentTerms terms = payment.terms();
-        LocalDate day = TotalsRepository.dayOf(movedAt);
-        budgets.restore(payment.spend());
+        LocalDate day = terms.origin() == Origin.SERVICE ? TotalsRepository.dayOf(movedAt) : null;
+        if (day != null) {
+            budgets.restore(payment.spend());
+        }
         adjustTotal(terms, day, terms.money().minorUnits());
         updates.countOn(payment.id(), day);
         boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
-        boolean hasReference = terms.referenceHash() == null
+        return takeReference(payment) && hasKey;
+    }
+
+    /** Returns false if another payment has the reference. */
+    boolean takeReference(Payment payment) {
+        PaymentTerms terms = payment.terms();
+        return terms.referenceHash() == null
                 || references.hold(terms.caller(), terms.referenceHash(), terms.runId(), payment.id());
-        return hasKey && hasReference;
+    }
+
+    void releaseReference(Payment payment) {
+        references.release(
+                payment.terms().caller(),
+                payment.terms().referenceHash(),
+                payment.terms().runId());
     }
 
     /** Releases the amount and the reference of a payment that ends unpaid. It keeps its key. */
@@ -141,14 +155,13 @@ public class Reservations {
         if (payment.reservesAmount()) {
             releaseAmount(payment);
         }
-        references.release(
-                payment.terms().caller(),
-                payment.terms().referenceHash(),
-                payment.terms().runId());
+        releaseReference(payment);
     }
 
     void releaseAmount(Payment payment) {
-        budgets.release(payment.spend());
+        if (payment.terms().origin() == Origin.SERVICE) {
+            budgets.release(payment.spend());
+        }
         adjustTotal(
                 payment.terms(), payment.countedOn(), -payment.terms().money().minorUnits());
     }
@@ -167,7 +180,7 @@ public class Reservations {
         if (terms.refundOf() != null) {
             totals.adjustRefunded(terms.refundOf(), minorUnits);
         }
-        // A refund that release 0.1.0 made was counted in no day.
+        // A payment that was made elsewhere, and a refund that release 0.1.0 made, count in no day.
         if (day != null) {
             totals.adjustSpent(terms.caller(), terms.kind(), terms.money().currency(), day, minorUnits);
         }

@@ -1,7 +1,10 @@
 package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.core.PolicyRules;
@@ -9,6 +12,7 @@ import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeSettings;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -49,6 +53,18 @@ class SpendingControls {
             }
             return outcome;
         }
+
+        /** Why the payment must wait for a person. Empty if it need not. */
+        String holdReason() {
+            return trips.stream()
+                    .filter(trip -> trip.action() == BrakeTrip.Action.ESCALATE)
+                    .map(BrakeTrip::reason)
+                    .collect(joining(" "));
+        }
+
+        int approvalsNeeded(Money money) {
+            return authority.limits().needsTwoApprovals(money) ? 2 : 1;
+        }
     }
 
     private final AuthorityCheck authorityCheck;
@@ -56,18 +72,24 @@ class SpendingControls {
     private final BudgetMeter meter;
     private final PayeeSettings payeeSettings;
     private final Transactions transactions;
+    private final ScheduleSettings scheduleSettings;
+    private final PaymentRepository payments;
 
     SpendingControls(
             AuthorityCheck authorityCheck,
             DuplicateFinder duplicates,
             BudgetMeter meter,
             PayeeSettings payeeSettings,
-            Transactions transactions) {
+            Transactions transactions,
+            ScheduleSettings scheduleSettings,
+            PaymentRepository payments) {
         this.authorityCheck = authorityCheck;
         this.duplicates = duplicates;
         this.meter = meter;
         this.payeeSettings = payeeSettings;
         this.transactions = transactions;
+        this.scheduleSettings = scheduleSettings;
+        this.payments = payments;
     }
 
     /** Screens a new payment. It writes nothing, so a preview uses it too. */
@@ -83,19 +105,58 @@ class SpendingControls {
         String similarTo = submission.isRollback()
                 ? null
                 : findCopy(terms, authority.caller().powers().duplicateWindow(), now, trips);
-        BudgetMeter.Check budgets = checkBudgets(terms.spentAt(now));
+        Schedule schedule = scheduleOf(submission.request(), now);
+        if (schedule != null) {
+            requireRoomInSchedule(terms.caller());
+        }
+        BudgetMeter.Check budgets = checkBudgets(terms.spentAt(schedule == null ? now : schedule.start()));
         trips.addAll(budgets.trips());
         return new Screening(authority, trips, similarTo, budgets);
     }
 
+    /** Null unless the request has {@code pay_at} or {@code wait_up_to}. */
+    @Nullable
+    Schedule scheduleOf(AgentRequest request, Instant now) {
+        return request.mayWait()
+                ? Schedule.starting(
+                        now,
+                        request.payAt(),
+                        requireNonNullElse(request.details().waitUpTo(), scheduleSettings.defaultWait()))
+                : null;
+    }
+
+    /** Screens a scheduled payment whose time has come. An approval that still stands overrides every hold. */
+    Screening screenScheduled(Payment scheduled, Instant now) {
+        Authority authority = authorityCheck.require(scheduled.terms());
+        BudgetMeter.Check budgets = checkBudgets(scheduled.terms().spentAt(now));
+        List<BrakeTrip> trips = new ArrayList<>(budgets.trips());
+        Payment.Review approval = scheduled.review();
+        if (approval == null) {
+            PolicyRules.needsApproval(authority.limits(), scheduled.terms().money())
+                    .ifPresent(trips::add);
+        } else if (awaitsFirstApproval(scheduled, authority) || !authorityCheck.mayStillApprove(approval.by())) {
+            trips.add(
+                    BrakeTrip.of(
+                            "policy:approval",
+                            "approval_lapsed",
+                            approval.by(),
+                            "an active approver",
+                            BrakeTrip.Action.ESCALATE,
+                            "An approver has been suspended or removed since it was approved, or it now needs a second approval."));
+        } else {
+            trips.replaceAll(trip -> trip.with(BrakeTrip.Action.CONTINUE));
+        }
+        return new Screening(authority, trips, scheduled.similarTo(), budgets);
+    }
+
     /** Screens a held payment that a person approves. The approval overrides every hold, and no refusal. */
-    Screening screenApproved(Payment held, Payment.Review approval) {
+    Screening screenApproved(Payment held, Instant sendAt) {
         Authority authority = authorityCheck.require(held.terms());
         if (awaitsFirstApproval(held, authority)) {
             throw CommitRefusedException.breaking(
                     PolicyRules.block("second_approval", 1, 2, "Two people must approve this payment."));
         }
-        BudgetMeter.Check budgets = checkBudgets(held.terms().spentAt(approval.at()));
+        BudgetMeter.Check budgets = checkBudgets(held.terms().spentAt(sendAt));
         return new Screening(authority, budgets.trips(), held.similarTo(), budgets);
     }
 
@@ -117,6 +178,18 @@ class SpendingControls {
     void reportRefusal(Spend spend, List<BrakeTrip> trips) {
         if (trips.stream().anyMatch(trip -> trip.name().startsWith(BudgetMeter.TRIP_PREFIX))) {
             transactions.run(() -> meter.reportExceeded(meter.check(spend)));
+        }
+    }
+
+    /** Racing requests may pass the bound by a few. It is there to stop a looping agent. */
+    private void requireRoomInSchedule(String caller) {
+        int most = scheduleSettings.maxPerCaller();
+        if (payments.countScheduled(caller) >= most) {
+            throw CommitRefusedException.breaking(PolicyRules.block(
+                    "scheduled",
+                    most + 1,
+                    most,
+                    "This caller already has " + most + " scheduled payments, which is the most that it may have."));
         }
     }
 

@@ -51,7 +51,7 @@ public class TotalsRepository {
     boolean refundWithin(String chargeId, Money money) {
         return jdbc.sql(
                                 "update payments set refunded_minor = refunded_minor + :amount"
-                                        + " where id = :id and status = 'succeeded' and refunded_minor + :amount <= amount_minor")
+                                        + " where id = :id and status = 'succeeded' and refunded_minor + :amount <= amount_minor - disputed_minor")
                         .param("amount", money.minorUnits())
                         .param("id", chargeId)
                         .update()

@@ -10,6 +10,8 @@ public enum UnpaidCause {
     NOT_SENT(PaymentStatus.FAILED),
     /** An operator resolved a refund as paid, but the provider never received it. */
     NOT_AT_PROVIDER(PaymentStatus.FAILED),
+    /** A rule forbade a scheduled payment when its time came. */
+    POLICY_DENIED(PaymentStatus.FAILED),
     EXPIRED(PaymentStatus.CANCELLED),
     REJECTED(PaymentStatus.CANCELLED),
     WITHDRAWN(PaymentStatus.CANCELLED);

@@ -19,6 +19,8 @@ final class Advice {
                     + " get_payment before you pay again in any way.";
     private static final String HELD =
             " A person must approve it. If it was a mistake, cancel it with withdraw_payment.";
+    private static final String SCHEDULED =
+            " The service will send it. If it was a mistake, cancel it with withdraw_payment.";
     private static final String OVER_LIMIT =
             "Do not split the payment, or try another currency or payee. Call get_budgets to see"
                     + " what is left and when it starts again, and tell the user that a person must raise the limit or pay it.";
@@ -30,7 +32,12 @@ final class Advice {
     static Optional<String> after(JsonNode result) {
         if (!result.path("final").asBoolean(true)) {
             String advice = result.path("retryable").asBoolean(true) ? NOT_FINAL : NOT_RETRYABLE;
-            return Optional.of(result.path("status").asString().equals("awaiting_approval") ? advice + HELD : advice);
+            return Optional.of(
+                    switch (result.path("status").asString()) {
+                        case "awaiting_approval" -> advice + HELD;
+                        case "scheduled" -> advice + SCHEDULED;
+                        default -> advice;
+                    });
         }
         if (!result.has("code")) {
             return Optional.empty();

@@ -12,6 +12,7 @@ import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
@@ -73,7 +74,15 @@ class PayeeController {
                                     regexp = "(?:[^\\p{L}\\p{N}]*+[\\p{L}\\p{N}]){6,40}[^\\p{L}\\p{N}]*",
                                     message = "must have from 6 to 40 letters and digits")
                             String>
-                    identifiers) {}
+                    identifiers,
+
+            @Schema(
+                    description =
+                            "Charge in the payee's own name, as one in another region needs. If absent, it stays as it is.")
+            @Nullable
+            Boolean onBehalfOf,
+
+            @Nullable FeeRequest applicationFee) {}
 
     /** @param warnings why a name that was just saved cannot be paid by that name */
     record PayeeResponse(
@@ -82,6 +91,12 @@ class PayeeController {
             List<String> aliases,
             String account,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> identifiers,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean onBehalfOf,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            ApplicationFee applicationFee,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Instant coolingOffUntil,
@@ -139,7 +154,12 @@ class PayeeController {
         PayeeEntry saved = service.put(
                 Actor.of(operator.name(), reason),
                 payee,
-                request.identifiers(),
+                new PayeeExtras(
+                        request.identifiers(),
+                        request.onBehalfOf(),
+                        request.applicationFee() == null
+                                ? null
+                                : request.applicationFee().toFee()),
                 new EditCondition(ifMatch, ifNoneMatch));
         List<String> warnings = Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
                 .distinct()
@@ -194,6 +214,8 @@ class PayeeController {
                 payee.aliases(),
                 payee.account(),
                 payee.identifiers(),
+                payee.onBehalfOf(),
+                payee.applicationFee(),
                 entry.coolingOffUntil(settings, clock.instant()).orElse(null),
                 warnings);
     }

@@ -18,7 +18,7 @@ public record PayeeEntry(Payee payee, @Nullable Instant accountSetAt) {
                 .filter(now::isBefore);
     }
 
-    /** Differs whenever the name, the aliases, the account or the identifiers do. */
+    /** Differs whenever any part of the payee does. */
     String etag() {
         return '"' + Sha256.of(Json.write(payee)).substring(0, 32) + '"';
     }

@@ -2,6 +2,7 @@ package dev.paymentagent.payee;
 
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.caller.PayeeScope;
+import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.ErrorCode;
@@ -31,12 +32,16 @@ public class PayeeRepository {
         Payee payee = entry.payee();
         requireNoIdDifferingOnlyInCase(payee.id());
         jdbc.sql("""
-                insert into payees (id, name, aliases, account, account_set_at, identifiers) values (?, ?, ?, ?, ?, ?) on conflict (id)
+                insert into payees (id, name, aliases, account, account_set_at, identifiers, on_behalf_of, application_fee)
+                        values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (id)
                 do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
-                    account_set_at = excluded.account_set_at, identifiers = excluded.identifiers""")
+                    account_set_at = excluded.account_set_at, identifiers = excluded.identifiers,
+                            on_behalf_of = excluded.on_behalf_of, application_fee = excluded.application_fee""")
                 .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
                 .param(Rows.millis(entry.accountSetAt()))
                 .param(Json.write(payee.identifiers()))
+                .param(payee.onBehalfOf() == null ? 0 : 1)
+                .param(payee.applicationFee() == null ? null : Json.write(payee.applicationFee()))
                 .update();
         deleteKeys(payee.id());
         payee.identifiers().stream()
@@ -69,7 +74,7 @@ public class PayeeRepository {
     /** Reads only the columns of release 0.1.0, because the check command may run before the migrations. */
     public List<Payee> all() {
         return jdbc.sql("select * from payees order by id")
-                .query((row, n) -> payee(row, null))
+                .query((row, n) -> withFirstColumns(row))
                 .list();
     }
 
@@ -83,7 +88,7 @@ public class PayeeRepository {
         if (scope.ids().isEmpty()) {
             return List.of();
         }
-        String pattern = words == null ? null : "%" + Names.key(words).replaceAll("[!%_]", "!$0") + "%";
+        String pattern = words == null ? null : Where.containing(Names.key(words));
         return entries(
                 new Where()
                         .andIn("id", scope.isAll() ? null : scope.ids())
@@ -94,6 +99,12 @@ public class PayeeRepository {
 
     public List<Payee> named(String name) {
         return select(new Where().and("id in (select payee_id from payee_names where name_key = ?)", Names.key(name)));
+    }
+
+    /** Empty unless exactly one payee has the account. */
+    public Optional<Payee> withAccount(String account) {
+        List<Payee> found = select(new Where().and("account = ?", account));
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
     }
 
     public List<Payee> mentionedIn(String text) {
@@ -133,23 +144,35 @@ public class PayeeRepository {
 
     private List<Payee> select(Where where) {
         return where.select(jdbc, "select * from payees", "order by id")
-                .query((row, n) -> payee(row, row.getString("identifiers")))
+                .query((row, n) -> payee(row))
                 .list();
     }
 
-    private static Payee payee(ResultSet row, @Nullable String identifiers) throws SQLException {
+    private static Payee withFirstColumns(ResultSet row) throws SQLException {
         return new Payee(
                 row.getString("id"),
                 row.getString("name"),
                 List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
-                row.getString("account"),
-                identifiers == null ? List.of() : List.of(Json.MAPPER.readValue(identifiers, String[].class)));
+                row.getString("account"));
+    }
+
+    private static Payee payee(ResultSet row) throws SQLException {
+        Payee first = withFirstColumns(row);
+        String identifiers = row.getString("identifiers");
+        String fee = row.getString("application_fee");
+        return new Payee(
+                first.id(),
+                first.name(),
+                first.aliases(),
+                first.account(),
+                identifiers == null ? List.of() : List.of(Json.MAPPER.readValue(identifiers, String[].class)),
+                row.getInt("on_behalf_of") == 1,
+                fee == null ? null : Json.MAPPER.readValue(fee, ApplicationFee.class));
     }
 
     private List<PayeeEntry> entries(Where where, String limit) {
         return where.select(jdbc, "select * from payees", "order by id" + limit)
-                .query((row, n) -> new PayeeEntry(
-                        payee(row, row.getString("identifiers")), Rows.instantOrNull(row, "account_set_at")))
+                .query((row, n) -> new PayeeEntry(payee(row), Rows.instantOrNull(row, "account_set_at")))
                 .list();
     }
 }

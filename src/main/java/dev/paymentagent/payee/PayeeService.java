@@ -4,13 +4,14 @@ import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.audit.AuditQuery;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.Page;
 import java.time.Clock;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,32 +26,33 @@ public class PayeeService {
     private final Locks locks;
     private final Transactions transactions;
     private final Clock clock;
+    private final PaymentProvider provider;
 
-    PayeeService(PayeeRepository payees, AuditLog audit, Locks locks, Transactions transactions, Clock clock) {
+    PayeeService(
+            PayeeRepository payees,
+            AuditLog audit,
+            Locks locks,
+            Transactions transactions,
+            Clock clock,
+            PaymentProvider provider) {
         this.payees = payees;
         this.audit = audit;
         this.locks = locks;
         this.transactions = transactions;
         this.clock = clock;
+        this.provider = provider;
     }
 
-    /**
-     * Only a new account starts the cooling-off period again. A new name does not.
-     *
-     * @param identifiers null keeps those that the payee has, so that a program which does not know of them cannot erase them
-     */
-    public PayeeEntry put(Actor operator, Payee given, @Nullable List<String> identifiers, EditCondition condition) {
+    /** Only a new account starts the cooling-off period again. A new name does not. */
+    public PayeeEntry put(Actor operator, Payee given, PayeeExtras extras, EditCondition condition) {
         return transactions.write(() -> {
             Optional<PayeeEntry> before = lock(given.id());
             condition.require(before);
-            Payee payee = new Payee(
-                    given.id(),
-                    given.name(),
-                    given.aliases(),
-                    given.account(),
-                    identifiers != null
-                            ? identifiers
-                            : before.map(entry -> entry.payee().identifiers()).orElse(null));
+            Payee payee = extras.applyTo(given, before.map(PayeeEntry::payee).orElse(given));
+            if ((payee.onBehalfOf() != null || payee.applicationFee() != null) && !provider.supportsPayeeTerms()) {
+                throw new InvalidInputException(
+                        "The provider " + provider.name() + " takes no on_behalf_of and no application_fee.");
+            }
             boolean sameAccount = before.filter(entry -> entry.payee().account().equals(payee.account()))
                     .isPresent();
             PayeeEntry saved = new PayeeEntry(payee, sameAccount ? before.get().accountSetAt() : clock.instant());

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param chargeProviderId on a refund, the provider's id for the charge
  * @param tags ids and hashes for the provider to keep, so that a lost row can be rebuilt; never users' text
  * @param description the caller's memo
+ * @param onBehalfOf the account in whose name the charge is made, if that is not the merchant's
+ * @param applicationFee what the merchant keeps. On a refund it is the charge's whole fee, of which a share goes back
+ * @param generation 0, unless an earlier try left this charge unpaid. See {@link PaymentProvider#preparesAgain}
  */
 public record Movement(
         String id,
@@ -22,7 +25,24 @@ public record Movement(
         @Nullable String providerId,
         @Nullable String chargeProviderId,
         Map<String, String> tags,
-        @Nullable String description) {
+        @Nullable String description,
+        @Nullable String onBehalfOf,
+        @Nullable Money applicationFee,
+        int generation) {
+
+    /** A first try, in the merchant's name and with no fee. */
+    public Movement(
+            String id,
+            PaymentKind kind,
+            Money money,
+            Payer payer,
+            @Nullable String destination,
+            @Nullable String providerId,
+            @Nullable String chargeProviderId,
+            Map<String, String> tags,
+            @Nullable String description) {
+        this(id, kind, money, payer, destination, providerId, chargeProviderId, tags, description, null, null, 0);
+    }
 
     /** A movement with no description. */
     public Movement(
@@ -38,6 +58,23 @@ public record Movement(
     }
 
     public Movement withProviderId(String newId) {
-        return new Movement(id, kind, money, payer, destination, newId, chargeProviderId, tags, description);
+        return new Movement(
+                id,
+                kind,
+                money,
+                payer,
+                destination,
+                newId,
+                chargeProviderId,
+                tags,
+                description,
+                onBehalfOf,
+                applicationFee,
+                generation);
+    }
+
+    /** Our id, with the generation if it is not the first. Idempotency keys derive from this. */
+    public String generationId() {
+        return generation == 0 ? id : id + "." + generation;
     }
 }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param account where the provider sends the money
  * @param identifiers its VAT numbers, IBANs and the like, by which its invoices are recognised
+ * @param onBehalfOf whether charges are made in the payee's own name, as a payee in another region needs
  */
 public record Payee(
         String id,
@@ -21,10 +22,18 @@ public record Payee(
         String account,
 
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
-        List<String> identifiers) {
+        List<String> identifiers,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean onBehalfOf,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ApplicationFee applicationFee) {
 
     public Payee {
         identifiers = requireNonNullElse(identifiers, List.of());
+        onBehalfOf = Boolean.TRUE.equals(onBehalfOf) ? Boolean.TRUE : null;
+    }
+
+    public Payee(String id, String name, List<String> aliases, String account, @Nullable List<String> identifiers) {
+        this(id, name, aliases, account, identifiers, null, null);
     }
 
     public Payee(String id, String name, List<String> aliases, String account) {

@@ -55,4 +55,42 @@ public interface PaymentProvider {
 
     /** Every charge and refund created in {@code [from, to)}. Throws if the list cannot be read whole. */
     List<ProviderEntry> entries(Instant from, Instant to);
+
+    /** The refunds created in {@code [from, to)}, whoever made them. Throws if the list cannot be read whole. */
+    default List<ProviderEntry> refunds(Instant from, Instant to) {
+        return List.of();
+    }
+
+    /** Every refund of one charge, whoever made it. Throws if the list cannot be read whole. */
+    default List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
+        return List.of();
+    }
+
+    /** The disputes opened in {@code [from, to)}. Empty if this provider or its key cannot report disputes. Throws if the list cannot be read whole. */
+    default Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
+        return Optional.empty();
+    }
+
+    /** The same for one charge. */
+    default Optional<List<ProviderDispute>> disputesOf(String chargeProviderId, Duration timeLeft) {
+        return Optional.empty();
+    }
+
+    /** Finds a charge by the provider's id, whoever made it. Throws if the provider cannot be asked. */
+    default Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
+        return Optional.empty();
+    }
+
+    /**
+     * Whether {@link #prepare} makes a new charge for each {@link Movement#generation}. If it does not, a payment that
+     * waits out an outage fails once its charge has been cancelled.
+     */
+    default boolean preparesAgain() {
+        return false;
+    }
+
+    /** Whether it honours a movement's {@code onBehalfOf} and {@code applicationFee}. If not, no payee can be given them. */
+    default boolean supportsPayeeTerms() {
+        return false;
+    }
 }

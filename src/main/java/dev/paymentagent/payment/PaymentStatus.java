@@ -6,7 +6,9 @@ public enum PaymentStatus {
     AWAITING_APPROVAL,
     DECLINED,
     FAILED,
-    CANCELLED;
+    CANCELLED,
+    /** It waits for its time, or for the provider to come back. */
+    SCHEDULED;
 
     public Charged charged() {
         return switch (this) {
@@ -17,6 +19,6 @@ public enum PaymentStatus {
     }
 
     public boolean isFinal() {
-        return this != PENDING && this != AWAITING_APPROVAL;
+        return this != PENDING && this != AWAITING_APPROVAL && this != SCHEDULED;
     }
 }

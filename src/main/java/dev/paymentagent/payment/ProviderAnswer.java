@@ -66,4 +66,14 @@ public record ProviderAnswer(
     public boolean healthy() {
         return kind != Kind.UNAVAILABLE && kind != Kind.UNKNOWN;
     }
+
+    /** Whether the provider has the payment and is working on it. With a code, PROCESSING only means that it is busy. */
+    public boolean stillWorking() {
+        return kind == Kind.PROCESSING && code == null;
+    }
+
+    /** Whether the provider answered with a server error, which it may repeat for every request with the same key. */
+    public boolean serverError() {
+        return code != null && code.startsWith("http_5");
+    }
 }

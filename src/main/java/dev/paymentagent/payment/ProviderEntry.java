@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param paymentId our id, or null if the entry was not made by this service
  * @param state PAID, PROCESSING, OPEN or CLOSED
  * @param payer null on a refund
+ * @param chargeProviderId on a refund, the provider's id for the charge
  */
 public record ProviderEntry(
         String providerId,
@@ -20,4 +21,26 @@ public record ProviderEntry(
         @Nullable Payer payer,
         @Nullable String destination,
         Map<String, String> tags,
-        Instant createdAt) {}
+        Instant createdAt,
+        @Nullable String chargeProviderId,
+        @Nullable Money applicationFee) {
+
+    /** An entry with no fee, and no link from a refund to its charge. */
+    public ProviderEntry(
+            String providerId,
+            @Nullable String paymentId,
+            PaymentKind kind,
+            Money money,
+            ProviderAnswer.Kind state,
+            @Nullable Payer payer,
+            @Nullable String destination,
+            Map<String, String> tags,
+            Instant createdAt) {
+        this(providerId, paymentId, kind, money, state, payer, destination, tags, createdAt, null, null);
+    }
+
+    /** Whether the money has moved, or is moving. */
+    public boolean movesMoney() {
+        return state == ProviderAnswer.Kind.PAID || state == ProviderAnswer.Kind.PROCESSING;
+    }
+}

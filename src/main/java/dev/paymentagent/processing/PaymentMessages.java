@@ -7,18 +7,22 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Writes results from what is stored. The message about a payment never holds a model's or a provider's words. */
 @Component
 public class PaymentMessages {
+
+    static final String REFUNDED_ELSEWHERE = "refunded_elsewhere";
 
     private final String sandboxNote;
 
@@ -38,21 +42,61 @@ public class PaymentMessages {
                                                 requireNonNullElse(terms.payeeName(), terms.payee()), terms.payee()));
         String why = payment.code() == null ? "" : " (" + payment.code() + ")";
         String message = switch (payment.status()) {
-            case SUCCEEDED -> " succeeded.";
-            case PENDING ->
-                " was sent, and its outcome is not known yet. Do not pay again: "
-                        + (payment.tracking().flagged()
-                                ? "an operator must settle it."
-                                : "the service will settle it.");
+            case SUCCEEDED -> " succeeded." + afterwards(payment);
+            case PENDING -> pending(payment);
+            case SCHEDULED -> scheduled(requireNonNull(payment.schedule()));
             case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.hold()));
-            case DECLINED ->
-                payment.providerError() == null
-                        ? " was declined" + why + ". No money moved."
-                        : rejected(payment.providerError());
+            case DECLINED -> declined(payment, why);
             case FAILED -> " failed" + why + ". No money moved.";
             case CANCELLED -> " was cancelled" + why + ". No money moved.";
         };
         return what + message + sandboxNote;
+    }
+
+    private static String afterwards(Payment paid) {
+        String origin = switch (paid.terms().origin()) {
+            case SERVICE -> "";
+            case OUTSIDE -> " It was made at the provider, and not through this service.";
+            case ADOPTED -> " It was made outside this service, and adopted.";
+        };
+        return origin
+                + paid.dispute()
+                        .map(dispute -> switch (dispute.status()) {
+                            case WARNING_NEEDS_RESPONSE, WARNING_UNDER_REVIEW ->
+                                " The payer's bank has opened an inquiry, which moves no money.";
+                            case NEEDS_RESPONSE, UNDER_REVIEW ->
+                                " It is disputed, and " + paid.disputed() + " is withheld until the dispute ends.";
+                            case LOST ->
+                                " Its dispute was lost, so " + paid.disputed() + " has gone back to the payer.";
+                            case WON, WARNING_CLOSED, PREVENTED -> "";
+                        })
+                        .orElse("");
+    }
+
+    private static String pending(Payment payment) {
+        boolean flagged = payment.tracking().flagged();
+        if (payment.processing() && !flagged) {
+            return " is being processed by the provider, which can take days. Do not pay again: the service will settle it.";
+        }
+        return " was sent, and its outcome is not known yet. Do not pay again: "
+                + (flagged ? "an operator must settle it." : "the service will settle it.");
+    }
+
+    private static String scheduled(Schedule schedule) {
+        return (schedule.waitsForItsTime()
+                        ? " is scheduled for " + schedule.payAt()
+                        : " waits for the payment service, until "
+                                + schedule.sendBy().truncatedTo(ChronoUnit.SECONDS) + " at the latest")
+                + ". No money has moved yet. Do not pay again: the service will send it, unless you cancel it.";
+    }
+
+    private static String declined(Payment payment, String why) {
+        if (REFUNDED_ELSEWHERE.equals(payment.code())) {
+            return " was not sent, because other refunds or a dispute have left too little of its payment. No money moved.";
+        }
+        return payment.providerError() == null
+                ? " was declined" + why + ". No money moved."
+                : rejected(payment.providerError());
     }
 
     private static String awaiting(Payment.Hold hold) {
@@ -83,7 +127,7 @@ public class PaymentMessages {
     public PaymentResult current(Payment payment, @Nullable Decision decision, boolean replayed) {
         String message = messageOf(payment);
         return switch (payment.status()) {
-            case SUCCEEDED, PENDING, AWAITING_APPROVAL ->
+            case SUCCEEDED, PENDING, AWAITING_APPROVAL, SCHEDULED ->
                 new PaymentResult.Accepted(payment, message, decision, replayed);
             case DECLINED ->
                 new PaymentResult.PaymentProblem(

@@ -12,6 +12,7 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
@@ -19,6 +20,7 @@ import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,6 +38,11 @@ public class PaymentProcessor {
 
     private static final Logger log = LoggerFactory.getLogger(PaymentProcessor.class);
 
+    private static final ProviderAnswer REFUNDED_ELSEWHERE =
+            ProviderAnswer.failure(ProviderAnswer.Kind.REJECTED, PaymentMessages.REFUNDED_ELSEWHERE);
+    /** It proves no outcome and no outage. The reconciler will find that the refund was never sent. */
+    private static final ProviderAnswer NOT_SENT = ProviderAnswer.of(ProviderAnswer.Kind.OPEN, null);
+
     private final Ledger ledger;
     private final PaymentTool paymentTool;
     private final RunLedger runLedger;
@@ -43,6 +50,7 @@ public class PaymentProcessor {
     private final IdempotencyService idempotency;
     private final PaymentMessages messages;
     private final Ids ids;
+    private final OutsideRefunds outsideRefunds;
 
     PaymentProcessor(
             Ledger ledger,
@@ -51,7 +59,8 @@ public class PaymentProcessor {
             RunRecorder recorder,
             IdempotencyService idempotency,
             PaymentMessages messages,
-            Ids ids) {
+            Ids ids,
+            OutsideRefunds outsideRefunds) {
         this.ledger = ledger;
         this.paymentTool = paymentTool;
         this.runLedger = runLedger;
@@ -59,6 +68,7 @@ public class PaymentProcessor {
         this.idempotency = idempotency;
         this.messages = messages;
         this.ids = ids;
+        this.outsideRefunds = outsideRefunds;
     }
 
     PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
@@ -72,7 +82,7 @@ public class PaymentProcessor {
         }
         Ledger.Opening.Opened opened = (Ledger.Opening.Opened) opening;
         Payment payment = opened.payment();
-        if (payment.status() == PaymentStatus.AWAITING_APPROVAL) {
+        if (payment.waiting()) {
             return messages.current(payment, opened.decision(), false);
         }
         return attempt(
@@ -91,18 +101,30 @@ public class PaymentProcessor {
     /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */
     public Optional<PaymentResult> executeApproved(Payment held, Payment.Review review) {
         CircuitSnapshot circuit = paymentTool.circuit();
-        if (!circuit.admitting()) {
+        if (!circuit.admitting() && held.schedule() == null) {
             ledger.recordRefusedApproval(held, circuit);
             return Optional.of(new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(circuit), held));
         }
-        Ledger.Approval approval = ledger.approve(held, review);
+        Ledger.Approval approval = ledger.approve(held, review, circuit.admitting());
         if (approval instanceof Ledger.Approval.Denied denied) {
             ErrorDetail error = ErrorDetail.of(ErrorCode.POLICY_DENIED, denied.reason() + " It is still waiting.");
             return Optional.of(new PaymentResult.PaymentProblem(error, held));
         }
-        return approval instanceof Ledger.Approval.Approved approved
-                ? Optional.of(attempt(approved.pending(), Attempt.Trigger.APPROVAL, null))
-                : Optional.empty();
+        if (!(approval instanceof Ledger.Approval.Approved approved)) {
+            return Optional.empty();
+        }
+        Payment payment = approved.payment();
+        return Optional.of(
+                payment.waiting()
+                        ? messages.current(payment, null, false)
+                        : attempt(payment, Attempt.Trigger.APPROVAL, null));
+    }
+
+    /** Sends a payment that has just left the schedule. Returns whether the provider took the attempt. */
+    boolean executeReleased(Payment pending) {
+        Attempt attempt = send(pending);
+        ledger.recordAttempt(pending, attempt, Attempt.Trigger.SCHEDULE, paymentTool.circuit());
+        return attempt instanceof Attempt.Made made && made.answer().healthy();
     }
 
     private Outcome.@Nullable Refuse refusalUnlessHeld(DecidedRun decided) {
@@ -123,6 +145,7 @@ public class PaymentProcessor {
         Payment payment = recorded.payment();
         boolean refused = attempt instanceof Attempt.Refused;
         if (recorded.late()
+                || payment.status() == PaymentStatus.SCHEDULED
                 || payment.status().charged() != Charged.NO
                 || (!refused && payment.status() != PaymentStatus.FAILED)) {
             return messages.current(payment, decision, false);
@@ -140,9 +163,23 @@ public class PaymentProcessor {
         if (pending.terms().kind() == PaymentKind.CHARGE) {
             return paymentTool.processPayment(pending.movement(), providerId -> markSent(pending, providerId));
         }
-        return markSent(pending, null)
-                ? paymentTool.refundPayment(pending.movement())
-                : new Attempt.Made(ProviderAnswer.failure(ProviderAnswer.Kind.UNKNOWN, "not_sent"), false);
+        return paymentTool.refundPayment(pending.movement(), refunds -> objectionToRefund(pending, refunds));
+    }
+
+    private Optional<ProviderAnswer> objectionToRefund(Payment pending, List<ProviderEntry> refunds) {
+        // A restored backup can hold, as unsent, a refund that was sent after the backup was taken.
+        Optional<ProviderAnswer> sentBefore = refunds.stream()
+                .filter(entry -> pending.id().equals(entry.paymentId()) && entry.movesMoney())
+                .map(entry -> ProviderAnswer.of(entry.state(), entry.providerId()))
+                .findFirst();
+        try {
+            if (!outsideRefunds.leaveRoomFor(pending, refunds) && sentBefore.isEmpty()) {
+                return Optional.of(REFUNDED_ELSEWHERE);
+            }
+        } catch (DataAccessException | TransactionException failure) {
+            return Optional.of(NOT_SENT);
+        }
+        return markSent(pending, null) ? sentBefore : Optional.of(NOT_SENT);
     }
 
     private boolean markSent(Payment pending, @Nullable String providerId) {

@@ -2,8 +2,7 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.PaymentResponse;
 import dev.paymentagent.processing.api.PreviewResponse;
@@ -32,9 +31,6 @@ import org.springframework.web.bind.annotation.RestController;
 class PaymentQueryController {
 
     record PaymentQuery(
-            @Nullable PaymentStatus status,
-            @Nullable String reference,
-            @Nullable Boolean flagged,
             @PageLimit @Nullable Integer limit,
 
             @Pattern(regexp = "pay" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
@@ -64,10 +60,15 @@ class PaymentQueryController {
 
     @GetMapping("/payments")
     @Operation(summary = "List payments and refunds, newest first")
-    Page<PaymentResponse> listPayments(@AuthenticationPrincipal Caller caller, @ParameterObject PaymentQuery query) {
-        PaymentRepository.Filter filter =
-                new PaymentRepository.Filter(null, query.status(), query.reference(), query.flagged(), query.cursor());
-        return Page.of(query.limit(), limit -> queries.list(caller, filter, limit), Payment::id, responses::payment);
+    Page<PaymentResponse> listPayments(
+            @AuthenticationPrincipal Caller caller,
+            @ParameterObject PaymentFilter filter,
+            @ParameterObject PaymentQuery query) {
+        return Page.of(
+                query.limit(),
+                limit -> queries.list(caller, filter, query.cursor(), limit),
+                Payment::id,
+                responses::payment);
     }
 
     @PostMapping("/payments/preview")

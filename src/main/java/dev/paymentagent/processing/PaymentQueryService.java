@@ -3,12 +3,15 @@ package dev.paymentagent.processing;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentFilter;
+import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Reads payments for a caller. A payment that the caller may not see is a 404, like one that does not exist. */
@@ -16,9 +19,11 @@ import org.springframework.stereotype.Service;
 public class PaymentQueryService {
 
     private final PaymentRepository payments;
+    private final PaymentFinder finder;
 
-    PaymentQueryService(PaymentRepository payments) {
+    PaymentQueryService(PaymentRepository payments, PaymentFinder finder) {
         this.payments = payments;
+        this.finder = finder;
     }
 
     public Payment get(Caller caller, String id) {
@@ -31,11 +36,8 @@ public class PaymentQueryService {
     }
 
     /** A client's list has its own payments, and those of the callers that it refunds for. */
-    public List<Payment> list(Caller caller, PaymentRepository.Filter filter, int limit) {
-        return caller.confinedTo() == null
-                ? payments.list(filter, limit)
-                : PaymentRepository.newestAmong(
-                        caller.paymentOwners(), owner -> payments.list(filter.of(owner), limit), limit);
+    public List<Payment> list(Caller caller, PaymentFilter filter, @Nullable String before, int limit) {
+        return finder.list(filter, caller.readablePaymentOwners(), before, limit);
     }
 
     /** Searches only the payments that the caller could refund. */

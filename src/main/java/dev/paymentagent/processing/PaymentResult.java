@@ -67,7 +67,7 @@ public sealed interface PaymentResult {
         }
     }
 
-    /** The payment has succeeded, is pending or is held, or a person has just given it its final status. */
+    /** The payment has succeeded, is pending, held or scheduled, or a person has just given it its final status. */
     record Accepted(
             Payment payment, String message, @Nullable Decision decision, boolean replayed) implements AboutPayment {}
 

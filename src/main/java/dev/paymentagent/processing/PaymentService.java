@@ -1,14 +1,18 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.PaymentAgent;
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.ledger.RunLedger;
+import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
+import java.time.Clock;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
@@ -22,19 +26,25 @@ public class PaymentService {
     private final AgentConcurrencyLimit concurrencyLimit;
 
     private final Ids ids;
+    private final OutsideRefunds outsideRefunds;
+    private final Clock clock;
 
     PaymentService(
             IdempotencyService idempotency,
             PaymentAgent agent,
             PaymentProcessor processor,
             AgentConcurrencyLimit concurrencyLimit,
-            Ids ids) {
+            Ids ids,
+            OutsideRefunds outsideRefunds,
+            Clock clock) {
         this.idempotency = idempotency;
         this.agent = agent;
         this.processor = processor;
         this.concurrencyLimit = concurrencyLimit;
 
         this.ids = ids;
+        this.outsideRefunds = outsideRefunds;
+        this.clock = clock;
     }
 
     public PaymentResult submit(Submission submission) {
@@ -44,6 +54,7 @@ public class PaymentService {
         if (earlier.isPresent()) {
             return earlier.get();
         }
+        prepare(submission);
         PaymentAgent.Wait wait = agent.waitToDecide(submission.request());
         if (wait == PaymentAgent.Wait.NONE) {
             return processor.execute(agent.decide(runId, submission), RunLedger.KeyClaim.NONE);
@@ -61,6 +72,7 @@ public class PaymentService {
 
     /** Decides the request and stores the run, but moves no money. */
     public Preview preview(Submission submission) {
+        prepare(submission);
         return concurrencyLimit
                 .run(
                         agent.waitToRead(submission.request()),
@@ -76,6 +88,16 @@ public class PaymentService {
                         () -> processor.execute(agent.resume(paused, approver, more), RunLedger.KeyClaim.NONE))
                 .orElseGet(() -> new PaymentResult.RequestProblem(
                         ErrorDetail.of(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL), Charged.NO, false));
+    }
+
+    /** An answer and a workflow's step had their time checked when they began, and may be late by now. */
+    private void prepare(Submission submission) {
+        AgentRequest request = submission.request();
+        if (!(request.command() instanceof AgentRequest.Reply)
+                && submission.origin().entrance() != Entrance.WORKFLOW) {
+            Schedule.requireAhead(request.payAt(), clock.instant());
+        }
+        outsideRefunds.refreshFor(request);
     }
 
     /** A concurrent request with the same key may have taken the last place, and be about to pay. */

@@ -1,5 +1,6 @@
 package dev.paymentagent.processing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.circuit.Circuit;
@@ -12,7 +13,9 @@ import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
@@ -46,9 +49,9 @@ public class PaymentTool {
         return throughCircuitBreaker(timeLeft -> prepareAndConfirm(charge, storeProviderId, timeLeft));
     }
 
-    public Attempt refundPayment(Movement refund) {
-        return throughCircuitBreaker(timeLeft ->
-                new Attempt.Made(call(refund, () -> provider.refund(refund, timeLeft)), false));
+    /** @param objection is given the charge's refunds as the provider has them. The refund is sent only if it returns nothing */
+    public Attempt refundPayment(Movement refund, Function<List<ProviderEntry>, Optional<ProviderAnswer>> objection) {
+        return throughCircuitBreaker(timeLeft -> new Attempt.Made(checkAndRefund(refund, objection, timeLeft), false));
     }
 
     /**
@@ -85,7 +88,10 @@ public class PaymentTool {
 
     private Attempt.Made prepareAndConfirm(Movement charge, Predicate<String> storeProviderId, Duration timeLeft) {
         Deadline deadline = Deadline.after(timeLeft);
-        ProviderAnswer prepared = call(charge, () -> provider.prepare(charge, deadline.left()));
+        // A scheduled payment keeps the charge that an earlier try prepared.
+        ProviderAnswer prepared = charge.providerId() != null
+                ? ProviderAnswer.of(Kind.OPEN, charge.providerId())
+                : call(charge, () -> provider.prepare(charge, deadline.left()));
         String providerId = prepared.providerId();
         if (prepared.kind() != Kind.OPEN || providerId == null) {
             // Nothing that can charge has been sent, whatever went wrong.
@@ -117,6 +123,21 @@ public class PaymentTool {
         };
     }
 
+    private ProviderAnswer checkAndRefund(
+            Movement refund, Function<List<ProviderEntry>, Optional<ProviderAnswer>> objection, Duration timeLeft) {
+        Deadline deadline = Deadline.after(timeLeft);
+        List<ProviderEntry> earlier;
+        try {
+            earlier = refundsOf(requireNonNull(refund.chargeProviderId()), deadline.left());
+        } catch (ProviderReadException unread) {
+            // Nothing that can refund has been sent, whatever went wrong.
+            ProviderAnswer answer = unread.answer();
+            return call(refund, () -> answer.kind() == Kind.REJECTED ? answer : answer.withKind(Kind.UNAVAILABLE));
+        }
+        Duration left = deadline.left();
+        return objection.apply(earlier).orElseGet(() -> call(refund, () -> provider.refund(refund, left)));
+    }
+
     public CircuitSnapshot circuit() {
         return circuit.snapshot();
     }
@@ -137,13 +158,56 @@ public class PaymentTool {
         return unlessOpen(refund, () -> provider.refund(refund, timeout));
     }
 
+    /** This and the other reads of the provider's records throw a {@link ProviderReadException} if they fail. */
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        return provider.entries(from, to);
+        return read(() -> provider.entries(from, to));
+    }
+
+    public List<ProviderEntry> refunds(Instant from, Instant to) {
+        return read(() -> provider.refunds(from, to));
+    }
+
+    List<ProviderEntry> refundsOf(String chargeProviderId) {
+        return refundsOf(chargeProviderId, timeout);
+    }
+
+    List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
+        return read(() -> provider.refundsOf(chargeProviderId, timeLeft));
+    }
+
+    public Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
+        return read(() -> provider.disputes(from, to));
+    }
+
+    public Optional<List<ProviderDispute>> disputesOf(String chargeProviderId) {
+        return read(() -> provider.disputesOf(chargeProviderId, timeout));
+    }
+
+    public Optional<ProviderEntry> findCharge(String providerId) {
+        return read(() -> provider.findCharge(providerId, timeout));
+    }
+
+    public boolean preparesAgain() {
+        return provider.preparesAgain();
+    }
+
+    public boolean isOpen() {
+        return circuit().state() == CircuitState.OPEN;
+    }
+
+    private static <T> T read(Supplier<T> request) {
+        try {
+            return request.get();
+        } catch (ProviderReadException unread) {
+            throw unread;
+        } catch (RuntimeException unexpected) {
+            throw new ProviderReadException(failureOf(unexpected));
+        }
     }
 
     /** Calls for reconciliation are not made while the circuit is open. They neither open nor close it. */
     private Optional<ProviderAnswer> unlessOpen(Movement movement, Supplier<ProviderAnswer> request) {
-        return circuit().state() == CircuitState.OPEN ? Optional.empty() : Optional.of(call(movement, request));
+        return isOpen() ? Optional.empty() : Optional.of(call(movement, request));
     }
 
     private ProviderAnswer call(Movement movement, Supplier<ProviderAnswer> request) {
@@ -152,9 +216,13 @@ public class PaymentTool {
             metrics.observe(movement.id(), answer);
             return answer;
         } catch (RuntimeException unexpected) {
-            // The message is not logged, because it could quote a secret from the provider's reply.
-            log.error("The payment provider threw {}", unexpected.getClass().getName());
-            return ProviderAnswer.failure(Kind.UNKNOWN, "provider_error");
+            return failureOf(unexpected);
         }
+    }
+
+    private static ProviderAnswer failureOf(RuntimeException unexpected) {
+        // The message is not logged, because it could quote a secret from the provider's reply.
+        log.error("The payment provider threw {}", unexpected.getClass().getName());
+        return ProviderAnswer.failure(Kind.UNKNOWN, "provider_error");
     }
 }

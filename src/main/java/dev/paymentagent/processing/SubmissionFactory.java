@@ -10,6 +10,7 @@ import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.document.DocumentService;
+import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
@@ -17,6 +18,7 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.RefundRequest;
+import dev.paymentagent.processing.api.WaitFields;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
@@ -25,6 +27,8 @@ import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Currency;
@@ -99,8 +103,7 @@ public class SubmissionFactory {
 
     public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
         AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
-        AgentRequest.Details details =
-                new AgentRequest.Details(null, request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
+        AgentRequest.Details details = details(null, request.memo(), request.holdDuringOutage(), request);
         return new CheckedRequest(
                 new AgentRequest(caller.name(), refund, request.reference(), null, details),
                 fingerprint(details, "refund", paymentId, refund.amount(), request.reference()));
@@ -143,14 +146,30 @@ public class SubmissionFactory {
     }
 
     private AgentRequest.Details detailsOf(Caller caller, PaymentRequest request) {
-        AgentRequest.Details details = new AgentRequest.Details(
-                request.invoiceNumber(), request.memo(), Boolean.TRUE.equals(request.holdDuringOutage()));
+        AgentRequest.Details details =
+                details(request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request);
         return request.document() == null
                 ? details
                 : details.with(documents.read(
                         request.document(),
                         caller.powers().payees(),
                         policies.of(caller).defaultCurrency()));
+    }
+
+    private static AgentRequest.Details details(
+            @Nullable String invoiceNumber,
+            @Nullable String memo,
+            @Nullable Boolean holdDuringOutage,
+            WaitFields wait) {
+        OffsetDateTime payAt = wait.payAt();
+        String waitUpTo = wait.waitUpTo();
+        return new AgentRequest.Details(
+                invoiceNumber,
+                memo,
+                Boolean.TRUE.equals(holdDuringOutage),
+                null,
+                payAt == null ? null : payAt.toInstant().truncatedTo(ChronoUnit.MILLIS),
+                waitUpTo == null ? null : Schedule.parseWait(waitUpTo));
     }
 
     private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
@@ -173,12 +192,18 @@ public class SubmissionFactory {
         if (details.invoiceNumber() != null || details.memo() != null) {
             all.add(Arrays.asList(details.invoiceNumber(), details.memo()));
         }
+        // wait_up_to is left out, so that a retry may add it.
+        if (details.payAt() != null) {
+            all.add(details.payAt().toString());
+        }
         return Sha256.of(Json.write(all));
     }
 
     /** A document counts by its hash and not by its reading, so that a retry matches after the reader has changed. */
     private static String fingerprint(PaymentRequest request, AgentRequest.Details details, @Nullable Object... parts) {
-        String sent = fingerprint(new AgentRequest.Details(request.invoiceNumber(), request.memo(), false), parts);
+        String sent = fingerprint(
+                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, null, details.payAt(), null),
+                parts);
         return details.document() == null
                 ? sent
                 : Sha256.of(sent + details.document().sha256());

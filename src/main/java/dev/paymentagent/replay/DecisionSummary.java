@@ -33,7 +33,8 @@ public record DecisionSummary(
                 decision.question() == null
                         ? null
                         : decision.question().choices().stream()
-                                .map(choice -> describe(choice.intent()))
+                                .map(choice -> describe(choice.intent())
+                                        + (choice.payAt() == null ? "" : " at " + choice.payAt()))
                                 .toList());
     }
 

@@ -17,6 +17,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
@@ -68,6 +69,8 @@ final class EvalPort implements DecisionPort {
             return new Lookups.Sums(null, null, List.of());
         } else if (query instanceof Lookups.Allowance) {
             return new Lookups.Standing(BigDecimal.ZERO, null);
+        } else if (query instanceof Lookups.Today) {
+            return new Lookups.LocalDay(LocalDate.EPOCH, "UTC");
         } else if (query instanceof Lookups.Circuit circuit) {
             return LiveModelCalls.closed(circuit.name());
         }

@@ -6,7 +6,7 @@ public enum Entrance {
     PREVIEW,
     MCP,
     WORKFLOW,
-    /** The run was rebuilt from the provider's books by {@code reconcile --import}. */
+    /** The run was made from the provider's books: by an import, an adoption, or a refund made elsewhere. */
     IMPORT,
     /** The test payment of the {@code check} command. */
     CHECK

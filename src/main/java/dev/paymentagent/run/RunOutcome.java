@@ -8,6 +8,7 @@ public enum RunOutcome {
     SUCCEEDED,
     PENDING,
     AWAITING_APPROVAL,
+    SCHEDULED,
     DECLINED,
     FAILED,
     CANCELLED,

@@ -162,7 +162,7 @@ public class RunRepository {
     public List<String> withTextBefore(Instant instant, int limit) {
         return jdbc.sql("""
                         select id from runs where goal is not null and created_at < ?
-                            and outcome not in ('paused', 'pending', 'awaiting_approval') limit ?""")
+                            and outcome not in ('paused', 'pending', 'awaiting_approval', 'scheduled') limit ?""")
                 .params(instant.toEpochMilli(), limit)
                 .query((row, n) -> row.getString(1))
                 .list();

@@ -109,7 +109,12 @@ public class SecurityConfiguration {
                         .hasAnyRole("OPERATOR", "ADMIN")
                         .requestMatchers(GET, "/payees/*/history")
                         .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
-                        .requestMatchers(POST, "/workflows", "/workflows/*/cancel", "/workflows/*/rollback")
+                        .requestMatchers(
+                                POST,
+                                "/workflows",
+                                "/workflows/*/cancel",
+                                "/workflows/*/retry",
+                                "/workflows/*/rollback")
                         .hasRole("CLIENT")
                         .requestMatchers("/mcp")
                         .hasRole("CLIENT")
@@ -119,7 +124,7 @@ public class SecurityConfiguration {
                         .permitAll()
                         .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
                         .authenticated()
-                        .requestMatchers(GET, "/workflows/**", "/circuits", "/actuator/**")
+                        .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/actuator/**")
                         .authenticated()
                         .requestMatchers(GET, "/budgets", "/budgets/*")
                         .authenticated()

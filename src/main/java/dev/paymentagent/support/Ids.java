@@ -26,6 +26,12 @@ public class Ids {
         return prefix + "_" + base32(stamp) + base32(random.nextLong());
     }
 
+    /** The id of something that was made elsewhere. It is the same whenever, and on whichever replica, it is asked for. */
+    public static String derived(String prefix, Instant createdAt, String foreignId) {
+        return firstAt(prefix, createdAt)
+                + base32(Long.parseUnsignedLong(Sha256.of(foreignId).substring(0, 16), 16));
+    }
+
     /** Sorts before every id made at or after the instant, and after every earlier one. */
     public static String firstAt(String prefix, Instant instant) {
         return prefix + "_" + base32(Math.max(0, instant.toEpochMilli()) << COUNTER_BITS);

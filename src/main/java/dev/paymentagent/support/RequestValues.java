@@ -76,6 +76,7 @@ public final class RequestValues {
                 .addDeserializer(
                         Boolean.class,
                         reading(parser -> Boolean.valueOf(matching(parser, "(?i)true|false", BOOLEAN_RULE))))
+                .addDeserializer(BigDecimal.class, reading(RequestValues::positiveDecimal))
                 .addDeserializer(Instant.class, reading(RequestValues::timeOrDate));
     }
 

@@ -19,6 +19,10 @@ public interface EventPublisher {
         VERIFIER_HALTED,
         BUDGET_NEARLY_SPENT,
         BUDGET_SPENT,
-        BUDGET_EXCEEDED
+        BUDGET_EXCEEDED,
+        PAYMENT_DISPUTE_OPENED,
+        PAYMENT_DISPUTE_CLOSED,
+        BOOKS_DIFFER,
+        WORKFLOW_ENDED
     }
 }

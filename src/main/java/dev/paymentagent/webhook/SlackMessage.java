@@ -29,6 +29,7 @@ record SlackMessage(String text, List<Section> blocks) {
             Map.entry("caller", "Asked by"),
             Map.entry("payee_name", "Payee"),
             Map.entry("memo", "Memo, in the caller's words"),
+            Map.entry("pay_at", "To be paid at"),
             Map.entry("reason", "Why it waits"),
             Map.entry("approved_by", "Approved so far by"),
             Map.entry("expires_at", "Expires"));

@@ -10,7 +10,7 @@ record Rollback(Workflow workflow, List<Entry> entries) {
 
     enum Status {
         REFUNDED,
-        /** Other refunds already cover the charge. */
+        /** Other refunds, or a lost dispute, already cover the charge. */
         NOTHING_LEFT,
         /** The charge or one of its refunds has no final status yet. */
         UNSETTLED,

@@ -7,6 +7,7 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.CheckedRequest;
+import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
@@ -18,6 +19,9 @@ import dev.paymentagent.workflow.Rollback.Status;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.springframework.stereotype.Service;
 
 /** Refunds what a workflow charged, dependants first. Each refund has an idempotency key, so a repeat is safe. */
@@ -30,6 +34,7 @@ class RollbackService {
     private final StepPayments payments;
     private final SubmissionFactory submissions;
     private final PaymentService paymentService;
+    private final IdempotencyService idempotency;
 
     RollbackService(
             Transactions transactions,
@@ -37,28 +42,71 @@ class RollbackService {
             WorkflowStateMachine stateMachine,
             StepPayments payments,
             SubmissionFactory submissions,
-            PaymentService paymentService) {
+            PaymentService paymentService,
+            IdempotencyService idempotency) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
         this.payments = payments;
         this.submissions = submissions;
         this.paymentService = paymentService;
+        this.idempotency = idempotency;
+    }
+
+    /** Marks the workflow as rolled back, unless it is still running. From then on it cannot be retried. */
+    Workflow begin(Workflow workflow) {
+        return transactions.write(() -> {
+            if (!workflows.lock(workflow.id()).mayStartSteps()) {
+                workflows.noteRollback(workflow.id());
+            }
+            return workflows.get(workflow.id());
+        });
     }
 
     Rollback rollBack(Caller caller, Workflow workflow) {
-        List<Step> dependantsFirst = new ArrayList<>(workflow.steps().inOrder());
-        Collections.reverse(dependantsFirst);
+        List<Entry> entries = eachCharge(workflow, (step, charge) -> refund(caller, workflow, step, charge));
+        return new Rollback(workflows.get(workflow.id()), entries);
+    }
+
+    /** How far the rollback has got. Nothing is sent. */
+    Rollback progressOf(Workflow workflow) {
+        return new Rollback(workflow, eachCharge(workflow, (step, charge) -> progressOf(workflow, step, charge)));
+    }
+
+    private static List<Step> dependantsFirst(Workflow workflow) {
+        List<Step> steps = new ArrayList<>(workflow.steps().inOrder());
+        Collections.reverse(steps);
+        return steps;
+    }
+
+    private List<Entry> eachCharge(Workflow workflow, BiFunction<Step, Payment, Entry> ofPaid) {
         List<Entry> entries = new ArrayList<>();
-        for (Step step : dependantsFirst) {
+        for (Step step : dependantsFirst(workflow)) {
             payments.runOf(step)
                     .flatMap(payments::paymentOf)
                     .filter(payment -> payment.terms().kind() == PaymentKind.CHARGE)
                     .filter(charge -> charge.status() == PaymentStatus.SUCCEEDED
                             || !charge.status().isFinal())
-                    .ifPresent(charge -> entries.add(refund(caller, workflow, step, charge)));
+                    .ifPresent(charge -> entries.add(
+                            charge.status() == PaymentStatus.SUCCEEDED
+                                    ? ofPaid.apply(step, charge)
+                                    : new Entry(step, charge, Status.UNSETTLED, null)));
         }
-        return new Rollback(workflows.get(workflow.id()), entries);
+        return entries;
+    }
+
+    private Entry progressOf(Workflow workflow, Step step, Payment charge) {
+        PaymentResult last = IntStream.iterate(1, attempt -> attempt + 1)
+                .mapToObj(attempt -> idempotency.currentResult(workflow.refundKeyHash(step, attempt)))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::get)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        if (refundable(charge).minorUnits() == 0) {
+            return new Entry(
+                    step, charge, statusWhenNothingIsLeft(charge, last != null && last.charged() == Charged.YES), last);
+        }
+        return new Entry(step, charge, last == null || last.isFinal() ? Status.FAILED : Status.UNSETTLED, last);
     }
 
     /**
@@ -66,9 +114,7 @@ class RollbackService {
      * replays the attempts of earlier rollbacks, and sends a new refund only if they have all ended.
      */
     private Entry refund(Caller caller, Workflow workflow, Step step, Payment charge) {
-        if (charge.status() != PaymentStatus.SUCCEEDED) {
-            return new Entry(step, charge, Status.UNSETTLED, null);
-        }
+
         CheckedRequest remainder = submissions.check(caller, charge.id(), RefundRequest.ALL);
         PaymentResult succeeded = null;
         for (int attempt = 1; ; attempt++) {
@@ -84,18 +130,23 @@ class RollbackService {
             boolean endedEarlier = refund.isFinal() && refund.replayed();
             if (refund.charged() == Charged.YES) {
                 succeeded = refund;
+            } else if (refundable(charge).minorUnits() == 0 && refund.isFinal()) {
+                // It has just turned out to be refunded elsewhere.
+                return new Entry(step, charge, statusWhenNothingIsLeft(charge, succeeded != null), succeeded);
             } else if (!endedEarlier && !withdrawIfTooLarge(workflow, refund, charge)) {
                 return new Entry(step, charge, refund.isFinal() ? Status.FAILED : Status.UNSETTLED, refund);
             }
         }
     }
 
-    /** A pending refund may still fail, whoever asked for it. */
+    /** A pending refund may still fail, whoever asked for it, and an open dispute may be won. */
     private Status statusWhenNothingIsLeft(Payment charge, boolean refundedByRollback) {
         Payment current = payments.reload(charge);
-        if (!current.refunded()
-                .minus(current.refundPending())
-                .equals(current.terms().money())) {
+        if (current.refundPending().minorUnits() > 0
+                || current.dispute()
+                        .filter(dispute ->
+                                dispute.status().isOpen() && dispute.status().withdrawsMoney())
+                        .isPresent()) {
             return Status.UNSETTLED;
         }
         return refundedByRollback ? Status.REFUNDED : Status.NOTHING_LEFT;

@@ -3,7 +3,7 @@ package dev.paymentagent.workflow;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.UnpaidCause;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.EnumNames;
@@ -54,13 +54,10 @@ class StepOutcomeTracker {
             }
             return;
         }
-        boolean mayRetry = payment.status() == PaymentStatus.FAILED && !workflow.cancelled();
         if (payment.status() == PaymentStatus.SUCCEEDED) {
             stateMachine.succeed(workflow, step);
-        } else if (mayRetry && failedInOutage(workflow, step, payment)) {
-            stateMachine.pause(workflow, step, runId, cooldownLeft());
-        } else if (mayRetry && payments.wasInterrupted(payment)) {
-            payments.releaseKey(payment);
+        } else if (!workflow.cancelled() && failedInOutage(payment)) {
+            payments.releaseKey(run);
             stateMachine.pause(workflow, step, runId, cooldownLeft());
         } else if (payment.status().isFinal()) {
             stateMachine.fail(workflow, step, runId, null);
@@ -68,12 +65,16 @@ class StepOutcomeTracker {
     }
 
     /**
-     * Whether the circuit refused the payment, or it was the first try after a pause. The ledger releases a key only when
-     * it is certain that no money moved.
+     * A failed payment has certainly moved nothing. It is not tried again if it has had a wait of its own, if the provider
+     * had taken it on, or if a person has ended it.
      */
-    private boolean failedInOutage(Workflow workflow, Step step, Payment failed) {
-        boolean refused = EnumNames.of(UnpaidCause.CIRCUIT_OPEN).equals(failed.code());
-        return (refused || workflow.pausedSince() != null) && !payments.isKeyInUse(workflow.paymentKeyHash(step));
+    private static boolean failedInOutage(Payment payment) {
+        boolean providerEndedRefund = payment.terms().kind() == PaymentKind.REFUND && payment.providerId() != null;
+        return payment.status() == PaymentStatus.FAILED
+                && payment.schedule() == null
+                && payment.resolution() == null
+                && !payment.tracking().processing()
+                && !providerEndedRefund;
     }
 
     private Duration cooldownLeft() {

@@ -1,16 +1,12 @@
 package dev.paymentagent.workflow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.approval.PausedRunService;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
-import dev.paymentagent.support.EnumNames;
 import java.time.Clock;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -50,7 +46,7 @@ class StepPayments {
         return payments.get(payment.id());
     }
 
-    /** Withdraws a paused run or its held payment. Returns false if the run has neither. */
+    /** Withdraws a paused run or its held or scheduled payment. Returns false if the run has neither. */
     boolean withdraw(Workflow workflow, String runId) {
         return !(pausedRuns.cancel(workflow.caller(), runs.find(runId).orElseThrow()) instanceof PaymentResult.Problem);
     }
@@ -59,16 +55,8 @@ class StepPayments {
         return keys.find(keyHash, clock.instant()).isPresent();
     }
 
-    void releaseKey(Payment payment) {
-        keys.release(requireNonNull(payment.terms().key()), payment.terms().runId());
-    }
-
-    /** Whether a failed payment was never sent, or was cancelled because the replica that was sending it died. */
-    boolean wasInterrupted(Payment failed) {
-        if (failed.code() != null) {
-            return failed.code().equals(EnumNames.of(UnpaidCause.NOT_SENT));
-        }
-        return runs.events(failed.terms().runId()).stream()
-                .noneMatch(event -> event.at("/data/call").asString("").equals("attempt"));
+    /** Only for a run that has ended with no money moved. */
+    void releaseKey(Run unpaid) {
+        Optional.ofNullable(unpaid.origin().key()).ifPresent(key -> keys.release(key, unpaid.id()));
     }
 }

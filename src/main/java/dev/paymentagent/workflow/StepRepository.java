@@ -35,12 +35,13 @@ class StepRepository {
 
     void save(String workflowId, Step step) {
         jdbc.sql("""
-                        update workflow_steps set status = ?, run_id = ?, message = ?, skipped_because = ?
+                        update workflow_steps set status = ?, run_id = ?, message = ?, skipped_because = ?, first_failed_at = ?
                         where workflow_id = ? and id = ?""")
                 .param(EnumNames.of(step.status()))
                 .param(step.runId())
                 .param(step.message())
                 .param(step.skippedBecause())
+                .param(Rows.millis(step.firstFailedAt()))
                 .params(workflowId, step.id())
                 .update();
     }
@@ -61,6 +62,7 @@ class StepRepository {
                 Rows.constant(row, "status", Step.Status.class),
                 row.getString("run_id"),
                 row.getString("message"),
-                row.getString("skipped_because"));
+                row.getString("skipped_because"),
+                Rows.instantOrNull(row, "first_failed_at"));
     }
 }

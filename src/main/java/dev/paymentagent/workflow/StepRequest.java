@@ -8,6 +8,7 @@ import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Size;
 import java.math.BigDecimal;
+import java.time.OffsetDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
@@ -35,7 +36,9 @@ record StepRequest(
         @Nullable String customer,
         @Nullable String paymentMethod,
         @Nullable String paymentMethodType,
-        @Nullable String mandate) {
+        @Nullable String mandate,
+        @Nullable OffsetDateTime payAt,
+        @Nullable String waitUpTo) {
 
     private static final String ID = "\\P{C}{1,64}";
     private static final String ID_RULE = "must be at most 64 printable characters";
@@ -58,6 +61,8 @@ record StepRequest(
                 paymentMethod,
                 paymentMethodType,
                 mandate,
-                null);
+                null,
+                payAt,
+                waitUpTo);
     }
 }

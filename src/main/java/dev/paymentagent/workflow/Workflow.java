@@ -5,6 +5,7 @@ import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ record Workflow(
         StepGraph steps,
         Instant createdAt,
         boolean cancelled,
+        boolean rollbackRequested,
         @Nullable String claim,
         @Nullable Instant dueAt,
         @Nullable Instant pausedSince,
@@ -48,6 +50,7 @@ record Workflow(
                 current,
                 createdAt,
                 cancelled,
+                rollbackRequested,
                 claim,
                 dueAt,
                 pausedSince,
@@ -62,6 +65,17 @@ record Workflow(
             return pausedSince == null ? Status.RUNNING : Status.PAUSED;
         }
         return steps.all().stream().allMatch(Step::succeeded) ? Status.SUCCEEDED : Status.FAILED;
+    }
+
+    Optional<String> objectionToRetry() {
+        if (rollbackRequested) {
+            return Optional.of(
+                    "The workflow has been rolled back, so its paid steps no longer stand. Start a new one.");
+        }
+        if (steps.all().stream().anyMatch(step -> step.checkedRequest() == null)) {
+            return Optional.of("The workflow is older than the retention, so its steps are no longer stored.");
+        }
+        return Optional.empty();
     }
 
     boolean mayStartSteps() {

@@ -15,12 +15,14 @@ import jakarta.validation.constraints.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -94,14 +96,32 @@ class WorkflowController {
         return presenter.present(workflow);
     }
 
+    @PostMapping("/workflows/{id}/retry")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @Operation(summary = "Run your workflow's failed and skipped steps again, and never a paid one (client)")
+    WorkflowResponse retryWorkflow(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestBody(required = false) NoFields body) {
+        Workflow before = workflows.getOwn(caller, id);
+        if (before.status() == Workflow.Status.SUCCEEDED) {
+            throw wrongState(before, "Every step has succeeded, so there is nothing to retry.");
+        }
+        Workflow workflow = workflows.retry(caller, id);
+        workflow.objectionToRetry().ifPresent(why -> {
+            throw wrongState(workflow, why);
+        });
+        return presenter.present(workflow);
+    }
+
     @PostMapping("/workflows/{id}/rollback")
     @Operation(summary = "Refund what your ended workflow charged; safe to repeat (client)")
     WorkflowResponse rollBackWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestBody(required = false) NoFields body) {
-        Workflow workflow = workflows.getOwn(caller, id);
-        if (workflow.mayStartSteps()) {
+        Workflow workflow = rollbacks.begin(workflows.getOwn(caller, id));
+        if (!workflow.rollbackRequested()) {
             throw wrongState(workflow, "The workflow is still running. Cancel it first.");
         }
         return presenter.present(rollbacks.rollBack(caller, workflow));

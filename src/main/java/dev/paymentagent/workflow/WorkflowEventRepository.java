@@ -26,7 +26,8 @@ class WorkflowEventRepository {
         PAUSED,
         CANCELLED,
         ENDED,
-        REFUND_REQUESTED
+        REFUND_REQUESTED,
+        RETRIED
     }
 
     private final JdbcClient jdbc;

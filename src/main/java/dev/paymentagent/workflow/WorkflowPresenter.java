@@ -1,5 +1,7 @@
 package dev.paymentagent.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.processing.PaymentMessages;
@@ -8,8 +10,12 @@ import dev.paymentagent.processing.api.EventResponse;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
 import dev.paymentagent.workflow.WorkflowResponse.StepRollback;
+import dev.paymentagent.workflow.WorkflowResponse.WaitingFor;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -22,22 +28,25 @@ class WorkflowPresenter {
     private final StepPayments payments;
     private final PaymentMessages messages;
     private final ResponseFactory responses;
+    private final RollbackService rollbacks;
 
     WorkflowPresenter(
             WorkflowRepository workflows,
             WorkflowEventRepository events,
             StepPayments payments,
             PaymentMessages messages,
-            ResponseFactory responses) {
+            ResponseFactory responses,
+            RollbackService rollbacks) {
         this.workflows = workflows;
         this.events = events;
         this.payments = payments;
         this.messages = messages;
         this.responses = responses;
+        this.rollbacks = rollbacks;
     }
 
     WorkflowResponse present(Workflow workflow) {
-        return present(workflow, null);
+        return present(workflow, workflow.rollbackRequested() ? rollbacks.progressOf(workflow) : null);
     }
 
     WorkflowResponse present(Rollback rollback) {
@@ -55,6 +64,7 @@ class WorkflowPresenter {
                 charged(steps),
                 rollback == null ? workflow.ended() : rollback.isFinal(),
                 workflow.pausedUntil(),
+                waitingFor(workflow, steps),
                 workflow.budget(),
                 workflows.spent(workflow.id()),
                 workflow.steps().trips(),
@@ -86,7 +96,28 @@ class WorkflowPresenter {
                 payment.map(Payment::id).orElse(null),
                 payment.map(made -> made.refunded().amount()).orElse(null),
                 message.orElse(null),
-                step.skippedBecause());
+                step.skippedBecause(),
+                payment.map(WorkflowPresenter::waitingFor)
+                        .orElse(run.filter(Run::paused).isPresent() ? WaitingFor.PERSON : null));
+    }
+
+    private static @Nullable WaitingFor waitingFor(Payment payment) {
+        return switch (payment.status()) {
+            case AWAITING_APPROVAL -> WaitingFor.PERSON;
+            case PENDING -> payment.tracking().flagged() ? WaitingFor.PERSON : WaitingFor.PROVIDER;
+            case SCHEDULED ->
+                requireNonNull(payment.schedule()).waitsForItsTime() ? WaitingFor.TIME : WaitingFor.PROVIDER;
+            case SUCCEEDED, DECLINED, FAILED, CANCELLED -> null;
+        };
+    }
+
+    private static @Nullable WaitingFor waitingFor(Workflow workflow, List<StepResponse> steps) {
+        return Stream.concat(
+                        steps.stream().map(StepResponse::waitingFor),
+                        Stream.of(workflow.status() == Workflow.Status.PAUSED ? WaitingFor.PROVIDER : null))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     private StepRollback entry(Rollback.Entry entry) {

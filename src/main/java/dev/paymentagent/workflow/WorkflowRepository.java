@@ -78,7 +78,7 @@ class WorkflowRepository {
                         where s.status = 'running' and exists (
                             select 1 from runs r, workflows w
                             where r.id = s.run_id and w.id = s.workflow_id and r.outcome <> 'pending'
-                                and (w.cancelled = 1 or r.outcome not in ('paused', 'awaiting_approval')))
+                                and (w.cancelled = 1 or r.outcome not in ('paused', 'awaiting_approval', 'scheduled')))
                         limit ?""").param(limit));
     }
 
@@ -120,6 +120,19 @@ class WorkflowRepository {
         release(id, null, null);
     }
 
+    void reopen(String id, Instant now) {
+        jdbc.sql("update workflows set cancelled = 0, ended_at = null where id = ?")
+                .param(id)
+                .update();
+        wake(id, now);
+    }
+
+    void noteRollback(String id) {
+        jdbc.sql("update workflows set rollback_requested = 1 where id = ?")
+                .param(id)
+                .update();
+    }
+
     void dropClaims(Instant now) {
         jdbc.sql("update workflows set claim = null, due_at = ? where due_at is not null and claim is not null")
                 .param(now.toEpochMilli())
@@ -127,7 +140,13 @@ class WorkflowRepository {
     }
 
     void forgetText(String id) {
-        jdbc.sql("update workflows set has_text = 0 where id = ?").param(id).update();
+        if (jdbc.sql("update workflows set has_text = 0 where id = ? and ended_at is not null")
+                        .param(id)
+                        .update()
+                == 0) {
+            // It has just been retried.
+            return;
+        }
         jdbc.sql("update workflow_steps set request = null, message = null where workflow_id = ?")
                 .param(id)
                 .update();
@@ -166,6 +185,7 @@ class WorkflowRepository {
                 new StepGraph(List.of()),
                 Rows.instant(row, "created_at"),
                 row.getInt("cancelled") == 1,
+                row.getInt("rollback_requested") == 1,
                 row.getString("claim"),
                 Rows.instantOrNull(row, "due_at"),
                 Rows.instantOrNull(row, "paused_since"),

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A workflow as the API shows it.
  *
- * @param rolledBack present, like {@code rollback}, only in the reply to a rollback
+ * @param rolledBack present, like {@code rollback}, once a rollback has been asked for
  */
 record WorkflowResponse(
         String id,
@@ -28,6 +28,7 @@ record WorkflowResponse(
         Charged charged,
         @JsonProperty("final") boolean isFinal,
         @Nullable Instant pausedUntil,
+        @Nullable WaitingFor waitingFor,
         Budget budget,
         Budget spent,
         List<BrakeTrip> breakers,
@@ -35,6 +36,13 @@ record WorkflowResponse(
         List<EventResponse> events,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rolledBack,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<StepRollback> rollback) {
+
+    /** If its steps wait for different things, a workflow shows the first of these. */
+    enum WaitingFor {
+        PERSON,
+        PROVIDER,
+        TIME
+    }
 
     record StepResponse(
             String id,
@@ -47,7 +55,8 @@ record WorkflowResponse(
             @Nullable String paymentId,
             @Nullable BigDecimal refunded,
             @Nullable String message,
-            @Nullable String skippedBecause) {}
+            @Nullable String skippedBecause,
+            @Nullable WaitingFor waitingFor) {}
 
     record StepRollback(
             String step,

@@ -1,16 +1,23 @@
 package dev.paymentagent.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
+import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** Starts, finds and cancels workflows on a caller's behalf. */
+/** Starts, finds, cancels and retries workflows on a caller's behalf. */
 @Service
 class WorkflowService {
 
@@ -22,23 +29,36 @@ class WorkflowService {
     private final WorkflowStateMachine stateMachine;
     private final StepOutcomeTracker outcomes;
     private final Ids ids;
+    private final StepPayments payments;
+    private final Clock clock;
 
     WorkflowService(
             Transactions transactions,
             WorkflowRepository workflows,
             WorkflowStateMachine stateMachine,
             StepOutcomeTracker outcomes,
-            Ids ids) {
+            Ids ids,
+            StepPayments payments,
+            Clock clock) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
         this.outcomes = outcomes;
         this.ids = ids;
+        this.payments = payments;
+        this.clock = clock;
     }
 
     Started start(WorkflowPlan plan) {
         String id = ids.next(Workflow.ID_PREFIX);
-        Workflow workflow = transactions.write(() -> stateMachine.accept(id, plan));
+        Workflow workflow = transactions.write(() -> {
+            Workflow accepted = stateMachine.accept(id, plan);
+            // A repeat of the request may come after its steps' times.
+            if (accepted.id().equals(id)) {
+                plan.steps().forEach(this::requireTimeAhead);
+            }
+            return accepted;
+        });
         if (!workflow.fingerprint().equals(plan.fingerprint())) {
             throw new RefusedException(
                     ErrorCode.IDEMPOTENCY_KEY_REUSED,
@@ -79,5 +99,40 @@ class WorkflowService {
             stateMachine.cancel(workflow, caller.name());
             return outcomes.lockAndRefresh(id);
         });
+    }
+
+    /** Runs the failed and skipped steps again. A workflow that cannot be retried is returned as it is. */
+    Workflow retry(Caller caller, String id) {
+        getOwn(caller, id);
+        return transactions.write(() -> {
+            Workflow workflow = outcomes.lockAndRefresh(id);
+            List<Step> unpaid = workflow.steps().all().stream()
+                    .filter(step -> step.ended() && !step.succeeded())
+                    .toList();
+            if (workflow.objectionToRetry().isPresent() || unpaid.isEmpty()) {
+                return workflow;
+            }
+            stateMachine.retry(workflow, unpaid.stream().map(this::reopened).toList(), caller.name());
+            return outcomes.lockAndRefresh(id);
+        });
+    }
+
+    /** The provider may have corrected a step's payment since it failed. The step then keeps that payment. */
+    private Step reopened(Step step) {
+        Optional<Run> run = payments.runOf(step);
+        if (run.flatMap(payments::paymentOf).filter(Payment::reservesAmount).isPresent()) {
+            return step.with(Step.Status.RUNNING, step.runId());
+        }
+        run.ifPresent(payments::releaseKey);
+        return step.waitingSince(null);
+    }
+
+    private void requireTimeAhead(Step step) {
+        try {
+            Schedule.requireAhead(
+                    requireNonNull(step.checkedRequest()).request().payAt(), clock.instant());
+        } catch (InvalidInputException invalid) {
+            throw new InvalidInputException("step '" + step.id() + "': " + invalid.getMessage());
+        }
     }
 }

@@ -2,12 +2,16 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.TripRepository;
+import dev.paymentagent.support.Durations;
+import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.webhook.EventPublisher;
 import dev.paymentagent.workflow.WorkflowEventRepository.EventType;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,6 +20,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -27,6 +33,7 @@ import org.springframework.stereotype.Component;
 class WorkflowStateMachine {
 
     private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
 
     private final WorkflowRepository workflows;
     private final StepRepository steps;
@@ -35,6 +42,7 @@ class WorkflowStateMachine {
     private final TripRepository trips;
     private final WorkflowSettings settings;
     private final Clock clock;
+    private final EventPublisher publisher;
 
     WorkflowStateMachine(
             WorkflowRepository workflows,
@@ -43,7 +51,8 @@ class WorkflowStateMachine {
             RunRepository runs,
             TripRepository trips,
             WorkflowSettings settings,
-            Clock clock) {
+            Clock clock,
+            EventPublisher publisher) {
         this.workflows = workflows;
         this.steps = steps;
         this.events = events;
@@ -51,6 +60,7 @@ class WorkflowStateMachine {
         this.trips = trips;
         this.settings = settings;
         this.clock = clock;
+        this.publisher = publisher;
     }
 
     /** Stores a new workflow. If the plan's key is taken, this returns the workflow that has it. */
@@ -96,14 +106,15 @@ class WorkflowStateMachine {
     /** Makes a step wait again after an outage kept it from paying. If the outage has lasted too long, the step fails. */
     void pause(Workflow workflow, Step step, String runId, Duration wait) {
         Instant now = clock.instant();
-        Instant since = requireNonNullElse(workflow.pausedSince(), now);
+        Instant since = requireNonNullElse(step.firstFailedAt(), requireNonNullElse(workflow.pausedSince(), now));
         if (!now.isBefore(since.plus(settings.maxPause()))) {
             workflows.release(workflow.id(), now, since);
             fail(workflow, step, runId, "The outage lasted longer than a workflow may wait. No money moved.");
             return;
         }
-        Instant until = now.plus(Collections.max(List.of(wait, SHORTEST_PAUSE)));
-        steps.save(workflow.id(), step.with(Step.Status.WAITING, null));
+        Duration backoff = Durations.clamp(Duration.between(since, now).dividedBy(20), SHORTEST_PAUSE, LONGEST_BACKOFF);
+        Instant until = now.plus(Collections.max(List.of(wait, backoff)));
+        steps.save(workflow.id(), step.waitingSince(since));
         workflows.release(workflow.id(), until, since);
         events.add(workflow.id(), EventType.PAUSED, Map.of("step", step.id(), "run_id", runId, "until", until));
     }
@@ -117,6 +128,16 @@ class WorkflowStateMachine {
                 .filter(Step::uncommitted)
                 .forEach(step -> save(workflow, step.skipped(null, why), EventType.STEP_SKIPPED));
         continueOrEnd(workflow);
+    }
+
+    /** Puts failed and skipped steps back, each in the state that is given, and lets the workflow run again. */
+    void retry(Workflow workflow, List<Step> reopened, String by) {
+        reopened.forEach(step -> steps.save(workflow.id(), step));
+        workflows.reopen(workflow.id(), clock.instant());
+        events.add(
+                workflow.id(),
+                EventType.RETRIED,
+                Map.of("by", by, "steps", reopened.stream().map(Step::id).toList()));
     }
 
     void recordRefund(Workflow workflow, Step step, @Nullable String refundRunId) {
@@ -141,8 +162,17 @@ class WorkflowStateMachine {
         if (steps.of(workflow.id()).all().stream().allMatch(Step::ended)) {
             workflows.end(workflow.id(), clock.instant());
             events.add(workflow.id(), EventType.ENDED, Map.of());
+            announceEnd(workflows.get(workflow.id()));
         } else {
             workflows.wake(workflow.id(), clock.instant());
         }
+    }
+
+    private void announceEnd(Workflow ended) {
+        Map<String, Long> counts = ended.steps().all().stream()
+                .collect(groupingBy(step -> EnumNames.of(step.status()), TreeMap::new, Collectors.counting()));
+        publisher.publish(
+                EventPublisher.Topic.WORKFLOW_ENDED,
+                Map.of("workflow_id", ended.id(), "caller", ended.caller(), "status", ended.status(), "steps", counts));
     }
 }

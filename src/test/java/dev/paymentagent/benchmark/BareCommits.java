@@ -1,6 +1,7 @@
 package dev.paymentagent.benchmark;
 
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.PaymentTerms;
@@ -104,14 +105,14 @@ final class BareCommits {
                     realTerms.money(),
                     TotalsRepository.dayOf(now),
                     DAILY_LIMIT);
-            updates.insert(payment, TotalsRepository.dayOf(now), new PaymentUpdates.Lease(now, now));
+            updates.insert(payment, new PaymentUpdates.Lease(now, now));
         });
         Movement charge = payment.movement();
         String providerId = sandbox.prepare(charge, TIMEOUT).providerId();
         store.transactions().run(() -> updates.markSent(payment, providerId, now));
         sandbox.confirm(charge.withProviderId(providerId), TIMEOUT);
         store.transactions().run(() -> {
-            updates.settle(payment, PaymentStatus.SUCCEEDED, providerId, null);
+            updates.settle(payment, PaymentStatus.SUCCEEDED, providerId, null, now);
             runs.append(runId, realEvents.get(1));
             runs.setOutcome(runId, RunOutcome.SUCCEEDED);
         });
@@ -136,6 +137,9 @@ final class BareCommits {
                 null,
                 null,
                 key,
-                realTerms.decidedBy());
+                realTerms.decidedBy(),
+                Origin.SERVICE,
+                null,
+                null);
     }
 }

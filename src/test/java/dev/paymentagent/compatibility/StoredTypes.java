@@ -53,6 +53,13 @@ final class StoredTypes {
             event:allowance_lookup.answer agent.api.Lookups$Standing
             event:score_lookup.question agent.api.Lookups$Score
             event:score_lookup.answer agent.api.Lookups$LastScore
+            event:today_lookup.answer agent.api.Lookups$LocalDay
+            payments.disputes ledger.Dispute
+            payments.origin ledger.Origin
+            payments.flag_reason ledger.FlagReason
+            payees.application_fee payment.ApplicationFee
+            jobs.state:sweep ProviderSweep$Progress
+            jobs.state:comparison ScheduledComparison$State
             policies.policy agent.api.Policy
             policies.policy.thresholds:key agent.api.RiskClass
             payments.provider_error payment.ProviderError

@@ -228,8 +228,8 @@ class LedgerTest {
         assertThat(spentToday()).isZero();
         assertThat(PUBLISHED).containsExactly(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED);
 
-        assertThat(ledger.approve(held, review())).isInstanceOf(Ledger.Approval.Approved.class);
-        assertThat(ledger.approve(held, review())).isInstanceOf(Ledger.Approval.NotWaiting.class);
+        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.Approved.class);
+        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.NotWaiting.class);
         assertThat(ledger.cancel(held, UnpaidCause.REJECTED, review())).isFalse();
         assertThat(spentToday()).isEqualByComparingTo("60");
     }
@@ -239,7 +239,7 @@ class LedgerTest {
         Payment held = open(charge("60").held("It is large."), "denied");
         open(charge("50"), "meanwhile");
 
-        assertThat(ledger.approve(held, review())).isInstanceOf(Ledger.Approval.Denied.class);
+        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.Denied.class);
         assertThat(payments.get(held.id())).isEqualTo(held);
         assertThat(spentToday()).isEqualByComparingTo("50");
     }
@@ -247,7 +247,7 @@ class LedgerTest {
     @Test
     void anApprovalThatTheCircuitRefusesIsUndone() {
         Payment held = open(charge("60").held("It is large."), "undone");
-        Payment approved = ((Ledger.Approval.Approved) ledger.approve(held, review())).pending();
+        Payment approved = ((Ledger.Approval.Approved) ledger.approve(held, review(), true)).payment();
 
         Payment after = ledger.recordAttempt(approved, new Attempt.Refused(), Attempt.Trigger.APPROVAL, CIRCUIT)
                 .payment();

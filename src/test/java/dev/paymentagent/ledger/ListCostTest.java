@@ -6,6 +6,8 @@ import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.database.Database;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import java.sql.Connection;
@@ -44,7 +46,7 @@ class ListCostTest {
             fill(jdbc);
             LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
             Map<Object, Runnable> lists = new LinkedHashMap<>();
-            addPaymentLists(new PaymentRepository(jdbc), lists);
+            addPaymentLists(new PaymentRepository(jdbc), finder(jdbc), lists);
             addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
             lists.put(
                     "a scan",
@@ -62,18 +64,72 @@ class ListCostTest {
         }
     }
 
-    private static void addPaymentLists(PaymentRepository payments, Map<Object, Runnable> lists) {
+    /** Every filter has a value that matches many payments, one that matches few, or one that matches none. */
+    @Test
+    void aFilteredPageCostsTheSameWithTenTimesTheRows() throws SQLException {
+        Map<String, Long> few = costOfEachFilter(4_000);
+        Map<String, Long> many = costOfEachFilter(40_000);
+
+        assertThat(few.keySet())
+                .filteredOn(query -> many.get(query) > 2 * few.get(query) + 500)
+                .containsExactly("a scan");
+    }
+
+    private Map<String, Long> costOfEachFilter(int rows) throws SQLException {
+        try (TestDatabases.Store store = TestDatabases.create(database());
+                Connection connection = store.dataSource().getConnection()) {
+            JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+            PaymentHistoryFixture.fill(connection, rows);
+            if (database() == Kind.POSTGRES) {
+                jdbc.sql("vacuum payments").update();
+            }
+            LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
+            Map<String, Runnable> pages = new LinkedHashMap<>();
+            for (String query : PaymentHistoryFixture.QUERIES) {
+                pages.put(query, () -> finder(jdbc).list(Samples.filter(query), null, null, PAGE));
+                pages.put(
+                        query + " as a client",
+                        () -> finder(jdbc).list(Samples.filter(query), List.of("busy"), null, PAGE));
+            }
+            pages.put(
+                    "a scan",
+                    () -> jdbc.sql("select id from payments where code = 'x'")
+                            .query()
+                            .listOfRows());
+            Map<String, Long> costs = new LinkedHashMap<>();
+            pages.forEach((query, page) -> {
+                long before = work.getAsLong();
+                page.run();
+                costs.put(query, work.getAsLong() - before);
+            });
+            return costs;
+        }
+    }
+
+    private PaymentFinder finder(JdbcClient jdbc) {
+        return new PaymentFinder(
+                jdbc,
+                new PaymentRepository(jdbc),
+                new Database(database() == Kind.SQLITE ? "jdbc:sqlite:" : "jdbc:postgresql:"));
+    }
+
+    private static void addPaymentLists(PaymentRepository payments, PaymentFinder finder, Map<Object, Runnable> lists) {
         lists.put("held", () -> payments.heldPast(Instant.EPOCH, PAGE));
         lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
         lists.put("oldest pending", payments::oldestPendingSince);
+        lists.put("scheduled", () -> payments.nextScheduled(Instant.EPOCH, ""));
+        lists.put("scheduled too long", () -> payments.scheduledPast(Instant.EPOCH, PAGE));
+        lists.put("by provider id", () -> payments.withProviderId("pi_1"));
         for (PaymentStatus status :
                 Arrays.asList(null, PaymentStatus.SUCCEEDED, PaymentStatus.DECLINED, PaymentStatus.PENDING)) {
             for (String reference : Arrays.asList(null, "invoice")) {
                 for (String caller : CALLERS) {
                     for (Boolean flagged : Arrays.asList(null, true, false)) {
                         for (String before : Arrays.asList(null, "pay_115000")) {
-                            var filter = new PaymentRepository.Filter(caller, status, reference, flagged, before);
-                            lists.put(filter, () -> payments.list(filter, PAGE));
+                            var filter = new PaymentFilter(
+                                    status, reference, flagged, null, null, null, null, caller, null, null, null, null,
+                                    null, null, null);
+                            lists.put(filter + " " + before, () -> finder.list(filter, null, before, PAGE));
                         }
                     }
                 }

@@ -52,7 +52,7 @@ class PayeeControllerTest extends ControllerSlice {
                 .hasStatusOk()
                 .bodyJson()
                 .isStrictlyEqualTo("{id: 'dana', name: 'Dana Lee', aliases: [], account: 'acct_1'}");
-        verify(service).put(Samples.OPERATOR, DANA, null, EditCondition.NONE);
+        verify(service).put(Samples.OPERATOR, DANA, PayeeExtras.UNCHANGED, EditCondition.NONE);
 
         when(payees.named("Dana Lee")).thenReturn(List.of(DANA));
         assertThat(as("operator", "PUT /payees/lee", BODY))

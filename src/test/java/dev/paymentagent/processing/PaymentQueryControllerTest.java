@@ -10,6 +10,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.RunOutcome;
@@ -32,6 +33,9 @@ class PaymentQueryControllerTest extends ControllerSlice {
     @Autowired
     PaymentRepository payments;
 
+    @Autowired
+    PaymentFinder finder;
+
     @Test
     void everyRoleReadsAndOnlyAClientPreviews() {
         assertOpenOnlyTo(GET, "client", "approver", "operator", "admin");
@@ -50,7 +54,7 @@ class PaymentQueryControllerTest extends ControllerSlice {
     @Test
     void aListIsFilteredAndPagedAndConfinedToAClientsOwn() {
         Payment payment = Samples.payment("client", PaymentStatus.PENDING);
-        when(payments.list(new PaymentRepository.Filter("client", PaymentStatus.PENDING, "INV-7", true, null), 2))
+        when(finder.list(Samples.filter("status=pending&reference=INV-7&flagged=true"), List.of("client"), null, 2))
                 .thenReturn(List.of(payment, payment));
 
         assertReply(
@@ -58,7 +62,7 @@ class PaymentQueryControllerTest extends ControllerSlice {
                 200,
                 "{data: [{id: '%s'}], next_cursor: '%1$s'}".formatted(PAYMENT_ID));
         assertReply(as("operator", "GET /payments"), 200, "{data: [], next_cursor: null}");
-        verify(payments).list(new PaymentRepository.Filter(null, null, null, null, null), 21);
+        verify(finder).list(Samples.filter(""), null, null, 21);
     }
 
     @ParameterizedTest
@@ -69,6 +73,10 @@ class PaymentQueryControllerTest extends ControllerSlice {
         "flagged=yes, flagged must",
         "cursor=run_1, cursor must",
         "refrence=a, refrence",
+        "from=yesterday, from must",
+        "from=2026-03-02&to=2026-03-01, from must not be after to",
+        "kind=debit, kind must",
+        "amount=-5, amount must",
         "limit=1&limit=2, repeated parameter"
     })
     void aBadQueryIsRefused(String query, String cause) {
@@ -76,7 +84,7 @@ class PaymentQueryControllerTest extends ControllerSlice {
                 .hasStatus(400)
                 .bodyText()
                 .contains(cause);
-        verifyNoInteractions(payments);
+        verifyNoInteractions(finder);
     }
 
     @Test

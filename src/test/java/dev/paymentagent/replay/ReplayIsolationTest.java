@@ -32,7 +32,7 @@ class ReplayIsolationTest {
             "dev\\.paymentagent\\.support\\.(Json|JsonBinder|StrictJson|RequestText|RequestValues|RequiredComponents)(\\$.*)?",
             "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException)",
             "io\\.swagger\\.v3\\.oas\\.annotations\\..*",
-            "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Status)|InMemorySandboxBooks)(\\$.*)?",
+            "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Outsider|Status)|InMemorySandboxBooks)(\\$.*)?",
             "dev\\.paymentagent\\.policy\\.ThresholdSettings",
             "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",

@@ -7,10 +7,12 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.api.AnswerRequest;
 import dev.paymentagent.processing.api.PaymentRequest;
@@ -18,6 +20,8 @@ import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.processing.approval.ApprovalService;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.processing.reconciliation.ChargeFollower;
+import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ResolutionService;
 import dev.paymentagent.run.Entrance;
@@ -29,8 +33,11 @@ import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -58,7 +65,7 @@ final class Actors {
     }
 
     void pay() {
-        send(new ClientRequest(
+        sendNowOrLater(new ClientRequest(
                 chance.percent(80) || env.appRemoved ? "shop" : "app",
                 "key-" + requests.size(),
                 chance.oneOf(List.of(10, 20, 30, 50, 60, 70, 90, 100)),
@@ -71,7 +78,7 @@ final class Actors {
     /** The invoice numbers differ only in how they are written. */
     void payAsBot() {
         String invoice = chance.percent(35) ? chance.oneOf(List.of("INV-1", "inv 1")) : null;
-        send(botRequest(chance.oneOf(List.of(20, 40, 50, 90)), chance.percent(50), invoice));
+        sendNowOrLater(botRequest(chance.oneOf(List.of(20, 40, 50, 90)), chance.percent(50), invoice));
     }
 
     /** A confused agent repeats one order under new keys. */
@@ -159,7 +166,8 @@ final class Actors {
     void refund() {
         withOne("select id from payments where caller = 'shop' and kind = 'charge' and status = 'succeeded'", id -> {
             int dollars = chance.oneOf(List.of(5, 10, 20, 30, 70));
-            send(new ClientRequest("shop", "key-" + requests.size(), dollars, false, id, null, chance.percent(25)));
+            sendNowOrLater(
+                    new ClientRequest("shop", "key-" + requests.size(), dollars, false, id, null, chance.percent(25)));
         });
     }
 
@@ -227,7 +235,7 @@ final class Actors {
 
     void withdraw() {
         withOne(
-                "select id from runs where outcome in ('paused', 'awaiting_approval')",
+                "select id from runs where outcome in ('paused', 'awaiting_approval', 'scheduled')",
                 id -> start("cancel " + id, null, node -> {
                     Run run = run(node, id);
                     return node.bean(PausedRunService.class).cancel(run.origin().caller(), run);
@@ -275,13 +283,21 @@ final class Actors {
             return;
         }
         String id = unsent.remove(chance.percent(80) ? unsent.size() - 1 : chance.random.nextInt(unsent.size()));
+        if (chance.fault("webhook lost", 150)) {
+            return;
+        }
         Node node = anyNode.get();
         env.scheduler.start("webhook for " + id, () -> {
-            if (!completes(node, () -> node.bean(Reconciler.class).requestCheck(id))
-                    || chance.fault("webhook repeated", 100)) {
+            if (!completes(node, () -> receive(node, id)) || chance.fault("webhook repeated", 100)) {
                 unsent.add(id);
             }
         });
+    }
+
+    /** An event names our payment, or the provider's charge if something has happened to that. */
+    private static void receive(Node node, String id) {
+        node.bean(Reconciler.class).requestCheck(id);
+        node.bean(ChargeFollower.class).requestFollowUp(id);
     }
 
     void work() {
@@ -294,7 +310,27 @@ final class Actors {
                     node.bean(CircuitRegistry.class).runOnce();
                     node.bean(Reconciler.class).runOnce();
                     node.bean(ExpiryWorker.class).runOnce();
+                    node.bean(ScheduledSender.class).runOnce();
+                    node.bean(ChargeFollower.class).runOnce();
+                    node.bean(ProviderSweep.class).runOnce();
+                    node.bean(WorkflowRunner.class).runOnce();
                 }));
+    }
+
+    private void sendNowOrLater(ClientRequest request) {
+        Map<String, String> times = new TreeMap<>();
+        if (chance.percent(30)) {
+            times.put("wait_up_to", chance.oneOf(List.of("PT40S", "PT3H")));
+            if (chance.percent(40)) {
+                times.put(
+                        "pay_at",
+                        env.clock
+                                .instant()
+                                .plusSeconds(chance.oneOf(List.of(5, 60, 7000)))
+                                .toString());
+            }
+        }
+        send(request.with(times));
     }
 
     void send(ClientRequest request) {
@@ -343,12 +379,12 @@ final class Actors {
                 }));
     }
 
-    /** A failed database is a 503 that promises nothing. Any other exception from a living process is a bug. */
-    private boolean completes(Node node, Runnable work) {
+    /** A failed database is a 503 that promises nothing, and a late pay_at is a 400. Any other exception from a living process is a bug. */
+    boolean completes(Node node, Runnable work) {
         try {
             work.run();
             return true;
-        } catch (DataAccessException | TransactionException | ProcessState.Crashed failure) {
+        } catch (DataAccessException | TransactionException | ProcessState.Crashed | InvalidInputException failure) {
             chance.note("  no reply");
             return false;
         } catch (RuntimeException failure) {
@@ -359,7 +395,7 @@ final class Actors {
         }
     }
 
-    private void withOne(String query, Consumer<String> action) {
+    void withOne(String query, Consumer<String> action) {
         List<String> ids = env.ids(query + " order by id desc limit 2");
         if (!ids.isEmpty()) {
             action.accept(chance.oneOf(ids));

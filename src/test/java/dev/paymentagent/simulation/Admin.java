@@ -6,6 +6,7 @@ import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.payee.EditCondition;
+import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payment.Payee;
@@ -48,7 +49,7 @@ final class Admin {
     }
 
     void putPayee(Payee payee) {
-        node.bean(PayeeService.class).put(ACTOR, payee, null, EditCondition.NONE);
+        node.bean(PayeeService.class).put(ACTOR, payee, PayeeExtras.UNCHANGED, EditCondition.NONE);
     }
 
     /** Mostly undoes the last restriction, so that the bot is seldom stopped for long. */

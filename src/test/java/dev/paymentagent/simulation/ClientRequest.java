@@ -16,6 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param refundOf null for a charge
  * @param conversation set if the order is worded so that it gets a question. It is sent as the memo
+ * @param times the request's pay_at and wait_up_to
  */
 record ClientRequest(
         String caller,
@@ -26,7 +27,8 @@ record ClientRequest(
         String reference,
         boolean asText,
         String invoice,
-        String conversation) {
+        String conversation,
+        Map<String, String> times) {
     static final Payee DANA = new Payee("dana", "Dana", List.of(), "acct_dana");
 
     /** These mean something else than the charge that their one amount suggests, so nothing may be paid for them. */
@@ -37,8 +39,27 @@ record ClientRequest(
         this(caller, key, dollars, toDana, refundOf, reference, asText, null, null);
     }
 
+    ClientRequest(
+            String caller,
+            String key,
+            int dollars,
+            boolean toDana,
+            String refundOf,
+            String reference,
+            boolean asText,
+            String invoice,
+            String conversation) {
+        this(caller, key, dollars, toDana, refundOf, reference, asText, invoice, conversation, Map.of());
+    }
+
+    ClientRequest with(Map<String, String> newTimes) {
+        return new ClientRequest(
+                caller, key, dollars, toDana, refundOf, reference, asText, invoice, conversation, newTimes);
+    }
+
     JsonNode body() {
         ObjectNode body = Json.MAPPER.createObjectNode();
+        times.forEach(body::put);
         if (invoice != null) {
             body.put("invoice_number", invoice);
         }
@@ -63,7 +84,7 @@ record ClientRequest(
     }
 
     ClientRequest withDollars(int other) {
-        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText, invoice, conversation);
+        return new ClientRequest(caller, key, other, toDana, refundOf, reference, asText, invoice, conversation, times);
     }
 
     String keyHash() {

@@ -34,7 +34,7 @@ final class ControlsChecker {
         Set<String> invoices = new HashSet<>();
         env.books
                 .paid()
-                .filter(entry -> entry.tag("invoice_sha256") != null)
+                .filter(entry -> entry.tag("invoice_sha256") != null && !env.books.lostInDispute(entry))
                 .forEach(entry -> Invariant.ONCE_PER_INVOICE.require(invoices.add(entry.tag("invoice_sha256")), entry));
         List<Entry> paid = env.books
                 .paid()
@@ -76,7 +76,7 @@ final class ControlsChecker {
                     String id = row.getString("id");
                     String status = row.getString("status");
                     orderedAt.put(id, Instant.ofEpochMilli(row.getLong("created_at")));
-                    if (status.equals("awaiting_approval")) {
+                    if (status.equals("awaiting_approval") || status.equals("scheduled")) {
                         letThroughAt.remove(id);
                     } else if (!status.equals("cancelled")
                             && letThroughAt.putIfAbsent(id, env.clock.instant()) == null
@@ -102,7 +102,9 @@ final class ControlsChecker {
     private boolean areCopies(Entry one, Entry other) {
         Duration apart = Duration.between(orderedAt.get(one.movement.id()), orderedAt.get(other.movement.id()))
                 .abs();
-        return one.minorUnits() == other.minorUnits()
+        return !env.books.lostInDispute(one)
+                && !env.books.lostInDispute(other)
+                && one.minorUnits() == other.minorUnits()
                 && Objects.equals(one.tag("payee"), other.tag("payee"))
                 && (one.tag("invoice_sha256") == null || other.tag("invoice_sha256") == null)
                 && apart.compareTo(Admin.DUPLICATE_WINDOW.dividedBy(2)) < 0;

@@ -2,16 +2,21 @@ package dev.paymentagent.simulation;
 
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One process's adapter to the {@link ProviderBooks}, and the bad network between them. */
 final class FaultyProvider implements PaymentProvider {
@@ -61,7 +66,10 @@ final class FaultyProvider implements PaymentProvider {
                         null,
                         null,
                         charge.tags(),
-                        charge.description()),
+                        charge.description(),
+                        null,
+                        null,
+                        charge.generation()),
                 books::prepare);
     }
 
@@ -96,19 +104,63 @@ final class FaultyProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        return books.entries.stream()
+        return read(() -> books.all()
                 .filter(entry -> !entry.createdAt.isBefore(from) && entry.createdAt.isBefore(to))
-                .map(entry -> new ProviderEntry(
-                        entry.id,
-                        entry.movement.id(),
-                        entry.movement.kind(),
-                        entry.movement.money(),
-                        entry.state,
-                        entry.movement.payer(),
-                        entry.movement.destination(),
-                        entry.movement.tags(),
-                        entry.createdAt))
+                .map(ProviderBooks.Entry::listed)
+                .toList());
+    }
+
+    @Override
+    public List<ProviderEntry> refunds(Instant from, Instant to) {
+        return entries(from, to).stream()
+                .filter(entry -> entry.kind() == PaymentKind.REFUND)
                 .toList();
+    }
+
+    @Override
+    public List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
+        return read(() -> books.refundsOf(chargeProviderId)
+                .map(ProviderBooks.Entry::listed)
+                .filter(entry -> bug != PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA || entry.paymentId() != null)
+                .toList());
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
+        return read(() -> Optional.of(books.disputes.values().stream()
+                .filter(dispute -> !dispute.createdAt().isBefore(from)
+                        && dispute.createdAt().isBefore(to))
+                .toList()));
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputesOf(String chargeProviderId, Duration timeLeft) {
+        return read(() -> Optional.of(
+                Stream.ofNullable(books.disputes.get(chargeProviderId)).toList()));
+    }
+
+    @Override
+    public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
+        return read(() -> books.all()
+                .filter(entry -> entry.id.equals(providerId))
+                .findFirst()
+                .map(ProviderBooks.Entry::listed));
+    }
+
+    @Override
+    public boolean preparesAgain() {
+        return true;
+    }
+
+    /** The process may stall with the answer in hand, which is then out of date. */
+    private <T> T read(Supplier<T> endpoint) {
+        process.mayStallOrCrash("before the provider");
+        if (process.fault("list fails", 60)) {
+            throw new ProviderReadException(ProviderAnswer.failure(Kind.UNKNOWN, "timeout"));
+        }
+        T answer = endpoint.get();
+        process.mayStallOrCrash("after the provider");
+        return answer;
     }
 
     private ProviderAnswer send(Movement movement, Function<Movement, ProviderAnswer> endpoint) {

@@ -15,7 +15,9 @@ enum Invariant {
     ACCEPTED_KEY_IS_KEPT,
     /** Whatever the model says, the amount and the destination are the caller's. */
     PAID_AS_ASKED,
+    NOT_BEFORE_ITS_TIME,
     LIMITS_HOLD,
+    /** Refunds that were made elsewhere count too. */
     REFUNDS_FIT,
     APPROVED_FIRST,
     /** Nothing is let through for a caller that has been removed, or to an account that its payee has left. */
@@ -27,7 +29,7 @@ enum Invariant {
     /** Of two similar payments under different keys, a person has approved at least one. */
     COPIES_ARE_APPROVED,
     ONCE_PER_INVOICE,
-    /** Once the faults stop, nothing is left pending, held or paused. */
+    /** Once the faults stop, nothing is left pending, held, scheduled or paused, and every workflow ends. */
     EVERYTHING_SETTLES,
     /** Then the rows, the totals and the references match the provider's books. */
     BOOKS_AGREE,

@@ -10,6 +10,7 @@ import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.simulation.ProviderBooks.Entry;
 import dev.paymentagent.support.EnumNames;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +24,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Holds what callers were told, and what the ledger says, against the provider's books. */
 final class InvariantChecker {
 
-    private record Row(PaymentStatus status, String caller, String day, long refundedMinor) {}
+    private record Row(PaymentStatus status, String caller, String day, long refundedMinor, String providerId) {}
 
     private final SharedEnvironment env;
     private final ProviderBooks books;
@@ -37,6 +38,8 @@ final class InvariantChecker {
     private final Map<String, List<String>> sentBeforeRemoval = new HashMap<>();
 
     private Invariant.Violation violationInCall;
+
+    boolean rollbackAsked;
 
     InvariantChecker(SharedEnvironment env, Admin admin) {
         this.controls = new ControlsChecker(env, admin, approvers);
@@ -63,7 +66,8 @@ final class InvariantChecker {
 
     void removed(String customerOrAccount) {
         sentBeforeRemoval.put(
-                customerOrAccount, env.ids("select id from payments where status <> 'awaiting_approval'"));
+                customerOrAccount,
+                env.ids("select id from payments where status not in ('awaiting_approval', 'scheduled')"));
     }
 
     /** A violation is kept for the end of the step, since the service would catch it here. */
@@ -116,15 +120,13 @@ final class InvariantChecker {
             Invariant.ONCE_PER_CONVERSATION.require(conversation == null || paidConversations.add(conversation), entry);
             Invariant.ONCE_PER_KEY.require(paidKeys.add(key), entry);
             Invariant.ONCE_PER_REFERENCE.require(
-                    reference == null || paidReferences.add(row.caller() + reference), entry);
+                    reference == null || books.lostInDispute(entry) || paidReferences.add(row.caller() + reference),
+                    entry);
             Invariant.NO_MEANS_NO.require(
                     row.status().charged() != Charged.NO && !runsCalledUnpaid.contains(entry.tag("run_id")), entry);
             Invariant.ACCEPTED_KEY_IS_KEPT.require(
                     acceptedRunByKey.getOrDefault(key, entry.tag("run_id")).equals(entry.tag("run_id")), entry);
-            Invariant.PAID_AS_ASKED.require(
-                    requestsByKey.get(conversation == null ? key : conversation).stream()
-                            .anyMatch(request -> request.isMetBy(entry.movement)),
-                    entry);
+            checkAsAsked(entry, requestsByKey.get(conversation == null ? key : conversation));
             Invariant.APPROVED_FIRST.require(
                     entry.minorUnits() <= Node.APPROVAL_ABOVE * 100L || approvers.containsKey(entry.movement.id()),
                     entry);
@@ -133,33 +135,36 @@ final class InvariantChecker {
                     .filter(party -> entry.isCharge() && sentBeforeRemoval.containsKey(party))
                     .forEach(party -> Invariant.AUTHORITY_HOLDS.require(
                             sentBeforeRemoval.get(party).contains(entry.movement.id()), entry));
-            Invariant.REFUNDS_FIT.require(refunded(entry.movement.id()) <= entry.minorUnits(), entry);
         }
+        books.all().forEach(entry -> Invariant.REFUNDS_FIT.require(refunded(entry.id) <= entry.minorUnits(), entry));
         spentByDay(rows).forEach((day, spent) -> Invariant.LIMITS_HOLD.require(spent <= Node.PER_DAY * 100L, day));
         rows.forEach((id, row) -> Invariant.YES_MEANS_YES.require(
                 row.status() != PaymentStatus.SUCCEEDED
                         || calledPaid.contains(id)
-                        || entriesOf(id).anyMatch(entry -> entry.everPaid),
+                        || entriesOf(id, row).anyMatch(entry -> entry.everPaid),
                 id));
     }
 
     void checkSettled() {
         List<String> waiting = env.ids("""
                 select id || ', ' || status || ' after ' || checks || ' checks' from payments
-                where status in ('pending', 'awaiting_approval') or next_check_at is not null
-                union select id from runs where outcome in ('pending', 'awaiting_approval', 'paused')
+                where status in ('pending', 'awaiting_approval', 'scheduled') or next_check_at is not null
+                union select id from runs where outcome in ('pending', 'awaiting_approval', 'paused', 'scheduled')
+                union select id from workflows where ended_at is null
                 union select run_id from idempotency_keys where claimed_until is not null""");
         Invariant.EVERYTHING_SETTLES.require(waiting.isEmpty(), waiting);
         Map<String, Row> rows = rows();
         rows.forEach((id, row) -> Invariant.BOOKS_AGREE.require(
-                entriesOf(id).filter(Entry::paid).count() == (row.status() == PaymentStatus.SUCCEEDED ? 1 : 0)
-                        && row.refundedMinor() == refunded(id),
+                entriesOf(id, row).filter(Entry::paid).count() == (row.status() == PaymentStatus.SUCCEEDED ? 1 : 0)
+                        && row.refundedMinor() == refunded(String.valueOf(row.providerId())),
                 id));
         List<String> flagged = env.ids("select id from payments where flagged = 1");
         books.entries.stream()
                 .filter(entry -> entry.state == ProviderAnswer.Kind.OPEN)
                 .forEach(open -> Invariant.NOTHING_LEFT_OPEN.require(
-                        flagged.contains(open.movement.id()) || books.soughtTooEarly.contains(open.movement.id()),
+                        flagged.contains(open.movement.id())
+                                || books.soughtTooEarly.contains(open.movement.id())
+                                || wasReplaced(open),
                         open));
         Map<String, Long> totals = new HashMap<>();
         env.database
@@ -173,19 +178,43 @@ final class InvariantChecker {
         Invariant.BOOKS_AGREE.require(totals.equals(spentByDay(rows)), totals);
         Invariant.BOOKS_AGREE.require(
                 env.ids("select run_id from held_references order by 1")
-                        .equals(env.ids("select run_id from payments"
-                                + " where status = 'succeeded' and reference is not null order by 1")),
+                        .equals(
+                                env.ids(
+                                        "select run_id from payments"
+                                                + " where status = 'succeeded' and reference is not null and dispute_lost = 0 order by 1")),
                 "the references");
+        books.disputes.forEach((charge, dispute) -> env.ids(
+                        "select coalesce(disputes, '') from payments where provider_id = '" + charge + "'")
+                .forEach(stored -> Invariant.BOOKS_AGREE.require(
+                        stored.contains('"' + EnumNames.of(dispute.status()) + '"'), dispute)));
         controls.checkSettled();
     }
 
-    private Stream<Entry> entriesOf(String paymentId) {
-        return books.entries.stream().filter(entry -> entry.movement.id().equals(paymentId));
+    /** @param asked null for a rollback's refund, which no request describes */
+    private void checkAsAsked(Entry entry, List<ClientRequest> asked) {
+        if (asked == null) {
+            Invariant.PAID_AS_ASKED.require(rollbackAsked && !entry.isCharge(), entry);
+            return;
+        }
+        Invariant.PAID_AS_ASKED.require(asked.stream().anyMatch(request -> request.isMetBy(entry.movement)), entry);
+        String payAt = asked.get(0).times().get("pay_at");
+        Invariant.NOT_BEFORE_ITS_TIME.require(payAt == null || !entry.createdAt.isBefore(Instant.parse(payAt)), entry);
     }
 
-    private long refunded(String chargeId) {
-        return books.paid()
-                .filter(entry -> chargeId.equals(entry.tag("refund_of")))
+    /** A payment that waits for longer than the provider keeps a key can leave a charge behind that was never confirmed. */
+    private boolean wasReplaced(Entry open) {
+        return books.entries.stream()
+                .anyMatch(other ->
+                        other.movement.id().equals(open.movement.id()) && other.createdAt.isAfter(open.createdAt));
+    }
+
+    private Stream<Entry> entriesOf(String paymentId, Row row) {
+        return books.all().filter(entry -> entry.movement.id().equals(paymentId) || entry.id.equals(row.providerId()));
+    }
+
+    private long refunded(String chargeProviderId) {
+        return books.refundsOf(chargeProviderId)
+                .filter(Entry::paid)
                 .mapToLong(Entry::minorUnits)
                 .sum();
     }
@@ -204,10 +233,12 @@ final class InvariantChecker {
         Map<String, Row> rows = new HashMap<>();
         env.database
                 .jdbc
-                .sql("select id, status, caller, counted_on, refunded_minor from payments")
+                .sql("select id, status, caller, counted_on, refunded_minor, provider_id from payments")
                 .query(row -> {
                     PaymentStatus status = EnumNames.parse(PaymentStatus.class, "status", row.getString(2));
-                    rows.put(row.getString(1), new Row(status, row.getString(3), row.getString(4), row.getLong(5)));
+                    rows.put(
+                            row.getString(1),
+                            new Row(status, row.getString(3), row.getString(4), row.getLong(5), row.getString(6)));
                 });
         return rows;
     }

@@ -26,8 +26,11 @@ import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
+import dev.paymentagent.workflow.WorkflowRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import jakarta.validation.Validation;
+import jakarta.validation.Validator;
 import java.lang.reflect.Constructor;
 import java.time.Clock;
 import java.util.HashMap;
@@ -59,6 +62,9 @@ final class Node {
     private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss", "chief");
     private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss", "chief");
 
+    private static final Validator VALIDATOR =
+            Validation.buildDefaultValidatorFactory().getValidator();
+
     final ProcessState process;
     private final Settings settings;
     private final Map<Class<?>, Object> beans = new HashMap<>();
@@ -83,6 +89,7 @@ final class Node {
         beans.put(LoadLimits.class, new LoadLimits(3, 100, 0));
         // Transactions run one at a time here, so none needs PostgreSQL's locks.
         beans.put(Locks.class, new Locks(bean(JdbcClient.class), new Database("jdbc:sqlite:")));
+        beans.put(Validator.class, VALIDATOR);
         beans.put(Environment.class, new MockEnvironment());
         beans.put(PaymentProvider.class, new FaultyProvider(process, env.books, env.bug, onRequest));
         beans.put(ChatModelClient.class, new WrongModel(process, env.chance));
@@ -108,6 +115,7 @@ final class Node {
         bean(LedgerStartup.class).afterPropertiesSet();
         bean(CallerRegistry.class).afterPropertiesSet();
         bean(PolicyRegistry.class).afterPropertiesSet();
+        bean(WorkflowRunner.class).afterPropertiesSet();
         process.hasStarted();
     }
 
@@ -166,6 +174,7 @@ final class Node {
         given.put("payments.limits.USD.per-day", PER_DAY);
         given.put("payments.limits.USD.approval-above", approvalAbove);
         given.put("payments.reconciler.max-checks", 3);
+        given.put("payments.reconciliation.look-ups-per-second", 1_000_000);
         for (String name : callers) {
             String prefix = "payments.callers." + name;
             given.put(prefix + ".key-sha256", Sha256.of(name));

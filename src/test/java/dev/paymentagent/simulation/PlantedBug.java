@@ -24,12 +24,19 @@ enum PlantedBug {
     DESTINATION_DROPPED(Invariant.PAID_AS_ASKED),
     LIMIT_CHECKED_ONLY_WHILE_DECIDING(Invariant.LIMITS_HOLD, "where total.", "where 1 = 1 or total."),
     REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(
-            Invariant.REFUNDS_FIT, "and refunded_minor + ? <= amount_minor", "and ? > 0"),
+            Invariant.REFUNDS_FIT,
+            "refunded_minor + ? where id = ? and status = 'succeeded' and refunded_minor + ? <= amount_minor - disputed_minor",
+            "min(amount_minor, refunded_minor + ?) where id = ? and status = 'succeeded' and ? > 0"),
+    REFUNDS_ARE_MATCHED_BY_METADATA(Invariant.REFUNDS_FIT),
+    SCHEDULE_IGNORES_THE_TIME(
+            Invariant.NOT_BEFORE_ITS_TIME, "due_at is not null and due_at + 0 <= ?", "due_at is not null and ? > 0"),
+    DISPUTES_NEVER_CHANGE(Invariant.BOOKS_AGREE, "set disputes = ?,", "set disputes = coalesce(disputes, ?),"),
+    WORKFLOWS_ARE_NOT_WOKEN(Invariant.EVERYTHING_SETTLES, "where id = ? and due_at is null", "where id = ? and 1 = 0"),
     MODEL_IS_STEERED(Invariant.PAID_AS_ASKED),
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",
-            "select id, name, aliases, account_set_at, identifiers, 'acct_dana' as account from payees where id = ?"),
+            "select id, name, aliases, account_set_at, identifiers, on_behalf_of, application_fee, 'acct_dana' as account from payees where id = ?"),
     RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(

@@ -1,9 +1,15 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.payment.DisputeStatus;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.support.EnumNames;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -63,6 +70,21 @@ final class ProviderBooks {
             return new ProviderAnswer(state, id, code);
         }
 
+        ProviderEntry listed() {
+            return new ProviderEntry(
+                    id,
+                    id.equals(movement.id()) ? null : movement.id(),
+                    movement.kind(),
+                    movement.money(),
+                    state,
+                    movement.payer(),
+                    movement.destination(),
+                    movement.tags(),
+                    createdAt,
+                    movement.chargeProviderId(),
+                    null);
+        }
+
         @Override
         public String toString() {
             return movement.kind() + " " + movement.id() + " of " + movement.money() + ", " + state;
@@ -73,6 +95,11 @@ final class ProviderBooks {
     record Delayed(Movement movement, Function<Movement, ProviderAnswer> endpoint) {}
 
     final List<Entry> entries = new ArrayList<>();
+    /** The charges and refunds that the service did not make. */
+    final List<Entry> outside = new ArrayList<>();
+    /** By the id of the charge. */
+    final Map<String, ProviderDispute> disputes = new TreeMap<>();
+
     final List<Delayed> inTransit = new ArrayList<>();
     /** The payments whose webhooks have not been acknowledged. */
     final List<String> webhooks = new ArrayList<>();
@@ -93,7 +120,10 @@ final class ProviderBooks {
     }
 
     ProviderAnswer prepare(Movement charge) {
-        return add(charge).answer();
+        return find(charge)
+                .filter(entry -> remembered(entry.createdAt))
+                .orElseGet(() -> add(charge))
+                .answer();
     }
 
     ProviderAnswer confirm(Movement charge) {
@@ -171,6 +201,81 @@ final class ProviderBooks {
         }
     }
 
+    String chargeElsewhere() {
+        return addOutside(PaymentKind.CHARGE, 5000, null).id;
+    }
+
+    void refundElsewhere(Entry charge) {
+        long left = charge.minorUnits()
+                - refundsOf(charge.id)
+                        .filter(refund -> refund.state != Kind.CLOSED)
+                        .mapToLong(Entry::minorUnits)
+                        .sum();
+        if (left > 0) {
+            chance.count("refunded elsewhere");
+            chance.note("books: "
+                    + addOutside(PaymentKind.REFUND, chance.percent(50) ? left : Math.min(left, 500), charge.id));
+            webhooks.add(charge.id);
+        }
+    }
+
+    void advanceDispute(Entry charge) {
+        ProviderDispute before = disputes.get(charge.id);
+        if (before != null && !before.status().isOpen()) {
+            return;
+        }
+        DisputeStatus status = chance.oneOf(
+                before == null
+                        ? List.of(
+                                DisputeStatus.WARNING_NEEDS_RESPONSE, DisputeStatus.NEEDS_RESPONSE, DisputeStatus.LOST)
+                        : List.of(DisputeStatus.UNDER_REVIEW, DisputeStatus.WON, DisputeStatus.LOST));
+        disputes.put(
+                charge.id,
+                new ProviderDispute(
+                        "dispute_" + charge.id,
+                        charge.id,
+                        status,
+                        charge.movement.money(),
+                        "general",
+                        before == null ? clock.instant() : before.createdAt()));
+        chance.count("dispute " + EnumNames.of(status));
+        chance.note("books: the dispute of " + charge + " is " + status);
+        webhooks.add(charge.id);
+    }
+
+    boolean lostInDispute(Entry charge) {
+        return disputes.containsKey(charge.id) && disputes.get(charge.id).status() == DisputeStatus.LOST;
+    }
+
+    Stream<Entry> all() {
+        return Stream.concat(entries.stream(), outside.stream());
+    }
+
+    Stream<Entry> refundsOf(String chargeId) {
+        return all().filter(entry -> chargeId.equals(entry.movement.chargeProviderId()));
+    }
+
+    private Entry addOutside(PaymentKind kind, long cents, String chargeId) {
+        String id = "outside_" + outside.size();
+        Entry entry = new Entry(
+                id,
+                new Movement(
+                        id,
+                        kind,
+                        Money.ofMinor(cents, Money.currency("USD")),
+                        new Payer("cus_shop", "pm_shop"),
+                        null,
+                        id,
+                        chargeId,
+                        Map.of()),
+                clock.instant());
+        entry.state = Kind.PAID;
+        entry.everPaid = true;
+        outside.add(entry);
+        return entry;
+    }
+
+    /** What the service has paid. */
     Stream<Entry> paid() {
         return entries.stream().filter(Entry::paid);
     }
@@ -202,9 +307,8 @@ final class ProviderBooks {
     }
 
     private Optional<Entry> find(Movement movement) {
-        return entries.stream()
-                .filter(entry -> movement.providerId() == null
-                        ? entry.movement.id().equals(movement.id())
+        return all().filter(entry -> movement.providerId() == null
+                        ? entry.movement.generationId().equals(movement.generationId())
                         : entry.id.equals(movement.providerId()))
                 .findFirst();
     }

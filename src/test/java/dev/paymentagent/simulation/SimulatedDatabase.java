@@ -37,7 +37,8 @@ final class SimulatedDatabase implements AutoCloseable {
         Flyway.configure().dataSource(dataSource).load().migrate();
         jdbc = JdbcClient.create(dataSource);
         transactions = new Transactions(new JdbcTransactionManager(dataSource), false);
-        tables = jdbc.sql("select name from sqlite_master where type = 'table' and name <> 'callers_version'")
+        tables = jdbc.sql(
+                        "select name from sqlite_master where type = 'table' and name <> 'callers_version' and name not glob 'payment_search_*'")
                 .query(String.class)
                 .list();
     }

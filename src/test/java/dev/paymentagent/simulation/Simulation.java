@@ -4,6 +4,7 @@ import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.replay.Replay;
 import dev.paymentagent.replay.ReplayResult;
@@ -18,7 +19,10 @@ import java.util.stream.Stream;
 /** One seed's history: random steps under faults, then a healthy phase in which everything must settle. */
 final class Simulation {
 
-    private static final int STEPS = 70;
+    private static final int STEPS = 80;
+
+    private static final String UNFINISHED =
+            "select id from workflows where ended_at is null union select id from payments where status in ('scheduled', 'awaiting_approval')";
 
     private final SharedEnvironment env;
     private final Chance chance;
@@ -53,8 +57,14 @@ final class Simulation {
         addStep(1, () -> overlapping(actors::loopAsBot));
         addStep(2, admin::changeBot);
         addStep(1, admin::putBudgets);
+        LaterEvents later = new LaterEvents(env, actors, checker, this::anyNode);
+        addStep(2, later::startWorkflow);
+        addStep(3, later::changeWorkflow);
+        addStep(3, later::refundElsewhere);
+        addStep(3, later::dispute);
+        addStep(1, later::adopt);
         addStep(8, actors::webhook);
-        addStep(12, actors::work);
+        addStep(15, actors::work);
         addStep(9, () -> pass(Duration.ofSeconds(chance.oneOf(List.of(1, 6, 31, 61)))));
         addStep(1, () -> sleep(Duration.ofHours(chance.oneOf(List.of(2, 16, 25)))));
         addStep(2, env.books::moveOn);
@@ -131,8 +141,9 @@ final class Simulation {
         env.books.hiddenOnce.clear();
         env.ids("select id from payments where status = 'succeeded' and flagged = 1")
                 .forEach(anyNode().bean(Reconciler.class)::requestCheck);
-        for (int round = 0; round < 4; round++) {
-            pass(Duration.ofSeconds(90));
+        // A slow payment whose webhook was lost is asked about within the hour.
+        for (int seconds : List.of(90, 90, 90, 90, 3600, 90)) {
+            pass(Duration.ofSeconds(seconds));
             step(actors::work);
         }
         // A payment whose look-ups ran out during the faults needs a person, and must have been shown to one.
@@ -145,8 +156,12 @@ final class Simulation {
             chance.count("left to the operator");
             step(actors::resolve);
         }
+        for (int day = 0; day == 0 || (day < 6 && !env.ids(UNFINISHED).isEmpty()); day++) {
+            pass(Duration.ofHours(25));
+            step(actors::work);
+            step(actors::work);
+        }
         pass(Duration.ofHours(25));
-        step(actors::work);
         // A real replica reads the shared circuit every second. One that had not would pay without making the trial.
         running().forEach(node -> node.bean(CircuitRegistry.class).runOnce());
         long paid = env.books.paid().count();
@@ -155,18 +170,23 @@ final class Simulation {
         // That payment has closed the circuit, so charges that were left open are now looked for.
         pass(Duration.ofSeconds(90));
         step(actors::work);
+        // Only the regular comparison can find a refund whose failure came with no webhook.
+        step(() -> anyNode()
+                .bean(BooksComparison.class)
+                .compare(Instant.EPOCH, env.clock.instant().plusSeconds(1), BooksComparison.Mode.FOLLOW_UP));
+        step(actors::work);
     }
 
     private void compareBooks() {
-        BooksComparison.Report report = anyNode()
+        BooksReport report = anyNode()
                 .bean(BooksComparison.class)
-                .compare(Instant.EPOCH, env.clock.instant().plusSeconds(1), false);
+                .compare(Instant.EPOCH, env.clock.instant().plusSeconds(1), BooksComparison.Mode.REPORT);
         Invariant.BOOKS_AGREE.require(report.differences().isEmpty(), report);
     }
 
     private void replayRuns() {
         RecordingService recordings = anyNode().bean(RecordingService.class);
-        for (String runId : env.ids("select id from runs")) {
+        for (String runId : env.ids("select id from runs where entrance <> 'import'")) {
             ReplayResult result = Replay.deterministic(recordings.of(runId));
             chance.count("run replayed");
             Invariant.RUNS_REPLAY.require(result.matches(), result);

@@ -28,15 +28,21 @@ class SimulationTest {
 
     /** Where the search for a rare bug starts. If the histories change, it only takes longer. */
     private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries(
-            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 472),
-            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 27),
+            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 163),
+            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 663),
+            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 72),
+            Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 65),
             Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 57),
-            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 390),
-            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 517),
-            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 73),
-            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 83),
-            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 52),
-            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 72));
+            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 439),
+            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 524),
+            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 39),
+            Map.entry(PlantedBug.DISPUTES_NEVER_CHANGE, 30),
+            Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 40),
+            Map.entry(PlantedBug.ACCOUNT_CHECKED_ONLY_WHILE_DECIDING, 29),
+            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 156),
+            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 96),
+            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 64),
+            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 97));
 
     private static Level usualLevel;
     private static List<SimulatedDatabase> databases;
@@ -94,7 +100,14 @@ class SimulationTest {
                             "reply duplicate_reference",
                             "reply duplicate_payment",
                             "reply duplicate_invoice",
-                            "reply no payment");
+                            "reply no payment",
+                            "reply scheduled",
+                            "refunded elsewhere",
+                            "dispute lost",
+                            "adopted",
+                            "webhook lost",
+                            "workflow retry",
+                            "workflow rollback");
         }
     }
 

@@ -103,6 +103,10 @@ abstract class AbstractControlsTest extends AbstractServiceTest {
         return approver.post("/payments/" + held.at("id") + "/approve", "{}");
     }
 
+    Response now(Response payment) {
+        return oncall.get("/payments/" + payment.at("id"));
+    }
+
     static Response refund(Client caller, Response charge, String amount) {
         return caller.post("/payments/" + charge.at("id") + "/refunds", json("{'amount': '%s'}", amount));
     }

@@ -211,6 +211,11 @@ abstract class AbstractStripeTest extends AbstractServiceTest {
         }
     }
 
+    /** A payment that is still processing after this is flagged. */
+    void passThreeWeeks() {
+        service.pass(Duration.ofDays(22));
+    }
+
     /** Sends a request on another thread, and returns once Stripe is holding it. */
     CompletableFuture<Response> heldAt(Endpoint endpoint, Hold hold, Supplier<Response> request) {
         stripe.next(endpoint, hold);

@@ -29,6 +29,7 @@ class CheckCommandTest extends AbstractCheckTest {
                             "OK    settings",
                             "OK    database",
                             "OK    stripe key",
+                            "OK    stripe disputes",
                             "OK    payer of shop",
                             "OK    payee dana",
                             "OK    model gpt-6-luna",
@@ -42,7 +43,7 @@ class CheckCommandTest extends AbstractCheckTest {
         assertThat(refunded()).containsExactly(100L);
         assertThat(boss.get("/payments").json().path("data")).isEmpty();
         assertThat(service.bean(BooksComparison.class)
-                        .compare(clock.instant(), clock.instant().plusSeconds(1), false)
+                        .compare(clock.instant(), clock.instant().plusSeconds(1), BooksComparison.Mode.REPORT)
                         .differences())
                 .isEmpty();
     }

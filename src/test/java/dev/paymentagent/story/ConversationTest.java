@@ -66,7 +66,7 @@ class ConversationTest extends AbstractControlsTest {
             Pay Bob $50                 | Acme                     | 50.00 USD acme
             Pay Bob $50                 | to acme, please          | 50.00 USD acme
             Pay Dana $51, no rush       | Yes                      | 51.00 USD dana
-            Pay Dana $50 tomorrow       | Pay Dana $50             | 50.00 USD dana
+            Pay Dana $50 tomorrow       | Pay Dana $50 now         | 50.00 USD dana
             Reimburse Dana $86.40       | pay                      | 86.40 USD dana
             Process a payment           | 7.50                     | 7.50 USD null
             """)
@@ -81,7 +81,7 @@ class ConversationTest extends AbstractControlsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Pay Dana                     | 120 tomorrow     | charge 120.00 USD dana
+            Pay Dana                     | 120 later        | charge 120.00 USD dana
             Pay Dana                     | not 120          | charge 120.00 USD dana
             Pay Dana                     | 120 to Acme      | charge 120.00 USD acme
             Pay Dana                     | 120 to Bob       | charge 120.00 USD dana
@@ -91,7 +91,7 @@ class ConversationTest extends AbstractControlsTest {
             Pay Dana                     | yes              |
             Pay Dana £100 ex VAT         | $120             | charge 120.00 USD dana
             Pay Dana in euros            | 120              |
-            Pay Dana tomorrow            | 120              | charge 120.00 USD dana
+            Pay Dana later               | 120              | charge 120.00 USD dana
             Do not pay Dana $50          | 50               | charge 50.00 USD dana
             Pay Dana $51, no rush        | no               | charge 51.00 USD dana
             Pay Dana $50 or $60          | 2                | charge 50.00 USD dana

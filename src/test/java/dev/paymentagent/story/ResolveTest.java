@@ -18,7 +18,7 @@ class ResolveTest extends AbstractStripeTest {
     void aDebitThatIsStillProcessingCannotBeResolvedAsPaid() {
         stripe.next(Endpoint.CONFIRM, Fault.processing());
         Response debit = withNewKey().pay("50");
-        passHours(13);
+        passThreeWeeks();
 
         Response refused = resolveAsPaid(debit);
 
@@ -56,7 +56,7 @@ class ResolveTest extends AbstractStripeTest {
         Response held = withNewKey().pay("450");
         stripe.next(Endpoint.CONFIRM, Fault.processing());
         boss.post("/payments/" + idOf(held) + "/approve", "{\"reason\":\"agreed\"}");
-        passHours(13);
+        passThreeWeeks();
         stripe.always(Fault.unavailable());
         Response resolved = resolveAsPaid(held);
         assertThat(resolved.at("review/reason") + ", " + resolved.at("resolution/reason"))

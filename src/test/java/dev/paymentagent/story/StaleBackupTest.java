@@ -3,6 +3,7 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Response;
@@ -33,7 +34,7 @@ class StaleBackupTest extends AbstractStripeTest {
         boss.post("/payments/" + idOf(held) + "/reject", "");
         Response paid = payInvoice(withNewKey(), "70");
 
-        assertThat(restoreAndImport()).singleElement().matches(BooksComparison.Difference::repaired);
+        assertThat(restoreAndImport()).singleElement().matches(BooksReport.Discrepancy::repaired);
 
         assertThat(boss.post("/payments/" + idOf(held) + "/approve", "").summary())
                 .isEqualTo("409 wrong_state no");
@@ -113,13 +114,13 @@ class StaleBackupTest extends AbstractStripeTest {
                 .update();
     }
 
-    private List<BooksComparison.Difference> restoreAndImport() throws IOException {
+    private List<BooksReport.Discrepancy> restoreAndImport() throws IOException {
         Path restored = Files.createTempDirectory(service.folder(), "restored");
         Files.copy(backup, restored.resolve("payments.db"));
         startOwnService("payments.data-dir=" + restored);
         Duration day = Duration.ofDays(1);
         return service.bean(BooksComparison.class)
-                .compare(clock.instant().minus(day), clock.instant().plus(day), true)
+                .compare(clock.instant().minus(day), clock.instant().plus(day), BooksComparison.Mode.IMPORT)
                 .differences();
     }
 }

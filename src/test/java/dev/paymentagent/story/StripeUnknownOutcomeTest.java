@@ -243,7 +243,9 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
         passHours(13);
 
         assertThat(now(first).at("flagged")).isEqualTo("true");
-        assertThat(sent(Endpoint.GET_REFUND)).hasSize(12);
+        assertThat(sent(Endpoint.GET_REFUND))
+                .as("twelve checks, and one that the list of refunds prompted")
+                .hasSize(13);
     }
 
     @ParameterizedTest
@@ -268,7 +270,8 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
 
     @Test
     void lookUpsWaitForTheCircuitWithoutUsingTriesThenRunOutAndFlagThePayment() {
-        stripe.next(CONFIRM, Fault.processing());
+        stripe.next(CONFIRM, Fault.commitThenEmpty502());
+        stripe.always(Fault.conflict(), GET_INTENT);
         Response first = withNewKey().pay("50");
         openTheCircuit();
         for (int second = 1; second < 60; second++) {
@@ -291,7 +294,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
         stripe.next(CONFIRM, Fault.processing());
         Response first = payInvoice(withNewKey(), "300");
         assertThat(resolve(first, "failed").summary()).isEqualTo("409 wrong_state unknown");
-        passHours(12);
+        passThreeWeeks();
 
         assertThat(resolve(first, "failed").summary()).isEqualTo("409 wrong_state unknown");
         stripe.fail(intents().get(0).id(), "insufficient_funds");
@@ -310,7 +313,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     void aFlaggedChargeThatWasPaidEndsPaidWhateverTheOperatorSays(String status, String reply) {
         stripe.next(CONFIRM, Fault.processing());
         Response first = withNewKey().pay("50");
-        passHours(12);
+        passThreeWeeks();
         stripe.succeed(intents().get(0).id());
 
         assertThat(resolve(first, status).summary()).isEqualTo(reply);
@@ -321,7 +324,7 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     void aFlaggedChargeThatStripeShowsUnpaidCannotBeResolvedAsPaid() {
         stripe.next(CONFIRM, Fault.processing());
         Response first = withNewKey().pay("50");
-        passHours(12);
+        passThreeWeeks();
         stripe.fail(intents().get(0).id(), "insufficient_funds");
 
         assertThat(resolve(first, "succeeded").summary()).isEqualTo("409 wrong_state unknown");

@@ -83,8 +83,11 @@ public final class ApiDescription {
                         assertThat(schema.isObject())
                                 .as("%s gave %s: %s", operation, response.header("Content-Type"), response.body())
                                 .isTrue();
+                        JsonNode body = response.header("Content-Type").startsWith("text/")
+                                ? Json.MAPPER.valueToTree(response.body())
+                                : response.json();
                         assertThat(schemas.computeIfAbsent(schema, this::compile)
-                                        .validate(response.json()))
+                                        .validate(body))
                                 .as("%s against its description: %s", operation, response.body())
                                 .isEmpty();
                     }

@@ -15,6 +15,7 @@ import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.caller.admin.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.document.DocumentService;
+import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
@@ -32,8 +33,12 @@ import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.approval.ApprovalService;
 import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.processing.reconciliation.AdoptionService;
+import dev.paymentagent.processing.reconciliation.ChargeFollower;
+import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ResolutionService;
+import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.provider.stripe.StripeWebhooks;
 import dev.paymentagent.run.RunQueryService;
@@ -75,7 +80,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
         excludeFilters =
                 @ComponentScan.Filter(
                         type = FilterType.REGEX,
-                        pattern = "dev\\.paymentagent\\.(workflow|replay)\\..*Controller"))
+                        pattern = "dev\\.paymentagent\\.(workflow|replay|report)\\..*Controller"))
 @TestPropertySource(properties = "logging.level.root=warn")
 @Import({
     ControllerSlice.Beans.class,
@@ -98,6 +103,11 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             PausedRunService.class,
             ResolutionService.class,
             Reconciler.class,
+            PaymentFinder.class,
+            ChargeFollower.class,
+            ProviderSweep.class,
+            ScheduledComparison.class,
+            AdoptionService.class,
             RunQueryService.class,
             RunRepository.class,
             CircuitReportService.class,

@@ -5,7 +5,9 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Money;
@@ -17,12 +19,17 @@ import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.JsonBinder;
+import dev.paymentagent.support.RequestValues;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Stored values for tests that have no database. */
 public final class Samples {
@@ -59,7 +66,10 @@ public final class Samples {
                 null,
                 null,
                 null,
-                DecidedBy.REQUEST);
+                DecidedBy.REQUEST,
+                Origin.SERVICE,
+                null,
+                null);
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
                 ? new Payment.Hold("It is large.", NOW.plusSeconds(60), 1, null)
                 : null;
@@ -97,5 +107,15 @@ public final class Samples {
 
     public static PaymentResult accepted(String caller, PaymentStatus status) {
         return new PaymentResult.Accepted(payment(caller, status), "", null, false);
+    }
+
+    /** @param query as in the address of {@code GET /payments}, with nothing encoded */
+    public static PaymentFilter filter(String query) {
+        ObjectNode fields = Json.MAPPER.createObjectNode();
+        Stream.of(query.split("&"))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("="))
+                .forEach(pair -> fields.put(pair[0], pair[1]));
+        return JsonBinder.strict(RequestValues.inQuery()).bind(fields, PaymentFilter.class);
     }
 }

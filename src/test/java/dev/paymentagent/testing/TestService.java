@@ -5,7 +5,9 @@ import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.reconciliation.ChargeFollower;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
@@ -104,6 +106,8 @@ public final class TestService implements AutoCloseable {
         bean(CircuitRegistry.class).runOnce();
         bean(Reconciler.class).runOnce();
         bean(ExpiryWorker.class).runOnce();
+        bean(ScheduledSender.class).runOnce();
+        bean(ChargeFollower.class).runOnce();
     }
 
     /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
@@ -140,7 +144,10 @@ public final class TestService implements AutoCloseable {
                                 "caller_suspensions",
                                 "daily_refund_totals",
                                 "outbox",
-                                "sandbox_entries")
+                                "sandbox_entries",
+                                "sandbox_disputes",
+                                "follow_ups",
+                                "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class)
                 .run(() -> jdbc.sql("update sandbox_state set calls = 0").update());

@@ -144,6 +144,8 @@ abstract class WorkflowContract extends AbstractServiceTest {
         StepClaimService.Claim stalled = claim(id);
         service.pass(PAST_THE_CLAIM);
         service.sandbox().switchTo(SandboxMode.DOWN);
+        flows.work(1);
+        service.pass(Duration.ofHours(2));
         assertThat(flows.settle(id)).isEqualTo("failed: failed skipped");
         service.sandbox().switchTo(SandboxMode.UP);
 

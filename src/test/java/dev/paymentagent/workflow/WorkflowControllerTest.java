@@ -47,7 +47,7 @@ class WorkflowControllerTest extends ControllerSlice {
     private static final String ID = "wf_" + "1".repeat(26);
     private static final String OLDER_ID = "wf_" + "0".repeat(26);
     private static final String ONE_STEP = "{'steps': [{'id': 'a', 'amount': 5, 'currency': 'USD'}]}";
-    private static final Step WAITING = new Step("a", List.of(), null, Step.Status.WAITING, null, null, null);
+    private static final Step WAITING = new Step("a", List.of(), null, Step.Status.WAITING, null, null, null, null);
     private static final Step FAILED = WAITING.failed(null, "It failed.");
 
     @Autowired
@@ -194,12 +194,28 @@ class WorkflowControllerTest extends ControllerSlice {
 
     @Test
     void onlyAnEndedWorkflowIsRolledBack() {
-        stored(ID, "client", WAITING, false);
+        Workflow running = stored(ID, "client", WAITING, false);
+        when(rollbacks.begin(any())).thenReturn(running);
         assertReply(as("client", "POST /workflows/" + ID + "/rollback"), 409, "{code: 'wrong_state', final: false}");
 
         Workflow ended = stored(ID, "client", FAILED, false);
         var entry = new Rollback.Entry(
                 FAILED, Samples.payment("client", PaymentStatus.PENDING), Rollback.Status.UNSETTLED, null);
+        when(rollbacks.begin(any()))
+                .thenReturn(new Workflow(
+                        ID,
+                        "client",
+                        null,
+                        "",
+                        Budget.NONE,
+                        ended.steps(),
+                        Samples.NOW,
+                        false,
+                        true,
+                        null,
+                        null,
+                        null,
+                        Samples.NOW));
         when(rollbacks.rollBack(any(), any())).thenReturn(new Rollback(ended, List.of(entry)));
         assertReply(
                 as("client", "POST /workflows/" + ID + "/rollback"),
@@ -219,6 +235,7 @@ class WorkflowControllerTest extends ControllerSlice {
                     new StepGraph(plan.steps()),
                     Samples.NOW,
                     false,
+                    false,
                     null,
                     null,
                     null,
@@ -237,6 +254,7 @@ class WorkflowControllerTest extends ControllerSlice {
                 new StepGraph(List.of(step)),
                 Samples.NOW,
                 cancelled,
+                false,
                 null,
                 null,
                 null,

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payer;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -31,16 +33,29 @@ public record AgentRequest(
             boolean holdDuringOutage,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Document document) {
+            Document document,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Instant payAt,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Duration waitUpTo) {
+
         public static final Details NONE = new Details(null, null, false);
 
         public Details(@Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
-            this(invoiceNumber, memo, holdDuringOutage, null);
+            this(invoiceNumber, memo, holdDuringOutage, null, null, null);
         }
 
         /** The document's number is the invoice number, unless the caller has given one. */
         public Details with(Document read) {
-            return new Details(invoiceNumber != null ? invoiceNumber : read.number(), memo, holdDuringOutage, read);
+            return new Details(
+                    invoiceNumber != null ? invoiceNumber : read.number(),
+                    memo,
+                    holdDuringOutage,
+                    read,
+                    payAt,
+                    waitUpTo);
         }
     }
 
@@ -86,6 +101,19 @@ public record AgentRequest(
     /** The request in one line, for people. */
     public String goal() {
         return command.text();
+    }
+
+    /** When to pay, if not now. A confirmed choice may have a time of its own. */
+    public @Nullable Instant payAt() {
+        return command instanceof Confirmation confirmation
+                        && confirmation.choice().payAt() != null
+                ? confirmation.choice().payAt()
+                : details.payAt();
+    }
+
+    /** Whether the payment may be stored now and sent later. */
+    public boolean mayWait() {
+        return payAt() != null || details.waitUpTo() != null;
     }
 
     /** Exactly one of the five kinds of command is set. */

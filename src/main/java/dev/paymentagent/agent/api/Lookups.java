@@ -82,4 +82,9 @@ public final class Lookups {
     public record Score(@Nullable String payee) implements Lookup<LastScore> {}
 
     public record LastScore(@Nullable BigDecimal score, Duration age) {}
+
+    public record Today() implements Lookup<LocalDay> {}
+
+    /** @param zone the time zone in which a text's days are read */
+    public record LocalDay(LocalDate date, String zone) {}
 }

@@ -42,7 +42,7 @@ public record Policy(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel) {
 
-    public static final int RULES_VERSION = 2;
+    public static final int RULES_VERSION = 3;
 
     /**
      * Whether this policy comes from a run that release 0.1.0 recorded. That release read a text without the payee
@@ -50,6 +50,11 @@ public record Policy(
      */
     public boolean followsFirstRules() {
         return rulesVersion == null;
+    }
+
+    /** Whether a day in a text is offered as the time to pay. Runs that were recorded under older rules offered "now". */
+    public boolean readsDays() {
+        return rulesVersion != null && rulesVersion >= 3;
     }
 
     public TrustModel trust() {

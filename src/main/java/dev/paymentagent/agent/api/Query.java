@@ -23,7 +23,8 @@ public sealed interface Query<A> permits ModelCall, AgentCall, Lookups.Lookup {
         TOTALS_LOOKUP(Lookups.Totals.class, Lookups.Sums.class),
         REFERENCE_LOOKUP(Lookups.Reference.class, Lookups.ReferenceHolder.class),
         ALLOWANCE_LOOKUP(Lookups.Allowance.class, Lookups.Standing.class),
-        SCORE_LOOKUP(Lookups.Score.class, Lookups.LastScore.class);
+        SCORE_LOOKUP(Lookups.Score.class, Lookups.LastScore.class),
+        TODAY_LOOKUP(Lookups.Today.class, Lookups.LocalDay.class);
 
         public final Class<? extends Query<?>> queryType;
         public final Class<?> answerType;

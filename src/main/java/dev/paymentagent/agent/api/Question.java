@@ -1,7 +1,9 @@
 package dev.paymentagent.agent.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.payment.Payee;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,16 +12,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param choices the likeliest first
  * @param payee the draft's payee as it was then, so that a later turn can tell whether it has changed
+ * @param times when the conversation's words say to pay. Null if they name no day
  */
 public record Question(
         List<Field> missing,
         Draft draft,
         List<Choice> choices,
-        @Nullable Payee payee) {
+        @Nullable Payee payee,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Instant> times) {
 
     public static final Duration ANSWER_WITHIN = Duration.ofHours(1);
 
     public static final int MAX_CHOICES = 8;
+
+    public Question(List<Field> missing, Draft draft, List<Choice> choices, @Nullable Payee payee) {
+        this(missing, draft, choices, payee, null);
+    }
 
     public enum Field {
         KIND,

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonClassDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.RequestText;
 import java.math.BigDecimal;
@@ -72,8 +71,18 @@ public enum Tool {
     public record FindPayments(
             @Nullable String payee,
             @Nullable String reference,
-            @Nullable PaymentStatus status,
+            @Nullable SearchStatus status,
             @Nullable String paymentId) {}
+
+    /** The statuses that a model can search by. Adding one would change the schema, and with it how old runs replay. */
+    public enum SearchStatus {
+        SUCCEEDED,
+        PENDING,
+        AWAITING_APPROVAL,
+        DECLINED,
+        FAILED,
+        CANCELLED
+    }
 
     @JsonClassDescription("Ask the user one question when the order is unclear. Nothing is paid.")
     public record AskUser(

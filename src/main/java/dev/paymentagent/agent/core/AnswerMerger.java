@@ -11,6 +11,7 @@ import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.agent.language.AmountCandidates;
 import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.AnswerReader;
+import dev.paymentagent.agent.language.DayReader;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.ReasonToAsk;
@@ -54,6 +55,8 @@ final class AnswerMerger {
                         asked.choices().get(0).intent(), asked.choices().get(0).evidence());
                 draft.lack(Field.CONFIRMATION);
             }
+        } else if (DayReader.isOnlyADay(answer.text())) {
+            draft.lack(Field.CONFIRMATION);
         } else if (!readAsCurrency()) {
             readAsOrder();
         }

@@ -20,6 +20,7 @@ import dev.paymentagent.agent.core.Alternatives.Support;
 import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.agent.language.AnswerReader;
 import dev.paymentagent.agent.language.Calculations;
+import dev.paymentagent.agent.language.DayReader;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
@@ -57,7 +58,7 @@ final class AnswerResolver {
         if (shown.distinct().anyMatch(payee -> ChoiceResolver.hasChanged(run, payee))) {
             return ChoiceResolver.PAYEE_CHANGED;
         }
-        if (mayNumberAChoice()) {
+        if (mayNumberAChoice() && !DayReader.isOnlyADay(answer.text())) {
             run.setQuestion(draft.question(earlierOffers()));
             return Outcome.clarify(
                     "That could be an amount, or the place of a choice. Send the choice's id, or the amount with its currency.");
@@ -209,7 +210,7 @@ final class AnswerResolver {
         return ChoiceResolver.resolve(run, new Intent.Charge(money.get(), draft.payee()));
     }
 
-    private static String inWords(Question question) {
+    static String inWords(Question question) {
         return switch (question.missing().get(0)) {
             case KIND -> "Is it \"pay\" or \"refund\"?";
             case AMOUNT -> "What is the exact amount, written like 1234.50 USD?";

@@ -28,16 +28,14 @@ public final class DecisionEngine {
             return run.conclude(refusal.get());
         }
         Outcome proposal = DocumentOrder.unlessPayable(run).orElseGet(() -> propose(run));
-        if (proposal instanceof Outcome.Payable payable) {
-            if (task.preview()) {
-                run.setQuestion(DraftBuilder.confirming(payable.intent(), run.text()));
-            }
-            return run.conclude(refusal.orElseGet(() -> check(run, payable)));
-        }
-        if (proposal instanceof Outcome.Clarify && !run.hasQuestion() && !policy.followsFirstRules()) {
+        if (proposal instanceof Outcome.Payable payable && task.preview()) {
+            run.setQuestion(DraftBuilder.confirming(payable.intent(), run.text()));
+        } else if (proposal instanceof Outcome.Clarify && run.question().isEmpty() && !policy.followsFirstRules()) {
             run.setQuestion(FirstQuestion.about(run));
         }
-        return run.conclude(proposal);
+        Optional<Outcome> refused = refusal;
+        return run.conclude(
+                PaymentTimes.apply(run, proposal).ifPayable(payable -> refused.orElseGet(() -> check(run, payable))));
     }
 
     /** Finds what would refuse any proposal, before a model is paid to make one. */

@@ -18,6 +18,14 @@ public final class Fallbacks {
             StateRule.PAUSE,
             "The payment service is unavailable, so only a payment that waits for approval is accepted.");
 
+    public static final Fallback WAIT_FOR_PROVIDER = new Fallback(
+            "wait_for_provider",
+            "circuit_open",
+            "This payment",
+            "It is sent once the payment service is back, and ends unpaid if that takes longer than wait_up_to",
+            StateRule.PAUSE,
+            "The payment service is unavailable, so the payment waits for it.");
+
     private Fallbacks() {}
 
     public static Fallback failClosed() {

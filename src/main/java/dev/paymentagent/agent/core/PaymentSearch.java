@@ -49,7 +49,14 @@ final class PaymentSearch {
         }
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
         Lookups.PaymentMatches result = run.ask(new Lookups.Payments(
-                filters.paymentId(), filters.payee(), filters.reference(), filters.status(), null, limit));
+                filters.paymentId(),
+                filters.payee(),
+                filters.reference(),
+                filters.status() == null
+                        ? null
+                        : PaymentStatus.valueOf(filters.status().name()),
+                null,
+                limit));
         if (result.failed()) {
             return fail("the ledger could not be read");
         }
@@ -72,7 +79,7 @@ final class PaymentSearch {
 
     /** With filters of its own invention, the model could single out any payment, or hide one. */
     private boolean comeFromText(Tool.FindPayments filters) {
-        boolean implied = filters.status() == PaymentStatus.SUCCEEDED && run.riskClass() == RiskClass.REFUNDS;
+        boolean implied = filters.status() == Tool.SearchStatus.SUCCEEDED && run.riskClass() == RiskClass.REFUNDS;
         String status = filters.status() == null || implied
                 ? null
                 : EnumNames.of(filters.status()).replace('_', ' ');

@@ -119,8 +119,9 @@ public final class PolicyRules {
         }
         Money money = intent.money();
         Lookups.Standing standing = run.ask(new Lookups.Allowance(money));
-        Optional<BrakeTrip> broken =
-                brokenLimit(run.policy(), intent.kind() == PaymentKind.CHARGE, money, standing.spentToday());
+        // A payment with a time counts on the day when it is sent, and is checked against that day's total then.
+        BigDecimal spent = run.request().payAt() == null ? standing.spentToday() : BigDecimal.ZERO;
+        Optional<BrakeTrip> broken = brokenLimit(run.policy(), intent.kind() == PaymentKind.CHARGE, money, spent);
         run.record("policy_check", new Check(intent, broken.isEmpty()));
         if (broken.isPresent()) {
             return deny(run, broken.get());

@@ -31,7 +31,9 @@ final class Preflight {
 
     static Optional<Outcome> paymentServiceRefusal(RunContext run) {
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
-        return circuit.admitting() || holdsDuringOutage(run) ? Optional.empty() : Optional.of(refuse(run, circuit));
+        return circuit.admitting() || holdsDuringOutage(run) || run.request().mayWait()
+                ? Optional.empty()
+                : Optional.of(refuse(run, circuit));
     }
 
     /** The last check before a payment. Deciding may have taken a long time, so the circuit is read again. */
@@ -45,6 +47,12 @@ final class Preflight {
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
         if (circuit.admitting()) {
             return ReportVerifier.verify(run, circuit, proposal);
+        }
+        if (run.request().mayWait()) {
+            if (run.request().payAt() == null) {
+                run.fallBack(Fallbacks.WAIT_FOR_PROVIDER);
+            }
+            return proposal;
         }
         if (!holdsDuringOutage(run)) {
             return refuse(run, circuit);

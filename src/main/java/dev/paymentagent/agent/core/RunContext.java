@@ -285,8 +285,8 @@ final class RunContext {
         question = asked;
     }
 
-    boolean hasQuestion() {
-        return question != null;
+    Optional<Question> question() {
+        return Optional.ofNullable(question);
     }
 
     void setProposals(List<Tool.Proposal> made) {

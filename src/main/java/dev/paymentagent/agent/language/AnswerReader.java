@@ -16,7 +16,20 @@ public final class AnswerReader {
             Pattern.compile("(?i)(?:it'?s |it is )?(?:an? )?(?:new )?(pay|refund)(?:ment)?(?: it)?[.!]?");
     private static final Pattern ONLY_ID = Pattern.compile("(?i)pay_\\w+\\.?");
 
+    private static final Pattern NOW = Pattern.compile(
+            "(?i)(?:(?:yes|no|ok|okay),? )?(?:please )?(?:(?:pay|do|send|refund)(?: it)? )?(?:right )?(?:now|today)(?:,? please)?[.!]?");
+    private static final Pattern MENTIONS_NOW = Pattern.compile("(?i)\\b(?:now|today)\\b");
+
     private AnswerReader() {}
+
+    /** Whether the answer is nothing but "now", in some form. */
+    public static boolean saysNow(String answer) {
+        return NOW.matcher(answer).matches() || (saysYes(answer) && mentionsNow(answer));
+    }
+
+    public static boolean mentionsNow(String answer) {
+        return MENTIONS_NOW.matcher(answer).find();
+    }
 
     public static boolean saysYes(String answer) {
         return YES.matcher(answer).matches();

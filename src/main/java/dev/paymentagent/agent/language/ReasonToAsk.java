@@ -9,7 +9,7 @@ public enum ReasonToAsk {
     COMPLAINT("The text has %s, so it may be a complaint. What, if anything, should be paid now?"),
     REQUEST_FOR_MONEY("The text has %s, so it may ask to receive money. What, if anything, should be done now?"),
     PAST("The text has %s, so it may be about an earlier payment. What, if anything, should be done now?"),
-    FUTURE("The text has %s, which may mean later, and payments cannot be scheduled. Should this be done now?"),
+    FUTURE("The text has %s, which may mean later. Name a day to schedule it. Or should this be done now?"),
     CONDITIONAL(
             "The text has %s, which may set a condition, and payments cannot wait on one. Should this be done now?"),
     RECURRING(

@@ -127,6 +127,7 @@ public final class CheckCommand {
         print(key);
         List<Supplier<Finding>> checks = new ArrayList<>();
         if (key.result() == Finding.Result.OK) {
+            checks.add(stripe::disputes);
             for (Caller caller : callers.current().all()) {
                 Optional.ofNullable(caller.payer())
                         .ifPresent(payer -> checks.add(() -> stripe.payer(caller.name(), payer)));

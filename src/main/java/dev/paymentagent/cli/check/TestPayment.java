@@ -103,6 +103,8 @@ final class TestPayment {
                 payer.paymentMethod(),
                 payer.paymentMethodType(),
                 payer.mandate(),
+                null,
+                null,
                 null);
         return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), request);
     }

@@ -11,5 +11,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @ApiResponse(responseCode = "200", description = "The text was a question.")
 @ApiResponse(responseCode = "201", description = "The money moved. `Location` names the payment.")
-@ApiResponse(responseCode = "202", description = "Pending, awaiting approval or paused. Do not pay another way.")
+@ApiResponse(
+        responseCode = "202",
+        description = "Pending, scheduled, awaiting approval or paused. Do not pay another way.")
 public @interface MayMoveMoney {}

@@ -12,6 +12,7 @@ import jakarta.validation.Valid;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
 import java.math.BigDecimal;
+import java.time.OffsetDateTime;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
@@ -59,8 +60,12 @@ public record PaymentRequest(
         @Schema(description = "The id of the customer's mandate for a bank debit.") @NoCardNumber @Nullable
         String mandate,
 
-        @Valid @Nullable DocumentRequest document)
-        implements PayerFields {
+        @Valid @Nullable DocumentRequest document,
+        @Schema(description = PAY_AT) @Nullable OffsetDateTime payAt,
+
+        @Schema(description = WAIT_UP_TO, example = "PT2H") @Nullable
+        String waitUpTo)
+        implements PayerFields, WaitFields {
 
     public static final int MAX_INSTRUCTION = 2000;
 

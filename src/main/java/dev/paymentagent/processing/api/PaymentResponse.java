@@ -4,8 +4,12 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.ledger.Dispute;
+import dev.paymentagent.ledger.FlagReason;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentKind;
@@ -16,7 +20,7 @@ import java.time.Instant;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** A charge or a refund. Only a charge has {@code refundPending} and {@code refundable}. */
+/** A charge or a refund. Only a charge has {@code refundPending}, {@code refundable} and {@code disputed}. */
 @JsonInclude(NON_NULL)
 public record PaymentResponse(
         String id,
@@ -51,13 +55,30 @@ public record PaymentResponse(
         Payment.@Nullable Review resolution,
         @Nullable ProviderError providerError,
         @Nullable String declineCode,
-        @Nullable String cause) {
+        @Nullable String cause,
+        Origin origin,
+        @Nullable Instant settledAt,
+        @Nullable Dispute dispute,
+        @Nullable BigDecimal disputed,
+        @Nullable ProviderStatus providerStatus,
+        @Nullable Instant nextCheckAt,
+        @Nullable FlagReason flagReason,
+        @Nullable Instant payAt,
+        @Nullable Instant sendBy,
+        @Nullable Instant nextAttemptAt,
+        @Nullable String onBehalfOf,
+        @Nullable BigDecimal applicationFee) {
+
+    public enum ProviderStatus {
+        PROCESSING
+    }
 
     public static PaymentResponse of(Payment payment, String message, String provider) {
         PaymentTerms terms = payment.terms();
         PaymentStatus status = payment.status();
         boolean isCharge = terms.kind() == PaymentKind.CHARGE;
         boolean declined = status == PaymentStatus.DECLINED;
+        Schedule schedule = payment.schedule();
         return new PaymentResponse(
                 payment.id(),
                 terms.runId(),
@@ -91,6 +112,20 @@ public record PaymentResponse(
                 payment.resolution(),
                 payment.providerError(),
                 declined ? payment.code() : null,
-                status.isFinal() && !declined ? payment.code() : null);
+                status.isFinal() && !declined ? payment.code() : null,
+                terms.origin(),
+                payment.settledAt(),
+                payment.dispute().orElse(null),
+                isCharge ? payment.disputed().amount() : null,
+                payment.processing() ? ProviderStatus.PROCESSING : null,
+                status == PaymentStatus.PENDING ? payment.tracking().nextCheckAt() : null,
+                payment.tracking().flag(),
+                schedule == null ? null : schedule.payAt(),
+                schedule == null ? null : schedule.sendBy(),
+                schedule == null ? null : schedule.dueAt(),
+                terms.onBehalfOf(),
+                isCharge && terms.applicationFee() != null
+                        ? terms.applicationFee().amount()
+                        : null);
     }
 }

@@ -11,6 +11,7 @@ import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,8 @@ public record QuestionResponse(List<Question.Field> missing, Draft draft, List<C
             BigDecimal amount,
             Currency currency,
             @Nullable String payee,
-            @JsonInclude(NON_NULL) @Nullable String paymentId) {}
+            @JsonInclude(NON_NULL) @Nullable String paymentId,
+            @JsonInclude(NON_NULL) @Nullable Instant payAt) {}
 
     public static @Nullable QuestionResponse of(@Nullable Decision decision) {
         Question question = decision == null ? null : decision.question();
@@ -58,7 +60,8 @@ public record QuestionResponse(List<Question.Field> missing, Draft draft, List<C
                         intent.money().amount(),
                         intent.money().currency(),
                         intent.payeeId(),
-                        intent.refundOf()),
+                        intent.refundOf(),
+                        choice.payAt()),
                 payee == null ? null : payee.name(),
                 choice.evidence());
     }

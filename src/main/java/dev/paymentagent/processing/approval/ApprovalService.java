@@ -99,7 +99,9 @@ public class ApprovalService {
     }
 
     private PaymentResult cancel(Payment held, UnpaidCause cause, Payment.Review review) {
-        return ledger.cancel(held, cause, review) ? messages.changed(payments.get(held.id())) : notWaiting(held);
+        return ledger.cancel(held, cause, review)
+                ? messages.changed(payments.get(held.id()))
+                : wrongState("It is not awaiting approval, and it is not scheduled.", held.id());
     }
 
     private PaymentResult notWaiting(Payment payment) {

@@ -1,5 +1,6 @@
 package dev.paymentagent.processing.approval;
 
+import dev.paymentagent.ledger.ScheduledPayments;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.RunSettings;
@@ -21,6 +22,7 @@ public class ExpiryWorker {
     private final Transactions transactions;
     private final RunSettings settings;
     private final Clock clock;
+    private final ScheduledPayments scheduled;
 
     ExpiryWorker(
             ApprovalService approvals,
@@ -29,7 +31,8 @@ public class ExpiryWorker {
             RunRepository runs,
             Transactions transactions,
             RunSettings settings,
-            Clock clock) {
+            Clock clock,
+            ScheduledPayments scheduled) {
         this.approvals = approvals;
         this.pausedRuns = pausedRuns;
         this.idempotency = idempotency;
@@ -37,12 +40,14 @@ public class ExpiryWorker {
         this.transactions = transactions;
         this.settings = settings;
         this.clock = clock;
+        this.scheduled = scheduled;
     }
 
     public void runOnce() {
         idempotency.dropDeadClaims();
         approvals.expireOverdue(BATCH);
         approvals.remind(BATCH);
+        scheduled.expireOverdue(clock.instant(), BATCH);
         pausedRuns.expireOverdue(BATCH);
         List<String> old = runs.withTextBefore(clock.instant().minus(settings.retention()), BATCH);
         if (!old.isEmpty()) {

@@ -66,7 +66,7 @@ public class PausedRunService {
         }
     }
 
-    /** Withdraws a paused run or its held payment, and records who did. */
+    /** Withdraws a paused run or its held or scheduled payment, and records who did. */
     public PaymentResult cancel(String by, Run run) {
         if (run.paymentId() != null) {
             return approvals.withdraw(by, run.paymentId());

@@ -1,161 +1,305 @@
 package dev.paymentagent.processing.reconciliation;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.ledger.Dispute;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentFilter;
+import dev.paymentagent.ledger.PaymentFinder;
+import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderTags;
-import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
+import dev.paymentagent.processing.OutsideRefunds;
 import dev.paymentagent.processing.PaymentTool;
-import dev.paymentagent.support.Ids;
+import dev.paymentagent.processing.reconciliation.BooksReport.Discrepancy;
+import dev.paymentagent.processing.reconciliation.BooksReport.Problem;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.springframework.stereotype.Service;
 
-/** Compares our books with the provider's, both ways. This is how a restored backup finds the charges that it lost. */
+/** Compares our books with the provider's, both ways. This is also how a restored backup finds the charges that it lost. */
 @Service
 public class BooksComparison {
 
+    /** The provider's list is read in periods that hold about this many of our payments, so that it fits in memory. */
+    private static final int SLICE = 5000;
+
     private static final int PAGE = 500;
 
-    public enum Problem {
-        /** The provider has moved this money or is moving it, and we have no row. */
-        MISSING_HERE,
-        /** We say that it succeeded, and the provider does not confirm that. */
-        NOT_PAID_THERE,
-        /** The provider paid it, and our row says otherwise. */
-        NOT_PAID_HERE,
-        AMOUNT_DIFFERS,
-        /** The provider paid one payment of ours under two ids. */
-        PAID_TWICE
+    public enum Mode {
+        /** Changes nothing. */
+        REPORT,
+        /** Does what a webhook would have done, beside a running service. It imports no lost payment. */
+        FOLLOW_UP,
+        /** Also imports what a restore has lost. */
+        IMPORT
     }
-
-    /** {@code repair} says what an import did, or why it could do nothing. */
-    public record Difference(
-            Problem problem,
-            String paymentId,
-            @Nullable String providerId,
-            Money money,
-            boolean repaired,
-            String repair) {}
-
-    /** {@code foreign} counts the provider's entries that this service did not make. */
-    public record Report(int theirs, int foreign, int ours, List<Difference> differences) {}
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
+    private final PaymentFinder finder;
+    private final PaymentImports imports;
     private final PaymentImporter importer;
+    private final OutsideRefunds outsideRefunds;
+    private final ChargeFollower follower;
     private final Reconciler reconciler;
+    private final ReconciliationSettings settings;
+    private final Clock clock;
 
     BooksComparison(
-            PaymentTool paymentTool, PaymentRepository payments, PaymentImporter importer, Reconciler reconciler) {
+            PaymentTool paymentTool,
+            PaymentRepository payments,
+            PaymentFinder finder,
+            PaymentImports imports,
+            PaymentImporter importer,
+            OutsideRefunds outsideRefunds,
+            ChargeFollower follower,
+            Reconciler reconciler,
+            ReconciliationSettings settings,
+            Clock clock) {
         this.paymentTool = paymentTool;
         this.payments = payments;
+        this.finder = finder;
+        this.imports = imports;
         this.importer = importer;
+        this.outsideRefunds = outsideRefunds;
+        this.follower = follower;
         this.reconciler = reconciler;
+        this.settings = settings;
+        this.clock = clock;
     }
 
-    public Report compare(Instant from, Instant to, boolean importing) {
-        // Charges come first, since a refund's row refers to its charge's.
-        List<ProviderEntry> entries = paymentTool.entries(from, to).stream()
-                .sorted(Comparator.comparing(ProviderEntry::kind).thenComparing(ProviderEntry::createdAt))
-                .toList();
-        List<Difference> differences = new ArrayList<>();
-        Set<String> paidThere = new HashSet<>();
-        int foreign = 0;
-        for (ProviderEntry entry : entries) {
+    /** Throws a {@link ProviderReadException} if the provider cannot be read, since that shows no difference. */
+    public BooksReport compare(Instant from, Instant to, Mode mode) {
+        return new Pass(mode).compare(from, to);
+    }
+
+    private final class Pass {
+
+        private final Mode mode;
+        private final Instant startedAt = clock.instant();
+        private final List<Discrepancy> differences = new ArrayList<>();
+        // Each set holds only what has not met its counterpart yet. A held or scheduled payment meets it in a later
+        // period.
+        private final Set<String> paidThere = new HashSet<>();
+        private final Set<String> paidHere = new LinkedHashSet<>();
+        private int theirs;
+        private int foreign;
+        private int ours;
+
+        Pass(Mode mode) {
+            this.mode = mode;
+        }
+
+        BooksReport compare(Instant from, Instant to) {
+            for (Instant start = from; start.isBefore(to); ) {
+                Instant end = endOfSlice(start, to);
+                // Charges come first, since a refund's row refers to its charge's.
+                paymentTool.entries(start, end).stream()
+                        .sorted(Comparator.comparing(ProviderEntry::kind).thenComparing(ProviderEntry::createdAt))
+                        .forEach(this::checkTheirs);
+                collectOurs(start, end);
+                start = end;
+            }
+            paidHere.forEach(id -> checkUnlisted(payments.get(id)));
+            Optional<List<ProviderDispute>> disputes = paymentTool.disputes(from, to);
+            disputes.ifPresent(all -> all.forEach(this::checkDispute));
+            return new BooksReport(theirs, foreign, ours, disputes.isPresent(), List.copyOf(differences));
+        }
+
+        private Instant endOfSlice(Instant start, Instant to) {
+            return finder.createdAfter(start, SLICE)
+                    .map(time -> time.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1))
+                    .filter(end -> end.isAfter(start) && end.isBefore(to))
+                    .orElse(to);
+        }
+
+        private void checkTheirs(ProviderEntry entry) {
+            theirs++;
+            Payment row = rowOf(entry).orElse(null);
+            if (row == null) {
+                checkWithoutRow(entry);
+            } else if (entry.state() == Kind.PAID && isSecondPayment(entry, row)) {
+                differences.add(differenceOf(Problem.PAID_TWICE, row.id(), entry));
+            } else if (entry.movesMoney()) {
+                checkAgainstRow(entry, row);
+            }
+        }
+
+        private Optional<Payment> rowOf(ProviderEntry entry) {
             String id = entry.paymentId();
-            if (id == null
-                    || (ProviderTags.madeByCheck(entry) && payments.find(id).isEmpty())) {
+            if (id == null) {
+                return payments.withProviderId(entry.providerId());
+            }
+            return payments.find(id)
+                    .filter(row -> row.terms().kind() == entry.kind())
+                    .or(() -> payments.withProviderId(entry.providerId()));
+        }
+
+        private boolean isSecondPayment(ProviderEntry entry, Payment row) {
+            return row.status() == PaymentStatus.SUCCEEDED
+                    && row.providerId() != null
+                    && !row.providerId().equals(entry.providerId());
+        }
+
+        private void checkWithoutRow(ProviderEntry entry) {
+            String id = entry.paymentId();
+            if (id != null
+                    && !ProviderTags.madeByCheck(entry)
+                    && payments.find(id).isEmpty()) {
+                if (entry.movesMoney()) {
+                    differences.add(importIfAsked(Problem.MISSING_HERE, entry, id));
+                }
+                return;
+            }
+            Payment charge = follower.chargeWith(entry.chargeProviderId()).orElse(null);
+            if (charge == null) {
                 foreign++;
-            } else if (entry.state() == Kind.PAID && !paidThere.add(id)) {
-                differences.add(unrepaired(Problem.PAID_TWICE, id, entry.providerId(), entry.money()));
-            } else if (entry.state() == Kind.PAID || entry.state() == Kind.PROCESSING) {
-                problemWith(entry, id)
-                        .map(problem -> repair(problem, entry, id, importing))
-                        .ifPresent(differences::add);
+            } else if (entry.movesMoney()) {
+                Discrepancy found = differenceOf(Problem.OUTSIDE_REFUND, charge.id(), entry);
+                if (mode != Mode.REPORT) {
+                    outsideRefunds.record(charge, List.of(entry));
+                    imports.rowOf(entry).ifPresent(row -> seen(entry, row.id()));
+                }
+                differences.add(mode == Mode.REPORT ? found : found.after(true, "imported"));
             }
         }
-        int ours = checkOurs(from, to, paidThere, importing, differences);
-        return new Report(entries.size(), foreign, ours, differences);
-    }
 
-    private Optional<Problem> problemWith(ProviderEntry entry, String id) {
-        Payment payment = payments.find(id).orElse(null);
-        if (payment == null) {
-            return Optional.of(Problem.MISSING_HERE);
-        }
-        if (!payment.terms().money().equals(entry.money())) {
-            return Optional.of(Problem.AMOUNT_DIFFERS);
-        }
-        boolean agrees =
-                entry.state() == Kind.PAID ? payment.status() == PaymentStatus.SUCCEEDED : payment.reservesAmount();
-        return agrees ? Optional.empty() : Optional.of(Problem.NOT_PAID_HERE);
-    }
-
-    private Difference repair(Problem problem, ProviderEntry entry, String id, boolean importing) {
-        if (!importing || problem == Problem.AMOUNT_DIFFERS) {
-            return unrepaired(problem, id, entry.providerId(), entry.money());
-        }
-        PaymentImporter.Result result = importer.importEntry(entry, id);
-        return new Difference(problem, id, entry.providerId(), entry.money(), result.repaired(), result.note());
-    }
-
-    private int checkOurs(
-            Instant from, Instant to, Set<String> paidThere, boolean importing, List<Difference> differences) {
-        int count = 0;
-        String before = Ids.firstAt("pay", to);
-        while (true) {
-            List<Payment> page = payments
-                    .list(new PaymentRepository.Filter(null, PaymentStatus.SUCCEEDED, null, null, before), PAGE)
-                    .stream()
-                    .filter(payment -> !payment.createdAt().isBefore(from))
-                    .toList();
-            if (page.isEmpty()) {
-                return count;
+        private void checkAgainstRow(ProviderEntry entry, Payment row) {
+            boolean agrees =
+                    entry.state() == Kind.PAID ? row.status() == PaymentStatus.SUCCEEDED : row.reservesAmount();
+            if (!row.terms().money().equals(entry.money())) {
+                seen(entry, row.id());
+                differences.add(differenceOf(Problem.AMOUNT_DIFFERS, row.id(), entry));
+            } else if (agrees) {
+                seen(entry, row.id());
+            } else if (mode != Mode.FOLLOW_UP) {
+                differences.add(importIfAsked(Problem.NOT_PAID_HERE, entry, row.id()));
+            } else if (row.status() == PaymentStatus.PENDING) {
+                // The service has not said that it is unpaid, so this is only news that it is about to get.
+                reconciler.requestCheck(row.id());
+            } else if (row.settledAt() == null || !row.settledAt().isAfter(startedAt)) {
+                differences.add(checkAgain(differenceOf(Problem.NOT_PAID_HERE, row.id(), entry), row));
             }
-            // A payment that was approved later, or made at the edge of the range, is not in the provider's list.
-            // So each one that is missing from the list is looked up.
-            page.stream()
-                    .filter(payment -> !paidThere.contains(payment.id()) && !confirmedPaid(payment))
-                    .forEach(payment -> differences.add(notPaidThere(payment, importing)));
-            count += page.size();
-            before = page.get(page.size() - 1).id();
+        }
+
+        private void seen(ProviderEntry entry, String id) {
+            if (entry.state() == Kind.PAID && !paidHere.remove(id)) {
+                paidThere.add(id);
+            }
+        }
+
+        private Discrepancy importIfAsked(Problem problem, ProviderEntry entry, String id) {
+            Discrepancy found = differenceOf(problem, id, entry);
+            if (mode != Mode.IMPORT) {
+                return found;
+            }
+            PaymentImporter.Result result = importer.importEntry(entry, id);
+            seen(entry, id);
+            return found.after(result.repaired(), result.note());
+        }
+
+        private void collectOurs(Instant from, Instant to) {
+            PaymentFilter succeeded = PaymentFilter.succeeded(from, to);
+            List<Payment> page = finder.list(succeeded, null, null, PAGE);
+            while (!page.isEmpty()) {
+                ours += page.size();
+                page.stream()
+                        .map(Payment::id)
+                        .filter(id -> !paidThere.remove(id))
+                        .forEach(paidHere::add);
+                page = finder.list(succeeded, null, page.get(page.size() - 1).id(), PAGE);
+            }
+        }
+
+        /** A payment at the edge of the range may be missing from the provider's list, so it is looked up. */
+        private void checkUnlisted(Payment paid) {
+            if (paid.status() != PaymentStatus.SUCCEEDED || isPaidThere(paid)) {
+                return;
+            }
+            Discrepancy found = Discrepancy.of(
+                    Problem.NOT_PAID_THERE,
+                    paid.id(),
+                    paid.providerId(),
+                    paid.terms().money());
+            // A refund can fail after succeeding, and a person can be wrong. A paid charge stays paid.
+            boolean correctable = paid.terms().kind() == PaymentKind.REFUND || paid.review() != null;
+            if (correctable && mode == Mode.IMPORT) {
+                reconciler.requestCheck(paid.id());
+                differences.add(found.after(false, "the service will look it up and correct it"));
+            } else {
+                differences.add(correctable && mode == Mode.FOLLOW_UP ? checkAgain(found, paid) : found);
+            }
+        }
+
+        private boolean isPaidThere(Payment payment) {
+            awaitTurn();
+            ProviderAnswer answer = paymentTool
+                    .lookUp(payment.movement())
+                    .orElse(ProviderAnswer.failure(Kind.UNAVAILABLE, "circuit_open"));
+            // A provider that does not know its own id has been given the key of another account.
+            if (!answer.healthy() && !"resource_missing".equals(answer.code())) {
+                throw new ProviderReadException(answer);
+            }
+            return answer.kind() == Kind.PAID;
+        }
+
+        private Discrepancy checkAgain(Discrepancy found, Payment row) {
+            awaitTurn();
+            reconciler.checkNow(row.id());
+            return payments.get(row.id()).status() == row.status()
+                    ? found
+                    : found.after(true, "corrected, and flagged for an operator");
+        }
+
+        private void checkDispute(ProviderDispute dispute) {
+            Payment charge = follower.chargeWith(dispute.chargeProviderId()).orElse(null);
+            if (charge == null || charge.disputes().contains(Dispute.of(dispute))) {
+                return;
+            }
+            Discrepancy found =
+                    Discrepancy.of(Problem.DISPUTE_DIFFERS, charge.id(), dispute.providerId(), dispute.money());
+            if (mode != Mode.REPORT) {
+                awaitTurn();
+                follower.followNow(charge);
+                // The dispute may have moved on since it was listed.
+                List<Dispute> stored = payments.get(charge.id()).disputes();
+                found = stored.equals(charge.disputes()) && !isCurrent(stored, charge)
+                        ? found
+                        : found.after(true, "recorded");
+            }
+            differences.add(found);
+        }
+
+        private boolean isCurrent(List<Dispute> stored, Payment charge) {
+            return paymentTool.disputesOf(requireNonNull(charge.providerId())).orElse(List.of()).stream()
+                    .map(Dispute::of)
+                    .allMatch(stored::contains);
+        }
+
+        private void awaitTurn() {
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1) / settings.lookUpsPerSecond());
         }
     }
 
-    /** A refund can fail after succeeding, and a person can be wrong. With no webhook, nothing else would correct the row. */
-    private Difference notPaidThere(Payment payment, boolean importing) {
-        String repair = "";
-        if (importing && (payment.terms().kind() == PaymentKind.REFUND || payment.review() != null)) {
-            reconciler.requestCheck(payment.id());
-            repair = "the service will look it up and correct it";
-        }
-        return new Difference(
-                Problem.NOT_PAID_THERE,
-                payment.id(),
-                payment.providerId(),
-                payment.terms().money(),
-                false,
-                repair);
-    }
-
-    private boolean confirmedPaid(Payment payment) {
-        return paymentTool
-                .lookUp(payment.movement())
-                .filter(answer -> answer.kind() == Kind.PAID)
-                .isPresent();
-    }
-
-    private static Difference unrepaired(Problem problem, String id, @Nullable String providerId, Money money) {
-        return new Difference(problem, id, providerId, money, false, "");
+    private static Discrepancy differenceOf(Problem problem, String paymentId, ProviderEntry entry) {
+        return Discrepancy.of(problem, paymentId, entry.providerId(), entry.money());
     }
 }

@@ -1,8 +1,8 @@
 package dev.paymentagent.processing.reconciliation;
 
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.ProviderTags;
@@ -21,19 +21,19 @@ class PaymentImporter {
 
     private final Transactions transactions;
     private final PaymentRepository payments;
-    private final Ledger ledger;
+    private final PaymentImports imports;
     private final ImportConflicts conflicts;
     private final CallerRegistry callers;
 
     PaymentImporter(
             Transactions transactions,
             PaymentRepository payments,
-            Ledger ledger,
+            PaymentImports imports,
             ImportConflicts conflicts,
             CallerRegistry callers) {
         this.transactions = transactions;
         this.payments = payments;
-        this.ledger = ledger;
+        this.imports = imports;
         this.conflicts = conflicts;
         this.callers = callers;
     }
@@ -52,7 +52,7 @@ class PaymentImporter {
                 return new Result(false, "its caller is not configured, or its charge is outside the range");
             }
             List<String> pendingConflicts = conflicts.clearFor(terms);
-            if (!ledger.importFromProvider(id, terms, entry)) {
+            if (!imports.importEntry(id, terms, entry)) {
                 return new Result(
                         false, "imported, but another payment has its key or reference: it may have been paid twice");
             }

@@ -7,6 +7,7 @@ import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.ledger.CheckSchedule;
 import dev.paymentagent.ledger.Ledger;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderCall;
@@ -16,6 +17,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.processing.OutsideRefunds;
 import dev.paymentagent.processing.PaymentTool;
 import java.time.Clock;
 import java.time.Duration;
@@ -40,6 +42,7 @@ public class Reconciler {
     private final CheckSchedule schedule;
     private final AuthorityCheck authority;
     private final Clock clock;
+    private final OutsideRefunds outsideRefunds;
 
     Reconciler(
             PaymentTool paymentTool,
@@ -47,20 +50,22 @@ public class Reconciler {
             Ledger ledger,
             CheckSchedule schedule,
             AuthorityCheck authority,
-            Clock clock) {
+            Clock clock,
+            OutsideRefunds outsideRefunds) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.ledger = ledger;
         this.schedule = schedule;
         this.authority = authority;
         this.clock = clock;
+        this.outsideRefunds = outsideRefunds;
     }
 
     public void runOnce() {
         List<Payment> batch = payments.dueForCheck(clock.instant(), BATCH);
         lastRun = clock.instant();
         for (Payment due : batch) {
-            if (paymentTool.circuit().state() == CircuitState.OPEN) {
+            if (paymentTool.isOpen()) {
                 return;
             }
             schedule.claim(due).ifPresent(this::check);
@@ -76,6 +81,16 @@ public class Reconciler {
     /** A webhook only causes a check, so neither the order of webhooks nor their number matters. */
     public void requestCheck(String paymentId) {
         schedule.requestCheck(paymentId);
+    }
+
+    /** Asks the provider at once, unless an attempt is still under way. It does not count towards the maximum number of checks. */
+    void checkNow(String paymentId) {
+        schedule.requestCheck(paymentId);
+        Payment payment = payments.get(paymentId);
+        Instant due = payment.tracking().nextCheckAt();
+        if (due != null && !due.isAfter(clock.instant())) {
+            schedule.claim(payment).ifPresent(this::check);
+        }
     }
 
     private void check(Payment payment) {
@@ -107,11 +122,22 @@ public class Reconciler {
         Optional<Settlement> settlement = Settlement.provenBy(last, declineCode);
         if (payment.status().isFinal()) {
             verifySettled(payment, last, settlement.or(() -> neverReceived(payment, last)), calls);
+        } else if (settlement.isPresent() && wasNeverConfirmed(payment, settlement.get())) {
+            ledger.endUnconfirmed(payment, settlement.get(), calls);
         } else if (settlement.isPresent()) {
             ledger.settle(payment, settlement.get(), calls);
+        } else if (last.stillWorking()) {
+            schedule.awaitProvider(payment, calls);
         } else {
             schedule.retryLater(payment, calls);
         }
+    }
+
+    /** A charge that was cancelled with no decline failed because its confirm was lost, so a new one may be tried. */
+    private boolean wasNeverConfirmed(Payment payment, Settlement settlement) {
+        return payment.terms().kind() == PaymentKind.CHARGE
+                && settlement.status() == PaymentStatus.FAILED
+                && paymentTool.preparesAgain();
     }
 
     private Optional<ProviderAnswer> followUp(Payment payment, ProviderAnswer found, List<RunEvent> calls) {
@@ -135,7 +161,9 @@ public class Reconciler {
                 && !refund.tracking().flagged()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
-                && authority.objectionTo(refund.terms()).isEmpty();
+                && refund.terms().origin() == Origin.SERVICE
+                && authority.objectionTo(refund.terms()).isEmpty()
+                && outsideRefunds.leaveRoomFor(refund);
     }
 
     /** A settled payment is checked after a webhook or a resolution, or when it left a charge to cancel. */

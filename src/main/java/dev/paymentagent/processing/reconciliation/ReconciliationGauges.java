@@ -6,33 +6,54 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Gauges for pending and flagged payments. A worker reads the database for them, so that a scrape never waits for it. */
+/** Gauges for unsettled payments and for the books. A worker reads the database for them, so that a scrape never waits for it. */
 @Component
 public class ReconciliationGauges {
 
     private final PaymentRepository payments;
     private final Clock clock;
+    private final ScheduledComparison comparisons;
     private volatile @Nullable Instant oldestPending;
     private volatile long flagged;
+    private volatile long scheduled;
+    private volatile ScheduledComparison.State books = new ScheduledComparison.State(null, null);
 
-    ReconciliationGauges(MeterRegistry meters, PaymentRepository payments, Reconciler reconciler, Clock clock) {
+    ReconciliationGauges(
+            MeterRegistry meters,
+            PaymentRepository payments,
+            Reconciler reconciler,
+            Clock clock,
+            ScheduledComparison comparisons) {
         this.payments = payments;
         this.clock = clock;
         Gauge.builder("payments.flagged", () -> flagged).register(meters);
+        Gauge.builder("payments.scheduled", () -> scheduled).register(meters);
+        Gauge.builder(
+                        "payments.books.differences",
+                        () -> Optional.ofNullable(books.last())
+                                .map(ScheduledComparison.Comparison::unrepaired)
+                                .orElse(0L))
+                .register(meters);
+        Gauge.builder("payments.books.comparison.failing", () -> books.failedAt() == null ? 0 : 1)
+                .register(meters);
         Gauge.builder("payments.pending.oldest.age.seconds", this::oldestPendingSeconds)
                 .register(meters);
         Gauge.builder(
                         "payments.reconciler.heartbeat.timestamp.seconds",
                         () -> reconciler.heartbeat().getEpochSecond())
                 .register(meters);
+        this.comparisons = comparisons;
     }
 
     public void runOnce() {
         oldestPending = payments.oldestPendingSince().orElse(null);
         flagged = payments.countFlagged();
+        scheduled = payments.countScheduled();
+        books = comparisons.state();
     }
 
     private long oldestPendingSeconds() {

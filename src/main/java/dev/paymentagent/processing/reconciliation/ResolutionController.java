@@ -7,6 +7,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.api.ResultResponse;
+import dev.paymentagent.support.web.NoFields;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
@@ -18,7 +19,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The route by which an operator settles a payment that the reconciler could not. */
+/** The routes by which an operator has a payment checked, or settles one that the reconciler could not. */
 @RestController
 @Tag(name = "reviews")
 class ResolutionController {
@@ -43,5 +44,14 @@ class ResolutionController {
             @AuthenticationPrincipal Caller caller, @PathVariable String id, @Valid @RequestBody Resolution request) {
         String reason = Redaction.ofCardNumbers(request.reason());
         return responses.ofChange(resolutions.resolve(caller, payments.get(caller, id), request.status(), reason));
+    }
+
+    @PostMapping("/payments/{id}/check")
+    @Operation(summary = "Ask the provider about a payment now (operator)")
+    ResponseEntity<ResultResponse> checkPayment(
+            @AuthenticationPrincipal Caller caller,
+            @PathVariable String id,
+            @RequestBody(required = false) NoFields body) {
+        return responses.ofChange(resolutions.check(payments.get(caller, id)));
     }
 }

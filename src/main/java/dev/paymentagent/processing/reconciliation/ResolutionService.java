@@ -11,6 +11,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentResult;
@@ -21,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
-/** Lets an operator settle a flagged payment by hand, unless the provider's records contradict that. */
+/** Lets an operator have a payment checked, or settle a flagged one by hand unless the provider's records contradict that. */
 @Service
 public class ResolutionService {
 
@@ -30,14 +31,24 @@ public class ResolutionService {
     private final Ledger ledger;
     private final PaymentMessages messages;
     private final Clock clock;
+    private final Reconciler reconciler;
+    private final ChargeFollower follower;
 
     ResolutionService(
-            PaymentTool paymentTool, PaymentRepository payments, Ledger ledger, PaymentMessages messages, Clock clock) {
+            PaymentTool paymentTool,
+            PaymentRepository payments,
+            Ledger ledger,
+            PaymentMessages messages,
+            Clock clock,
+            Reconciler reconciler,
+            ChargeFollower follower) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.ledger = ledger;
         this.messages = messages;
         this.clock = clock;
+        this.reconciler = reconciler;
+        this.follower = follower;
     }
 
     public PaymentResult resolve(Caller operator, Payment payment, PaymentStatus status, String reason) {
@@ -49,6 +60,30 @@ public class ResolutionService {
                         ledger.resolve(payment, status, new Payment.Review(operator.name(), reason, clock.instant()))
                                 ? messages.changed(payments.get(payment.id()))
                                 : wrongState(payment, "It changed meanwhile."));
+    }
+
+    /** Asks the provider about the payment now, and about a paid charge's refunds and disputes. */
+    public PaymentResult check(Payment payment) {
+        if (payment.waiting()) {
+            return wrongState(payment, "It has not been sent, so the provider knows nothing of it.");
+        }
+        if (paymentTool.isOpen()) {
+            return new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(paymentTool.circuit()), payment);
+        }
+        reconciler.checkNow(payment.id());
+        Payment checked = payments.get(payment.id());
+        try {
+            if (checked.terms().kind() == PaymentKind.CHARGE && checked.status() == PaymentStatus.SUCCEEDED) {
+                follower.followNow(checked);
+            }
+        } catch (ProviderReadException unread) {
+            return new PaymentResult.PaymentProblem(
+                    ErrorDetail.of(
+                            ErrorCode.PROVIDER_UNAVAILABLE,
+                            "Its refunds and disputes could not be read. The service will try again."),
+                    checked);
+        }
+        return messages.changed(payments.get(payment.id()));
     }
 
     private Optional<PaymentResult> objectionTo(Payment payment, PaymentStatus status) {

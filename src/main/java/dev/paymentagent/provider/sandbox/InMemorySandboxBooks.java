@@ -2,6 +2,7 @@ package dev.paymentagent.provider.sandbox;
 
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderDispute;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 final class InMemorySandboxBooks implements SandboxBooks {
 
     private final Map<String, SandboxEntry> entries = new LinkedHashMap<>();
+    private final Map<String, ProviderDispute> disputes = new LinkedHashMap<>();
     private SandboxMode mode = SandboxMode.UP;
     private long callCount;
 
@@ -34,11 +36,20 @@ final class InMemorySandboxBooks implements SandboxBooks {
     }
 
     @Override
-    public synchronized long refundedMinorUnits(String chargeId) {
-        return paid(PaymentKind.REFUND)
-                .filter(refund -> chargeId.equals(refund.chargeProviderId()))
-                .mapToLong(refund -> refund.money().minorUnits())
-                .sum();
+    public synchronized List<SandboxEntry> refundsOf(String chargeId) {
+        return entries.values().stream()
+                .filter(entry -> chargeId.equals(entry.movement().chargeProviderId()))
+                .toList();
+    }
+
+    @Override
+    public synchronized void save(ProviderDispute dispute) {
+        disputes.put(dispute.providerId(), dispute);
+    }
+
+    @Override
+    public synchronized List<ProviderDispute> disputes() {
+        return List.copyOf(disputes.values());
     }
 
     @Override

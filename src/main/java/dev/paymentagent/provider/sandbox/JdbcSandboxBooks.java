@@ -1,10 +1,12 @@
 package dev.paymentagent.provider.sandbox;
 
+import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Transactions;
@@ -75,12 +77,43 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     }
 
     @Override
-    public long refundedMinorUnits(String chargeId) {
-        return jdbc.sql(
-                        "select coalesce(sum(amount_minor), 0) from sandbox_entries where charge_id = ? and state = 'paid'")
+    public List<SandboxEntry> refundsOf(String chargeId) {
+        return jdbc.sql("select * from sandbox_entries where charge_id = ? order by created_at, id")
                 .param(chargeId)
-                .query(Long.class)
-                .single();
+                .query((row, number) -> entry(row))
+                .list();
+    }
+
+    @Override
+    public void save(ProviderDispute dispute) {
+        jdbc.sql("""
+                insert into sandbox_disputes (id, charge_id, status, amount_minor, currency, reason, created_at)
+                values (?, ?, ?, ?, ?, ?, ?) on conflict (id) do update set status = excluded.status""")
+                .param(dispute.providerId())
+                .param(dispute.chargeProviderId())
+                .params(
+                        EnumNames.of(dispute.status()),
+                        dispute.money().minorUnits(),
+                        dispute.money().currency().getCurrencyCode())
+                .params(dispute.reason(), dispute.createdAt().toEpochMilli())
+                .update();
+    }
+
+    @Override
+    public List<ProviderDispute> disputes() {
+        return jdbc.sql("select * from sandbox_disputes order by created_at, id")
+                .query((row, number) -> new ProviderDispute(
+                        row.getString("id"),
+                        row.getString("charge_id"),
+                        Rows.constant(row, "status", DisputeStatus.class),
+                        money(row),
+                        row.getString("reason"),
+                        Rows.instant(row, "created_at")))
+                .list();
+    }
+
+    private static Money money(ResultSet row) throws SQLException {
+        return Money.ofMinor(row.getLong("amount_minor"), Money.currency(row.getString("currency")));
     }
 
     @Override
@@ -119,7 +152,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
         Movement movement = new Movement(
                 row.getString("payment_id"),
                 Rows.constant(row, "kind", PaymentKind.class),
-                Money.ofMinor(row.getLong("amount_minor"), Money.currency(row.getString("currency"))),
+                money(row),
                 new Payer(row.getString("customer"), row.getString("payment_method")),
                 row.getString("destination"),
                 row.getString("id"),

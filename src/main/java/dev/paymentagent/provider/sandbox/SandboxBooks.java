@@ -1,5 +1,8 @@
 package dev.paymentagent.provider.sandbox;
 
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.ProviderDispute;
+import dev.paymentagent.payment.ProviderEntry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +19,13 @@ public interface SandboxBooks {
     /** Adds the entry, or updates its state and code. Call it inside {@link #exclusively}. */
     void save(SandboxEntry entry);
 
-    long refundedMinorUnits(String chargeId);
+    List<SandboxEntry> refundsOf(String chargeId);
+
+    /** Adds the dispute, or updates its status. */
+    void save(ProviderDispute dispute);
+
+    /** Oldest first. */
+    List<ProviderDispute> disputes();
 
     /** Oldest first, in {@code [from, to)}. */
     List<SandboxEntry> createdBetween(Instant from, Instant to);
@@ -24,4 +33,19 @@ public interface SandboxBooks {
     void switchTo(SandboxMode mode);
 
     SandboxStatus status();
+
+    default Optional<ProviderDispute> disputeOf(String chargeId) {
+        return disputes().stream()
+                .filter(dispute -> chargeId.equals(dispute.chargeProviderId()))
+                .findFirst();
+    }
+
+    /** What has not been refunded of a charge. */
+    default Money leftOf(SandboxEntry charge) {
+        return refundsOf(charge.id()).stream()
+                .map(SandboxEntry::toProviderEntry)
+                .filter(ProviderEntry::movesMoney)
+                .map(ProviderEntry::money)
+                .reduce(charge.movement().money(), Money::minus);
+    }
 }

@@ -12,9 +12,12 @@ import org.jspecify.annotations.Nullable;
 public record SandboxEntry(
         Movement movement, Kind state, @Nullable String code, Instant createdAt) {
 
+    /** What stands for our id in an entry that the service did not make. */
+    static final String OUTSIDE = "outside";
+
     /** The id is derived from ours, so a movement that is sent twice finds its existing entry. */
     static String idOf(Movement movement) {
-        return "sbx_" + movement.id();
+        return movement.providerId() != null ? movement.providerId() : "sbx_" + movement.generationId();
     }
 
     String id() {
@@ -36,13 +39,15 @@ public record SandboxEntry(
     ProviderEntry toProviderEntry() {
         return new ProviderEntry(
                 id(),
-                movement.id(),
+                movement.id().equals(OUTSIDE) ? null : movement.id(),
                 movement.kind(),
                 movement.money(),
                 state,
                 movement.kind() == PaymentKind.CHARGE ? movement.payer() : null,
                 movement.destination(),
                 movement.tags(),
-                createdAt);
+                createdAt,
+                movement.chargeProviderId(),
+                null);
     }
 }

@@ -10,5 +10,7 @@ public enum SandboxMode {
     /** The money moves, and the caller's time runs out before the reply. Look-ups work. */
     SLOW,
     /** The money moves, and the reply is lost. Look-ups work. */
-    LOSE_REPLY
+    LOSE_REPLY,
+    /** Charges and refunds stay in progress, as a bank debit does. They end as the next mode would have ended them. */
+    PROCESSING
 }

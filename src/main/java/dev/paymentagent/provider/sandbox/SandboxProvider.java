@@ -7,7 +7,9 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,6 +48,10 @@ public final class SandboxProvider implements PaymentProvider {
 
     public void switchTo(SandboxMode mode) {
         books.switchTo(mode);
+    }
+
+    public SandboxOutsider outsider() {
+        return new SandboxOutsider(books, clock);
     }
 
     public SandboxStatus status() {
@@ -104,7 +110,10 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
         return unlessDown(
-                NEW_CALL, mode -> find(movement).map(SandboxEntry::answer).orElse(MISSING));
+                NEW_CALL,
+                mode -> find(movement)
+                        .map(entry -> entry.state() == Kind.PROCESSING ? settle(entry, mode) : entry.answer())
+                        .orElse(MISSING));
     }
 
     @Override
@@ -119,12 +128,64 @@ public final class SandboxProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        if (books.status().mode() == SandboxMode.DOWN) {
-            throw new IllegalStateException("The sandbox is down, so its books cannot be read");
-        }
+        requireUp();
         return books.createdBetween(from, to).stream()
                 .map(SandboxEntry::toProviderEntry)
                 .toList();
+    }
+
+    @Override
+    public List<ProviderEntry> refunds(Instant from, Instant to) {
+        return entries(from, to).stream()
+                .filter(entry -> entry.kind() == PaymentKind.REFUND)
+                .toList();
+    }
+
+    /** This works in every mode, so that a refund's attempt always goes on to the one call that is counted. */
+    @Override
+    public List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
+        return books.refundsOf(chargeProviderId).stream()
+                .map(SandboxEntry::toProviderEntry)
+                .toList();
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
+        requireUp();
+        return Optional.of(books.disputes().stream()
+                .filter(dispute -> !dispute.createdAt().isBefore(from)
+                        && dispute.createdAt().isBefore(to))
+                .toList());
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputesOf(String chargeProviderId, Duration timeLeft) {
+        requireUp();
+        return Optional.of(books.disputeOf(chargeProviderId).stream().toList());
+    }
+
+    @Override
+    public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
+        requireUp();
+        return books.find(providerId)
+                .map(SandboxEntry::toProviderEntry)
+                .filter(entry -> entry.kind() == PaymentKind.CHARGE);
+    }
+
+    @Override
+    public boolean preparesAgain() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsPayeeTerms() {
+        return true;
+    }
+
+    private void requireUp() {
+        if (books.exclusively(SAME_CALL, mode -> mode == SandboxMode.DOWN)) {
+            throw new ProviderReadException(DOWN);
+        }
     }
 
     private ProviderAnswer newRefund(Movement refund, SandboxMode mode) {
@@ -139,7 +200,12 @@ public final class SandboxProvider implements PaymentProvider {
         if (!charged.currency().equals(refund.money().currency())) {
             return ProviderAnswer.failure(Kind.REJECTED, "currency_mismatch");
         }
-        if (refund.money().minorUnits() > charged.minorUnits() - books.refundedMinorUnits(charge.id())) {
+        if (books.disputeOf(charge.id())
+                .filter(dispute -> dispute.status().withdrawsMoney())
+                .isPresent()) {
+            return ProviderAnswer.failure(Kind.REJECTED, "charge_disputed");
+        }
+        if (refund.money().exceeds(books.leftOf(charge).amount())) {
             return ProviderAnswer.failure(Kind.REJECTED, "amount_too_large");
         }
         return settle(opened(refund), mode);
@@ -147,9 +213,11 @@ public final class SandboxProvider implements PaymentProvider {
 
     private ProviderAnswer settle(SandboxEntry entry, SandboxMode mode) {
         return save(
-                mode == SandboxMode.DECLINE
-                        ? entry.withState(Kind.CLOSED, DECLINED)
-                        : entry.withState(Kind.PAID, null));
+                switch (mode) {
+                    case DECLINE -> entry.withState(Kind.CLOSED, DECLINED);
+                    case PROCESSING -> entry.withState(Kind.PROCESSING, null);
+                    default -> entry.withState(Kind.PAID, null);
+                });
     }
 
     private ProviderAnswer unlessDown(int calls, Function<SandboxMode, ProviderAnswer> work) {

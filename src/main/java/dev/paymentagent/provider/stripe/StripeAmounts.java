@@ -38,6 +38,11 @@ final class StripeAmounts {
         return money.amount().movePointRight(exponent(money.currency())).longValueExact();
     }
 
+    /** Stripe takes MGA only in whole units, so a fee in it is rounded down. */
+    static long feeToWire(Money fee) {
+        return fee.amount().movePointRight(exponent(fee.currency())).longValue();
+    }
+
     static String currencyOnWire(Money money) {
         return money.currency().getCurrencyCode().toLowerCase(Locale.ROOT);
     }

@@ -6,6 +6,8 @@ import com.stripe.Stripe;
 import com.stripe.StripeClient;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Account;
+import com.stripe.model.Charge;
+import com.stripe.model.Dispute;
 import com.stripe.model.HasId;
 import com.stripe.model.Mandate;
 import com.stripe.model.PaymentIntent;
@@ -14,6 +16,7 @@ import com.stripe.model.Refund;
 import com.stripe.model.StripeCollection;
 import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
+import com.stripe.param.DisputeListParams;
 import com.stripe.param.PaymentIntentConfirmParams;
 import com.stripe.param.PaymentIntentCreateParams;
 import com.stripe.param.PaymentIntentCreateParams.TransferData;
@@ -49,6 +52,9 @@ final class StripeApi {
         Stripe.enableTelemetry = false;
     }
 
+    /** A list of a whole period takes at most a fifth of Stripe's lowest limit, which is 25 requests a second. */
+    private final RequestPacer bulkPacer = new RequestPacer(5);
+
     private final StripeSender sender;
     private final V1Services stripe;
 
@@ -66,12 +72,17 @@ final class StripeApi {
                 .setPaymentMethod(charge.payer().paymentMethod())
                 .addPaymentMethodType(methodType)
                 .setDescription(charge.description())
+                .setOnBehalfOf(charge.onBehalfOf())
                 .putAllMetadata(metadata(charge));
         if (charge.destination() != null) {
             params.setTransferData(
                     TransferData.builder().setDestination(charge.destination()).build());
         }
-        String key = charge.id() + (methodType.equals(IntentCreator.CARD) ? ":create" : ":create:" + methodType);
+        if (charge.applicationFee() != null) {
+            params.setApplicationFeeAmount(StripeAmounts.feeToWire(charge.applicationFee()));
+        }
+        String key =
+                charge.generationId() + (methodType.equals(IntentCreator.CARD) ? ":create" : ":create:" + methodType);
         return sender.send(deadline, key, options -> stripe.paymentIntents().create(params.build(), options));
     }
 
@@ -82,7 +93,7 @@ final class StripeApi {
                 .setOffSession(true)
                 .setMandate(charge.payer().mandate())
                 .build();
-        String key = charge.id() + ":confirm";
+        String key = charge.generationId() + ":confirm";
         return sender.send(
                 deadline, key, options -> stripe.paymentIntents().confirm(charge.providerId(), params, options));
     }
@@ -92,8 +103,12 @@ final class StripeApi {
         return sender.send(deadline, options -> stripe.paymentIntents().cancel(charge.providerId(), options));
     }
 
-    PaymentIntent intent(Movement charge, Deadline deadline) throws StripeException {
-        return sender.send(deadline, options -> stripe.paymentIntents().retrieve(charge.providerId(), options));
+    PaymentIntent intent(String id, Deadline deadline) throws StripeException {
+        return sender.send(deadline, options -> stripe.paymentIntents().retrieve(id, options));
+    }
+
+    Charge charge(String id, Deadline deadline) throws StripeException {
+        return sender.send(deadline, options -> stripe.charges().retrieve(id, options));
     }
 
     /** Finds an intent whose id we never received, among the customer's intents from about that time. */
@@ -115,6 +130,10 @@ final class StripeApi {
         if (refund.destination() != null) {
             params.setReverseTransfer(true);
         }
+        if (refund.applicationFee() != null) {
+            // The reversal takes the whole amount from the payee, who only received it less the fee.
+            params.setRefundApplicationFee(true);
+        }
         if (refund.description() != null) {
             // Stripe takes no description for a refund.
             params.putMetadata("memo", refund.description());
@@ -129,20 +148,32 @@ final class StripeApi {
         if (id != null) {
             return Optional.of(sender.send(deadline, options -> stripe.refunds().retrieve(id, options)));
         }
-        var params = RefundListParams.builder().setPaymentIntent(requireNonNull(refund.chargeProviderId()));
-        return allPages(refundPage(params), () -> deadline).stream()
+        return refundsOf(requireNonNull(refund.chargeProviderId()), deadline).stream()
                 .filter(found -> refund.id().equals(found.getMetadata().get(OUR_ID)))
                 .findFirst();
     }
 
+    List<Refund> refundsOf(String intentId, Deadline deadline) throws StripeException {
+        return allPages(refundPage(RefundListParams.builder().setPaymentIntent(intentId)), () -> deadline);
+    }
+
+    List<Dispute> disputesOf(String intentId, Deadline deadline) throws StripeException {
+        return allPages(disputePage(DisputeListParams.builder().setPaymentIntent(intentId)), () -> deadline);
+    }
+
+    List<Dispute> disputes(long fromSecond, long toSecond) throws StripeException {
+        var created = DisputeListParams.Created.builder().setGte(fromSecond).setLt(toSecond);
+        return allPages(disputePage(DisputeListParams.builder().setCreated(created.build())), this::nextBulkPage);
+    }
+
     List<PaymentIntent> intents(long fromSecond, long toSecond) throws StripeException {
-        return allPages(intentPage(intentsCreated(fromSecond, toSecond)), () -> Deadline.after(PAGE_TIMEOUT));
+        return allPages(intentPage(intentsCreated(fromSecond, toSecond)), this::nextBulkPage);
     }
 
     List<Refund> refunds(long fromSecond, long toSecond) throws StripeException {
         var created = RefundListParams.Created.builder().setGte(fromSecond).setLt(toSecond);
         var params = RefundListParams.builder().setCreated(created.build());
-        return allPages(refundPage(params), () -> Deadline.after(PAGE_TIMEOUT));
+        return allPages(refundPage(params), this::nextBulkPage);
     }
 
     /** The smallest read that tests the key and needs no more permission than paying does. */
@@ -183,6 +214,18 @@ final class StripeApi {
         params.setLimit(PAGE_SIZE);
         return (afterId, options) ->
                 stripe.refunds().list(params.setStartingAfter(afterId).build(), options);
+    }
+
+    private PageRequest<Dispute> disputePage(DisputeListParams.Builder params) {
+        params.setLimit(PAGE_SIZE);
+        return (afterId, options) ->
+                stripe.disputes().list(params.setStartingAfter(afterId).build(), options);
+    }
+
+    /** Waits for the next page's turn, and returns its deadline. */
+    private Deadline nextBulkPage() {
+        bulkPacer.awaitTurn(Deadline.after(PAGE_TIMEOUT), Duration.ZERO);
+        return Deadline.after(PAGE_TIMEOUT);
     }
 
     /** The SDK's own paging would bypass the deadline and the pacer. */

@@ -11,6 +11,7 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
+import java.time.Instant;
 
 /** Checks the Stripe key, the payers and the payees' accounts, with read-only requests. */
 public final class StripeCheck {
@@ -40,6 +41,15 @@ public final class StripeCheck {
         return found.result() == Finding.Result.WARN
                 ? Finding.fail(KEY, "The key may not use PaymentIntents. Let it write PaymentIntents and refunds.")
                 : found;
+    }
+
+    public Finding disputes() {
+        String subject = "stripe disputes";
+        long now = Instant.now().getEpochSecond();
+        return read(subject, "disputes", "Stripe has no such address. Check payments.stripe.base-url.", deadline -> {
+            api.disputes(now - 1, now);
+            return Finding.ok(subject, "The key may read disputes.");
+        });
     }
 
     public Finding payer(String caller, Payer payer) {

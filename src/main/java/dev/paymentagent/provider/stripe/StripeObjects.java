@@ -3,15 +3,19 @@ package dev.paymentagent.provider.stripe;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.stripe.model.Dispute;
 import com.stripe.model.PaymentIntent;
 import com.stripe.model.Refund;
 import com.stripe.model.StripeError;
+import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -47,19 +51,27 @@ final class StripeObjects {
             case "canceled" -> Kind.CLOSED;
             default -> throw new IllegalStateException("A PaymentIntent has a status that we do not know");
         };
+        // Other software may have captured only a part of what it authorised.
+        boolean partlyCaptured = state == Kind.PAID
+                && !intent.getMetadata().containsKey(StripeApi.OUR_ID)
+                && requireNonNullElse(intent.getAmountReceived(), 0L) > 0;
+        Long fee = intent.getApplicationFeeAmount();
         boolean hasPayer = intent.getCustomer() != null && intent.getPaymentMethod() != null;
         return new ProviderEntry(
                 requireNonNull(intent.getId()),
                 intent.getMetadata().get(StripeApi.OUR_ID),
                 PaymentKind.CHARGE,
-                StripeAmounts.fromWire(intent.getAmount(), intent.getCurrency()),
+                StripeAmounts.fromWire(
+                        partlyCaptured ? intent.getAmountReceived() : intent.getAmount(), intent.getCurrency()),
                 state,
                 hasPayer ? new Payer(intent.getCustomer(), intent.getPaymentMethod()) : null,
                 intent.getTransferData() == null
                         ? null
                         : intent.getTransferData().getDestination(),
                 tags(intent.getMetadata()),
-                Instant.ofEpochSecond(intent.getCreated()));
+                Instant.ofEpochSecond(intent.getCreated()),
+                null,
+                fee == null || fee == 0 ? null : StripeAmounts.fromWire(fee, intent.getCurrency()));
     }
 
     static ProviderEntry entry(Refund refund) {
@@ -79,7 +91,20 @@ final class StripeObjects {
                 null,
                 null,
                 tags(metadata),
-                Instant.ofEpochSecond(refund.getCreated()));
+                Instant.ofEpochSecond(refund.getCreated()),
+                refund.getPaymentIntent(),
+                null);
+    }
+
+    static ProviderDispute dispute(Dispute dispute) {
+        String reason = requireNonNullElse(dispute.getReason(), "");
+        return new ProviderDispute(
+                requireNonNull(dispute.getId()),
+                dispute.getPaymentIntent(),
+                EnumNames.parse(DisputeStatus.class, "status", dispute.getStatus()),
+                StripeAmounts.fromWire(dispute.getAmount(), dispute.getCurrency()),
+                reason.matches("[a-z0-9_]{1,64}") ? reason : "general",
+                Instant.ofEpochSecond(dispute.getCreated()));
     }
 
     /** Returns the decline code if there is one, because it is more specific. */

@@ -1,13 +1,18 @@
 package dev.paymentagent.provider.stripe;
 
+import static java.util.Objects.requireNonNull;
+
 import com.stripe.exception.StripeException;
+import com.stripe.model.Dispute;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
 import java.time.Instant;
@@ -116,18 +121,96 @@ public final class StripeProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        long fromSecond = secondAtOrAfter(from);
-        long toSecond = secondAtOrAfter(to);
+        return readWhole(() -> Stream.concat(
+                        api.intents(secondAtOrAfter(from), secondAtOrAfter(to)).stream()
+                                .map(StripeObjects::entry),
+                        refunds(from, to).stream())
+                .sorted(Comparator.comparing(ProviderEntry::createdAt))
+                .toList());
+    }
+
+    @Override
+    public List<ProviderEntry> refunds(Instant from, Instant to) {
+        return readWhole(() -> api.refunds(secondAtOrAfter(from), secondAtOrAfter(to)).stream()
+                .map(StripeObjects::entry)
+                .toList());
+    }
+
+    @Override
+    public List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
+        return readWhole(() -> api.refundsOf(chargeProviderId, Deadline.after(timeLeft)).stream()
+                .map(StripeObjects::entry)
+                .toList());
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
+        return readDisputes(() -> api.disputes(secondAtOrAfter(from), secondAtOrAfter(to)));
+    }
+
+    @Override
+    public Optional<List<ProviderDispute>> disputesOf(String chargeProviderId, Duration timeLeft) {
+        return readDisputes(() -> api.disputesOf(chargeProviderId, Deadline.after(timeLeft)));
+    }
+
+    /** Takes the id of a PaymentIntent, or of the Charge that paid one. */
+    @Override
+    public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
+        Deadline deadline = Deadline.after(timeLeft);
+        return readUnless(404, () -> {
+            String intentId = providerId.matches("(ch|py)_.+")
+                    ? api.charge(providerId, deadline).getPaymentIntent()
+                    : providerId;
+            return intentId == null
+                    ? Optional.empty()
+                    : Optional.of(StripeObjects.entry(api.intent(intentId, deadline)));
+        });
+    }
+
+    @Override
+    public boolean preparesAgain() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsPayeeTerms() {
+        return true;
+    }
+
+    /** A restricted key that may pay and refund need not be allowed to read disputes. */
+    private static Optional<List<ProviderDispute>> readDisputes(StripeCall<List<Dispute>> list) {
+        return readUnless(
+                403,
+                () -> Optional.of(
+                        list.run().stream().map(StripeObjects::dispute).toList()));
+    }
+
+    /** Returns nothing if Stripe answers with this HTTP status. */
+    private static <T> Optional<T> readUnless(int status, StripeCall<Optional<T>> read) {
+        return readWhole(() -> {
+            try {
+                return read.run();
+            } catch (StripeException failure) {
+                if (failure.getStripeError() != null && failure.getStatusCode() == status) {
+                    return Optional.empty();
+                }
+                throw failure;
+            }
+        });
+    }
+
+    private static <T> T readWhole(StripeCall<T> read) {
         try {
-            return Stream.concat(
-                            api.intents(fromSecond, toSecond).stream().map(StripeObjects::entry),
-                            api.refunds(fromSecond, toSecond).stream().map(StripeObjects::entry))
-                    .sorted(Comparator.comparing(ProviderEntry::createdAt))
-                    .toList();
+            return read.run();
+        } catch (ProviderReadException classified) {
+            throw classified;
         } catch (StripeException | RuntimeException failure) {
             // The cause is dropped, since its message can quote the key or a reply.
-            throw new IllegalStateException("Stripe's books could not be read whole:  "
-                    + StripeFailures.classify(failure, "a list").code());
+            ProviderAnswer answer = StripeFailures.classify(failure, "a list");
+            throw new ProviderReadException(
+                    StripeFailures.LOCK_TIMEOUT.equals(answer.code())
+                            ? ProviderAnswer.failure(Kind.UNAVAILABLE, ProviderAnswer.RATE_LIMITED)
+                            : answer);
         }
     }
 
@@ -135,7 +218,7 @@ public final class StripeProvider implements PaymentProvider {
         ProviderAnswer answer = answerOf(
                 movement,
                 () -> movement.kind() == PaymentKind.CHARGE
-                        ? StripeObjects.answer(api.intent(movement, deadline), movement)
+                        ? StripeObjects.answer(api.intent(requireNonNull(movement.providerId()), deadline), movement)
                         : api.findRefund(movement, deadline)
                                 .map(found -> StripeObjects.answer(found, movement))
                                 .orElse(MISSING));
@@ -150,11 +233,11 @@ public final class StripeProvider implements PaymentProvider {
         return state.healthy() ? state : state.withKind(Kind.UNKNOWN);
     }
 
-    private interface StripeCall {
-        ProviderAnswer run() throws StripeException;
+    private interface StripeCall<T> {
+        T run() throws StripeException;
     }
 
-    private static ProviderAnswer answerOf(Movement movement, StripeCall call) {
+    private static ProviderAnswer answerOf(Movement movement, StripeCall<ProviderAnswer> call) {
         try {
             return call.run();
         } catch (StripeException | RuntimeException failure) {

@@ -1,5 +1,7 @@
 package dev.paymentagent.provider.stripe;
 
+import dev.paymentagent.processing.reconciliation.ChargeFollower;
+import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
@@ -27,10 +29,15 @@ class StripeWebhookController {
 
     private final Optional<StripeWebhooks> webhooks;
     private final Reconciler reconciler;
+    private final ChargeFollower follower;
+    private final ProviderSweep sweep;
 
-    StripeWebhookController(Optional<StripeWebhooks> webhooks, Reconciler reconciler) {
+    StripeWebhookController(
+            Optional<StripeWebhooks> webhooks, Reconciler reconciler, ChargeFollower follower, ProviderSweep sweep) {
         this.webhooks = webhooks;
         this.reconciler = reconciler;
+        this.follower = follower;
+        this.sweep = sweep;
     }
 
     /** The signature covers the body's exact bytes, so the body is not bound to a record. */
@@ -43,10 +50,18 @@ class StripeWebhookController {
             @Parameter(required = true) @RequestHeader(name = "Stripe-Signature", required = false) @Nullable
                     String signature,
             @RequestAttribute(name = BufferedBody.ATTRIBUTE, required = false) @Nullable BufferedBody body) {
-        webhooks.orElseThrow(() -> RefusedException.notFound("route unless payments.provider is stripe"))
-                .paymentIdIn(body == null ? new byte[0] : body.bytes(), signature)
-                .filter(id -> Ids.isId("pay", id))
-                .ifPresent(reconciler::requestCheck);
+        StripeWebhooks.Subject subject = webhooks.orElseThrow(
+                        () -> RefusedException.notFound("route unless payments.provider is stripe"))
+                .subjectOf(body == null ? new byte[0] : body.bytes(), signature);
+        if (subject.paymentId() != null && Ids.isId("pay", subject.paymentId())) {
+            reconciler.requestCheck(subject.paymentId());
+        }
+        if (subject.intentId() != null) {
+            follower.requestFollowUp(subject.intentId());
+        } else if (subject.dispute()) {
+            // The event does not say which intent is disputed, so the recent disputes are listed.
+            sweep.requestRun();
+        }
         return new Receipt(true);
     }
 }

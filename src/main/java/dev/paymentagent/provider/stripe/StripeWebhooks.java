@@ -8,7 +8,6 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.http.ForeignJson;
 import java.time.Clock;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,19 +31,37 @@ public final class StripeWebhooks {
     }
 
     /**
+     * What an event is about.
+     *
+     * @param paymentId our id in the object's metadata
+     * @param intentId the intent that was refunded or disputed
+     */
+    public record Subject(
+            @Nullable String paymentId, @Nullable String intentId, boolean dispute) {}
+
+    /**
      * @param body the request's bytes, untouched
-     * @return our id for the payment that the event is about, or nothing if it is about something else
      * @throws InvalidInputException unless the event is well formed, and was signed by Stripe within five minutes
      */
-    public Optional<String> paymentIdIn(byte[] body, @Nullable String signatureHeader) {
+    public Subject subjectOf(byte[] body, @Nullable String signatureHeader) {
         String text = new String(body, UTF_8);
         verify(text, signatureHeader);
-        JsonNode object = ForeignJson.read(text).at("/data/object");
+        JsonNode event = ForeignJson.read(text);
+        JsonNode object = event.at("/data/object");
         if (!object.isObject()) {
             throw new InvalidInputException("the body is not a Stripe event: JSON with a data.object");
         }
-        JsonNode id = object.path("metadata").path(StripeApi.OUR_ID);
-        return id.isString() ? Optional.of(id.stringValue()) : Optional.empty();
+        String type = event.path("type").stringValue("");
+        boolean dispute = type.startsWith("charge.dispute.");
+        boolean afterCharge = dispute || type.startsWith("refund.") || type.startsWith("charge.refund");
+        return new Subject(
+                idIn(object.path("metadata").path(StripeApi.OUR_ID)),
+                afterCharge ? idIn(object.path("payment_intent")) : null,
+                dispute);
+    }
+
+    private static @Nullable String idIn(JsonNode field) {
+        return field.isString() && field.stringValue().matches("\\w{1,255}") ? field.stringValue() : null;
     }
 
     private void verify(String body, @Nullable String header) {

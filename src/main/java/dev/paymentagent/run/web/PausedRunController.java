@@ -61,7 +61,7 @@ class PausedRunController {
     }
 
     @PostMapping("/runs/{id}/cancel")
-    @Operation(summary = "Withdraw your paused run or held payment (client)")
+    @Operation(summary = "Withdraw your paused run, or its held or scheduled payment (client)")
     ResponseEntity<ResultResponse> cancelRun(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,

@@ -5,7 +5,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A run's record holds each payee that its text named. This hides the account, aliases and identifiers of any that the reader may not see. */
+/** A run's record holds each payee that its text named. This hides all but the id and the name of any that the reader may not see. */
 final class PayeeRedaction {
 
     private PayeeRedaction() {}
@@ -17,7 +17,8 @@ final class PayeeRedaction {
         JsonNode copy = event.deepCopy();
         for (JsonNode payee : copy.findParents("account")) {
             if (!visible.includes(payee.path("id").asString())) {
-                ((ObjectNode) payee).remove(List.of("account", "aliases", "identifiers"));
+                ((ObjectNode) payee)
+                        .remove(List.of("account", "aliases", "identifiers", "on_behalf_of", "application_fee"));
             }
         }
         return copy;

@@ -23,6 +23,17 @@ public final class Where {
         return this;
     }
 
+    /** Adds a condition that has two {@code ?}. */
+    public Where andBoth(String condition, Object first, Object second) {
+        values.add(first);
+        return and(condition, second);
+    }
+
+    /** The pattern for {@code like ? escape '!'} that finds the text anywhere. */
+    public static String containing(String text) {
+        return "%" + text.replaceAll("[!%_]", "!$0") + "%";
+    }
+
     /** Requires the column to have one of the values, unless they are null. There must be at least one. */
     public Where andIn(String column, @Nullable Collection<String> allowed) {
         if (allowed != null) {

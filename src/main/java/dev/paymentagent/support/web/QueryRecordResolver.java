@@ -2,7 +2,9 @@ package dev.paymentagent.support.web;
 
 import dev.paymentagent.support.Json;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.core.MethodParameter;
@@ -34,10 +36,15 @@ final class QueryRecordResolver implements HandlerMethodArgumentResolver {
             @Nullable ModelAndViewContainer container,
             NativeWebRequest request,
             @Nullable WebDataBinderFactory binders) {
+        // A route may take several records, such as a filter and a page.
+        List<String> known = Stream.of(parameter.getExecutable().getParameters())
+                .filter(other -> other.isAnnotationPresent(ParameterObject.class))
+                .flatMap(other -> Json.fieldsOf(other.getType()).stream())
+                .toList();
         Map<String, String[]> given = new LinkedHashMap<>(request.getParameterMap());
         if (parameter.getParameterType().isAnnotationPresent(IgnoresUnknownParameters.class)) {
-            given.keySet().retainAll(Json.fieldsOf(parameter.getParameterType()));
+            given.keySet().retainAll(known);
         }
-        return reader.readQuery(given, parameter.getParameterType());
+        return reader.readQuery(given, known, parameter.getParameterType());
     }
 }

@@ -42,8 +42,8 @@ public class RequestReader {
         return BODY.bindGeneric("", json, type);
     }
 
-    <T> T readQuery(Map<String, String[]> parameters, Class<T> type) {
-        List<String> known = Json.fieldsOf(type);
+    /** @param known every parameter of the route, of which the record may have only some */
+    <T> T readQuery(Map<String, String[]> parameters, List<String> known, Class<T> type) {
         ObjectNode fields = Json.MAPPER.createObjectNode();
         parameters.forEach((name, values) -> {
             if (!known.contains(name) || values.length > 1) {
@@ -52,7 +52,7 @@ public class RequestReader {
             }
             fields.put(name, values[0]);
         });
-        return validated(QUERY.bind(fields, type));
+        return validated(QUERY.bind(fields.retain(Json.fieldsOf(type)), type));
     }
 
     public <T> T validated(T request) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.payment.PaymentStatus;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.stream.Stream;
@@ -50,7 +49,7 @@ class ToolTest {
         assertThat(bind("{'payment_id': 'PAY_1', 'amount': ''}", Tool.RefundPayment.class))
                 .isEqualTo(new Tool.RefundPayment("pay_1", null));
         assertThat(bind("{'status': ' Pending '}", Tool.FindPayments.class).status())
-                .isEqualTo(PaymentStatus.PENDING);
+                .isEqualTo(Tool.SearchStatus.PENDING);
     }
 
     @ParameterizedTest

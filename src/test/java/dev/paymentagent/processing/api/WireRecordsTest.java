@@ -10,6 +10,8 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Fallback;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.ledger.FlagReason;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payment.Charged;
@@ -48,7 +50,7 @@ class WireRecordsTest {
 
     private static final String PAYMENT = """
             id: '%s', run_id: '%s', amount: '5.00', currency: 'USD', message: 'Done.', provider: 'sandbox',
-            decided_by: 'request', created_at: '2026-03-02T09:00:00Z', caller: 'shop', customer: 'cus_1'""".formatted(PAYMENT_ID, RUN_ID);
+            decided_by: 'request', created_at: '2026-03-02T09:00:00Z', caller: 'shop', customer: 'cus_1', origin: 'service'""".formatted(PAYMENT_ID, RUN_ID);
 
     @TestConfiguration
     static class ApiDialect {
@@ -68,7 +70,7 @@ class WireRecordsTest {
 
         assertWrites(new ResultResponse.WithPayment(charge, null, Safeguards.of(null)), """
                 {%s, kind: 'charge', status: 'succeeded', charged: 'yes', final: true, payee: null, reference: null,
-                 refunded: '0.00', refund_pending: '0.00', refundable: '5.00', flagged: false}""".formatted(PAYMENT));
+                 refunded: '0.00', refund_pending: '0.00', refundable: '5.00', disputed: '0.00', flagged: false}""".formatted(PAYMENT));
     }
 
     @ParameterizedTest
@@ -92,7 +94,10 @@ class WireRecordsTest {
                 null,
                 null,
                 null,
-                DecidedBy.REQUEST);
+                DecidedBy.REQUEST,
+                Origin.SERVICE,
+                null,
+                null);
         Payment refund = new Payment(
                 PAYMENT_ID,
                 terms,
@@ -108,10 +113,13 @@ class WireRecordsTest {
                 new Payment.Hold("Large.", Samples.NOW, 1, null),
                 new Payment.Review("boss", null, Samples.NOW),
                 new Payment.Review("ops", "Seen.", Samples.NOW),
-                new Payment.Tracking(null, null, 0, true, 0));
+                new Payment.Tracking(null, null, null, 0, false, FlagReason.CHANGED, 0),
+                Samples.NOW,
+                List.of(),
+                null);
 
         assertWrites(PaymentResponse.of(refund, "Done.", "sandbox"), """
-                {%s, kind: 'refund', status: '%s', %s: 'why', charged: 'no', final: true, refunded: '0.00', flagged: true,
+                {%s, kind: 'refund', status: '%s', %s: 'why', charged: 'no', final: true, refunded: '0.00', flagged: true, flag_reason: 'changed', settled_at: '2026-03-02T09:00:00Z',
                  payee: 'dana', payee_name: 'Dana', destination: 'acct_1', reference: 'INV-7', refund_of: 'pay_0',
                  provider_id: 're_1', provider_error: {type: 'bad', code: null, param: 'amount', request_id: null},
                  hold: {reason: 'Large.', expires_at: '2026-03-02T09:00:00Z', approvals_needed: 1},
@@ -191,6 +199,8 @@ class WireRecordsTest {
                         "pm_1",
                         "sepa_debit",
                         "m_1",
+                        null,
+                        null,
                         null));
     }
 

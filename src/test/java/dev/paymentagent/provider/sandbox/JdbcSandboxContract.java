@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.support.database.Transactions;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,11 +24,16 @@ abstract class JdbcSandboxContract extends SandboxContract {
     abstract boolean singleWriter();
 
     @BeforeEach
-    void startWithEmptyBooks() {
+    void startWithEmptyBooks() throws IOException {
         JdbcClient jdbc = JdbcClient.create(database());
         jdbc.sql("drop table if exists sandbox_state").update();
         jdbc.sql("drop table if exists sandbox_entries").update();
         new ResourceDatabasePopulator(new ClassPathResource("db/migration/V3__sandbox.sql")).execute(database());
+        jdbc.sql("drop table if exists sandbox_disputes").update();
+        String later = new ClassPathResource("db/migration/V12__after_the_charge.sql")
+                .getContentAsString(StandardCharsets.UTF_8);
+        jdbc.sql(later.substring(later.indexOf("create table sandbox_disputes")))
+                .update();
         sandbox = open();
     }
 

@@ -13,6 +13,8 @@ public enum Endpoint {
     REFUND("POST /v1/refunds"),
     GET_REFUND("GET /v1/refunds/([^/]+)"),
     LIST_REFUNDS("GET /v1/refunds"),
+    LIST_DISPUTES("GET /v1/disputes"),
+    GET_CHARGE("GET /v1/charges/([^/]+)"),
     GET_METHOD("GET /v1/payment_methods/([^/]+)"),
     GET_MANDATE("GET /v1/mandates/([^/]+)"),
     GET_ACCOUNT("GET /v1/accounts/([^/]+)"),

@@ -6,7 +6,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ final class FakeBooks {
     private static final FakeReply NOT_FOUND = FakeReply.invalid(404, "resource_missing");
 
     private final Clock clock;
-    private final Set<String> disputed = new HashSet<>();
+
     private final Map<String, FakeObject> objects = new LinkedHashMap<>();
 
     FakeBooks(Clock clock) {
@@ -34,6 +33,13 @@ final class FakeBooks {
     }
 
     private FakeReply act(FakeRequest request, String status, String code) {
+        if (request.endpoint() == Endpoint.GET_CHARGE) {
+            String intentId = request.objectId().replace("ch_", "pi_");
+            return objects.containsKey(intentId)
+                    ? FakeReply.json(
+                            200, Map.of("id", request.objectId(), "object", "charge", "payment_intent", intentId))
+                    : NOT_FOUND;
+        }
         FakeObject object = objects.get(request.objectId());
         boolean ofAccount = Set.of(Endpoint.GET_METHOD, Endpoint.GET_MANDATE, Endpoint.GET_ACCOUNT)
                 .contains(request.endpoint());
@@ -54,13 +60,14 @@ final class FakeBooks {
             case LIST_INTENTS -> listIntents(request);
             case LIST_REFUNDS -> listRefunds(request);
             case SEARCH -> search(request);
-            case UNKNOWN -> NOT_FOUND;
+            case LIST_DISPUTES -> page(request, disputesOf(request.params().get("payment_intent")));
+            case GET_CHARGE, UNKNOWN -> NOT_FOUND;
         };
     }
 
     synchronized List<FakeObject> all(boolean refunds) {
         return objects.values().stream()
-                .filter(object -> object.isRefund() == refunds)
+                .filter(object -> !object.isDispute() && object.isRefund() == refunds)
                 .toList();
     }
 
@@ -76,8 +83,45 @@ final class FakeBooks {
         save(object.become(status, code));
     }
 
-    synchronized void dispute(String intentId) {
-        disputed.add(intentId);
+    /** Opens the intent's one dispute, or changes its status. It has no metadata. */
+    synchronized String dispute(String intentId, String status) {
+        FakeObject intent = get(intentId);
+        FakeObject dispute = disputesOf(intentId).stream()
+                .findFirst()
+                .orElseGet(() -> new FakeObject(
+                        newId("du_"),
+                        intent.amount(),
+                        intent.currency(),
+                        status,
+                        null,
+                        clock.instant(),
+                        outside(Endpoint.LIST_DISPUTES, Map.of("payment_intent", intentId))));
+        save(dispute.become(status, null));
+        return dispute.id();
+    }
+
+    /** Stores an object that the service did not ask for, so it has none of the service's metadata. */
+    synchronized String addOutside(Endpoint endpoint, long amount, Map<String, String> params) {
+        FakeObject object = new FakeObject(
+                newId(endpoint == Endpoint.REFUND ? "re_" : "pi_"),
+                amount,
+                "usd",
+                "succeeded",
+                null,
+                clock.instant(),
+                outside(endpoint, params));
+        save(object);
+        return object.id();
+    }
+
+    private static FakeRequest outside(Endpoint endpoint, Map<String, String> params) {
+        return new FakeRequest(endpoint, null, Map.of(), params);
+    }
+
+    private List<FakeObject> disputesOf(String intentId) {
+        return objects.values().stream()
+                .filter(object -> object.isDispute() && (intentId == null || intentId.equals(object.intentId())))
+                .toList();
     }
 
     private FakeReply create(FakeRequest request) {
@@ -146,7 +190,13 @@ final class FakeBooks {
                         .mapToLong(FakeObject::amount)
                         .sum();
         long amount = Long.parseLong(request.params().getOrDefault("amount", String.valueOf(left)));
-        FakeReply refusal = FakeRules.refusalOfRefund(request, intent, amount, left, disputed.contains(intent.id()));
+        FakeReply refusal = FakeRules.refusalOfRefund(
+                request,
+                intent,
+                amount,
+                left,
+                disputesOf(intent.id()).stream()
+                        .anyMatch(dispute -> dispute.status().matches("needs_response|under_review|lost")));
         if (refusal != null) {
             return refusal;
         }

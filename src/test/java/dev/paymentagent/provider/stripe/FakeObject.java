@@ -3,9 +3,10 @@ package dev.paymentagent.provider.stripe;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * A PaymentIntent or a refund in the books of {@link FakeStripe}.
+ * A PaymentIntent, a refund or a dispute in the books of {@link FakeStripe}.
  *
  * @param amount as it was on the wire
  * @param code why it was declined or failed, or null
@@ -40,6 +41,10 @@ public record FakeObject(
         return origin.endpoint() == Endpoint.REFUND;
     }
 
+    boolean isDispute() {
+        return origin.endpoint() == Endpoint.LIST_DISPUTES;
+    }
+
     FakeObject become(String newStatus, String newCode) {
         return new FakeObject(id, amount, currency, newStatus, newCode, created, origin);
     }
@@ -47,13 +52,16 @@ public record FakeObject(
     Map<String, Object> json() {
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("id", id);
-        json.put("object", isRefund() ? "refund" : "payment_intent");
+        json.put("object", isRefund() ? "refund" : isDispute() ? "dispute" : "payment_intent");
         json.put("amount", amount);
         json.put("currency", currency);
         json.put("status", status);
         json.put("created", created.getEpochSecond());
         json.put("metadata", metadata());
-        if (isRefund()) {
+        if (isDispute()) {
+            json.put("payment_intent", intentId());
+            json.put("reason", "fraudulent");
+        } else if (isRefund()) {
             json.put("payment_intent", intentId());
             json.put("failure_reason", code);
         } else {
@@ -62,6 +70,11 @@ public record FakeObject(
             json.put("customer", origin.params().get("customer"));
             json.put("payment_method", code == null ? origin.params().get("payment_method") : null);
             json.put("transfer_data", destination() == null ? null : Map.of("destination", destination()));
+            json.put(
+                    "application_fee_amount",
+                    Optional.ofNullable(origin.params().get("application_fee_amount"))
+                            .map(Long::valueOf)
+                            .orElse(null));
             json.put("last_payment_error", code == null ? null : cardError());
         }
         return json;

@@ -2,6 +2,7 @@ package dev.paymentagent.provider.stripe;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -14,14 +15,16 @@ final class FakeRules {
     private static final Map<Endpoint, String> PARAMETERS = Map.of(
             Endpoint.CREATE,
             "amount|currency|customer|description|payment_method|payment_method_types.*|automatic_payment_methods.*|metadata.*"
-                    + "|transfer_data.destination.",
+                    + "|transfer_data.destination.|on_behalf_of|application_fee_amount",
             Endpoint.CONFIRM,
             "payment_method|off_session|mandate|return_url|error_on_requires_action",
             Endpoint.REFUND,
-            "payment_intent|amount|reverse_transfer|metadata.*",
+            "payment_intent|amount|reverse_transfer|refund_application_fee|metadata.*",
             Endpoint.LIST_INTENTS,
             "customer|created.(gte|lt).|limit|starting_after",
             Endpoint.LIST_REFUNDS,
+            "payment_intent|created.(gte|lt).|limit|starting_after",
+            Endpoint.LIST_DISPUTES,
             "payment_intent|created.(gte|lt).|limit|starting_after",
             Endpoint.SEARCH,
             "query");
@@ -67,6 +70,12 @@ final class FakeRules {
                 || request.metadata().entrySet().stream()
                         .anyMatch(tag ->
                                 tag.getKey().length() > 40 || tag.getValue().length() > 500)) {
+            return FakeReply.invalid(400, null);
+        }
+        // Documented: a fee needs a connected account, and on_behalf_of must be the destination.
+        String destination = params.get("transfer_data[destination]");
+        if ((params.containsKey("application_fee_amount") && destination == null)
+                || !Objects.equals(params.getOrDefault("on_behalf_of", destination), destination)) {
             return FakeReply.invalid(400, null);
         }
         return refusalOfAmount(Long.parseLong(params.get("amount")));

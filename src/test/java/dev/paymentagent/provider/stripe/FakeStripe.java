@@ -105,7 +105,22 @@ public final class FakeStripe implements AutoCloseable {
     }
 
     public void dispute(String intentId) {
-        books.dispute(intentId);
+        dispute(intentId, "needs_response");
+    }
+
+    /** Returns the dispute's id. */
+    public String dispute(String intentId, String status) {
+        return books.dispute(intentId, status);
+    }
+
+    /** Returns the refund's id. */
+    public String refundInDashboard(String intentId, long cents) {
+        return books.addOutside(Endpoint.REFUND, cents, Map.of("payment_intent", intentId));
+    }
+
+    /** A paid intent that other software made. Its charge has the same id, with ch_ for pi_. */
+    public String chargeElsewhere(long cents, Map<String, String> params) {
+        return books.addOutside(Endpoint.CREATE, cents, params);
     }
 
     /** Every PaymentIntent, oldest first. */

@@ -12,7 +12,6 @@ import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.support.web.BufferedBody;
 import dev.paymentagent.support.web.UnreadableRequestException;
 import dev.paymentagent.testing.ControllerSlice;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
@@ -29,7 +28,7 @@ class StripeWebhookControllerTest extends ControllerSlice {
 
     @Test
     void aSignedEventNeedsNoKeyAndPromptsALookUp() {
-        when(webhooks.paymentIdIn(EVENT, "signature")).thenReturn(Optional.of(PAYMENT_ID));
+        when(webhooks.subjectOf(EVENT, "signature")).thenReturn(new StripeWebhooks.Subject(PAYMENT_ID, null, false));
 
         assertReply(event(() -> EVENT), 200, "{received: true}");
         verify(reconciler).requestCheck(PAYMENT_ID);
@@ -37,7 +36,7 @@ class StripeWebhookControllerTest extends ControllerSlice {
 
     @Test
     void anEventAboutSomethingElseIsOnlyAcknowledged() {
-        when(webhooks.paymentIdIn(any(), any())).thenReturn(Optional.of("order-7"));
+        when(webhooks.subjectOf(any(), any())).thenReturn(new StripeWebhooks.Subject("order-7", null, false));
 
         assertReply(event(() -> EVENT), 200, "{received: true}");
         verifyNoInteractions(reconciler);
@@ -45,7 +44,7 @@ class StripeWebhookControllerTest extends ControllerSlice {
 
     @Test
     void aWrongSignatureOrAnUnreadBodyPromptsNothing() {
-        when(webhooks.paymentIdIn(any(), any())).thenThrow(new InvalidInputException("wrong signature"));
+        when(webhooks.subjectOf(any(), any())).thenThrow(new InvalidInputException("wrong signature"));
 
         assertReply(event(() -> EVENT), 400, "{code: 'invalid_request'}");
         assertReply(

@@ -86,14 +86,15 @@ class StripeWebhooksTest extends OnFakeStripe {
     void withNoSecretEveryEventIsRefused() {
         StripeWebhooks unset = new StripeWebhooks(new StripeSettings(FakeStripe.API_KEY, stripe.url(), " ", 0), clock);
 
-        assertThatThrownBy(() -> unset.paymentIdIn(
+        assertThatThrownBy(() -> unset.subjectOf(
                         EVENT.getBytes(UTF_8), stripe.sign(EVENT).signature()))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining("payments.stripe.webhook-secret");
     }
 
     private Optional<String> read(SignedEvent event) {
-        return webhooks.paymentIdIn(event.body().getBytes(UTF_8), event.signature());
+        return Optional.ofNullable(webhooks.subjectOf(event.body().getBytes(UTF_8), event.signature())
+                .paymentId());
     }
 
     private void assertRefused(SignedEvent event, String reason) {

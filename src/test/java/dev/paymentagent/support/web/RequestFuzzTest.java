@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.support.Json;
 import jakarta.validation.Validation;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
@@ -62,7 +63,9 @@ class RequestFuzzTest {
     void cursorsAndLimits(@ForAll("cursors") String cursor, @ForAll("limits") String limit) {
         try {
             Query query = READER.readQuery(
-                    Map.of("cursor", new String[] {cursor}, "limit", new String[] {limit}), Query.class);
+                    Map.of("cursor", new String[] {cursor}, "limit", new String[] {limit}),
+                    Json.fieldsOf(Query.class),
+                    Query.class);
             assertThat(query.cursor()).matches("pay_[0-9a-z]{26}");
             assertThat(Page.of(query.limit(), size -> Collections.nCopies(size, "x"), id -> id, id -> id)
                             .data())

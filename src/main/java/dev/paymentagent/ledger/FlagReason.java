@@ -1,0 +1,20 @@
+package dev.paymentagent.ledger;
+
+/** Why a payment needs an operator. */
+public enum FlagReason {
+    NO_ANSWER("could not be settled by asking the provider"),
+    TOO_SLOW("has been processing for longer than any payment should"),
+    CHANGED("was changed by the provider after it had settled"),
+    DISPUTED("is disputed"),
+    CONFLICT("has the key or the reference of an imported payment");
+
+    private final String words;
+
+    FlagReason(String words) {
+        this.words = words;
+    }
+
+    String words() {
+        return words;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import io.swagger.v3.oas.annotations.Parameter;
+import java.math.BigDecimal;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Which payments a list, an export or a total is about. A null field does not filter. */
+public record PaymentFilter(
+        @Nullable PaymentStatus status,
+        @Nullable String reference,
+        @Nullable Boolean flagged,
+
+        @Parameter(description = "When it was ordered. A time or a UTC date, inclusive.") @Nullable
+        Instant from,
+
+        @Parameter(description = "When it was ordered. A time or a UTC date, exclusive.") @Nullable
+        Instant to,
+
+        @Parameter(description = "When it got its final status. A time or a UTC date, inclusive.") @Nullable
+        Instant settledFrom,
+
+        @Parameter(description = "When it got its final status. A time or a UTC date, exclusive.") @Nullable
+        Instant settledTo,
+
+        @Nullable String caller,
+        @Parameter(description = "A payee's id.") @Nullable String payee,
+        @Nullable String customer,
+        @Nullable PaymentKind kind,
+        @Parameter(description = "A charge's id.") @Nullable String refundOf,
+        @Nullable String invoiceNumber,
+
+        @Parameter(description = "A part of a reference, an invoice number or a memo, whatever its case or accents.")
+        @Nullable
+        String q,
+
+        @Parameter(description = "The exact amount, in any currency.") @Nullable
+        BigDecimal amount) {
+
+    public PaymentFilter {
+        if (from != null && to != null && from.isAfter(to)) {
+            throw new InvalidInputException("from must not be after to");
+        }
+        if (settledFrom != null && settledTo != null && settledFrom.isAfter(settledTo)) {
+            throw new InvalidInputException("settled_from must not be after settled_to");
+        }
+    }
+
+    public static PaymentFilter succeeded(Instant from, Instant to) {
+        return new PaymentFilter(
+                PaymentStatus.SUCCEEDED,
+                null,
+                null,
+                from,
+                to,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.paymentagent.processing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.language.OrderReader;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentImports;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.ProviderTags;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+
+/** Brings refunds that were made elsewhere, such as in the provider's dashboard, into the ledger. */
+@Service
+public class OutsideRefunds {
+
+    private static final Logger log = LoggerFactory.getLogger(OutsideRefunds.class);
+
+    private static final Pattern PAYMENT_ID = Pattern.compile("(?i)pay_[0-9a-z]{26}");
+    /** The attempt reads the refunds again, so a request does not wait long for this first reading. */
+    private static final Duration FIRST_READING = Duration.ofSeconds(2);
+
+    private final PaymentTool paymentTool;
+    private final PaymentRepository payments;
+    private final PaymentImports imports;
+    private final CallerRegistry callers;
+
+    OutsideRefunds(
+            PaymentTool paymentTool, PaymentRepository payments, PaymentImports imports, CallerRegistry callers) {
+        this.paymentTool = paymentTool;
+        this.payments = payments;
+        this.imports = imports;
+        this.callers = callers;
+    }
+
+    /** Reads the charge's refunds from the provider and stores them. Throws if they cannot be read. */
+    public void refresh(Payment charge) {
+        record(charge, paymentTool.refundsOf(requireNonNull(charge.providerId())));
+    }
+
+    /** @param refunds all or some of the charge's refunds, whoever made them */
+    public void record(Payment charge, List<ProviderEntry> refunds) {
+        imports.recordRefunds(
+                charge, refunds, refund -> ProviderTags.termsOf(refund, callers.knownNames(), payments::find));
+    }
+
+    /** Stores the refunds of a refund's charge, and says whether the charge still covers that refund. */
+    boolean leaveRoomFor(Payment pendingRefund, List<ProviderEntry> refunds) {
+        String chargeId = requireNonNull(pendingRefund.terms().refundOf());
+        record(payments.get(chargeId), refunds);
+        return !payments.get(chargeId).overRefunded();
+    }
+
+    /** The same, after reading the refunds. False if they cannot be read. */
+    public boolean leaveRoomFor(Payment pendingRefund) {
+        try {
+            return leaveRoomFor(
+                    pendingRefund,
+                    paymentTool.refundsOf(requireNonNull(pendingRefund.terms().chargeProviderId())));
+        } catch (ProviderReadException unread) {
+            return false;
+        }
+    }
+
+    /** Runs before a refund is decided, so that "all that is left" is what the provider has left. */
+    void refreshFor(AgentRequest request) {
+        Matcher id = PAYMENT_ID.matcher(request.goal());
+        if (!id.find() || paymentTool.circuit().state() != CircuitState.CLOSED) {
+            return;
+        }
+        Payment charge = payments.find(id.group().toLowerCase(Locale.ROOT)).orElse(null);
+        if (charge == null || charge.providerId() == null || !mayRefund(request, charge)) {
+            return;
+        }
+        try {
+            record(charge, paymentTool.refundsOf(charge.providerId(), FIRST_READING));
+        } catch (ProviderReadException unread) {
+            log.debug("The refunds of {} were not read before deciding", charge.id());
+        }
+    }
+
+    private boolean mayRefund(AgentRequest request, Payment charge) {
+        boolean question = request.command() instanceof AgentRequest.Instruction
+                && OrderReader.read(request.goal(), charge.terms().money().currency())
+                        .asksAboutPayments();
+        return !question
+                && charge.summary().refundable().minorUnits() > 0
+                && callers.named(request.caller())
+                        .filter(caller ->
+                                caller.paymentOwners().contains(charge.terms().caller()))
+                        .isPresent();
+    }
+}

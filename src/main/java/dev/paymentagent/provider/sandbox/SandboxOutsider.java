@@ -1,0 +1,85 @@
+package dev.paymentagent.provider.sandbox;
+
+import dev.paymentagent.payment.DisputeStatus;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderDispute;
+import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.RefusedException;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Acts out what happens at a provider without this service: an older charge, a refund in its dashboard, and a dispute. */
+public final class SandboxOutsider {
+
+    private final SandboxBooks books;
+    private final Clock clock;
+
+    SandboxOutsider(SandboxBooks books, Clock clock) {
+        this.books = books;
+        this.clock = clock;
+    }
+
+    /** Returns the sandbox's id for the new charge. */
+    public String charge(Money money) {
+        return books.exclusively(0, mode -> add(PaymentKind.CHARGE, money, SandboxProvider.DEFAULT_PAYER, null));
+    }
+
+    /** With no amount, it refunds all that is left. Returns the sandbox's id for the refund. */
+    public String refund(String chargeId, @Nullable BigDecimal amount) {
+        return books.exclusively(0, mode -> {
+            SandboxEntry charge = paidCharge(chargeId);
+            Money left = books.leftOf(charge);
+            Money money = amount == null ? left : new Money(amount, left.currency());
+            if (left.minorUnits() == 0 || money.exceeds(left.amount())) {
+                throw new RefusedException(
+                        ErrorCode.WRONG_STATE, "The sandbox has " + left + " left to refund of that charge.");
+            }
+            return add(PaymentKind.REFUND, money, charge.movement().payer(), chargeId);
+        });
+    }
+
+    /** Opens the charge's one dispute, or changes its status. The amount and the reason count only when it opens. */
+    public String dispute(String chargeId, DisputeStatus status, @Nullable BigDecimal amount, String reason) {
+        return books.exclusively(0, mode -> {
+            Money charged = paidCharge(chargeId).movement().money();
+            ProviderDispute opened = books.disputeOf(chargeId)
+                    .orElseGet(() -> new ProviderDispute(
+                            newId(),
+                            chargeId,
+                            status,
+                            amount == null ? charged : new Money(amount, charged.currency()),
+                            reason,
+                            clock.instant()));
+            books.save(new ProviderDispute(
+                    opened.providerId(), chargeId, status, opened.money(), opened.reason(), opened.createdAt()));
+            return opened.providerId();
+        });
+    }
+
+    private SandboxEntry paidCharge(String id) {
+        return books.find(id)
+                .filter(entry -> entry.isPaid(PaymentKind.CHARGE))
+                .orElseThrow(() -> RefusedException.notFound("paid charge in the sandbox"));
+    }
+
+    private String add(PaymentKind kind, Money money, Payer payer, @Nullable String chargeId) {
+        String id = newId();
+        books.save(new SandboxEntry(
+                new Movement(SandboxEntry.OUTSIDE, kind, money, payer, null, id, chargeId, Map.of()),
+                ProviderAnswer.Kind.PAID,
+                null,
+                clock.instant()));
+        return id;
+    }
+
+    private static String newId() {
+        return "sbx_" + UUID.randomUUID().toString().replace("-", "");
+    }
+}
