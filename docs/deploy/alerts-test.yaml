@@ -81,6 +81,27 @@ tests:
             exp_annotations: {summary: "A flagged payment is waiting for an operator"}
       - {eval_time: 12m, alertname: PaymentFlagged, exp_alerts: []}
 
+  - name: a difference is a ticket at once, and a failing comparison after three hours
+    interval: 1m
+    input_series:
+      - series: 'payments_books_differences'
+        values: 0x4 2x200
+      - series: 'payments_books_comparison_failing'
+        values: 1x200
+    alert_rule_test:
+      - {eval_time: 3m, alertname: BooksDiffer, exp_alerts: []}
+      - eval_time: 7m
+        alertname: BooksDiffer
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "The ledger and the provider's books differ"}
+      - {eval_time: 170m, alertname: BooksNotCompared, exp_alerts: []}
+      - eval_time: 190m
+        alertname: BooksNotCompared
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "The provider's books have been unreadable for three hours"}
+
   - name: one working reconciler is enough
     interval: 1m
     input_series:

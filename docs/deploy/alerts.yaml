@@ -50,6 +50,19 @@ groups:
         annotations:
           summary: "A flagged payment is waiting for an operator"
 
+      - alert: BooksDiffer
+        expr: max by (job) (payments_books_differences) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: "The ledger and the provider's books differ"
+
+      - alert: BooksNotCompared
+        expr: max by (job) (payments_books_comparison_failing) > 0
+        for: 3h
+        labels: {severity: ticket}
+        annotations:
+          summary: "The provider's books have been unreadable for three hours"
+
       - alert: ReconcilerSilent
         expr: time() - max by (job) (payments_reconciler_heartbeat_timestamp_seconds) > 180
         for: 2m
