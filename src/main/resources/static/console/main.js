@@ -1,33 +1,45 @@
 // Finds out who is calling, then shows the page that the address names.
 import { get } from "./core/api.js";
+import { followConfirmations } from "./core/confirmations.js";
 import { h } from "./core/dom.js";
 import { stopPolling } from "./core/live.js";
-import { session } from "./core/session.js";
-import { approvalsPage } from "./pages/approvals.js";
+import { may, session } from "./core/session.js";
+import { agentPage } from "./pages/agent.js";
+import { agentsPage } from "./pages/agents.js";
+import { approvalPage, approvalsPage } from "./pages/approvals.js";
+import { auditPage } from "./pages/audit.js";
 import { circuitsPage } from "./pages/circuits.js";
+import { overviewPage } from "./pages/overview.js";
 import { payeesPage } from "./pages/payees.js";
 import { paymentPage } from "./pages/payment.js";
 import { paymentsPage } from "./pages/payments.js";
 import { runPage } from "./pages/run.js";
 import { runsPage } from "./pages/runs.js";
-import { signInPage } from "./pages/sign-in.js";
+import { finishSingleSignOn, signInPage } from "./pages/sign-in.js";
 import { tryPage } from "./pages/try.js";
 import { workflowPage } from "./pages/workflow.js";
 import { workflowsPage } from "./pages/workflows.js";
 import { showShell, updateNav } from "./parts/shell.js";
 import { button, heading, notice } from "./parts/widgets.js";
 
+const STAFF = ["operator", "admin"];
+
 const SECTIONS = [
   { path: "", label: "Try it", icon: "send", page: tryPage },
-  { path: "circuits", label: "Circuits", icon: "pulse", page: circuitsPage },
+  { path: "overview", label: "Overview", icon: "chart", page: overviewPage },
   { path: "payments", label: "Payments", icon: "card", page: paymentsPage, detail: paymentPage },
-  { path: "approvals", label: "Approvals", icon: "shield", page: approvalsPage },
-  { path: "runs", label: "Runs", icon: "list", page: runsPage, detail: runPage },
-  { path: "workflows", label: "Workflows", icon: "branch", page: workflowsPage, detail: workflowPage },
+  { path: "approvals", label: "Approvals", icon: "shield", page: approvalsPage, detail: approvalPage },
+  { path: "agents", label: "Agents", icon: "key", page: agentsPage, detail: agentPage, roles: STAFF },
   { path: "payees", label: "Payees", icon: "person", page: payeesPage },
+  { path: "workflows", label: "Workflows", icon: "branch", page: workflowsPage, detail: workflowPage },
+  { path: "runs", label: "Runs", icon: "list", page: runsPage, detail: runPage },
+  { path: "circuits", label: "Circuits", icon: "pulse", page: circuitsPage },
+  { path: "audit", label: "Audit trail", icon: "book", page: auditPage, roles: STAFF },
 ];
 
 const main = document.getElementById("page");
+
+const allowed = ({ roles }) => !roles || may(...roles);
 
 function show(build) {
   stopPolling(main);
@@ -36,10 +48,26 @@ function show(build) {
 }
 
 function route() {
-  const [, path = "", id, query] = location.hash.match(/^#\/([a-z]*)(?:\/(\w+))?(?:\?(.*))?$/) ?? [];
+  const [, path = "", id, query] = location.hash.match(/^#\/([a-z]*)(?:\/(\w[\w.-]*))?(?:\?(.*))?$/) ?? [];
   const section = SECTIONS.find((candidate) => candidate.path === path) ?? SECTIONS[0];
-  show(() => (id && section.detail ? section.detail(id) : section.page(new URLSearchParams(query))));
+  if (allowed(section)) {
+    show(() => (id && section.detail ? section.detail(id) : section.page(new URLSearchParams(query))));
+  } else {
+    show(() => [heading(section.label), notice("plain", "This page takes the operator or the admin role.")]);
+  }
   updateNav(section);
+  document.querySelector("#nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  restoreScroll(main.firstChild, history.state?.scrollY ?? 0);
+}
+
+/** A page is empty until its data has come, so the browser could not do this by itself. */
+function restoreScroll(page, y) {
+  if (page.isConnected) {
+    scrollTo(0, y);
+    if (y > 0 && page.querySelector("[aria-busy]")) {
+      setTimeout(() => restoreScroll(page, y), 50);
+    }
+  }
 }
 
 async function start() {
@@ -47,24 +75,29 @@ async function start() {
     session.me = await get("/me");
   } catch (failure) {
     if (failure.status === 401) {
-      show(() => signInPage(start));
-      main.querySelector("input").focus();
+      const page = await signInPage(start);
+      show(() => page);
+      main.querySelector("button, input").focus();
     } else {
       show(() => [heading("The console cannot start"), notice("bad", failure.message, button("Try again", start))]);
     }
     return;
   }
-  showShell(SECTIONS);
+  showShell(SECTIONS.filter(allowed));
   route();
+  followConfirmations();
 }
+
+history.scrollRestoration = "manual";
 
 addEventListener("hashchange", () => {
   if (session.me) {
     route();
     main.focus({ preventScroll: true });
-    scrollTo(0, 0);
   }
 });
+
+addEventListener("click", (event) => event.target.closest("a[href^='#']") && history.replaceState({ scrollY }, ""));
 
 // A fast reply can put another control under the pointer before the second click of a double click lands.
 addEventListener(
@@ -86,4 +119,4 @@ addEventListener("keydown", (event) => {
 });
 
 document.getElementById("skip").onclick = () => main.focus();
-start();
+finishSingleSignOn().then(start);

@@ -86,7 +86,14 @@ public class DocumentService {
                         && (invoice.exact() || isNamedAsSeller(sellers.get(0), invoice)),
                 invoice.bankAccounts().stream()
                         .map(DocumentService::withoutCardNumber)
-                        .toList());
+                        .toList(),
+                invoice.evidence() == null ? null : shown(invoice.evidence()));
+    }
+
+    private static Document.Evidence shown(Document.Evidence lines) {
+        return new Document.Evidence(
+                lines.seller() == null ? null : shown(lines.seller()),
+                lines.number() == null ? null : shown(lines.number()));
     }
 
     /** In printed text, an identifier could be the buyer's, or anyone's. */

@@ -75,7 +75,8 @@ final class EInvoiceReader {
                         .filter(account -> !account.isEmpty())
                         .distinct()
                         .toList(),
-                Stream.concat(identifiers.stream(), accounts.stream()).limit(50).collect(joining("\n")));
+                Stream.concat(identifiers.stream(), accounts.stream()).limit(50).collect(joining("\n")),
+                null);
     }
 
     private Candidate due() {

@@ -1,6 +1,7 @@
 package dev.paymentagent.document;
 
 import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.agent.api.Document;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,12 +22,13 @@ record Invoice(
         boolean nothingOwed,
         boolean exact,
         List<String> bankAccounts,
-        String searchable) {
+        String searchable,
+        Document.@Nullable Evidence evidence) {
 
     /** An e-mail's own text may give an account that its attachment does not. */
     Invoice withBankAccounts(List<String> more) {
         List<String> all =
                 Stream.concat(bankAccounts.stream(), more.stream()).distinct().toList();
-        return new Invoice(seller, number, dueDate, candidates, nothingOwed, exact, all, searchable);
+        return new Invoice(seller, number, dueDate, candidates, nothingOwed, exact, all, searchable, evidence);
     }
 }

@@ -1,10 +1,13 @@
 package dev.paymentagent.document;
 
+import dev.paymentagent.agent.api.Document;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Guesses an invoice's fields from its text. Every guess is shown with its words, and none is paid unconfirmed. */
 final class PrintedInvoiceReader {
@@ -42,15 +45,30 @@ final class PrintedInvoiceReader {
         String searchable = text.length() <= 2 * SEARCHED
                 ? text
                 : text.substring(0, SEARCHED) + "\n" + text.substring(text.length() - SEARCHED);
+        String seller = PrintedFields.seller(lines);
+        String number = PrintedFields.number(lines);
         return new Invoice(
-                PrintedFields.seller(lines),
-                PrintedFields.number(lines),
+                seller,
+                number,
                 PrintedFields.dueDate(lines),
                 AmountRanking.best(PrintedAmounts.in(lines, defaultCurrency)),
                 PrintedFields.isCreditNote(lines) || PrintedFields.isSettled(lines),
                 false,
                 PrintedFields.bankAccountsIn(text),
-                searchable.replace('\0', ' '));
+                searchable.replace('\0', ' '),
+                new Document.Evidence(lineWith(seller, lines), lineWith(number, lines)));
+    }
+
+    /** The first line that has the value as whole words. */
+    private static @Nullable String lineWith(@Nullable String value, List<String> lines) {
+        if (value == null) {
+            return null;
+        }
+        Pattern whole = Pattern.compile("(?<![\\p{L}\\p{N}])" + Pattern.quote(value) + "(?![\\p{L}\\p{N}])");
+        return lines.stream()
+                .filter(line -> whole.matcher(line).find())
+                .findFirst()
+                .orElse(value);
     }
 
     /** Numbers are what takes time to read. */

@@ -114,7 +114,7 @@ class PaymentHistory {
         data.put(
                 "approved_by",
                 hold.firstApproval() == null ? null : hold.firstApproval().by());
-        data.put("console_url", links.toPayment(held.id()));
+        data.put("console_url", links.toApproval(held.id()));
         publisher.publish(topic, data);
     }
 

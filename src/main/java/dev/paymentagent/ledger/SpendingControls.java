@@ -13,6 +13,7 @@ import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -104,7 +105,7 @@ class SpendingControls {
         // A rollback refunds each charge once, so its refunds of equal charges are not copies.
         String similarTo = submission.isRollback()
                 ? null
-                : findCopy(terms, authority.caller().powers().duplicateWindow(), now, trips);
+                : findCopy(submission, terms, authority.caller().powers().duplicateWindow(), now, trips);
         Schedule schedule = scheduleOf(submission.request(), now);
         if (schedule != null) {
             requireRoomInSchedule(terms.caller());
@@ -221,13 +222,17 @@ class SpendingControls {
     }
 
     /** Returns the id of a similar payment, and adds the trip that holds this one if the caller has a window. */
-    private @Nullable String findCopy(PaymentTerms terms, Duration window, Instant now, List<BrakeTrip> trips) {
+    private @Nullable String findCopy(
+            Submission submission, PaymentTerms terms, Duration window, Instant now, List<BrakeTrip> trips) {
         duplicates.withSameInvoice(terms).ifPresent(earlier -> {
             throw duplicate(
                     ErrorCode.DUPLICATE_INVOICE, earlier, "This payee's invoice number already belongs to payment %s.");
         });
         DuplicateFinder.Similar similar = duplicates
-                .similarSince(terms, now.minus(window.isZero() ? REPORTING_WINDOW : window), !window.isZero())
+                .similarSince(
+                        terms,
+                        now.minus(window.isZero() ? REPORTING_WINDOW : window),
+                        !window.isZero() || submission.origin().entrance() == Entrance.PREVIEW)
                 .orElse(null);
         if (similar == null) {
             return null;

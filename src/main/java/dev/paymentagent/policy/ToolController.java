@@ -35,6 +35,7 @@ class ToolController {
     /** @param caller null switches the tool for everyone */
     record ToolSwitch(@NotNull Boolean enabled, @Nullable String caller) {}
 
+    /** @param enabled for everyone or, in the reply to a switch for one caller, for that caller */
     record ToolResponse(String name, boolean enabled, List<String> disabledFor) {}
 
     record Tools(List<ToolResponse> data) {}
@@ -87,7 +88,11 @@ class ToolController {
                 name,
                 request.enabled() ? "on" : "off",
                 caller == null ? "everyone" : caller);
-        return stateOf(tool);
+        ToolResponse state = stateOf(tool);
+        return new ToolResponse(
+                state.name(),
+                state.enabled() && (caller == null || !state.disabledFor().contains(caller)),
+                state.disabledFor());
     }
 
     private ToolResponse stateOf(Tool tool) {

@@ -8,6 +8,8 @@ import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.processing.api.AnswerRequest;
 import dev.paymentagent.run.Entrance;
@@ -22,6 +24,7 @@ import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.Sha256;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.MDC;
 import org.springframework.stereotype.Service;
 
@@ -37,29 +40,25 @@ public class ConversationService {
     private final IdempotencyService idempotency;
     private final PaymentService payments;
     private final Clock clock;
+    private final PaymentRepository ledger;
 
     ConversationService(
             RunQueryService queries,
             RunRepository runs,
             IdempotencyService idempotency,
             PaymentService payments,
-            Clock clock) {
+            Clock clock,
+            PaymentRepository ledger) {
         this.queries = queries;
         this.runs = runs;
         this.idempotency = idempotency;
         this.payments = payments;
         this.clock = clock;
+        this.ledger = ledger;
     }
 
     public PaymentResult answer(Caller caller, Entrance entrance, String runId, AnswerRequest answer) {
-        Run asked = queries.get(caller, runId);
-        if (!asked.origin().caller().equals(caller.name())) {
-            throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that was asked can answer.");
-        }
-        if (asked.origin().entrance() == Entrance.WORKFLOW
-                || (asked.paymentId() != null && asked.origin().key() == null)) {
-            throw noQuestion();
-        }
+        Run asked = answerable(caller, runId);
         IdempotencyKey key = keyOf(asked);
         return idempotency.earlierResult(key, "").orElseGet(() -> {
             try {
@@ -70,6 +69,31 @@ public class ConversationService {
                 return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);
             }
         });
+    }
+
+    /** Shows what an answer would do. The preview is a turn of the same conversation, so confirming it cannot pay a second time. */
+    public Preview preview(Caller caller, String runId, AnswerRequest answer) {
+        Run asked = answerable(caller, runId);
+        Run.Origin origin = new Run.Origin(caller.name(), Entrance.PREVIEW, null, keyOf(asked), MDC.get("traceId"));
+        return payments.preview(new Submission(nextTurn(asked, answer), origin, null));
+    }
+
+    /** The payment that a run, or any other turn of its conversation, has made. */
+    public Optional<Payment> paymentOf(Caller caller, String runId) {
+        Run run = queries.get(caller, runId);
+        return Optional.ofNullable(run.paymentId()).map(ledger::get).or(() -> idempotency.paymentUnder(keyOf(run)));
+    }
+
+    private Run answerable(Caller caller, String runId) {
+        Run asked = queries.get(caller, runId);
+        if (!asked.origin().caller().equals(caller.name())) {
+            throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that was asked can answer.");
+        }
+        if (asked.origin().entrance() == Entrance.WORKFLOW
+                || (asked.paymentId() != null && asked.origin().key() == null)) {
+            throw noQuestion();
+        }
+        return asked;
     }
 
     /** A caller's key is the hash of two strings, so it cannot equal the hash of these three. */
@@ -103,7 +127,7 @@ public class ConversationService {
                 reply(asked.id(), decision.question(), answer),
                 earlier.reference(),
                 earlier.payer(),
-                details);
+                details.following(earlier.goal()));
     }
 
     private static RefusedException noQuestion() {

@@ -72,6 +72,15 @@ public class IdempotencyService {
         return keys.find(keyHash, clock.instant()).map(this::replay);
     }
 
+    /** Empty if the key is not in use, or now stands for another request. */
+    Optional<Payment> paymentUnder(IdempotencyKey key) {
+        return keys.find(key.hash(), clock.instant())
+                .filter(use -> use.fingerprint().equals(key.fingerprint()))
+                .flatMap(use -> runs.find(use.runId()))
+                .map(Run::paymentId)
+                .map(payments::get);
+    }
+
     /** Deletes the claims of runs that failed or that died with their process. */
     public void dropDeadClaims() {
         releaseAbandonedClaims();

@@ -167,7 +167,6 @@ public class SubmissionFactory {
                 invoiceNumber,
                 memo,
                 Boolean.TRUE.equals(holdDuringOutage),
-                null,
                 payAt == null ? null : payAt.toInstant().truncatedTo(ChronoUnit.MILLIS),
                 waitUpTo == null ? null : Schedule.parseWait(waitUpTo));
     }
@@ -202,8 +201,7 @@ public class SubmissionFactory {
     /** A document counts by its hash and not by its reading, so that a retry matches after the reader has changed. */
     private static String fingerprint(PaymentRequest request, AgentRequest.Details details, @Nullable Object... parts) {
         String sent = fingerprint(
-                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, null, details.payAt(), null),
-                parts);
+                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, details.payAt(), null), parts);
         return details.document() == null
                 ? sent
                 : Sha256.of(sent + details.document().sha256());

@@ -61,7 +61,7 @@ public record DecidedRun(
                 submission.origin(),
                 outcome,
                 paymentId,
-                request().goal(),
+                request().goalInContext(),
                 decision,
                 decision.spent(),
                 resumes,

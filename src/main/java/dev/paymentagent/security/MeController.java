@@ -9,6 +9,7 @@ import dev.paymentagent.caller.Role;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.policy.ToolSwitchRepository;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -38,14 +39,19 @@ class MeController {
             @Schema(description = "An array of payee ids, or \"*\".", implementation = Object.class)
             PayeeScope payees,
 
-            List<String> refundsFor) {}
+            List<String> refundsFor,
+
+            @Schema(description = "The tools that an operator has switched off for it, or for everyone.")
+            List<Tool> switchedOff) {}
 
     private final PaymentProvider provider;
     private final PolicyRegistry policies;
+    private final ToolSwitchRepository switches;
 
-    MeController(PaymentProvider provider, PolicyRegistry policies) {
+    MeController(PaymentProvider provider, PolicyRegistry policies, ToolSwitchRepository switches) {
         this.provider = provider;
         this.policies = policies;
+        this.switches = switches;
     }
 
     @GetMapping("/me")
@@ -62,6 +68,7 @@ class MeController {
                 policy.limits(),
                 caller.powers().tools().stream().sorted().toList(),
                 caller.powers().payees(),
-                caller.powers().refundsFor());
+                caller.powers().refundsFor(),
+                switches.disabledFor(caller.name()));
     }
 }

@@ -97,7 +97,8 @@ public class SecurityConfiguration {
         return http.authorizeHttpRequests(routes -> routes.requestMatchers(
                                 POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
                         .hasRole("CLIENT")
-                        .requestMatchers(POST, "/payments/*/refunds/preview", "/runs/*/answer")
+                        .requestMatchers(
+                                POST, "/payments/*/refunds/preview", "/runs/*/answer", "/runs/*/answer/preview")
                         .hasRole("CLIENT")
                         .requestMatchers(POST, "/payments/*/approve", "/runs/*/resume")
                         .hasRole("APPROVER")
@@ -105,7 +106,7 @@ public class SecurityConfiguration {
                         .hasAnyRole("APPROVER", "OPERATOR")
                         .requestMatchers(POST, "/callers/*/suspend", "/callers/*/reinstate")
                         .hasAnyRole("OPERATOR", "ADMIN")
-                        .requestMatchers(GET, "/audit")
+                        .requestMatchers(GET, "/audit", "/callers")
                         .hasAnyRole("OPERATOR", "ADMIN")
                         .requestMatchers(GET, "/payees/*/history")
                         .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
@@ -118,11 +119,19 @@ public class SecurityConfiguration {
                         .hasRole("CLIENT")
                         .requestMatchers("/mcp")
                         .hasRole("CLIENT")
-                        .requestMatchers("/actuator/health/**", STRIPE_WEBHOOK, "/error")
+                        .requestMatchers("/actuator/health/**", STRIPE_WEBHOOK, "/error", "/sign-in/**")
                         .permitAll()
                         .requestMatchers(PAGES)
                         .permitAll()
-                        .requestMatchers(GET, "/me", "/payments", "/payments/*", "/runs", "/runs/*", "/payees/**")
+                        .requestMatchers(
+                                GET,
+                                "/me",
+                                "/payments",
+                                "/payments/*",
+                                "/runs",
+                                "/runs/*",
+                                "/runs/*/payment",
+                                "/payees/**")
                         .authenticated()
                         .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/actuator/**")
                         .authenticated()

@@ -57,11 +57,23 @@ class SsoConfiguration {
     @Bean
     @SuppressWarnings("removal")
     JwkSetUriJwtDecoderBuilderCustomizer boundedIssuerRequests(Clock clock) {
+        RestTemplate client = new RestTemplate(boundedRequests());
+        client.getInterceptors().add(new IssuerRequestLimit(clock));
+        return decoder -> decoder.restOperations(client);
+    }
+
+    @Bean
+    @ConditionalOnProperty("payments.sso.console.client-id")
+    ConsoleSignIn consoleSignIn(
+            OAuth2ResourceServerProperties properties, ConsoleSignInSettings settings, Clock clock) {
+        return new ConsoleSignIn(
+                requireNonNull(properties.getJwt().getIssuerUri()), settings, boundedRequests(), clock);
+    }
+
+    private static SimpleClientHttpRequestFactory boundedRequests() {
         SimpleClientHttpRequestFactory requests = new SimpleClientHttpRequestFactory();
         requests.setConnectTimeout(ISSUER_TIMEOUT);
         requests.setReadTimeout(ISSUER_TIMEOUT);
-        RestTemplate client = new RestTemplate(requests);
-        client.getInterceptors().add(new IssuerRequestLimit(clock));
-        return decoder -> decoder.restOperations(client);
+        return requests;
     }
 }

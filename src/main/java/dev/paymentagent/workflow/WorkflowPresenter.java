@@ -95,6 +95,8 @@ class WorkflowPresenter {
                 step.runId(),
                 payment.map(Payment::id).orElse(null),
                 payment.map(made -> made.refunded().amount()).orElse(null),
+                payment.map(made -> made.summary().refundable().amount()).orElse(null),
+                payment.map(made -> made.terms().money().currency()).orElse(null),
                 message.orElse(null),
                 step.skippedBecause(),
                 payment.map(WorkflowPresenter::waitingFor)

@@ -11,6 +11,7 @@ import dev.paymentagent.run.RunOutcome;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -54,6 +55,8 @@ record WorkflowResponse(
             @Nullable String runId,
             @Nullable String paymentId,
             @Nullable BigDecimal refunded,
+            @Nullable BigDecimal refundable,
+            @Nullable Currency currency,
             @Nullable String message,
             @Nullable String skippedBecause,
             @Nullable WaitingFor waitingFor) {}

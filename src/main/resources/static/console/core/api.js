@@ -1,17 +1,20 @@
 // The one way to the service.
+import { h } from "./dom.js";
 import { session, signOut } from "./session.js";
+import { plain } from "./wording.js";
 
 const READ_TIMEOUT_MS = 10_000;
 // Longer than a run and a provider attempt together, at their default limits.
 const WRITE_TIMEOUT_MS = 90_000;
 
 const NO_REPLY = { code: "no_reply", detail: "No reply came from the service.", charged: "unknown", final: false };
+const KEY_REFUSED = "You were signed out, because your key was revoked or your sign-in has expired.";
 
 /** Never throws: a lost or unreadable reply is a problem document whose outcome is unknown. */
 export async function send(method, path, body, headers = {}) {
   const reply = await exchange(method, path, body, headers).catch(() => ({ ok: false, status: 0, body: NO_REPLY }));
   if (reply.status === 401 && session.me) {
-    signOut();
+    signOut(KEY_REFUSED);
   }
   if (method !== "GET") {
     dispatchEvent(new Event("written"));
@@ -20,38 +23,66 @@ export async function send(method, path, body, headers = {}) {
 }
 
 /** The body of a successful reply. Any other throws an error that is fit to show. */
-export async function demand(method, path, body) {
-  const reply = await send(method, path, body);
+export async function demand(method, path, body, headers) {
+  const reply = await send(method, path, body, headers);
   if (!reply.ok) {
     throw Object.assign(new Error(messageOf(reply)), { status: reply.status });
   }
   return reply.body;
 }
 
-export function get(path, parameters = {}) {
-  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
-  return demand("GET", query ? `${path}?${query}` : path);
+export const get = (path, parameters) => demand("GET", withQuery(path, parameters));
+
+/** Null if there is no such thing, or this caller may not see it. */
+export const find = (path) =>
+  get(path).catch((failure) => ([403, 404].includes(failure.status) ? null : Promise.reject(failure)));
+
+/** Every item of a paged list. */
+export async function getAll(path, parameters) {
+  const items = [];
+  let cursor;
+  do {
+    const page = await get(path, { ...parameters, limit: 1000, cursor });
+    items.push(...page.data);
+    cursor = page.next_cursor;
+  } while (cursor);
+  return items;
 }
 
-export const messageOf = ({ status, body }) => body.detail ?? body.message ?? `The service answered ${status}.`;
+/** A plain link could not carry the key. A file that breaks off is not saved. */
+export async function download(path, parameters, name) {
+  const broken = () => Promise.reject(new Error("The download broke off, so nothing was saved."));
+  const response = await fetch(withQuery(path, parameters), { headers: authorization() }).catch(broken);
+  if (!response.ok) {
+    throw new Error(messageOf({ status: response.status, body: await response.json().catch(() => ({})) }));
+  }
+  const href = URL.createObjectURL(await response.blob().catch(broken));
+  h("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export const messageOf = ({ status, body }) => plain(body.detail ?? body.message ?? `The service answered ${status}.`);
+
+export function withQuery(path, parameters = {}) {
+  const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)).toString();
+  return query ? `${path}?${query}` : path;
+}
+
+const authorization = () => (session.key() ? { Authorization: `Bearer ${session.key()}` } : {});
 
 async function exchange(method, path, body, headers) {
   const response = await fetch(path, {
     method,
-    headers: {
-      ...headers,
-      ...(body && { "Content-Type": "application/json" }),
-      ...(session.key() && { Authorization: `Bearer ${session.key()}` }),
-    },
+    headers: { ...authorization(), ...headers, ...(body && { "Content-Type": "application/json" }) },
     body: body && JSON.stringify(body),
-    // So that a write sent as the tab closes still arrives.
-    keepalive: method === "PUT",
+    // The sandbox is switched back on as the tab closes, and that request must still arrive.
+    keepalive: path === "/sandbox",
     signal: AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS),
   });
   return {
     ok: response.ok,
     status: response.status,
-    replayed: response.headers.has("Idempotent-Replayed"),
+    etag: response.headers.get("ETag"),
     body: response.status === 204 ? {} : await response.json(),
   };
 }

@@ -1,8 +1,11 @@
 // Builds and updates elements. Strings only ever become text nodes, so nothing here can parse markup.
 
+const SVG = "http://www.w3.org/2000/svg";
+const SVG_TAGS = ["svg", "path", "rect", "title"];
+
 /** Attributes named on… are handlers. Null, undefined, false and "" children are left out. */
 export function h(tag, attributes, ...children) {
-  const element = document.createElement(tag);
+  const element = SVG_TAGS.includes(tag) ? document.createElementNS(SVG, tag) : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) {
       element[name] = value;
@@ -17,9 +20,29 @@ export function h(tag, attributes, ...children) {
 /**
  * Makes the children of `parent` look like `content` while keeping the elements that are there, and with them the
  * focus, the selection and open details. An element with a data-key is never reused for another key, so a focused
- * button cannot come to stand for another payment.
+ * button cannot come to stand for another payment. If the focused element goes, what was around it gets the focus.
  */
 export function patch(parent, content) {
+  const around = [];
+  for (let element = document.activeElement; parent.contains(element); element = element.parentElement) {
+    around.push(element);
+  }
+  patchChildren(parent, content);
+  const nearest = around.find((element) => element.isConnected);
+  if (nearest && document.activeElement !== nearest) {
+    focus(nearest === around[0] ? nearest : (nearest.closest("section, tr") ?? nearest));
+  }
+}
+
+/** Also for an element that the Tab key does not stop at. */
+export function focus(element) {
+  if (element.tabIndex < 0) {
+    element.tabIndex = -1;
+  }
+  element.focus({ preventScroll: true });
+}
+
+function patchChildren(parent, content) {
   const spare = [...parent.childNodes];
   const wanted = nodes([content]).map((fresh) => {
     const index = spare.findIndex((old) => old.nodeName === fresh.nodeName && old.dataset?.key === fresh.dataset?.key);
@@ -42,13 +65,13 @@ function update(old, fresh) {
   }
   old
     .getAttributeNames()
-    .filter((name) => name !== "open" && !fresh.hasAttribute(name))
+    .filter((name) => !["open", "tabindex"].includes(name) && !fresh.hasAttribute(name))
     .forEach((name) => old.removeAttribute(name));
   [...fresh.attributes]
     .filter(({ name, value }) => old.getAttribute(name) !== value)
     .forEach(({ name, value }) => old.setAttribute(name, value));
   old.onclick = fresh.onclick;
-  patch(old, [...fresh.childNodes]);
+  patchChildren(old, [...fresh.childNodes]);
   return old;
 }
 

@@ -1,8 +1,4 @@
-// Values as people read them. Amounts stay strings throughout, so nothing is rounded.
-
-export function money({ amount, currency }) {
-  return `${amount.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","))} ${currency}`;
-}
+// Values as people read them.
 
 /** "awaiting_approval" and "HALF_OPEN" become "Awaiting approval" and "Half open". */
 export function words(code) {
@@ -10,13 +6,16 @@ export function words(code) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const spending = ({ tokens, cost_usd }) => `${count(tokens, "token")}, $${cost_usd}`;
+export function spending({ tokens, cost_usd: cost }) {
+  const dollars = Number(cost) > 0 && Number(cost) < 0.01 ? "under $0.01" : `$${Number(cost).toFixed(2)}`;
+  return `${count(tokens, "token")}, ${dollars}`;
+}
 
 export const clockTime = (time) => new Date(time).toLocaleTimeString([], { hourCycle: "h23" });
 
-export const fullTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "long" });
+export const fullTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 export const ageMs = (time) => Date.now() - new Date(time);
 
@@ -32,3 +31,18 @@ export function duration(ms) {
 }
 
 export const ago = (time) => (ageMs(time) < 60_000 ? "just now" : `${duration(ageMs(time))} ago`);
+
+export const ahead = (time) => (ageMs(time) > -60_000 ? "within a minute" : `in ${duration(-ageMs(time))}`);
+
+/** The start of a day that was picked in the reader's own time zone, or of a later day. */
+export function startOfDay(date, daysLater = 0) {
+  if (!date) {
+    return undefined;
+  }
+  const time = new Date(`${date}T00:00`);
+  time.setDate(time.getDate() + daysLater);
+  return time.toISOString();
+}
+
+/** The API's `from` and `to` for two picked days, both included. */
+export const period = ({ from, to }) => ({ from: startOfDay(from), to: startOfDay(to, 1) });

@@ -1,7 +1,9 @@
-// What a person can do about a held payment or a paused run.
+// What a person can do about a held or scheduled payment, or a paused run.
 import { demand, send } from "../core/api.js";
-import { money } from "../core/format.js";
+import { money, typedAmount } from "../core/amounts.js";
+import { fullTime } from "../core/format.js";
 import { may, session } from "../core/session.js";
+import { plain } from "../core/wording.js";
 import { confirmChange, confirmMovement } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
 import { recipient } from "../parts/payment-views.js";
@@ -9,33 +11,39 @@ import { button, code, facts, hint, link, own, quote } from "../parts/widgets.js
 
 function approvals(hold) {
   if (hold?.first_approval) {
-    return `${hold.first_approval.by} has approved. A second person must too.`;
+    const { by, reason } = hold.first_approval;
+    return [`${by} has approved. A second person must too.`, reason && [" “", own(reason), "”"]];
   }
-  return hold?.approvals_needed > 1 && "Two people must approve.";
+  return hold && (hold.approvals_needed > 1 ? "None yet. Two people must approve." : "None yet.");
 }
 
 export const terms = (payment) => ({
   To: recipient(payment),
-  Account: code(payment.destination),
-  "Refund of": link("payments", payment.refund_of),
-  Payer: code(payment.customer),
-  Reference: code(payment.reference),
-  Invoice: code(payment.invoice_number),
-  Memo: own(payment.memo),
-  "Similar to": link("payments", payment.similar_to),
   "Asked by": payment.caller,
-  Approvals: approvals(payment.hold),
+  Memo: own(payment.memo),
+  Invoice: own(payment.invoice_number),
+  Reference: own(payment.reference),
+  "To be sent": payment.pay_at && fullTime(payment.pay_at),
+  "Refund of": link("payments", payment.refund_of, "The original payment"),
+  Account: payment.kind === "charge" && code(payment.destination),
+  Payer: code(payment.customer),
+  Approvals: payment.status === "awaiting_approval" && approvals(payment.hold),
 });
 
-export const decisionButtons = (payment) => [
-  obstacle(payment.caller) ?? button("Approve", () => approve(payment), { class: "primary" }),
-  (may("operator") || !obstacle(payment.caller)) && button("Reject", () => reject(payment)),
-  withdrawal(payment.caller, payment.run_id),
-];
+export function decisionButtons(payment) {
+  const held = payment.status === "awaiting_approval";
+  const approvedByMe = payment.hold?.first_approval?.by === session.me.name && hint("You have approved it.");
+  return [
+    held &&
+      (obstacle(payment.caller) ?? (approvedByMe || button("Approve", () => approve(payment), { class: "primary" }))),
+    (may("operator") || !obstacle(payment.caller)) && button("Reject", () => reject(payment)),
+    isMine(payment) && button("Withdraw", () => withdraw(payment.run_id, money(payment), facts(terms(payment)))),
+  ];
+}
 
 export const pauseButtons = (run) => [
   obstacle(run.caller) ?? button("Resume", () => resume(run), { class: "primary" }),
-  withdrawal(run.caller, run.id),
+  isMine(run) && button("Withdraw", () => withdraw(run.id, "this request", quote(run.goal))),
 ];
 
 /** Only spares the person a refusal: the service decides. With no callers configured, "local" approves its own. */
@@ -46,17 +54,20 @@ function obstacle(owner) {
   return owner === session.me.name && owner !== "local" ? hint("Another approver must decide your own.") : null;
 }
 
-const withdrawal = (owner, runId) =>
-  owner === session.me.name && may("client") && button("Withdraw", () => withdraw(runId));
+const isMine = ({ caller }) => caller === session.me.name && may("client");
+
+function approvalVerb({ hold, pay_at: payAt, kind }) {
+  if (hold.approvals_needed > 1 && !hold.first_approval) {
+    return "Give the first approval";
+  }
+  return `Approve and ${Date.parse(payAt) > Date.now() ? "schedule" : kind === "refund" ? "refund" : "pay"}`;
+}
 
 const approve = (payment) =>
   confirmMovement({
     title: `Approve ${money(payment)}?`,
     content: [facts(terms(payment)), field("Reason (optional)", "reason")],
-    verb:
-      payment.hold.approvals_needed > 1 && !payment.hold.first_approval
-        ? "Give the first approval"
-        : `Approve and ${payment.kind === "refund" ? "refund" : "pay"}`,
+    verb: approvalVerb(payment),
     refund: payment.kind === "refund",
     act: (values) => send("POST", `/payments/${payment.id}/approve`, values),
   });
@@ -67,7 +78,7 @@ const reject = (payment) =>
     content: [facts(terms(payment)), field("Reason (optional)", "reason")],
     verb: "Reject",
     danger: true,
-    act: async (values) => (await demand("POST", `/payments/${payment.id}/reject`, values)).message,
+    act: async (values) => plain((await demand("POST", `/payments/${payment.id}/reject`, values)).message),
   });
 
 const resume = (run) =>
@@ -76,18 +87,19 @@ const resume = (run) =>
     content: [
       quote(run.goal),
       hint("It goes on with more budget, and may then pay. Leave a field empty for the usual amount."),
-      field("More model cost, in USD", "more_cost_usd", { inputmode: "decimal" }),
-      field("More tokens", "more_tokens", { inputmode: "numeric" }),
+      field("More model cost, in USD", "cost", { inputmode: "decimal" }),
+      field("More tokens", "tokens", { inputmode: "numeric" }),
     ],
     verb: "Resume the run",
-    act: (values) => send("POST", `/runs/${run.id}/resume`, values),
+    act: ({ cost, tokens }) =>
+      send("POST", `/runs/${run.id}/resume`, { more_cost_usd: typedAmount(cost), more_tokens: typedAmount(tokens) }),
   });
 
-const withdraw = (runId) =>
+const withdraw = (runId, what, details) =>
   confirmChange({
-    title: "Withdraw this request?",
-    content: hint("It is cancelled, and no money moves."),
+    title: `Withdraw ${what}?`,
+    content: [details, hint("It is cancelled, and no money moves.")],
     verb: "Withdraw",
     danger: true,
-    act: async () => (await demand("POST", `/runs/${runId}/cancel`)).message,
+    act: async () => plain((await demand("POST", `/runs/${runId}/cancel`)).message),
   });

@@ -1,82 +1,179 @@
-import { get } from "../core/api.js";
+import { find, get, getAll } from "../core/api.js";
+import { money } from "../core/amounts.js";
 import { h } from "../core/dom.js";
-import { fullTime, money, spending } from "../core/format.js";
+import { ageMs, ago, ahead, fullTime, spending } from "../core/format.js";
 import { live } from "../core/live.js";
-import { statusBadge } from "../parts/outcome.js";
-import { reader } from "../parts/payment-views.js";
-import { columns, empty, facts, heading, hint, link, notice, quote, row, stack, when } from "../parts/widgets.js";
+import { plain } from "../core/wording.js";
+import { budgetUse, covers } from "../parts/budget-views.js";
+import { banner } from "../parts/outcome.js";
+import { mention } from "../parts/payment-views.js";
+import {
+  badge,
+  columns,
+  empty,
+  facts,
+  heading,
+  hint,
+  link,
+  notice,
+  quote,
+  row,
+  stack,
+  when,
+} from "../parts/widgets.js";
 import { decisionButtons, pauseButtons, terms } from "./approval-actions.js";
 
-const MOST_SHOWN = 50;
+const PROMISE = "What you approve is exactly the payment shown, once.";
+const RECENT_CHANGE_MS = 30 * 86_400_000;
+const SOON_MS = 3_600_000;
+const KEPT_MS = 30_000;
+const READS_AT_ONCE = 40;
 
 export function approvalsPage() {
-  // A run's words never change, so each is read once.
-  const goals = new Map();
+  const context = new Context();
 
   async function load() {
-    const [held, paused] = await Promise.all([
-      get("/payments", { status: "awaiting_approval", limit: MOST_SHOWN }),
-      get("/runs", { outcome: "paused", limit: MOST_SHOWN }),
+    const [held, heldRuns, paused] = await Promise.all([
+      getAll("/payments", { status: "awaiting_approval" }),
+      getAll("/runs", { outcome: "awaiting_approval" }),
+      getAll("/runs", { outcome: "paused" }),
     ]);
-    for (const { run_id } of held.data.filter((payment) => !goals.has(payment.run_id))) {
-      goals.set(run_id, (await get(`/runs/${run_id}`)).goal);
-    }
-    return { held, paused };
+    const items = [...held, ...paused].sort(
+      (one, other) => deadline(one) - deadline(other) || one.id.localeCompare(other.id),
+    );
+    await context.load(
+      items.filter((item) => item.hold),
+      heldRuns,
+    );
+    return items;
   }
 
-  // Oldest first, so that a new arrival does not move the buttons of the one being read.
-  const render = ({ held, paused }) => [
-    held.data.toReversed().map((payment) => heldCard(payment, goals.get(payment.run_id))),
-    paused.data.toReversed().map(pausedCard),
-    held.data.length + paused.data.length === 0 &&
-      empty("Nothing is waiting. Held payments and paused runs appear here."),
-    (held.next_cursor || paused.next_cursor) &&
-      hint(`These are the newest ${MOST_SHOWN}. Older ones are under Payments and Runs.`),
-  ];
+  const render = (items) =>
+    items.length === 0
+      ? empty("Nothing is waiting. Held payments and paused runs appear here.")
+      : items.map((item) => (item.hold ? heldCard(item, context) : pausedCard(item)));
 
-  return [heading("Approvals", "What you approve is exactly the payment shown, once."), live(load, render)];
+  return [heading("Approvals", `The most urgent come first. ${PROMISE}`), live(load, render)];
 }
 
-const heldCard = (payment, goal) =>
-  waiting({
-    id: payment.id,
+/** The page that a notice links to. */
+export function approvalPage(id) {
+  const context = new Context();
+
+  async function load() {
+    const payment = await get(`/payments/${id}`);
+    await context.load([payment], [await find(`/runs/${payment.run_id}`)].filter(Boolean));
+    return payment;
+  }
+
+  const render = (payment) =>
+    payment.status === "awaiting_approval"
+      ? heldCard(payment, context)
+      : [
+          banner(payment),
+          payment.review && hint(`${payment.review.by} decided it ${ago(payment.review.at)}.`),
+          link("payments", id, "View the payment"),
+        ];
+
+  return [heading("Approval", PROMISE, h("a", { href: "#/approvals" }, "All approvals")), live(load, render)];
+}
+
+/** A payment with a time is urgent when that time comes, though it expires later. */
+const deadline = (item) =>
+  Math.min(...[item.hold?.expires_at, item.expires_at, item.pay_at].filter(Boolean).map(Date.parse));
+
+/** What an approver needs beside the payments. A long list gets it a part at a time, the most urgent first. */
+class Context {
+  #read = new Map();
+
+  async load(payments, runs) {
+    this.goals = new Map(runs.map((run) => [run.id, run.goal]));
+    const paths = new Set(payments.flatMap((payment) => [similarPath(payment), historyPath(payment)]).filter(Boolean));
+    const due = [...paths].filter((path) => !(this.#read.get(path)?.at > Date.now() - KEPT_MS));
+    const unread = due.filter((path) => !this.#read.has(path));
+    const read = async (path) => this.#read.set(path, { at: Date.now(), value: await find(path) });
+    const [budgets] = await Promise.all([
+      get("/budgets"),
+      ...(unread.length > 0 ? unread : due).slice(0, READS_AT_ONCE).map(read),
+    ]);
+    this.budgets = budgets.data;
+  }
+
+  isLoading = (payment) => [similarPath(payment), historyPath(payment)].some((path) => path && !this.#read.has(path));
+
+  similar = (payment) => this.#read.get(similarPath(payment))?.value ?? { id: payment.similar_to };
+
+  history = (payment) => this.#read.get(historyPath(payment))?.value?.data ?? [];
+}
+
+const similarPath = ({ similar_to: id }) => id && `/payments/${id}`;
+
+const historyPath = ({ payee, kind }) => payee && kind === "charge" && `/payees/${payee}/history?limit=100`;
+
+function accountWarning(payment, history) {
+  if (history.length > 0 && history[0].after?.account !== payment.destination) {
+    return notice("bad", "The payee has been removed, or has another account now. This payment cannot be approved.");
+  }
+  const change = history.find(({ before, after }) => after && before?.account !== after.account);
+  if (!change || ageMs(change.at) > RECENT_CHANGE_MS) {
+    return null;
+  }
+  return change.before
+    ? notice("warn", `${change.actor} changed the payee's account ${ago(change.at)}. It was ${change.before.account}.`)
+    : notice("plain", `${change.actor} added this payee ${ago(change.at)}.`);
+}
+
+function heldCard(payment, context) {
+  const budgets = context.budgets.filter((budget) => covers(budget, payment));
+  const warnings = () => [
+    payment.similar_to && notice("warn", ["It is like ", mention(context.similar(payment))]),
+    accountWarning(payment, context.history(payment)),
+  ];
+  return waiting(payment, {
     title: link("payments", payment.id, money(payment)),
-    status: payment.status,
-    details: {
-      ...terms(payment),
-      "Read by": reader(payment),
-      Asked: when(payment.created_at),
-      Expires: fullTime(payment.hold.expires_at),
-    },
-    goal,
+    details: terms(payment),
+    goal: context.goals.get(payment.run_id),
     reason: payment.hold.reason,
+    more: [
+      context.isLoading(payment) ? hint("Looking for similar payments and changes to the payee…") : warnings(),
+      budgets.length > 0 && h("h3", null, "Budgets, before this payment"),
+      budgets.map((budget) => budgetUse(budget, { caller: payment.caller, payee: payment.payee })),
+    ],
     buttons: decisionButtons(payment),
   });
+}
 
 const pausedCard = (run) =>
-  waiting({
-    id: run.id,
+  waiting(run, {
     title: link("runs", run.id, "Run out of budget"),
-    status: run.outcome,
-    details: {
-      "Asked by": run.caller,
-      Spent: spending(run),
-      Asked: when(run.created_at),
-      Expires: fullTime(run.expires_at),
-    },
+    details: { "Asked by": run.caller, Spent: spending(run) },
     goal: run.goal,
     reason: run.message,
     buttons: pauseButtons(run),
   });
 
-const waiting = ({ id, title, status, details, goal, reason, buttons }) =>
-  h(
+function waiting(item, { title, details, goal, reason, more, buttons }) {
+  const expiry = item.hold?.expires_at ?? item.expires_at;
+  const urgency = badge(ageMs(deadline(item)) > -SOON_MS ? "warn" : "wait", `Decide ${ahead(deadline(item))}`);
+  return h(
     "section",
-    { class: "card stack", "data-key": id },
-    h("div", { class: "heading" }, h("h2", { class: "amount" }, title), statusBadge(status)),
+    { class: "card stack", "data-key": item.id },
+    h(
+      "div",
+      { class: "heading" },
+      h("h2", { class: "amount" }, item.kind === "refund" && "Refund of ", title),
+      urgency,
+    ),
     columns(
-      facts(details),
-      stack(h("h3", null, "The original words"), quote(goal), h("h3", null, "Why it waits"), notice("wait", reason)),
+      facts({ ...details, Asked: when(item.created_at), Expires: fullTime(expiry) }),
+      stack(
+        h("h3", null, "The original words"),
+        quote(goal),
+        h("h3", null, "Why it waits"),
+        notice("wait", plain(reason)),
+        more,
+      ),
     ),
     row(buttons),
   );
+}

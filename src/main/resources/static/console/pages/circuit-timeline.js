@@ -1,7 +1,8 @@
 // Resilience4j's events, newest first, with a stretch of like outcomes folded into one entry.
 import { get } from "../core/api.js";
-import { clockTime, duration } from "../core/format.js";
+import { clockTime, duration, words } from "../core/format.js";
 import { live } from "../core/live.js";
+import { circuitName } from "../core/wording.js";
 import { empty, hint, timeline } from "../parts/widgets.js";
 
 const MOST_SHOWN = 25;
@@ -56,7 +57,7 @@ function describe(event) {
   return {
     tone: look[0],
     title: look[1],
-    subject: [event.circuitBreakerName, cause].filter(Boolean).join(", "),
+    subject: [circuitName(event.circuitBreakerName), cause && words(cause).toLowerCase()].filter(Boolean).join(", "),
     took: event.durationInMs,
     // The time ends in a zone's name in brackets, which Date cannot read.
     aside: clockTime(event.creationTime.replace(/\[.*/, "")),

@@ -2,13 +2,12 @@ import { demand, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
+import { circuitName } from "../core/wording.js";
 import { confirmChange } from "../parts/dialogs.js";
 import { gauge } from "../parts/gauge.js";
-import { button, card, columns, heading, hint, row, stack } from "../parts/widgets.js";
+import { button, card, code, columns, heading, hint, row, stack } from "../parts/widgets.js";
 import { circuitTimeline } from "./circuit-timeline.js";
 import { toolsCard } from "./tool-switches.js";
-
-const GUARDS = { paymentService: "the payment provider", chatModel: "the model", fallbackModel: "the fallback model" };
 
 export function circuitsPage() {
   const circuits = live(
@@ -25,10 +24,10 @@ export function circuitsPage() {
 function circuitCard(circuit) {
   const { name, state, forced } = circuit;
   const controls = may("operator") && [
-    !forced && button("Force open", () => forceOpen(name), { "aria-label": `Force open ${name}` }),
-    state !== "CLOSED" && button("Close", () => close(name), { "aria-label": `Close ${name}` }),
+    !forced && button("Force open", () => forceOpen(name), { "aria-label": `Force open: ${circuitName(name)}` }),
+    state !== "CLOSED" && button("Close", () => close(name), { "aria-label": `Close: ${circuitName(name)}` }),
   ];
-  const title = h("div", null, h("h2", null, name), hint(purpose(name)));
+  const title = h("div", null, h("h2", null, circuitName(name)), hint(code(name), idle(name)));
   return h(
     "section",
     { class: "card stack", "data-key": name },
@@ -37,27 +36,27 @@ function circuitCard(circuit) {
   );
 }
 
-function purpose(name) {
-  const idle = name === "chatModel" && session.me.reader === "rules";
-  return idle ? "Idle: no model is configured" : `Guards ${GUARDS[name] ?? "a remote agent"}`;
-}
+const idle = (name) =>
+  name === "chatModel" && session.me.reader === "rules" && " is idle, because no model is configured.";
 
-const steer = (name, updateState) => async () =>
-  (await demand("POST", `/actuator/circuitbreakers/${encodeURIComponent(name)}`, { updateState })).message;
+const steer = (name, updateState, done) => async () => {
+  await demand("POST", `/actuator/circuitbreakers/${encodeURIComponent(name)}`, { updateState });
+  return `${circuitName(name)}: the circuit is ${done}.`;
+};
 
 const forceOpen = (name) =>
   confirmChange({
-    title: `Force ${name} open?`,
+    title: `${circuitName(name)}: force the circuit open?`,
     content: hint("Every replica refuses its calls, across restarts, until an operator closes it."),
     verb: "Force open",
     danger: true,
-    act: steer(name, "FORCE_OPEN"),
+    act: steer(name, "FORCE_OPEN", "held open"),
   });
 
 const close = (name) =>
   confirmChange({
-    title: `Close ${name}?`,
+    title: `${circuitName(name)}: close the circuit?`,
     content: hint("Calls go through again at once on every replica, without a trial."),
     verb: "Close the circuit",
-    act: steer(name, "CLOSE"),
+    act: steer(name, "CLOSE", "closed"),
   });

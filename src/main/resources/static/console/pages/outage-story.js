@@ -1,8 +1,9 @@
 // Plays an outage on the sandbox with real requests. It reports only what the service answered.
 import { demand, get, messageOf, send } from "../core/api.js";
-import { attempt } from "../core/attempts.js";
 
 const BEAT_MS = 700;
+
+export const STORY_AMOUNT = "5";
 
 /** Kept here, so that the story goes on while the visitor looks at other pages. */
 export const story = { playing: false, steps: [] };
@@ -63,7 +64,11 @@ async function recover() {
 }
 
 async function pay(expected) {
-  const reply = await attempt("/payments", { amount: "5" });
+  const preview = await demand("POST", "/payments/preview", { amount: STORY_AMOUNT });
+  if (preview.choices.length === 0) {
+    throw new Error(messageOf({ body: preview }));
+  }
+  const reply = await send("POST", `/runs/${preview.run_id}/answer`, { choice: preview.choices[0].id });
   if ((reply.body.code ?? reply.body.status) !== expected) {
     throw new Error(messageOf(reply));
   }

@@ -1,77 +1,112 @@
-import { demand, get } from "../core/api.js";
-import { live } from "../core/live.js";
+import { demand, get, messageOf, send } from "../core/api.js";
+import { typedAmount } from "../core/amounts.js";
+import { h } from "../core/dom.js";
 import { may } from "../core/session.js";
-import { confirmChange } from "../parts/dialogs.js";
-import { field } from "../parts/forms.js";
-import { button, card, code, empty, facts, heading, hint, own, row, table } from "../parts/widgets.js";
+import { alertTo, confirmChange } from "../parts/dialogs.js";
+import { checkbox, field, lines, listField, more, submit } from "../parts/forms.js";
+import { listing, searchField } from "../parts/listing.js";
+import { button, code, facts, heading, hint, own, row, table } from "../parts/widgets.js";
 
-export const payeesPage = () => [
+const CHANGED =
+  "Someone has changed or removed this payee since you opened it. Nothing was saved. Go back, and open it again.";
+
+export const payeesPage = (query) => [
   heading(
     "Payees",
-    "Money goes only to the merchant or to someone listed here. Any other name is asked about.",
+    "Money goes only to the merchant, which is you, or to someone listed here. Any other name is asked about.",
     may("operator") && button("Add a payee", () => edit(), { class: "primary" }),
   ),
-  card(
-    "Directory",
-    live(() => get("/payees"), directory, { everyMs: 10_000 }),
-  ),
+  listing({
+    section: "payees",
+    query,
+    filters: [searchField("Part of a name", "q", query), submit("Search", "")],
+    load: (filter) => get("/payees", { ...filter, limit: 50 }),
+    render: directory,
+    turns: ["Previous", "Next"],
+    none: (filtered) => (filtered ? "No payee matches." : "No payees yet. An operator can add one."),
+  }),
 ];
 
-function directory({ data }) {
-  const actions = (payee) =>
-    row(
-      button("Edit", () => edit(payee), { "aria-label": `Edit ${payee.id}` }),
-      button("Remove", () => remove(payee), { "aria-label": `Remove ${payee.id}` }),
-    );
-  const cells = {
-    Name: (payee) => own(payee.name),
+function directory(payees) {
+  const action = (verb, act, payee) =>
+    button(verb, () => withCurrent(payee, act), { "aria-label": `${verb} ${payee.name}` });
+  return table(payees, {
+    Name: (payee) => h("a", { href: `#/payments?payee=${payee.id}` }, own(payee.name)),
     "Also known as": (payee) => own(payee.aliases.join(", ")),
     Id: (payee) => code(payee.id),
     Account: (payee) => code(payee.account),
-    ...(may("operator") && { Actions: actions }),
-  };
-  return data.length > 0 ? table(data, cells) : empty("No payees yet. An operator can add one.");
-}
-
-function edit(payee) {
-  const aliases = field("Other names, one on each line", "aliases", { rows: 2 }, "textarea");
-  aliases.querySelector("textarea").value = payee?.aliases.join("\n") ?? "";
-  confirmChange({
-    title: payee ? `Edit ${payee.id}` : "Add a payee",
-    content: [
-      !payee &&
-        field("Id: letters, digits, dots, hyphens or underscores", "id", {
-          required: true,
-          pattern: "[A-Za-z0-9][\\w.\\-]*",
-        }),
-      field("Name", "name", { required: true, value: payee?.name }),
-      aliases,
-      field("Account at the provider", "account", { required: true, value: payee?.account }),
-    ],
-    verb: "Save",
-    act: async ({ id = payee.id, aliases: lines = "", ...rest }) => {
-      // PUT replaces, and adding must not quietly send someone's money to another account.
-      if (!payee && (await get("/payees")).data.some((other) => other.id === id)) {
-        throw new Error(`The id ${id} is taken. Choose another, or edit that payee.`);
-      }
-      const aliases = lines.split(/\s*\n\s*/).filter(Boolean);
-      const { warnings = [] } = await demand("PUT", `/payees/${id}`, { ...rest, aliases });
-      return [`Saved ${id}.`, ...warnings].join(" ");
-    },
+    ...(may("operator") && { Actions: (payee) => row(action("Edit", edit, payee), action("Remove", remove, payee)) }),
   });
 }
 
-const remove = (payee) =>
+/** The ETag makes the service refuse the change if someone else has made one meanwhile. */
+async function withCurrent({ id, name }, act) {
+  const reply = await send("GET", `/payees/${id}`);
+  reply.ok ? act(reply.body, reply.etag) : alertTo(name)(new Error(messageOf(reply)));
+}
+
+const fields = (payee) => [
+  !payee &&
+    field("Id: letters, digits, dots, hyphens or underscores", "id", {
+      required: true,
+      pattern: "[A-Za-z0-9][\\w.\\-]*",
+    }),
+  field("Name", "name", { required: true, value: payee?.name }),
+  listField("Other names, one on each line", "aliases", payee?.aliases),
+  field("Account at the provider", "account", { required: true, value: payee?.account }),
+  more(
+    "Invoices, region and fee",
+    listField("VAT numbers and IBANs on its invoices, one on each line", "identifiers", payee?.identifiers),
+    checkbox("Charge in its own name, as a payee in another region needs", "abroad", payee?.on_behalf_of),
+    field("The percentage that you keep", "percent", { inputmode: "decimal", value: payee?.application_fee?.percent }),
+  ),
+];
+
+function edit(payee, etag) {
+  async function act({ id = payee.id, name, account, aliases, identifiers, abroad, percent }) {
+    const wanted = {
+      name,
+      account,
+      aliases: lines(aliases),
+      identifiers: lines(identifiers),
+      on_behalf_of: Boolean(abroad),
+      application_fee: { ...payee?.application_fee, percent: typedAmount(percent?.replace("%", "")) },
+    };
+    const reply = await send("PUT", `/payees/${id}`, wanted, payee ? { "If-Match": etag } : { "If-None-Match": "*" });
+    if (!reply.ok && !(reply.status === 412 && (await isStored(id, wanted)))) {
+      const conflict = payee ? CHANGED : `The id ${id} is taken. Choose another, or edit that payee.`;
+      throw new Error(reply.status === 412 ? conflict : messageOf(reply));
+    }
+    return [`Saved ${name}.`, ...(reply.body.warnings ?? [])].join(" ");
+  }
+
+  confirmChange({ title: payee ? `Edit ${payee.name}` : "Add a payee", content: fields(payee), verb: "Save", act });
+}
+
+/** Whether an earlier try, whose reply was lost, has already saved this. */
+async function isStored(id, wanted) {
+  const { ok, body } = await send("GET", `/payees/${id}`);
+  const essence = ({ name, account, aliases, identifiers = [], on_behalf_of: abroad, application_fee: fee }) =>
+    JSON.stringify([name, account, aliases, identifiers, Boolean(abroad), Number(fee?.percent ?? 0)]).normalize();
+  return ok && essence(body) === essence(wanted);
+}
+
+const remove = (payee, etag) =>
   confirmChange({
-    title: `Remove ${payee.id}?`,
+    title: `Remove ${payee.name}?`,
     content: [
-      facts({ Name: own(payee.name), Account: code(payee.account) }),
-      hint("Payments already made stay as they are. One that is held can no longer be approved."),
+      facts({ Id: code(payee.id), Account: code(payee.account) }),
+      hint("Payments already made stay as they are. One that is held or scheduled can no longer be sent."),
     ],
     verb: "Remove",
     danger: true,
     act: async () => {
-      await demand("DELETE", `/payees/${payee.id}`);
-      return `Removed ${payee.id}.`;
+      await demand("DELETE", `/payees/${payee.id}`, undefined, { "If-Match": etag }).catch((failure) => {
+        // It is gone already, perhaps by an earlier try whose reply was lost.
+        if (failure.status !== 404) {
+          throw failure.status === 412 ? new Error(CHANGED) : failure;
+        }
+      });
+      return `Removed ${payee.name}.`;
     },
   });

@@ -1,121 +1,99 @@
-import { demand, get } from "../core/api.js";
-import { attempt, seen, unanswered } from "../core/attempts.js";
-import { fullTime, money } from "../core/format.js";
+import { get, getAll } from "../core/api.js";
+import { isZero, less, money, moneyOf } from "../core/amounts.js";
+import { h } from "../core/dom.js";
+import { fullTime, words } from "../core/format.js";
 import { live } from "../core/live.js";
-import { may, session } from "../core/session.js";
-import { confirmChange, confirmMovement } from "../parts/dialogs.js";
-import { choice, field } from "../parts/forms.js";
+import { plain, statusName } from "../core/wording.js";
 import { banner, statusBadge } from "../parts/outcome.js";
-import { alarms, reader, recipient } from "../parts/payment-views.js";
-import { button, card, code, columns, facts, heading, hint, link, notice, own, row } from "../parts/widgets.js";
-import { decisionButtons } from "./approval-actions.js";
+import { alarms, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
+import { confirmationList } from "../parts/preview.js";
+import { card, code, columns, facts, heading, link, notice, own, row } from "../parts/widgets.js";
+import { paymentActions } from "./payment-actions.js";
 
-export const paymentPage = (id) => live(() => get(`/payments/${id}`), render);
+const FLAGS = {
+  no_answer: "The provider could not say what came of it.",
+  too_slow: "The provider has been working on it for too long.",
+  changed: "The provider changed it after it had settled.",
+  disputed: "The payer has disputed it. Answer the dispute at the provider.",
+  conflict: "It has the key or the reference of an imported payment.",
+};
 
-function render(payment) {
-  seen(payment);
-  const { resolution } = payment;
+export function paymentPage(id) {
+  const load = () => Promise.all([get(`/payments/${id}`), getAll("/payments", { refund_of: id })]);
+  // A refund that the service has stored is in the page's own table.
+  const unstored = confirmationList(({ choice, payment }) => choice.order.payment_id === id && !payment);
+  return [unstored, live(load, render)];
+}
+
+const render = ([payment, refunds]) => [
+  heading(
+    `${payment.kind === "refund" ? "Refund" : "Payment"} of ${money(payment)}`,
+    code(payment.id),
+    paymentActions(payment),
+  ),
+  banner(payment),
+  payment.flagged && notice("bad", `It is flagged for an operator. ${FLAGS[payment.flag_reason] ?? ""}`),
+  columns(details(payment), record(payment)),
+  (refunds.length > 0 || payment.dispute || !isZero(payment.refunded)) && afterwards(payment, refunds),
+];
+
+const details = (payment) =>
+  card(
+    "Details",
+    facts({
+      Status: row(statusBadge(payment.status), alarms(payment)),
+      Next: nextMove(payment),
+      "Gives up": payment.status === "scheduled" && fullTime(payment.send_by),
+      To: recipient(payment),
+      Account: code(payment.destination),
+      "Fee kept": payment.application_fee && moneyOf(payment, "application_fee"),
+      Payer: code(payment.customer),
+      Reference: own(payment.reference),
+      Invoice: own(payment.invoice_number),
+      Memo: own(payment.memo),
+      "Similar to": link("payments", payment.similar_to, "An earlier payment"),
+      "Refund of": link("payments", payment.refund_of, "The original payment"),
+      Cause: (payment.decline_code ?? payment.cause) && statusName(payment.decline_code ?? payment.cause),
+    }),
+  );
+
+function record(payment) {
+  const { resolution, hold } = payment;
   // A payment that nobody approved repeats its resolution as its review.
-  const review = payment.review?.at === resolution?.at && !payment.hold ? undefined : payment.review;
-  return [
-    heading(
-      `${payment.kind === "refund" ? "Refund" : "Payment"} of ${money(payment)}`,
-      code(payment.id),
-      actions(payment),
-    ),
-    banner(payment, payment.message),
-    columns(
-      card(
-        "Details",
-        facts({
-          Status: row(statusBadge(payment.status), alarms(payment)),
-          To: recipient(payment),
-          Account: code(payment.destination),
-          Payer: code(payment.customer),
-          Reference: code(payment.reference),
-          Invoice: code(payment.invoice_number),
-          Memo: own(payment.memo),
-          "Similar to": link("payments", payment.similar_to),
-          Refunded: /[1-9]/.test(payment.refunded) && money({ ...payment, amount: payment.refunded }),
-          "Refund of": link("payments", payment.refund_of),
-          Cause: code(payment.decline_code ?? payment.cause),
-        }),
-      ),
-      card(
-        "Record",
-        facts({
-          Created: fullTime(payment.created_at),
-          Caller: payment.caller,
-          "Read by": reader(payment),
-          Run: link("runs", payment.run_id),
-          "Provider's id": code(payment.provider_id),
-          "Rejected request": code(payment.provider_error?.request_id),
-          "Held because": payment.hold?.reason,
-          "First approved by": payment.hold?.first_approval?.by,
-          Reviewed: review && `By ${review.by}, ${fullTime(review.at)}`,
-          Reason: own(review?.reason),
-          Resolved: resolution && `By ${resolution.by}, ${fullTime(resolution.at)}`,
-          "Resolved because": own(resolution?.reason),
-        }),
-      ),
-    ),
-  ];
+  const review = payment.review?.at === resolution?.at && !hold ? undefined : payment.review;
+  return card(
+    "Record",
+    facts({
+      Ordered: fullTime(payment.created_at),
+      Settled: payment.settled_at && fullTime(payment.settled_at),
+      Agent: payment.caller,
+      "Read by": payment.origin === "service" && reader(payment),
+      Run: link("runs", payment.run_id, "How it was decided"),
+      "Provider's id": code(payment.provider_id),
+      "Rejected request": code(payment.provider_error?.request_id),
+      "Held because": hold && plain(hold.reason),
+      "First approved by": hold?.first_approval?.by,
+      Reviewed: review && `By ${review.by}, ${fullTime(review.at)}`,
+      Reason: own(review?.reason),
+      Resolved: resolution && `By ${resolution.by}, ${fullTime(resolution.at)}`,
+      "Resolved because": own(resolution?.reason),
+    }),
+  );
 }
 
-function actions(payment) {
-  const refundable = payment.kind === "charge" && payment.status === "succeeded" && payment.refunded !== payment.amount;
-  return [
-    refundable && may("client") && payment.caller === session.me.name && button("Refund", () => refund(payment)),
-    payment.flagged &&
-      may("operator") &&
-      (payment.final
-        ? button("Clear the flag", () => clearFlag(payment), { class: "primary" })
-        : button("Resolve", () => resolve(payment), { class: "primary" })),
-    payment.status === "awaiting_approval" && decisionButtons(payment),
-  ];
+function afterwards(charge, refunds) {
+  const { dispute, currency } = charge;
+  const done = less(charge.refunded, charge.refund_pending);
+  return card(
+    "Refunds and dispute",
+    facts({
+      Refunded: !isZero(done) && money({ amount: done, currency }),
+      "Refund pending": !isZero(charge.refund_pending) && moneyOf(charge, "refund_pending"),
+      Dispute:
+        dispute &&
+        `${statusName(dispute.status)}: ${money(dispute)}, opened ${fullTime(dispute.opened_at)}. Reason: ${words(dispute.reason).toLowerCase()}.`,
+      "Left to refund": h("strong", null, moneyOf(charge, "refundable")),
+    }),
+    refunds.length > 0 && paymentTable(refunds, ["Charged?", "Amount", "Status", "Agent", "When"]),
+  );
 }
-
-function refund(payment) {
-  const path = `/payments/${payment.id}/refunds`;
-  const [inDoubt] = unanswered(path);
-  confirmMovement({
-    title: `Refund the payment of ${money(payment)}?`,
-    content: [
-      inDoubt && notice("warn", "This refund was sent before, with no outcome. Send it unchanged to find out safely."),
-      field(`Amount in ${payment.currency}, or empty for all that is left`, "amount", {
-        inputmode: "decimal",
-        value: inDoubt?.amount,
-      }),
-    ],
-    verb: "Send the refund",
-    refund: true,
-    act: (values) => attempt(path, values),
-  });
-}
-
-function resolve(payment) {
-  const findings = { "": "Choose…", succeeded: "The money moved", failed: "The money did not move" };
-  const finding = choice("What the provider's own records show", "status", findings);
-  finding.querySelector("select").required = true;
-  confirmChange({
-    title: `Resolve ${money(payment)}`,
-    content: [
-      hint("“Did not move” is accepted only once the provider confirms that it can no longer pay it."),
-      finding,
-      field("Reason", "reason", { required: true }),
-    ],
-    verb: "Resolve",
-    act: async (values) => (await demand("POST", `/payments/${payment.id}/resolve`, values)).message,
-  });
-}
-
-const clearFlag = ({ id, status }) =>
-  confirmChange({
-    title: "Clear this flag?",
-    content: [
-      hint("The provider changed this payment after it had settled, or could not be asked. Clearing moves no money."),
-      field("What was done about it", "reason", { required: true }),
-    ],
-    verb: "Clear the flag",
-    act: async ({ reason }) => (await demand("POST", `/payments/${id}/resolve`, { status, reason })).message,
-  });

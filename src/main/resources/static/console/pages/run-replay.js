@@ -1,27 +1,34 @@
-import { demand, get } from "../core/api.js";
+import { demand } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, spending, words } from "../core/format.js";
-import { toast } from "../parts/dialogs.js";
+import { plain } from "../core/wording.js";
 import { choice, field, form, submit } from "../parts/forms.js";
 import { card, hint, notice, own, stack, table } from "../parts/widgets.js";
 
 const LEVELS = {
-  deterministic: "Deterministic: today's code, recorded answers",
-  trace: "Trace: only tell the story",
-  full: "Full: ask the live model again",
-  counterfactual: "Counterfactual: with changes",
+  "": "Decide again from the recorded answers",
+  trace: "Only tell what happened",
+  full: "Ask the live model again",
 };
 
 export function replayCard(id) {
   const result = h("div", { "aria-live": "polite" });
+  let edits = 0;
+
+  // A result must never sit under other settings than its own.
+  function oninput() {
+    edits++;
+    result.replaceChildren();
+  }
 
   async function replay({ level, changes }) {
-    result.replaceChildren();
-    try {
-      const body = { level, changes: changes && parsed(changes) };
-      result.replaceChildren(findings(await demand("POST", `/runs/${id}/replay`, body)));
-    } catch (failure) {
-      result.replaceChildren(notice("bad", failure.message));
+    oninput();
+    const before = edits;
+    const run = async () =>
+      findings(await demand("POST", `/runs/${id}/replay`, { level, changes: changes && parsed(changes) }));
+    const shown = await run().catch((failure) => notice("bad", failure.message));
+    if (edits === before) {
+      result.replaceChildren(shown);
     }
   }
 
@@ -30,26 +37,14 @@ export function replayCard(id) {
     "Replay",
     hint("A replay decides again and compares. It never reaches the provider."),
     form(
-      { class: "filters" },
+      { class: "filters", oninput },
       replay,
-      choice("Level", "level", LEVELS),
-      field("Changes as JSON, for counterfactual or full", "changes", { placeholder: example }),
+      choice("How", "level", LEVELS),
+      field("What to change, as JSON (optional)", "changes", { placeholder: example }),
       submit("Replay"),
     ),
     result,
   );
-}
-
-export async function downloadPacket(id) {
-  try {
-    // A plain link could not carry the key.
-    const text = JSON.stringify(await get(`/runs/${id}/packet`), null, 2);
-    const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    h("a", { href, download: `${id}.json` }).click();
-    URL.revokeObjectURL(href);
-  } catch (failure) {
-    toast(failure.message);
-  }
 }
 
 function parsed(changes) {
@@ -60,7 +55,7 @@ function parsed(changes) {
   }
 }
 
-function findings({ matches, differences, overruled, story, spent }) {
+function findings({ level, matches, differences, overruled, story, spent }) {
   if (story) {
     return h(
       "ol",
@@ -74,11 +69,14 @@ function findings({ matches, differences, overruled, story, spent }) {
     Replayed: ({ replayed }) => shown(replayed),
   };
   return stack(
+    level === "full" &&
+      spent.tokens === 0 &&
+      notice("plain", "No model answered in this replay, so it says nothing about the model."),
     matches
-      ? notice("good", "The replay matches the record.")
+      ? (level !== "full" || spent.tokens > 0) && notice("good", "The replay matches the record.")
       : notice("warn", `The replay has ${count(differences.length, "difference")}.`),
     !matches && table(differences, cells, ({ field }) => field),
-    overruled && hint("The ledger then overruled the recorded decision: ", own(overruled.message)),
+    overruled && hint("The ledger then overruled the recorded decision: ", own(plain(overruled.message))),
     spent.tokens > 0 && hint(`This replay cost ${spending(spent)}.`),
   );
 }

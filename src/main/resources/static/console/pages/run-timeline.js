@@ -1,8 +1,10 @@
 // A run's events in words. One of a type or version not known here is still listed, with its data.
+import { money } from "../core/amounts.js";
 import { h } from "../core/dom.js";
-import { duration, money, spending, words } from "../core/format.js";
+import { duration, spending, words } from "../core/format.js";
+import { brakeName, circuitName, plain, statusName, TOOLS } from "../core/wording.js";
 import { toneOf } from "../parts/outcome.js";
-import { code, empty, json, own, timeline } from "../parts/widgets.js";
+import { code, empty, json, link, own, timeline } from "../parts/widgets.js";
 
 const review = (tone, title) => (data) => [tone, `${title} by ${data.by}`, own(data.reason)];
 
@@ -14,14 +16,18 @@ const TELLERS = {
     "Text read by the rules",
     doubt ? `Doubt: ${words(doubt)}` : amount && `${amount.value} ${amount.currency ?? ""}`,
   ],
-  preflight: ({ service, action }) => [action === "proceed" ? "good" : "bad", `Circuit check: ${action}`, service],
+  preflight: ({ service, action }) => [
+    action === "proceed" ? "good" : "bad",
+    `Circuit check: ${action}`,
+    circuitName(service),
+  ],
   model_call: ({ question, answer }, took) => [
     answer.failure ? "bad" : "plain",
     `Model turn, ${took}`,
     [code(question.model), " ", answer.failure?.detail ?? own(answer.text)],
   ],
   model_usage: ({ spent, estimated }) => ["plain", "Model cost", spending(spent) + (estimated ? " (estimated)" : "")],
-  tool_call: (call) => ["plain", ["Tool ", code(call.tool)], code(call.arguments)],
+  tool_call: (call) => ["plain", ["Tool: ", TOOLS[call.tool] ?? code(call.tool)], code(call.arguments)],
   policy_check: ({ intent, within_limits: ok }) => [
     ok ? "good" : "bad",
     `Policy: ${ok ? "within" : "outside"} limits`,
@@ -35,19 +41,23 @@ const TELLERS = {
   handoff: ({ from, to }) => ["plain", "Handoff", `From ${from} to ${to}`],
   brake: (brake) => [
     "warn",
-    ["Brake ", code(brake.name), `: ${brake.action}`],
-    `${brake.reason} Observed ${brake.observed}, threshold ${brake.threshold}.`,
+    `Brake: ${brakeName(brake.name)}`,
+    `${plain(brake.reason)} Observed ${brake.observed}, threshold ${brake.threshold}.`,
   ],
-  fallback: (fallback) => ["warn", ["Fallback ", code(fallback.name)], `${fallback.scope}. ${fallback.quality_limit}.`],
-  decision: ({ ruling }) => [ruling.outcome === "pay" ? "good" : "warn", `Decision: ${ruling.outcome}`, ruling.message],
-  overruled: (ruling) => ["warn", "Overruled at the commit", ruling.message],
+  fallback: (fallback) => ["warn", "Fallback", plain(`${fallback.message} ${fallback.quality_limit}`)],
+  decision: ({ ruling }) => [
+    ruling.outcome === "pay" ? "good" : "warn",
+    `Decision: ${ruling.outcome}`,
+    plain(ruling.message),
+  ],
+  overruled: (ruling) => ["warn", "Overruled by the ledger", plain(ruling.message)],
   provider_call: ({ call, answer }) => [
     answer.kind === "paid" ? "good" : "warn",
     `Provider ${words(call).toLowerCase()}: ${answer.kind}`,
-    answer.code,
+    answer.code && statusName(answer.code),
   ],
-  circuit_opened: ({ name }) => ["bad", "Circuit opened", name],
-  circuit_refused: ({ name }) => ["bad", "Refused by the circuit", name],
+  circuit_opened: ({ name }) => ["bad", "Circuit opened", circuitName(name)],
+  circuit_refused: ({ name }) => ["bad", "Refused by the circuit", circuitName(name)],
   state_change: ({ to }) => [toneOf(to), `Payment ${words(to).toLowerCase()}`],
   flagged: ({ why }) => ["bad", "Flagged for an operator", `It ${why}.`],
   first_approval: review("plain", "First of two approvals"),
@@ -56,6 +66,9 @@ const TELLERS = {
   withdrawn: review("plain", "Withdrawn"),
   cancelled: review("plain", "Cancelled"),
   resolved: review("plain", "Resolved"),
+  answered: ({ by, run_id: next }) => ["plain", `Answered by ${by}`, link("runs", next, "View the next turn")],
+  dispute: (dispute) => ["warn", `Dispute: ${statusName(dispute.status).toLowerCase()}`, money(dispute)],
+  adopted: review("plain", "Adopted"),
   resumed: review("plain", "Resumed"),
 };
 

@@ -1,55 +1,78 @@
-import { get } from "../core/api.js";
+import { download, get } from "../core/api.js";
+import { h } from "../core/dom.js";
 import { fullTime, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may } from "../core/session.js";
+import { plain } from "../core/wording.js";
+import { alertTo } from "../parts/dialogs.js";
 import { safeguards, statusBadge } from "../parts/outcome.js";
-import { reader } from "../parts/payment-views.js";
+import { inShort, reader } from "../parts/payment-views.js";
 import { button, card, code, columns, facts, heading, link, quote, row } from "../parts/widgets.js";
 import { pauseButtons } from "./approval-actions.js";
+import { replayCard } from "./run-replay.js";
 import { runTimeline } from "./run-timeline.js";
-import { downloadPacket, replayCard } from "./run-replay.js";
+
+const ENTRANCES = {
+  rest: "the API",
+  mcp: "MCP",
+  preview: "a preview",
+  workflow: "a workflow",
+  import: "the provider's books",
+};
+const ENDINGS = { cancelled: "It was withdrawn while it was paused.", expired: "Nobody resumed it in time." };
 
 export function runPage(id) {
   let everything = false;
+  const replay = h("div", { hidden: true }, may("operator") && replayCard(id));
 
   function toggle() {
     everything = !everything;
     record.refresh();
   }
 
-  const render = (run) =>
+  async function load() {
+    const run = await get(`/runs/${id}`);
+    replay.hidden = !isReplayable(run);
+    return [run, run.payment_id && (await get(`/payments/${run.payment_id}`))];
+  }
+
+  const downloadPacket = () => download(`/runs/${id}/packet`, {}, `${id}.json`).catch(alertTo("The download failed"));
+  const render = ([run, payment]) => [
+    heading("Run", code(id), may("operator") && isReplayable(run) && button("Download the packet", downloadPacket)),
     columns(
-      summary(run),
+      summary(run, payment),
       card(
         "Timeline",
         runTimeline(run.events, everything),
         row(button("Include look-ups", toggle, { class: "chip", "aria-pressed": `${everything}` })),
       ),
-    );
-
-  const record = live(() => get(`/runs/${id}`), render);
-  return [
-    heading("Run", code(id), may("operator") && button("Download the packet", () => downloadPacket(id))),
-    record,
-    may("operator") && replayCard(id),
+    ),
   ];
+
+  const record = live(load, render);
+  return [record, replay];
 }
 
-const summary = (run) =>
-  card(
+const isReplayable = (run) => run.events.some(({ type }) => type === "task");
+
+function summary(run, payment) {
+  const ending = payment?.message ?? ENDINGS[run.outcome] ?? run.message;
+  return card(
     "Request",
     quote(run.goal),
     facts({
       Outcome: statusBadge(run.outcome),
-      Decision: run.message,
-      Payment: link("payments", run.payment_id),
+      Why: ending && plain(ending),
+      "First decision": run.message && !ending.includes(run.message) && plain(run.message),
+      Payment: payment && link("payments", payment.id, inShort(payment)),
       "Read by": reader(run),
-      "Model cost": spending(run),
-      Caller: `${run.caller}, through ${run.entrance}`,
-      "Part of": run.entrance === "workflow" ? link("workflows", run.parent_id) : code(run.parent_id),
+      "Model cost": run.tokens > 0 && spending(run),
+      Agent: `${run.caller}, through ${ENTRANCES[run.entrance] ?? run.entrance}`,
+      "Part of": link("workflows", run.parent_id, "A workflow"),
       Started: fullTime(run.created_at),
       Trace: code(run.trace_id),
     }),
     safeguards(run, run.message),
     run.outcome === "paused" && row(pauseButtons(run)),
   );
+}

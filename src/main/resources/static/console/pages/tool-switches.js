@@ -1,12 +1,13 @@
 import { demand, get } from "../core/api.js";
 import { live } from "../core/live.js";
-import { confirmChange } from "../parts/dialogs.js";
-import { field } from "../parts/forms.js";
-import { badge, button, card, code, hint, table } from "../parts/widgets.js";
+import { TOOLS } from "../core/wording.js";
+import { alertTo, confirmChange } from "../parts/dialogs.js";
+import { choice } from "../parts/forms.js";
+import { badge, button, card, hint, table } from "../parts/widgets.js";
 
 export const toolsCard = () =>
   card(
-    "Tools",
+    "What agents may do",
     live(() => get("/tools"), toolTable),
   );
 
@@ -18,36 +19,49 @@ function toolTable({ data }) {
   ]);
   const verb = (tool) => (tool.enabled ? "Switch off" : "Switch on");
   const cells = {
-    Tool: (tool) => code(tool.name),
+    Tool: (tool) => TOOLS[tool.name],
     State: (tool) => (tool.enabled ? badge("good", "On") : badge("bad", `Off${forWhom(tool)}`)),
     Actions: (tool) =>
-      button(verb(tool), () => (tool.enabled ? switchOff(tool) : switchOn(tool)), {
-        "aria-label": `${verb(tool)} ${tool.name}${forWhom(tool)}`,
+      button(verb(tool), () => (tool.enabled ? switchOff(tool).catch(alertTo(TOOLS[tool.name])) : switchOn(tool)), {
+        "aria-label": `${verb(tool)} ${lower(tool)}${forWhom(tool)}`,
       }),
   };
   return table(rows, cells, (tool) => tool.name + forWhom(tool));
 }
 
+const lower = ({ name }) => TOOLS[name].toLowerCase();
+
 const forWhom = ({ caller }) => (caller ? ` for ${caller}` : "");
 
-const switchOff = ({ name }) =>
+async function switchOff(tool) {
+  const names = (await get("/callers")).data
+    .filter(({ roles }) => roles.includes("client"))
+    .map(({ name }) => [name, name]);
   confirmChange({
-    title: `Switch off ${name}?`,
-    content: [field("For one caller, or empty for every caller", "caller"), hint("It holds on every replica.")],
+    title: `Switch off ${lower(tool)}?`,
+    content: [
+      choice("For", "caller", { "": "Every agent", ...Object.fromEntries(names) }, ""),
+      hint("It holds on every replica."),
+    ],
     verb: "Switch off",
     danger: true,
-    act: ({ caller }) => set(name, caller, false),
+    act: ({ caller }) => set(tool.name, caller, false),
   });
+}
 
-const switchOn = ({ name, caller }) =>
+const switchOn = (tool) =>
   confirmChange({
-    title: `Switch on ${name}${forWhom({ caller })}?`,
-    content: hint(`This is the switch for ${caller ?? "every caller"}, on every replica.`),
+    title: `Switch on ${lower(tool)}${forWhom(tool)}?`,
+    content: hint(`This is the switch for ${tool.caller ?? "every agent"}, on every replica.`),
     verb: "Switch on",
-    act: () => set(name, caller, true),
+    act: () => set(tool.name, tool.caller, true),
   });
 
-async function set(name, caller, enabled) {
-  await demand("PUT", `/tools/${name}`, { enabled, caller });
-  return `${name} is ${enabled ? "on" : "off"}${forWhom({ caller })}.`;
+async function set(name, caller, wanted) {
+  const { enabled, disabled_for: stillOff } = await demand("PUT", `/tools/${name}`, { enabled: wanted, caller });
+  if (wanted && !enabled) {
+    return `${TOOLS[name]} is still off for ${caller}, because it is off for every agent.`;
+  }
+  const except = enabled && !caller && stillOff.length > 0 ? `, except for ${stillOff.join(", ")}` : "";
+  return `${TOOLS[name]} is ${enabled ? "on" : "off"}${forWhom({ caller })}${except}.`;
 }

@@ -1,142 +1,112 @@
-// From words to a payment in two steps: read, then pay.
-import { get, messageOf, send } from "../core/api.js";
-import { attempt, seen, unanswered } from "../core/attempts.js";
-import { h } from "../core/dom.js";
-import { money } from "../core/format.js";
-import { live, stopPolling } from "../core/live.js";
-import { onSandbox, session } from "../core/session.js";
-import { toast } from "../parts/dialogs.js";
-import { field, form, submit } from "../parts/forms.js";
-import { outcome, safeguards } from "../parts/outcome.js";
-import { paymentTable, reader } from "../parts/payment-views.js";
-import { badge, button, card, facts, notice, own, row, stack } from "../parts/widgets.js";
+// The request that starts a conversation, and under it what came of each confirmed payment.
+import { focus, h } from "../core/dom.js";
+import { may, onSandbox, saved, session } from "../core/session.js";
+import { checkbox, field, form, more, submit, valuesOf } from "../parts/forms.js";
+import { confirmationList } from "../parts/preview.js";
+import { button, card, row } from "../parts/widgets.js";
+import { begin, conversation, drop } from "./try-conversation.js";
+import { invoicePicker, sampleInvoice } from "./try-invoice.js";
 
-const DECISIONS = {
-  pay: ["good", "Ready to pay"],
-  hold: ["wait", "Needs approval"],
-  clarify: ["warn", "Needs an answer"],
-  refuse: ["bad", "Would be refused"],
-  answer: ["plain", "A question, so nothing to pay"],
+const OPTIONS = {
+  reference: "reference",
+  memo: "memo",
+  pay_at: "time",
+  wait: "waits out an outage",
+  customer: "payer",
 };
 
+/** What has been typed, so that a preview is never shown under other words than its own. */
+const typed = saved("request", {});
+
 export function composer() {
-  const stage = h("div", { class: "stack stage", tabindex: -1, "aria-live": "polite" });
-  let edits = 0;
+  const results = confirmationList(() => true);
+  const invoice = invoicePicker({ attached: () => entry.requestSubmit(), removed: edited });
+  const options = optionFields(typed.read());
 
-  function show(...content) {
-    stopPolling(stage);
-    stage.replaceChildren(stack(content));
+  function remember() {
+    const values = valuesOf(entry);
+    const inUse = Object.keys(OPTIONS).filter((name) => values[name]);
+    typed.write(values);
+    // The section may be closed, and what it holds still counts.
+    options.firstChild.textContent = ["More options", inUse.map((name) => OPTIONS[name]).join(", ")]
+      .filter(Boolean)
+      .join(": ");
   }
 
-  async function read(request) {
-    const editsBefore = edits;
-    const reply = await send("POST", "/payments/preview", request);
-    if (edits === editsBefore) {
-      show(reply.ok ? reading(reply.body, () => pay(request)) : notice("bad", messageOf(reply)), doubts());
-    }
+  function edited() {
+    entry.elements.instruction.setCustomValidity("");
+    remember();
+    drop();
   }
 
-  async function pay(request) {
-    const reply = await attempt("/payments", request);
-    if (!stage.isConnected) {
-      toast(messageOf(reply));
+  function read({ pay_at: payAt, wait, ...fields }) {
+    if (!fields.instruction && !invoice.document()) {
+      entry.elements.instruction.focus();
       return;
     }
-    const hadFocus = stage.contains(document.activeElement);
-    show(reply.ok && reply.body.id && !reply.body.final ? followed(reply) : outcome(reply), doubts());
-    if (hadFocus) {
-      stage.focus();
-    }
+    const times = { pay_at: payAt && new Date(payAt).toISOString(), wait_up_to: wait && "PT24H" };
+    begin(fields.instruction ?? "The invoice", { ...fields, ...times, document: invoice.document() ?? undefined });
   }
 
-  const doubts = () =>
-    unanswered("/payments")
-      .filter((request) => request.instruction)
-      .map((request) =>
-        form(
-          null,
-          () => pay(request),
-          notice("warn", ["No outcome yet for “", own(request.instruction), "”"], submit("Send it again safely", "")),
-        ),
-      );
-
-  // A Pay button must never sit under words other than those it was made for.
-  function edited() {
-    edits++;
-    if (stage.querySelector(".reading")) {
-      show(doubts());
-    }
-  }
-
-  function fill(example) {
-    entry.elements.instruction.value = example;
+  /** A reference, a memo and a time belong to one payment. */
+  function confirmed() {
+    ["reference", "memo", "pay_at"].forEach((name) => (entry.elements[name].value = ""));
+    invoice.clear();
     edited();
-    entry.requestSubmit();
+    focus(results);
+    results.firstChild.scrollIntoView({ block: "nearest" });
+  }
+
+  function fill(instruction) {
+    entry.elements.instruction.value = instruction;
+    invoice.clear();
+    edited();
+  }
+
+  const example = (text) => button(text, () => (fill(text), entry.requestSubmit()), { class: "chip" });
+
+  async function paySample() {
+    const document = await sampleInvoice();
+    fill("");
+    invoice.attach("a sample", document);
   }
 
   const entry = form(
-    { oninput: edited },
+    { oninput: (event) => event.target.type === "file" || edited() },
     read,
     h(
       "div",
       { class: "filters" },
-      field("Instruction", "instruction", { required: true, placeholder: examples()[0] }),
+      field("Instruction", "instruction", { placeholder: examples()[0], value: typed.read().instruction }),
       submit("Read it"),
     ),
-    onSandbox() && row(examples().map((example) => button(example, () => fill(example), { class: "chip" }))),
-    options(),
+    onSandbox() &&
+      row(examples().map(example), may("operator") && button("Pay a sample invoice", paySample, { class: "chip" })),
+    invoice.element,
+    options,
   );
-  show(doubts());
-  return card("Make a payment", entry, stage);
+  remember();
+  return Object.assign(card("Make a payment", entry, conversation(confirmed), results), invoice.handlers);
 }
 
 function examples() {
   const amount = (digits) =>
     session.me.default_currency === "USD" ? `$${digits}` : `${digits} ${session.me.default_currency}`;
-  return [`Process payment of ${amount("50")}`, `Pay ${amount("2,500")}`, `Pay ${amount("20")} or ${amount("30")}`];
+  return [
+    `Process payment of ${amount("50")}`,
+    `Pay ${amount("2,500")}`,
+    `Pay ${amount("20")} or ${amount("30")}`,
+    `Pay ${amount("40")} on Friday`,
+  ];
 }
 
-const options = () =>
-  h(
-    "details",
-    null,
-    h("summary", null, "Reference and payer"),
-    stack(
-      field("Reference, such as an invoice number", "reference"),
-      field("Customer", "customer"),
-      field("Saved payment method", "payment_method"),
-    ),
+const optionFields = (values) =>
+  more(
+    "More options",
+    field("Reference: your own name for this debt, which is paid once", "reference", { value: values.reference }),
+    field("Memo for the approver", "memo", { value: values.memo }),
+    field("Pay at a later time", "pay_at", { type: "datetime-local", max: "9999-12-30T00:00", value: values.pay_at }),
+    checkbox("If the provider is down, wait for up to a day", "wait", values.wait),
+    field("Customer to charge", "customer", { value: values.customer }),
+    field("That customer's saved payment method", "payment_method", { value: values.payment_method }),
   );
-
-function reading(preview, pay) {
-  const { decision, order } = preview;
-  const verb = decision === "hold" ? "Send for approval" : order ? `Pay ${money(order)}` : "Go ahead";
-  return form(
-    { class: "reading stack" },
-    pay,
-    row(badge(...DECISIONS[decision])),
-    order && h("p", { class: "amount" }, money(order)),
-    !(order && decision === "pay") && h("p", null, preview.message),
-    facts({ To: order && (own(order.payee) ?? "The merchant"), "Read by": reader(preview) }),
-    preview.payments?.length > 0 && paymentTable(preview.payments.map(withVerdict), ["Charged?", "Amount", "When"]),
-    safeguards(preview, preview.message),
-    ["pay", "hold"].includes(decision) && row(submit(verb)),
-  );
-}
-
-/** The payments in an answer carry only their status. */
-function withVerdict(summary) {
-  const charged = { succeeded: "yes", pending: "unknown" }[summary.status] ?? "no";
-  return { ...summary, charged, final: summary.status !== "awaiting_approval" };
-}
-
-function followed(reply) {
-  return live(
-    () => get(`/payments/${reply.body.id}`),
-    (payment) => {
-      seen(payment);
-      return outcome({ ...reply, body: payment });
-    },
-    { everyMs: 1000, onFailure: () => outcome(reply) },
-  );
-}

@@ -1,11 +1,12 @@
 import { demand, get } from "../core/api.js";
+import { money } from "../core/amounts.js";
 import { count } from "../core/format.js";
 import { live } from "../core/live.js";
-import { may } from "../core/session.js";
-import { toast } from "../parts/dialogs.js";
+import { may, session } from "../core/session.js";
+import { alertTo } from "../parts/dialogs.js";
 import { gauge } from "../parts/gauge.js";
 import { button, card, hint, link, row, timeline } from "../parts/widgets.js";
-import { paymentCircuit, play, story } from "./outage-story.js";
+import { paymentCircuit, play, story, STORY_AMOUNT } from "./outage-story.js";
 
 const MODES = {
   up: ["Healthy", "Every call works."],
@@ -13,6 +14,7 @@ const MODES = {
   decline: ["Declining", "Payments are declined. That is an answer, so the circuit stays closed."],
   slow: ["Slow", "The money moves, but the reply comes too late."],
   lose_reply: ["Losing replies", "The money moves and the reply is lost, so the service has to find out."],
+  processing: ["Slow bank", "Payments stay in progress, as a bank debit does, until you choose another mode."],
 };
 
 export const outageCard = () => card("Watch an outage", live(paymentCircuit, outage, { everyMs: 1000 }));
@@ -31,7 +33,7 @@ function outage(circuit) {
   });
   const entry = ({ reply, ...step }) => ({
     ...step,
-    aside: reply && link("runs", reply.body.run_id, `${reply.status} ${reply.body.code ?? reply.body.status}`),
+    aside: reply && link("runs", reply.body.run_id, "View the run"),
   });
   const steps = timeline(story.steps.map(entry));
   steps.setAttribute("aria-live", "polite");
@@ -42,13 +44,14 @@ function invitation({ state, threshold, cooldown_period_seconds: cooldown }) {
   if (!may("client")) {
     return "The story makes payments, which takes the client role.";
   }
+  const each = money({ amount: STORY_AMOUNT, currency: session.me.default_currency });
   return state === "CLOSED"
-    ? `One click takes the provider down. ${threshold} payments fail, the circuit opens for ${cooldown} s, and one trial closes it again.`
+    ? `One click takes the provider down. ${threshold} payments of ${each} fail, and the circuit opens for ${cooldown} s. One trial then pays ${each} and closes it.`
     : "The story starts from a closed circuit. Pay once the trial is due, or close it under Circuits.";
 }
 
 function faults({ mode, calls, charges, refunds }) {
-  const choose = (next) => demand("PUT", "/sandbox", { mode: next }).catch((failure) => toast(failure.message));
+  const choose = (next) => demand("PUT", "/sandbox", { mode: next }).catch(alertTo("The sandbox was not changed"));
   const option = ([name, [label]]) =>
     button(label, () => choose(name), { class: "chip", "aria-pressed": `${name === mode}` });
   return [

@@ -1,5 +1,5 @@
 import { may, onSandbox } from "../core/session.js";
-import { card, columns, heading, notice } from "../parts/widgets.js";
+import { card, columns, heading, notice, stack } from "../parts/widgets.js";
 import { composer } from "./try-composer.js";
 import { limitsCard } from "./try-limits.js";
 import { outageCard, sandboxCard } from "./try-outage.js";
@@ -8,8 +8,7 @@ export function tryPage() {
   const pay = may("client") ? composer() : card("Make a payment", notice("plain", "Paying takes the client role."));
   const faults = onSandbox() && may("operator");
   return [
-    heading("Try it", "Say what to pay. See how it was read before any money moves."),
-    columns(pay, faults ? outageCard() : limitsCard()),
-    faults && sandboxCard(),
+    heading("Try it", "Say what to pay, or drop an invoice in. See how it was read before any money moves."),
+    columns(pay, faults ? stack(outageCard(), sandboxCard()) : may("client") && limitsCard()),
   ];
 }

@@ -1,88 +1,168 @@
 import { demand, get } from "../core/api.js";
+import { isZero, money, sum } from "../core/amounts.js";
 import { h } from "../core/dom.js";
-import { fullTime, spending, words } from "../core/format.js";
+import { count, fullTime, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
+import { plain, statusName } from "../core/wording.js";
 import { confirmChange } from "../parts/dialogs.js";
-import { statusBadge, toneOf } from "../parts/outcome.js";
-import { button, card, code, columns, facts, heading, hint, link, own, row, timeline } from "../parts/widgets.js";
-import { tally } from "./workflows.js";
+import { toneOf } from "../parts/outcome.js";
+import {
+  button,
+  card,
+  code,
+  columns,
+  facts,
+  heading,
+  hint,
+  link,
+  notice,
+  own,
+  row,
+  timeline,
+} from "../parts/widgets.js";
+import { stepStatus, tally, workflowBadge } from "./workflows.js";
+
+const ROLLBACKS = {
+  refunded: ["good", "Rolled back."],
+  nothing_left: ["plain", "Nothing was left to roll back."],
+  unsettled: ["wait", "Its rollback has not finished."],
+  failed: ["bad", "It has not been rolled back."],
+};
 
 export const workflowPage = (id) => live(() => get(`/workflows/${id}`), render);
 
 const render = (workflow) => [
-  heading("Workflow", code(workflow.id), action(workflow)),
+  heading("Workflow", code(workflow.id), actions(workflow)),
+  workflow.status === "paused" && pause(workflow),
   columns(
-    card("Steps", timeline(workflow.steps.map((step) => entry(step, workflow.steps)))),
+    card("Steps", timeline(inOrder(workflow.steps).map((step) => entry(step, workflow)))),
     card(
       "Record",
       facts({
-        Status: statusBadge(workflow.status),
-        "Paused until": workflow.paused_until && fullTime(workflow.paused_until),
+        Status: workflowBadge(workflow),
         Steps: tally(workflow.steps),
-        "Model cost": spending(workflow.spent),
-        Caller: workflow.caller,
+        "Model cost": workflow.spent.tokens > 0 && spending(workflow.spent),
+        Agent: workflow.caller,
         Started: fullTime(workflow.created_at),
       }),
     ),
   ),
 ];
 
-function entry(step, steps) {
+function pause({ events, paused_until: until }) {
+  const { step, run_id: run } = events.findLast(({ type }) => type === "paused")?.data ?? {};
+  const text = [
+    "An outage of the provider or the model kept ",
+    own(step) ?? "a step",
+    " from paying. No money moved for it.",
+  ];
+  return notice("wait", [text, until && ` It is tried again at ${fullTime(until)}.`], link("runs", run, "See why"));
+}
+
+/** Each step comes after those that it waits on. */
+function inOrder(steps) {
+  const ordered = new Set();
+  const visit = (step) => {
+    if (!ordered.has(step)) {
+      steps.filter(({ id }) => step.after.includes(id)).forEach(visit);
+      ordered.add(step);
+    }
+  };
+  steps.forEach(visit);
+  return [...ordered];
+}
+
+function entry(step, { steps, rollback }) {
   const skipped = steps.filter((other) => other.skipped_because === step.id).map((other) => other.id);
+  const undone = rollback?.find((candidate) => candidate.step === step.id);
   const notes = [
     step.after.length > 0 && `Comes after ${step.after.join(", ")}.`,
-    step.message,
-    skipped.length > 0 && h("strong", null, `Its failure skipped ${skipped.join(", ")}.`),
-    /[1-9]/.test(step.refunded ?? "") && h("strong", null, `${step.refunded} of it is refunded or being refunded.`),
+    step.message && plain(step.message),
+    skipped.length > 0 && h("strong", null, `It did not pay, so these were skipped: ${skipped.join(", ")}.`),
+    !undone &&
+      !isZero(step.refunded) &&
+      `${money({ ...step, amount: step.refunded })} of it is refunded or being refunded.`,
   ];
   return {
     key: step.id,
-    tone: toneOf(step.status),
+    tone: toneOf(stepStatus(step)),
     title: [own(step.id), step.goal && ": ", own(step.goal)],
-    aside: words(step.status),
+    aside: statusName(stepStatus(step)),
     more: [
       notes.filter(Boolean).map((note) => hint(note)),
+      undone && rollbackNotice(undone),
       row(link("payments", step.payment_id, "Payment"), link("runs", step.run_id, "Run")),
     ],
   };
 }
 
-function action({ id, caller, status, charged }) {
+function rollbackNotice({ status, refund }) {
+  const [tone, text] = ROLLBACKS[status];
+  const why = refund && status !== "refunded" ? ` ${plain(refund.message ?? refund.detail)}` : "";
+  return notice(tone, text + why, link("payments", refund?.id ?? refund?.payment_id, "Refund"));
+}
+
+function actions(workflow) {
+  const { id, caller, status, steps, rolled_back: rolledBack } = workflow;
   if (!may("client") || caller !== session.me.name) {
     return null;
   }
-  if (status === "running" || status === "paused") {
-    return button("Cancel", () => cancel(id));
-  }
-  return charged === "yes" && button("Roll back", () => rollBack(id));
+  const running = status === "running" || status === "paused";
+  const unpaid = steps.filter((step) => ["failed", "skipped"].includes(step.status));
+  const refundable = steps.filter((step) => !isZero(step.refundable));
+  return [
+    unpaid.length > 0 && rolledBack === undefined && button("Retry", () => retry(id, unpaid)),
+    running
+      ? button("Cancel", () => cancel(id))
+      : refundable.length > 0 && button("Roll back", () => rollBack(id, refundable)),
+  ];
 }
+
+const act = (id, verb, done) => async () => {
+  await demand("POST", `/workflows/${id}/${verb}`);
+  return done;
+};
+
+const retry = (id, steps) =>
+  confirmChange({
+    title: `Run ${count(steps.length, "step")} again?`,
+    content: [
+      h(
+        "ol",
+        { class: "sentences" },
+        inOrder(steps).map((step) => h("li", null, own(step.goal ?? step.id))),
+      ),
+      hint("These may now pay. Steps that have paid are not run again."),
+    ],
+    verb: "Retry the workflow",
+    act: act(id, "retry", "The workflow is running again."),
+  });
 
 const cancel = (id) =>
   confirmChange({
     title: "Cancel this workflow?",
-    content: hint("Steps that have not paid never will. What was paid stays paid."),
+    content: hint("Steps that have not paid are skipped. What was paid stays paid."),
     verb: "Cancel the workflow",
     danger: true,
-    act: async () => {
-      await demand("POST", `/workflows/${id}/cancel`);
-      return "The workflow is cancelled.";
-    },
+    act: act(id, "cancel", "The workflow is cancelled."),
   });
 
-const rollBack = (id) =>
+function rollBack(id, steps) {
+  const totals = Object.entries(Object.groupBy(steps, ({ currency }) => currency)).map(([currency, some]) =>
+    money({ amount: sum(some.map(({ refundable }) => refundable)), currency }),
+  );
   confirmChange({
     title: "Roll back this workflow?",
-    content: hint("What is left of every charge is refunded. Doing this again cannot refund twice."),
-    verb: "Refund every charge",
+    content: hint(`This refunds what is left of ${count(steps.length, "charge")}. Doing it again cannot refund twice.`),
+    verb: `Refund ${totals.join(" and ")}`,
     danger: true,
     act: async () => {
-      const { rolled_back: done, rollback } = await demand("POST", `/workflows/${id}/rollback`);
-      if (!done) {
-        const told = ({ step, status, refund }) =>
-          `${step}: ${refund?.message ?? refund?.detail ?? `${words(status)}.`}`;
-        throw new Error(`Not everything is refunded. ${rollback.map(told).join(" ")}`);
+      const { rolled_back: done, final } = await demand("POST", `/workflows/${id}/rollback`);
+      if (!done && final) {
+        throw new Error("Not everything was refunded. Each step on the workflow's page says why.");
       }
-      return "Every charge is refunded.";
+      return done ? "Every charge is refunded." : "The rollback has begun, and some refunds have not finished.";
     },
   });
+}

@@ -1,66 +1,88 @@
-// Every change is confirmed in a dialog, which stays as it is while the page behind it refreshes.
+// A change is confirmed in a dialog, which stays as it is while the page behind it refreshes.
 import { messageOf } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { focus, h } from "../core/dom.js";
 import { form, submit } from "./forms.js";
 import { outcome } from "./outcome.js";
 import { button, notice, row } from "./widgets.js";
 
 const TOAST_MS = 8000;
-let toastTimer;
 
 /** `act` takes the form's values and returns what to announce. If it throws, the dialog shows why and keeps its text. */
 export function confirmChange({ act, ...looks }) {
-  open(looks, async (values, { dialog, result }) => {
-    try {
-      toast(await act(values));
-      dialog.close();
-    } catch (failure) {
-      result.replaceChildren(notice("bad", failure.message));
-    }
+  formDialog(looks, async (values, { dialog }) => {
+    toast(await act(values));
+    dialog.close();
   });
 }
 
 /** For what may move money. `act` returns the reply, which stays on show until the person closes it. */
 export function confirmMovement({ act, refund, ...looks }) {
-  open(looks, async (values, { dialog, result }) => {
+  formDialog(looks, async (values, { dialog, result }) => {
     const reply = await act(values);
     if (!dialog.open) {
-      toast(messageOf(reply));
+      reply.ok ? toast(messageOf(reply)) : alertTo(looks.title)(new Error(messageOf(reply)));
     } else if (reply.ok) {
-      const done = button("Done", () => dialog.close(), { class: "primary" });
-      dialog.querySelector("form").replaceWith(h("div", { class: "stack" }, outcome(reply, refund), row(done)));
-      done.focus();
+      finish(dialog, outcome(reply.body, refund));
     } else {
-      result.replaceChildren(outcome(reply, refund));
+      result.replaceChildren(outcome(reply.body, refund));
     }
   });
 }
 
-export function toast(text) {
-  const element = document.getElementById("toast");
-  element.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.replaceChildren(), TOAST_MS);
+/** A failure is shown in the dialog or, if that has been closed meanwhile, on the page. */
+export function formDialog({ title, content, verb, danger, oninput }, act) {
+  const result = h("div", { "aria-live": "polite" });
+  const go = submit(verb, danger ? "danger" : "primary");
+  const parts = { result, go };
+
+  async function attempt(values) {
+    try {
+      await act(values, parts);
+    } catch (failure) {
+      parts.dialog.open ? result.replaceChildren(notice("bad", failure.message)) : alertTo(title)(failure);
+    }
+    go.scrollIntoView({ block: "nearest" });
+  }
+
+  const back = button("Back", () => parts.dialog.close());
+  parts.dialog = showDialog(title, form({ oninput: () => oninput?.(parts) }, attempt, content, result, row(back, go)));
 }
 
-function open({ title, content, verb, danger }, act) {
-  const result = h("div", { "aria-live": "polite" });
-  const actions = row(
-    button("Back", () => dialog.close()),
-    submit(verb, danger ? "danger" : "primary"),
-  );
-  const dialog = h(
-    "dialog",
-    { "aria-labelledby": "dialog-title" },
-    h("h2", { id: "dialog-title" }, title),
-    form(null, (values) => act(values, { dialog, result }), content, result, actions),
-  );
+/** Replaces a dialog's form with what came of it. */
+export function finish(dialog, ...content) {
+  const done = button("Done", () => dialog.close(), { class: "primary" });
+  dialog.lastChild.replaceWith(h("div", { class: "stack" }, content, row(done)));
+  done.focus();
+}
+
+export function showDialog(title, content = h("div")) {
+  document.querySelector("dialog")?.close();
+  const dialog = h("dialog", { "aria-label": title }, h("h2", null, title), content);
   dialog.onclose = () => {
     dialog.remove();
     if (document.activeElement === document.body) {
-      document.getElementById("page").focus({ preventScroll: true });
+      focus(document.getElementById("page"));
     }
   };
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
+
+export function toast(text) {
+  const element = h("p", { class: "news" }, text);
+  document.querySelector("#toast .news")?.remove();
+  document.getElementById("toast").append(element);
+  setTimeout(() => element.remove(), TOAST_MS);
+}
+
+/** Returns a handler that shows a failure until the person dismisses it. */
+export const alertTo = (subject) => (failure) => {
+  const text = [h("strong", null, subject), h("br"), failure.message];
+  const element = notice(
+    "bad",
+    text,
+    button("Dismiss", () => element.remove()),
+  );
+  document.getElementById("toast").append(element);
+};

@@ -23,7 +23,13 @@ export function gauge(circuit) {
     h(
       "div",
       { class: "dials" },
-      dial("Failure streak", `${failures} of ${threshold}`, failures, threshold, "bad"),
+      dial(
+        "Failure streak",
+        failures > threshold ? `${failures} in a row` : `${failures} of ${threshold}`,
+        failures,
+        threshold,
+        "bad",
+      ),
       dial("Next trial", trial(circuit), left, cooldown, "wait"),
     ),
   );

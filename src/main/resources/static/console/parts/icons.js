@@ -1,4 +1,5 @@
-const SVG = "http://www.w3.org/2000/svg";
+import { h } from "../core/dom.js";
+
 const RING = "M8 1.75a6.25 6.25 0 1 0 0 12.5a6.25 6.25 0 1 0 0-12.5z";
 
 // The first five are tones. Each has a shape of its own, so that colour is never the only sign.
@@ -15,12 +16,9 @@ const PATHS = {
   list: "M6 4h8M6 8h8M6 12h8M2.5 4h.5M2.5 8h.5M2.5 12h.5",
   branch: "M2 2h4.5v4h-4.5zM9.5 10h4.5v4h-4.5zM4.25 6v6h5.25",
   person: "M8 2a2.75 2.75 0 1 0 0 5.5a2.75 2.75 0 1 0 0-5.5zM2.75 14c.5-5.2 10-5.2 10.5 0",
+  chart: "M2 14h12M4 11v-3M8 11v-8M12 11v-5",
+  key: "M5.25 7.5a3.25 3.25 0 1 0 0 6.5a3.25 3.25 0 1 0 0-6.5zM7.6 8.4l6-6M11.5 4.5l2 2",
+  book: "M3 1.75h10v12.5h-10zM5.5 5h5M5.5 8h5M5.5 11h3",
 };
 
-export function icon(name) {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("viewBox", "0 0 16 16");
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", PATHS[name]);
-  return svg;
-}
+export const icon = (name) => h("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, h("path", { d: PATHS[name] }));

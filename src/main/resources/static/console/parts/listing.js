@@ -1,42 +1,62 @@
-// A list that is filtered by a form and paged by the API's cursor. The filter is kept in the address.
-import { h } from "../core/dom.js";
+// A list that is filtered by a form and paged by the API's cursor. Both are kept in the address, so Back finds its place.
+import { withQuery } from "../core/api.js";
+import { focus, h } from "../core/dom.js";
 import { live } from "../core/live.js";
-import { form, valuesOf } from "./forms.js";
+import { field, form, valuesOf } from "./forms.js";
 import { button, empty, row } from "./widgets.js";
 
-/** `load` takes the filter's values with a cursor, and `none` takes whether there is a filter. */
-export function listing({ section, filters = [], load, render, none }) {
-  let values = {};
-  let cursors = [];
+/** `load` takes the filter's values with a cursor, `none` takes whether there is a filter, and `actions` takes its values. */
+export function listing({ section, query, filters = [], load, render, none, actions, turns = ["Newer", "Older"] }) {
+  let cursors = query.get("pages")?.split(",") ?? [];
 
-  function turnTo(pages) {
+  function show(pages) {
     cursors = pages;
-    list.refresh();
+    history.replaceState(null, "", withQuery(`#/${section}`, { ...values, pages: cursors.join(",") }));
+    return list.refresh();
+  }
+
+  async function turnTo(pages) {
+    await show(pages);
+    focus(list);
+    list.scrollIntoView();
   }
 
   function apply() {
     values = valuesOf(search);
-    const query = new URLSearchParams(values).toString();
-    history.replaceState(null, "", `#/${section}${query && `?${query}`}`);
-    turnTo([]);
+    show([]);
   }
 
-  const pager = (next) =>
-    (next || cursors.length > 0) &&
-    row(
-      cursors.length > 0 && button("Newer", () => turnTo(cursors.slice(0, -1))),
-      next && button("Older", () => turnTo([...cursors.filter((cursor) => cursor !== next), next])),
-    );
+  const pager = (next) => [
+    cursors.length > 0 && button(turns[0], () => turnTo(cursors.slice(0, -1))),
+    next && button(turns[1], () => turnTo([...cursors.filter((cursor) => cursor !== next), next])),
+  ];
 
   const onchange = (event) => event.target.matches("select") && apply();
   const search = form({ class: "filters", role: "search", onchange }, apply, filters);
-  values = valuesOf(search);
+  let values = valuesOf(search);
   const list = live(
-    () => load({ ...values, cursor: cursors.at(-1) }),
+    async () => ({ ...(await load({ ...values, cursor: cursors.at(-1) })), values }),
     (page) => [
-      page.data.length > 0 ? render(page.data) : empty(none(Object.keys(values).length > 0)),
-      pager(page.next_cursor),
+      page.data.length > 0 ? render(page.data) : empty(page.why ?? none(Object.keys(page.values).length > 0)),
+      row(pager(page.next_cursor), page.data.length > 0 && actions?.(page.values)),
     ],
   );
   return h("section", { class: "card stack" }, filters.length > 0 && search, list);
 }
+
+export const searchField = (label, name, query, attributes) =>
+  field(label, name, { type: "search", value: query.get(name), ...attributes });
+
+export const dayFields = (query) =>
+  h(
+    "div",
+    { class: "days" },
+    field("From", "from", { type: "date", max: "9999-12-31", value: query.get("from") }),
+    field("To", "to", { type: "date", max: "9999-12-30", value: query.get("to") }),
+  );
+
+/** The options of a select that may be left open. */
+export const anyOf = (values, label) => ({
+  "": "Any",
+  ...Object.fromEntries(values.map((value) => [value, label(value)])),
+});

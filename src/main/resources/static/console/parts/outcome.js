@@ -1,61 +1,86 @@
 // Answers "was I charged?" the same way everywhere.
-import { messageOf } from "../core/api.js";
+import { isZero } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
+import { brakeName, plain, statusName } from "../core/wording.js";
 import { icon } from "./icons.js";
-import { badge, code, hint, link, notice, row } from "./widgets.js";
+import { isHeldOpen } from "./shell.js";
+import { badge, hint, link, notice, row } from "./widgets.js";
 
 const TONES = {
   good: ["succeeded"],
   warn: ["pending", "needs_clarification"],
-  wait: ["awaiting_approval", "paused", "waiting", "running"],
+  wait: ["awaiting_approval", "scheduled", "paused", "waiting", "running"],
   plain: ["cancelled", "expired", "previewed", "answered", "skipped"],
 };
 
 export const toneOf = (status) => Object.keys(TONES).find((tone) => TONES[tone].includes(status)) ?? "bad";
 
-export const statusBadge = (status) => badge(toneOf(status), words(status));
+export const statusBadge = (status) => badge(toneOf(status), statusName(status));
 
 export const chargedBadge = (payment) => badge(...verdict(payment, payment.kind === "refund"));
 
 /** The verdict and the message of a payment, or of any reply that might have made one. */
-export function banner(document, message, refund = document.kind === "refund") {
+export function banner(document, refund = document.kind === "refund") {
   const [tone, title] = verdict(document, refund);
-  const text = h("div", null, h("strong", null, title), h("p", null, message));
+  const text = h("div", null, h("strong", null, title), h("p", null, plain(document.detail ?? document.message)));
   return h("div", { class: `verdict ${tone}` }, icon(tone), text);
 }
 
-export function outcome(reply, refund) {
-  const { body } = reply;
+/** `body` is a payment, or the reply to a request that might have made one. */
+export function outcome(body, refund) {
   const payment = body.id ?? body.payment_id;
+  const whose = body.code?.startsWith("duplicate")
+    ? "View the earlier payment"
+    : `View the ${refund ? "refund" : "payment"}`;
   return h(
     "div",
     { class: "stack" },
-    banner(body, messageOf(reply), refund),
-    !reply.ok && body.charged === "unknown" && body.retryable !== false && hint("Sending the same request again is safe: it cannot pay twice."),
-    reply.replayed && hint("This is the result of the earlier, identical request. Nothing was sent a second time."),
-    body.retry_after_seconds && hint(`Try again in ${body.retry_after_seconds} s.`),
-    safeguards(body, messageOf(reply)),
-    body.run_id && row(link("payments", payment, "View the payment"), link("runs", body.run_id, "View the run")),
+    banner(body, refund),
+    whenToRetry(body),
+    safeguards(body, body.detail ?? body.message),
+    body.run_id && row(link("payments", payment, whose), link("runs", body.run_id, "View the run")),
   );
 }
 
-/** The brakes that fired and the fallback taken, without repeating what `said` already says. */
-export function safeguards({ breakers = [], fallback }, said = "") {
-  const news = (text) => !said.includes(text) && `: ${text}`;
-  return [
-    breakers.map((brake) => notice("plain", ["Brake ", code(brake.name), news(brake.reason)])),
-    fallback && notice("plain", ["Fallback ", code(fallback.name), news(fallback.message)]),
-  ];
+function whenToRetry({ code, retry_after_seconds: seconds }) {
+  if (code === "circuit_open" && isHeldOpen()) {
+    return hint("An operator is holding the circuit open. Nothing can be paid until it is closed.");
+  }
+  return seconds && hint(`Try again in ${seconds} s.`);
 }
 
-function verdict({ charged, final }, refund) {
+/** The brakes that fired and the fallback taken, once each, leaving out what `said` already says. */
+export function safeguards({ breakers = [], fallback }, said = "") {
+  const brakes = breakers
+    .filter(({ reason }) => !said.includes(reason))
+    .map(({ name, reason }) => `${brakeName(name)}. ${reason}`);
+  const news = [...new Set(brakes), fallback && !said.includes(fallback.message) && fallback.message];
+  return news.filter(Boolean).map((text) => notice("plain", plain(text)));
+}
+
+function verdict(document, refund) {
+  const { charged, final } = document;
   const moved = refund ? "refunded" : "charged";
   if (charged === "yes") {
-    return ["good", words(moved)];
+    return afterwards(document) ?? ["good", words(moved)];
   }
   if (charged === "no") {
     return final ? ["plain", `Not ${moved}`] : ["wait", `Not ${moved} yet`];
   }
-  return ["warn", "Not known yet"];
+  return document.provider_status === "processing" ? ["wait", "In progress"] : ["warn", "Not known yet"];
+}
+
+/** What has happened to a charge since it was paid. A refund is done only once it has succeeded. */
+function afterwards({ amount, refunded, refund_pending: pending, disputed, dispute }) {
+  if (!isZero(disputed)) {
+    return ["bad", dispute.status === "lost" ? "Charged, dispute lost" : "Charged, disputed"];
+  }
+  if (!isZero(pending)) {
+    return ["warn", "Charged, refund pending"];
+  }
+  if (!isZero(refunded)) {
+    return ["plain", refunded === amount ? "Fully refunded" : "Partly refunded"];
+  }
+  return null;
 }

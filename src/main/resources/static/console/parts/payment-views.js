@@ -1,37 +1,83 @@
 // The ways a payment is shown on more than one page.
-import { ageMs, duration, money, words } from "../core/format.js";
+import { demand } from "../core/api.js";
+import { money } from "../core/amounts.js";
+import { ageMs, ahead, duration, fullTime } from "../core/format.js";
+import { may } from "../core/session.js";
+import { plain, statusName } from "../core/wording.js";
+import { alertTo, toast } from "./dialogs.js";
 import { chargedBadge } from "./outcome.js";
-import { badge, code, link, own, row, table, when } from "./widgets.js";
+import { badge, button, code, hint, link, own, row, table, when } from "./widgets.js";
 
 /** Most doubts are settled by the first look-ups, within seconds. */
 const AGEING_MS = 5 * 60_000;
 
-const READERS = { model: "The model", rules: "The rules reader", request: "Nobody: the request gave exact fields" };
+const READERS = { model: "The model", rules: "The rules reader", request: "Nobody: the order was exact" };
 
 export const reader = (document) => READERS[document.decided_by];
 
-export const ageing = (payment) => payment.status === "pending" && ageMs(doubtedSince(payment)) >= AGEING_MS;
+export const ageing = (payment) =>
+  payment.status === "pending" && !payment.provider_status && ageMs(doubtedSince(payment)) >= AGEING_MS;
 
-// A held payment was sent only when it was approved.
-const doubtedSince = (payment) => payment.review?.at ?? payment.created_at;
+// A payment was sent no earlier than its approval or its time.
+const doubtedSince = ({ review, pay_at: payAt, created_at: created }) =>
+  Math.max(...[review?.at, payAt, created].filter(Boolean).map(Date.parse));
+
+export const payeeName = (payment) => payment.payee_name ?? payment.payee ?? "the merchant";
 
 export const recipient = (payment) =>
-  payment.kind === "refund" ? "Back to the payer" : (own(payment.payee) ?? "The merchant");
+  payment.kind === "refund" ? "Back to the payer" : (own(payment.payee_name ?? payment.payee) ?? "The merchant");
+
+/** For example, "50.00 USD to Acme". */
+export const inShort = (payment) =>
+  payment.kind === "refund" ? `the refund of ${money(payment)}` : [money(payment), " to ", own(payeeName(payment))];
+
+/** Another payment, by what it was. One that this caller may not see has only its id. */
+export const mention = (payment) =>
+  payment.amount
+    ? [link("payments", payment.id, inShort(payment)), ", ", when(payment.created_at), " ", chargedBadge(payment)]
+    : ["another caller's payment, ", code(payment.id)];
 
 export const alarms = (payment) => [
   payment.flagged && badge("bad", "Flagged"),
   ageing(payment) && badge("warn", `Unknown for ${duration(ageMs(doubtedSince(payment)))}`),
 ];
 
+/** When a payment that has not settled will next move. */
+export function nextMove({ status, next_attempt_at: attempt, next_check_at: check, hold }) {
+  const [what, time] =
+    {
+      scheduled: ["Next try", attempt],
+      pending: ["Next check", check],
+      awaiting_approval: ["Expires", hold?.expires_at],
+    }[status] ?? [];
+  if (status === "scheduled" && ageMs(attempt) > 0) {
+    return "Sent as soon as the provider takes it";
+  }
+  return time && `${what} ${ahead(time)}, ${fullTime(time)}`;
+}
+
+export function checkButton({ id, charged }) {
+  const check = async () => toast(plain((await demand("POST", `/payments/${id}/check`)).message));
+  return may("operator") && charged !== "no" && button("Check now", () => check().catch(alertTo("The check failed")));
+}
+
 const CELLS = {
   "Charged?": chargedBadge,
   Amount: (payment) => link("payments", payment.id, money(payment)),
   To: recipient,
-  Status: (payment) => row(words(payment.status), alarms(payment)),
-  Reference: (payment) => code(payment.reference),
-  Caller: (payment) => payment.caller,
+  Status: (payment) => [row(statusOf(payment), alarms(payment)), nextMove(payment) && hint(nextMove(payment))],
+  Reference: (payment) => own(payment.reference ?? payment.invoice_number ?? payment.memo),
+  Agent: (payment) => payment.caller,
   When: (payment) => when(payment.created_at),
+  Actions: (payment) => row(payment.status === "pending" && checkButton(payment)),
 };
 
-export const paymentTable = (payments, labels = Object.keys(CELLS)) =>
+function statusOf({ status, provider_status: processing, origin, cause }) {
+  if (origin === "outside") {
+    return "Made at the provider";
+  }
+  return processing ? "The provider is working on it" : statusName(status === "cancelled" ? (cause ?? status) : status);
+}
+
+export const paymentTable = (payments, labels = Object.keys(CELLS).slice(0, -1)) =>
   table(payments, Object.fromEntries(labels.map((label) => [label, CELLS[label]])));

@@ -4,6 +4,7 @@ import { h, patch } from "../core/dom.js";
 import { clockTime, words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { onSandbox, session, signOut } from "../core/session.js";
+import { TOOLS } from "../core/wording.js";
 import { icon } from "./icons.js";
 import { badge, button, own, row } from "./widgets.js";
 
@@ -14,7 +15,10 @@ const HEALTH = {
   OPEN_CIRCUIT: ["bad", "Circuit open"],
 };
 
-const state = { sections: [], current: null, waiting: 0, flagged: 0, alarm: null };
+const state = { sections: [], current: null, waiting: 0, flagged: 0, alarm: null, heldOpen: false };
+
+/** Whether an operator holds the payment circuit open, so that waiting will not close it. */
+export const isHeldOpen = () => state.heldOpen;
 
 export function showShell(sections) {
   state.sections = sections;
@@ -24,7 +28,7 @@ export function showShell(sections) {
   const health = live(read, showHealth, { inBackground: true, onFailure: showSilence });
   document
     .getElementById("bar")
-    .replaceChildren(row(health, mode), row(caller, session.key() && button("Sign out", signOut)));
+    .replaceChildren(row(health, mode), row(caller, session.key() && button("Sign out", () => signOut())));
   document.body.classList.add("signed-in");
 }
 
@@ -51,6 +55,7 @@ function tally(number, meaning) {
 const read = () =>
   Promise.all([
     get("/circuits"),
+    get("/me").catch(() => session.me),
     // The circuits are still worth showing while the database is down.
     ...[
       get("/payments", { status: "awaiting_approval", limit: MOST_COUNTED }),
@@ -59,7 +64,9 @@ const read = () =>
     ].map((page) => page.then(({ data }) => data.length).catch(() => null)),
   ]);
 
-function showHealth([report, held, paused, flagged]) {
+function showHealth([report, me, held, paused, flagged]) {
+  session.me = me;
+  state.heldOpen = report.breakers.some(({ name, forced }) => name === "paymentService" && forced);
   const [tone, text] = HEALTH[report.overall_status];
   state.alarm = tone !== "good" && text;
   // A count that could not be read is not zero, so the last ones stay.
@@ -67,7 +74,8 @@ function showHealth([report, held, paused, flagged]) {
     Object.assign(state, { waiting: held + paused, flagged });
   }
   updateNav();
-  return h("a", { href: "#/circuits", "aria-live": "polite" }, badge(tone, text));
+  const off = me.switched_off.map((tool) => badge("bad", `${TOOLS[tool]} is switched off`));
+  return h("a", { href: "#/circuits", class: "row", "aria-live": "polite" }, badge(tone, text), off);
 }
 
 function showSilence(failure, last) {

@@ -32,12 +32,15 @@ export const code = (text) => text && h("code", null, text);
 /** Someone's own words, kept apart so that right-to-left marks in them cannot reorder ours. */
 export const own = (text) => text && h("bdi", null, text);
 
-export const quote = (text) => h("blockquote", null, own(text) ?? "The words are past their retention period.");
+export const quote = (text) => h("blockquote", null, own(text) ?? "No words are kept for this run.");
 
 export const link = (section, id, label = code(id)) =>
   id && h("a", { href: `#/${section}/${encodeURIComponent(id)}` }, label);
 
 export const when = (time) => h("time", { datetime: time, title: fullTime(time) }, ago(time));
+
+export const meter = (used, most, tone) =>
+  h("progress", { class: tone, value: used, max: most || 1, "aria-hidden": "true" });
 
 export const json = (value) => h("pre", null, JSON.stringify(value, null, 2));
 

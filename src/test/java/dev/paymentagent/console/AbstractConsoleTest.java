@@ -2,11 +2,14 @@ package dev.paymentagent.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.openqa.selenium.Keys;
 
 /** A service and a browser. Every test ends by checking that the page logged no error and broke no policy. */
 @ExtendWith(Chromium.class)
@@ -14,11 +17,13 @@ abstract class AbstractConsoleTest extends AbstractServiceTest {
 
     Client client;
     Browser browser;
+    Network network;
 
     @BeforeEach
     void connect(Browser shared) {
         client = service.client();
         browser = shared;
+        network = new Network(browser);
         browser.resize(1280, 900);
     }
 
@@ -30,10 +35,28 @@ abstract class AbstractConsoleTest extends AbstractServiceTest {
     }
 
     void visit(String page) {
+        browser.setClock(service.clock.instant());
         browser.open(client.baseUrl() + "/#/" + page);
     }
 
     long charges() {
         return service.sandbox().status().charges();
+    }
+
+    long refunds() {
+        return service.sandbox().status().refunds();
+    }
+
+    /** Types an instruction into Try it, and has it read. */
+    void say(String instruction) {
+        browser.type("instruction", instruction, Keys.ENTER);
+    }
+
+    void addPayee(Client operator, String id, String name, String account, String... aliases) {
+        assertThat(operator.put(
+                                "/payees/" + id,
+                                Json.write(Map.of("name", name, "account", account, "aliases", aliases)))
+                        .status())
+                .isLessThan(300);
     }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.awaitility.core.ThrowingRunnable;
@@ -20,6 +21,20 @@ import org.springframework.util.FileSystemUtils;
 
 /** Drives a page, finding elements by their visible text. Each step waits for the page to update. */
 record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
+
+    /** Sets the clock of the pages that are loaded from now on. It then runs at the usual speed. */
+    void setClock(Instant now) {
+        String source = """
+          {
+            const RealDate = (window.RealDate ??= Date);
+            const now = () => RealDate.now() + %d;
+            window.Date = class extends RealDate {
+              static now = now;
+              constructor(...parts) { super(...(parts.length > 0 ? parts : [now()])); }
+            };
+          }""".formatted(Duration.between(Instant.now(), now).toMillis());
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", source));
+    }
 
     /** Loads a blank page first, so that only session storage remains from the previous page. */
     void open(String url) {
@@ -46,12 +61,14 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
     }
 
     void type(String field, CharSequence... keys) {
-        eventually(() -> find("[name=" + field + "]").clear());
-        find("[name=" + field + "]").sendKeys(keys);
+        eventually(() -> field(field).clear());
+        field(field).sendKeys(keys);
     }
 
     void choose(String field, String value) {
-        eventually(() -> find("[name=" + field + "] [value=" + value + "]").click());
+        eventually(() -> field(field)
+                .findElement(By.cssSelector("[value='" + value + "']"))
+                .click());
     }
 
     void press(CharSequence... keys) {
@@ -109,7 +126,7 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
     void eventually(ThrowingRunnable step) {
         await().pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .atMost(Duration.ofSeconds(30))
+                .atMost(Duration.ofSeconds(Long.getLong("browser.patience", 30)))
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
                 .untilAsserted(step);
     }
@@ -125,5 +142,43 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
         String scope = driver.findElements(By.cssSelector("dialog[open]")).isEmpty() ? "" : "//dialog";
         return driver.findElement(By.xpath(scope
                 + "//*[self::button or self::a][normalize-space()='%1$s' or @aria-label='%1$s']".formatted(label)));
+    }
+
+    void reload() {
+        driver.navigate().refresh();
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    void lacks(String... texts) {
+        eventually(() -> assertThat(text("body")).doesNotContain(texts));
+    }
+
+    void tick(String label) {
+        eventually(() -> driver.findElement(By.xpath("//label[normalize-space()='" + label + "']/input"))
+                .click());
+    }
+
+    void expand(String summary) {
+        eventually(() -> driver.findElement(By.xpath("//summary[starts-with(., '" + summary + "')]"))
+                .click());
+    }
+
+    String value(String field) {
+        return field(field).getDomProperty("value");
+    }
+
+    boolean isInView(String label) {
+        return (Boolean) run(
+                "const box = arguments[0].getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight",
+                control(label));
+    }
+
+    private WebElement field(String name) {
+        return driver.findElements(By.cssSelector("dialog[open] [name='" + name + "']")).stream()
+                .findFirst()
+                .orElseGet(() -> find("[name='" + name + "']"));
     }
 }

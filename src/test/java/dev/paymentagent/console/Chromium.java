@@ -1,5 +1,7 @@
 package dev.paymentagent.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,6 +20,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.springframework.core.io.ClassPathResource;
 
 /** Gives tests one headless Chromium from PATH. Without one they skip, or fail under {@code -Drequire.tools=true}. */
 final class Chromium implements ExecutionCondition, ParameterResolver {
@@ -73,7 +76,12 @@ final class Chromium implements ExecutionCondition, ParameterResolver {
                     .usingDriverExecutable(DRIVER.orElseThrow())
                     .withEnvironment(Map.of("TMPDIR", folder.toString(), "XDG_CONFIG_HOME", folder.toString()))
                     .build();
-            return new Browser(new ChromeDriver(driver, options), folder);
+            ChromeDriver chrome = new ChromeDriver(driver, options);
+            String faults = new ClassPathResource("console/network.js").getContentAsString(UTF_8);
+            chrome.executeCdpCommand(
+                    "Page.addScriptToEvaluateOnNewDocument",
+                    Map.of("source", "if (location.protocol === 'http:' && window === top) {" + faults + "}"));
+            return new Browser(chrome, folder);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

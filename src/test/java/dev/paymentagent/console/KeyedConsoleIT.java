@@ -9,8 +9,8 @@ import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestService;
-import dev.paymentagent.workflow.WorkflowRunner;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -19,6 +19,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.context.ContextConfiguration;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import tools.jackson.databind.JsonNode;
 
 /** The console with API keys, roles and a model. */
 @ContextConfiguration(initializers = ModelInitializer.class)
@@ -35,6 +36,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
                 TestService.caller("finance", "client,approver"),
                 TestService.caller("controller", "approver"),
                 TestService.caller("oncall", "operator"),
+                TestService.caller("root", "admin"),
                 new String[] {"payments.limits.USD.second-approval-above=5000"});
     }
 
@@ -114,14 +116,14 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         model.then(FakeModel.Reply.call("find_payments", "{}").usage(19_000, 10), FakeModel.Reply.pay("50", "USD"));
         assertThat(as("shop").say("Pay $50").at("status")).isEqualTo("paused");
         signIn("finance", "approvals");
-        browser.sees("Run out of budget", "Pay $50", "19010 tokens");
+        browser.sees("Run out of budget", "Pay $50", "19,010 tokens");
 
         browser.click("Resume");
         browser.click("Resume the run");
 
         browser.seesIn("dialog .verdict", "Charged");
         browser.click("View the run");
-        browser.seesIn(".timeline", "Brake run:max_tokens", "Resumed by finance", "Payment succeeded");
+        browser.seesIn(".timeline", "Brake: Token limit", "Resumed by finance", "Payment succeeded");
         assertThat(charges()).isEqualTo(1);
     }
 
@@ -138,7 +140,8 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.choose("level", "trace");
         browser.click("Replay");
         browser.seesIn(".sentences", "shop asked");
-        browser.choose("level", "counterfactual");
+        browser.choose("level", "");
+        browser.lacks("shop asked");
         browser.type("changes", "{oops", Keys.ENTER);
         browser.sees("The changes are not JSON");
         browser.type("changes", "{\"limits\":{\"USD\":{\"approval_above\":\"10\"}}}", Keys.ENTER);
@@ -151,63 +154,34 @@ class KeyedConsoleIT extends AbstractConsoleTest {
     }
 
     @Test
-    void aWorkflowShowsWhichFailureSkippedWhichAndIsRolledBack() {
-        String id = as("shop").post("/workflows", """
-                {"steps": [
-                  {"id": "deposit", "amount": "10"},
-                  {"id": "balance", "amount": "20000", "after": ["deposit"]},
-                  {"id": "shipping", "amount": "3", "after": ["balance"]},
-                  {"id": "tip", "amount": "1", "after": ["shipping"]}]}""").at("id");
-        signIn("shop", "workflows");
-        browser.sees("4 waiting");
-        browser.click(id);
-        browser.sees("Comes after deposit");
-        assertThat(browser.buttons()).containsExactly("Cancel");
-
-        for (int step = 0; step < 4; step++) {
-            service.bean(WorkflowRunner.class).runOnce();
-        }
-
-        browser.seesIn("[data-key=balance]", "Failed", "Its failure skipped shipping, tip");
-        browser.seesIn("[data-key=tip]", "Skipped");
-        browser.sees("1 succeeded, 1 failed, 2 skipped");
-        browser.click("Roll back");
-        browser.click("Refund every charge");
-        browser.seesIn("[data-key=deposit]", "10.00 of it is refunded");
-        assertThat(charges()).isEqualTo(1);
-        assertThat(service.sandbox().status().refunds()).isEqualTo(1);
-    }
-
-    @Test
     void anOperatorSwitchesAToolOffAndClosesACircuit() {
         service.bean(CircuitRegistry.class).named("paymentService").forceOpen(Samples.OPERATOR);
         signIn("oncall", "circuits");
 
-        browser.click("Close paymentService");
+        browser.click("Close: Payment provider");
         browser.click("Close the circuit");
         browser.sees("All circuits closed");
-        browser.click("Switch off process_payment");
+        browser.click("Switch off paying");
         browser.click("Switch off");
 
-        browser.sees("process_payment is off");
+        browser.seesIn("#bar", "Paying is switched off");
         assertThat(as("shop").pay("5").at("code")).isEqualTo("policy_denied");
     }
 
     @Test
     void anOperatorStopsOneCallerAndLetsItPayAgain() {
         signIn("oncall", "circuits");
-        browser.click("Switch off process_payment");
-        browser.type("caller", "shpo", Keys.ENTER);
-        browser.sees("caller must be one of controller, finance, oncall, shop");
-        browser.type("caller", "shop", Keys.ENTER);
+        browser.click("Switch off paying");
+        browser.choose("caller", "shop");
+        browser.click("Switch off");
         browser.sees("Off for shop");
         assertThat(as("shop").pay("5").at("code")).isEqualTo("policy_denied");
         assertThat(as("finance").pay("5").status()).isEqualTo(201);
 
-        browser.click("Switch on process_payment for shop");
+        browser.click("Switch on paying for shop");
         browser.click("Switch on");
 
-        browser.sees("process_payment is on for shop");
+        browser.sees("Paying is on for shop");
         assertThat(as("shop").pay("5").status()).isEqualTo(201);
     }
 
@@ -268,5 +242,141 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.click("Replay");
 
         browser.sees("The ledger then overruled the recorded decision: This payee's invoice number already belongs to");
+    }
+
+    @Test
+    void switchingAToolOnForOneCallerSaysThatItIsStillOffForAll() {
+        as("oncall").put("/tools/process_payment", "{\"enabled\": false}");
+        assertThat(as("oncall")
+                        .put("/tools/process_payment", "{\"enabled\": false, \"caller\": \"shop\"}")
+                        .at("enabled"))
+                .isEqualTo("false");
+        signIn("oncall", "circuits");
+
+        browser.click("Switch on paying for shop");
+        browser.click("Switch on");
+
+        browser.sees("Paying is still off for shop");
+    }
+
+    @Test
+    void theLinkInANoticeOpensOneApprovalOnAPhone() {
+        addPayee(as("oncall"), "acme", "Acme Supplies", "acct_1");
+        as("root").put("/budgets/monthly", "{\"currency\": \"USD\", \"window\": \"month\", \"max_amount\": \"9000\"}");
+        String order = "{\"amount\": 2000, \"payee\": \"acme\", \"memo\": \"March hosting\"}";
+        addPayee(as("oncall"), "acme", "Acme Supplies", "acct_2");
+        as("finance").post("/payments/" + as("shop").post("/payments", order).at("id") + "/approve", "{}");
+        String id = as("shop").post("/payments", order).at("id");
+        browser.resize(360, 740);
+
+        signIn("finance", "approvals/" + id);
+
+        browser.sees(
+                "To Acme Supplies",
+                "Asked by shop",
+                "March hosting",
+                "above the approval threshold",
+                "It is like 2,000.00 USD to Acme Supplies",
+                "oncall changed the payee's account",
+                "7,000.00 USD of 9,000.00 USD left",
+                "Approvals None yet");
+        browser.click("Approve");
+        browser.click("Approve and pay");
+        browser.seesIn("dialog .verdict", "Charged");
+        browser.click("Done");
+        browser.sees("finance decided it");
+        assertThat(charges()).isEqualTo(2);
+    }
+
+    @Test
+    void everyHeldPaymentIsListedWithTheMostUrgentFirst() {
+        for (int amount = 1001; amount <= 1053; amount++) {
+            as("shop").pay("" + amount);
+            service.clock.advance(Duration.ofSeconds(1));
+        }
+
+        signIn("finance", "approvals");
+
+        browser.seesIn("main .amount", "1,001.00 USD");
+        assertThat(browser.buttons()).filteredOn("Approve"::equals).hasSize(53);
+    }
+
+    @Test
+    void anAgentIsAddedGivenAKeySuspendedAndAudited() {
+        addPayee(as("oncall"), "acme", "Acme Supplies", "acct_1");
+        signIn("root", "agents");
+        browser.click("Add an agent");
+        browser.type("name", "bills");
+        browser.tick("Acme Supplies");
+        browser.type("per_payment.0", "$75");
+        browser.click("Save");
+        browser.sees("May pay Acme Supplies", "75 USD");
+        browser.click("Make a key");
+        browser.sees("Copy it now");
+        Client agent = client.as(browser.find("dialog input").getDomProperty("value"));
+        browser.click("Done");
+        assertThat(agent.say("Pay Acme Supplies $40").status()).isEqualTo(201);
+        assertThat(agent.say("Pay Acme Supplies $80").at("code")).isEqualTo("policy_denied");
+        browser.sees("40.00 USD of 500 USD today");
+
+        browser.click("Suspend bills");
+
+        browser.sees("root suspended it");
+        assertThat(agent.pay("5").status()).isEqualTo(403);
+        browser.click("Revoke");
+        browser.click("Revoke the key");
+        browser.sees("It has no key yet");
+        assertThat(agent.pay("5").status()).isEqualTo(401);
+        assertThat(charges()).isOne();
+        browser.click("Audit trail");
+        browser.seesIn("tbody", "Created agent bills", "Suspended agent bills", "key of bills");
+    }
+
+    @Test
+    void savingAnAgentUneditedKeepsEveryPower() {
+        as("root").put("/callers/bills", """
+          {"payees": "*", "tools": ["process_payment", "refund_payment"], "limits": {"USD": {"per_payment": "70", "second_approval_above": "5000"}},
+           "duplicate_window": "PT5M", "trust_model": "unopposed", "refunds_for": ["shop"], "subjects": ["robot"], "require_payee": true,
+           "customer": "cus_1", "payment_method": "pm_1", "expires_at": "2099-01-01T12:30:00Z"}""");
+        JsonNode before = as("root").get("/callers/bills").json();
+        signIn("root", "agents/bills");
+        browser.click("Edit its powers");
+
+        browser.click("Save");
+
+        browser.sees("Saved bills");
+        assertThat(as("root").get("/callers/bills").json()).isEqualTo(before);
+    }
+
+    @Test
+    void aBudgetShowsWhatItWouldHaveStoppedBeforeItIsSaved() {
+        List.of("60", "61", "62").forEach(as("shop")::pay);
+        signIn("root", "agents");
+        browser.click("Add a budget");
+        browser.type("id", "monthly");
+
+        browser.type("max_amount", "130", Keys.ENTER);
+
+        browser.seesIn("dialog", "1 of 3 past payments would have been refused", "62.00 USD");
+        assertThat(as("root").get("/budgets/monthly").status()).isEqualTo(404);
+        browser.type("max_amount", "200", Keys.ENTER);
+        browser.seesIn("dialog", "would have stopped none");
+        browser.click("Save the budget");
+        browser.seesIn("main", "17.00 USD of 200.00 USD left");
+        assertThat(as("shop").pay("18").status()).isEqualTo(403);
+        assertThat(charges()).isEqualTo(3);
+    }
+
+    @Test
+    void aRevokedKeyLandsOnSignInWithTheReason() {
+        as("root").put("/callers/bills", "{}");
+        Response made = as("root").post("/callers/bills/keys", "");
+        visit("payments");
+        browser.type("key", made.at("key"), Keys.ENTER);
+        browser.sees("No payments yet");
+
+        as("root").send("DELETE", "/callers/bills/keys/" + made.at("id"), new byte[0]);
+
+        browser.sees("your key was revoked");
     }
 }

@@ -1,12 +1,19 @@
 package dev.paymentagent.console;
 
+import static dev.paymentagent.console.Network.ANY;
+import static dev.paymentagent.console.Network.Fault.LATE_REQUEST;
+import static dev.paymentagent.console.Network.Fault.LOST_REPLY;
+import static dev.paymentagent.console.Network.Fault.LOST_REQUEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.http.LoopbackServer;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,107 +25,6 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 class OpenConsoleIT extends AbstractConsoleTest {
 
     private static final String MARKUP = "<img src=x onerror=alert(1)><b>Dana</b>";
-
-    @Test
-    void oneClickPlaysTheOutageFromThreeFailuresToRecovery() {
-        visit("");
-        browser.click("Break the service");
-
-        browser.seesIn(".timeline", "Payment 3 fails", "503 circuit_open", "with 0 calls", "The provider is back");
-        browser.seesIn(".gauge", "3 of 3", "in 60 s");
-        browser.seesIn("#bar", "Circuit open");
-        service.pass(Duration.ofSeconds(59));
-        browser.seesIn(".gauge", "in 1 s");
-        assertThat(service.sandbox().status().calls()).isEqualTo(3);
-        assertThat(charges()).isZero();
-
-        service.pass(Duration.ofSeconds(1));
-
-        browser.seesIn(".timeline", "One trial payment succeeds", "The circuit closes");
-        browser.seesIn(".gauge [aria-current]", "Closed");
-        assertThat(charges()).isEqualTo(1);
-        browser.click("Circuits");
-        browser.sees("Call failed × 3", "Circuit opened", "Call refused", "Circuit half-open", "Circuit closed");
-    }
-
-    @Test
-    void aDoubleClickPaysOnceAndTheSameWordsLaterPayAgain() {
-        visit("");
-        browser.click("Process payment of $50");
-        browser.sees("Ready to pay", "The rules reader");
-        assertThat(charges()).isZero();
-
-        browser.doubleClick("Pay 50.00 USD");
-
-        browser.seesIn(".verdict", "Charged");
-        assertThat(charges()).isEqualTo(1);
-
-        browser.click("Read it");
-        browser.click("Pay 50.00 USD");
-        browser.seesIn(".verdict", "Charged");
-        assertThat(charges()).isEqualTo(2);
-    }
-
-    @Test
-    void editingTheWordsTakesThePayButtonAway() {
-        visit("");
-        browser.type("instruction", "Pay $5", Keys.ENTER);
-        browser.sees("Pay 5.00 USD");
-
-        browser.press("00");
-
-        assertThat(browser.buttons()).noneMatch(label -> label.endsWith("USD"));
-    }
-
-    @Test
-    void aPaymentWhoseReplyWasLostIsRetriedUnderItsKeyEvenAfterAReload() {
-        visit("");
-        browser.type("instruction", "Pay $12", Keys.ENTER);
-        browser.sees("Ready to pay");
-        loseTheNextReply();
-        browser.click("Pay 12.00 USD");
-        browser.seesIn(".verdict", "Not known yet");
-
-        visit("");
-        browser.click("Send it again safely");
-
-        browser.sees("Charged", "Nothing was sent a second time");
-        assertThat(charges()).isEqualTo(1);
-    }
-
-    @Test
-    void aRefundIsCheckedAndIsRetriedUnderItsKey() {
-        visit("payments/" + client.pay("30").at("id"));
-        browser.click("Refund");
-        browser.type("amount", "ten", Keys.ENTER);
-        browser.seesIn("dialog .verdict", "Not refunded", "amount");
-        loseTheNextReply();
-        browser.type("amount", "10", Keys.ENTER);
-        browser.seesIn("dialog .verdict", "Not known yet");
-
-        browser.click("Back");
-        browser.click("Refund");
-        browser.click("Send the refund");
-
-        browser.seesIn("dialog", "Refunded", "Nothing was sent a second time");
-        browser.seesIn("main", "Refunded 10.00 USD");
-        assertThat(service.sandbox().status().refunds()).isEqualTo(1);
-    }
-
-    @Test
-    void anUnknownOutcomeIsFollowedUntilItIsSettled() {
-        visit("");
-        browser.click("Losing replies");
-        browser.sees("the reply is lost");
-        browser.type("instruction", "Pay $8", Keys.ENTER);
-        browser.click("Pay 8.00 USD");
-        browser.seesIn(".verdict", "Not known yet", "Do not pay again");
-
-        service.pass(Duration.ofMinutes(1));
-
-        browser.seesIn(".verdict", "Charged");
-        assertThat(charges()).isEqualTo(1);
-    }
 
     @Test
     void aFlaggedPaymentStandsOutAndIsResolved() {
@@ -197,7 +103,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
         visit("payments");
         browser.sees("1.00 USD", "All circuits closed");
 
-        browser.run("window.fetch = () => Promise.reject(new TypeError('offline'))");
+        network.cause(LOST_REQUEST, ANY);
 
         browser.sees("No contact since", "What follows is from", "1.00 USD");
         assertThat(browser.text("#bar")).doesNotContain("All circuits closed");
@@ -217,15 +123,17 @@ class OpenConsoleIT extends AbstractConsoleTest {
 
         browser.tabTo("Circuits");
         browser.press(Keys.ENTER);
-        browser.sees("Guards the payment provider");
-        browser.tabTo("Force open paymentService");
+        browser.sees("Payment provider");
+        browser.tabTo("Force open: Payment provider");
         browser.press(Keys.ENTER, Keys.ESCAPE);
-        browser.eventually(() -> assertThat(browser.focused()).isEqualTo("Force open paymentService"));
+        browser.eventually(() -> assertThat(browser.focused()).isEqualTo("Force open: Payment provider"));
         browser.press(Keys.ENTER);
         browser.tabTo("Force open");
         browser.press(Keys.ENTER);
 
         browser.sees("Held open");
+        assertThat(browser.run("return document.activeElement.closest('main') !== null"))
+                .isEqualTo(true);
         assertThat(client.pay("5").at("code")).isEqualTo("circuit_open");
     }
 
@@ -238,7 +146,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
         browser.type("name", MARKUP);
         browser.type("aliases", "Dana\n" + unbroken);
         browser.type("account", "acct_1", Keys.ENTER);
-        browser.sees("Saved dana");
+        browser.sees("Saved " + MARKUP);
         browser.click("Add a payee");
         browser.press("dana", Keys.TAB, "Another", Keys.TAB, Keys.TAB, "acct_2", Keys.ENTER);
         browser.seesIn("dialog", "The id dana is taken");
@@ -253,6 +161,8 @@ class OpenConsoleIT extends AbstractConsoleTest {
                 "payments",
                 "payments/" + held.at("id"),
                 "approvals",
+                "approvals/" + held.at("id"),
+                "audit",
                 "runs",
                 "runs/" + unclear.at("run_id"))) {
             visit(page);
@@ -260,7 +170,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
             assertTextOnlyAndFitting(page);
         }
         visit("circuits");
-        browser.sees("Failure streak", "process_payment");
+        browser.sees("Failure streak", "Paying");
         assertTextOnlyAndFitting("circuits");
         visit("");
         browser.type("instruction", "Pay $5 to " + MARKUP + unbroken, Keys.ENTER);
@@ -300,6 +210,157 @@ class OpenConsoleIT extends AbstractConsoleTest {
         }
     }
 
+    @Test
+    void paymentsAreFoundAsPeopleRememberThemAndExported() {
+        addPayee(client, "acme", "Acme Supplies", "acct_1");
+        client.post("/payments", "{\"amount\": \"950.50\", \"payee\": \"acme\", \"reference\": \"INV-2031-7\"}");
+        client.pay("2");
+        String day = LocalDate.ofInstant(service.clock.instant(), ZoneId.systemDefault())
+                .toString();
+
+        for (String search : List.of(
+                "payee=acme+supp",
+                "amount=%24950.50",
+                "amount=950,5",
+                "q=2031",
+                "payee=Acme&from=" + day + "&to=" + day)) {
+            visit("payments?" + search);
+            browser.seesIn("tbody", "950.50 USD Acme Supplies");
+            assertThat(browser.text("tbody")).as(search).doesNotContain("2.00 USD");
+        }
+        browser.click("Export as CSV");
+
+        browser.eventually(() -> assertThat(browser.folder().resolve("payments.csv"))
+                .content()
+                .contains("INV-2031-7")
+                .hasLineCount(2));
+        visit("payments?to=2001-01-01");
+        browser.sees("No payment matches");
+    }
+
+    @Test
+    void goingBackFindsThePageAndThePlaceOfAList() {
+        IntStream.rangeClosed(1, 61).forEach(number -> client.pay("" + number));
+        visit("payments");
+        browser.click("Older");
+        browser.seesIn("tbody", "41.00 USD");
+        assertThat(browser.isInView("41.00 USD")).isTrue();
+        browser.click("Older");
+        browser.click("2.00 USD");
+        browser.sees("Payment of 2.00 USD");
+
+        browser.back();
+
+        browser.seesIn("tbody", "21.00 USD");
+        browser.eventually(() -> assertThat(browser.isInView("2.00 USD")).isTrue());
+    }
+
+    @Test
+    void aSlowPaymentSaysWhenItIsCheckedAndADisputeIsShown() {
+        service.sandbox().switchTo(SandboxMode.PROCESSING);
+        String id = client.pay("70").at("id");
+        visit("payments");
+        browser.seesIn("tbody", "In progress", "The provider is working on it", "Next check");
+        service.sandbox().switchTo(SandboxMode.UP);
+        browser.click("70.00 USD");
+        browser.click("Check now");
+        browser.seesIn(".verdict", "Charged");
+
+        client.put(
+                "/sandbox/charges/" + client.get("/payments/" + id).at("provider_id") + "/dispute",
+                "{\"status\": \"lost\"}");
+        browser.click("Check now");
+
+        browser.sees("Charged, dispute lost", "Dispute Lost: 70.00 USD", "Left to refund 0.00 USD");
+    }
+
+    @Test
+    void aPayeeThatSomeoneElseChangedOrRemovedIsNotRestored() {
+        addPayee(client, "sam", "Sam", "acct_1");
+        visit("payees");
+        browser.click("Edit Sam");
+        browser.type("name", "Sam O.");
+        addPayee(client, "sam", "Sam", "acct_2");
+
+        browser.click("Save");
+
+        browser.seesIn("dialog", "Someone has changed or removed this payee");
+        assertThat(client.get("/payees/sam").at("account")).isEqualTo("acct_2");
+        browser.click("Back");
+        browser.click("Edit Sam");
+        browser.sees("Account at the provider");
+        client.send("DELETE", "/payees/sam", new byte[0]);
+        browser.click("Save");
+        browser.seesIn("dialog", "Someone has changed or removed this payee");
+        assertThat(client.get("/payees/sam").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aFailureAfterItsDialogWasClosedIsShownAndALostReplyCanBeRetried() {
+        visit("payees");
+        network.cause(LATE_REQUEST, "PUT .*");
+        addSam();
+        network.awaitLate();
+
+        browser.press(Keys.ESCAPE);
+        network.loseWhatIsLate();
+
+        browser.seesIn("#toast", "Add a payee", "No reply came");
+        browser.click("Dismiss");
+        network.cause(LOST_REPLY, "PUT .*");
+        addSam();
+        browser.seesIn("dialog", "No reply came");
+        network.mend();
+        browser.click("Save");
+        browser.sees("Saved Sam");
+    }
+
+    @Test
+    void aRunIsFoundByItsPaymentAndSaysWhyItEnded() {
+        Response held = client.post("/payments", "{\"amount\": \"2000\", \"reference\": \"INV-88\"}");
+        client.pay("3");
+        service.pass(Duration.ofDays(2));
+
+        for (String search : List.of(
+                "q=" + held.at("id"),
+                "q=" + held.at("run_id"),
+                "q=V-88",
+                "outcome=cancelled",
+                "breaker=policy:approval")) {
+            visit("runs?" + search);
+            browser.seesIn("tbody", "Pay 2000.00 USD", "Needs approval");
+            assertThat(browser.text("tbody")).as(search).doesNotContain("3.00");
+        }
+        browser.click("Pay 2000.00 USD");
+        browser.seesIn("dl", "Cancelled", "approved");
+        visit("runs/run_" + "0".repeat(26));
+        browser.sees("no such run");
+        assertThat(browser.text("main")).doesNotContain("Replay");
+    }
+
+    @Test
+    void theOverviewShowsSpendingWhatWaitsAndWhetherTheBooksAgree() {
+
+        client.post("/payments/" + client.pay("70").at("id") + "/refunds", "{\"amount\": \"20\"}");
+        client.pay("2000");
+        visit("overview");
+        browser.sees(
+                "1 awaiting approval", "Closed Payment provider", "local 1 70.00 USD 20.00 USD 0.00 USD 50.00 USD");
+
+        browser.click("Compare now");
+        browser.sees("The books are being compared");
+        service.bean(ScheduledComparison.class).runOnce();
+
+        browser.sees("The books agree");
+    }
+
+    private void addSam() {
+        browser.click("Add a payee");
+        browser.type("id", "sam");
+        browser.type("name", "Sam");
+        browser.type("account", "acct_1", Keys.ENTER);
+    }
+
     private void assertTextOnlyAndFitting(String page) {
         assertThat(browser.run("return document.querySelector('main img, main b')"))
                 .as(page)
@@ -307,17 +368,5 @@ class OpenConsoleIT extends AbstractConsoleTest {
         assertThat(browser.run("const root = document.documentElement; return root.scrollWidth - root.clientWidth"))
                 .as("overflow of " + page)
                 .isEqualTo(0L);
-    }
-
-    /** The service carries out the request, but the page never gets the reply. */
-    private void loseTheNextReply() {
-        browser.run("""
-                const real = window.fetch;
-                window.fetch = async (path, options) => {
-                  const reply = await real(path, options);
-                  if (options.method !== "POST") return reply;
-                  window.fetch = real;
-                  throw new TypeError("connection lost");
-                };""");
     }
 }

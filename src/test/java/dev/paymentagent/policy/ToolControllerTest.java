@@ -53,7 +53,7 @@ class ToolControllerTest extends ControllerSlice {
         assertReply(
                 as("operator", SWITCH, "{'enabled': false, 'caller': '" + caller + "'}"),
                 200,
-                "{name: 'refund_payment', enabled: true, disabled_for: ['former']}");
+                "{name: 'refund_payment', enabled: %s, disabled_for: ['former']}".formatted(!caller.equals("former")));
         verify(switches).set(Samples.OPERATOR, Tool.REFUND_PAYMENT, caller, false);
     }
 

@@ -201,11 +201,10 @@ final class InvariantChecker {
         Invariant.NOT_BEFORE_ITS_TIME.require(payAt == null || !entry.createdAt.isBefore(Instant.parse(payAt)), entry);
     }
 
-    /** A payment that waits for longer than the provider keeps a key can leave a charge behind that was never confirmed. */
+    /** Two tries to prepare a charge that arrive more than a day apart make two charges. The spare one is never confirmed. */
     private boolean wasReplaced(Entry open) {
         return books.entries.stream()
-                .anyMatch(other ->
-                        other.movement.id().equals(open.movement.id()) && other.createdAt.isAfter(open.createdAt));
+                .anyMatch(other -> other.movement.id().equals(open.movement.id()) && other != open);
     }
 
     private Stream<Entry> entriesOf(String paymentId, Row row) {

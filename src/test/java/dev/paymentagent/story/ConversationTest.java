@@ -334,4 +334,24 @@ class ConversationTest extends AbstractControlsTest {
                 .startsWith("There is no total");
         assertReplays(month);
     }
+
+    @Test
+    void anAnswerCanBePreviewedAndEveryTurnFindsTheOnePayment() {
+        Response question = billing.preview("Pay $20 or $30");
+        String first = "/runs/" + question.at("run_id");
+        Response twenty = billing.post(first + "/answer/preview", "{\"text\": \"$20\"}");
+        Response thirty = billing.post(first + "/answer/preview", "{\"text\": \"$30\"}");
+        assertThat(twenty.at("decision")).isEqualTo("pay");
+        assertThat(billing.get(first + "/payment").status()).isEqualTo(404);
+        assertThat(service.sandbox().status().calls()).isZero();
+
+        String paid = billing.choose(twenty, 0).at("id");
+        billing.choose(thirty, 0);
+
+        assertThat(List.of(question, twenty, thirty))
+                .allSatisfy(turn -> assertThat(billing.get("/runs/" + turn.at("run_id") + "/payment")
+                                .at("id"))
+                        .isEqualTo(paid));
+        assertThat(service.sandbox().status().charges()).isOne();
+    }
 }

@@ -61,7 +61,8 @@ class EveryRouteTest extends AbstractServiceTest {
                 .flatMap(route -> route.getMethodsCondition().getMethods().stream()
                         .flatMap(method -> route.getPatternValues().stream().map(path -> method + " " + path)));
 
-        assertThat(served.filter(route -> !route.startsWith("GET /v3/api-docs")).distinct())
+        assertThat(served.filter(route -> !route.matches("\\w+ /(v3/api-docs|sign-in).*"))
+                        .distinct())
                 .containsExactlyInAnyOrderElementsOf(ApiDescription.of(client).operations().stream()
                         .map(Operation::toString)
                         .toList());

@@ -115,7 +115,7 @@ class SecondApprovalTest extends AbstractControlsTest {
                                 "March hosting",
                                 "300.00 USD is above the approval threshold of 200.",
                                 held.at("hold/expires_at"),
-                                "https://pay.example.com/#/payments/" + held.at("id")));
+                                "https://pay.example.com/#/approvals/" + held.at("id")));
     }
 
     @Test

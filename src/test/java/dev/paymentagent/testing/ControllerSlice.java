@@ -46,6 +46,7 @@ import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.security.SecurityConfiguration;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.http.PublicUrlSettings;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.RequestReader;
 import java.time.Clock;
@@ -127,7 +128,12 @@ public abstract class ControllerSlice {
 
     @TestConfiguration
     @EnableWebSecurity
-    @EnableConfigurationProperties({PolicySettings.class, PayeeSettings.class, SsoSettings.class})
+    @EnableConfigurationProperties({
+        PolicySettings.class,
+        PayeeSettings.class,
+        SsoSettings.class,
+        PublicUrlSettings.class
+    })
     static class Beans {
 
         @Bean

@@ -39,12 +39,36 @@ public record AgentRequest(
             Instant payAt,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Duration waitUpTo) {
+            Duration waitUpTo,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String firstWords) {
 
         public static final Details NONE = new Details(null, null, false);
 
         public Details(@Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
-            this(invoiceNumber, memo, holdDuringOutage, null, null, null);
+            this(invoiceNumber, memo, holdDuringOutage, null, null);
+        }
+
+        public Details(
+                @Nullable String invoiceNumber,
+                @Nullable String memo,
+                boolean holdDuringOutage,
+                @Nullable Instant payAt,
+                @Nullable Duration waitUpTo) {
+            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null);
+        }
+
+        /** For the next turn of a conversation, which keeps the words of the first. */
+        public Details following(String words) {
+            return new Details(
+                    invoiceNumber,
+                    memo,
+                    holdDuringOutage,
+                    document,
+                    payAt,
+                    waitUpTo,
+                    requireNonNullElse(firstWords, words));
         }
 
         /** The document's number is the invoice number, unless the caller has given one. */
@@ -55,7 +79,8 @@ public record AgentRequest(
                     holdDuringOutage,
                     read,
                     payAt,
-                    waitUpTo);
+                    waitUpTo,
+                    firstWords);
         }
     }
 
@@ -101,6 +126,11 @@ public record AgentRequest(
     /** The request in one line, for people. */
     public String goal() {
         return command.text();
+    }
+
+    /** The goal, after the words that began its conversation. An approver needs both. */
+    public String goalInContext() {
+        return details.firstWords() == null ? goal() : details.firstWords() + "\n" + goal();
     }
 
     /** When to pay, if not now. A confirmed choice may have a time of its own. */

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Currency;
@@ -29,7 +30,12 @@ public record Document(
         List<Candidate> candidates,
         List<String> payees,
         boolean payeeCertain,
-        List<String> bankAccounts) {
+        List<String> bankAccounts,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Evidence evidence) {
+
+    /** The lines that the seller and the number were read from. An e-invoice has fields, and so has none. */
+    public record Evidence(
+            @Nullable String seller, @Nullable String number) {}
 
     /** This document, with one of its candidates taken as the amount that is due. */
     public Document preferring(Candidate best) {
@@ -47,6 +53,7 @@ public record Document(
                 reordered,
                 payees,
                 payeeCertain,
-                bankAccounts);
+                bankAccounts,
+                evidence);
     }
 }

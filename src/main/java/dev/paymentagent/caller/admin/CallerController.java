@@ -60,7 +60,7 @@ class CallerController {
     }
 
     @GetMapping("/callers")
-    @Operation(summary = "List all callers (admin)")
+    @Operation(summary = "List all callers (operator, admin)")
     CallerResponse.Callers listCallers() {
         return new CallerResponse.Callers(service.list());
     }

@@ -1,5 +1,6 @@
 package dev.paymentagent.processing.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.Candidate;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Document;
@@ -25,7 +26,8 @@ public record DocumentResponse(
         boolean payable,
         boolean exact,
         List<Candidate> candidates,
-        String sha256) {
+        String sha256,
+        @JsonInclude(JsonInclude.Include.NON_NULL) Document.@Nullable Evidence evidence) {
 
     public static @Nullable DocumentResponse of(@Nullable Decision decision) {
         Document read = decision == null ? null : decision.document();
@@ -40,6 +42,7 @@ public record DocumentResponse(
                         read.payable(),
                         read.exact(),
                         read.candidates(),
-                        read.sha256());
+                        read.sha256(),
+                        read.evidence());
     }
 }

@@ -15,10 +15,10 @@ public class ConsoleLinks {
         this.environment = environment;
     }
 
-    public String toPayment(String id) {
+    public String toApproval(String id) {
         String base = settings.publicUrl() != null
                 ? settings.publicUrl()
                 : "http://127.0.0.1:" + environment.getProperty("local.server.port", "8080");
-        return base + "/#/payments/" + id;
+        return base + "/#/approvals/" + id;
     }
 }

@@ -22,11 +22,11 @@ class CallerControllerTest extends ControllerSlice {
         Stream.of(
                         "PUT /callers/a",
                         "GET /callers/a",
-                        "GET /callers",
                         "DELETE /callers/a",
                         "POST /callers/a/keys",
                         "DELETE /callers/a/keys/k")
                 .forEach(route -> assertOpenOnlyTo(route, "admin"));
+        assertOpenOnlyTo("GET /callers", "operator", "admin");
         assertOpenOnlyTo("POST /callers/a/suspend", "operator", "admin");
         assertOpenOnlyTo("POST /callers/a/reinstate", "operator", "admin");
     }

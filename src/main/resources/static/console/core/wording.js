@@ -1,0 +1,81 @@
+// Turns the API's codes and field names into words for people.
+import { fullTime, words } from "./format.js";
+
+export const TOOLS = {
+  process_payment: "Paying",
+  refund_payment: "Refunding",
+  find_payments: "Looking up payments",
+  ask_user: "Asking questions",
+};
+
+export const CIRCUITS = { paymentService: "Payment provider", chatModel: "Model", fallbackModel: "Second model" };
+
+export const circuitName = (name) => CIRCUITS[name] ?? `Risk agent ${name.replace(/^agent-/, "")}`;
+
+const BRAKES = {
+  "loop:max_iterations": "Too many model turns",
+  "loop:no_progress": "No progress",
+  "loop:spin": "Nothing new found",
+  "run:max_cost_usd": "Model cost limit",
+  "run:max_tokens": "Token limit",
+  "run:latency": "Out of time",
+  "output:schema": "Unusable model output",
+  "output:grounding": "Not supported by the text",
+  "retrieval:coverage": "No single match",
+  "handoff:loop": "Passed between risk agents",
+  "workflow:dag": "An earlier step failed",
+  "policy:approval": "Needs approval",
+  "policy:per_payment": "Limit for one payment",
+  "policy:per_day": "Daily limit",
+  "policy:duplicate": "Possible duplicate",
+  "policy:cooling_off": "New account",
+  "policy:bank_account": "Different bank account",
+  "policy:refundable": "More than can be refunded",
+  "policy:tool_disabled": "Switched off",
+  "policy:risk": "Risk agent",
+};
+
+export function brakeName(name) {
+  const [family, rest] = name.split(/:(.*)/);
+  if (rest === undefined) {
+    return `Circuit: ${circuitName(name)}`;
+  }
+  const others = { budget: `Budget ${rest}`, tool: `${TOOLS[rest]} kept failing` };
+  return BRAKES[name] ?? others[family] ?? `Rule: ${words(rest).toLowerCase()}`;
+}
+
+const STATUSES = {
+  pending: "Not known yet",
+  circuit_open: "Refused in an outage",
+  policy_denied: "Refused by a rule",
+  needs_clarification: "Needs an answer",
+  run_stopped: "Stopped by a brake",
+  wrong_state: "Out of date",
+  duplicate_reference: "Reference already used",
+  duplicate_invoice: "Invoice already paid",
+  refunded_elsewhere: "Already refunded or disputed",
+  warning_needs_response: "Inquiry, needs a response",
+  warning_under_review: "Inquiry, under review",
+  warning_closed: "Inquiry closed",
+};
+
+export const statusName = (status) => STATUSES[status] ?? words(status);
+
+// Only these are reworded, because a message may also quote a name or an id that has an underscore.
+const FIELDS = new RegExp(
+  `\\b(${Object.keys(TOOLS).join("|")}|payment_method(_type)?|invoice_number|pay_at|wait_up_to|max_(amount|count)` +
+    "|per_(payment|day)|(second_)?approval_above|time_zone|duplicate_window|more_(cost_usd|tokens)|application_fee" +
+    "|provider_id|expires_at|refunds_for)\\b",
+  "g",
+);
+const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+const CAUSE = /\((\w+)\)(?=\. No money)/;
+
+/** One of the service's messages as a whole sentence, with times in the reader's own zone. */
+export function plain(message) {
+  const text = message
+    .replace(FIELDS, (name) => (TOOLS[name] ?? words(name)).toLowerCase())
+    .replace(CAUSE, (all, code) => `(${statusName(code).toLowerCase()})`)
+    .replace(TIME, fullTime);
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}

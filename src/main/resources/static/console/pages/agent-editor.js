@@ -1,0 +1,153 @@
+// The form that adds an agent, or changes its powers.
+import { demand, find } from "../core/api.js";
+import { typedAmount } from "../core/amounts.js";
+import { h } from "../core/dom.js";
+import { session } from "../core/session.js";
+import { plain, TOOLS } from "../core/wording.js";
+import { alertTo, confirmChange } from "../parts/dialogs.js";
+import { checkbox, checkboxes, choice, field, lines, listField, more, ticked } from "../parts/forms.js";
+import { chosenPayees, idField, payeeChoices } from "./editor-fields.js";
+
+const ROLES = { client: "Pays", approver: "Approves", operator: "Operates", admin: "Administers" };
+const LIMITS = {
+  per_payment: "Per payment",
+  per_day: "Per day",
+  approval_above: "Approval above",
+  second_approval_above: "Two approvals above",
+};
+
+export const DUPLICATE_WINDOWS = {
+  PT0S: "Is paid",
+  PT1H: "Is held within an hour",
+  PT24H: "Is held within a day",
+  P7D: "Is held within a week",
+};
+
+export const TRUST = {
+  none: "Only orders that code reads whole",
+  unopposed: "Also the model's reading, if code has no doubt",
+  supported: "Any reading that the text supports",
+};
+
+/** A new agent starts with little power. */
+const starter = () => ({
+  roles: ["client"],
+  tools: ["process_payment", "find_payments"],
+  payees: [],
+  limits: { [session.me.default_currency]: { per_payment: "100", per_day: "500", approval_above: "50" } },
+  duplicate_window: "PT24H",
+  trust_model: "none",
+});
+
+export const editAgent = (caller) => open(caller).catch(alertTo("The form could not be opened"));
+
+async function open(caller) {
+  let sent = false;
+
+  async function act({ name = caller.name, ...values }) {
+    // A PUT replaces everything, so it must not land on someone else's agent or on a newer change.
+    const stored = await find(`/callers/${name}`);
+    if (!sent && JSON.stringify(powersOf(stored)) !== JSON.stringify(powersOf(caller))) {
+      throw new Error(
+        caller
+          ? "Someone has changed this agent since you opened it. Go back, and open it again."
+          : `The name ${name} is taken.`,
+      );
+    }
+    const definition = definitionOf(values, caller);
+    const { warnings = [] } = await demand("PUT", `/callers/${name}`, definition).catch((failure) => {
+      sent = failure.status === 0;
+      throw failure;
+    });
+    location.hash = `#/agents/${name}`;
+    return [`Saved ${name}.`, ...warnings.map(plain)].join(" ");
+  }
+
+  const content = [!caller && idField("Name", "name"), await fields(caller ?? starter())];
+  confirmChange({ title: caller ? `The powers of ${caller.name}` : "Add an agent", content, verb: "Save", act });
+}
+
+const powersOf = (caller) => (caller ? { ...caller, keys: null, status: null, suspension: null } : null);
+
+async function fields(caller) {
+  // Every agent may ask a question.
+  const tools = Object.fromEntries(Object.entries(TOOLS).filter(([name]) => name !== "ask_user"));
+  const window = caller.duplicate_window;
+  return [
+    checkboxes("Roles", "role", ROLES, caller.roles),
+    checkboxes("What it may do", "tool", tools, caller.tools),
+    checkbox("It may pay any payee", "any_payee", caller.payees === "*"),
+    await payeeChoices("Or only these payees", caller.payees === "*" ? [] : caller.payees),
+    Object.entries(caller.limits).map(([currency, limits], index) => limitFields(index, currency, limits)),
+    more("Limits in another currency", limitFields(Object.keys(caller.limits).length)),
+    more(
+      "Whose money it spends",
+      field("Customer at the provider, or empty if each request names one", "customer", { value: caller.customer }),
+      field("Saved payment method", "payment_method", { value: caller.payment_method }),
+      field("Its type, if it is not a card", "payment_method_type", {
+        value: caller.payment_method_type,
+        placeholder: "sepa_debit",
+      }),
+      field("Mandate for a bank debit", "mandate", { value: caller.mandate }),
+      checkbox("It may name the payer over MCP", "name_payer", caller.name_payer),
+    ),
+    more(
+      "More powers",
+      checkbox("It must name a payee, and may not pay the merchant", "require_payee", caller.require_payee),
+      choice(
+        "A repeat of a payment",
+        "duplicate_window",
+        { [window]: `Is held within ${window}`, ...DUPLICATE_WINDOWS },
+        window,
+      ),
+      choice("What it pays with no question", "trust_model", TRUST, caller.trust_model),
+      listField("Other agents whose payments it may refund, one on each line", "refunds_for", caller.refunds_for),
+      listField("Its subjects at the identity provider, one on each line", "subjects", caller.subjects),
+      field("Expires at the start of this UTC day", "expires_on", {
+        type: "date",
+        value: caller.expires_at?.slice(0, 10),
+      }),
+    ),
+  ];
+}
+
+const limitFields = (index, currency, limits = {}) =>
+  h(
+    "fieldset",
+    { class: "pairs" },
+    h("legend", null, "Limits"),
+    field("Currency", `currency.${index}`, { value: currency, pattern: "[A-Za-z]{3}", maxlength: 3 }),
+    Object.entries(LIMITS).map(([name, label]) =>
+      field(label, `${name}.${index}`, { inputmode: "decimal", value: limits[name] }),
+    ),
+  );
+
+function definitionOf(values, before) {
+  const limitsAt = (index) =>
+    Object.fromEntries(Object.keys(LIMITS).map((name) => [name, typedAmount(values[`${name}.${index}`])]));
+  const indexes = new Set(Object.keys(values).flatMap((key) => key.match(/^\w+\.(\d+)$/)?.[1] ?? []));
+  const limits = [...indexes]
+    .filter((index) => values[`currency.${index}`])
+    .map((index) => [values[`currency.${index}`], limitsAt(index)]);
+  const {
+    expires_on: day,
+    customer,
+    payment_method,
+    payment_method_type,
+    mandate,
+    duplicate_window,
+    trust_model,
+  } = values;
+  return {
+    roles: ticked(values, "role"),
+    tools: ticked(values, "tool"),
+    payees: values.any_payee ? "*" : chosenPayees(values),
+    limits: Object.fromEntries(limits),
+    require_payee: Boolean(values.require_payee),
+    name_payer: Boolean(values.name_payer),
+    refunds_for: lines(values.refunds_for),
+    subjects: lines(values.subjects),
+    expires_at: day && (before?.expires_at?.startsWith(day) ? before.expires_at : `${day}T00:00:00Z`),
+    ...{ customer, payment_method, payment_method_type, mandate, duplicate_window, trust_model },
+  };
+}

@@ -1,0 +1,81 @@
+import { get } from "../core/api.js";
+import { money } from "../core/amounts.js";
+import { h } from "../core/dom.js";
+import { fullTime, period, words } from "../core/format.js";
+import { circuitName, statusName, TOOLS } from "../core/wording.js";
+import { choice, submit } from "../parts/forms.js";
+import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
+import { heading, hint, link, own, table } from "../parts/widgets.js";
+
+const SUBJECTS = ["caller", "key", "budget", "payee", "payment", "run", "tool", "circuit", "sandbox"];
+
+const kindName = (type) => (type === "caller" ? "Agent" : words(type));
+
+const CELLS = {
+  Time: ({ at }) => h("time", { datetime: at }, fullTime(at)),
+  Who: ({ actor }) => own(actor),
+  Did: (entry) => [`${words(entry.action)} ${kindName(entry.subject_type).toLowerCase()} `, subject(entry)],
+  Change: (entry) => [changes(entry), entry.reason && hint("“", own(entry.reason), "”")],
+};
+
+export const auditPage = (query) => [
+  heading("Audit trail", "Who changed or decided what, newest first."),
+  listing({
+    section: "audit",
+    query,
+    filters: [
+      searchField("Who, by exact name", "actor", query),
+      choice("Subject", "subject_type", anyOf(SUBJECTS, kindName), query.get("subject_type")),
+      searchField("Its name or id", "subject_id", query, { class: "short" }),
+      dayFields(query),
+      submit("Search", ""),
+    ],
+    load: (filter) => get("/audit", { ...filter, ...period(filter) }),
+    render: (entries) => table(entries, CELLS),
+    none: (filtered) => (filtered ? "No entry matches." : "Nothing has been changed yet."),
+  }),
+];
+
+function subject({ subject_type: type, subject_id: id, before, after }) {
+  const state = after ?? before;
+  const names = {
+    payment: () => link("payments", id, money(state)),
+    run: () => link("runs", id),
+    caller: () => link("agents", id, id),
+    key: () => ["of ", link("agents", id, id)],
+    payee: () => own(state.name),
+    tool: () => TOOLS[id]?.toLowerCase(),
+    circuit: () => circuitName(id).toLowerCase(),
+    sandbox: () => null,
+  };
+  return names[type] ? names[type]() : id;
+}
+
+/** One line for each value that differs. */
+function changes({ before, after, subject_type: type }) {
+  const [old, now] = [leaves(before), leaves(after)];
+  const line = (name) => {
+    const values =
+      before && after ? [own(old[name] ?? "none"), " → ", own(now[name] ?? "none")] : own(now[name] ?? old[name]);
+    return h("li", null, `${words(name)}: `, values);
+  };
+  const names = Object.keys({ ...old, ...now }).filter((name) => old[name] !== now[name]);
+  const list = h("ol", { class: "changes" }, names.map(line));
+  return before && after ? list : type !== "key" && h("details", null, h("summary", null, "Its values"), list);
+}
+
+/** Flattens a value to its labelled parts, leaving out those that are empty. */
+function leaves(value, path = "") {
+  if (value === null || value === undefined || value.length === 0) {
+    return {};
+  }
+  if (typeof value === "object" && !Array.isArray(value)) {
+    return Object.assign({}, ...Object.entries(value).map(([name, part]) => leaves(part, `${path} ${name}`.trim())));
+  }
+  const shown = (part) => (typeof part === "boolean" ? (part ? "yes" : "no") : String(part));
+  const text = [value]
+    .flat()
+    .map(path === "tools" ? (tool) => TOOLS[tool] : shown)
+    .join(", ");
+  return { [path]: path === "status" ? statusName(text).toLowerCase() : text };
+}

@@ -1,0 +1,153 @@
+// The form that adds or changes a budget. It is saved only after its effect on past payments has been shown.
+import { demand, find, get } from "../core/api.js";
+import { money, typedAmount } from "../core/amounts.js";
+import { h } from "../core/dom.js";
+import { count, words } from "../core/format.js";
+import { session } from "../core/session.js";
+import { plain } from "../core/wording.js";
+import { windowName, WINDOWS } from "../parts/budget-views.js";
+import { alertTo, confirmChange, formDialog, toast } from "../parts/dialogs.js";
+import { checkboxes, choice, field, more, ticked } from "../parts/forms.js";
+import { hint, notice, stack, table, when } from "../parts/widgets.js";
+import { chosenPayees, idField, payeeChoices } from "./editor-fields.js";
+
+const TEST = "See what it would have stopped";
+const MOST_LISTED = 10;
+const EFFECTS = { deny: "refused", hold: "held for approval", watch: "paid and reported" };
+
+export const editBudget = (budget) => open(budget).catch(alertTo("The form could not be opened"));
+
+async function open(budget) {
+  let tested, sent;
+
+  function oninput({ result, go }) {
+    tested = null;
+    go.textContent = TEST;
+    result.replaceChildren();
+  }
+
+  async function act({ id = budget.id, ...values }, { dialog, result, go }) {
+    const draft = definitionOf(values);
+    if (tested !== JSON.stringify(draft)) {
+      result.replaceChildren(effect(await demand("POST", "/budgets/backtest", draft), draft));
+      tested = JSON.stringify(draft);
+      go.textContent = "Save the budget";
+      return;
+    }
+    // A PUT replaces everything, so it must not land on another budget or on a newer change.
+    if (!sent && essence(await find(`/budgets/${id}`)) !== essence(budget)) {
+      throw new Error(
+        budget
+          ? "Someone has changed this budget since you opened it. Go back, and open it again."
+          : `The name ${id} is taken.`,
+      );
+    }
+    const { warnings = [] } = await demand("PUT", `/budgets/${id}`, draft).catch((failure) => {
+      sent = failure.status === 0;
+      throw failure;
+    });
+    toast([`Saved the budget ${id}.`, ...warnings.map(plain)].join(" "));
+    dialog.close();
+  }
+
+  const starter = {
+    kind: "charge",
+    currency: session.me.default_currency,
+    window: "month",
+    when_exceeded: "deny",
+    time_zone: "UTC",
+  };
+  const content = [!budget && idField("Name", "id"), await fields(budget ?? starter)];
+  formDialog({ title: budget ? `The budget ${budget.id}` : "Add a budget", content, verb: TEST, oninput }, act);
+}
+
+const DEFINING = [
+  "callers",
+  "payees",
+  "each",
+  "kind",
+  "currency",
+  "window",
+  "time_zone",
+  "max_amount",
+  "max_count",
+  "when_exceeded",
+];
+
+const essence = (budget) => JSON.stringify(budget ?? null, DEFINING);
+
+async function fields(budget) {
+  const clients = (await get("/callers")).data.filter(({ roles }) => roles.includes("client")).map(({ name }) => name);
+  const agents = Object.fromEntries([...clients, ...(budget.callers ?? [])].map((name) => [name, name]));
+  const windows = Object.fromEntries(
+    [...Object.keys(WINDOWS), budget.window].map((window) => [window, words(windowName(window))]),
+  );
+  const effects = { deny: "Refused", hold: "Held", watch: "Reported" };
+  return [
+    h(
+      "div",
+      { class: "pairs" },
+      field("At most this amount", "max_amount", { inputmode: "decimal", value: budget.max_amount }),
+      field("Currency", "currency", { value: budget.currency, pattern: "[A-Za-z]{3}", maxlength: 3 }),
+      field("At most this many", "max_count", { type: "number", min: 0, value: budget.max_count }),
+      choice("Period", "window", windows, budget.window),
+      choice("A payment over it is", "when_exceeded", effects, budget.when_exceeded),
+      choice(
+        "The budget is",
+        "each",
+        { "": "Shared", caller: "For each agent", payee: "For each payee" },
+        budget.each ?? "",
+      ),
+    ),
+    checkboxes("Only these agents, or all if none is ticked", "caller", agents, budget.callers),
+    more(
+      budget.payees
+        ? `Payees (${budget.payees.length} chosen), refunds and time zone`
+        : "Payees, refunds and time zone",
+      await payeeChoices("Only these payees, or all if none is ticked", budget.payees ?? []),
+      choice("It counts", "kind", { charge: "Payments", refund: "Refunds" }, budget.kind),
+      field("Time zone in which a day starts", "time_zone", { value: budget.time_zone }),
+    ),
+  ];
+}
+
+function definitionOf(values) {
+  if (!values.max_amount && !values.max_count) {
+    throw new Error("Give an amount, a number of payments, or both.");
+  }
+  const unlessEmpty = (names) => (names.length > 0 ? names : undefined);
+  return {
+    ...Object.fromEntries(DEFINING.map((name) => [name, values[name]])),
+    callers: unlessEmpty(ticked(values, "caller")),
+    payees: unlessEmpty(chosenPayees(values)),
+    max_amount: typedAmount(values.max_amount),
+    max_count: values.max_count && Number(values.max_count),
+  };
+}
+
+function effect({ checked, complete, stopped, data }, draft) {
+  if (checked === 0) {
+    return notice("plain", "It covers no past payment, so there is nothing to try it on.");
+  }
+  const among = `${complete ? "" : "the latest "}${count(checked, "past payment")}`;
+  const cells = { Amount: money, Agent: ({ caller }) => caller, When: ({ at }) => when(at) };
+  return stack(
+    stopped === 0
+      ? notice("good", `It would have stopped none of ${among}.`)
+      : notice("warn", `${stopped} of ${among} would have been ${EFFECTS[draft.when_exceeded]}.`),
+    stopped > 0 && table(data.slice(0, MOST_LISTED), cells),
+    stopped > MOST_LISTED && hint(`These are the newest ${MOST_LISTED}.`),
+  );
+}
+
+export const removeBudget = ({ id }) =>
+  confirmChange({
+    title: `Remove the budget ${id}?`,
+    content: hint("It then stops nothing. Each agent's own limits still hold."),
+    verb: "Remove the budget",
+    danger: true,
+    act: async () => {
+      await demand("DELETE", `/budgets/${id}`);
+      return `The budget ${id} is removed.`;
+    },
+  });

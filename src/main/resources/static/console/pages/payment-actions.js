@@ -1,0 +1,101 @@
+// What a person can do about one payment.
+import { demand, messageOf } from "../core/api.js";
+import { isZero, money, moneyOf, typedAmount } from "../core/amounts.js";
+import { forget, isSettled, preview } from "../core/confirmations.js";
+import { h } from "../core/dom.js";
+import { may, session } from "../core/session.js";
+import { plain } from "../core/wording.js";
+import { confirmChange, finish, formDialog } from "../parts/dialogs.js";
+import { choice, field } from "../parts/forms.js";
+import { checkButton } from "../parts/payment-views.js";
+import { confirmationList, orderPreview } from "../parts/preview.js";
+import { button, hint } from "../parts/widgets.js";
+import { decisionButtons } from "./approval-actions.js";
+
+export function paymentActions(payment) {
+  const { name, tools, refunds_for: others } = session.me;
+  const mayRefund = may("client") && tools.includes("refund_payment") && [name, ...others].includes(payment.caller);
+  const held = payment.status === "awaiting_approval";
+  return [
+    mayRefund && !isZero(payment.refundable) && button("Refund", () => refund(payment)),
+    checkButton(payment),
+    payment.flagged &&
+      may("operator") &&
+      (payment.final
+        ? button("Clear the flag", () => clearFlag(payment), { class: "primary" })
+        : button("Resolve", () => resolve(payment), { class: "primary" })),
+    held && h("a", { href: `#/approvals/${payment.id}` }, "Review it"),
+    (held || payment.status === "scheduled") && decisionButtons(payment),
+  ];
+}
+
+function refund(charge) {
+  let edits = 0;
+
+  // A Refund button must never sit under another amount than its own.
+  function oninput({ result, go }) {
+    edits++;
+    result.replaceChildren();
+    go.hidden = false;
+  }
+
+  async function read({ amount, memo }, { dialog, result, go }) {
+    const before = edits;
+    const reply = await preview(`/payments/${charge.id}/refunds/preview`, { amount: typedAmount(amount), memo });
+    if (!reply.ok) {
+      throw new Error(messageOf(reply));
+    }
+    if (edits !== before) {
+      return;
+    }
+    if (reply.body.decision === "clarify") {
+      throw new Error(plain(reply.body.message));
+    }
+    forget((entry) => isSettled(entry) && entry.choice.order.payment_id === charge.id);
+    const confirmed = () =>
+      finish(
+        dialog,
+        confirmationList(({ id }) => id === reply.body.run_id),
+      );
+    result.replaceChildren(orderPreview(reply.body, confirmed));
+    result.scrollIntoView({ block: "nearest" });
+    go.hidden = reply.body.decision !== "refuse";
+    if (go.hidden) {
+      dialog.querySelector("input").focus();
+    }
+  }
+
+  const content = [
+    hint(`${moneyOf(charge, "refundable")} of it can still be refunded.`),
+    field(`Amount in ${charge.currency}, or empty for all that is left`, "amount", { inputmode: "decimal" }),
+    field("Memo (optional)", "memo"),
+  ];
+  formDialog({ title: `Refund the payment of ${money(charge)}`, content, verb: "Preview the refund", oninput }, read);
+}
+
+function resolve(payment) {
+  const findings = { "": "Choose…", succeeded: "The money moved", failed: "The money did not move" };
+  const finding = choice("What the provider's own records show", "status", findings);
+  finding.querySelector("select").required = true;
+  confirmChange({
+    title: `Resolve ${money(payment)}`,
+    content: [
+      hint("“Did not move” is accepted only once the provider confirms that it can no longer pay it."),
+      finding,
+      field("Reason", "reason", { required: true }),
+    ],
+    verb: "Resolve",
+    act: async (values) => plain((await demand("POST", `/payments/${payment.id}/resolve`, values)).message),
+  });
+}
+
+const clearFlag = ({ id, status }) =>
+  confirmChange({
+    title: "Clear this flag?",
+    content: [hint("Clearing the flag moves no money."), field("What was done about it", "reason", { required: true })],
+    verb: "Clear the flag",
+    act: async ({ reason }) => {
+      await demand("POST", `/payments/${id}/resolve`, { status, reason });
+      return "The flag is cleared.";
+    },
+  });
