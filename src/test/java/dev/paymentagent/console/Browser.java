@@ -65,10 +65,12 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
         field(field).sendKeys(keys);
     }
 
+    /** The driver's click on an option leaves out the input event that a person's click sends. */
     void choose(String field, String value) {
         eventually(() -> field(field)
                 .findElement(By.cssSelector("[value='" + value + "']"))
                 .click());
+        run("arguments[0].dispatchEvent(new Event('input', { bubbles: true }))", field(field));
     }
 
     void press(CharSequence... keys) {

@@ -149,7 +149,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.click("Download the packet");
 
         Path packet = browser.folder().resolve(run + ".json");
-        browser.eventually(() -> assertThat(packet).content().contains("\"goal\": \"Pay $50\""));
+        browser.eventually(() -> assertThat(packet).content().contains("\"goal\":\"Pay $50\""));
         assertThat(charges()).isEqualTo(1);
     }
 
@@ -304,6 +304,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
     @Test
     void anAgentIsAddedGivenAKeySuspendedAndAudited() {
         addPayee(as("oncall"), "acme", "Acme Supplies", "acct_1");
+
         signIn("root", "agents");
         browser.click("Add an agent");
         browser.type("name", "bills");
@@ -315,8 +316,12 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.sees("Copy it now");
         Client agent = client.as(browser.find("dialog input").getDomProperty("value"));
         browser.click("Done");
-        assertThat(agent.say("Pay Acme Supplies $40").status()).isEqualTo(201);
-        assertThat(agent.say("Pay Acme Supplies $80").at("code")).isEqualTo("policy_denied");
+        assertThat(agent.post("/payments", "{\"amount\": 40, \"payee\": \"acme\"}")
+                        .status())
+                .isEqualTo(201);
+        assertThat(agent.post("/payments", "{\"amount\": 80, \"payee\": \"acme\"}")
+                        .at("code"))
+                .isEqualTo("policy_denied");
         browser.sees("40.00 USD of 500 USD today");
 
         browser.click("Suspend bills");

@@ -332,7 +332,7 @@ class OpenConsoleIT extends AbstractConsoleTest {
             assertThat(browser.text("tbody")).as(search).doesNotContain("3.00");
         }
         browser.click("Pay 2000.00 USD");
-        browser.seesIn("dl", "Cancelled", "approved");
+        browser.seesIn("dl", "Why The payment of 2000.00 USD was cancelled (expired)");
         visit("runs/run_" + "0".repeat(26));
         browser.sees("no such run");
         assertThat(browser.text("main")).doesNotContain("Replay");

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -339,8 +341,10 @@ class ConversationTest extends AbstractControlsTest {
     void anAnswerCanBePreviewedAndEveryTurnFindsTheOnePayment() {
         Response question = billing.preview("Pay $20 or $30");
         String first = "/runs/" + question.at("run_id");
-        Response twenty = billing.post(first + "/answer/preview", "{\"text\": \"$20\"}");
-        Response thirty = billing.post(first + "/answer/preview", "{\"text\": \"$30\"}");
+        Response twenty =
+                billing.post(first + "/answer/preview", Json.write(Map.of("choice", question.at("choices/0/id"))));
+        Response thirty =
+                billing.post(first + "/answer/preview", Json.write(Map.of("choice", question.at("choices/1/id"))));
         assertThat(twenty.at("decision")).isEqualTo("pay");
         assertThat(billing.get(first + "/payment").status()).isEqualTo(404);
         assertThat(service.sandbox().status().calls()).isZero();

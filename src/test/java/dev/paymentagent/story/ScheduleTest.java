@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Payments that wait for their time, or for the provider. */
@@ -221,6 +222,22 @@ class ScheduleTest extends AbstractControlsTest {
         passSeconds(65);
 
         assertThat(paid(PaymentKind.REFUND)).containsExactly("20.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Pay $40 on Friday",
+                "Pay $40 tomorrow",
+                "Pay $40 on March 15",
+                "Process payment of $40 on 15 March"
+            })
+    void aDayIsNotTakenForAPayee(String instruction) {
+        assertThat(billing.say(instruction).choices())
+                .singleElement()
+                .asString()
+                .startsWith("charge 40.00 USD")
+                .endsWith("T09:00:00Z");
     }
 
     @Test

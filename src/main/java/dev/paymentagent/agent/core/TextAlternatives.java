@@ -9,6 +9,7 @@ import dev.paymentagent.agent.language.AmountCandidates;
 import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.Analysis.Verb;
 import dev.paymentagent.agent.language.Calculations;
+import dev.paymentagent.agent.language.DayReader;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.ReasonToAsk;
@@ -108,9 +109,15 @@ final class TextAlternatives {
                 .toList();
     }
 
-    /** The grammar takes an unknown capitalised word for a payee, even the "Lei" of "21 Lei". */
+    /** The grammar takes an unknown capitalised word for a payee, even the "Lei" of "21 Lei" or the day of "on Friday". */
     private @Nullable String statedPayee() {
         String stated = reading.payee();
+        if (stated != null
+                && run.policy().readsDays()
+                && reading.reasonToAsk() == ReasonToAsk.FUTURE
+                && DayReader.isOnlyADay(stated)) {
+            return null;
+        }
         return stated != null
                         && amounts.stream()
                                 .anyMatch(amount ->
