@@ -15,6 +15,12 @@ COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/spring-boot-loader/ ./
 COPY --from=build /build/layers/snapshot-dependencies/ ./
 COPY --from=build /build/layers/application/ ./
+# One start, with a model and Stripe that are never called, records the loaded classes. Later starts map that archive.
+RUN java -XX:AOTCacheOutput=classes.aot -Dspring.context.exit=onRefresh -jar payment-agent.jar \
+      --payments.data-dir=/tmp/training --spring.ai.openai.base-url=http://127.0.0.1:9 \
+      --payments.provider=stripe --payments.stripe.base-url=http://127.0.0.1:9 --payments.stripe.api-key=sk_test_unused \
+      --payments.callers.training.key-sha256=$(printf '%064d' 0) \
+    && rm -r /tmp/training
 USER 10001
 ENV SERVER_ADDRESS=0.0.0.0 SERVER_PORT=8080 PAYMENTS_DATA_DIR=/data
 VOLUME /data
@@ -22,4 +28,4 @@ EXPOSE 8080
 # Bash can speak HTTP by itself, so the image needs no curl.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["bash", "-c", \
     "exec 3<>/dev/tcp/127.0.0.1/$SERVER_PORT && printf 'GET /actuator/health/liveness HTTP/1.0\\r\\n\\r\\n' >&3 && head -n 1 <&3 | grep -q ' 200'"]
-ENTRYPOINT ["java", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-jar", "payment-agent.jar"]
+ENTRYPOINT ["java", "-XX:AOTCache=classes.aot", "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError", "-jar", "payment-agent.jar"]

@@ -124,6 +124,10 @@
       <version>31.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
@@ -196,7 +200,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>runtime</scope>
     </dependency>
 
     <dependency>
@@ -400,6 +403,7 @@
         <skipTests>true</skipTests>
         <benchmark.cases/>
         <benchmark.warm-up/>
+        <benchmark.released-jar/>
         <benchmark.profile>false</benchmark.profile>
       </properties>
       <build>
@@ -421,6 +425,7 @@
                     <argument>-XX:+UseSerialGC</argument>
                     <argument>-Dbenchmark.cases=${benchmark.cases}</argument>
                     <argument>-Dbenchmark.warm-up=${benchmark.warm-up}</argument>
+                    <argument>-Dbenchmark.released-jar=${benchmark.released-jar}</argument>
                     <argument>-Dbenchmark.profile=${benchmark.profile}</argument>
                     <argument>-classpath</argument>
                     <classpath/>

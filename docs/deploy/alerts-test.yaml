@@ -176,3 +176,24 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket}
             exp_annotations: {summary: "Calls ran out of time while waiting for the provider's rate limit"}
+
+  - name: a late event and a forgotten hold are alerts
+    interval: 1m
+    input_series:
+      - series: payments_outbox_oldest_age_seconds
+        values: 0+60x30
+      - series: payments_restore_held
+        values: 1x30
+    alert_rule_test:
+      - {eval_time: 10m, alertname: EventsDelayed, exp_alerts: []}
+      - {eval_time: 10m, alertname: HeldAfterRestore, exp_alerts: []}
+      - eval_time: 20m
+        alertname: EventsDelayed
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: "An event has waited 15 minutes for its receiver"}
+      - eval_time: 20m
+        alertname: HeldAfterRestore
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "Waiting work is still held after a restore"}

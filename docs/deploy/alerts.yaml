@@ -89,3 +89,16 @@ groups:
         labels: {severity: ticket}
         annotations:
           summary: "Events ran out of tries"
+
+      - alert: EventsDelayed
+        expr: max by (job) (payments_outbox_oldest_age_seconds) > 900
+        labels: {severity: ticket}
+        annotations:
+          summary: "An event has waited 15 minutes for its receiver"
+
+      - alert: HeldAfterRestore
+        expr: max by (job) (payments_restore_held) > 0
+        for: 15m
+        labels: {severity: page}
+        annotations:
+          summary: "Waiting work is still held after a restore"

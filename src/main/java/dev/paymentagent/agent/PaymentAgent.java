@@ -26,6 +26,7 @@ import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.load.CallerTurns;
 import dev.paymentagent.support.metrics.Spans;
 import java.time.Clock;
 import java.time.Duration;
@@ -59,6 +60,7 @@ public class PaymentAgent {
     private final CircuitRegistry circuits;
     private final Spans spans;
     private final Clock clock;
+    private final CallerTurns turns;
 
     PaymentAgent(
             ChatModelClient chatModel,
@@ -67,7 +69,8 @@ public class PaymentAgent {
             PolicyRegistry policies,
             CircuitRegistry circuits,
             Spans spans,
-            Clock clock) {
+            Clock clock,
+            CallerTurns turns) {
         this.chatModel = chatModel;
         this.riskAgents = riskAgents;
         this.lookups = lookups;
@@ -75,6 +78,7 @@ public class PaymentAgent {
         this.circuits = circuits;
         this.spans = spans;
         this.clock = clock;
+        this.turns = turns;
     }
 
     public DecidedRun decide(String runId, Submission submission) {
@@ -157,14 +161,16 @@ public class PaymentAgent {
 
     private <T> Optional<T> throughCircuit(
             String name, Duration timeout, Supplier<T> call, Function<T, Optional<String>> faultIn) {
-        return circuits.named(name).call(timeout, timeout, timeLeft -> spans.around(name, call), faultIn);
+        return turns.whileWaiting(
+                () -> circuits.named(name).call(timeout, timeout, timeLeft -> spans.around(name, call), faultIn));
     }
 
     /** What a preview of this request may wait for. */
     public Wait waitToRead(AgentRequest request) {
         Policy policy = policies.of(request.caller());
         if (request.command() instanceof AgentRequest.Instruction
-                && !policy.models().isEmpty()) {
+                && !policy.models().isEmpty()
+                && !skipsModel(request, policy)) {
             return Wait.MODEL;
         }
         return policy.riskAgent() != null ? Wait.RISK_AGENT : Wait.NONE;
@@ -184,5 +190,13 @@ public class PaymentAgent {
                                 request.goal(), policies.of(request.caller()).defaultCurrency())
                         .asksAboutPayments();
         return question ? wait : Wait.NONE;
+    }
+
+    /** This reads without the payee directory, so it can be wrong. That costs a place in a limit, and never a payment. */
+    private static boolean skipsModel(AgentRequest request, Policy policy) {
+        return policy.skipsModelForWholeOrders()
+                && policy.verifier() == Policy.Verifier.OFF
+                && request.details().document() == null
+                && OrderReader.read(request.goal(), policy.defaultCurrency()).readsAsWholeOrder();
     }
 }

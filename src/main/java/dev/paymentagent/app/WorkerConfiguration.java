@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.reconciliation.ChargeFollower;
@@ -12,8 +13,9 @@ import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
 import dev.paymentagent.processing.reconciliation.ScheduledComparison;
-import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.support.metrics.RejectionCounter;
+import dev.paymentagent.webhook.OutboxService;
 import dev.paymentagent.webhook.WebhookDispatcher;
 import dev.paymentagent.workflow.WorkflowRunner;
 import dev.paymentagent.workflow.WorkflowSettings;
@@ -40,8 +42,8 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker reconcilerWorker(Reconciler reconciler) {
-        return new Worker("reconciler", ofMillis(250), reconciler::runOnce);
+    Worker reconcilerWorker(Reconciler reconciler, LedgerSettings settings) {
+        return new Worker("reconciler", ofMillis(250), settings.reconciler().concurrency(), reconciler::runOnce);
     }
 
     /** Several attempts run at once, so that a slow provider does not lower the pace. */
@@ -66,24 +68,32 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker refusedRunWorker(RefusedRunQueue refusedRuns) {
-        return new Worker("refusals", ofMillis(100), refusedRuns::runOnce);
+    Worker sharedRunWorker(SharedRuns sharedRuns) {
+        return new Worker("shared runs", ofMillis(100), sharedRuns::runOnce);
     }
 
-    /** Stores the runs that were refused after the worker's last pass. */
+    /** Stores what was counted after the worker's last pass. */
     @Bean
-    DisposableBean refusedRunFlush(RefusedRunQueue refusedRuns) {
-        return refusedRuns::runOnce;
+    DisposableBean sharedRunFlush(SharedRuns sharedRuns) {
+        return sharedRuns::runOnce;
     }
 
     @Bean
     Worker webhookWorker(Optional<WebhookDispatcher> dispatcher) {
-        return new Worker("events", ofMillis(250), () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
+        return new Worker(
+                "events",
+                ofMillis(250),
+                dispatcher.isPresent() ? 32 : 1,
+                () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
     }
 
     @Bean
     Worker slackWorker(@Qualifier("slackDispatcher") Optional<WebhookDispatcher> dispatcher) {
-        return new Worker("slack", ofSeconds(1), () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
+        return new Worker(
+                "slack",
+                ofSeconds(1),
+                dispatcher.isPresent() ? 4 : 1,
+                () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
     }
 
     @Bean
@@ -104,5 +114,10 @@ class WorkerConfiguration {
     @Bean
     Worker housekeepingWorker(ExpiryWorker expiry) {
         return new Worker("housekeeping", ofSeconds(1), expiry::runOnce);
+    }
+
+    @Bean
+    Worker outboxGaugeWorker(OutboxService outbox) {
+        return new Worker("outbox gauges", ofSeconds(5), outbox::runOnce);
     }
 }

@@ -3,6 +3,8 @@ package dev.paymentagent.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.support.database.Transactions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.dao.DataAccessException;
+import org.springframework.scheduling.Trigger;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
@@ -25,6 +28,7 @@ class WorkerScheduler implements SmartLifecycle {
 
     private static final Logger log = LoggerFactory.getLogger(WorkerScheduler.class);
     private static final int STOP_WAIT_SECONDS = 25;
+    private static final Duration LONG_PASS = Duration.ofSeconds(1);
 
     private final List<Worker> workers;
     private final AppSettings settings;
@@ -42,13 +46,14 @@ class WorkerScheduler implements SmartLifecycle {
         scheduler.setPoolSize(workers.stream().mapToInt(Worker::threads).sum());
         scheduler.setThreadNamePrefix("worker-");
         scheduler.setWaitForTasksToCompleteOnShutdown(true);
+        scheduler.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         scheduler.setAwaitTerminationSeconds(STOP_WAIT_SECONDS);
         scheduler.initialize();
         for (Worker worker : workers) {
             Runnable task = loggingFailures(worker);
             for (int thread = 1; thread <= worker.threads(); thread++) {
                 // A further thread is needed only while the others are busy, so it looks for work less often.
-                scheduler.scheduleWithFixedDelay(task, worker.delay().multipliedBy(thread));
+                scheduler.schedule(task, restingFor(worker.delay().multipliedBy(thread)));
             }
         }
     }
@@ -73,6 +78,15 @@ class WorkerScheduler implements SmartLifecycle {
     @Override
     public int getPhase() {
         return 0;
+    }
+
+    /** A long pass has probably left work behind, so the next one starts at once. */
+    private static Trigger restingFor(Duration delay) {
+        return last -> {
+            Instant now = last.getClock().instant();
+            Instant started = last.lastActualExecution();
+            return started == null || !now.isBefore(started.plus(LONG_PASS)) ? now : now.plus(delay);
+        };
     }
 
     /** Logs once when a worker starts to fail, and once when it recovers. */

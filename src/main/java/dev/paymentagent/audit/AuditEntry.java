@@ -26,7 +26,9 @@ public record AuditEntry(
         SANDBOX,
         CIRCUIT,
         PAYMENT,
-        RUN
+        RUN,
+        OUTBOX,
+        RESTORE
     }
 
     public enum Action {
@@ -40,6 +42,8 @@ public record AuditEntry(
         WITHDRAWN,
         RESOLVED,
         RESUMED,
-        ADOPTED
+        ADOPTED,
+        RESENT,
+        RELEASED
     }
 }

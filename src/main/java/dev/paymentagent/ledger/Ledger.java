@@ -449,7 +449,9 @@ public class Ledger {
         if (answer.error() != null) {
             updates.noteProviderError(pending.id(), answer.error());
         }
-        if (attempt.leftOpen()) {
+        // If a charge has waited, an earlier try may have prepared it even though this one could not.
+        boolean mayHaveWaited = pending.terms().kind() == PaymentKind.CHARGE && pending.schedule() != null;
+        if (attempt.leftOpen() || (mayHaveWaited && answer.providerId() == null)) {
             updates.cancelLater(pending.id(), answer.providerId(), checkAt);
         }
     }

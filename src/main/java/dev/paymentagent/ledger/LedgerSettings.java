@@ -62,11 +62,14 @@ public record LedgerSettings(
     public record Reconciler(
             @DefaultValue("5s") Duration firstDelay,
             @DefaultValue("12") int maxChecks,
-            @DefaultValue("21d") Duration maxProcessing) {
+            @DefaultValue("21d") Duration maxProcessing,
+            @DefaultValue("32") int concurrency) {
 
         public Reconciler {
             SettingException.requirePositive("payments.reconciler.first-delay", firstDelay);
             SettingException.requirePositive("payments.reconciler.max-processing", maxProcessing);
+            SettingException.require(
+                    concurrency >= 1 && concurrency <= 200, "payments.reconciler.concurrency must be from 1 to 200");
             SettingException.require(maxChecks > 0, "payments.reconciler.max-checks must be at least 1");
         }
     }

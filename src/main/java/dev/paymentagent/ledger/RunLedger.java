@@ -3,17 +3,18 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.stereotype.Service;
 
 /** Stores the runs that have no payment, and takes or releases their keys and references in the same transaction. */
@@ -29,7 +30,7 @@ public class RunLedger {
     private final Transactions transactions;
     private final RunRecorder recorder;
     private final RunRepository runs;
-    private final RefusedRunQueue refusals;
+    private final SharedRuns sharedRuns;
     private final Reservations reservations;
     private final LedgerSettings settings;
     private final Clock clock;
@@ -38,14 +39,14 @@ public class RunLedger {
             Transactions transactions,
             RunRecorder recorder,
             RunRepository runs,
-            RefusedRunQueue refusals,
+            SharedRuns sharedRuns,
             Reservations reservations,
             LedgerSettings settings,
             Clock clock) {
         this.transactions = transactions;
         this.recorder = recorder;
         this.runs = runs;
-        this.refusals = refusals;
+        this.sharedRuns = sharedRuns;
         this.reservations = reservations;
         this.settings = settings;
         this.clock = clock;
@@ -83,12 +84,12 @@ public class RunLedger {
 
     private Run end(DecidedRun decided, KeyClaim claim) {
         Run run = ended(decided);
-        if (run.outcome() == RunOutcome.CIRCUIT_OPEN && claim == KeyClaim.NONE) {
-            refusals.add(() -> recorder.prepareWrite(decided, run));
-            return run;
+        Runnable releaseKey = () -> reservations.releaseKey(decided.submission().key(), run.id());
+        Optional<Run> shared = sharedRuns.countIfOverAllowance(run, decided.events());
+        if (shared.isPresent() && claim == KeyClaim.HELD) {
+            transactions.run(releaseKey);
         }
-        return write(
-                decided, run, () -> reservations.releaseKey(decided.submission().key(), run.id()));
+        return shared.orElseGet(() -> write(decided, run, releaseKey));
     }
 
     /** The run keeps its key, because its caller has had a 202. If an outage refused it, it stays paused. */

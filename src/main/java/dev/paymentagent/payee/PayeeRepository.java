@@ -14,6 +14,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -21,6 +23,11 @@ import org.springframework.stereotype.Repository;
 /** The payee directory. An entry is found by its id, its name and its aliases, whatever their case or accents. */
 @Repository
 public class PayeeRepository {
+
+    /** How many of a name's first characters are in the index payee_names_by_start. */
+    private static final int INDEXED_LENGTH = 24;
+
+    private static final int BATCH = 1000;
 
     private final JdbcClient jdbc;
 
@@ -108,10 +115,25 @@ public class PayeeRepository {
     }
 
     public List<Payee> mentionedIn(String text) {
-        // The SQL finds substrings, and the filter keeps whole words.
-        String containsName =
-                "id in (select payee_id from payee_names where ? like '%' || name_key || '%' escape '\u0001')";
-        return select(new Where().and(containsName, Names.key(text))).stream()
+        // The index finds the names that start as some of the text's words do, and the filter keeps those that are in
+        // it whole.
+        String folded = Names.key(text);
+        List<String> starts = List.copyOf(Names.possibleStarts(folded, INDEXED_LENGTH));
+        Set<String> ids = new TreeSet<>();
+        for (int first = 0; first < starts.size(); first += BATCH) {
+            new Where()
+                    .andIn(
+                            "substr(name_key, 1, " + INDEXED_LENGTH + ")",
+                            starts.subList(first, Math.min(starts.size(), first + BATCH)))
+                    .select(jdbc, "select name_key, payee_id from payee_names", "")
+                    .query(row -> {
+                        if (folded.contains(row.getString("name_key"))) {
+                            ids.add(row.getString("payee_id"));
+                        }
+                    });
+        }
+        return ids.stream()
+                .flatMap(id -> find(id).stream())
                 .filter(payee -> Names.mentionsAny(text, payee.names()))
                 .toList();
     }

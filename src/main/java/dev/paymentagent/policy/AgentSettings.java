@@ -16,6 +16,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record AgentSettings(
         @DefaultValue("0") BigDecimal fallbackApprovalAbove,
         @Nullable String prompt,
+        @DefaultValue("false") boolean rulesFirst,
         @DefaultValue Map<String, Price> prices,
         @DefaultValue Map<RiskClass, ThresholdSettings> classes,
         @DefaultValue Map<Tool, ThresholdSettings> tools) {

@@ -92,7 +92,8 @@ public class PolicyFactory {
                 new TreeMap<>(agentTimeouts),
                 Stream.of(Tool.values()).filter(tool -> !powers.mayUse(tool)).toList(),
                 Policy.RULES_VERSION,
-                powers.trustModel());
+                powers.trustModel(),
+                agent.rulesFirst() ? true : null);
     }
 
     /** The configured models with their prices, in order of preference. */

@@ -89,6 +89,11 @@ public class ConversationService {
         if (!asked.origin().caller().equals(caller.name())) {
             throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that was asked can answer.");
         }
+        if (asked.requests() != null) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "This request was only counted, because this caller has sent too many that paid nothing. No money moved. Send the order as fields, or try again in the next hour.");
+        }
         if (asked.origin().entrance() == Entrance.WORKFLOW
                 || (asked.paymentId() != null && asked.origin().key() == null)) {
             throw noQuestion();

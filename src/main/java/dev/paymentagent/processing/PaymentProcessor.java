@@ -14,11 +14,13 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.load.CallerTurns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +53,8 @@ public class PaymentProcessor {
     private final PaymentMessages messages;
     private final Ids ids;
     private final OutsideRefunds outsideRefunds;
+    private final RecordAllowance allowance;
+    private final CallerTurns turns;
 
     PaymentProcessor(
             Ledger ledger,
@@ -60,7 +64,9 @@ public class PaymentProcessor {
             IdempotencyService idempotency,
             PaymentMessages messages,
             Ids ids,
-            OutsideRefunds outsideRefunds) {
+            OutsideRefunds outsideRefunds,
+            RecordAllowance allowance,
+            CallerTurns turns) {
         this.ledger = ledger;
         this.paymentTool = paymentTool;
         this.runLedger = runLedger;
@@ -69,6 +75,8 @@ public class PaymentProcessor {
         this.messages = messages;
         this.ids = ids;
         this.outsideRefunds = outsideRefunds;
+        this.allowance = allowance;
+        this.turns = turns;
     }
 
     PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
@@ -82,6 +90,7 @@ public class PaymentProcessor {
         }
         Ledger.Opening.Opened opened = (Ledger.Opening.Opened) opening;
         Payment payment = opened.payment();
+        allowance.notePayment(payment.terms().caller());
         if (payment.waiting()) {
             return messages.current(payment, opened.decision(), false);
         }
@@ -134,7 +143,7 @@ public class PaymentProcessor {
     }
 
     private PaymentResult attempt(Payment pending, Attempt.Trigger trigger, @Nullable Decision decision) {
-        Attempt attempt = send(pending);
+        Attempt attempt = turns.whileWaiting(() -> send(pending));
         CircuitSnapshot circuit = paymentTool.circuit();
         Ledger.AttemptRecord recorded;
         try {

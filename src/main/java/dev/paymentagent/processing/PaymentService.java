@@ -62,6 +62,7 @@ public class PaymentService {
         // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
         return concurrencyLimit
                 .run(
+                        submission.origin().caller(),
                         wait,
                         () -> idempotency.withClaim(
                                 submission.key(),
@@ -75,6 +76,7 @@ public class PaymentService {
         prepare(submission);
         return concurrencyLimit
                 .run(
+                        submission.origin().caller(),
                         agent.waitToRead(submission.request()),
                         () -> processor.preview(agent.preview(ids.next("run"), submission)))
                 .orElseThrow(() -> new RefusedException(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL));
@@ -84,6 +86,7 @@ public class PaymentService {
     public PaymentResult resume(Run paused, String approver, Budget more) {
         return concurrencyLimit
                 .run(
+                        paused.origin().caller(),
                         PaymentAgent.Wait.MODEL,
                         () -> processor.execute(agent.resume(paused, approver, more), RunLedger.KeyClaim.NONE))
                 .orElseGet(() -> new PaymentResult.RequestProblem(

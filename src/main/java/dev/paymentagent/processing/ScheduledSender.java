@@ -4,6 +4,7 @@ import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.ledger.ScheduledPayments;
 import java.time.Clock;
@@ -33,6 +34,7 @@ public class ScheduledSender {
 
     private final ReentrantLock choosing = new ReentrantLock();
     private final AtomicInteger sending = new AtomicInteger();
+    private final RestoreHold hold;
     private String lastCaller = "";
 
     ScheduledSender(
@@ -41,13 +43,15 @@ public class ScheduledSender {
             PaymentProcessor processor,
             PaymentTool paymentTool,
             ScheduleSettings settings,
-            Clock clock) {
+            Clock clock,
+            RestoreHold hold) {
         this.payments = payments;
         this.schedule = schedule;
         this.processor = processor;
         this.paymentTool = paymentTool;
         this.pace = new ReleasePace(settings.perSecond());
         this.clock = clock;
+        this.hold = hold;
     }
 
     public void runOnce() {
@@ -79,7 +83,7 @@ public class ScheduledSender {
             Instant now = clock.instant();
             Payment due =
                     mayStart(now) ? payments.nextScheduled(now, lastCaller).orElse(null) : null;
-            if (due == null) {
+            if (due == null || hold.isOn()) {
                 return Optional.empty();
             }
             lastCaller = due.terms().caller();

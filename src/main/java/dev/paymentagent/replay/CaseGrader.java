@@ -53,7 +53,8 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 Map.of(),
                 null,
                 configured.rulesVersion(),
-                configured.trustModel());
+                configured.trustModel(),
+                configured.rulesFirst());
         return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
     }
 

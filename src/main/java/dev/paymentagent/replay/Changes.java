@@ -69,7 +69,8 @@ public record Changes(
                 recorded.agents(),
                 recorded.withheldTools(),
                 recorded.rulesVersion(),
-                trustModel != null ? trustModel : recorded.trustModel());
+                trustModel != null ? trustModel : recorded.trustModel(),
+                recorded.rulesFirst());
     }
 
     Lookups.ToolStates applyTo(Lookups.ToolStates recorded) {

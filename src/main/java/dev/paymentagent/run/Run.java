@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param goal the request in one line. It is null, like {@code decision}, once the run is older than the retention
  * @param expiresAt set only while the run is paused
+ * @param requests set only on a {@linkplain SharedRuns shared run}: how many requests it stands for
  */
 public record Run(
         String id,
@@ -24,7 +25,26 @@ public record Run(
         Budget spent,
         int resumes,
         Instant createdAt,
-        @Nullable Instant expiresAt) {
+        @Nullable Instant expiresAt,
+        @Nullable Long requests) {
+
+    public Run(
+            String id,
+            Origin origin,
+            RunOutcome outcome,
+            @Nullable String paymentId,
+            @Nullable String goal,
+            @Nullable Decision decision,
+            Budget spent,
+            int resumes,
+            Instant createdAt,
+            @Nullable Instant expiresAt) {
+        this(id, origin, outcome, paymentId, goal, decision, spent, resumes, createdAt, expiresAt, null);
+    }
+
+    Run underId(String other) {
+        return new Run(other, origin, outcome, paymentId, goal, decision, spent, resumes, createdAt, expiresAt);
+    }
 
     /** @param parentId the workflow that started the run, if any */
     public record Origin(

@@ -15,34 +15,35 @@ public class RunQueryService {
 
     private final RunRepository runs;
     private final TripRepository trips;
-    private final RefusedRunQueue unwritten;
+    private final SharedRuns shared;
 
-    RunQueryService(RunRepository runs, TripRepository trips, RefusedRunQueue unwritten) {
+    RunQueryService(RunRepository runs, TripRepository trips, SharedRuns shared) {
         this.runs = runs;
         this.trips = trips;
-        this.unwritten = unwritten;
+        this.shared = shared;
     }
 
     public Run get(Caller caller, String id) {
         return Optional.of(id)
                 .filter(given -> Ids.isId("run", given))
-                .flatMap(given -> runs.find(given).or(() -> justRefused(given)))
+                .flatMap(given -> runs.find(given)
+                        .flatMap(run -> run.requests() == null ? Optional.of(run) : withLatestCount(given)))
                 .filter(run -> caller.mayRead(run.origin().caller()))
                 .orElseThrow(() -> RefusedException.notFound("run"));
     }
 
     public List<Run> list(RunRepository.Filter filter, int limit) {
-        unwritten.runOnce();
+        shared.runOnce();
         return runs.list(filter, limit);
     }
 
     public List<TripRepository.Pattern> patterns(Caller caller, @Nullable Instant from, @Nullable Instant to) {
-        unwritten.runOnce();
+        shared.runOnce();
         return trips.patterns(caller.confinedTo(), from, to);
     }
 
-    private Optional<Run> justRefused(String id) {
-        unwritten.runOnce();
+    private Optional<Run> withLatestCount(String id) {
+        shared.runOnce();
         return runs.find(id);
     }
 }

@@ -4,20 +4,16 @@ import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.core.ReportVerifier;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -39,6 +35,7 @@ public class RunRecorder {
     private final DecisionMetrics metrics;
     private final AuditLog audit;
     private final Clock clock;
+    private final SharedRuns sharedRuns;
 
     RunRecorder(
             Transactions transactions,
@@ -48,7 +45,8 @@ public class RunRecorder {
             EventPublisher publisher,
             DecisionMetrics metrics,
             AuditLog audit,
-            Clock clock) {
+            Clock clock,
+            SharedRuns sharedRuns) {
         this.audit = audit;
         this.transactions = transactions;
         this.runs = runs;
@@ -57,6 +55,7 @@ public class RunRecorder {
         this.publisher = publisher;
         this.metrics = metrics;
         this.clock = clock;
+        this.sharedRuns = sharedRuns;
     }
 
     /** Counts and logs a decision. Call it once for each, before anything is written. */
@@ -85,13 +84,13 @@ public class RunRecorder {
      * other writers do not wait for that.
      */
     public Runnable prepareWrite(DecidedRun decided, Run run) {
-        String eventsJson = Json.write(decided.events());
+        StoredEvents events = StoredEvents.of(decided.events());
         Decision decision = decided.decision();
         return () -> {
             if (!runs.save(run)) {
                 throw new RefusedException(ErrorCode.WRONG_STATE, "Someone else has just resumed or ended this run.");
             }
-            runs.append(run.id(), eventsJson);
+            runs.append(run.id(), events);
             if (decided.request().command() instanceof AgentRequest.Reply reply) {
                 Map<String, String> answer =
                         new TreeMap<>(Map.of("by", run.origin().caller(), "run_id", run.id()));
@@ -112,8 +111,10 @@ public class RunRecorder {
 
     public Run recordPreview(DecidedRun decided) {
         Run run = decided.endedAs(RunOutcome.PREVIEWED);
-        transactions.run(prepareWrite(decided, run));
-        return run;
+        return sharedRuns.countIfOverAllowance(run, decided.events()).orElseGet(() -> {
+            transactions.run(prepareWrite(decided, run));
+            return run;
+        });
     }
 
     /** Adds events to a stored run, and leaves its outcome as it is. */
@@ -136,17 +137,7 @@ public class RunRecorder {
     }
 
     private void indexTrips(String runId, String caller, List<RunEvent> events) {
-        Instant now = clock.instant();
-        for (RunEvent event : events) {
-            if (event.data() instanceof BrakeTrip trip) {
-                trips.add(trip.name(), trip.trigger(), runId, caller, now);
-            } else if (event.data() instanceof CircuitSnapshot circuit) {
-                trips.add(circuit.name(), event.type(), runId, caller, now);
-            } else if (event.data() instanceof RecordingPort.Asked asked
-                    && asked.answer() instanceof CircuitSnapshot circuit
-                    && !circuit.admitting()) {
-                trips.add(circuit.name(), "circuit_refused", runId, caller, now);
-            }
-        }
+        Firing.in(events)
+                .forEach(firing -> trips.add(firing.breaker(), firing.trigger(), runId, caller, clock.instant()));
     }
 }

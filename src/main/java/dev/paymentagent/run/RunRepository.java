@@ -11,10 +11,13 @@ import dev.paymentagent.support.database.Where;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.SqlParameterValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
@@ -31,6 +34,9 @@ public class RunRepository {
             @Nullable Instant from,
             @Nullable Instant to,
             @Nullable String before) {}
+
+    /** How far the time in a run's id may be from its {@code created_at}. */
+    private static final Duration ID_SLACK = Duration.ofMinutes(2);
 
     private final JdbcClient jdbc;
     private final Ids ids;
@@ -69,14 +75,31 @@ public class RunRepository {
     }
 
     public void append(String runId, List<RunEvent> events) {
-        append(runId, Json.write(events));
+        append(runId, StoredEvents.of(events));
     }
 
     /** Appends events that are already serialized. */
-    public void append(String runId, String eventsJson) {
-        jdbc.sql("insert into run_events (run_id, id, events, earlier)"
-                        + " select ?, ?, ?, count(*) from run_events where run_id = ?")
-                .params(runId, ids.next("e"), eventsJson, runId)
+    public void append(String runId, StoredEvents events) {
+        jdbc.sql(
+                        "insert into run_events (run_id, id, events, compressed, earlier) select ?, ?, ?, ?, count(*) from run_events where run_id = ?")
+                .params(runId, ids.next("e"), events.json)
+                .param(new SqlParameterValue(Types.BINARY, events.compressed))
+                .param(runId)
+                .update();
+    }
+
+    /** Adds requests to a shared run, and makes that run if it is new. */
+    void addToShared(String id, Run first, long requests) {
+        jdbc.sql("""
+         insert into runs (id, caller, entrance, outcome, cost_usd, tokens, resumes, created_at, requests)
+         values (?, ?, ?, ?, '0', 0, 0, ?, ?)
+         on conflict (id) do update set requests = runs.requests + excluded.requests""")
+                .params(
+                        id,
+                        first.origin().caller(),
+                        EnumNames.of(first.origin().entrance()),
+                        EnumNames.of(first.outcome()))
+                .params(first.createdAt().toEpochMilli(), requests)
                 .update();
     }
 
@@ -116,9 +139,9 @@ public class RunRepository {
     /** The events as they were written, oldest first. */
     public List<JsonNode> events(String runId) {
         return jdbc
-                .sql("select events from run_events where run_id = ? order by earlier, id")
+                .sql("select events, compressed from run_events where run_id = ? order by earlier, id")
                 .param(runId)
-                .query((row, n) -> Json.MAPPER.readTree(row.getString(1)))
+                .query((row, n) -> StoredEvents.in(row).read())
                 .list()
                 .stream()
                 .flatMap(JsonNode::valueStream)
@@ -126,11 +149,18 @@ public class RunRepository {
     }
 
     public List<Run> list(Filter filter, int limit) {
+        // Every index is sorted by id, so the times also become bounds on the ids.
+        String firstId =
+                filter.from() == null ? null : Ids.firstAt("run", filter.from().minus(ID_SLACK));
+        String endId =
+                filter.to() == null ? null : Ids.firstAt("run", filter.to().plus(ID_SLACK));
         Where where = new Where()
                 .and("caller = ?", filter.caller())
                 .andStatus("outcome", filter.outcome())
-                .and("created_at >= ?", Rows.millis(filter.from()))
-                .and("created_at < ?", Rows.millis(filter.to()))
+                .and("created_at + 0 >= ?", Rows.millis(filter.from()))
+                .and("created_at + 0 < ?", Rows.millis(filter.to()))
+                .and("id >= ?", firstId)
+                .and("id < ?", endId)
                 .and("id < ?", filter.before());
         if (filter.breaker() == null) {
             return where.select(jdbc, "select * from runs", "order by id desc limit " + limit)
@@ -141,6 +171,8 @@ public class RunRepository {
         return where.andIf(true, "id = run_id")
                 .and("breaker = ?", filter.breaker())
                 .and("fired_for = ?", filter.caller())
+                .and("run_id >= ?", firstId)
+                .and("run_id < ?", endId)
                 .and("run_id < ?", filter.before())
                 .select(
                         jdbc,
@@ -192,6 +224,7 @@ public class RunRepository {
                 new Budget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")),
                 row.getInt("resumes"),
                 Rows.instant(row, "created_at"),
-                Rows.instantOrNull(row, "expires_at"));
+                Rows.instantOrNull(row, "expires_at"),
+                row.getObject("requests") == null ? null : row.getLong("requests"));
     }
 }

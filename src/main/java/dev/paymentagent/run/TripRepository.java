@@ -27,6 +27,21 @@ public class TripRepository {
                 .update();
     }
 
+    /** Counts more firings in a shared run. */
+    void addToShared(Firing firing, String runId, Run first, long times) {
+        jdbc.sql("""
+         insert into run_firings (breaker, cause, run_id, caller, created_at, times) values (?, ?, ?, ?, ?, ?)
+         on conflict (breaker, run_id) do update set times = run_firings.times + excluded.times""")
+                .params(
+                        firing.breaker(),
+                        firing.trigger(),
+                        runId,
+                        first.origin().caller(),
+                        first.createdAt().toEpochMilli(),
+                        times)
+                .update();
+    }
+
     /** The most frequent first. */
     public List<Pattern> patterns(@Nullable String caller, @Nullable Instant from, @Nullable Instant to) {
         return new Where()
@@ -35,7 +50,7 @@ public class TripRepository {
                 .and("created_at < ?", Rows.millis(to))
                 .select(
                         jdbc,
-                        "select breaker, cause, count(*) as runs, max(created_at) as last_at, max(run_id) as latest"
+                        "select breaker, cause, sum(times) as runs, max(created_at) as last_at, max(run_id) as latest"
                                 + " from run_firings",
                         "group by breaker, cause order by runs desc, breaker limit 100")
                 .query((row, n) -> new Pattern(

@@ -1,6 +1,7 @@
 package dev.paymentagent.security;
 
 import dev.paymentagent.support.LoadLimits;
+import dev.paymentagent.support.load.CallerTurns;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -20,8 +21,8 @@ class LoadSheddingConfiguration {
     /** Runs after Spring Security, so it knows the caller, and a request with a wrong key takes no permit. */
     @Bean
     FilterRegistrationBean<LoadSheddingFilter> loadSheddingFilter(
-            LoadLimits limits, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
-        return new FilterRegistrationBean<>(new LoadSheddingFilter(limits, rejections, meters, clock));
+            LoadLimits limits, CallerTurns turns, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
+        return new FilterRegistrationBean<>(new LoadSheddingFilter(limits, turns, rejections, meters, clock));
     }
 
     @Bean(initMethod = "install")

@@ -3,6 +3,8 @@ package dev.paymentagent.security;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.LoadLimits;
+import dev.paymentagent.support.load.CallerTurns;
+import dev.paymentagent.support.load.SharedRoom;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.ApiProblem;
 import io.micrometer.core.instrument.Gauge;
@@ -13,29 +15,34 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/** Refuses requests over a caller's rate or the service's capacity, so that none queues. The actuator is exempt. */
+/** Refuses requests over a caller's rate or the service's capacity, and serves the rest in turn. The actuator is exempt. */
 final class LoadSheddingFilter extends OncePerRequestFilter {
 
     static final String BUSY = "The service is busy. Please try again shortly.";
 
-    private final Semaphore permits;
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+    private final SharedRoom room;
+    private final int maxRequests;
+    private final CallerTurns turns;
     private final @Nullable RateLimiter rateLimit;
     private final RejectionCounter rejections;
 
-    LoadSheddingFilter(LoadLimits limits, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
-        Semaphore free = new Semaphore(limits.maxRequests());
-        this.permits = free;
+    LoadSheddingFilter(
+            LoadLimits limits, CallerTurns turns, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
+        this.room = new SharedRoom(clock);
+        this.maxRequests = limits.maxRequests();
+        this.turns = turns;
         this.rateLimit = limits.rateLimit() == 0 ? null : new RateLimiter(limits.rateLimit(), clock);
         this.rejections = rejections;
-        Gauge.builder("payments.requests.active", () -> limits.maxRequests() - free.availablePermits())
-                .register(meters);
+        Gauge.builder("payments.requests.active", room::taken).register(meters);
     }
 
     @Override
@@ -50,34 +57,45 @@ final class LoadSheddingFilter extends OncePerRequestFilter {
     @Override
     protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws ServletException, IOException {
-        Optional<ApiProblem> refusal = overRate(request);
-        if (refusal.isPresent()) {
-            refusal.get().writeTo(response);
-        } else if (!permits.tryAcquire()) {
-            rejections.count(ErrorCode.OVERLOADED, "payments.max-requests is reached");
-            ApiProblem.refusing(request, ErrorCode.OVERLOADED, BUSY).writeTo(response);
+        Authentication known = SecurityContextHolder.getContext().getAuthentication();
+        if (known == null || !(known.getPrincipal() instanceof Caller caller)) {
+            // AnonymousRequestValve bounds the requests that have no key.
+            chain.doFilter(request, response);
+            return;
+        }
+        Optional<Duration> wait = rateLimit == null ? Optional.empty() : rateLimit.take(caller.name());
+        if (wait.isPresent()) {
+            rejections.count(ErrorCode.RATE_LIMITED, caller.name() + " is over payments.rate-limit");
+            ApiProblem.refusing(request, ErrorCode.RATE_LIMITED, "This caller is sending too fast. Please slow down.")
+                    .retryAfter(wait.get())
+                    .writeTo(response);
+        } else if (!room.tryEnter(caller.name(), maxRequests)) {
+            refuseAsBusy(request, response, "payments.max-requests is reached");
         } else {
             try {
-                chain.doFilter(request, response);
+                serveInTurn(caller, request, response, chain);
             } finally {
-                permits.release();
+                room.leave(caller.name());
             }
         }
     }
 
-    private Optional<ApiProblem> overRate(HttpServletRequest request) {
-        if (rateLimit == null) {
-            return Optional.empty();
+    private void serveInTurn(Caller caller, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws ServletException, IOException {
+        if (!turns.enter(caller.name(), !request.getMethod().equals("GET"), LONGEST_WAIT)) {
+            refuseAsBusy(request, response, caller.name() + " has more requests than can be served in time");
+            return;
         }
-        Authentication known = SecurityContextHolder.getContext().getAuthentication();
-        if (known == null || !(known.getPrincipal() instanceof Caller caller)) {
-            return Optional.empty();
+        try {
+            chain.doFilter(request, response);
+        } finally {
+            turns.leave();
         }
-        return rateLimit.take(caller.name()).map(wait -> {
-            rejections.count(ErrorCode.RATE_LIMITED, caller.name() + " is over payments.rate-limit");
-            return ApiProblem.refusing(
-                            request, ErrorCode.RATE_LIMITED, "This caller is sending too fast. Please slow down.")
-                    .retryAfter(wait);
-        });
+    }
+
+    private void refuseAsBusy(HttpServletRequest request, HttpServletResponse response, String cause)
+            throws IOException {
+        rejections.count(ErrorCode.OVERLOADED, cause);
+        ApiProblem.refusing(request, ErrorCode.OVERLOADED, BUSY).writeTo(response);
     }
 }

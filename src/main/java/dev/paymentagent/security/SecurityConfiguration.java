@@ -133,7 +133,7 @@ public class SecurityConfiguration {
                                 "/runs/*/payment",
                                 "/payees/**")
                         .authenticated()
-                        .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/actuator/**")
+                        .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/restore", "/actuator/**")
                         .authenticated()
                         .requestMatchers(GET, "/budgets", "/budgets/*")
                         .authenticated()

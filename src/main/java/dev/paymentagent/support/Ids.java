@@ -37,6 +37,16 @@ public class Ids {
         return prefix + "_" + base32(Math.max(0, instant.toEpochMilli()) << COUNTER_BITS);
     }
 
+    /** When an id was made. */
+    public static Instant timeOf(String id) {
+        long stamp = id.substring(id.indexOf('_') + 1)
+                .chars()
+                .limit(13)
+                .mapToLong(DIGITS::indexOf)
+                .reduce(0, (bits, digit) -> bits << 5 | digit);
+        return Instant.ofEpochMilli(stamp >>> COUNTER_BITS);
+    }
+
     public static boolean isId(String prefix, String text) {
         return text.matches(prefix + "_[" + DIGITS + "]{26}");
     }

@@ -21,6 +21,13 @@ public final class Json {
 
     public static final JsonMapper MAPPER = dialect(JsonMapper.builder()).build();
 
+    private static final ClassValue<List<String>> FIELDS = new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> record) {
+            return Arrays.stream(record.getRecordComponents()).map(Json::nameOf).toList();
+        }
+    };
+
     private Json() {}
 
     public static JsonMapper.Builder dialect(JsonMapper.Builder builder) {
@@ -41,7 +48,7 @@ public final class Json {
     }
 
     public static List<String> fieldsOf(Class<?> record) {
-        return Arrays.stream(record.getRecordComponents()).map(Json::nameOf).toList();
+        return FIELDS.get(record);
     }
 
     public static boolean isRequired(RecordComponent component) {

@@ -12,7 +12,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record LoadSettings(
         @Nullable Integer maxModelRuns,
         @Nullable Integer maxRequests,
-        @DefaultValue("0") double rateLimit) {
+        @DefaultValue("0") double rateLimit,
+        @Nullable Integer turnsPerCaller) {
+
+    public LoadSettings {
+        SettingException.require(
+                turnsPerCaller == null || turnsPerCaller > 0, "payments.turns-per-caller must be at least 1");
+    }
+
     /** Derives each limit that is not set from the next larger one, starting with the number of request threads. */
     public LoadLimits limitsFor(int threads) {
         SettingException.require(threads >= 3, "server.tomcat.threads.max must be at least 3");

@@ -7,7 +7,6 @@ import dev.paymentagent.support.database.Rows;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +23,17 @@ final class Outbox implements EventPublisher {
     }
 
     record Event(String id, String body, int tries) {}
+
+    /**
+     * @param waiting the events that will still be tried
+     * @param abandoned the events whose tries have run out
+     * @param oldestAt when the oldest waiting event happened
+     */
+    record Backlog(
+            Channel channel,
+            long waiting,
+            long abandoned,
+            @Nullable Instant oldestAt) {}
 
     private record Envelope(String type, Instant timestamp, Map<String, ?> data) {}
 
@@ -55,17 +65,13 @@ final class Outbox implements EventPublisher {
         return EnumNames.of(channel);
     }
 
-    /** Returns the most overdue events, sorted by id so that all replicas lock rows in the same order. */
+    /** The most overdue come first. */
     List<Event> due(int limit) {
-        return jdbc
-                .sql(
+        return jdbc.sql(
                         "select id, body, tries from outbox where channel = ? and next_try_at <= ? order by next_try_at, id limit ?")
                 .params(EnumNames.of(channel), clock.millis(), limit)
                 .query((row, n) -> new Event(row.getString("id"), row.getString("body"), row.getInt("tries")))
-                .list()
-                .stream()
-                .sorted(Comparator.comparing(Event::id))
-                .toList();
+                .list();
     }
 
     /** Claims the next attempt. If this replica dies, the event is due again when the lease ends. */
@@ -86,5 +92,25 @@ final class Outbox implements EventPublisher {
 
     void remove(Event event) {
         jdbc.sql("delete from outbox where id = ?").param(event.id()).update();
+    }
+
+    Backlog backlog() {
+        return jdbc.sql(
+                        "select count(next_try_at), count(*), min(case when next_try_at is not null then id end) from outbox where channel = ?")
+                .param(channel())
+                .query((row, n) -> new Backlog(
+                        channel,
+                        row.getLong(1),
+                        row.getLong(2) - row.getLong(1),
+                        row.getString(3) == null ? null : Ids.timeOf(row.getString(3))))
+                .single();
+    }
+
+    /** Makes every event due now. One that was abandoned gets all of its tries again. */
+    void resend() {
+        jdbc.sql(
+                        "update outbox set tries = case when next_try_at is null then 0 else tries end, next_try_at = ? where channel = ?")
+                .params(clock.millis(), channel())
+                .update();
     }
 }

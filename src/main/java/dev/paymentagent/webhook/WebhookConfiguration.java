@@ -1,10 +1,12 @@
 package dev.paymentagent.webhook;
 
+import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Transactions;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
@@ -60,5 +62,19 @@ class WebhookConfiguration {
                 ? new WebhookDispatcher(
                         slackOutbox, new WebhookEndpoint(settings.slackUrl(), List.of()), transactions, meters, clock)
                 : null;
+    }
+
+    @Bean
+    OutboxService outboxService(
+            WebhookSettings webhook,
+            SlackSettings slack,
+            Transactions transactions,
+            AuditLog audit,
+            MeterRegistry meters,
+            Clock clock) {
+        List<Outbox> inUse = Stream.of(webhookOutbox, slackOutbox)
+                .filter(outbox -> outbox.equals(webhookOutbox) ? webhook.enabled() : slack.enabled())
+                .toList();
+        return new OutboxService(inUse, transactions, audit, meters, clock);
     }
 }

@@ -14,22 +14,20 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Delivers each event at least once, in no fixed order. Retries back off, and stop after about three days. */
-public final class WebhookDispatcher implements AutoCloseable {
+public final class WebhookDispatcher {
 
     private static final Logger log = LoggerFactory.getLogger(WebhookDispatcher.class);
-    private static final int BATCH_SIZE = 32;
+    private static final int MAX_FAILURES_IN_A_PASS = 32;
     private static final Duration LEASE = WebhookEndpoint.TIMEOUT.multipliedBy(2);
-    private static final Duration LONGEST_ROUND = Duration.ofSeconds(5);
+    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
     private static final List<Duration> BACK_OFF = Stream.of(
                     "5S", "30S", "2M", "10M", "30M", "2H", "5H", "10H", "24H", "24H")
             .map(wait -> Duration.parse("PT" + wait))
@@ -50,7 +48,9 @@ public final class WebhookDispatcher implements AutoCloseable {
         }
     }
 
-    private final ExecutorService senders = Executors.newCachedThreadPool(new CustomizableThreadFactory("events-"));
+    /** The events that a thread of this replica is about to claim. */
+    private final Set<String> claiming = ConcurrentHashMap.newKeySet();
+
     private final Outbox outbox;
     private final WebhookEndpoint endpoint;
     private final Transactions transactions;
@@ -69,48 +69,45 @@ public final class WebhookDispatcher implements AutoCloseable {
         }
     }
 
-    /** Sends batches while the receiver accepts them. If it is down, only one batch is tried in each round. */
+    /** Sends one event after another. Several threads run this at once, so a delivery that hangs holds up no other. */
     public void runOnce() {
-        Instant end = clock.instant().plus(LONGEST_ROUND);
-        boolean more = true;
-        while (more && clock.instant().isBefore(end)) {
-            more = deliver(outbox.due(BATCH_SIZE));
-        }
-    }
-
-    @Override
-    public void close() {
-        senders.shutdownNow();
-    }
-
-    /** Returns whether any event was accepted. No transaction is open while the receiver is called. */
-    private boolean deliver(List<Event> due) {
-        if (due.isEmpty()) {
-            return false;
-        }
-        List<Event> claimed = transactions.write(
-                () -> due.stream().filter(event -> outbox.claim(event, LEASE)).toList());
-        List<CompletableFuture<Attempt>> sending = claimed.stream()
-                .map(event -> CompletableFuture.supplyAsync(
-                        () -> new Attempt(event, endpoint.send(event.id(), event.body(), clock.instant())), senders))
-                .toList();
-        List<Attempt> attempts = sending.stream().map(CompletableFuture::join).toList();
-        transactions.run(() -> attempts.forEach(this::store));
-        attempts.forEach(
-                attempt -> requireNonNull(counters.get(attempt.result())).increment());
-        if (attempts.stream().anyMatch(attempt -> attempt.failure().isEmpty())) {
-            if (failing.getAndSet(false)) {
-                log.info("The events receiver ({}) accepts events again", outbox.channel());
+        Instant end = clock.instant().plus(LONGEST_PASS);
+        int failures = 0;
+        while (failures < MAX_FAILURES_IN_A_PASS && clock.instant().isBefore(end)) {
+            Event next = outbox.due(claiming.size() + 1).stream()
+                    .filter(event -> claiming.add(event.id()))
+                    .findFirst()
+                    .orElse(null);
+            if (next == null) {
+                return;
             }
-            return true;
+            if (claim(next) && !deliver(next)) {
+                failures++;
+            }
         }
-        if (!attempts.isEmpty() && !failing.getAndSet(true)) {
-            log.warn(
-                    "The events receiver ({}) is failing: {}",
-                    outbox.channel(),
-                    attempts.get(0).failure().orElseThrow());
+    }
+
+    private boolean claim(Event event) {
+        try {
+            return transactions.write(() -> outbox.claim(event, LEASE));
+        } finally {
+            claiming.remove(event.id());
         }
-        return false;
+    }
+
+    /** Returns whether the receiver accepted it. No transaction is open while the receiver is called. */
+    private boolean deliver(Event event) {
+        Attempt attempt = new Attempt(event, endpoint.send(event.id(), event.body(), clock.instant()));
+        transactions.run(() -> store(attempt));
+        requireNonNull(counters.get(attempt.result())).increment();
+        boolean failed = attempt.failure().isPresent();
+        if (failing.getAndSet(failed) != failed) {
+            attempt.failure()
+                    .ifPresentOrElse(
+                            cause -> log.warn("The events receiver ({}) is failing: {}", outbox.channel(), cause),
+                            () -> log.info("The events receiver ({}) accepts events again", outbox.channel()));
+        }
+        return !failed;
     }
 
     private void store(Attempt attempt) {

@@ -65,10 +65,19 @@ class WorkflowRepository {
         return select(new Where().and("caller = ?", caller).and("id < ?", before), "order by id desc limit " + limit);
     }
 
-    /** The most overdue come first, so that workflows take turns. */
-    List<String> due(Instant now, int limit) {
-        return ids(jdbc.sql("select id from workflows where due_at <= ? order by due_at, id limit ?")
-                .params(now.toEpochMilli(), limit));
+    /** The first caller after this one, in the order of their names, that has a workflow that is due. */
+    Optional<String> nextCallerWithWork(Instant now, String after) {
+        return ids(jdbc.sql(
+                                "select caller from workflows where due_at is not null and due_at + 0 <= ? and caller > ? order by caller limit 1")
+                        .params(now.toEpochMilli(), after))
+                .stream()
+                .findFirst();
+    }
+
+    /** The most overdue come first, so that a caller's workflows take turns. */
+    List<String> due(String caller, Instant now, int limit) {
+        return ids(jdbc.sql("select id from workflows where caller = ? and due_at <= ? order by due_at, id limit ?")
+                .params(caller, now.toEpochMilli(), limit));
     }
 
     /** Workflows with a running step whose run has ended, or must be withdrawn after a cancel. */

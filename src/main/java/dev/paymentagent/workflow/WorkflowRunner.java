@@ -1,11 +1,14 @@
 package dev.paymentagent.workflow;
 
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
@@ -25,6 +28,8 @@ public class WorkflowRunner implements InitializingBean {
     private final RunSettings settings;
     private final Database database;
     private final Clock clock;
+    private final WorkflowTurns turns;
+    private final RestoreHold hold;
 
     WorkflowRunner(
             Transactions transactions,
@@ -33,7 +38,9 @@ public class WorkflowRunner implements InitializingBean {
             StepRunner steps,
             RunSettings settings,
             Database database,
-            Clock clock) {
+            Clock clock,
+            WorkflowTurns turns,
+            RestoreHold hold) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.outcomes = outcomes;
@@ -41,6 +48,8 @@ public class WorkflowRunner implements InitializingBean {
         this.settings = settings;
         this.database = database;
         this.clock = clock;
+        this.turns = turns;
+        this.hold = hold;
     }
 
     /** Only one process can use a SQLite database, so a claim that is found at start-up belongs to a dead one. */
@@ -59,11 +68,10 @@ public class WorkflowRunner implements InitializingBean {
         for (String id : workflows.withTextEndedBefore(start.minus(settings.retention()), BATCH)) {
             transactions.run(() -> workflows.forgetText(id));
         }
-        for (String id : workflows.due(clock.instant(), BATCH)) {
-            steps.runNextStep(id);
-            if (clock.instant().isAfter(start.plus(LONGEST_PASS))) {
-                return;
-            }
+        Set<String> hadTurn = new HashSet<>();
+        boolean more = !hold.isOn();
+        while (more && hadTurn.size() < BATCH && !clock.instant().isAfter(start.plus(LONGEST_PASS))) {
+            more = turns.runNext(hadTurn, steps::runNextStep);
         }
     }
 }

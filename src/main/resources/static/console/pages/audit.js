@@ -7,7 +7,19 @@ import { choice, submit } from "../parts/forms.js";
 import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
 import { heading, hint, link, own, table } from "../parts/widgets.js";
 
-const SUBJECTS = ["caller", "key", "budget", "payee", "payment", "run", "tool", "circuit", "sandbox"];
+const SUBJECTS = [
+  "caller",
+  "key",
+  "budget",
+  "payee",
+  "payment",
+  "run",
+  "tool",
+  "circuit",
+  "sandbox",
+  "outbox",
+  "restore",
+];
 
 const kindName = (type) => (type === "caller" ? "Agent" : words(type));
 
@@ -47,6 +59,7 @@ function subject({ subject_type: type, subject_id: id, before, after }) {
     tool: () => TOOLS[id]?.toLowerCase(),
     circuit: () => circuitName(id).toLowerCase(),
     sandbox: () => null,
+    restore: () => null,
   };
   return names[type] ? names[type]() : id;
 }

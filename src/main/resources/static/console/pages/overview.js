@@ -9,6 +9,7 @@ import { circuitName } from "../core/wording.js";
 import { alertTo, toast } from "../parts/dialogs.js";
 import { ageing } from "../parts/payment-views.js";
 import { badge, button, card, code, heading, hint, link, notice, row, table } from "../parts/widgets.js";
+import { backlogNotices } from "./overview-delivery.js";
 import { spendingCard } from "./overview-spending.js";
 import { urgentPayments } from "./payments.js";
 
@@ -28,6 +29,7 @@ const PROBLEMS = {
 
 export const overviewPage = (query) => [
   heading("Overview", "What needs a person, whether payments can be made, and where the money went."),
+  backlogNotices(),
   h(
     "div",
     { class: "tiles" },

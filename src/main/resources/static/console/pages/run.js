@@ -1,6 +1,6 @@
 import { download, get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { fullTime, spending } from "../core/format.js";
+import { count, fullTime, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may } from "../core/session.js";
 import { plain } from "../core/wording.js";
@@ -63,6 +63,9 @@ function summary(run, payment) {
     facts({
       Outcome: statusBadge(run.outcome),
       Why: ending && plain(ending),
+      Counted:
+        run.requests &&
+        `${count(run.requests, "request")} ended this way. The agent had sent too many for each to be stored.`,
       "First decision": run.message && !ending.includes(run.message) && plain(run.message),
       Payment: payment && link("payments", payment.id, inShort(payment)),
       "Read by": reader(run),

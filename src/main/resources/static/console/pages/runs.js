@@ -1,6 +1,6 @@
 import { find, get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { period, spending } from "../core/format.js";
+import { count, period, spending } from "../core/format.js";
 import { brakeName, statusName } from "../core/wording.js";
 import { choice, submit } from "../parts/forms.js";
 import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
@@ -18,7 +18,12 @@ const LONGEST_GOAL = 120;
 
 const CELLS = {
   Outcome: (run) => statusBadge(run.outcome),
-  Request: (run) => link("runs", run.id, own(shortened(run.goal)) ?? code(run.id)),
+  Request: (run) =>
+    link(
+      "runs",
+      run.id,
+      own(shortened(run.goal)) ?? (run.requests ? `${count(run.requests, "request")}, only counted` : code(run.id)),
+    ),
   Brakes: (run) => [...new Set(run.breakers?.map(({ name }) => brakeName(name)))].join(", "),
   Model: (run) => run.tokens > 0 && spending(run),
   Agent: (run) => run.caller,

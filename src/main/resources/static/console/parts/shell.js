@@ -56,6 +56,7 @@ const read = () =>
   Promise.all([
     get("/circuits"),
     get("/me").catch(() => session.me),
+    get("/restore").catch(() => null),
     // The circuits are still worth showing while the database is down.
     ...[
       get("/payments", { status: "awaiting_approval", limit: MOST_COUNTED }),
@@ -64,7 +65,7 @@ const read = () =>
     ].map((page) => page.then(({ data }) => data.length).catch(() => null)),
   ]);
 
-function showHealth([report, me, held, paused, flagged]) {
+function showHealth([report, me, restore, held, paused, flagged]) {
   session.me = me;
   state.heldOpen = report.breakers.some(({ name, forced }) => name === "paymentService" && forced);
   const [tone, text] = HEALTH[report.overall_status];
@@ -75,7 +76,13 @@ function showHealth([report, me, held, paused, flagged]) {
   }
   updateNav();
   const off = me.switched_off.map((tool) => badge("bad", `${TOOLS[tool]} is switched off`));
-  return h("a", { href: "#/circuits", class: "row", "aria-live": "polite" }, badge(tone, text), off);
+  const restored = restore?.held && h("a", { href: "#/overview" }, badge("bad", "Held after a restore"));
+  return h(
+    "div",
+    { class: "row", "aria-live": "polite" },
+    h("a", { href: "#/circuits", class: "row" }, badge(tone, text), off),
+    restored,
+  );
 }
 
 function showSilence(failure, last) {

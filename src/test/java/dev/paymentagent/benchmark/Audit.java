@@ -35,9 +35,9 @@ final class Audit {
                 since.toEpochMilli());
     }
 
-    /** Counts every refusal record in the database, not only the new ones. */
-    long refusalRecords() {
-        return jdbc.sql("select count(*) from runs where outcome = 'circuit_open'")
+    /** Counts every refusal in the database, not only the new ones. */
+    long refusals() {
+        return jdbc.sql("select sum(coalesce(requests, 1)) from runs where outcome = 'circuit_open'")
                 .query(Long.class)
                 .single();
     }

@@ -16,6 +16,7 @@ import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.StoredEvents;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.TestDatabases;
@@ -49,7 +50,7 @@ final class BareCommits {
     private final SandboxProvider sandbox;
     private final PaymentTerms realTerms;
     private final Run realRun;
-    private final List<String> realEvents;
+    private final List<StoredEvents> realEvents;
 
     BareCommits(String serviceUrl, TestDatabases.Store store) {
         this.store = store;
@@ -63,9 +64,9 @@ final class BareCommits {
         String id = real.sql("select min(id) from payments").query(String.class).single();
         realTerms = new PaymentRepository(real).get(id).terms();
         realRun = new RunRepository(real, ids).find(realTerms.runId()).orElseThrow();
-        realEvents = real.sql("select events from run_events where run_id = ? order by id")
+        realEvents = real.sql("select * from run_events where run_id = ? order by id")
                 .param(realRun.id())
-                .query(String.class)
+                .query((row, n) -> StoredEvents.in(row))
                 .list();
     }
 

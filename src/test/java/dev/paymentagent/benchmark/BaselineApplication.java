@@ -12,10 +12,8 @@ import org.springframework.cloud.client.circuitbreaker.CircuitBreaker;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.env.Environment;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
-import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 /**
@@ -52,18 +50,6 @@ public class BaselineApplication {
     @PostMapping("/payments")
     String pay(@RequestBody Order order) {
         return chat.prompt().user(order.instruction()).call().content();
-    }
-
-    @PostMapping("/echo")
-    String echo(@RequestBody String body) {
-        return body;
-    }
-
-    /** The least that any refusal can cost. Tomcat closes the connection after a 503. */
-    @PostMapping("/unavailable")
-    @ResponseStatus(HttpStatus.SERVICE_UNAVAILABLE)
-    String unavailable(@RequestBody String body) {
-        return body;
     }
 
     record PaymentTools(CircuitBreaker breaker, StripeClient stripe) {

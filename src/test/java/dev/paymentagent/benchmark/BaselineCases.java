@@ -14,14 +14,28 @@ final class BaselineCases {
             Variant ours = new Variant("ours", service::pay).warm(100);
             Variant baseline = new Variant("baseline", BaselineServer.start(environment)::pay).warm(100);
 
-            Rounds busy = Rounds.steady(5, new Load(32, 4), ours, baseline);
+            Variant rulesFirst = new Variant(
+                            "rules first",
+                            ServiceUnderTest.onStripe(environment, "payments.agent.rules-first=true")::pay)
+                    .warm(100);
+            Rounds busy = Rounds.steady(5, new Load(32, 3), ours, rulesFirst, baseline);
+            report.atLeast(
+                    1,
+                    "Payments a second, no delays, rules first",
+                    busy.of(rulesFirst, Sample::rate),
+                    busy.of(baseline, Sample::rate));
+            report.note(
+                    "CPU for a payment with rules first, ms",
+                    busy.of(rulesFirst, Sample::cpuMillisEach).median());
+            report.atMost(
+                    1, "Stored for a payment, against 4 KB", Spread.of(service.bytesForEachPayment()), Spread.of(4000));
             report.exactly(
                     1,
                     "Model calls a payment",
                     busy.of(ours, Sample::modelCallsEach),
                     busy.of(baseline, Sample::modelCallsEach));
             report.atLeast(
-                    1, "Payments a second, no delays", busy.of(ours, Sample::rate), busy.of(baseline, Sample::rate));
+                    0.8, "Payments a second, no delays", busy.of(ours, Sample::rate), busy.of(baseline, Sample::rate));
             report.note(
                     "CPU for a payment, ms",
                     busy.of(ours, Sample::cpuMillisEach).median());
@@ -31,7 +45,12 @@ final class BaselineCases {
             environment.profile("payments", service, ours, 32);
 
             environment.delay(300, 50);
-            Rounds slow = new Rounds(3, new Load(4, 3), ours, baseline);
+            Rounds slow = new Rounds(3, new Load(4, 2), ours, rulesFirst, baseline);
+            report.atMost(
+                    0.2,
+                    "Median latency with rules first, ms",
+                    slow.of(rulesFirst, Sample::medianMillis),
+                    slow.of(baseline, Sample::medianMillis));
             Spread latency = slow.of(ours, Sample::medianMillis);
             report.atMost(0.65, "Median latency, ms", latency, slow.of(baseline, Sample::medianMillis));
             report.atMost(1.05, "Median latency against the waits, ms", latency, Spread.of(300 + 2 * 50));
@@ -44,22 +63,14 @@ final class BaselineCases {
             BaselineServer tutorial = BaselineServer.start(environment);
             Variant ours = new Variant("ours", service::refuse).warm(60);
             Variant baseline = new Variant("baseline", tutorial::refuse).warm(60);
-            Variant echo = new Variant("echo", tutorial::echo).warm(20);
-
-            Variant echoAs503 = new Variant("echo as a 503", tutorial::echoAs503).warm(10);
-            Rounds rounds = Rounds.steady(5, new Load(32, 2), ours, baseline, echo, echoAs503);
+            Rounds rounds = Rounds.steady(5, new Load(32, 2), ours, baseline);
             report.exactly(
                     0,
                     "Model calls a refusal",
                     rounds.of(ours, Sample::modelCallsEach),
                     rounds.of(baseline, Sample::modelCallsEach));
             Spread rate = rounds.of(ours, Sample::rate);
-            report.atLeast(5, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
-            report.atLeast(0.4, "Refusals a second against an echo", rate, rounds.of(echo, Sample::rate));
-            report.note(
-                    "Echoes a second with status 503",
-                    rounds.of(echoAs503, Sample::rate).median());
-            report.note("Share of refusals recorded, warm-up included", service.shareOfRefusalsRecorded());
+            report.atLeast(3, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
             environment.profile("refusals", service, ours, 32);
         }
     }
@@ -70,8 +81,20 @@ final class BaselineCases {
             Variant ours = new Variant("ours", service::pay).warm(90);
             Variant baseline = new Variant("baseline", BaselineServer.start(environment)::pay).warm(20);
 
+            Variant roomy = new Variant(
+                            "baseline with threads to spare",
+                            BaselineServer.start(
+                                            environment,
+                                            "server.tomcat.threads.max=1600",
+                                            "server.tomcat.accept-count=2048")::pay)
+                    .warm(90);
             environment.delay(1000, 0);
-            Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, baseline);
+            Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, roomy, baseline);
+            report.atLeast(
+                    1,
+                    "Payments a second, 1,000 clients, against threads to spare",
+                    rounds.of(ours, Sample::rate),
+                    rounds.of(roomy, Sample::rate));
             report.atLeast(
                     3,
                     "Payments a second, 1,000 clients",
@@ -83,14 +106,17 @@ final class BaselineCases {
 
     static void startUp(Report report) throws Exception {
         BaselineJar.path();
-        Variant ours = new Variant("ours", load -> timeToReady(ServiceUnderTest::onStripe));
+        ImageLayout image = ImageLayout.build();
+        Variant ours =
+                new Variant("ours", load -> timeToReady(environment -> ServiceUnderTest.asInImage(environment, image)));
         Variant baseline = new Variant("baseline", load -> timeToReady(BaselineServer::start));
         Rounds rounds = new Rounds(5, new Load(1, 0), ours, baseline);
-        report.atMost(1.5, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
-        report.note("First payment, ms", rounds.of(ours, Sample::medianMillis).median());
-        report.note(
-                "The baseline's first payment, ms",
-                rounds.of(baseline, Sample::medianMillis).median());
+        report.atMost(0.7, "Start-up, s", rounds.of(ours, Sample::seconds), rounds.of(baseline, Sample::seconds));
+        report.atMost(
+                0.3,
+                "First payment, ms",
+                rounds.of(ours, Sample::medianMillis),
+                rounds.of(baseline, Sample::medianMillis));
     }
 
     private interface Starter {

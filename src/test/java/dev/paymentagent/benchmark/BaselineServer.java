@@ -10,10 +10,11 @@ final class BaselineServer extends Server {
 
     private static final String BREAKER = "resilience4j.circuitbreaker.instances.paymentService.";
 
-    private BaselineServer(BenchmarkEnvironment environment, Path jar) {
+    private BaselineServer(BenchmarkEnvironment environment, Path jar, String... more) {
         super(
                 environment,
                 jar,
+                List.of(),
                 List.of(
                         "spring.profiles.active=" + BaselineApplication.PROFILE,
                         "server.address=127.0.0.1",
@@ -21,11 +22,12 @@ final class BaselineServer extends Server {
                         BREAKER + "sliding-window-size=3",
                         BREAKER + "failure-rate-threshold=100",
                         // The default time limiter gives up on a charge after 1 s, and runs it on another thread.
-                        "spring.cloud.circuitbreaker.resilience4j.disable-thread-pool=true"));
+                        "spring.cloud.circuitbreaker.resilience4j.disable-thread-pool=true"),
+                more);
     }
 
-    static BaselineServer start(BenchmarkEnvironment environment) throws IOException {
-        return environment.started(new BaselineServer(environment, BaselineJar.path()));
+    static BaselineServer start(BenchmarkEnvironment environment, String... more) throws IOException {
+        return environment.started(new BaselineServer(environment, BaselineJar.path(), more));
     }
 
     @Override
@@ -40,14 +42,6 @@ final class BaselineServer extends Server {
     @Override
     Sample refuse(Load load) throws Exception {
         return withCircuitOpen(() -> post(load, "/payments", INSTRUCTION, says(BaselineApplication.UNAVAILABLE)));
-    }
-
-    Sample echo(Load load) throws Exception {
-        return post(load, "/echo", INSTRUCTION, says(INSTRUCTION));
-    }
-
-    Sample echoAs503(Load load) throws Exception {
-        return post(load, "/unavailable", INSTRUCTION, reply -> reply.status() == 503);
     }
 
     private static Predicate<Message> says(String text) {

@@ -29,6 +29,8 @@ public final class Benchmark {
         cases.put("refusals", BaselineCases::refusals);
         cases.put("crowd", BaselineCases::crowd);
         cases.put("start-up", BaselineCases::startUp);
+        cases.put("fairness", FairnessCases::measure);
+        cases.put("release", StorageCases::againstRelease);
         cases.put("sqlite", report -> StorageCases.commits(report, Kind.SQLITE));
         cases.put("postgres", report -> StorageCases.commits(report, Kind.POSTGRES));
         cases.put("sqlite-controls", report -> StorageCases.controls(report, Kind.SQLITE));

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A jar under measurement, and the requests that both sides are sent. */
 abstract class Server implements AutoCloseable {
@@ -27,7 +28,7 @@ abstract class Server implements AutoCloseable {
     final BenchmarkEnvironment environment;
     final JarProcess process;
 
-    Server(BenchmarkEnvironment environment, Path jar, List<String> settings) {
+    Server(BenchmarkEnvironment environment, Path jar, List<String> jvmOptions, List<String> settings, String... more) {
         this.environment = environment;
         List<String> all = new ArrayList<>(List.of(
                 "spring.ai.openai.base-url=" + environment.model.url() + "/v1",
@@ -35,7 +36,12 @@ abstract class Server implements AutoCloseable {
                 "payments.stripe.base-url=" + environment.stripe.url(),
                 "payments.stripe.api-key=" + FakeStripe.API_KEY));
         all.addAll(settings);
-        process = JarProcess.launch(jar, environment.jvmOptions, all.toArray(String[]::new));
+        all.addAll(List.of(more));
+        process = JarProcess.launch(
+                jar,
+                Stream.concat(environment.jvmOptions.stream(), jvmOptions.stream())
+                        .toList(),
+                all.toArray(String[]::new));
     }
 
     /** Sends instructions, and checks the replies against the books. */

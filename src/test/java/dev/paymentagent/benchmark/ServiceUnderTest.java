@@ -11,8 +11,8 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The packaged jar on its defaults, with one caller whose daily limit the load cannot reach. */
 final class ServiceUnderTest extends Server {
@@ -20,42 +20,58 @@ final class ServiceUnderTest extends Server {
     static final Path JAR = Path.of("target", "payment-agent.jar").toAbsolutePath();
     static final String CALLER = "shop";
 
-    private static final Pattern DROPPED = Pattern.compile("(?m)^payments_refusal_records_dropped_total\\S* (\\S+)");
-
     private final String provider;
     private final String url;
     private final AtomicLong cents = new AtomicLong(10_000);
     private long refused;
 
-    private ServiceUnderTest(BenchmarkEnvironment environment, String provider, String url, boolean controlled) {
+    private ServiceUnderTest(
+            BenchmarkEnvironment environment,
+            Path jar,
+            List<String> jvmOptions,
+            String provider,
+            String url,
+            String... more) {
         super(
                 environment,
-                JAR,
+                jar,
+                jvmOptions,
                 List.of(
                         "payments.provider=" + provider,
                         "spring.datasource.url=" + url,
                         "payments.callers.shop.key-sha256=" + Sha256.of(API_KEY),
-                        "payments.callers.shop.roles=client,operator,admin",
-                        "payments.callers.shop.duplicate-window=" + (controlled ? "PT24H" : "PT0S"),
+                        "payments.callers.shop.roles=client,operator",
                         "payments.callers.shop.limits.USD.approval-above=10000",
                         "payments.callers.shop.customer=cus_1",
                         "payments.callers.shop.payment-method=pm_1",
-                        "payments.callers.shop.limits.USD.per-day=1000000000"));
+                        "payments.callers.shop.limits.USD.per-day=1000000000"),
+                more);
         this.provider = provider;
         this.url = url;
     }
 
-    static ServiceUnderTest onStripe(BenchmarkEnvironment environment) {
-        return environment.started(new ServiceUnderTest(environment, "stripe", TestDatabases.newSqliteUrl(), false));
+    static ServiceUnderTest onStripe(BenchmarkEnvironment environment, String... more) {
+        return environment.started(
+                new ServiceUnderTest(environment, JAR, List.of(), "stripe", TestDatabases.newSqliteUrl(), more));
     }
 
-    static ServiceUnderTest onSandbox(BenchmarkEnvironment environment, String url) {
-        return environment.started(new ServiceUnderTest(environment, "sandbox", url, false));
+    static ServiceUnderTest asInImage(BenchmarkEnvironment environment, ImageLayout image) {
+        return environment.started(new ServiceUnderTest(
+                environment, image.jar(), image.jvmOptions(), "stripe", TestDatabases.newSqliteUrl()));
+    }
+
+    static ServiceUnderTest onSandbox(BenchmarkEnvironment environment, Path jar, String url, String... more) {
+        return environment.started(new ServiceUnderTest(environment, jar, List.of(), "sandbox", url, more));
     }
 
     /** Its caller has a duplicate window, so it must be sent different amounts. */
     static ServiceUnderTest withDuplicateWindow(BenchmarkEnvironment environment, String url) {
-        return environment.started(new ServiceUnderTest(environment, "sandbox", url, true));
+        return onSandbox(
+                environment,
+                JAR,
+                url,
+                "payments.callers.shop.duplicate-window=PT24H",
+                "payments.callers.shop.roles=client,operator,admin");
     }
 
     /** Adds three budgets that every payment counts in. The rolling one is short, so that the load fills all its periods. */
@@ -95,23 +111,20 @@ final class ServiceUnderTest extends Server {
                 INSTRUCTION,
                 reply -> reply.status() == 503 && reply.body().contains("\"circuit_open\"")));
         refused += sample.count();
-        // Listing runs writes out the refusals that are still waiting.
+        // Listing runs stores the latest counts.
         client().get("/runs?limit=1");
         audit.requireLedgerToHold(List.of());
-        Benchmark.require(
-                audit.refusalRecords() + droppedRefusalRecords() == refused,
-                "Some refusals are neither recorded nor counted as dropped");
+        Benchmark.require(audit.refusals() == refused, "The count of refusals is not exact");
         return sample;
     }
 
-    double shareOfRefusalsRecorded() {
-        return 1 - (double) droppedRefusalRecords() / refused;
-    }
-
-    private long droppedRefusalRecords() {
-        Matcher metric = DROPPED.matcher(client().get("/actuator/prometheus").body());
-        Benchmark.require(metric.find(), "There is no count of dropped refusal records");
-        return (long) Double.parseDouble(metric.group(1));
+    /** The whole SQLite file, with its indexes. */
+    double bytesForEachPayment() {
+        return JdbcClient.create(new DriverManagerDataSource(url))
+                .sql(
+                        "select page_count * page_size * 1.0 / (select count(*) from payments) from pragma_page_count, pragma_page_size")
+                .query(Double.class)
+                .single();
     }
 
     private Sample audited(Load load, Supplier<String> body) throws Exception {

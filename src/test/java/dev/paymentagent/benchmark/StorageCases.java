@@ -3,6 +3,7 @@ package dev.paymentagent.benchmark;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
+import java.nio.file.Path;
 
 /** JSON payments on the sandbox, where the database is nearly all of the work. */
 final class StorageCases {
@@ -13,7 +14,7 @@ final class StorageCases {
         try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256);
                 TestDatabases.Store bareStore = TestDatabases.open(durable(kind))) {
             String url = durable(kind);
-            ServiceUnderTest service = ServiceUnderTest.onSandbox(environment, url);
+            ServiceUnderTest service = ServiceUnderTest.onSandbox(environment, ServiceUnderTest.JAR, url);
             Variant ours = new Variant("ours", service::payJson).warm(50);
             Variant bare = new Variant("bare commits", new BareCommits(url, bareStore)::run).warm(20);
 
@@ -27,13 +28,41 @@ final class StorageCases {
         }
     }
 
+    static void againstRelease(Report report) throws Exception {
+        String released = System.getProperty("benchmark.released-jar", "");
+        if (released.isBlank()) {
+            System.out.println("  left out, because benchmark.released-jar is not set");
+            return;
+        }
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            Variant ours = new Variant(
+                            "ours",
+                            ServiceUnderTest.onSandbox(environment, ServiceUnderTest.JAR, durable(Kind.POSTGRES))
+                                    ::payJson)
+                    .warm(50);
+            Variant release = new Variant(
+                            "release",
+                            ServiceUnderTest.onSandbox(
+                                    environment, Path.of(released).toAbsolutePath(), durable(Kind.POSTGRES))::payJson)
+                    .warm(50);
+            Rounds rounds = Rounds.steady(5, new Load(32, 3), ours, release);
+            report.atLeast(
+                    2,
+                    "One caller on PostgreSQL, against the released jar",
+                    rounds.of(ours, Sample::rate),
+                    rounds.of(release, Sample::rate));
+        }
+    }
+
     static void controls(Report report, Kind kind) throws Exception {
         try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
             ServiceUnderTest controlled = ServiceUnderTest.withDuplicateWindow(environment, durable(kind));
             controlled.addBudgets();
             Variant with = new Variant("with controls", controlled::payDifferentAmounts).warm(60);
             Variant without = new Variant(
-                            "without", ServiceUnderTest.onSandbox(environment, durable(kind))::payDifferentAmounts)
+                            "without",
+                            ServiceUnderTest.onSandbox(environment, ServiceUnderTest.JAR, durable(kind))
+                                    ::payDifferentAmounts)
                     .warm(60);
             Rounds rounds = Rounds.steady(5, new Load(32, 3), with, without);
             report.atLeast(

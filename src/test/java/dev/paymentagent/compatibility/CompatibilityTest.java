@@ -74,6 +74,8 @@ class CompatibilityTest {
     }
 
     private static void finishEverything(TestService service, Client staff) {
+        // A copy of a database counts as a restore.
+        staff.post("/restore/release", "");
         service.pass(Duration.ofMinutes(1));
         staff.post(
                 "/payments/" + staff.get("/payments?status=awaiting_approval").at("data/0/id") + "/approve", "");

@@ -2,6 +2,7 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.run.StoredEvents;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +53,11 @@ class StoredJsonTest {
         JdbcClient jdbc = JdbcClient.create(new DriverManagerDataSource("jdbc:sqlite:" + copy));
 
         roundTripPacket(release.read("packet.json"));
-        column(jdbc, "select events from run_events").forEach(events -> events.forEach(this::roundTripEvent));
+        Flyway.configure().dataSource("jdbc:sqlite:" + copy, null, null).load().migrate();
+        jdbc.sql("select * from run_events")
+                .query((row, n) -> StoredEvents.in(row).read())
+                .list()
+                .forEach(events -> events.forEach(this::roundTripEvent));
         column(jdbc, "select decision from runs").forEach(decision -> roundTrip("event:decision", decision));
         column(jdbc, "select policy from policies").forEach(policy -> roundTrip("policies.policy", policy));
         column(jdbc, "select request from workflow_steps").forEach(step -> roundTrip("workflow_steps.request", step));

@@ -354,6 +354,21 @@ class OpenConsoleIT extends AbstractConsoleTest {
         browser.sees("The books agree");
     }
 
+    @Test
+    void aRestoredDatabaseIsAnnouncedAndReleased() {
+        service.bean(JdbcClient.class)
+                .sql("update installation set held_since = 0")
+                .update();
+        visit("payments");
+        browser.click("Held after a restore");
+        browser.click("Release them");
+
+        browser.type("reason", "Checked the log", Keys.ENTER);
+
+        browser.lacks("Held after a restore", "Release them");
+        assertThat(client.get("/restore").at("held")).isEqualTo("false");
+    }
+
     private void addSam() {
         browser.click("Add a payee");
         browser.type("id", "sam");

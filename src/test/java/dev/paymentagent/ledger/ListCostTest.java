@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
@@ -48,6 +49,16 @@ class ListCostTest {
             Map<Object, Runnable> lists = new LinkedHashMap<>();
             addPaymentLists(new PaymentRepository(jdbc), finder(jdbc), lists);
             addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
+            PayeeRepository payees = new PayeeRepository(jdbc);
+            lists.put("no payee named", () -> payees.mentionedIn("Process payment of $50"));
+            lists.put(
+                    "one payee named",
+                    () -> assertThat(payees.mentionedIn("Pay supplier 100007 $50"))
+                            .hasSize(1));
+            lists.put(
+                    "a payee's names",
+                    () -> jdbc.sql("delete from payee_names where payee_id = 'none'")
+                            .update());
             lists.put(
                     "a scan",
                     () -> jdbc.sql("select id from payments where code = 'x'")
@@ -150,6 +161,14 @@ class ListCostTest {
                     var filter = new RunRepository.Filter(caller, null, outcome, null, null, before);
                     lists.put(filter, () -> runs.list(filter, PAGE));
                 }
+                for (String breaker : Arrays.asList(null, "paymentService")) {
+                    for (Instant from :
+                            List.of(Instant.EPOCH.plusSeconds(600), Instant.parse("9000-01-01T00:00:00Z"))) {
+                        var filter =
+                                new RunRepository.Filter(caller, breaker, null, from, from.plusSeconds(60), before);
+                        lists.put(filter, () -> runs.list(filter, PAGE));
+                    }
+                }
                 for (String breaker : List.of("paymentService", "loop:spin")) {
                     var filter = new RunRepository.Filter(caller, breaker, null, null, null, before);
                     lists.put(filter, () -> runs.list(filter, PAGE));
@@ -174,6 +193,11 @@ class ListCostTest {
         jdbc.sql("""
                 insert into run_firings (breaker, run_id, cause, caller, created_at)
                 select 'paymentService', id, 'circuit_opened', caller, 0 from runs where outcome = 'declined'""").update();
+        jdbc.sql(
+                        "insert into payees (id, name, aliases, account) select id, 'Supplier ' || created_at, '[]', 'acct' from payments")
+                .update();
+        jdbc.sql("insert into payee_names (name_key, payee_id) select lower(name), id from payees")
+                .update();
         jdbc.sql("insert into payee_names (name_key, payee_id) values ('dana', 'dana'), ('lee', 'lee')")
                 .update();
     }

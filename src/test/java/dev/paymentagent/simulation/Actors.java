@@ -25,9 +25,9 @@ import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ResolutionService;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.run.RefusedRunQueue;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.RefusedException;
@@ -303,7 +303,7 @@ final class Actors {
     void work() {
         Node node = anyNode.get();
         // The queue holds a lock while it writes, so it cannot be stalled.
-        completes(node, node.bean(RefusedRunQueue.class)::runOnce);
+        completes(node, node.bean(SharedRuns.class)::runOnce);
         env.scheduler.start(
                 "workers",
                 () -> completes(node, () -> {

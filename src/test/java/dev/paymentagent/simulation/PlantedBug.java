@@ -68,10 +68,10 @@ enum PlantedBug {
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",
             "invoice_hash = ? and status in ('succeeded',"),
-    MODEL_ANSWERS_RECORDED_WRONGLY(
+    POLICY_RECORDED_WRONGLY(
             Invariant.RUNS_REPLAY,
-            "select ?, ?, ?, count(*)",
-            "select ?, ?, replace(?, 'USD\\\"}', 'EUR\\\"}'), count(*)");
+            "(id, policy) values (?, ?)",
+            "(id, policy) values (?, replace(?, ':\"60', ':\"6'))");
 
     final Invariant caughtBy;
     private final String right;

@@ -2,11 +2,13 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Response;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,6 +120,7 @@ class StaleBackupTest extends AbstractStripeTest {
         Path restored = Files.createTempDirectory(service.folder(), "restored");
         Files.copy(backup, restored.resolve("payments.db"));
         startOwnService("payments.data-dir=" + restored);
+        service.bean(RestoreHold.class).release(Samples.OPERATOR);
         Duration day = Duration.ofDays(1);
         return service.bean(BooksComparison.class)
                 .compare(clock.instant().minus(day), clock.instant().plus(day), BooksComparison.Mode.IMPORT)

@@ -8,6 +8,8 @@ import static dev.paymentagent.provider.stripe.Endpoint.GET_REFUND;
 import static dev.paymentagent.provider.stripe.Endpoint.REFUND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
@@ -17,12 +19,15 @@ import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.provider.stripe.Hold;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -346,5 +351,31 @@ class StripeUnknownOutcomeTest extends AbstractStripeTest {
     private Response resolve(Response payment, String status) {
         return boss.post(
                 "/payments/" + idOf(payment) + "/resolve", Json.write(Map.of("status", status, "reason", "Checked.")));
+    }
+
+    @Test
+    void aLookUpThatHangsHoldsUpOnlyItsOwnPayment() {
+        stripe.always(Fault.commitThenDrop(), Endpoint.CONFIRM);
+        IntStream.rangeClosed(1, 3).forEach(amount -> withNewKey().pay("" + amount));
+        clock.advance(Duration.ofMinutes(2));
+        service.bean(CircuitRegistry.class).runOnce();
+        CountDownLatch asked = new CountDownLatch(1);
+        CountDownLatch thawed = new CountDownLatch(1);
+        stripe.next(Endpoint.GET_INTENT, call -> {
+            asked.countDown();
+            Race.await(thawed);
+            return Fault.none().apply(call);
+        });
+        CompletableFuture<Void> hanging =
+                CompletableFuture.runAsync(service.bean(Reconciler.class)::runOnce, work -> new Thread(work).start());
+        Race.await(asked);
+
+        service.bean(Reconciler.class).runOnce();
+
+        assertThat(shop.get("/payments").json().findValuesAsString("status"))
+                .containsExactlyInAnyOrder("pending", "succeeded", "succeeded");
+        thawed.countDown();
+        hanging.join();
+        assertThat(charged()).containsExactly(100L, 200L, 300L);
     }
 }

@@ -17,6 +17,7 @@ import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payee.PayeeSettings;
@@ -49,6 +50,7 @@ import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.http.PublicUrlSettings;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.webhook.OutboxService;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -109,6 +111,8 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             ProviderSweep.class,
             ScheduledComparison.class,
             AdoptionService.class,
+            RestoreHold.class,
+            OutboxService.class,
             RunQueryService.class,
             RunRepository.class,
             CircuitReportService.class,

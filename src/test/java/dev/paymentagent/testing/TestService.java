@@ -11,7 +11,7 @@ import dev.paymentagent.processing.reconciliation.ChargeFollower;
 import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
-import dev.paymentagent.run.RefusedRunQueue;
+import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
 import java.io.IOException;
@@ -112,7 +112,7 @@ public final class TestService implements AutoCloseable {
 
     /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
     public void reset() {
-        bean(RefusedRunQueue.class).runOnce();
+        bean(SharedRuns.class).runOnce();
         CircuitRegistry circuits = bean(CircuitRegistry.class);
         circuits.snapshots().forEach(circuit -> {
             circuits.named(circuit.name()).forceOpen(Samples.OPERATOR);
@@ -149,8 +149,7 @@ public final class TestService implements AutoCloseable {
                                 "follow_ups",
                                 "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
-        bean(Transactions.class)
-                .run(() -> jdbc.sql("update sandbox_state set calls = 0").update());
+        bean(Transactions.class).run(() -> jdbc.sql("delete from sandbox_calls").update());
         if (bean(PaymentProvider.class) instanceof SandboxProvider sandbox) {
             sandbox.switchTo(SandboxMode.UP);
         }

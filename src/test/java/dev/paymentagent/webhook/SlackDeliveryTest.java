@@ -45,10 +45,8 @@ class SlackDeliveryTest {
                                     "console_url",
                                     "https://pay.example.com/#/payments/pay_1")));
 
-            try (WebhookDispatcher dispatcher =
-                    beans.slackDispatcher(settings, store.transactions(), new SimpleMeterRegistry(), clock)) {
-                dispatcher.runOnce();
-            }
+            beans.slackDispatcher(settings, store.transactions(), new SimpleMeterRegistry(), clock)
+                    .runOnce();
 
             assertThat(received).hasSize(1);
             assertThat(received.get(0).headers()).doesNotContainKey("webhook-signature");

@@ -2,6 +2,7 @@ package dev.paymentagent.webhook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.standardwebhooks.Webhook;
 import dev.paymentagent.support.Ids;
@@ -22,7 +23,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -36,8 +39,12 @@ class WebhookDispatcherTest {
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final List<Request> received = new CopyOnWriteArrayList<>();
     private volatile int status = 204;
+    private final CountDownLatch thawed = new CountDownLatch(1);
     private final LoopbackServer server = new LoopbackServer(request -> {
         received.add(request);
+        if (request.body().contains("hang")) {
+            Race.await(thawed);
+        }
         return Response.of(status, "");
     });
     private final Store store;
@@ -56,7 +63,7 @@ class WebhookDispatcherTest {
 
     @AfterEach
     void close() {
-        dispatcher.close();
+
         server.close();
         store.close();
     }
@@ -131,7 +138,23 @@ class WebhookDispatcherTest {
     }
 
     @Test
-    void aDeadReceiverGetsOneBatchARound() {
+    void aDeliveryThatHangsHoldsUpNoOther() {
+        store.transactions().run(() -> outbox.publish(Topic.CIRCUIT_OPENED, Map.of("hang", true)));
+        CompletableFuture<Void> hanging =
+                CompletableFuture.runAsync(dispatcher::runOnce, work -> new Thread(work).start());
+        await().until(() -> received.size() == 1);
+        announce(50);
+
+        dispatcher.runOnce();
+
+        assertThat(kept()).isOne();
+        thawed.countDown();
+        hanging.join();
+        assertThat(ids()).hasSize(51).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aDeadReceiverGetsFewTriesInAPass() {
         announce(100);
         status = 503;
 
@@ -145,10 +168,8 @@ class WebhookDispatcherTest {
         announce(200);
 
         Race.of(4, replica -> {
-            try (WebhookDispatcher own = newDispatcher()) {
-                own.runOnce();
-                return replica;
-            }
+            newDispatcher().runOnce();
+            return replica;
         });
 
         assertThat(ids()).hasSize(200).doesNotHaveDuplicates();

@@ -40,7 +40,8 @@ public record Policy(
         List<Tool> withheldTools,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rulesFirst) {
 
     public static final int RULES_VERSION = 3;
 
@@ -55,6 +56,11 @@ public record Policy(
     /** Whether a day in a text is offered as the time to pay. Runs that were recorded under older rules offered "now". */
     public boolean readsDays() {
         return rulesVersion != null && rulesVersion >= 3;
+    }
+
+    /** Whether an order that the grammar reads whole is decided with no model. */
+    public boolean skipsModelForWholeOrders() {
+        return Boolean.TRUE.equals(rulesFirst);
     }
 
     public TrustModel trust() {
@@ -101,6 +107,25 @@ public record Policy(
                 .map(Thresholds::maxDuration)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+    }
+
+    /** The same policy, but with every order put to the model. */
+    public Policy withModelFirst() {
+        return new Policy(
+                defaultCurrency,
+                limits,
+                thresholds,
+                models,
+                prompt,
+                fallbackApprovalAbove,
+                verifier,
+                maxInvalidReports,
+                riskAgent,
+                agents,
+                withheldTools,
+                rulesVersion,
+                trustModel,
+                null);
     }
 
     public boolean withholds(Tool tool) {

@@ -19,12 +19,15 @@ final class ModelReading {
 
     private ModelReading() {}
 
-    /** False if the caller would get the same choices, and nothing would be paid, whatever a model proposed. */
+    /** False if rules come first and have read it, or if no proposal could change the choices or what is paid. */
     static boolean couldMatter(RunContext run) {
         Reading reading = run.reading();
         ReasonToAsk reason = reading.reasonToAsk();
         if (run.policy().followsFirstRules()) {
             return true;
+        }
+        if (run.policy().skipsModelForWholeOrders() && reading.readsAsWholeOrder()) {
+            return false;
         }
         if (reading.asksAboutPayments()) {
             return !PaymentAnswers.hasFilter(reading);

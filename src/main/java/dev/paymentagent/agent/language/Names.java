@@ -2,7 +2,9 @@ package dev.paymentagent.agent.language;
 
 import java.text.Normalizer;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -42,6 +44,23 @@ public final class Names {
                 && Pattern.compile(whole.formatted(inWord, Pattern.quote(sought)))
                         .matcher(folded)
                         .find();
+    }
+
+    /** The first {@code length} characters of every name that a text may mention. The text is in the form of {@link #key}. */
+    public static Set<String> possibleStarts(String folded, int length) {
+        int[] text = folded.codePoints().toArray();
+        Set<String> starts = new HashSet<>();
+        for (int from = 0; from < text.length; from++) {
+            if (text[from] == ' ' || (from > 0 && Character.isLetterOrDigit(text[from - 1]))) {
+                continue;
+            }
+            for (int to = from + 1; to <= Math.min(text.length, from + length); to++) {
+                if (to == from + length || to == text.length || !Character.isLetterOrDigit(text[to])) {
+                    starts.add(new String(text, from, to - from));
+                }
+            }
+        }
+        return starts;
     }
 
     public static boolean mentionsAny(String text, Collection<String> names) {

@@ -34,4 +34,9 @@ public record Reading(
     public Reading withReasonToAsk(ReasonToAsk other) {
         return new Reading(kind, other, amount, payee, source, paymentIds, reference, asksAboutPayments, strayWords);
     }
+
+    /** Whether this is an order with nothing in it to ask about. */
+    public boolean readsAsWholeOrder() {
+        return reasonToAsk() == null && source() == null && !asksAboutPayments();
+    }
 }

@@ -6,6 +6,7 @@ import static org.springframework.util.StringUtils.hasText;
 import dev.paymentagent.agent.springai.ModelServer.SettingNames;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
+import dev.paymentagent.support.WarmUp;
 import dev.paymentagent.support.http.HttpSettings;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -54,6 +55,14 @@ public class ModelConfiguration {
                 .map(server ->
                         new ChatModelClient.Connection(server, ChatClient.create(ModelTransport.chatModel(server))))
                 .toList());
+    }
+
+    @Bean
+    WarmUp modelWarmUp(OpenAiCommonProperties common, OpenAiChatProperties chat, ModelSettings settings) {
+        return () -> servers(common, chat, settings).stream()
+                .findFirst()
+                .map(ModelWarmUp::new)
+                .ifPresent(WarmUp::run);
     }
 
     /** In order of preference. */

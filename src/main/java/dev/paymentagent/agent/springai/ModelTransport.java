@@ -21,7 +21,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import org.springframework.ai.openai.OpenAiChatModel;
 import tools.jackson.databind.JsonNode;
 
@@ -33,22 +35,31 @@ final class ModelTransport implements HttpClient {
 
     private static final int MAX_REPLY_BYTES = 1 << 20;
 
-    private final BoundedHttp http = new BoundedHttp(MAX_REPLY_BYTES);
+    private final BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http;
     private final java.net.http.HttpRequest.Builder template;
     private final ServerErrors errors;
 
-    private ModelTransport(java.net.http.HttpRequest.Builder template, ServerErrors errors) {
+    private ModelTransport(
+            java.net.http.HttpRequest.Builder template,
+            ServerErrors errors,
+            BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http) {
+        this.http = http;
         this.template = template;
         this.errors = errors;
     }
 
     static OpenAiChatModel chatModel(ModelServer server) {
+        return chatModel(server, new BoundedHttp(MAX_REPLY_BYTES)::send);
+    }
+
+    static OpenAiChatModel chatModel(
+            ModelServer server, BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http) {
         var template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), "/chat/completions"))
                 .header("Content-Type", "application/json")
                 .header("Accept", "application/json");
         server.headers().forEach(template::setHeader);
         OpenAIClient client = new OpenAIClientImpl(ClientOptions.builder()
-                .httpClient(new ModelTransport(template, new ServerErrors(server.settings())))
+                .httpClient(new ModelTransport(template, new ServerErrors(server.settings()), http))
                 .maxRetries(0)
                 // The SDK insists on a key. Only the transport knows the real key and address.
                 .apiKey("unused")
@@ -64,7 +75,7 @@ final class ModelTransport implements HttpClient {
     public HttpResponse execute(HttpRequest request, RequestOptions options) {
         ByteArrayOutputStream body = new ByteArrayOutputStream(4096);
         requireNonNull(request.body()).writeTo(body);
-        HttpResult result = http.send(
+        HttpResult result = http.apply(
                 template.copy()
                         .POST(BodyPublishers.ofByteArray(body.toByteArray()))
                         .build(),

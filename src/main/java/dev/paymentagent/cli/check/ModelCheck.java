@@ -24,7 +24,7 @@ final class ModelCheck {
 
     ModelCheck(ChatModelClient chat, Policy policy) {
         this.chat = chat;
-        this.policy = policy;
+        this.policy = policy.withModelFirst();
     }
 
     Finding run(Policy.Model model) {

@@ -7,6 +7,7 @@ import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.ErrorDetail;
@@ -29,6 +30,7 @@ public class ApprovalService {
     private final PaymentRepository payments;
     private final PaymentMessages messages;
     private final Clock clock;
+    private final RestoreHold restoreHold;
 
     ApprovalService(
             PaymentProcessor processor,
@@ -36,13 +38,15 @@ public class ApprovalService {
             HeldPayments heldPayments,
             PaymentRepository payments,
             PaymentMessages messages,
-            Clock clock) {
+            Clock clock,
+            RestoreHold restoreHold) {
         this.processor = processor;
         this.ledger = ledger;
         this.heldPayments = heldPayments;
         this.payments = payments;
         this.messages = messages;
         this.clock = clock;
+        this.restoreHold = restoreHold;
     }
 
     public PaymentResult approve(Caller approver, Payment held, @Nullable String reason) {
@@ -52,6 +56,9 @@ public class ApprovalService {
         }
         if (held.status() != PaymentStatus.AWAITING_APPROVAL || expireIfDue(held)) {
             return notWaiting(held);
+        }
+        if (restoreHold.covers(held.createdAt())) {
+            return wrongState(RestoreHold.REASON, held.id());
         }
         Payment.Review approval = new Payment.Review(approver.name(), reason, clock.instant());
         if (heldPayments.awaitsFirstApproval(held)) {

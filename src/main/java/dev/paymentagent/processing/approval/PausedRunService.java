@@ -6,6 +6,7 @@ import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.AuthorityCheck;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentResult;
@@ -30,6 +31,7 @@ public class PausedRunService {
     private final RunLedger runLedger;
     private final AuthorityCheck authority;
     private final Clock clock;
+    private final RestoreHold hold;
 
     PausedRunService(
             PaymentService paymentService,
@@ -37,13 +39,15 @@ public class PausedRunService {
             RunRepository runs,
             RunLedger runLedger,
             AuthorityCheck authority,
-            Clock clock) {
+            Clock clock,
+            RestoreHold hold) {
         this.paymentService = paymentService;
         this.approvals = approvals;
         this.runs = runs;
         this.runLedger = runLedger;
         this.authority = authority;
         this.clock = clock;
+        this.hold = hold;
     }
 
     public PaymentResult resume(Caller approver, Run run, Budget more) {
@@ -52,6 +56,9 @@ public class PausedRunService {
         }
         if (!approver.mayApprove(run.origin().caller())) {
             return problem(ErrorCode.FORBIDDEN, "A run must be resumed by a different caller.", run);
+        }
+        if (hold.covers(run.createdAt())) {
+            return problem(ErrorCode.WRONG_STATE, RestoreHold.REASON, run);
         }
         // The commit checks this too. Checking it now spends nothing on a model, and leaves the run paused.
         Optional<BrakeTrip> objection = authority.objectionTo(

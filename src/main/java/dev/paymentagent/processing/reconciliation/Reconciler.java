@@ -11,6 +11,7 @@ import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderCall;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Settlement;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.PaymentKind;
@@ -23,17 +24,24 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Service;
 
 /** Asks the provider about each payment whose outcome is not known, until it settles or must be flagged. */
 @Service
 public class Reconciler {
 
-    private static final int BATCH = 100;
+    /** A pass starts no check after this long, so a shutdown waits for one check at most. */
+    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
     /** A provider forgets an idempotency key after 24 hours, and would then take the same refund for a new one. */
     private static final Duration RESEND_WINDOW = Duration.ofHours(23);
+
+    /** The payments that a thread of this replica is checking. */
+    private final Set<String> checking = ConcurrentHashMap.newKeySet();
 
     private volatile Instant lastRun = Instant.EPOCH;
     private final PaymentTool paymentTool;
@@ -43,6 +51,7 @@ public class Reconciler {
     private final AuthorityCheck authority;
     private final Clock clock;
     private final OutsideRefunds outsideRefunds;
+    private final RestoreHold hold;
 
     Reconciler(
             PaymentTool paymentTool,
@@ -51,7 +60,8 @@ public class Reconciler {
             CheckSchedule schedule,
             AuthorityCheck authority,
             Clock clock,
-            OutsideRefunds outsideRefunds) {
+            OutsideRefunds outsideRefunds,
+            RestoreHold hold) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.ledger = ledger;
@@ -59,18 +69,39 @@ public class Reconciler {
         this.authority = authority;
         this.clock = clock;
         this.outsideRefunds = outsideRefunds;
+        this.hold = hold;
     }
 
+    /** Several threads run this at once, so a look-up that hangs holds up only its own payment. */
     public void runOnce() {
-        List<Payment> batch = payments.dueForCheck(clock.instant(), BATCH);
-        lastRun = clock.instant();
-        for (Payment due : batch) {
-            if (paymentTool.isOpen()) {
-                return;
-            }
-            schedule.claim(due).ifPresent(this::check);
-            lastRun = clock.instant();
+        Instant end = clock.instant().plus(LONGEST_PASS);
+        Set<String> checked = new HashSet<>();
+        boolean more = true;
+        while (more && clock.instant().isBefore(end)) {
+            more = checkNext(checked);
         }
+    }
+
+    /** Returns false if nothing is due that this pass has not already checked. */
+    private boolean checkNext(Set<String> checked) {
+        List<Payment> due = payments.dueForCheck(clock.instant(), checking.size() + 1);
+        lastRun = clock.instant();
+        for (Payment payment : due) {
+            if (paymentTool.isOpen() || checked.contains(payment.id())) {
+                return false;
+            }
+            if (checking.add(payment.id())) {
+                try {
+                    checked.add(payment.id());
+                    schedule.claim(payment).ifPresent(this::check);
+                    lastRun = clock.instant();
+                    return true;
+                } finally {
+                    checking.remove(payment.id());
+                }
+            }
+        }
+        return false;
     }
 
     /** When it last read its work from the database or finished a check. */
@@ -162,6 +193,7 @@ public class Reconciler {
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
                 && refund.terms().origin() == Origin.SERVICE
+                && !hold.covers(refund.createdAt())
                 && authority.objectionTo(refund.terms()).isEmpty()
                 && outsideRefunds.leaveRoomFor(refund);
     }

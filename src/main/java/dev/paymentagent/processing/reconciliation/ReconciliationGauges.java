@@ -1,6 +1,7 @@
 package dev.paymentagent.processing.reconciliation;
 
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RestoreHold;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -17,9 +18,11 @@ public class ReconciliationGauges {
     private final PaymentRepository payments;
     private final Clock clock;
     private final ScheduledComparison comparisons;
+    private final RestoreHold hold;
     private volatile @Nullable Instant oldestPending;
     private volatile long flagged;
     private volatile long scheduled;
+    private volatile boolean held;
     private volatile ScheduledComparison.State books = new ScheduledComparison.State(null, null);
 
     ReconciliationGauges(
@@ -27,10 +30,12 @@ public class ReconciliationGauges {
             PaymentRepository payments,
             Reconciler reconciler,
             Clock clock,
-            ScheduledComparison comparisons) {
+            ScheduledComparison comparisons,
+            RestoreHold hold) {
         this.payments = payments;
         this.clock = clock;
         Gauge.builder("payments.flagged", () -> flagged).register(meters);
+        Gauge.builder("payments.restore.held", () -> held ? 1 : 0).register(meters);
         Gauge.builder("payments.scheduled", () -> scheduled).register(meters);
         Gauge.builder(
                         "payments.books.differences",
@@ -47,6 +52,7 @@ public class ReconciliationGauges {
                         () -> reconciler.heartbeat().getEpochSecond())
                 .register(meters);
         this.comparisons = comparisons;
+        this.hold = hold;
     }
 
     public void runOnce() {
@@ -54,6 +60,7 @@ public class ReconciliationGauges {
         flagged = payments.countFlagged();
         scheduled = payments.countScheduled();
         books = comparisons.state();
+        held = hold.isOn();
     }
 
     private long oldestPendingSeconds() {

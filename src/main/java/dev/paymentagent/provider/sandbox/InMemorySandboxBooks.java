@@ -20,7 +20,7 @@ final class InMemorySandboxBooks implements SandboxBooks {
     private long callCount;
 
     @Override
-    public synchronized <T> T exclusively(int calls, Function<SandboxMode, T> work) {
+    public synchronized <T> T exclusively(String chargeId, int calls, Function<SandboxMode, T> work) {
         callCount += calls;
         return work.apply(mode);
     }

@@ -26,6 +26,8 @@ public final class JdbcSandboxBooks implements SandboxBooks {
 
     private static final TypeReference<Map<String, String>> TAGS = new TypeReference<>() {};
 
+    private static final int SLOTS = 64;
+
     private final JdbcClient jdbc;
     private final Transactions transactions;
 
@@ -35,11 +37,14 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     }
 
     @Override
-    public <T> T exclusively(int calls, Function<SandboxMode, T> work) {
+    public <T> T exclusively(String chargeId, int calls, Function<SandboxMode, T> work) {
         return transactions.write(() -> {
-            // The update locks the row even if it adds 0, so calls from all replicas run one at a time.
-            SandboxMode mode = jdbc.sql("update sandbox_state set calls = calls + ? returning mode")
-                    .param(calls)
+            // The update locks the row even if it adds 0, so calls about one charge run one at a time on all replicas.
+            SandboxMode mode = jdbc.sql("""
+          insert into sandbox_calls (slot, calls) values (?, ?)
+          on conflict (slot) do update set calls = sandbox_calls.calls + excluded.calls
+          returning (select mode from sandbox_state) as mode""")
+                    .params(Math.floorMod(chargeId.hashCode(), SLOTS), calls)
                     .query((row, number) -> Rows.constant(row, "mode", SandboxMode.class))
                     .single();
             return work.apply(mode);
@@ -135,7 +140,7 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     @Override
     public SandboxStatus status() {
         return jdbc.sql("""
-                select mode, calls,
+                select mode, (select coalesce(sum(calls), 0) from sandbox_calls) as calls,
                        (select count(*) from sandbox_entries where kind = 'charge' and state = 'paid') as charges,
                        (select count(*) from sandbox_entries where kind = 'refund' and state = 'paid') as refunds
                 from sandbox_state

@@ -11,8 +11,8 @@ import java.util.function.Function;
 /** Where the sandbox keeps its entries, its mode and its count of calls. */
 public interface SandboxBooks {
 
-    /** Adds {@code calls} to the call count, and runs the work with the current mode under an exclusive lock. */
-    <T> T exclusively(int calls, Function<SandboxMode, T> work);
+    /** Adds {@code calls} to the call count, and runs the work with the current mode. Nobody else changes that charge meanwhile. */
+    <T> T exclusively(String chargeId, int calls, Function<SandboxMode, T> work);
 
     Optional<SandboxEntry> find(String id);
 

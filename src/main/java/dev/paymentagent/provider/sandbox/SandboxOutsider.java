@@ -28,12 +28,12 @@ public final class SandboxOutsider {
 
     /** Returns the sandbox's id for the new charge. */
     public String charge(Money money) {
-        return books.exclusively(0, mode -> add(PaymentKind.CHARGE, money, SandboxProvider.DEFAULT_PAYER, null));
+        return books.exclusively("", 0, mode -> add(PaymentKind.CHARGE, money, SandboxProvider.DEFAULT_PAYER, null));
     }
 
     /** With no amount, it refunds all that is left. Returns the sandbox's id for the refund. */
     public String refund(String chargeId, @Nullable BigDecimal amount) {
-        return books.exclusively(0, mode -> {
+        return books.exclusively(chargeId, 0, mode -> {
             SandboxEntry charge = paidCharge(chargeId);
             Money left = books.leftOf(charge);
             Money money = amount == null ? left : new Money(amount, left.currency());
@@ -47,7 +47,7 @@ public final class SandboxOutsider {
 
     /** Opens the charge's one dispute, or changes its status. The amount and the reason count only when it opens. */
     public String dispute(String chargeId, DisputeStatus status, @Nullable BigDecimal amount, String reason) {
-        return books.exclusively(0, mode -> {
+        return books.exclusively(chargeId, 0, mode -> {
             Money charged = paidCharge(chargeId).movement().money();
             ProviderDispute opened = books.disputeOf(chargeId)
                     .orElseGet(() -> new ProviderDispute(

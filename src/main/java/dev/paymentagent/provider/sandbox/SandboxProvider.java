@@ -1,5 +1,7 @@
 package dev.paymentagent.provider.sandbox;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
@@ -86,12 +88,13 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public ProviderAnswer prepare(Movement charge, Duration timeLeft) {
         return unlessDown(
-                NEW_CALL, mode -> find(charge).map(SandboxEntry::answer).orElseGet(() -> save(opened(charge))));
+                charge, NEW_CALL, mode -> find(charge).map(SandboxEntry::answer).orElseGet(() -> save(opened(charge))));
     }
 
     @Override
     public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
         return moveMoney(
+                charge,
                 SAME_CALL,
                 timeLeft,
                 mode -> find(charge)
@@ -102,6 +105,7 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public ProviderAnswer refund(Movement refund, Duration timeLeft) {
         return moveMoney(
+                refund,
                 NEW_CALL,
                 timeLeft,
                 mode -> find(refund).map(SandboxEntry::answer).orElseGet(() -> newRefund(refund, mode)));
@@ -110,6 +114,7 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public ProviderAnswer lookUp(Movement movement, Duration timeLeft) {
         return unlessDown(
+                movement,
                 NEW_CALL,
                 mode -> find(movement)
                         .map(entry -> entry.state() == Kind.PROCESSING ? settle(entry, mode) : entry.answer())
@@ -119,6 +124,7 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public ProviderAnswer cancel(Movement charge, Duration timeLeft) {
         return unlessDown(
+                charge,
                 SAME_CALL,
                 mode -> find(charge)
                         .map(entry ->
@@ -183,7 +189,7 @@ public final class SandboxProvider implements PaymentProvider {
     }
 
     private void requireUp() {
-        if (books.exclusively(SAME_CALL, mode -> mode == SandboxMode.DOWN)) {
+        if (books.exclusively("", SAME_CALL, mode -> mode == SandboxMode.DOWN)) {
             throw new ProviderReadException(DOWN);
         }
     }
@@ -220,14 +226,16 @@ public final class SandboxProvider implements PaymentProvider {
                 });
     }
 
-    private ProviderAnswer unlessDown(int calls, Function<SandboxMode, ProviderAnswer> work) {
-        return books.exclusively(calls, mode -> mode == SandboxMode.DOWN ? DOWN : work.apply(mode));
+    private ProviderAnswer unlessDown(Movement movement, int calls, Function<SandboxMode, ProviderAnswer> work) {
+        String chargeId = requireNonNullElse(movement.chargeProviderId(), SandboxEntry.idOf(movement));
+        return books.exclusively(chargeId, calls, mode -> mode == SandboxMode.DOWN ? DOWN : work.apply(mode));
     }
 
     /** Commits the work. In the SLOW and LOSE_REPLY modes, the caller then gets an unknown outcome. */
-    private ProviderAnswer moveMoney(int calls, Duration timeLeft, Function<SandboxMode, ProviderAnswer> work) {
+    private ProviderAnswer moveMoney(
+            Movement movement, int calls, Duration timeLeft, Function<SandboxMode, ProviderAnswer> work) {
         long deadlineNanos = System.nanoTime() + timeLeft.toNanos();
-        ProviderAnswer answer = unlessDown(calls, mode -> {
+        ProviderAnswer answer = unlessDown(movement, calls, mode -> {
             ProviderAnswer actual = work.apply(mode);
             return switch (mode) {
                 case SLOW -> TIMED_OUT;

@@ -11,6 +11,7 @@ import dev.paymentagent.processing.api.QuestionResponse;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -35,6 +36,12 @@ record RunResponse(
         @Nullable String traceId,
         Instant createdAt,
         @Nullable Instant expiresAt,
+
+        @Schema(description = "Present on a shared run: how many requests it stands for.")
+        @JsonInclude(NON_NULL)
+        @Nullable
+        Long requests,
+
         @JsonInclude(NON_NULL) @Nullable ProviderError providerError,
         @JsonUnwrapped @Nullable DecisionResponse decision,
         @JsonUnwrapped @Nullable QuestionResponse question,
@@ -55,6 +62,7 @@ record RunResponse(
                 origin.traceId(),
                 run.createdAt(),
                 run.expiresAt(),
+                run.requests(),
                 providerError,
                 run.decision() == null ? null : DecisionResponse.of(run.decision()),
                 QuestionResponse.of(run.decision()),

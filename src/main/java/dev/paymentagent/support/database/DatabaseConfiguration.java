@@ -76,8 +76,7 @@ public class DatabaseConfiguration {
             pool.addDataSourceProperty("connectTimeout", String.valueOf(WAIT_SECONDS));
             pool.addDataSourceProperty(
                     "socketTimeout", String.valueOf(PostgresTransactionManager.LOCK_WAIT_SECONDS + 2));
-            // Behind a pooler, the next transaction may get a connection that lacks a statement prepared on this one.
-            pool.addDataSourceProperty("prepareThreshold", "0");
+            pool.setDriverClassName(PostgresDriver.class.getName());
             // Row values, which can hold users' text, stay out of error messages.
             pool.addDataSourceProperty("logServerErrorDetail", "false");
         }

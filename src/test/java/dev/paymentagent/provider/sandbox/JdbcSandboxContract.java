@@ -30,6 +30,9 @@ abstract class JdbcSandboxContract extends SandboxContract {
         jdbc.sql("drop table if exists sandbox_entries").update();
         new ResourceDatabasePopulator(new ClassPathResource("db/migration/V3__sandbox.sql")).execute(database());
         jdbc.sql("drop table if exists sandbox_disputes").update();
+        jdbc.sql("drop table if exists sandbox_calls").update();
+        jdbc.sql("create table sandbox_calls (slot integer primary key, calls bigint not null)")
+                .update();
         String later = new ClassPathResource("db/migration/V12__after_the_charge.sql")
                 .getContentAsString(StandardCharsets.UTF_8);
         jdbc.sql(later.substring(later.indexOf("create table sandbox_disputes")))

@@ -3,6 +3,7 @@ package dev.paymentagent.support.database;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.paymentagent.testing.PgBouncer;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
@@ -11,6 +12,8 @@ import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.TransactionException;
@@ -37,6 +41,38 @@ class PostgresSetupsIT {
     void pgBouncerInTransactionModeChangesNothing() throws IOException {
         try (PgBouncer pooler = new PgBouncer(withDefaultIsolation("repeatable read"))) {
             assertRacingPaymentsKeepTheLimit(pooler.url());
+        }
+    }
+
+    @Test
+    void statementsArePreparedOnTheServerOnlyWithNoPooler() throws Exception {
+        String direct = TestDatabases.newPostgresUrl();
+        try (PgBouncer pooler = new PgBouncer(direct)) {
+            assertThat(prepareThreshold(direct)).isPositive();
+            assertThat(prepareThreshold(pooler.url())).isZero();
+        }
+    }
+
+    @Test
+    void aDatabaseWhoseTablesWereMadeAgainCountsAsRestored() throws IOException {
+        try (TestService service = new TestService("spring.datasource.url=" + TestDatabases.newPostgresUrl())) {
+            service.restart();
+            assertThat(service.client().get("/restore").at("held")).isEqualTo("false");
+            service.bean(JdbcClient.class)
+                    .sql(
+                            "create table copy (like installation including all); insert into copy select * from installation; drop table installation; alter table copy rename to installation")
+                    .update();
+
+            service.restart();
+
+            assertThat(service.client().get("/restore").at("held")).isEqualTo("true");
+        }
+    }
+
+    private static int prepareThreshold(String url) throws SQLException {
+        try (HikariDataSource pool = ProductionPool.open(new Database(url));
+                Connection connection = pool.getConnection()) {
+            return connection.unwrap(PGConnection.class).getPrepareThreshold();
         }
     }
 

@@ -1,0 +1,37 @@
+package dev.paymentagent.run;
+
+import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.RecordingPort;
+import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A brake or a circuit that fired in a run. */
+record Firing(String breaker, String trigger) {
+
+    /** The first firing of each brake and circuit. */
+    static List<Firing> in(List<RunEvent> events) {
+        Map<String, Firing> first = new LinkedHashMap<>();
+        events.stream()
+                .flatMap(event -> of(event).stream())
+                .forEach(firing -> first.putIfAbsent(firing.breaker(), firing));
+        return List.copyOf(first.values());
+    }
+
+    private static Optional<Firing> of(RunEvent event) {
+        if (event.data() instanceof BrakeTrip trip) {
+            return Optional.of(new Firing(trip.name(), trip.trigger()));
+        }
+        if (event.data() instanceof CircuitSnapshot circuit) {
+            return Optional.of(new Firing(circuit.name(), event.type()));
+        }
+        return event.data() instanceof RecordingPort.Asked asked
+                        && asked.answer() instanceof CircuitSnapshot circuit
+                        && !circuit.admitting()
+                ? Optional.of(new Firing(circuit.name(), "circuit_refused"))
+                : Optional.empty();
+    }
+}
