@@ -1,4 +1,4 @@
-# Prometheus alert rules. Each has an entry in the runbook, in docs/operating.md.
+# Prometheus alert rules. Each has an entry in the runbook, in docs/on-call.md.
 groups:
   - name: payment-agent
     rules:
