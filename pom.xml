@@ -403,6 +403,7 @@
         <skipTests>true</skipTests>
         <benchmark.cases/>
         <benchmark.warm-up/>
+        <benchmark.max-sets/>
         <benchmark.released-jar/>
         <benchmark.profile>false</benchmark.profile>
       </properties>
@@ -426,6 +427,7 @@
                     <argument>-Dbenchmark.cases=${benchmark.cases}</argument>
                     <argument>-Dbenchmark.warm-up=${benchmark.warm-up}</argument>
                     <argument>-Dbenchmark.released-jar=${benchmark.released-jar}</argument>
+                    <argument>-Dbenchmark.max-sets=${benchmark.max-sets}</argument>
                     <argument>-Dbenchmark.profile=${benchmark.profile}</argument>
                     <argument>-classpath</argument>
                     <classpath/>

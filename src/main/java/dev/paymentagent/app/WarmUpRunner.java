@@ -55,7 +55,7 @@ class WarmUpRunner implements SmartInitializingSingleton {
 
     private void readOneOrder() {
         PaymentRequest request = RequestReader.bind(
-                Json.MAPPER.createObjectNode().put("instruction", "Process payment of 50"), PaymentRequest.class);
+                Json.MAPPER.createObjectNode().put("instruction", "Process payment of $50"), PaymentRequest.class);
         validator.validate(request);
         Json.write(Evaluation.decide(
                 requireNonNull(request.instruction()),

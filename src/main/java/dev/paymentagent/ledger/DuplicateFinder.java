@@ -29,9 +29,12 @@ class DuplicateFinder {
     private static final String MAY_PAY =
             "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
+    /** The search is a range of one index. Given an equality, PostgreSQL may read every recent payment by its id instead. */
     private static final String RECENT = """
             select * from (select id, 0 as waiting from payments
-              where %s and id >= :firstId and %s order by id desc limit 1) recent""";
+              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb') and %3$s and %4$s
+              order by %1$s desc, id desc limit 1) recent""";
+
     private static final String HELD = """
             select id, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end from payments
             where %s and hold_reason is not null and coalesce(reviewed_at, expires_at) >= :since and %s""";
@@ -88,7 +91,12 @@ class DuplicateFinder {
      */
     Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean withHeld) {
         String hash = similarityHash(terms);
-        locks.exclusive("similar " + hash);
+        if (withHeld) {
+            locks.exclusive("similar " + hash);
+        } else {
+            // The answer is only reported, so such payments need not wait for each other.
+            locks.shared("similar " + hash);
+        }
         List<String> searches = new ArrayList<>();
         // Each set of labels is one step in an index, however many payments have this amount.
         for (int theirs = 0; theirs <= REFERENCE + INVOICE; theirs++) {
@@ -96,7 +104,12 @@ class DuplicateFinder {
             if (shared == 0 || shared == REFERENCE) {
                 String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''")
                         + " = :hash || '" + theirs + "'";
-                searches.add(RECENT.formatted(alike, MAY_PAY));
+                String key = ":hash || '" + theirs + "'";
+                String sameKey = "similarity_key || '' = " + key;
+                searches.add(
+                        shared == 0
+                                ? RECENT.formatted("similarity_key", key, sameKey, MAY_PAY)
+                                : RECENT.formatted("reference_hash", ":reference", sameKey, MAY_PAY));
                 if (withHeld) {
                     searches.add(HELD.formatted(alike, MAY_PAY));
                     searches.add(SCHEDULED.formatted(alike, MAY_PAY));

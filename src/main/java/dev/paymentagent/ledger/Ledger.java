@@ -385,10 +385,12 @@ public class Ledger {
             }
             return waiting;
         }
-        LocalDate day = reservations.reserveAmount(fresh.terms(), screening);
+        LocalDate day = TotalsRepository.dayOf(clock.instant());
         PaymentUpdates.Lease lease = settings.leaseFrom(clock.instant());
         Payment pending = fresh.asStored(day, lease, schedule);
         updates.insert(pending, lease);
+        // This comes last, because the caller's other payments wait for its daily total until the commit.
+        reservations.reserveAmount(fresh.terms(), screening, day);
         return pending;
     }
 

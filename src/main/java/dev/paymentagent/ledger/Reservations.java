@@ -81,13 +81,16 @@ public class Reservations {
 
     /** Counts the payment in its budgets and its daily total, and a refund against its charge. Returns the day that it counts in. */
     LocalDate reserveAmount(PaymentTerms terms, SpendingControls.Screening screening) {
+        return reserveAmount(terms, screening, TotalsRepository.dayOf(clock.instant()));
+    }
+
+    LocalDate reserveAmount(PaymentTerms terms, SpendingControls.Screening screening, LocalDate today) {
         budgets.reserve(screening.budgets());
         Money money = terms.money();
         if (terms.refundOf() != null && !totals.refundWithin(terms.refundOf(), money)) {
             throw CommitRefusedException.breaking(PolicyRules.overRefundable(
                     money, payments.get(terms.refundOf()).summary().refundable()));
         }
-        LocalDate today = TotalsRepository.dayOf(clock.instant());
         Authority authority = screening.authority();
         if (!authority.capped()) {
             totals.adjustSpent(terms.caller(), terms.kind(), money.currency(), today, money.minorUnits());

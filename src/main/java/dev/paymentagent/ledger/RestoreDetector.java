@@ -71,7 +71,7 @@ class RestoreDetector implements InitializingBean, DisposableBean {
             store(here.get(0));
         }
         if (hold.isOn()) {
-            log.warn("{} Follow the steps for a restore in docs/operating.md.", RestoreHold.REASON);
+            log.warn("{} Follow the steps for a restore in docs/on-call.md.", RestoreHold.REASON);
         }
     }
 

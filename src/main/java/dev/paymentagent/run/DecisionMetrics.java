@@ -18,6 +18,8 @@ class DecisionMetrics {
 
     DecisionMetrics(MeterRegistry meters) {
         this.meters = meters;
+        // No refusal is dropped, but dashboards that were written for release 0.1.0 read this counter.
+        meters.counter("payments.refusal.records.dropped");
     }
 
     void count(Decision decision, List<RunEvent> events) {

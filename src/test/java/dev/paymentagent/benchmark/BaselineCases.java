@@ -27,8 +27,7 @@ final class BaselineCases {
             report.note(
                     "CPU for a payment with rules first, ms",
                     busy.of(rulesFirst, Sample::cpuMillisEach).median());
-            report.atMost(
-                    1, "Stored for a payment, against 4 KB", Spread.of(service.bytesForEachPayment()), Spread.of(4000));
+
             report.exactly(
                     1,
                     "Model calls a payment",
@@ -43,7 +42,23 @@ final class BaselineCases {
                     "The baseline's CPU for a payment, ms",
                     busy.of(baseline, Sample::cpuMillisEach).median());
             environment.profile("payments", service, ours, 32);
+        }
+    }
 
+    static void latency(Report report) throws Exception {
+        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
+            ServiceUnderTest service = ServiceUnderTest.onStripe(environment);
+            Variant ours = new Variant("ours", service::pay).warm(20);
+            Variant rulesFirst = new Variant(
+                            "rules first",
+                            ServiceUnderTest.onStripe(environment, "payments.agent.rules-first=true")::pay)
+                    .warm(20);
+            Variant baseline = new Variant("baseline", BaselineServer.start(environment)::pay).warm(20);
+            report.atMost(
+                    1,
+                    "Bytes stored for a payment, against 4 KB",
+                    Spread.of(service.bytesForEachPayment()),
+                    Spread.of(4000));
             environment.delay(300, 50);
             Rounds slow = new Rounds(3, new Load(4, 2), ours, rulesFirst, baseline);
             report.atMost(
@@ -89,17 +104,18 @@ final class BaselineCases {
                                             "server.tomcat.accept-count=2048")::pay)
                     .warm(90);
             environment.delay(1000, 0);
-            Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, roomy, baseline);
+            Rounds rounds = Rounds.steady(3, new Load(1000, 6), ours, roomy);
             report.atLeast(
                     1,
                     "Payments a second, 1,000 clients, against threads to spare",
                     rounds.of(ours, Sample::rate),
                     rounds.of(roomy, Sample::rate));
+            // The threads bound this baseline, so one run shows its rate.
             report.atLeast(
                     3,
                     "Payments a second, 1,000 clients",
                     rounds.of(ours, Sample::rate),
-                    rounds.of(baseline, Sample::rate));
+                    Spread.of(baseline.run(new Load(1000, 6)).rate()));
             environment.profile("crowd", service, ours, 1000);
         }
     }

@@ -26,6 +26,7 @@ public final class Benchmark {
     public static void main(String[] args) throws Exception {
         Map<String, Case> cases = new LinkedHashMap<>();
         cases.put("payments", BaselineCases::payments);
+        cases.put("latency", BaselineCases::latency);
         cases.put("refusals", BaselineCases::refusals);
         cases.put("crowd", BaselineCases::crowd);
         cases.put("start-up", BaselineCases::startUp);

@@ -7,6 +7,7 @@ import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.TestService;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 /** What a quiet caller feels while another keeps the service full. */
 final class FairnessCases {
     private static final String STEPS = IntStream.range(0, 5)
-            .mapToObj(n -> "{\"id\": \"s" + n + "\", \"instruction\": \"Process payment of $1\"}")
+            .mapToObj(n -> "{\"id\": \"s" + n + "\", \"instruction\": \"Process payment of $50\"}")
             .collect(joining(",", "{\"steps\": [", "]}"));
 
     private FairnessCases() {}
@@ -55,6 +56,7 @@ final class FairnessCases {
             busy.addAll(times(1, pay).values());
         }
         report.atMost(5, "A quiet caller's payment beside 300 clients, against idle, ms", new Spread(busy), idle);
+        report.note("The quiet caller's slowest payment beside them, ms", Collections.max(busy));
         report.note("Payments a second of those 300 clients", crowd.get().rate());
     }
 
@@ -62,7 +64,7 @@ final class FairnessCases {
         String path =
                 "/workflows/" + withNewKey(caller).post("/workflows", STEPS).at("id");
         await().pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofMinutes(10))
+                .atMost(Duration.ofMinutes(1))
                 .until(() -> caller.get(path).at("status").equals("succeeded"));
     }
 

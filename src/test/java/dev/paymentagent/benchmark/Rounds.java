@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 final class Rounds {
 
     private static final double STEADY_GAIN = 1.05;
-    private static final int MAX_SETS = 6;
+    private static final int MAX_SETS = Integer.getInteger("benchmark.max-sets", 6);
 
     private final Map<Variant, List<Sample>> samples = new HashMap<>();
 

@@ -64,6 +64,19 @@ class ManualIT extends AbstractServiceTest {
         assertThat(service.sandbox().status().charges()).isEqualTo(2);
     }
 
+    @Test
+    void theExamplesOfWaitingAdoptingAndClosingTheMonthWork() throws Exception {
+        assertThat(outcomes(run(blocks("docs/scheduling.md").get(0)))).containsExactly("scheduled");
+        service.pass(Duration.ofMinutes(1));
+        assertThat(run(blocks("docs/after-the-charge.md").get(0))).contains("\"origin\":\"adopted\"");
+        assertThat(outcomes(run(blocks("docs/workflows.md").get(0).replace("http://127.0.0.1", "localhost"))))
+                .startsWith("running");
+        assertThat(run(blocks("docs/mcp.md").get(0).replace("http://127.0.0.1", "localhost")))
+                .contains("succeeded");
+        assertThat(run(blocks("docs/month-end.md").get(0))).contains("\"data\":[", "id,");
+        assertThat(service.sandbox().status().charges()).isEqualTo(3);
+    }
+
     private static List<String> blocks(String page) throws IOException {
         return SHELL_BLOCK
                 .matcher(Files.readString(Path.of(page)))

@@ -20,6 +20,8 @@ public final class PostgresDriver extends org.postgresql.Driver {
             try {
                 if (isPooled(connection)) {
                     connection.unwrap(PGConnection.class).setPrepareThreshold(0);
+                } else {
+                    planEachRead(connection);
                 }
             } catch (SQLException failure) {
                 connection.close();
@@ -35,6 +37,13 @@ public final class PostgresDriver extends org.postgresql.Driver {
                 ResultSet row = statement.executeQuery("select pg_backend_pid()")) {
             return !row.next()
                     || row.getInt(1) != connection.unwrap(PGConnection.class).getBackendPID();
+        }
+    }
+
+    /** The best index for a list depends on its filter's values. Transactions turn the reuse of plans back on. */
+    private static void planEachRead(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("set plan_cache_mode = force_custom_plan");
         }
     }
 }

@@ -22,7 +22,7 @@ public final class PostgresTransactionManager extends JdbcTransactionManager {
      */
     private static final String SETTINGS = "set transaction isolation level read committed;"
             + " set local idle_in_transaction_session_timeout = '3s';"
-            + " set local lock_timeout = '" + LOCK_WAIT_SECONDS + "s'";
+            + " set local plan_cache_mode = auto;" + " set local lock_timeout = '" + LOCK_WAIT_SECONDS + "s'";
 
     public PostgresTransactionManager(DataSource pool) {
         super(pool);
