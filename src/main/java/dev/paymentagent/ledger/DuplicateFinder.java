@@ -32,7 +32,7 @@ class DuplicateFinder {
     /** The search is a range of one index. Given an equality, PostgreSQL may read every recent payment by its id instead. */
     private static final String RECENT = """
             select * from (select id, 0 as waiting from payments
-              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb') and %3$s and %4$s
+              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb') and %4$s and %3$s
               order by %1$s desc, id desc limit 1) recent""";
 
     private static final String HELD = """

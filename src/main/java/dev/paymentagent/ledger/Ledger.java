@@ -18,7 +18,6 @@ import dev.paymentagent.agent.core.ChoiceResolver;
 import dev.paymentagent.agent.core.Fallbacks;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
@@ -155,7 +154,7 @@ public class Ledger {
             Payment pending, Attempt attempt, Attempt.Trigger trigger, CircuitSnapshot circuit) {
         return transactions.write(() -> {
             boolean late = trigger == Attempt.Trigger.REQUEST && !pending.beingAttempted(clock.instant());
-            List<RunEvent> events = eventsOf(pending, attempt, circuit);
+            List<RunEvent> events = history.eventsOf(pending, attempt, circuit);
             Optional<Settlement> settlement = attempt.settlement();
             if (attempt.metOutage() && mayWaitLonger(pending)) {
                 waitAfter(pending, attempt, events);
@@ -335,7 +334,7 @@ public class Ledger {
 
     /** Records that an open circuit kept an approval from being tried. The payment is still waiting. */
     public void recordRefusedApproval(Payment held, CircuitSnapshot circuit) {
-        history.append(held, eventsOf(held, new Attempt.Refused(), circuit));
+        history.append(held, history.eventsOf(held, new Attempt.Refused(), circuit));
     }
 
     private PaymentTerms termsOf(DecidedRun decided, Outcome.Payable outcome) {
@@ -430,16 +429,6 @@ public class Ledger {
             reservations.releaseAmount(approved);
             history.statusChanged(approved, AWAITING_APPROVAL, causes);
         }
-    }
-
-    private List<RunEvent> eventsOf(Payment payment, Attempt attempt, CircuitSnapshot circuit) {
-        if (!(attempt instanceof Attempt.Made made)) {
-            return List.of(history.event("circuit_refused", circuit));
-        }
-        RunEvent call = new ProviderCall("attempt", payment.id(), made.answer()).toEvent(clock.instant());
-        return made.fault().isPresent() && circuit.state() == CircuitState.OPEN
-                ? List.of(call, history.event("circuit_opened", circuit))
-                : List.of(call);
     }
 
     private void scheduleFollowUp(Payment pending, Attempt.Made attempt) {

@@ -10,6 +10,8 @@ import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.DecidedRun;
@@ -178,6 +180,16 @@ class PaymentHistory {
                 payment.createdAt(),
                 null));
         runs.attach(terms.runId(), payment.id());
+    }
+
+    List<RunEvent> eventsOf(Payment payment, Attempt attempt, CircuitSnapshot circuit) {
+        if (!(attempt instanceof Attempt.Made made)) {
+            return List.of(event("circuit_refused", circuit));
+        }
+        RunEvent call = new ProviderCall("attempt", payment.id(), made.answer()).toEvent(clock.instant());
+        return made.fault().isPresent() && circuit.state() == CircuitState.OPEN
+                ? List.of(call, event("circuit_opened", circuit))
+                : List.of(call);
     }
 
     RunEvent event(String type, Object data) {

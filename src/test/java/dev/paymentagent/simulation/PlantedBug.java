@@ -62,8 +62,8 @@ enum PlantedBug {
             "set amount_minor = amount_minor + max(0, ?), payments"),
     PENDING_COPIES_ARE_OVERLOOKED(
             Invariant.COPIES_ARE_APPROVED,
-            "and id >= ? and status in ('succeeded', 'pending',",
-            "and id >= ? and status in ('succeeded',"),
+            "'pb') and status in ('succeeded', 'pending',",
+            "'pb') and status in ('succeeded',"),
     PENDING_INVOICES_ARE_OVERLOOKED(
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",

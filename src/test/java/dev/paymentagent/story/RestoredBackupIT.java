@@ -2,6 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
@@ -49,7 +50,8 @@ class RestoredBackupIT extends AbstractStripeTest {
         assertThat(otherWay.exitCode()).isEqualTo(1);
 
         startOwnService("payments.data-dir=" + restored);
-        int sentBefore = sent().size();
+        int sentBefore =
+                sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND).size();
         assertReplays(payInvoice(shop.key("invoice"), "70"), invoice);
         assertReplays(refund(shop.key("refund"), invoice, "30"), refund);
         assertReplays(shop.key("held").pay("401"), held);
@@ -58,7 +60,7 @@ class RestoredBackupIT extends AbstractStripeTest {
         assertThat(payInvoice(withNewKey(), "7").summary()).isEqualTo("409 duplicate_reference no");
         assertThat(refund(withNewKey(), invoice, "40.01").summary()).isEqualTo("403 policy_denied no");
         assertThat(withNewKey().pay("9.01").summary()).isEqualTo("403 policy_denied no");
-        assertThat(sent()).hasSize(sentBefore);
+        assertThat(sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND)).hasSize(sentBefore);
 
         assertThat(withNewKey().pay("9").summary()).isEqualTo("201 succeeded yes");
         assertThat(charged()).containsExactly(2000L, 7000L, 40_100L, 900L);

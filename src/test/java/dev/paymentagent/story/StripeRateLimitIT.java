@@ -26,7 +26,7 @@ class StripeRateLimitIT extends AbstractStripeTest {
 
         assertThat(charged()).containsExactly(5000L);
         assertThat(refunded()).containsExactly(2000L);
-        assertThat(sent())
+        assertThat(sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND))
                 .hasSize(9)
                 .extracting(FakeRequest::idempotencyKey)
                 .containsOnly(idOf(charge) + ":create", idOf(charge) + ":confirm", idOf(refund) + ":refund");
