@@ -15,12 +15,9 @@ COPY --from=build /build/layers/dependencies/ ./
 COPY --from=build /build/layers/spring-boot-loader/ ./
 COPY --from=build /build/layers/snapshot-dependencies/ ./
 COPY --from=build /build/layers/application/ ./
-# One start, with a model and Stripe that are never called, records the loaded classes. Later starts map that archive.
-RUN java -XX:AOTCacheOutput=classes.aot -Dspring.context.exit=onRefresh -jar payment-agent.jar \
-      --payments.data-dir=/tmp/training --spring.ai.openai.base-url=http://127.0.0.1:9 \
-      --payments.provider=stripe --payments.stripe.base-url=http://127.0.0.1:9 --payments.stripe.api-key=sk_test_unused \
-      --payments.callers.training.key-sha256=$(printf '%064d' 0) \
-    && rm -r /tmp/training
+# Later starts map this archive of classes, which is faster than loading them.
+RUN --mount=source=src/main/docker,target=/scripts \
+    bash /scripts/record-classes.sh java -XX:AOTCacheOutput=classes.aot -jar payment-agent.jar && test -s classes.aot
 USER 10001
 ENV SERVER_ADDRESS=0.0.0.0 SERVER_PORT=8080 PAYMENTS_DATA_DIR=/data
 VOLUME /data
