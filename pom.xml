@@ -12,7 +12,7 @@
 
   <groupId>dev.paymentagent</groupId>
   <artifactId>payment-agent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>payment-agent</name>
   <description>Lets an LLM agent move money, behind a circuit breaker and a ledger.</description>
 

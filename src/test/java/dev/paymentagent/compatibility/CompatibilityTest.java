@@ -25,6 +25,9 @@ import tools.jackson.databind.JsonNode;
 /** Today's code against what each release stored. */
 class CompatibilityTest {
 
+    /** How many charges the unfinished work in each release's database comes to. */
+    private static final Map<String, Integer> UNFINISHED = Map.of("0.1.0", 4, "0.2.0", 6);
+
     static Stream<Release> releases() throws IOException {
         return Release.all();
     }
@@ -50,26 +53,31 @@ class CompatibilityTest {
                         read.getValue().toString(),
                         staff.get(read.getKey()).body(),
                         JSONCompareMode.STRICT_ORDER);
-                if (read.getValue().has("events")) {
+                // An adopted charge has a run, but no decision to replay.
+                if (read.getValue().has("events")
+                        && !read.getValue().path("entrance").asString().equals("import")) {
                     assertThat(staff.post(read.getKey() + "/replay", "").at("matches"))
                             .isEqualTo("true");
                 }
             }
             for (JsonNode sent : release.read("requests.json")) {
                 Response repeat = service.client()
-                        .as("billing-key")
+                        .as(sent.path("api_key").asString("billing-key"))
                         .key(sent.path("key").asString())
                         .post("/payments", sent.path("body").asString());
                 assertThat(repeat.summary()).isEqualTo(sent.path("summary").asString());
                 assertThat(repeat.at("run_id")).isEqualTo(sent.path("run_id").asString());
             }
-            assertThat(service.sandbox().status().charges()).isEqualTo(2);
+            long charges =
+                    release.read("reads.json").path("/sandbox").path("charges").asLong();
+            assertThat(service.sandbox().status().charges()).isEqualTo(charges);
 
             finishEverything(service, staff);
 
-            assertThat(staff.get("/payments").json().findValuesAsString("status"))
+            assertThat(staff.get("/payments").json().path("data"))
+                    .extracting(payment -> payment.path("status").asString())
                     .containsOnly("succeeded", "declined");
-            assertThat(service.sandbox().status().charges()).isEqualTo(6);
+            assertThat(service.sandbox().status().charges()).isEqualTo(charges + UNFINISHED.get(release.toString()));
         }
     }
 
@@ -80,6 +88,11 @@ class CompatibilityTest {
         staff.post(
                 "/payments/" + staff.get("/payments?status=awaiting_approval").at("data/0/id") + "/approve", "");
         staff.post("/runs/" + staff.get("/runs?outcome=paused").at("data/0/id") + "/resume", "");
+        for (JsonNode preview : staff.get("/runs?outcome=previewed").json().path("data")) {
+            service.client()
+                    .as("billing-key")
+                    .post("/runs/" + preview.path("id").asString() + "/answer", "{\"text\":\"yes\"}");
+        }
         for (int turn = 0; turn < 5; turn++) {
             service.bean(WorkflowRunner.class).runOnce();
             service.pass(Duration.ofSeconds(5));

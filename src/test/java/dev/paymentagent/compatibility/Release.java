@@ -23,7 +23,7 @@ record Release(Path folder) {
     static TestService service(Path dataDir, FakeModel model) {
         return new TestService(TestService.all(
                 TestService.caller("billing", "client"),
-                TestService.caller("staff", "approver,operator"),
+                TestService.caller("staff", "approver,operator,admin"),
                 new String[] {"payments.data-dir=" + dataDir, "spring.ai.openai.base-url=" + model.url()}));
     }
 

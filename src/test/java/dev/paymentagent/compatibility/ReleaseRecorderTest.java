@@ -51,8 +51,14 @@ class ReleaseRecorderTest {
         }
         assertThat(requests)
                 .extracting(request -> request.get("summary"))
-                .doesNotHaveDuplicates()
-                .hasSize(5);
+                .containsExactly(
+                        "201 succeeded yes",
+                        "202 awaiting_approval no",
+                        "202 paused no",
+                        "201 succeeded yes",
+                        "202 scheduled no",
+                        "402 declined no",
+                        "202 pending unknown");
     }
 
     private String populate(TestService service, FakeModel model) {
@@ -62,28 +68,67 @@ class ReleaseRecorderTest {
                 .put("/payees/zoe", "{\"name\":\"Zoë Ng\",\"aliases\":[\"Zoë\"],\"account\":\"acct_1\"}");
         service.client().as("staff-key").put("/tools/ask_user", "{\"enabled\":false}");
         model.then(Reply.pay("50", "USD", "Zoë"));
-        Response paid = keyed(billing, "{\"instruction\":\"Pay Zoë $50\",\"reference\":\"INV-7\"}");
+        Response paid = keyed(service, "billing-key", "{\"instruction\":\"Pay Zoë $50\",\"reference\":\"INV-7\"}");
         billing.post("/payments/" + paid.at("id") + "/refunds", "{\"amount\":\"20\"}");
-        keyed(billing, "{\"amount\":\"2000\",\"currency\":\"eur\",\"payee\":\"Zoë\"}");
+        keyed(service, "billing-key", "{\"amount\":\"2000\",\"currency\":\"eur\",\"payee\":\"Zoë\"}");
         billing.post(
                 "/workflows",
                 "{\"steps\":[{\"id\":\"a\",\"amount\":1},{\"id\":\"b\",\"after\":[\"a\"],\"amount\":2}]}");
         String stopped = billing.say("Pay Zoë $5").at("run_id");
         model.then(Reply.call("find_payments", "{}").usage(19_000, 10));
-        keyed(billing, "{\"instruction\":\"Pay Zoë $9\"}");
+        keyed(service, "billing-key", "{\"instruction\":\"Pay Zoë $9\"}");
+        addAgentWithInvoice(service);
+        keyed(
+                service,
+                "billing-key",
+                "{\"amount\":\"6\",\"pay_at\":\"" + service.clock.instant().plusSeconds(30) + "\"}");
+        billing.post("/payments/preview", "{\"amount\":\"8\"}");
+        adoptDisputedCharge(service.client().as("staff-key"));
         service.sandbox().switchTo(SandboxMode.DECLINE);
-        keyed(billing, "{\"amount\":\"3\"}");
+        keyed(service, "billing-key", "{\"amount\":\"3\"}");
         service.sandbox().switchTo(SandboxMode.LOSE_REPLY);
-        keyed(billing, "{\"amount\":\"4\"}");
+        keyed(service, "billing-key", "{\"amount\":\"4\"}");
         service.sandbox().switchTo(SandboxMode.UP);
         return stopped;
     }
 
-    private Response keyed(Client client, String body) {
+    private void addAgentWithInvoice(TestService service) {
+        Client staff = service.client().as("staff-key");
+        staff.put("/payees/acme", "{\"name\":\"Acme\",\"account\":\"acct_2\",\"application_fee\":{\"percent\":\"2\"}}");
+        staff.put(
+                "/callers/ops",
+                "{\"payees\":[\"acme\"],\"limits\":{\"USD\":{\"per_payment\":\"500\",\"per_day\":\"900\"}}}");
+        staff.put(
+                "/budgets/ops",
+                "{\"callers\":[\"ops\"],\"currency\":\"USD\",\"window\":\"month\",\"max_amount\":\"200\"}");
+        keyed(
+                service,
+                staff.post("/callers/ops/keys", "").at("key"),
+                "{\"amount\":\"119\",\"payee\":\"acme\",\"document\":{\"text\":\"Acme\\nInvoice no. A-7\\nTotal due USD 119.00\"}}");
+    }
+
+    private static void adoptDisputedCharge(Client staff) {
+        String charge = staff.post("/sandbox/charges", "{\"amount\":\"80\"}").at("provider_id");
+        staff.post("/sandbox/charges/" + charge + "/refunds", "{\"amount\":\"10\"}");
+        staff.put("/sandbox/charges/" + charge + "/dispute", "{\"status\":\"needs_response\"}");
+        Response adopted = staff.post("/payments/adopt", "{\"provider_id\":\"" + charge + "\",\"caller\":\"billing\"}");
+        assertThat(adopted.at("dispute/status")).isEqualTo("needs_response");
+    }
+
+    private Response keyed(TestService service, String apiKey, String body) {
         String key = "key-" + requests.size();
-        Response reply = client.key(key).post("/payments", body);
-        requests.add(new TreeMap<>(
-                Map.of("key", key, "body", body, "summary", reply.summary(), "run_id", reply.at("run_id"))));
+        Response reply = service.client().as(apiKey).key(key).post("/payments", body);
+        requests.add(new TreeMap<>(Map.of(
+                "api_key",
+                apiKey,
+                "key",
+                key,
+                "body",
+                body,
+                "summary",
+                reply.summary(),
+                "run_id",
+                reply.at("run_id"))));
         return reply;
     }
 
@@ -94,7 +139,19 @@ class ReleaseRecorderTest {
                 .path("data")
                 .valueStream()
                 .map(run -> "/runs/" + run.path("id").asString());
-        Stream.concat(Stream.of("/payments", "/payees", "/tools", "/workflows", "/sandbox", "/runs/patterns"), runs)
+        Stream.concat(
+                        Stream.of(
+                                "/payments",
+                                "/payees",
+                                "/tools",
+                                "/workflows",
+                                "/sandbox",
+                                "/runs/patterns",
+                                "/callers/ops",
+                                "/budgets",
+                                "/audit",
+                                "/reports/totals?by=caller"),
+                        runs)
                 .forEach(path -> reads.put(path, staff.get(path).json()));
         return reads;
     }
