@@ -29,10 +29,14 @@ class DuplicateFinder {
     private static final String MAY_PAY =
             "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
-    /** The search is a range of one index. Given an equality, PostgreSQL may read every recent payment by its id instead. */
+    /**
+     * The search must step backwards through one index, and stop at the first match. Given an equality, PostgreSQL may read
+     * every recent payment by its id instead. Given a filter that it can see into, it may expect few matches and sort them all.
+     */
     private static final String RECENT = """
             select * from (select id, 0 as waiting from payments
-              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb') and %4$s and %3$s
+              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb')
+                and case when %4$s and %3$s then 1 end is not null
               order by %1$s desc, id desc limit 1) recent""";
 
     private static final String HELD = """

@@ -127,7 +127,7 @@ public class PaymentRepository {
 
     /** The most overdue scheduled payment of the next caller, in the order of their names, that has one. */
     public Optional<Payment> nextScheduled(Instant now, String afterCaller) {
-        boolean anyDue = jdbc.sql("select id from payments where due_at <= ? limit 1")
+        boolean anyDue = jdbc.sql("select id from payments where due_at <= ? order by due_at limit 1")
                 .param(now.toEpochMilli())
                 .query((row, n) -> true)
                 .optional()

@@ -8,6 +8,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Database;
+import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
@@ -23,6 +24,8 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.sqlite.ProgressHandler;
@@ -73,6 +76,46 @@ class ListCostTest {
                     })
                     .containsExactly("a scan");
         }
+    }
+
+    /** PostgreSQL keeps a plan that it made while the table was small, and the table then grows under it. */
+    @ParameterizedTest
+    @ValueSource(ints = {300, 3_000})
+    void findingASimilarPaymentDoesNotReadEveryEqualOne(int rowsWhenPlanned) throws SQLException {
+        try (TestDatabases.Store store = TestDatabases.create(database());
+                Connection connection = store.dataSource().getConnection()) {
+            JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+            PaymentTerms terms =
+                    Samples.payment("busy", PaymentStatus.SUCCEEDED).terms();
+            DuplicateFinder duplicates = new DuplicateFinder(jdbc, new Locks(jdbc, store.database()));
+            addEqualPayments(jdbc, terms, 100_000, rowsWhenPlanned);
+            if (database() == Kind.POSTGRES) {
+                jdbc.sql("set plan_cache_mode = force_generic_plan").update();
+            }
+            LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
+            for (int use = 0; use < 10; use++) {
+                duplicates.similarSince(terms, Instant.EPOCH, false);
+            }
+            addEqualPayments(jdbc, terms, 200_000, 5_000);
+
+            long before = work.getAsLong();
+            assertThat(duplicates.similarSince(terms, Instant.EPOCH, false))
+                    .contains(new DuplicateFinder.Similar("pay_204999", false));
+            assertThat(work.getAsLong() - before).isLessThan(1_000);
+        }
+    }
+
+    private static void addEqualPayments(JdbcClient jdbc, PaymentTerms terms, int first, int count) {
+        jdbc.sql("""
+                with recursive numbers (n) as (select :first union all select n + 1 from numbers where n < :end)
+                insert into payments (id, run_id, caller, kind, status, amount_minor, currency, customer, payment_method,
+                                      similarity_key, decided_by, created_at)
+                select 'pay_' || n, 'run_' || n, 'busy', 'charge', 'succeeded', 500, 'USD', 'cus', 'pm', :key, 'request', n
+                from numbers where n < :end""")
+                .param("first", first)
+                .param("end", first + count)
+                .param("key", DuplicateFinder.similarityKey(terms))
+                .update();
     }
 
     /** Every filter has a value that matches many payments, one that matches few, or one that matches none. */

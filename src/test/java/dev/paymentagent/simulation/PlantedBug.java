@@ -62,8 +62,8 @@ enum PlantedBug {
             "set amount_minor = amount_minor + max(0, ?), payments"),
     PENDING_COPIES_ARE_OVERLOOKED(
             Invariant.COPIES_ARE_APPROVED,
-            "'pb') and status in ('succeeded', 'pending',",
-            "'pb') and status in ('succeeded',"),
+            "and case when status in ('succeeded', 'pending',",
+            "and case when status in ('succeeded',"),
     PENDING_INVOICES_ARE_OVERLOOKED(
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",

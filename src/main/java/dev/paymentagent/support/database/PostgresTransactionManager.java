@@ -1,11 +1,16 @@
 package dev.paymentagent.support.database;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.Statement;
 import javax.sql.DataSource;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
+import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.DefaultTransactionStatus;
 
 /**
  * Starts every transaction with the settings that the ledger relies on. They are set for each transaction, and not for
@@ -31,8 +36,22 @@ public final class PostgresTransactionManager extends JdbcTransactionManager {
     @Override
     protected void prepareTransactionalConnection(Connection connection, TransactionDefinition definition)
             throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS);
+        try (PreparedStatement statement = connection.prepareStatement(SETTINGS)) {
+            statement.execute();
+        }
+    }
+
+    /** If the work caught a failed statement, PostgreSQL would roll back on commit and report no error. */
+    @Override
+    protected void prepareForCommit(DefaultTransactionStatus status) {
+        try {
+            BaseConnection connection =
+                    DataSourceUtils.getConnection(obtainDataSource()).unwrap(BaseConnection.class);
+            if (connection.getTransactionState() == TransactionState.FAILED) {
+                throw new SQLException("A statement in this transaction failed, so nothing in it is kept.");
+            }
+        } catch (SQLException failure) {
+            throw new UncategorizedSQLException("Commit", null, failure);
         }
     }
 }

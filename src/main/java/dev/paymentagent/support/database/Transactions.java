@@ -37,13 +37,7 @@ public class Transactions {
         if (groupCommit != null) {
             return groupCommit.write(checked);
         }
-        return requireNonNull(transaction.execute(status -> {
-            T result = checked.get();
-            // If the work caught a failed statement, PostgreSQL would silently roll back on commit. Any further
-            // statement fails in such a transaction, so this one turns that case into an error.
-            status.createSavepoint();
-            return result;
-        }));
+        return requireNonNull(transaction.execute(status -> checked.get()));
     }
 
     /** Returns the original failure. On a full disk the rollback fails too, and its exception would hide it. */
