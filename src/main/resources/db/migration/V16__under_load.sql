@@ -1,4 +1,4 @@
--- A row holds its events either as JSON in events, or as gzipped JSON here.
+-- A row holds its events either as JSON in events, or compressed here. StoredEvents describes the format.
 alter table run_events add column compressed bytea;
 
 -- Set on a shared run: how many requests it stands for.

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.support.Json;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,14 +12,24 @@ import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.zip.DataFormatException;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.JsonNode;
 
 /** One commit's events, ready to be stored. They are most of what a payment stores, so a long list is compressed. */
 public final class StoredEvents {
     private static final int WORTH_COMPRESSING = 1000;
+
+    /**
+     * The compressed form is zlib with this preset dictionary, which holds the words that most runs share. Never change it,
+     * because stored events cannot be read without it.
+     */
+    private static final byte[] DICTIONARY = readDictionary();
 
     final String json;
     final byte @Nullable [] compressed;
@@ -35,11 +44,15 @@ public final class StoredEvents {
         if (json.length < WORTH_COMPRESSING) {
             return new StoredEvents(new String(json, UTF_8), null);
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(json.length / 3);
-        try (OutputStream gzip = new GZIPOutputStream(bytes, json.length)) {
-            gzip.write(json);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Deflater deflater = new Deflater();
+        deflater.setDictionary(DICTIONARY);
+        try (OutputStream zlib = new DeflaterOutputStream(bytes, deflater)) {
+            zlib.write(json);
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
+        } finally {
+            deflater.end();
         }
         return new StoredEvents("", bytes.toByteArray());
     }
@@ -53,10 +66,26 @@ public final class StoredEvents {
         if (compressed == null) {
             return Json.MAPPER.readTree(json);
         }
-        try (InputStream gzip = new GZIPInputStream(new ByteArrayInputStream(compressed))) {
-            return Json.MAPPER.readTree(gzip);
-        } catch (IOException damaged) {
-            throw new UncheckedIOException(damaged);
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(compressed);
+            // This reads only the header. The dictionary is then checked against the checksum in it.
+            inflater.inflate(new byte[1]);
+            inflater.setDictionary(DICTIONARY);
+            return Json.MAPPER.readTree(new InflaterInputStream(InputStream.nullInputStream(), inflater));
+        } catch (DataFormatException damaged) {
+            throw new IllegalStateException("A run's stored events are damaged.", damaged);
+        } finally {
+            inflater.end();
+        }
+    }
+
+    private static byte[] readDictionary() {
+        try {
+            return new ClassPathResource("run-events.dictionary", StoredEvents.class.getClassLoader())
+                    .getContentAsByteArray();
+        } catch (IOException missing) {
+            throw new UncheckedIOException(missing);
         }
     }
 }
