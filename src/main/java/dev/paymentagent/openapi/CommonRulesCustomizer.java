@@ -50,6 +50,9 @@ class CommonRulesCustomizer implements OpenApiCustomizer {
         for (Parameter parameter : requireNonNullElse(operation.getParameters(), List.<Parameter>of())) {
             // A parameter can be left out but cannot be null, and a time may be given as a date.
             parameter.getSchema().nullable(null).format(null);
+            if ("query".equals(parameter.getIn())) {
+                parameter.setName(Json.snakeCase(parameter.getName()));
+            }
         }
         if (operation.getRequestBody() == null) {
             return;

@@ -42,9 +42,11 @@ public final class Json {
     /** The name that a record's component has in JSON. */
     public static String nameOf(RecordComponent component) {
         JsonProperty given = component.getAccessor().getAnnotation(JsonProperty.class);
-        return given != null
-                ? given.value()
-                : component.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
+        return given != null ? given.value() : snakeCase(component.getName());
+    }
+
+    public static String snakeCase(String javaName) {
+        return javaName.replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
     }
 
     public static List<String> fieldsOf(Class<?> record) {

@@ -80,6 +80,38 @@ class EveryRouteTest extends AbstractServiceTest {
     }
 
     @Test
+    void everyDescribedQueryParameterIsKnownToItsRoute() {
+        List<String> queries = ApiDescription.of(client).operations().stream()
+                .filter(operation -> operation.method().equals("GET"))
+                .flatMap(operation -> operation
+                        .definition()
+                        .path("parameters")
+                        .valueStream()
+                        .filter(parameter -> parameter.path("in").asString().equals("query"))
+                        .map(parameter -> operation.path().replace("{id}", "x") + "?"
+                                + parameter.path("name").asString() + "=1"))
+                .toList();
+
+        assertThat(queries)
+                .contains("/payments?settled_from=1")
+                .noneMatch(query -> client.get(query).body().contains("unknown or repeated parameter"));
+    }
+
+    @Test
+    void aFormWithNoBoundaryIsAServerErrorOnNoRoute() {
+        Client confused = client.with("Content-Type", "multipart/form-data");
+
+        assertThat(ApiDescription.of(client).operations())
+                .filteredOn(operation ->
+                        confused.send(operation.method(), operation.path().replaceAll("\\{\\w+}", "x"), new byte[0])
+                                        .status()
+                                >= 500)
+                .isEmpty();
+        assertThat(confused.send("DELETE", "/budgets/x", new byte[0]).at("detail"))
+                .contains("not a valid multipart form");
+    }
+
+    @Test
     void aCancelWithABadBodyWithdrawsNothing() {
         Response held = client.pay("2000");
 

@@ -23,6 +23,7 @@ import org.springframework.web.bind.MethodArgumentNotValidException;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.method.annotation.HandlerMethodValidationException;
+import org.springframework.web.multipart.MultipartException;
 import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Turns every exception into a problem document. No library's message is shown, because those quote the input. */
@@ -66,6 +67,14 @@ public class ProblemHandler {
     @ExceptionHandler(InvalidParameterException.class)
     ResponseEntity<ApiProblem> undecodableQuery(HttpServletRequest request) {
         return badRequest(request, "the query string is not valid percent-encoded UTF-8");
+    }
+
+    /** Looking for a query parameter makes the server read a form, even on a route that takes none. */
+    @ExceptionHandler
+    ResponseEntity<ApiProblem> unreadableForm(MultipartException unreadable, HttpServletRequest request) {
+        return unreadable instanceof ErrorResponse
+                ? other(unreadable, request)
+                : badRequest(request, UploadResolver.NOT_A_FORM);
     }
 
     @ExceptionHandler(RequestRejectedException.class)

@@ -26,6 +26,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Supplies the parameters that are marked {@link Upload}. The form is turned into the JSON that would say the same. */
 final class UploadResolver implements HandlerMethodArgumentResolver {
 
+    static final String NOT_A_FORM = "the body is not a valid multipart form";
+
     private final RequestReader reader;
 
     UploadResolver(RequestReader reader) {
@@ -89,7 +91,7 @@ final class UploadResolver implements HandlerMethodArgumentResolver {
             throw broken instanceof InvalidParameterException invalid && invalid.getErrorCode() == 413
                     ? new UnreadableRequestException(
                             ErrorCode.TOO_LARGE, "An upload must be at most 10 MB, in at most 50 parts.")
-                    : UnreadableRequestException.invalid("the body is not a valid multipart form");
+                    : UnreadableRequestException.invalid(NOT_A_FORM);
         }
     }
 
