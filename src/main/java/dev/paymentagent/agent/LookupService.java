@@ -2,6 +2,8 @@ package dev.paymentagent.agent;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
@@ -23,6 +25,7 @@ class LookupService {
     private final CircuitRegistry circuits;
     private final PaymentLookups payments;
     private final PayeeRepository payees;
+    private final CallerRegistry callers;
     private final Reservations reservations;
     private final ToolSwitchRepository switches;
     private final RiskScoreRepository scores;
@@ -34,6 +37,7 @@ class LookupService {
             CircuitRegistry circuits,
             PaymentLookups payments,
             PayeeRepository payees,
+            CallerRegistry callers,
             Reservations reservations,
             ToolSwitchRepository switches,
             RiskScoreRepository scores,
@@ -43,6 +47,7 @@ class LookupService {
         this.circuits = circuits;
         this.payments = payments;
         this.payees = payees;
+        this.callers = callers;
         this.reservations = reservations;
         this.switches = switches;
         this.scores = scores;
@@ -59,6 +64,10 @@ class LookupService {
         } else if (query instanceof Lookups.Payees lookup) {
             return new Lookups.PayeeMatches(
                     lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words()));
+        } else if (query instanceof Lookups.AnyPayee) {
+            PayeeScope scope =
+                    callers.named(caller).map(known -> known.powers().payees()).orElse(PayeeScope.ALL);
+            return new Lookups.Presence(!payees.search(scope, null, null, 1).isEmpty());
         } else if (query instanceof Lookups.Payments lookup) {
             return payments.find(caller, lookup);
         } else if (query instanceof Lookups.Totals lookup) {

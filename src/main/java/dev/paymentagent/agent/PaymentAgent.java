@@ -8,6 +8,8 @@ import dev.paymentagent.agent.api.AgentReply;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Document;
+import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Policy;
@@ -16,6 +18,7 @@ import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.DecisionEngine;
+import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.risk.RiskAgentClient;
 import dev.paymentagent.agent.springai.ChatModelClient;
@@ -122,7 +125,8 @@ public class PaymentAgent {
     private DecidedRun run(String runId, Submission submission, Task task, Policy policy) {
         Instant startedAt = clock.instant();
         String caller = task.request().caller();
-        RecordingPort port = new RecordingPort(new LivePort(query -> answer(query, caller, runId), clock), clock);
+        RecordingPort port = new RecordingPort(
+                new LivePort(query -> answer(query, caller, runId, submission.documentText()), clock), clock);
         Decision decision = DecisionEngine.decide(task, policy, port);
         List<RunEvent> events = new ArrayList<>(port.events());
         events.addAll(RemoteCallEvents.about(port.events(), chatModel, circuits, clock.instant()));
@@ -130,9 +134,14 @@ public class PaymentAgent {
     }
 
     /** Answers one of the engine's queries. Each answer is recorded, so that the run can be replayed. */
-    private Object answer(Query<?> query, String caller, String runId) {
+    private Object answer(Query<?> query, String caller, String runId, String documentText) {
         if (query instanceof ModelCall call) {
-            return askModel(call);
+            return askModel(call.attachment() == null ? call : call.followedBy(documentText));
+        }
+        if (query instanceof Lookups.InDocument lookup) {
+            return new Lookups.DocumentValues(lookup.values().stream()
+                    .filter(value -> Names.mentions(documentText, value))
+                    .toList());
         }
         return query instanceof AgentCall call ? askRiskAgent(call) : lookups.answer(query, caller, runId);
     }
@@ -168,9 +177,11 @@ public class PaymentAgent {
     /** What a preview of this request may wait for. */
     public Wait waitToRead(AgentRequest request) {
         Policy policy = policies.of(request.caller());
-        if (request.command() instanceof AgentRequest.Instruction
-                && !policy.models().isEmpty()
-                && !skipsModel(request, policy)) {
+        Document document = request.details().document();
+        boolean hasText = document != null
+                ? document.notes().textLength() > 0 && !(request.command() instanceof AgentRequest.Reply)
+                : request.command() instanceof AgentRequest.Instruction && !skipsModel(request, policy);
+        if (hasText && !policy.models().isEmpty()) {
             return Wait.MODEL;
         }
         return policy.riskAgent() != null ? Wait.RISK_AGENT : Wait.NONE;
@@ -188,6 +199,7 @@ public class PaymentAgent {
         boolean question = wait == Wait.MODEL
                 && OrderReader.read(
                                 request.goal(), policies.of(request.caller()).defaultCurrency())
+                        .reading()
                         .asksAboutPayments();
         return question ? wait : Wait.NONE;
     }
@@ -196,7 +208,6 @@ public class PaymentAgent {
     private static boolean skipsModel(AgentRequest request, Policy policy) {
         return policy.skipsModelForWholeOrders()
                 && policy.verifier() == Policy.Verifier.OFF
-                && request.details().document() == null
-                && OrderReader.read(request.goal(), policy.defaultCurrency()).readsAsWholeOrder();
+                && OrderReader.read(request.goal(), policy.defaultCurrency()).isWholeOrder();
     }
 }

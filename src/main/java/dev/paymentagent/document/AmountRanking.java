@@ -24,6 +24,7 @@ final class AmountRanking {
 
     private static final int FOR_BEING_A_SUM = 20;
     private static final int FOR_BEING_WHAT_IS_LEFT = 45;
+    private static final int FOR_BEING_DUE_LAST = 60;
     private static final int FOR_BEING_LARGEST = 18;
     private static final int FOR_EACH_REPEAT = 4;
     private static final int MAX_REPEATS = 3;
@@ -32,7 +33,15 @@ final class AmountRanking {
     private final Set<BigDecimal> values;
     private final BigDecimal largest;
 
+    /** Deposits and withholdings are taken off as a page goes on, so the last amount that is called due is the one. */
+    private final @Nullable BigDecimal dueLast;
+
     private AmountRanking(List<Printed> all) {
+        dueLast = all.stream()
+                .filter(one -> one.label() == AmountLabel.DUE)
+                .map(Printed::value)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
         last = all.subList(Math.max(0, all.size() - MAX_COMPARED), all.size());
         values = last.stream().map(Printed::value).collect(Collectors.toSet());
         largest = all.stream()
@@ -68,9 +77,10 @@ final class AmountRanking {
         double size = Math.min(1, value.abs().doubleValue() / largest.doubleValue());
         boolean compared = values.contains(value) && value.signum() != 0;
         return amount.label().score
+                + (value.equals(dueLast) ? FOR_BEING_DUE_LAST : 0)
                 + FOR_BEING_LARGEST * size
                 + FOR_EACH_REPEAT * Math.min(count - 1, MAX_REPEATS)
-                + (compared && amount.label() != AmountLabel.PAID && isSum(value) ? FOR_BEING_A_SUM : 0)
+                + (compared && amount.label() != AmountLabel.TENDERED && isSum(value) ? FOR_BEING_A_SUM : 0)
                 + (compared && isWhatIsLeft(value) ? FOR_BEING_WHAT_IS_LEFT : 0);
     }
 
@@ -86,7 +96,7 @@ final class AmountRanking {
         return last.stream()
                 .filter(change -> change.label() == AmountLabel.CHANGE)
                 .anyMatch(change -> last.stream()
-                        .anyMatch(cash -> cash.label() == AmountLabel.PAID
+                        .anyMatch(cash -> cash.label() == AmountLabel.TENDERED
                                 && cash.value().subtract(change.value().abs()).compareTo(value) == 0));
     }
 }

@@ -7,6 +7,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -15,6 +17,7 @@ import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
 import org.apache.pdfbox.cos.COSDictionary;
 import org.apache.pdfbox.cos.COSName;
+import org.apache.pdfbox.cos.COSObjectKey;
 import org.apache.pdfbox.cos.COSStream;
 import org.apache.pdfbox.filter.FilterFactory;
 import org.apache.pdfbox.io.RandomAccessReadBuffer;
@@ -46,6 +49,7 @@ final class BoundedPdfParser extends PDFParser {
 
     private static final class TooLargeException extends RuntimeException {}
 
+    private final Set<COSStream> encrypted = Collections.newSetFromMap(new IdentityHashMap<>());
     private long expanded;
     private long packedObjects;
     private int objects;
@@ -68,11 +72,12 @@ final class BoundedPdfParser extends PDFParser {
         return refusal;
     }
 
+    /** An encrypted stream can be measured only here, once it has been decrypted. */
     @Override
-    protected void prepareDecryption() {
-        if (document.getEncryptionDictionary() != null) {
-            throw refuse(DocumentProblems.unreadable("is an encrypted PDF. Send a copy that has no password"));
-        }
+    protected synchronized @Nullable COSBase parseObjectDynamically(COSObjectKey key, boolean requireExisting)
+            throws IOException {
+        COSBase object = super.parseObjectDynamically(key, requireExisting);
+        return object instanceof COSStream stream && encrypted.remove(stream) ? bounded(stream) : object;
     }
 
     @Override
@@ -87,6 +92,14 @@ final class BoundedPdfParser extends PDFParser {
     protected COSStream parseCOSStream(COSDictionary dictionary) throws IOException {
         throwIfRefused();
         COSStream stream = super.parseCOSStream(dictionary);
+        if (securityHandler == null) {
+            return bounded(stream);
+        }
+        encrypted.add(stream);
+        return stream;
+    }
+
+    private COSStream bounded(COSStream stream) throws IOException {
         List<COSName> filters = filtersOf(stream);
         boolean picture = COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE))
                 || !filters.stream().map(COSName::getName).allMatch(TEXT_FILTERS::contains);

@@ -23,7 +23,7 @@ public record DocumentRequest(
 
         @JsonDeserialize(using = DocumentRequest.FromBase64.class)
         @Schema(
-                description = "A PDF, an e-invoice in XML, an e-mail, or text in UTF-8.",
+                description = "A PDF, an e-invoice in XML, an e-mail, HTML, text or a picture.",
                 implementation = String.class,
                 maxLength = 14 * 1024 * 1024)
         @Nullable

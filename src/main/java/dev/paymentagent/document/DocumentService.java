@@ -1,5 +1,7 @@
 package dev.paymentagent.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paymentagent.agent.api.Candidate;
 import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.language.CardNumbers;
@@ -23,7 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
-/** Reads a request's document, and finds its seller in the directory. Only the result is kept. */
+/** Reads a request's document, and finds its seller in the directory. Only the result is stored. */
 @Service
 public class DocumentService {
 
@@ -37,12 +39,18 @@ public class DocumentService {
     private final Semaphore readers = new Semaphore(AT_ONCE, true);
     private final PayeeRepository payees;
 
-    DocumentService(PayeeRepository payees) {
+    private final boolean modelReads;
+
+    /** @param text redacted, for the model. Empty if no model is to read it */
+    public record Read(Document document, String text) {}
+
+    DocumentService(PayeeRepository payees, DocumentSettings settings) {
+        this.modelReads = settings.sendToModel();
         this.payees = payees;
     }
 
     /** @param scope the payees that the caller may pay. No other is matched, so that a caller cannot probe the directory */
-    public Document read(DocumentRequest request, PayeeScope scope, Currency defaultCurrency) {
+    public Read read(DocumentRequest request, PayeeScope scope, Currency defaultCurrency) {
         byte[] content = request.content();
         if (content.length > DocumentRequest.MAX_BYTES) {
             throw DocumentProblems.tooLarge("must be at most 10 MB");
@@ -50,73 +58,94 @@ public class DocumentService {
         InvoiceReader reader = new InvoiceReader(defaultCurrency);
         Invoice invoice =
                 inTurn(() -> request.text() != null ? reader.readText(request.text()) : reader.readFile(content));
-        if (invoice.bankAccounts().size() > MAX_BANK_ACCOUNTS) {
+        if (invoice.remarks().bankAccounts().size() > MAX_BANK_ACCOUNTS) {
             throw DocumentProblems.tooLarge(
                     "names more than " + MAX_BANK_ACCOUNTS + " bank accounts. Send one invoice");
         }
-        List<String> certain = ids(
-                scope,
-                Stream.concat(
-                        invoice.seller() == null ? Stream.empty() : payees.named(invoice.seller()).stream(),
-                        payees.identifiedIn(invoice.searchable()).stream()));
-        List<String> possible = certain.isEmpty() || !invoice.exact() ? mentioned(invoice, scope) : List.of();
-        List<String> sellers = Stream.concat(certain.stream(), possible.stream())
+        String text = modelReads ? Redaction.apply(invoice.text()) : "";
+        return new Read(documentOf(invoice, Sha256.of(content), scope, text.getBytes(UTF_8).length), text);
+    }
+
+    private Document documentOf(Invoice invoice, String sha256, PayeeScope scope, int textLength) {
+        boolean exact = invoice.kind().exact();
+        String seller = invoice.sellers().stream()
+                .filter(name ->
+                        !exact && !ids(scope, payees.mentionedIn(name).stream()).isEmpty())
+                .findFirst()
+                .or(() -> invoice.sellers().stream().findFirst())
+                .orElse(null);
+        List<String> inName = seller == null ? List.of() : ids(scope, payees.mentionedIn(seller).stream());
+        // In printed text, an identifier could be the buyer's, or anyone's.
+        List<String> identified = ids(scope, payees.identifiedIn(invoice.searchable()).stream());
+        List<String> certain = Stream.concat(
+                        (exact ? invoice.sellers().stream() : Stream.ofNullable(seller))
+                                .flatMap(name -> ids(scope, payees.named(name).stream()).stream()),
+                        identified.stream().filter(id -> exact || inName.contains(id)))
                 .distinct()
-                .limit(MAX_PAYEES)
                 .toList();
-        Candidate due =
-                invoice.candidates().isEmpty() ? null : invoice.candidates().get(0);
+        List<String> elsewhere = exact ? List.of() : ids(scope, payees.mentionedIn(invoice.searchable()).stream());
+        List<String> possible = exact && !certain.isEmpty()
+                ? certain
+                : Stream.of(certain, inName, identified, elsewhere)
+                        .flatMap(List::stream)
+                        .distinct()
+                        .toList();
+        Invoice.Number number = Optional.ofNullable(invoice.number())
+                .filter(found -> isUsableNumber(found.value()))
+                .orElse(null);
+        Invoice.Remarks remarks = invoice.remarks();
+        PageCurrency page = invoice.currency();
+        Candidate due = invoice.candidates().stream().findFirst().orElse(null);
+        boolean inOtherCurrency = due != null && !Objects.equals(due.currency(), page.currency());
         return new Document(
-                Sha256.of(content),
-                invoice.seller() == null ? null : shown(invoice.seller()),
-                Optional.ofNullable(invoice.number())
-                        .filter(DocumentService::isUsableNumber)
-                        .orElse(null),
-                due == null ? null : due.amount(),
+                sha256,
+                seller == null ? null : shown(seller),
+                number == null ? null : number.value(),
+                invoice.due(),
                 due == null ? null : due.currency(),
-                invoice.dueDate(),
-                !invoice.nothingOwed() && (due == null || due.amount().signum() > 0),
-                invoice.exact(),
+                invoice.dates().due(),
+                !invoice.kind().creditNote() && (due == null || due.amount().signum() > 0),
+                exact,
                 invoice.candidates().stream()
                         .map(one -> new Candidate(one.amount(), one.currency(), shown(one.evidence())))
                         .toList(),
-                sellers,
-                sellers.size() == 1
-                        && !certain.isEmpty()
-                        && (invoice.exact() || isNamedAsSeller(sellers.get(0), invoice)),
-                invoice.bankAccounts().stream()
+                possible.stream().limit(MAX_PAYEES).toList(),
+                certain.size() == 1 && possible.size() == 1,
+                remarks.bankAccounts().stream()
                         .map(DocumentService::withoutCardNumber)
                         .toList(),
-                invoice.evidence() == null ? null : shown(invoice.evidence()));
+                exact
+                        ? null
+                        : new Document.Evidence(
+                                seller == null ? null : shown(lineWith(seller, invoice)),
+                                number == null ? null : shown(number.evidence())),
+                new Document.Notes(
+                        remarks.doubts().stream().map(DocumentService::shown).toList(),
+                        remarks.unread(),
+                        number == null || number.guessed(),
+                        invoice.dates().yearOfIssue(),
+                        inOtherCurrency ? null : page.mark(),
+                        page.likely(),
+                        textLength));
     }
 
-    private static Document.Evidence shown(Document.Evidence lines) {
-        return new Document.Evidence(
-                lines.seller() == null ? null : shown(lines.seller()),
-                lines.number() == null ? null : shown(lines.number()));
-    }
-
-    /** In printed text, an identifier could be the buyer's, or anyone's. */
-    private boolean isNamedAsSeller(String payeeId, Invoice invoice) {
-        return invoice.seller() != null
-                && payees.mentionedIn(invoice.seller()).stream()
-                        .anyMatch(payee -> payee.id().equals(payeeId));
+    private static String lineWith(String seller, Invoice invoice) {
+        return invoice.searchable()
+                .lines()
+                .filter(line -> line.contains(seller))
+                .findFirst()
+                .orElse(seller);
     }
 
     private static String withoutCardNumber(String account) {
+        if (account.contains("/")) {
+            return account.substring(0, account.indexOf('/') + 1)
+                    + withoutCardNumber(account.substring(account.indexOf('/') + 1));
+        }
         boolean iban = BankAccounts.looksLikeIban(account) && BankAccounts.hasValidCheckDigits(account);
         boolean safe = iban
                 || (account.length() <= 34 && Redaction.ofCardNumbers(account).equals(account));
         return safe ? account : "*" + account.substring(account.length() - 4);
-    }
-
-    /** The payees in the seller's name, and then those elsewhere in a printed invoice, whose seller is only a guess. */
-    private List<String> mentioned(Invoice invoice, PayeeScope scope) {
-        return ids(
-                scope,
-                Stream.of(invoice.seller(), invoice.exact() ? null : invoice.searchable())
-                        .filter(Objects::nonNull)
-                        .flatMap(text -> payees.mentionedIn(text).stream()));
     }
 
     private static List<String> ids(PayeeScope scope, Stream<Payee> found) {

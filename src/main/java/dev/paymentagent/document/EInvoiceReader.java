@@ -3,20 +3,25 @@ package dev.paymentagent.document;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.support.StrictJson;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.xml.transform.Source;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an e-invoice exactly: UBL, CII (which ZUGFeRD 2 and Factur-X embed), and ZUGFeRD 1. */
 final class EInvoiceReader {
@@ -24,6 +29,31 @@ final class EInvoiceReader {
     /** The codes of UNTDID 1001 that EN 16931 lists for credit notes. */
     private static final Set<String> CREDIT_NOTES =
             Set.of("81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532");
+
+    /** The codes of UNTDID 1001 for papers that ask for no new payment. */
+    private static final Map<String, String> DOUBTFUL_TYPES = Map.of(
+            "325", "It is a pro forma invoice.",
+            "751", "It is for accounting only.",
+            "384", "It corrects an earlier invoice, which may have been paid.",
+            "393", "It is a factored invoice, so the money is owed to another receiver.");
+
+    /** The codes of UNTDID 4461 for direct debits and cards. */
+    private static final Set<String> COLLECTED = Set.of("48", "49", "54", "55", "59");
+
+    /** By their root elements. */
+    private static final Map<String, String> OTHER_FORMATS = Map.of(
+            "FatturaElettronica",
+            "FatturaPA",
+            "Comprobante",
+            "CFDI",
+            "Faktura",
+            "KSeF",
+            "Facturae",
+            "Facturae",
+            "NFe",
+            "NF-e",
+            "nfeProc",
+            "NF-e");
 
     private static final String UBL_SELLER = "AccountingSupplierParty/Party/";
     private static final String CII_HEADER = "(?:Header)?ExchangedDocument/";
@@ -40,10 +70,24 @@ final class EInvoiceReader {
 
     /** Empty if the XML is not an e-invoice. */
     static Optional<Invoice> read(Source source) {
+        return Optional.of(XmlFields.read(source))
+                .filter(EInvoiceReader::isInvoice)
+                .map(xml -> new EInvoiceReader(xml).read());
+    }
+
+    static Invoice require(Source source) {
         XmlFields xml = XmlFields.read(source);
-        return xml.root().matches("Invoice|CreditNote|CrossIndustryInvoice|CrossIndustryDocument")
-                ? Optional.of(new EInvoiceReader(xml).read())
-                : Optional.empty();
+        if (!isInvoice(xml)) {
+            String format = OTHER_FORMATS.getOrDefault(
+                    xml.root(), "XML with the root element " + StrictJson.quoted(xml.root()));
+            throw DocumentProblems.unreadable(
+                    "is " + format + ", and not an invoice in UBL, CII or ZUGFeRD. Send it as a PDF");
+        }
+        return new EInvoiceReader(xml).read();
+    }
+
+    private static boolean isInvoice(XmlFields xml) {
+        return xml.root().matches("Invoice|CreditNote|CrossIndustryInvoice|CrossIndustryDocument");
     }
 
     private Invoice read() {
@@ -51,39 +95,65 @@ final class EInvoiceReader {
                 + "\\w+/PayeePartyCreditorFinancialAccount/(?:IBANID|ProprietaryID)");
         List<String> identifiers = xml.all(UBL_SELLER + "(?:\\w+/CompanyID|PartyIdentification/ID|EndpointID)|"
                 + CII_SELLER + "(?:SpecifiedTaxRegistration/ID|SpecifiedLegalOrganization/ID|GlobalID)");
+        List<String> sellers = Stream.of(
+                        UBL_SELLER + "PartyLegalEntity/RegistrationName",
+                        UBL_SELLER + "PartyName/Name",
+                        CII_SELLER + "Name")
+                .flatMap(path -> xml.all(path).stream())
+                .toList();
+        String type = xml.first("InvoiceTypeCode", CII_HEADER + "TypeCode").orElse("");
+        Candidate due = due();
         return new Invoice(
-                xml.first(
-                                UBL_SELLER + "PartyLegalEntity/RegistrationName",
-                                UBL_SELLER + "PartyName/Name",
-                                CII_SELLER + "Name")
+                sellers,
+                xml.first("ID", CII_HEADER + "ID")
+                        .map(id -> new Invoice.Number(id, false, id))
                         .orElse(null),
-                xml.first("ID", CII_HEADER + "ID").orElse(null),
-                xml.first(
+                new Invoice.Dates(
+                        Optional.ofNullable(date("IssueDate", CII_HEADER + "IssueDateTime/DateTimeString"))
+                                .map(LocalDate::getYear)
+                                .orElse(null),
+                        date(
                                 "DueDate",
                                 "PaymentMeans/PaymentDueDate",
-                                CII_SETTLEMENT + "SpecifiedTradePaymentTerms/DueDateDateTime/DateTimeString")
-                        .flatMap(EInvoiceReader::date)
-                        .orElse(null),
-                List.of(due()),
-                xml.root().equals("CreditNote")
-                        || xml.first("InvoiceTypeCode", CII_HEADER + "TypeCode")
-                                .filter(CREDIT_NOTES::contains)
-                                .isPresent(),
-                true,
-                accounts.stream()
-                        .map(BankAccounts::compact)
-                        .filter(account -> !account.isEmpty())
-                        .distinct()
-                        .toList(),
+                                CII_SETTLEMENT + "SpecifiedTradePaymentTerms/DueDateDateTime/DateTimeString")),
+                List.of(due),
+                new PageCurrency(due.currency(), null, List.of()),
+                new Invoice.Kind(true, xml.root().equals("CreditNote") || CREDIT_NOTES.contains(type), true),
+                new Invoice.Remarks(
+                        doubts(type, sellers),
+                        List.of(),
+                        accounts.stream()
+                                .map(BankAccounts::compact)
+                                .filter(account -> !account.isEmpty())
+                                .distinct()
+                                .toList()),
                 Stream.concat(identifiers.stream(), accounts.stream()).limit(50).collect(joining("\n")),
-                null);
+                "");
+    }
+
+    private List<String> doubts(String type, List<String> sellers) {
+        List<String> doubts = new ArrayList<>();
+        Optional.ofNullable(DOUBTFUL_TYPES.get(type)).ifPresent(doubts::add);
+        if (xml
+                .all("PaymentMeans/PaymentMeansCode|" + CII_SETTLEMENT
+                        + "SpecifiedTradeSettlementPaymentMeans/TypeCode")
+                .stream()
+                .anyMatch(COLLECTED::contains)) {
+            doubts.add("The seller collects it, by direct debit or from a card.");
+        }
+        xml.first("PayeeParty/PartyName/Name", CII_SETTLEMENT + "PayeeTradeParty/Name")
+                .filter(receiver -> !Names.isOneOf(receiver, sellers))
+                .ifPresent(
+                        receiver -> doubts.add("The money is owed to another receiver than the seller: " + receiver));
+        return doubts;
     }
 
     private Candidate due() {
         Currency currency = currency();
         List<String> stated = xml.all(DUE);
         if (stated.size() > 1) {
-            throw DocumentProblems.unreadable("is an e-invoice that gives more than one amount due");
+            throw DocumentProblems.unreadable(
+                    "holds several invoices, or is an e-invoice that gives more than one amount due. Send one");
         }
         if (!stated.isEmpty()) {
             return new Candidate(
@@ -126,12 +196,13 @@ final class EInvoiceReader {
         return plain.setScale(Math.max(plain.scale(), currency.getDefaultFractionDigits()), RoundingMode.UNNECESSARY);
     }
 
-    private static Optional<LocalDate> date(String text) {
+    private @Nullable LocalDate date(String... paths) {
+        String text = xml.first(paths).orElse("");
         try {
-            return Optional.of(LocalDate.parse(
-                    text, text.matches("\\d{8}") ? DateTimeFormatter.BASIC_ISO_DATE : DateTimeFormatter.ISO_DATE));
+            return LocalDate.parse(
+                    text, text.matches("\\d{8}") ? DateTimeFormatter.BASIC_ISO_DATE : DateTimeFormatter.ISO_DATE);
         } catch (DateTimeParseException other) {
-            return Optional.empty();
+            return null;
         }
     }
 }

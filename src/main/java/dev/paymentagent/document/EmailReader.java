@@ -1,5 +1,6 @@
 package dev.paymentagent.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.james.mime4j.dom.Entity;
@@ -22,17 +24,21 @@ import org.apache.james.mime4j.dom.address.Mailbox;
 import org.apache.james.mime4j.message.DefaultMessageBuilder;
 import org.apache.james.mime4j.stream.MimeConfig;
 
-/** Reads the invoice that is attached to an e-mail or, if none is, the e-mail's own text. */
+/** Finds the one invoice among an e-mail's attachments and its own text. The e-mail can still cast doubt on it. */
 final class EmailReader {
 
     private static final int MAX_PARTS = 100;
-    private static final int MAX_ATTACHMENTS = 3;
+    private static final int MAX_ATTACHMENTS = 6;
     private static final Pattern PART = Pattern.compile("(?im)^(?:--\\S|content-type:)");
 
     private final InvoiceReader reader;
     private final List<String> plain = new ArrayList<>();
     private final List<String> html = new ArrayList<>();
     private final List<byte[]> attachments = new ArrayList<>();
+    private final List<String> unread = new ArrayList<>();
+
+    /** Whether a picture or another unread file is attached, and not merely a part of the text as a logo is. */
+    private boolean unreadAttachment;
 
     EmailReader(InvoiceReader reader) {
         this.reader = reader;
@@ -40,44 +46,72 @@ final class EmailReader {
 
     Invoice read(byte[] file) {
         Message message = parse(file);
-        List<String> htmlTexts = html.stream().map(InvoiceReader::textOfHtml).toList();
-        Stream.concat(plain.stream(), htmlTexts.stream()).forEach(PrintedInvoiceReader::requireFewDigits);
-        List<String> accounts = Stream.concat(plain.stream(), htmlTexts.stream())
-                .flatMap(text -> PrintedFields.bankAccountsIn(text).stream())
-                .toList();
-        if (attachments.isEmpty()) {
-            String from = message.getFrom() == null
-                    ? ""
-                    : message.getFrom().stream()
-                            .map(Mailbox::getName)
-                            .filter(Objects::nonNull)
-                            .collect(joining(", "));
-            String body = String.join("\n", plain.stream().allMatch(String::isBlank) ? htmlTexts : plain);
-            return reader.readPrinted((from.isEmpty() ? "" : "From: " + from + "\n")
-                            + requireNonNullElse(message.getSubject(), "") + "\n" + body)
-                    .withBankAccounts(accounts);
+        String subject = requireNonNullElse(message.getSubject(), "");
+        String from = message.getFrom() == null
+                ? ""
+                : message.getFrom().stream()
+                        .map(Mailbox::getName)
+                        .filter(Objects::nonNull)
+                        .collect(joining(", "));
+        String cover = "Subject: " + subject + "\n"
+                + String.join("\n", plain.stream().allMatch(String::isBlank) ? html : plain) + "\n";
+        String everyText = subject + "\n" + String.join("\n", plain) + "\n" + String.join("\n", html);
+        if (attachments.size() > MAX_ATTACHMENTS) {
+            throw DocumentProblems.unreadable(
+                    "is an e-mail with more than " + MAX_ATTACHMENTS + " attachments. Send the one to pay");
         }
-        return theInvoice().withBankAccounts(accounts);
+        List<Invoice> attached =
+                attachments.stream().map(reader::readAttachment).toList();
+        attached.forEach(one -> unread.addAll(one.remarks().unread()));
+        unreadAttachment |= attached.stream()
+                .anyMatch(one -> one.text().isEmpty() && !one.kind().exact());
+        Invoice invoice = theInvoice(attached).orElse(null);
+        if (invoice != null) {
+            List<String> doubts = Stream.concat(
+                            PrintedDoubts.aboutSubject(subject).stream(),
+                            PrintedDoubts.stampsIn(PrintedInvoiceReader.linesOf(everyText), invoice.due()).stream())
+                    .toList();
+            return invoice.with(new Invoice.Remarks(doubts, unread, PrintedFields.bankAccountsIn(everyText)), cover);
+        }
+        Invoice body = reader.readPrinted((from.isEmpty() ? "" : "From: " + from + "\n") + cover);
+        if (!body.kind().looksLikeBill() && !unread.isEmpty()) {
+            return Invoice.unread(unread.get(0))
+                    .with(
+                            new Invoice.Remarks(
+                                    PrintedDoubts.stampsIn(PrintedInvoiceReader.linesOf(everyText), null),
+                                    unread,
+                                    PrintedFields.bankAccountsIn(everyText)),
+                            "");
+        }
+        List<String> doubts = unreadAttachment
+                ? List.of("The invoice may be an attached picture or file, which was not read.")
+                : List.of();
+        return body.with(new Invoice.Remarks(doubts, unread, PrintedFields.bankAccountsIn(everyText)), "");
     }
 
-    /** A seller often attaches one invoice twice: as data, and as a PDF to look at. */
-    private Invoice theInvoice() {
-        List<Invoice> all = attachments.size() > MAX_ATTACHMENTS
-                ? List.of()
-                : attachments.stream().map(reader::readAttachment).toList();
-        List<Invoice> exact = all.stream().filter(Invoice::exact).toList();
-        if (all.size() == 1
-                || exact.stream()
-                                .map(invoice -> List.of(
-                                        String.valueOf(invoice.number()),
-                                        invoice.candidates().get(0).amount()))
-                                .distinct()
-                                .count()
-                        == 1) {
-            return (exact.isEmpty() ? all : exact).get(0);
+    /** Terms and timesheets are passed over. A seller often attaches one invoice twice: as data, and as a PDF to look at. */
+    private static Optional<Invoice> theInvoice(List<Invoice> attached) {
+        List<Invoice> exact =
+                attached.stream().filter(one -> one.kind().exact()).toList();
+        List<Invoice> bills =
+                attached.stream().filter(one -> one.kind().looksLikeBill()).toList();
+        boolean copies = !exact.isEmpty() && bills.stream().allMatch(one -> isCopyOf(exact.get(0), one));
+        if (bills.size() > 1 && !copies) {
+            throw DocumentProblems.unreadable(
+                    "is an e-mail with several attachments that could be invoices. Send the one to pay");
         }
-        throw DocumentProblems.unreadable(
-                "is an e-mail with several attachments that could be invoices. Send the one to pay");
+        return Stream.concat(exact.stream(), bills.stream()).findFirst();
+    }
+
+    private static boolean isCopyOf(Invoice data, Invoice other) {
+        Invoice.Number number = data.number();
+        boolean sameNumber = number == null
+                || (other.kind().exact()
+                        ? number.equals(other.number())
+                        : other.text().contains(number.value()));
+        return other.kind().exact()
+                ? sameNumber && data.candidates().equals(other.candidates())
+                : sameNumber || other.number() == null;
     }
 
     private Message parse(byte[] file) {
@@ -116,7 +150,18 @@ final class EmailReader {
         } else if (part.getBody() instanceof TextBody body && kind.matches("text/(?:plain|html) .*")) {
             StringWriter text = new StringWriter();
             body.getReader().transferTo(text);
-            (kind.startsWith("text/html") ? html : plain).add(text.toString());
+            if (kind.startsWith("text/html")) {
+                html.add(InvoiceReader.textOfHtml(text.toString().getBytes(UTF_8), "UTF-8"));
+            } else {
+                plain.add(text.toString());
+            }
+        } else if (!kind.matches("application/(?:x-)?(?:pkcs7|pgp)-signature .*")) {
+            unread.add(
+                    kind.startsWith("image/")
+                            ? "A picture in the e-mail was not read."
+                            : "A file in the e-mail was not read.");
+            unreadAttachment |=
+                    part.getHeader().getField("Content-ID") == null || "attachment".equals(part.getDispositionType());
         }
     }
 }

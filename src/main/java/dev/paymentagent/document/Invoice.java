@@ -1,7 +1,7 @@
 package dev.paymentagent.document;
 
 import dev.paymentagent.agent.api.Candidate;
-import dev.paymentagent.agent.api.Document;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,25 +10,76 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a reader found in one document, before its seller is looked for in the directory.
  *
+ * @param sellers the names that may be the seller's, the likeliest first
  * @param candidates what may be due, the likeliest first. An amount may be zero or negative
- * @param nothingOwed whether it is a credit note, or says that it has been paid
  * @param searchable the text in which to look for payees' names and identifiers
+ * @param text all of its text, for a model. Empty for an e-invoice
  */
 record Invoice(
-        @Nullable String seller,
-        @Nullable String number,
-        @Nullable LocalDate dueDate,
+        List<String> sellers,
+        @Nullable Number number,
+        Dates dates,
         List<Candidate> candidates,
-        boolean nothingOwed,
-        boolean exact,
-        List<String> bankAccounts,
+        PageCurrency currency,
+        Kind kind,
+        Remarks remarks,
         String searchable,
-        Document.@Nullable Evidence evidence) {
+        String text) {
 
-    /** An e-mail's own text may give an account that its attachment does not. */
-    Invoice withBankAccounts(List<String> more) {
-        List<String> all =
-                Stream.concat(bankAccounts.stream(), more.stream()).distinct().toList();
-        return new Invoice(seller, number, dueDate, candidates, nothingOwed, exact, all, searchable, evidence);
+    /** @param evidence the line that it stands on */
+    record Number(String value, boolean guessed, String evidence) {}
+
+    record Dates(@Nullable Integer yearOfIssue, @Nullable LocalDate due) {}
+
+    record Kind(boolean exact, boolean creditNote, boolean looksLikeBill) {}
+
+    /** @param unread the pictures and files that were not read */
+    record Remarks(List<String> doubts, List<String> unread, List<String> bankAccounts) {
+
+        /** An account that only the other text gives, such as a cover note's "new account", is the one that is checked. */
+        Remarks and(Remarks more) {
+            return new Remarks(
+                    Stream.concat(doubts.stream(), more.doubts.stream())
+                            .distinct()
+                            .toList(),
+                    Stream.concat(unread.stream(), more.unread.stream())
+                            .distinct()
+                            .toList(),
+                    more.bankAccounts.stream().anyMatch(bankAccounts::contains) || more.bankAccounts.isEmpty()
+                            ? bankAccounts
+                            : more.bankAccounts);
+        }
+    }
+
+    static Invoice unread(String what) {
+        return new Invoice(
+                List.of(),
+                null,
+                new Dates(null, null),
+                List.of(),
+                new PageCurrency(null, "", List.of()),
+                new Kind(false, false, false),
+                new Remarks(List.of(), List.of(what), List.of()),
+                "",
+                "");
+    }
+
+    /** This invoice, with what was found around it, such as in its e-mail. */
+    Invoice with(Remarks more, String moreText) {
+        return new Invoice(
+                sellers,
+                number,
+                dates,
+                candidates,
+                currency,
+                kind,
+                remarks.and(more),
+                searchable,
+                text.isEmpty() ? "" : moreText + text);
+    }
+
+    @Nullable
+    BigDecimal due() {
+        return candidates.isEmpty() ? null : candidates.get(0).amount();
     }
 }

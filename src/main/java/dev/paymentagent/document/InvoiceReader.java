@@ -1,19 +1,24 @@
 package dev.paymentagent.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.StrictJson;
+import com.ibm.icu.text.CharsetDetector;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Currency;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.xml.transform.stream.StreamSource;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.TextNode;
 import org.jsoup.parser.ParseSettings;
 import org.jsoup.parser.Parser;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a document's format from its content, and hands it to the reader for that format. */
 record InvoiceReader(Currency defaultCurrency) {
@@ -21,12 +26,16 @@ record InvoiceReader(Currency defaultCurrency) {
     private static final int HEAD = 4096;
     private static final int MAX_TAGS = 30_000;
     private static final int MAX_HTML = 1024 * 1024;
-    private static final Pattern XML =
-            Pattern.compile("\\s*<(?:\\?xml|!--|!DOCTYPE|(?:\\w+:)?(?:Invoice|CreditNote|CrossIndustry))");
+
+    private static final Pattern MARKUP =
+            Pattern.compile("(?:\u00ef\u00bb\u00bf|\uFEFF)?\\s*<(?:\\?xml|!|[\\w:.-]+[\\s/>])");
     private static final Pattern HTML = Pattern.compile(
-            "(?is)\\s*<.{0,500}?(?:<html|doctype html|<body).*|\\s*<(?:!doctype html|html|body|div|table|p)\\b.*");
+            "(?is)[^<]*<.{0,500}?(?:<html|doctype html|<body).*|[^<]*<(?:!doctype html|html|head|meta|style|body|div|table|p|h\\d|span|pre|b|center|section|main)[\\s>].*");
     private static final Pattern MIME =
             Pattern.compile("(?is)(?=(?:[\\w-]+:|From ))(?:[^\\r\\n]++\\r?\\n){0,400}?(?:mime-version|content-type):");
+    private static final Pattern PICTURE =
+            Pattern.compile("(?s)\\x89PNG|\\xFF\\xD8\\xFF|GIF8[79]a|II\\*\\x00|MM\\x00\\*|RIFF....WEBP|\\x00...ftyp");
+    private static final Pattern BINARY = Pattern.compile("[\\x01-\\x08\\x0E-\\x19]|\\x00\\x00");
 
     Invoice readFile(byte[] file) {
         return isEmail(headOf(file, 16 * HEAD)) ? new EmailReader(this).read(file) : readAttachment(file);
@@ -40,68 +49,71 @@ record InvoiceReader(Currency defaultCurrency) {
         return isEmail(head) ? new EmailReader(this).read(text.getBytes(UTF_8)) : readPlain(text);
     }
 
-    /** Any file but an e-mail. */
+    /** Any file but an e-mail. XML and HTML name their own encoding. */
     Invoice readAttachment(byte[] file) {
         String head = headOf(file, HEAD);
         if (head.substring(0, Math.min(head.length(), 1024)).contains("%PDF-")) {
             return new PdfReader(this).read(file);
         }
-        // An XML file names its own encoding.
-        if (isXml(head.replaceFirst("^\u00ef\u00bb\u00bf", ""))) {
+        if (PICTURE.matcher(head).lookingAt()) {
+            return Invoice.unread("A picture was not read.");
+        }
+        if (MARKUP.matcher(head).lookingAt() && !HTML.matcher(head).matches()) {
             int start = head.indexOf('<');
-            return readXml(new StreamSource(new ByteArrayInputStream(file, start, file.length - start)));
+            return EInvoiceReader.require(new StreamSource(new ByteArrayInputStream(file, start, file.length - start)));
         }
-        return readPlain(decode(file));
-    }
-
-    private static String decode(byte[] file) {
-        try {
-            return StrictJson.decode("it", file, UTF_8);
-        } catch (InvalidInputException notText) {
+        if (MARKUP.matcher(head).lookingAt() && head.toLowerCase(Locale.ROOT).contains("charset")) {
+            return readPrinted(textOfHtml(file, null));
+        }
+        String text = requireNonNullElse(new CharsetDetector().getString(file, null), "\u0001");
+        if (BINARY.matcher(text).find()) {
             throw DocumentProblems.unreadable(
-                    "is not a PDF, an e-invoice, an e-mail or text in UTF-8. A scan or a picture cannot be read");
+                    "is not a PDF, an e-invoice, an e-mail, a picture or text. Send it as a PDF");
         }
+        return readPlain(text);
     }
 
     Invoice readPrinted(String text) {
         if (text.codePoints().noneMatch(Character::isLetterOrDigit)) {
-            throw DocumentProblems.unreadable(
-                    "has no text. A scan or a picture cannot be read: send its text, or give the amount");
+            throw DocumentProblems.unreadable("has no text");
         }
         return new PrintedInvoiceReader(text, defaultCurrency).read();
     }
 
-    /** The text of a web page or an e-mail, with a line for each row and paragraph. */
-    static String textOfHtml(String html) {
-        if (html.length() > MAX_HTML || html.chars().filter(c -> c == '<').count() > MAX_TAGS) {
+    /** The text of a web page or an e-mail, with a line for each row and paragraph. A null charset is read from the page. */
+    static String textOfHtml(byte[] html, @Nullable String charset) {
+        if (html.length > MAX_HTML
+                || headOf(html, MAX_HTML).chars().filter(c -> c == '<').count() > MAX_TAGS) {
             throw DocumentProblems.tooLarge("has more than 1 MB of HTML, or more than " + MAX_TAGS + " tags");
         }
-        // The HTML parser repairs tags by copying them, which a small file can make it do millions of times.
-        Element body =
-                Jsoup.parse(html.replaceAll("\\s+", " "), "", Parser.xmlParser().settings(ParseSettings.htmlDefault));
-        body.select("title, style, script").forEach(Element::remove);
-        body.select("td, th").forEach(cell -> cell.prependText("  "));
-        body.select("tr, p, div, li, br, h1, h2, h3, h4")
-                .forEach(block -> block.prependText("\n").appendText("\n"));
-        return body.wholeText();
+        try {
+            // The HTML parser repairs tags by copying them, which a small file can make it do millions of times.
+            Element body = Jsoup.parse(
+                    new ByteArrayInputStream(html),
+                    charset,
+                    "",
+                    Parser.xmlParser().settings(ParseSettings.htmlDefault));
+            body.select("title, style, script").forEach(Element::remove);
+            body.nodeStream(TextNode.class)
+                    .forEach(words -> words.text(words.getWholeText().replaceAll("\\s+", " ")));
+            body.select("td, th").forEach(cell -> cell.prependText("   "));
+            body.select("tr, p, div, li, br, h1, h2, h3, h4")
+                    .forEach(block -> block.prependText("\n").appendText("\n"));
+            return body.wholeText();
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
     }
 
     private Invoice readPlain(String sent) {
         String text = sent.startsWith("\uFEFF") ? sent.substring(1) : sent;
         String head = text.substring(0, Math.min(text.length(), HEAD));
-        if (isXml(head)) {
-            return readXml(new StreamSource(new StringReader(text.strip())));
+        if (!MARKUP.matcher(head).lookingAt()) {
+            return readPrinted(text);
         }
-        return readPrinted(HTML.matcher(head).matches() ? textOfHtml(text) : text);
-    }
-
-    private static Invoice readXml(StreamSource xml) {
-        return EInvoiceReader.read(xml)
-                .orElseThrow(() -> DocumentProblems.unreadable("is XML, but not an invoice in UBL, CII or ZUGFeRD"));
-    }
-
-    private static boolean isXml(String head) {
-        return XML.matcher(head).lookingAt() && !HTML.matcher(head).matches();
+        return HTML.matcher(head).matches()
+                ? readPrinted(textOfHtml(text.getBytes(UTF_8), "UTF-8"))
+                : EInvoiceReader.require(new StreamSource(new StringReader(text.strip())));
     }
 
     /** An e-mail that was copied from a screen has no MIME headers, and is read as text. */

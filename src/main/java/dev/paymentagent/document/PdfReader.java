@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -23,9 +24,13 @@ import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.common.PDNameTreeNode;
 import org.apache.pdfbox.pdmodel.common.PDStream;
 import org.apache.pdfbox.pdmodel.common.filespecification.PDComplexFileSpecification;
+import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationRubberStamp;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
+import org.apache.pdfbox.util.Matrix;
 
 /** Reads the e-invoice that a PDF embeds or, if it has none, its printed text. */
 record PdfReader(InvoiceReader reader) {
@@ -45,6 +50,8 @@ record PdfReader(InvoiceReader reader) {
             return read(new BoundedPdfParser(file));
         } catch (InvalidInputException | RefusedException refused) {
             throw refused;
+        } catch (InvalidPasswordException locked) {
+            throw DocumentProblems.unreadable("is an encrypted PDF that needs a password. Send a copy that needs none");
         } catch (IOException | RuntimeException | StackOverflowError broken) {
             throw DocumentProblems.unreadable("is a damaged PDF");
         }
@@ -56,17 +63,15 @@ record PdfReader(InvoiceReader reader) {
             List<Invoice> embedded = names == null || names.getEmbeddedFiles() == null
                     ? List.of()
                     : eInvoicesIn(names.getEmbeddedFiles(), 0);
-            String printed = embedded.isEmpty() ? textOf(pdf, parser) : "";
-            parser.throwIfRefused();
             if (embedded.stream()
-                            .map(Invoice::candidates)
-                            .map(due -> due.get(0).amount())
+                            .map(one -> Arrays.asList(one.number(), one.due()))
                             .distinct()
                             .count()
                     > 1) {
                 throw DocumentProblems.unreadable("embeds several e-invoices. Send one");
             }
-            return embedded.isEmpty() ? reader.readPrinted(printed) : embedded.get(0);
+            parser.throwIfRefused();
+            return embedded.isEmpty() ? printed(pdf, parser) : embedded.get(0);
         } catch (IOException failure) {
             parser.throwIfRefused();
             throw failure;
@@ -97,13 +102,20 @@ record PdfReader(InvoiceReader reader) {
         return found;
     }
 
-    private static String textOf(PDDocument pdf, BoundedPdfParser parser) throws IOException {
+    private Invoice printed(PDDocument pdf, BoundedPdfParser parser) throws IOException {
         if (pdf.getNumberOfPages() > MAX_PAGES) {
             throw DocumentProblems.tooLarge("has more than " + MAX_PAGES + " pages");
         }
         BoundedStripper stripper = new BoundedStripper(parser);
         stripper.setSortByPosition(true);
-        return stripper.getText(pdf);
+        String text = stripper.getText(pdf) + stripper.stamps;
+        parser.throwIfRefused();
+        if (text.codePoints().noneMatch(Character::isLetterOrDigit)) {
+            return Invoice.unread("The PDF has no text. A scan was not read.");
+        }
+        List<String> unread =
+                stripper.hasScannedPage ? List.of("A page of the PDF is a picture, and was not read.") : List.of();
+        return reader.readPrinted(text).with(new Invoice.Remarks(List.of(), unread, List.of()), "");
     }
 
     /** A small PDF can draw the same content over and over, so the work is limited as well as the size. */
@@ -111,6 +123,11 @@ record PdfReader(InvoiceReader reader) {
 
         private final BoundedPdfParser parser;
         private final Deadline deadline = Deadline.after(MAX_TIME);
+
+        /** Slanted text and annotations, in the order in which they are drawn. Sorting by position would scatter their letters. */
+        private final StringBuilder stamps = new StringBuilder("\n");
+
+        private boolean hasScannedPage;
         private int operations;
         private int characters;
         private int charactersBeforePage;
@@ -129,6 +146,20 @@ record PdfReader(InvoiceReader reader) {
                 require(bytes <= BoundedPdfParser.MAX_STREAM_BYTES);
             }
             super.processPage(page);
+            hasScannedPage |= characters == charactersBeforePage
+                    && page.getResources() != null
+                    && page.getResources().getXObjectNames().iterator().hasNext();
+            for (PDAnnotation note : page.getAnnotations()) {
+                String name = note instanceof PDAnnotationRubberStamp stamp
+                        ? stamp.getName().replaceFirst("^#?SB", "")
+                        : "";
+                stamps.append('\n')
+                        .append(name)
+                        .append(' ')
+                        .append(requireNonNullElse(note.getContents(), ""))
+                        .append('\n');
+                require(stamps.length() <= MAX_CHARACTERS);
+            }
         }
 
         @Override
@@ -144,7 +175,13 @@ record PdfReader(InvoiceReader reader) {
         protected void processTextPosition(TextPosition text) {
             characters++;
             require(characters <= MAX_CHARACTERS && characters - charactersBeforePage <= MAX_CHARACTERS_ON_A_PAGE);
-            super.processTextPosition(text);
+            Matrix place = text.getTextMatrix();
+            if (Math.abs(place.getShearY()) > Math.abs(place.getScaleX()) / 20
+                    && Math.abs(place.getScaleX()) > Math.abs(place.getShearY()) / 20) {
+                stamps.append(text.getUnicode());
+            } else {
+                super.processTextPosition(text);
+            }
         }
 
         /** Checks the running totals too. */

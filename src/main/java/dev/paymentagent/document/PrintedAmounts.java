@@ -6,17 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.amounts.AmountScanner;
 import dev.paymentagent.agent.amounts.AmountSpan;
+import dev.paymentagent.agent.amounts.CurrencyMarks;
 import dev.paymentagent.agent.amounts.Folding;
-import dev.paymentagent.agent.amounts.IcuData;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Currency;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,65 +29,43 @@ final class PrintedAmounts {
     private static final int MAX_AMOUNTS = 20_000;
     private static final int LABEL_LENGTH = 70;
     private static final Pattern LIKE_MONEY = Pattern.compile("\\d[.,]\\d\\d(?!\\d)|\\d[.,']\\d{3}(?!\\d)");
-    private static final Pattern CREDIT = Pattern.compile("-| ?CR\\b");
+    private static final Pattern CREDIT = Pattern.compile("-(?!\\S)| ?(?i:cr)\\b");
     private static final Pattern WORD = Pattern.compile("\\p{L}{2,}+");
-    private static final Pattern PLAIN_MARK =
-            Pattern.compile("[A-Z]{0,2}\\p{Sc}|\\b(?:[A-Z]{3}|RM|Rp|Euro|EURO)(?!\\p{L})");
-
-    private static final Pattern DOLLAR_CODE = Pattern.compile("\\b(?:USD|CAD|AUD|NZD|SGD|HKD|MXN)\\b");
 
     private final Currency defaultCurrency;
     private final List<Line> lines = new ArrayList<>();
-    private final Map<Currency, Integer> mentions = new LinkedHashMap<>();
+    private final List<String> marks = new ArrayList<>();
+    final PageCurrency page;
 
-    private PrintedAmounts(Currency defaultCurrency) {
+    PrintedAmounts(List<String> texts, Currency defaultCurrency) {
         this.defaultCurrency = defaultCurrency;
-    }
-
-    static List<Printed> in(List<String> texts, Currency defaultCurrency) {
-        PrintedAmounts amounts = new PrintedAmounts(dollarIn(texts, defaultCurrency));
         int count = 0;
         for (String text : texts) {
-            count += amounts.scan(text);
+            count += scan(text);
             if (count > MAX_AMOUNTS) {
                 throw DocumentProblems.tooLarge("has more than " + MAX_AMOUNTS + " numbers. Send one invoice");
             }
         }
-        return amounts.labelled();
-    }
-
-    /** In a document that says "CAD" and never "USD", "$" is the Canadian dollar. */
-    private static Currency dollarIn(List<String> texts, Currency defaultCurrency) {
-        List<String> codes = texts.stream()
-                .flatMap(text -> DOLLAR_CODE.matcher(text).results())
-                .map(MatchResult::group)
-                .distinct()
-                .toList();
-        return codes.size() == 1 ? Currency.getInstance(codes.get(0)) : defaultCurrency;
+        page = PageCurrency.of(texts, marks, defaultCurrency);
     }
 
     private int scan(String text) {
         List<AmountSpan> all =
                 text.chars().anyMatch(Character::isDigit) ? AmountScanner.inTable(text, defaultCurrency) : List.of();
         List<AmountSpan> spans = all.stream()
-                .filter(span -> LIKE_MONEY.matcher(span.in(text)).find()
+                .filter(span -> LIKE_MONEY.matcher(Folding.of(span.in(text))).find()
                         || isMarked(text, span)
                         || (span.end() == text.length()
                                 && span.end() - span.start() < 8
                                 && labelBefore(text, 0, span).isTotal()))
                 .toList();
         spans.stream()
-                .filter(span -> isMarked(text, span))
-                .forEach(span -> mentions.merge(currencyOf(span), 1, Integer::sum));
-        PLAIN_MARK
-                .matcher(text)
-                .results()
-                .filter(mark -> !IcuData.isAlsoAWord(mark.group()))
-                .forEach(mark ->
-                        plainCurrency(mark.group()).ifPresent(currency -> mentions.merge(currency, 1, Integer::sum)));
+                .filter(span -> isMarked(text, span)
+                        && (LIKE_MONEY.matcher(span.in(text)).find() || labelBefore(text, 0, span) != AmountLabel.NONE))
+                .forEach(span -> marks.add(markOf(span)));
         boolean hasWords = WORD.matcher(text)
                 .results()
-                .anyMatch(word -> plainCurrency(word.group()).isEmpty());
+                .anyMatch(word -> CurrencyMarks.in(word.group()).isEmpty());
         // A line with only a colon or a currency does not part a label from its amount.
         if (hasWords || !all.isEmpty()) {
             lines.add(new Line(text, spans, hasWords));
@@ -98,37 +73,25 @@ final class PrintedAmounts {
         return all.size();
     }
 
-    private Optional<Currency> plainCurrency(String word) {
-        return PLAIN_MARK.matcher(word).matches()
-                ? AmountScanner.currenciesNamedBy(word, defaultCurrency).stream()
-                        .filter(IcuData.CURRENCIES::contains)
-                        .filter(currency -> !word.matches("[A-Z]{3}") || word.equals(currency.getCurrencyCode()))
-                        .findFirst()
-                : Optional.empty();
+    /** A sign or a code is a currency anywhere. Other letters are one only beside a labelled total, since they may be an address or a tax code. */
+    private static boolean isMarked(String text, AmountSpan span) {
+        String mark = span.hasCurrency() ? markOf(span) : "";
+        boolean plain = !CurrencyMarks.in(mark).isEmpty();
+        return (plain && !mark.matches("[A-Z]{2}"))
+                || (plain && LIKE_MONEY.matcher(span.in(text)).find())
+                || (!mark.isEmpty()
+                        && (plain || !mark.matches("[A-Z]{1,3}"))
+                        && labelBefore(text, 0, span).isTotal());
     }
 
-    /** One or two capitals after an amount are a tax code on a receipt, and a long word beside one is rarely a currency. */
-    private boolean isMarked(String text, AmountSpan span) {
-        String mark = span.in(text).replaceAll("[\\d\\s.,'/-]", "");
-        // The "Fr." of "Mo.-Fr. 14.00" is a day.
-        if (span.start() > 1
-                && Folding.of(text.substring(span.start() - 2, span.start())).matches("[\\p{L}.]-")) {
-            return false;
-        }
-        return span.hasCurrency()
-                && (plainCurrency(mark).isPresent()
-                        || (mark.length() > 4
-                                && span.end() == text.length()
-                                && LIKE_MONEY.matcher(span.in(text)).find())
-                        || mark.matches(
-                                ".*\\p{Sc}.*|(?i:euros?|dollars?|pounds?)|(?![A-Z]+$)\\p{L}{1,3}(?<!^[A-Za-z]{3})|lei|(?i:usd|eur|gbp)"));
+    private static String markOf(AmountSpan span) {
+        return span.mark().isEmpty() ? currencyOf(span).getCurrencyCode() : span.mark();
     }
 
-    private List<Printed> labelled() {
-        Currency usual = mentions.entrySet().stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .orElse(null);
+    List<Printed> labelled() {
+        Currency usual = page.currency();
+        Set<Currency> pageMayBe =
+                usual != null ? Set.of(usual) : CurrencyMarks.sharing(requireNonNullElse(page.mark(), ""));
         List<Printed> found = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             Line line = lines.get(i);
@@ -145,19 +108,18 @@ final class PrintedAmounts {
                 from = span.end();
                 // In a row under a heading, the heading's last words label only the last amount.
                 boolean isLast = span.equals(line.spans().get(line.spans().size() - 1));
-                boolean negative = span.negative()
+                boolean negative = span.form() == AmountSpan.Form.NEGATIVE
                         || CREDIT.matcher(line.text())
                                 .region(span.end(), line.text().length())
                                 .lookingAt()
                         || (line.text().startsWith("(", span.start() - 1)
                                 && line.text().startsWith(")", span.end()));
                 Currency currency = isMarked(line.text(), span)
-                                && span.readings().stream().noneMatch(one -> Objects.equals(usual, one.currency()))
+                                && Collections.disjoint(pageMayBe, CurrencyMarks.sharing(markOf(span)))
                         ? currencyOf(span)
                         : usual;
                 BigDecimal value = valueOf(span, currency);
-                if (value.scale()
-                                <= requireNonNullElse(currency, defaultCurrency).getDefaultFractionDigits()
+                if (value.scale() <= (currency == null ? 3 : currency.getDefaultFractionDigits())
                         && value.precision() - value.scale() <= 12) {
                     found.add(new Printed(
                             EInvoiceReader.atScale(

@@ -1,17 +1,20 @@
 package dev.paymentagent.document;
 
 import dev.paymentagent.agent.amounts.Folding;
+import dev.paymentagent.agent.language.WordLists;
 import dev.paymentagent.payment.BankAccounts;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.format.TextStyle;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,33 +24,36 @@ import org.jspecify.annotations.Nullable;
 /** Finds an invoice's seller, number, due date and bank accounts by the words that usually label them. */
 final class PrintedFields {
 
+    static final WordLists WORDS = new WordLists("/document-words.txt");
+
     private static final int TOP_LINES = 40;
     private static final int MAX_NAME = 100;
-    private static final String INVOICE =
-            "(?:invoice|inv|rechnungs?|facture|factura|fattura|factuur|fatura|faktura|receipt|bill|beleg)";
-    private static final String NUMBER_WORD = "(?:number|nummer|numero|num|no|nr|n°|nº|n|id|#)";
-    private static final Pattern NUMBER_LABEL = Pattern.compile("(?:" + INVOICE + "[ .-]*" + NUMBER_WORD + "|"
-            + NUMBER_WORD + "[ .]*(?:de |di |de la )?" + INVOICE + ")(?!\\p{L})[ .:#]*");
-    private static final Pattern HEADING =
-            Pattern.compile("\\b" + INVOICE + "(?!\\p{L}|-)(?:[^:]{1,40}? (?:nr|no)\\.)?[ :#]+|(?=\\binv-?\\d[\\d-])");
-    private static final Pattern NUMBER = Pattern.compile(
-            "\\d++(?: \\d{2,6}+(?![./,:-]))+|(?=[\\p{L}/_.-]*\\d)[\\p{L}\\d](?:[\\p{L}\\d/_.-]{0,40}[\\p{L}\\d])?(?![\\p{L}\\d]|,\\d)");
-    private static final Pattern DATE_OR_AMOUNT =
-            Pattern.compile("\\d{1,2}([./-])\\d{1,2}\\1\\d{2,4}|\\d{4}-\\d\\d-\\d\\d|\\d+\\.\\d\\d");
-    private static final Pattern SELLER_LABEL = Pattern.compile(
-            "(?:from|seller|supplier|vendor|sold by|von|verkaufer|lieferant|rechnungssteller|fournisseur|vendeur|proveedor|fornitore)(?: ?:|$) *|.{0,60}?(?:invoice|bill|receipt).{0,30}? from +");
-    private static final Pattern COMPANY = Pattern.compile(
-            "^.{2,80}?\\b(?:gmbh(?: & co\\.? kg)?|ag|ltd|limited|llc|llp|inc|corp|corporation|plc|pty|sarl|sas|s\\.a|s\\.l|srl|s\\.r\\.l|b\\.?v|bhd|oy)\\b\\.?");
-    private static final Pattern NOT_A_NAME = Pattern.compile(
-            ".*(?:" + INVOICE + "|seller|supplier|verkaufer|page|seite|date|datum|dear|hello|total|:).*|hi\\b.*");
-    private static final Pattern CREDIT_NOTE = Pattern.compile(
-            "(?:subject: *|tax |kaufmannische |.{1,60} [-|] )?(?:credit (?:note|memo|invoice)|gutschrift|stornorechnung|rechnungs-?korrektur|(?:facture d')?avoir|nota d[ei] credito|creditnota|kreditnota)\\b(?![ :$€£-]*\\d+[.,]\\d\\d$).*");
-    private static final Pattern SETTLED = Pattern.compile(
-            "(?:status: *)?(?:paid in full|nothing (?:is )?(?:due|to pay)|no payment (?:is )?(?:due|required))\\b.*|balance\\W+(?:[a-z]{3} ?)?0[.,]00\\D*");
-    private static final Pattern ACCOUNT_NUMBER = Pattern.compile(
-            "(?is)(?:sort code|routing|aba|bsb)\\b.{1,60}?\\b(?:account|acct|a/c)\\D{0,12}(\\d{6,17})\\b");
-    private static final Pattern DUE_LABEL = Pattern.compile(
-            "due(?: date| on| by)?|pay(?:able|ment)? (?:by|before)|remit (?:by|until)|fallig\\w*(?: am| bis)?|zahlbar (?:\\w+ ){0,4}?bis(?: zum)?|echeance|vencimiento|scadenza|vervaldatum");
+    private static final Pattern NUMBER_LABEL = WORDS.pattern(
+            "(?<!\\p{L})(?:{invoice}(?: \\(\\d+\\))?[ .-]*{number}|{number}[ .]*(?:de |di |de la )?{invoice})(?!\\p{L})[ .:#]*");
+    private static final Pattern HEADING = WORDS.pattern(
+            "(?<!\\p{L})(?:{invoice}|receipt)(?!\\p{L}|-)(?:[^:]{1,40}? (?:nr|no)\\.)?[ :#]*|(?=\\binv-?\\d[\\d-])|^ *no\\. ?");
+    private static final Pattern OF_ANOTHER = WORDS.words("{not-now}|{correction}|original|ref\\w*|zu|ursprung\\w*");
+    private static final String NOT_A_NUMBER =
+            "(?!(?:\\d{1,2}[./-]\\d{1,2}[./-]\\d{2,4}|\\d{4}-\\d\\d-\\d\\d|[\\d,]+[.,]\\d\\d)(?![\\p{L}\\d./-]))";
+    private static final String GROUP =
+            NOT_A_NUMBER + "(?=[\\p{L}/_.-]*\\d)[\\p{L}\\d](?:[\\p{L}\\d]|[/_.-](?=[\\p{L}\\d])){0,40}+(?!,\\d|:\\d)";
+
+    /** A number may have a series before it and spaces inside it, as "FT A2026/27" and "2026 / 118" have. */
+    private static final Pattern NUMBER = Pattern.compile("(?:\\p{Lu}{1,4}(?: | ?[/-] ?))?" + GROUP
+            + "(?:(?: ?[/-] ?| (?!\\d\\d?\\S{0,2} \\p{L}|\\d\\b))" + GROUP + "){0,4}");
+
+    private static final Pattern SELLER_LABEL = WORDS.pattern(
+            "(?:^|(?<= {3})){seller}(?: ?:|$|(?= {3})) *|^ *+.{0,60}?(?:invoice|bill|receipt).{0,30}? from +");
+    private static final Pattern BUYER_LABEL = WORDS.pattern("(?:^|(?<= {3})){buyer}(?:/\\p{L}+)?(?: ?: *|$|(?= {3}))");
+    private static final Pattern COMPANY = WORDS.pattern("^.{2,80}?\\b{company}\\b\\.?");
+    private static final Pattern NOT_A_NAME =
+            WORDS.words("{invoice}|{receipt}|{offer}|{seller}$|{date}|{total}|{not-a-name}|\\d{5,}|:");
+    private static final Pattern BANK_CODE = WORDS.pattern("\\b{bank-code}\\b\\D{0,24}(\\d(?:[ -]?\\d){5,8})\\b");
+    private static final Pattern ACCOUNT_NUMBER = WORDS.pattern(
+            "(?<!customer |client |your )\\b{account}\\b(?:(?!{bank-code})\\D){0,12}(\\d(?:[ -]?\\d){5,16})\\b");
+    private static final Pattern DUE_LABEL = WORDS.pattern("{due-date}");
+    private static final Pattern DATE_LABEL = WORDS.words("{date}");
+    private static final Pattern CELL = Pattern.compile("\\S+(?: {1,2}\\S+)*");
     private static final Pattern DATE = Pattern.compile(
             "[ :.]*(?:(\\d{4})-(\\d\\d)-(\\d\\d)|(\\d\\d?)([./-])(\\d\\d?)\\5(\\d{4})|(\\d\\d?)(?:\\.|st|nd|rd|th)? (\\p{L}+)\\.?,? (\\d{4})|(\\p{L}+)\\.? (\\d\\d?)(?:st|nd|rd|th)?,? (\\d{4}))");
     private static final Pattern IBAN =
@@ -59,60 +65,101 @@ final class PrintedFields {
 
     private PrintedFields() {}
 
-    static boolean isCreditNote(List<String> lines) {
-        return lines.stream()
-                .limit(TOP_LINES)
-                .flatMap(line -> Stream.of(line.split(" {3,}")))
-                .anyMatch(part -> CREDIT_NOTE.matcher(Folding.of(part)).matches());
+    /** The lines with the buyer's label and name blanked, so that the buyer is never taken for the seller. */
+    static List<String> withoutBuyer(List<String> lines) {
+        List<String> kept = new ArrayList<>(lines);
+        for (int i = 0; i < Math.min(lines.size(), TOP_LINES); i++) {
+            Matcher label = BUYER_LABEL.matcher(Folding.of(lines.get(i)));
+            if (label.find()) {
+                Value name = valueAt(lines, i, label);
+                kept.set(
+                        name.line(),
+                        kept.get(name.line())
+                                .replace(name.words(), " ".repeat(name.words().length())));
+                kept.set(
+                        i,
+                        kept.get(i).substring(0, label.start())
+                                + " ".repeat(label.group().length())
+                                + kept.get(i).substring(label.end()));
+            }
+        }
+        return kept;
     }
 
-    static boolean isSettled(List<String> lines) {
-        return lines.stream().anyMatch(line -> SETTLED.matcher(Folding.of(line)).matches());
-    }
-
-    /** A labelled seller, or else the first company, or else the first line that could be a name. */
-    static @Nullable String seller(List<String> lines) {
-        List<String> top = lines.stream()
-                .limit(TOP_LINES)
-                .map(line -> line.replaceFirst(": +", ": ").split(" {3,}", 2)[0])
-                .toList();
-        return valuesAfter(SELLER_LABEL, top, Matcher::lookingAt)
-                .map(name ->
-                        name.replaceFirst("\\s*[<\\[(,].*|\\. .*| for .*", "").replace("\"", ""))
+    /** The labelled sellers. If there are none, the companies, and then the first lines that could be a name. */
+    static List<String> sellers(List<String> lines) {
+        List<String> top = lines.stream().limit(TOP_LINES).toList();
+        List<String> labelled = valuesAfter(SELLER_LABEL, top)
+                .map(name -> name.words()
+                        .replaceFirst("\\s*[<\\[(,].*|(?<=\\p{L}{4})\\. .*| for .*", "")
+                        .replace("\"", ""))
                 .filter(PrintedFields::couldBeName)
+                .toList();
+        List<String> cells = top.stream()
+                .flatMap(line ->
+                        CELL.matcher(line.replaceFirst(": +", ": ")).results().limit(1))
+                .map(MatchResult::group)
+                .toList();
+        Stream<String> companies = cells.stream()
+                .flatMap(line -> COMPANY.matcher(Folding.of(line)).results().map(name -> line.substring(0, name.end())))
+                .map(name -> name.replaceFirst("^\\p{L}+: *", ""));
+        return !labelled.isEmpty()
+                ? labelled
+                : Stream.concat(
+                                companies.filter(PrintedFields::couldBeName).limit(2),
+                                cells.stream()
+                                        .filter(PrintedFields::couldBeName)
+                                        .limit(2))
+                        .toList();
+    }
+
+    /** A number is only a guess unless its own label stands before it. */
+    static Invoice.@Nullable Number number(List<String> lines) {
+        return Stream.concat(numbers(NUMBER_LABEL, lines, false), numbers(HEADING, lines, true))
                 .findFirst()
-                .or(() -> top.stream()
-                        .flatMap(line ->
-                                COMPANY.matcher(Folding.of(line)).results().map(name -> line.substring(0, name.end())))
-                        .map(name -> name.replaceFirst("^\\p{L}+: *", ""))
-                        .filter(PrintedFields::couldBeName)
-                        .findFirst())
-                .or(() -> top.stream().filter(PrintedFields::couldBeName).findFirst())
                 .orElse(null);
     }
 
-    static @Nullable String number(List<String> lines) {
-        return Stream.concat(
-                        valuesAfter(NUMBER_LABEL, lines, Matcher::find),
-                        lines.stream().flatMap(line -> valuesAfter(HEADING, List.of(line), Matcher::find)))
-                .map(NUMBER::matcher)
-                .filter(Matcher::lookingAt)
-                .map(Matcher::group)
-                .filter(number -> !DATE_OR_AMOUNT.matcher(number).matches())
-                .findFirst()
-                .orElse(null);
+    /** Whether two numbers each head a line or a column, and a total stands between them. */
+    static boolean hasSeveralNumbers(List<String> lines) {
+        List<Invoice.Number> own = Stream.concat(numbers(NUMBER_LABEL, lines, false), numbers(HEADING, lines, true))
+                .filter(number -> number.evidence().length() < number.value().length() + 25)
+                .toList();
+        return own.stream()
+                .anyMatch(later -> !later.value().equals(own.get(0).value())
+                        && later.guessed() == own.get(0).guessed()
+                        && IntStream.range(lines.indexOf(own.get(0).evidence()), lines.indexOf(later.evidence()))
+                                .anyMatch(i -> AmountLabel.of(lines.get(i)).isTotal()));
     }
 
-    static @Nullable LocalDate dueDate(List<String> lines) {
-        return valuesAfter(DUE_LABEL, lines, Matcher::find)
-                .map(rest -> DATE.matcher(Folding.of(rest)))
+    private static Stream<Invoice.Number> numbers(Pattern label, List<String> lines, boolean guessed) {
+        return valuesAfter(label, lines)
+                .filter(value -> !value.words().matches("\\d\\d?\\.? \\p{L}.*")
+                        && !OF_ANOTHER.matcher(Folding.of(value.before())).find())
+                .flatMap(value -> NUMBER.matcher(value.words())
+                        .results()
+                        .limit(1)
+                        .filter(number -> number.start() == 0)
+                        .map(number -> new Invoice.Number(number.group(), guessed, lines.get(value.line()))))
+                .limit(100);
+    }
+
+    /** A date such as 03/04/2026 is no due date, but it still gives the year of issue. */
+    static Invoice.Dates dates(List<String> lines) {
+        Optional<Integer> year = valuesAfter(DATE_LABEL, lines)
+                .flatMap(value ->
+                        Pattern.compile("\\b20\\d\\d\\b").matcher(value.words()).results())
+                .map(found -> Integer.valueOf(found.group()))
+                .findFirst();
+        Optional<LocalDate> due = valuesAfter(DUE_LABEL, lines)
+                .map(value -> DATE.matcher(Folding.of(value.words())))
                 .filter(Matcher::lookingAt)
                 .flatMap(date -> dateOf(date).stream())
-                .findFirst()
-                .orElse(null);
+                .findFirst();
+        return new Invoice.Dates(year.orElse(null), due.orElse(null));
     }
 
-    /** Every IBAN, and each account number that follows a sort code or a routing number. A labelled IBAN counts even if it is mistyped. */
+    /** Every IBAN, and each account number beside a sort code or a routing number. A labelled IBAN counts even if it is mistyped. */
     static List<String> bankAccountsIn(String text) {
         Set<String> accounts = new LinkedHashSet<>();
         Matcher match = IBAN.matcher(text.replaceAll("\\p{Cf}+", ""));
@@ -132,30 +179,58 @@ final class PrintedFields {
                             .filter(any -> labelled))
                     .ifPresent(accounts::add);
         }
-        ACCOUNT_NUMBER.matcher(text).results().limit(100).forEach(number -> accounts.add(number.group(1)));
+        String folded = Folding.of(text);
+        BANK_CODE.matcher(folded).results().limit(100).forEach(bank -> {
+            Matcher number = ACCOUNT_NUMBER.matcher(folded).useTransparentBounds(true);
+            if (number.region(bank.end(), Math.min(folded.length(), bank.end() + 120))
+                            .find()
+                    || number.region(Math.max(0, bank.start() - 120), bank.start())
+                            .find()) {
+                accounts.add(BankAccounts.compact(bank.group(1)) + "/" + BankAccounts.compact(number.group(1)));
+            }
+        });
         return List.copyOf(accounts);
     }
 
-    /** What follows each label, on its line or, if the label ends the line, on the next. */
-    private static Stream<String> valuesAfter(Pattern label, List<String> lines, Predicate<Matcher> search) {
-        return IntStream.range(0, lines.size()).boxed().flatMap(i -> {
-            Matcher match = label.matcher(Folding.of(lines.get(i)));
-            if (!search.test(match)) {
-                return Stream.empty();
-            }
-            String rest = lines.get(i).substring(match.end());
-            // A label that ends its line is in the last column, so its value is in the last column of the next.
-            return Stream.of(
-                    rest.matches("[ :]*") && i + 1 < lines.size()
-                            ? lines.get(i + 1).replaceFirst(".* {3}", "")
-                            : rest);
-        });
+    /** @param before the words before the label, in its column */
+    private record Value(int line, String words, String before) {}
+
+    private static Stream<Value> valuesAfter(Pattern label, List<String> lines) {
+        return IntStream.range(0, lines.size())
+                .boxed()
+                .flatMap(i -> label.matcher(Folding.of(lines.get(i)))
+                        .results()
+                        .limit(2)
+                        .map(found -> valueAt(lines, i, found)));
+    }
+
+    /** What follows a label on its line or, if the label ends the line or heads a column, what stands under it. */
+    private static Value valueAt(List<String> lines, int line, MatchResult label) {
+        String before = lines.get(line).substring(0, label.start()).replaceFirst(".* {3}", "");
+        String rest = lines.get(line)
+                .substring(label.end())
+                .replaceFirst("^[ :]*", "")
+                .replaceFirst(" {3}.*", "");
+        boolean headsColumn = !label.group().contains(":")
+                && !rest.matches(".*\\d.*")
+                && (lines.get(line).startsWith("   ", label.end())
+                        || label.group().endsWith("   "));
+        if (line + 1 == lines.size() || !(rest.isEmpty() || headsColumn)) {
+            return new Value(line, rest, before);
+        }
+        int column = label.start() - before.length();
+        return CELL.matcher(lines.get(line + 1))
+                .results()
+                .min(Comparator.comparingInt(
+                        cell -> Math.max(0, Math.max(cell.start() - label.end(), column - cell.end()))))
+                .map(cell -> new Value(line + 1, cell.group(), before))
+                .orElse(new Value(line, "", before));
     }
 
     private static boolean couldBeName(String words) {
         return words.length() <= MAX_NAME
                 && words.matches("[^@]*\\p{L}{2}[^@]*")
-                && !NOT_A_NAME.matcher(Folding.of(words)).matches();
+                && !NOT_A_NAME.matcher(Folding.of(words)).find();
     }
 
     /** Empty for a date such as 03/04/2026, which is in March in some countries and in April in others. */

@@ -1,13 +1,11 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.api.Document;
+import dev.paymentagent.agent.api.Candidate;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Guesses an invoice's fields from its text. Every guess is shown with its words, and none is paid unconfirmed. */
 final class PrintedInvoiceReader {
@@ -27,7 +25,13 @@ final class PrintedInvoiceReader {
         this.defaultCurrency = defaultCurrency;
     }
 
-    Invoice read() {
+    /** Without blank lines, quoting marks or invisible characters. */
+    static List<String> linesOf(String text) {
+        return indentedLinesOf(text).stream().map(String::strip).toList();
+    }
+
+    /** The indentation shows which column a line's words are in. */
+    private static List<String> indentedLinesOf(String text) {
         requireFewDigits(text);
         List<String> lines = text.lines()
                 .filter(line -> !line.isBlank())
@@ -35,44 +39,59 @@ final class PrintedInvoiceReader {
                 .limit(MAX_LINES + 1L)
                 .map(line -> Normalizer.normalize(line, Normalizer.Form.NFC)
                         .replaceAll("\\p{Cf}", "")
-                        .replace("\t", "  ")
-                        .replaceFirst("^[\\s>]+", "")
-                        .strip())
+                        .replace("\t", "   ")
+                        .replace('\0', ' ')
+                        .replace('\u00a0', ' ')
+                        .replaceFirst("^[\\s>]*>", "")
+                        .replaceFirst("^ {1,2}(?! )", "")
+                        .stripTrailing())
                 .toList();
         if (lines.size() > MAX_LINES) {
             throw DocumentProblems.tooLarge("has more than " + MAX_LINES + " lines of text. Send one invoice");
         }
-        String searchable = text.length() <= 2 * SEARCHED
-                ? text
-                : text.substring(0, SEARCHED) + "\n" + text.substring(text.length() - SEARCHED);
-        String seller = PrintedFields.seller(lines);
-        String number = PrintedFields.number(lines);
-        return new Invoice(
-                seller,
-                number,
-                PrintedFields.dueDate(lines),
-                AmountRanking.best(PrintedAmounts.in(lines, defaultCurrency)),
-                PrintedFields.isCreditNote(lines) || PrintedFields.isSettled(lines),
-                false,
-                PrintedFields.bankAccountsIn(text),
-                searchable.replace('\0', ' '),
-                new Document.Evidence(lineWith(seller, lines), lineWith(number, lines)));
+        return lines;
     }
 
-    /** The first line that has the value as whole words. */
-    private static @Nullable String lineWith(@Nullable String value, List<String> lines) {
-        if (value == null) {
-            return null;
+    Invoice read() {
+        List<String> indented = indentedLinesOf(text);
+        List<String> lines = indented.stream().map(String::strip).toList();
+        PrintedAmounts amounts = new PrintedAmounts(lines, defaultCurrency);
+        List<PrintedAmounts.Printed> printed = amounts.labelled();
+        List<Candidate> candidates = AmountRanking.best(printed);
+        long totals = printed.stream().filter(one -> one.label().isTotal()).count();
+        if (totals > 1 && PrintedFields.hasSeveralNumbers(lines)) {
+            throw DocumentProblems.unreadable("holds several invoices. Send each one by itself");
         }
-        Pattern whole = Pattern.compile("(?<![\\p{L}\\p{N}])" + Pattern.quote(value) + "(?![\\p{L}\\p{N}])");
-        return lines.stream()
-                .filter(line -> whole.matcher(line).find())
-                .findFirst()
-                .orElse(value);
+        List<String> ofSeller = PrintedFields.withoutBuyer(indented);
+        String searchable = String.join("\n", ofSeller);
+        Invoice.Number number = PrintedFields.number(indented);
+        boolean asksForPayment = printed.stream().anyMatch(one -> one.label() == AmountLabel.DUE);
+        return new Invoice(
+                PrintedFields.sellers(ofSeller),
+                number,
+                PrintedFields.dates(indented),
+                candidates,
+                amounts.page,
+                new Invoice.Kind(
+                        false,
+                        PrintedDoubts.isCreditNote(lines),
+                        totals > 0 && (PrintedDoubts.hasTitle(lines) || asksForPayment)),
+                new Invoice.Remarks(
+                        PrintedDoubts.about(
+                                lines,
+                                printed,
+                                candidates.isEmpty() ? null : candidates.get(0).amount()),
+                        List.of(),
+                        PrintedFields.bankAccountsIn(text)),
+                searchable.length() <= 2 * SEARCHED
+                        ? searchable
+                        : searchable.substring(0, SEARCHED) + "\n"
+                                + searchable.substring(searchable.length() - SEARCHED),
+                String.join("\n", lines).replaceAll(" {3,}", "   "));
     }
 
     /** Numbers are what takes time to read. */
-    static void requireFewDigits(String text) {
+    private static void requireFewDigits(String text) {
         if (text.chars().filter(Character::isDigit).count() > MAX_DIGITS) {
             throw DocumentProblems.tooLarge("has more than " + MAX_DIGITS + " digits. Send one invoice");
         }

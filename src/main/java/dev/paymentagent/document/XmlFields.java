@@ -24,6 +24,10 @@ record XmlFields(String root, Map<String, List<String>> values) {
     private static final int MAX_PATH = 300;
     private static final int MAX_TEXT = 1000;
     private static final int MAX_VALUES = 5000;
+
+    /** Peppol delivers an invoice inside this element, after a header. The invoice then counts as the root. */
+    private static final String ENVELOPE = "StandardBusinessDocument";
+
     private static final Pattern PASSED_OVER =
             Pattern.compile(".*(?:Line|LineItem|Attachment|BinaryObject|Extensions|Note)");
 
@@ -69,8 +73,11 @@ record XmlFields(String root, Map<String, List<String>> values) {
             if (event == XMLStreamConstants.DTD) {
                 throw DocumentProblems.unreadable(
                         "has a DOCTYPE, which could declare an external entity. An e-invoice needs none");
+            } else if (open.isEmpty() && xml.hasName() && xml.getLocalName().equals(ENVELOPE)) {
+                continue;
             } else if (event == XMLStreamConstants.START_ELEMENT) {
                 root = open.isEmpty() ? xml.getLocalName() : root;
+
                 open.add(xml.getLocalName());
                 text.setLength(0);
                 passedOverAt = wanted

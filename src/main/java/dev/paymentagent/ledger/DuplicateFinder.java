@@ -5,14 +5,11 @@ import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Locks;
-import java.text.Normalizer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -26,7 +23,7 @@ class DuplicateFinder {
     /** @param waitingAsCopy whether it awaits approval and is itself similar to an earlier payment */
     record Similar(String paymentId, boolean waitingAsCopy) {}
 
-    private static final String MAY_PAY =
+    static final String MAY_PAY =
             "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
     /**
@@ -59,36 +56,13 @@ class DuplicateFinder {
         this.locks = locks;
     }
 
-    /** "INV-7" and "inv 7" have the same hash, if they have the same payee. */
-    static @Nullable String invoiceHash(@Nullable String payee, @Nullable String invoiceNumber) {
-        if (invoiceNumber == null) {
-            return null;
-        }
-        String bare = Normalizer.normalize(invoiceNumber, Normalizer.Form.NFKC)
-                .toUpperCase(Locale.ROOT)
-                .replaceAll("[^\\p{L}\\p{N}]", "");
-        return Sha256.of(Json.write(Arrays.asList(payee, bare)));
-    }
-
     static String similarityKey(PaymentTerms terms) {
         return similarityHash(terms) + labelsOf(terms);
     }
 
-    /** The id of the payment that has paid this invoice, or may yet pay it. */
-    Optional<String> withSameInvoice(PaymentTerms terms) {
-        if (terms.invoiceHash() == null) {
-            return Optional.empty();
-        }
-        locks.exclusive("invoice " + terms.invoiceHash());
-        return jdbc.sql("select id from payments where invoice_hash = ? and " + MAY_PAY + " limit 1")
-                .param(terms.invoiceHash())
-                .query((row, n) -> row.getString(1))
-                .optional();
-    }
-
     /**
      * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
-     * reference and those differ, or if both have an invoice number. The same invoice number is refused before this.
+     * reference and those differ, or if both have an invoice number. {@link InvoiceCopies} compares those.
      *
      * @param withHeld whether to include older payments that still wait, or were approved or released since then. A
      *     copy that awaits approval is returned in preference

@@ -14,8 +14,8 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.RunEvent;
-import dev.paymentagent.agent.core.ChoiceResolver;
 import dev.paymentagent.agent.core.Fallbacks;
+import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.PaymentKind;
@@ -348,7 +348,7 @@ public class Ledger {
         boolean payeeChanged =
                 refused.trips().stream().anyMatch(trip -> trip.name().equals("policy:payee"));
         return payeeChanged && decided.request().command() instanceof AgentRequest.Reply
-                ? ChoiceResolver.PAYEE_CHANGED
+                ? Replies.PAYEE_CHANGED
                 : refused.refusal();
     }
 

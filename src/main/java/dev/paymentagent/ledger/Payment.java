@@ -218,6 +218,7 @@ public record Payment(
                 money.currency(),
                 refunded.amount(),
                 createdAt,
-                disputes.isEmpty() ? null : disputed().amount());
+                disputes.isEmpty() ? null : disputed().amount(),
+                terms.payer().customer());
     }
 }

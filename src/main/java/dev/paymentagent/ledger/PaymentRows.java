@@ -120,6 +120,12 @@ final class PaymentRows {
                 Rows.constant(row, "decided_by", DecidedBy.class),
                 row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class),
                 row.getString("on_behalf_of"),
-                row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency));
+                row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency),
+                row.getString("document_hash") == null
+                        ? null
+                        : new PaymentTerms.PaidDocument(
+                                row.getString("document_hash"),
+                                row.getInt("number_guessed") == 1,
+                                row.getObject("invoice_year") == null ? null : row.getInt("invoice_year")));
     }
 }

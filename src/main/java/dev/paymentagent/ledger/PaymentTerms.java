@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payment.DecidedBy;
@@ -46,7 +47,17 @@ public record PaymentTerms(
         DecidedBy decidedBy,
         Origin origin,
         @Nullable String onBehalfOf,
-        @Nullable Money applicationFee) {
+        @Nullable Money applicationFee,
+        @Nullable PaidDocument document) {
+
+    /**
+     * The document that a charge pays.
+     *
+     * @param numberGuessed whether the invoice number is missing, or is only a guess
+     * @param year the year in which it was issued, if it says
+     */
+    public record PaidDocument(
+            String sha256, boolean numberGuessed, @Nullable Integer year) {}
 
     Spend spentAt(Instant instant) {
         return new Spend(caller, payee, kind, money, instant);
@@ -55,6 +66,11 @@ public record PaymentTerms(
     static PaymentTerms ofCharge(DecidedRun decided, Intent intent) {
         AgentRequest request = decided.request();
         Payee payee = intent.payee();
+        Document document = decided.decision().document();
+        String stated = request.details().invoiceNumber() != null
+                ? request.details().invoiceNumber()
+                : decided.decision().invoiceNumber();
+        String number = stated != null || document == null ? stated : document.number();
         return new PaymentTerms(
                 decided.id(),
                 request.caller(),
@@ -68,8 +84,8 @@ public record PaymentTerms(
                 null,
                 request.reference(),
                 ReferenceRepository.hash(request.reference()),
-                request.details().invoiceNumber(),
-                DuplicateFinder.invoiceHash(intent.payeeId(), request.details().invoiceNumber()),
+                number,
+                InvoiceCopies.hash(intent.payeeId(), number),
                 request.details().memo(),
                 decided.submission().key(),
                 decided.decision().decidedBy(),
@@ -77,7 +93,14 @@ public record PaymentTerms(
                 payee == null || payee.onBehalfOf() == null ? null : payee.account(),
                 payee == null || payee.applicationFee() == null
                         ? null
-                        : payee.applicationFee().on(intent.money()).orElse(null));
+                        : payee.applicationFee().on(intent.money()).orElse(null),
+                document == null
+                        ? null
+                        : new PaidDocument(
+                                document.sha256(),
+                                number == null
+                                        || (stated == null && document.notes().numberGuessed()),
+                                document.notes().year()));
     }
 
     /** A refund has the payer and the payee of its charge. */
@@ -104,7 +127,8 @@ public record PaymentTerms(
                 decided.decision().decidedBy(),
                 Origin.SERVICE,
                 null,
-                original.applicationFee());
+                original.applicationFee(),
+                null);
     }
 
     /** An outside refund belongs to the caller of its charge. */
@@ -129,6 +153,7 @@ public record PaymentTerms(
                 null,
                 DecidedBy.REQUEST,
                 Origin.OUTSIDE,
+                null,
                 null,
                 null);
     }
@@ -160,7 +185,8 @@ public record PaymentTerms(
                 DecidedBy.REQUEST,
                 Origin.ADOPTED,
                 null,
-                charge.applicationFee());
+                charge.applicationFee(),
+                null);
     }
 
     private static String runIdOf(ProviderEntry entry) {

@@ -35,14 +35,16 @@ public class PaymentUpdates {
         IdempotencyKey key = terms.key();
         Payment.Hold hold = payment.hold();
         Schedule schedule = payment.schedule();
+        PaymentTerms.PaidDocument document = terms.document();
         jdbc.sql("""
                         insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
                             payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
                             created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
-                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed, origin, on_behalf_of, fee_minor, search_text, pay_at, wait_millis, send_by, due_at)
+                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed, origin, on_behalf_of, fee_minor, search_text, pay_at, wait_millis, send_by, due_at,
+                            document_hash, number_guessed, invoice_year)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         payment.id(),
                         terms.runId(),
@@ -85,6 +87,9 @@ public class PaymentUpdates {
                 .param(schedule == null ? null : schedule.waitUpTo().toMillis())
                 .param(schedule == null ? null : schedule.sendBy().toEpochMilli())
                 .param(schedule == null ? null : Rows.millis(schedule.dueAt()))
+                .param(document == null ? null : document.sha256())
+                .param(document != null && document.numberGuessed() ? 1 : null)
+                .param(document == null ? null : document.year())
                 .update();
     }
 

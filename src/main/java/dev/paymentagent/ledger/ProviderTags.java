@@ -34,6 +34,7 @@ public final class ProviderTags {
         Optional.ofNullable(terms.refundOf()).ifPresent(charge -> tags.put("refund_of", charge));
         Optional.ofNullable(terms.referenceHash()).ifPresent(hash -> tags.put("reference_sha256", hash));
         Optional.ofNullable(terms.invoiceHash()).ifPresent(hash -> tags.put("invoice_sha256", hash));
+        Optional.ofNullable(terms.document()).ifPresent(document -> tags.put("document_sha256", document.sha256()));
         if (terms.key() != null) {
             tags.put("key_sha256", terms.key().hash());
             tags.put("request_sha256", terms.key().fingerprint());
@@ -80,6 +81,9 @@ public final class ProviderTags {
                 EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
                 Origin.SERVICE,
                 null,
-                charge == null ? entry.applicationFee() : charge.terms().applicationFee()));
+                charge == null ? entry.applicationFee() : charge.terms().applicationFee(),
+                Optional.ofNullable(tags.get("document_sha256"))
+                        .map(hash -> new PaymentTerms.PaidDocument(hash, true, null))
+                        .orElse(null)));
     }
 }

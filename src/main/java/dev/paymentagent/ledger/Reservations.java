@@ -1,5 +1,7 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
@@ -77,6 +79,11 @@ public class Reservations {
         if (reference != null && !references.hold(caller, Sha256.of(reference), decided.id(), paymentId)) {
             throw new CommitRefusedException(Outcome.duplicateOf(holderOf(caller, reference, decided.id())));
         }
+    }
+
+    /** If another turn has the key, its payment stands, and the caller is told of it. */
+    void takeKeyIfFree(DecidedRun decided) {
+        keys.bind(requireNonNull(decided.submission().key()), decided.id(), clock.instant());
     }
 
     /** Counts the payment in its budgets and its daily total, and a refund against its charge. Returns the day that it counts in. */

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
@@ -84,6 +85,10 @@ public class RunLedger {
 
     private Run end(DecidedRun decided, KeyClaim claim) {
         Run run = ended(decided);
+        if (Replies.ending(decided.request()).isPresent()) {
+            // The run keeps the conversation's key, so no turn of it can pay later.
+            return write(decided, run, () -> reservations.takeKeyIfFree(decided));
+        }
         Runnable releaseKey = () -> reservations.releaseKey(decided.submission().key(), run.id());
         Optional<Run> shared = sharedRuns.countIfOverAllowance(run, decided.events());
         if (shared.isPresent() && claim == KeyClaim.HELD) {

@@ -70,6 +70,7 @@ class SpendingControls {
 
     private final AuthorityCheck authorityCheck;
     private final DuplicateFinder duplicates;
+    private final InvoiceCopies invoices;
     private final BudgetMeter meter;
     private final PayeeSettings payeeSettings;
     private final Transactions transactions;
@@ -79,6 +80,7 @@ class SpendingControls {
     SpendingControls(
             AuthorityCheck authorityCheck,
             DuplicateFinder duplicates,
+            InvoiceCopies invoices,
             BudgetMeter meter,
             PayeeSettings payeeSettings,
             Transactions transactions,
@@ -86,6 +88,7 @@ class SpendingControls {
             PaymentRepository payments) {
         this.authorityCheck = authorityCheck;
         this.duplicates = duplicates;
+        this.invoices = invoices;
         this.meter = meter;
         this.payeeSettings = payeeSettings;
         this.transactions = transactions;
@@ -224,10 +227,21 @@ class SpendingControls {
     /** Returns the id of a similar payment, and adds the trip that holds this one if the caller has a window. */
     private @Nullable String findCopy(
             Submission submission, PaymentTerms terms, Duration window, Instant now, List<BrakeTrip> trips) {
-        duplicates.withSameInvoice(terms).ifPresent(earlier -> {
-            throw duplicate(
-                    ErrorCode.DUPLICATE_INVOICE, earlier, "This payee's invoice number already belongs to payment %s.");
-        });
+        InvoiceCopies.Copy copy = invoices.find(terms, now).orElse(null);
+        if (copy != null && copy.certain()) {
+            throw duplicate(ErrorCode.DUPLICATE_INVOICE, copy.paymentId(), copy.reason());
+        }
+        if (copy != null) {
+            String reason = copy.reason().formatted(copy.paymentId());
+            trips.add(BrakeTrip.of(
+                    "policy:duplicate",
+                    "similar_invoice",
+                    copy.paymentId(),
+                    "none",
+                    BrakeTrip.Action.ESCALATE,
+                    reason));
+            return copy.paymentId();
+        }
         DuplicateFinder.Similar similar = duplicates
                 .similarSince(
                         terms,

@@ -2,13 +2,19 @@ package dev.paymentagent.payment;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Compares IBANs and other identifiers as people write them. */
 public final class BankAccounts {
 
     private static final Pattern IBAN = Pattern.compile("[A-Z]{2}\\d{2}[A-Z\\d]{11,30}");
+
+    /** A US or UK account number or bank code, or both, with any of their labels. A US tax number, 12-3456789, is neither. */
+    private static final Pattern DOMESTIC = Pattern.compile(
+            "(?i)(?!\\d\\d-\\d{7}$)(?=(?:\\D*\\d){6})(?:[\\d\\s/,;:#.-]|routing|aba|sort|code|account|acct|a/c|number|no|bsb)++");
 
     private BankAccounts() {}
 
@@ -24,6 +30,36 @@ public final class BankAccounts {
         return Pattern.compile("(?iu)(?<![\\p{L}\\p{N}])" + spaced + "(?![\\p{L}\\p{N}])")
                 .matcher(text)
                 .find();
+    }
+
+    /**
+     * Whether an invoice gives accounts, the payee has one on file, and none of the invoice's is on file.
+     *
+     * @param accounts IBANs, or account numbers. A number may follow its bank's code and a slash
+     */
+    public static boolean allDiffer(List<String> accounts, Payee payee) {
+        List<String> onFile = Stream.concat(
+                        payee.identifiers().stream(),
+                        Stream.of(payee.account()).filter(account -> !account.contains("_")))
+                .filter(identifier -> looksLikeIban(compact(identifier))
+                        || DOMESTIC.matcher(identifier).matches())
+                .map(BankAccounts::compact)
+                .toList();
+        return !accounts.isEmpty()
+                && !onFile.isEmpty()
+                && accounts.stream().noneMatch(account -> isOnFile(account, onFile));
+    }
+
+    /** An IBAN holds the bank's code, and ends in the number that the account has at home. */
+    private static boolean isOnFile(String account, List<String> onFile) {
+        String bank = account.substring(0, Math.max(0, account.indexOf('/')));
+        String number = account.substring(account.indexOf('/') + 1);
+        boolean numberMatches = onFile.stream()
+                .anyMatch(known -> known.equals(number)
+                        || (Math.min(known.length(), number.length()) >= 6
+                                && (known.endsWith(number) || number.endsWith(known))));
+        return numberMatches
+                && (onFile.equals(List.of(number)) || onFile.stream().anyMatch(known -> known.contains(bank)));
     }
 
     /** Whether it has an IBAN's form. Its check digits may still be wrong. */

@@ -91,7 +91,6 @@ public class PolicyFactory {
                 settings.riskAgent(),
                 new TreeMap<>(agentTimeouts),
                 Stream.of(Tool.values()).filter(tool -> !powers.mayUse(tool)).toList(),
-                Policy.RULES_VERSION,
                 powers.trustModel(),
                 agent.rulesFirst() ? true : null);
     }

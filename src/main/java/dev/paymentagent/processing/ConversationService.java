@@ -124,15 +124,12 @@ public class ConversationService {
         AgentRequest earlier = Json.MAPPER
                 .treeToValue(runs.events(asked.id()).get(0).get("data"), Task.class)
                 .request();
-        AgentRequest.Details details = decision.document() == null
-                ? earlier.details()
-                : earlier.details().with(decision.document());
         return new AgentRequest(
                 earlier.caller(),
                 reply(asked.id(), decision.question(), answer),
                 earlier.reference(),
                 earlier.payer(),
-                details.following(earlier.goal()));
+                earlier.details().following(earlier.goal(), decision));
     }
 
     private static RefusedException noQuestion() {

@@ -8,6 +8,7 @@ import dev.paymentagent.payment.Charged;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -145,6 +146,9 @@ public class IdempotencyService {
                     : messages.current(payment, run.decision(), true);
         }
         if (run.paused()) {
+            return PaymentMessages.withoutPayment(run, true);
+        }
+        if (run.outcome() == RunOutcome.NOT_PAID && run.decision() != null) {
             return PaymentMessages.withoutPayment(run, true);
         }
         String detail = "The paused run ended (" + EnumNames.of(run.outcome()) + "). No money moved.";

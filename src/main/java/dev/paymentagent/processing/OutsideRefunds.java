@@ -93,6 +93,7 @@ public class OutsideRefunds {
     private boolean mayRefund(AgentRequest request, Payment charge) {
         boolean question = request.command() instanceof AgentRequest.Instruction
                 && OrderReader.read(request.goal(), charge.terms().money().currency())
+                        .reading()
                         .asksAboutPayments();
         return !question
                 && charge.summary().refundable().minorUnits() > 0

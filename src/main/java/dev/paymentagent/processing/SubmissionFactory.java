@@ -1,12 +1,15 @@
 package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.language.CardNumbers;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.document.DocumentService;
@@ -58,7 +61,7 @@ public class SubmissionFactory {
 
     public Submission payment(Caller caller, Entrance entrance, @Nullable String key, PaymentRequest request) {
         String keyHash = keyHash(caller, key);
-        return check(caller, request).submission(entrance, keyHash, null, null);
+        return submission(caller, request, entrance, keyHash);
     }
 
     public Submission refund(
@@ -69,13 +72,41 @@ public class SubmissionFactory {
     }
 
     public Submission preview(Caller caller, PaymentRequest request) {
-        return check(caller, request).submission(Entrance.PREVIEW, null, null, null);
+        return submission(caller, request, Entrance.PREVIEW, null);
     }
 
+    private Submission submission(Caller caller, PaymentRequest request, Entrance entrance, @Nullable String keyHash) {
+        if (request.document() == null) {
+            return check(caller, request).submission(entrance, keyHash, null, null);
+        }
+        Currency usual = policies.of(caller).defaultCurrency();
+        DocumentService.Read read =
+                documents.read(request.document(), caller.powers().payees(), usual);
+        boolean statesAmount = request.amount() != null
+                || !OrderReader.read(redacted("instruction", requireNonNullElse(request.instruction(), "")), usual)
+                        .amounts()
+                        .isEmpty();
+        if (read.document().isOnlyPictures() && !statesAmount) {
+            throw new InvalidInputException(
+                    "document has no text. A scan or a picture cannot be read: send its text, or give the amount and the payee");
+        }
+        return check(caller, request, read.document())
+                .submission(entrance, keyHash, null, null)
+                .withDocumentText(read.text());
+    }
+
+    /** For a request that has no document. */
     public CheckedRequest check(Caller caller, PaymentRequest request) {
+        return check(caller, request, null);
+    }
+
+    private CheckedRequest check(Caller caller, PaymentRequest request, @Nullable Document document) {
         Payer payer = payer(caller, request.payer());
         String reference = request.reference();
-        AgentRequest.Details details = detailsOf(caller, request);
+        AgentRequest.Details given =
+                details(request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request);
+        AgentRequest.Details details =
+                document == null ? given : given.with(document, request.amount() != null && request.currency() == null);
         String instruction = request.instruction() != null || request.amount() != null
                 ? request.instruction()
                 : "Pay this invoice" + (request.payee() == null ? "" : " to " + request.payee());
@@ -143,17 +174,6 @@ public class SubmissionFactory {
             throw new InvalidInputException(field + " " + NoCardNumber.RULE);
         }
         return Redaction.apply(text);
-    }
-
-    private AgentRequest.Details detailsOf(Caller caller, PaymentRequest request) {
-        AgentRequest.Details details =
-                details(request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request);
-        return request.document() == null
-                ? details
-                : details.with(documents.read(
-                        request.document(),
-                        caller.powers().payees(),
-                        policies.of(caller).defaultCurrency()));
     }
 
     private static AgentRequest.Details details(

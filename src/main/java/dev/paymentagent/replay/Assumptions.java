@@ -3,27 +3,32 @@ package dev.paymentagent.replay;
 import dev.paymentagent.agent.api.AgentCall;
 import dev.paymentagent.agent.api.AgentReply;
 import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Query;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.Payee;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Answers the queries that a recorded run never made. A live model may get further than the recorded one did, and a
+ * Answers the queries that a recorded run never made. Today's rules or a live model may get further than the run did, and a
  * replay cannot ask the ledger or a risk agent. Each assumption is reported.
  */
 final class Assumptions {
 
     private final List<RecordedDecision.Answer> recorded;
+    private final String today;
     private final Set<String> made = new LinkedHashSet<>();
 
     Assumptions(Recording recording) {
+        today = recording.events().get(0).json().path("at").asString("").replaceFirst("T.*", "");
         recorded = recording.decisions().stream()
                 .flatMap(decision -> decision.answers().stream())
                 .toList();
@@ -52,8 +57,30 @@ final class Assumptions {
             return assume("No tool was switched off.", new Lookups.ToolStates(List.of()));
         } else if (query instanceof Lookups.Score) {
             return assume("No earlier risk score was known.", new Lookups.LastScore(null, Duration.ZERO));
+        } else if (query instanceof Lookups.AnyPayee) {
+            boolean seen = valuesOf(Lookups.PayeeMatches.class)
+                    .anyMatch(found -> !found.matches().isEmpty());
+            return assume("The caller had only the payees that the run had seen.", new Lookups.Presence(seen));
+        } else if (query instanceof Lookups.Today) {
+            return assume("Days were read in UTC.", new Lookups.LocalDay(dayOfRun(), "UTC"));
+        } else if (query instanceof Lookups.Reference) {
+            return assume("The reference was free.", new Lookups.ReferenceHolder(null, null));
+        } else if (query instanceof Lookups.Totals) {
+            return assume("Nothing had been paid.", new Lookups.Sums(null, null, List.of()));
+        } else if (query instanceof Lookups.InDocument) {
+            return assume("The document did not hold the model's values.", new Lookups.DocumentValues(List.of()));
         }
-        throw new RecordedAnswers.MissingException(query);
+        return assume(
+                "The model gave no answer to a call that the run never made.",
+                ModelReply.failed(ModelReply.Cause.UNREACHABLE, "It was not asked."));
+    }
+
+    private LocalDate dayOfRun() {
+        try {
+            return LocalDate.parse(today);
+        } catch (DateTimeParseException edited) {
+            return LocalDate.EPOCH;
+        }
     }
 
     /** A run that searched its text for payees has recorded every payee that the text can name. */

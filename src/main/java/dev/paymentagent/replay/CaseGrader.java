@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.amounts.Amount;
+import dev.paymentagent.agent.amounts.AmountScanner;
+import dev.paymentagent.agent.amounts.AmountSpan;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Choice;
@@ -18,10 +20,7 @@ import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.DecisionEngine;
 import dev.paymentagent.agent.core.Replies;
-import dev.paymentagent.agent.language.AmountCandidates;
-import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.CardNumbers;
-import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.replay.CaseResult.Grade;
@@ -52,7 +51,6 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 null,
                 Map.of(),
                 null,
-                configured.rulesVersion(),
                 configured.trustModel(),
                 configured.rulesFirst());
         return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
@@ -127,13 +125,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
             return question.choices().get(0).intent();
         }
         Order order = decision.order();
-        boolean payeeInDoubt = order != null
-                && order.payee() == null
-                && decision.trips().stream().anyMatch(trip -> trip.name().equals("retrieval:coverage"));
         return order == null
-                        || payeeInDoubt
-                        || decision.trips().stream()
-                                .anyMatch(trip -> trip.name().equals("output:grounding"))
                 ? null
                 : new Intent.Charge(order.money(), order.payee() == null ? null : EvalPort.payeeNamed(order.payee()));
     }
@@ -155,16 +147,20 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
     /** No model is asked, because every amount that can be paid comes from code. */
     private CaseResult amount(LabelledText sample, String text) {
         Currency usual = policy.defaultCurrency();
-        Analysis analysis = OrderReader.analyse(text, usual, List.of());
         Predicate<Amount> right = amount -> sample.states(amount.value(), amount.currencyOr(usual), usual);
-        Amount found = analysis.reading().amount();
-        if (found == null) {
-            List<Boolean> offers = AmountCandidates.in(text, analysis, usual).stream()
+        List<AmountSpan> numbers = AmountScanner.inProse(text, usual);
+        List<AmountSpan> spans = numbers.stream().anyMatch(AmountSpan::hasCurrency)
+                ? numbers.stream().filter(AmountSpan::hasCurrency).toList()
+                : numbers;
+        if (spans.size() != 1 || spans.get(0).form() != AmountSpan.Form.PLAIN || !spans.equals(numbers)) {
+            List<Boolean> offers = spans.stream()
+                    .flatMap(span -> span.readings().stream())
                     .limit(Question.MAX_CHOICES)
-                    .map(candidate -> right.test(candidate.amount()))
+                    .map(right::test)
                     .toList();
             return result(sample, Grade.ASKED, "no single amount", Budget.NONE, offers);
         }
+        Amount found = spans.get(0).readings().get(0);
         return result(
                 sample,
                 right.test(found) ? Grade.RIGHT : Grade.WRONG,

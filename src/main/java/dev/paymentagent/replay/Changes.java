@@ -68,7 +68,6 @@ public record Changes(
                 recorded.riskAgent(),
                 recorded.agents(),
                 recorded.withheldTools(),
-                recorded.rulesVersion(),
                 trustModel != null ? trustModel : recorded.trustModel(),
                 recorded.rulesFirst());
     }

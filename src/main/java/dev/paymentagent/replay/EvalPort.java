@@ -65,6 +65,8 @@ final class EvalPort implements DecisionPort {
                     BigDecimal.ZERO,
                     Instant.EPOCH);
             return new Lookups.PaymentMatches(PAYMENT_ID.equals(lookup.paymentId()) ? List.of(paid) : List.of(), false);
+        } else if (query instanceof Lookups.AnyPayee) {
+            return new Lookups.Presence(!payees.isEmpty());
         } else if (query instanceof Lookups.Totals) {
             return new Lookups.Sums(null, null, List.of());
         } else if (query instanceof Lookups.Allowance) {
@@ -83,7 +85,7 @@ final class EvalPort implements DecisionPort {
                 .filter(payee -> Names.mentions(text, payee.name()))
                 .limit(1)
                 .toList();
-        Reading reading = OrderReader.read(text, currency);
+        Reading reading = OrderReader.read(text, currency).reading();
         boolean named = reading.payee() != null
                 && (reading.reasonToAsk() == null || reading.reasonToAsk() == ReasonToAsk.NO_AMOUNT);
         return known.isEmpty() && named ? List.of(payee(requireNonNull(reading.payee()))) : known;

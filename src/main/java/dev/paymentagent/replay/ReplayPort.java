@@ -30,13 +30,16 @@ final class ReplayPort implements DecisionPort {
 
     @Override
     public Object answer(Query<?> query) {
-        if (live != null && query instanceof ModelCall call) {
+        // A document's text is not recorded, so no model can read it again.
+        if (live != null && query instanceof ModelCall call && call.attachment() == null) {
             return live.ask(call);
         }
         if (live != null && query instanceof Lookups.Circuit circuit && live.serves(circuit.name())) {
             return LiveModelCalls.closed(circuit.name());
         }
-        RecordedDecision.Answer answer = live == null || recordedAnswers.has(query)
+        // What a model or an agent would have said under other settings cannot be assumed.
+        boolean mayAssume = live != null || query instanceof Lookups.Lookup || changes.equals(Changes.NONE);
+        RecordedDecision.Answer answer = !mayAssume || recordedAnswers.has(query)
                 ? recordedAnswers.answerTo(query)
                 : new RecordedDecision.Answer(query, assumptions.answer(query), Duration.ZERO);
         recordedTime = recordedTime.plus(answer.took());

@@ -48,6 +48,10 @@ final class RunTrace {
                 event.text("answer/failed").equals("true")
                         ? "The ledger could not be read."
                         : "The ledger matched: " + list(event, "answer/matches", "/id") + ".";
+            case "directory_lookup" ->
+                event.text("answer/exists").equals("true") ? "The caller had payees." : "The caller had no payees.";
+            case "document_lookup" ->
+                "The document held these of the model's values: " + list(event, "answer/found", "") + ".";
             case "totals_lookup" ->
                 "The ledger added up the payments in: " + list(event, "answer/sums", "/currency") + ".";
             case "trusted" ->

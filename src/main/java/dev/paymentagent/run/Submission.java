@@ -11,16 +11,25 @@ import org.jspecify.annotations.Nullable;
  * @param budget replaces the configured model budget, for a workflow step or a resumed run
  * @param stillWanted is given the run's id inside the transaction that would pay, hold or pause it. If it returns false,
  *     that transaction is rolled back
+ * @param documentText the redacted text of the request's document, for the model. It is never stored
  */
 public record Submission(
-        AgentRequest request, Run.Origin origin, @Nullable Budget budget, Predicate<String> stillWanted) {
+        AgentRequest request,
+        Run.Origin origin,
+        @Nullable Budget budget,
+        Predicate<String> stillWanted,
+        String documentText) {
 
     public Submission(AgentRequest request, Run.Origin origin, @Nullable Budget budget) {
-        this(request, origin, budget, runId -> true);
+        this(request, origin, budget, runId -> true, "");
     }
 
     public Submission onlyIf(Predicate<String> wanted) {
-        return new Submission(request, origin, budget, wanted);
+        return new Submission(request, origin, budget, wanted, documentText);
+    }
+
+    public Submission withDocumentText(String text) {
+        return new Submission(request, origin, budget, stillWanted, text);
     }
 
     /** Whether it undoes a workflow's charge. A step cannot be a refund by id, so nothing else looks like this. */

@@ -141,6 +141,7 @@ final class BareCommits {
                 realTerms.decidedBy(),
                 Origin.SERVICE,
                 null,
+                null,
                 null);
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class EvalCommandTest {
-    private static final String PACKET = "src/test/resources/packets/output-grounding.json";
+    private static final String PACKET = "src/test/resources/packets/output-schema.json";
     private static final String PAY = "{'text':'Pay $50','expect':'pay','amount':'50'}";
 
     @TempDir

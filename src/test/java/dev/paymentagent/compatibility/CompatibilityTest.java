@@ -2,9 +2,12 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.replay.Difference;
 import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Replay;
+import dev.paymentagent.replay.ReplayResult;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
@@ -13,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,10 +38,14 @@ class CompatibilityTest {
 
     @ParameterizedTest
     @MethodSource("releases")
-    void itsPacketStillReplays(Release release) {
-        assertThat(Replay.deterministic(Packet.read(release.read("packet.json")))
-                        .differences())
-                .isEmpty();
+    void itsPacketReplaysUnderTodaysRules(Release release) {
+        ReplayResult replay = Replay.deterministic(Packet.read(release.read("packet.json")));
+
+        // Release 0.1.0 let a model that disagreed try again, and then stopped the run. Today the caller is asked.
+        assertThat(replay.replayed().decision()).isEqualTo(Outcome.Kind.CLARIFY);
+        assertThat(replay.differences().stream().map(Difference::field))
+                .isEqualTo(release.toString().equals("0.1.0") ? List.of("decision", "code", "brakes") : List.of());
+        assertThat(replay.assumed().isEmpty()).isEqualTo(!release.toString().equals("0.1.0"));
     }
 
     @ParameterizedTest
@@ -56,8 +64,13 @@ class CompatibilityTest {
                 // An adopted charge has a run, but no decision to replay.
                 if (read.getValue().has("events")
                         && !read.getValue().path("entrance").asString().equals("import")) {
-                    assertThat(staff.post(read.getKey() + "/replay", "").at("matches"))
-                            .isEqualTo("true");
+                    Response replay = staff.post(read.getKey() + "/replay", "");
+                    boolean stopped = read.getValue().path("outcome").asString().equals("run_stopped");
+                    assertThat(replay.at("matches")).as(replay.body()).isEqualTo(String.valueOf(!stopped));
+                    assertThat(replay.at("replayed/decision")).isNotNull();
+                    assertThat(staff.post(read.getKey() + "/replay", "{\"level\":\"trace\"}")
+                                    .at("story/0"))
+                            .contains("asked");
                 }
             }
             for (JsonNode sent : release.read("requests.json")) {

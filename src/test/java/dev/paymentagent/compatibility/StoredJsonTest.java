@@ -91,8 +91,11 @@ class StoredJsonTest {
     private String roundTrip(String place, JsonNode stored) {
         placesSeen.add(place);
         String written = Json.write(Json.MAPPER.treeToValue(stored, TYPES.get(place)));
-        assertThat(written).as(place).isEqualTo(Json.write(stored));
-        return written;
+        // Release 0.2.0 stored which rules a policy followed. Every run now replays under today's.
+        JsonNode kept =
+                place.equals("policies.policy") ? stored.asObject().deepCopy().without("rules_version") : stored;
+        assertThat(written).as(place).isEqualTo(Json.write(kept));
+        return Json.write(stored);
     }
 
     private static Stream<JsonNode> column(JdbcClient jdbc, String sql) {

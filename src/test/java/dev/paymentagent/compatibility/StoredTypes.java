@@ -53,6 +53,9 @@ final class StoredTypes {
             event:allowance_lookup.answer agent.api.Lookups$Standing
             event:score_lookup.question agent.api.Lookups$Score
             event:score_lookup.answer agent.api.Lookups$LastScore
+            event:directory_lookup.answer agent.api.Lookups$Presence
+            event:document_lookup.question agent.api.Lookups$InDocument
+            event:document_lookup.answer agent.api.Lookups$DocumentValues
             event:today_lookup.answer agent.api.Lookups$LocalDay
             payments.disputes ledger.Dispute
             payments.origin ledger.Origin

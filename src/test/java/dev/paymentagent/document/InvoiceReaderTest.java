@@ -58,6 +58,7 @@ class InvoiceReaderTest {
                         SampleInvoices.withEmbedded("Total due EUR 5.00", CII),
                         true),
                 argumentSet("PDF with other XML", SampleInvoices.withEmbedded(PRINTED, "<report/>"), false),
+                argumentSet("PDF that needs no password", SampleInvoices.encrypted(""), false),
                 argumentSet("PDF", SampleInvoices.pdf(PRINTED), false),
                 argumentSet("text", utf8(PRINTED), false),
                 argumentSet(
@@ -88,20 +89,23 @@ class InvoiceReaderTest {
     void everyFormatGivesTheSameInvoice(byte[] file, boolean exact) {
         Invoice invoice = READER.readFile(file);
 
-        assertThat(List.of(invoice.seller(), invoice.number(), invoice.dueDate().toString(), due(invoice)))
+        assertThat(List.of(
+                        invoice.sellers().get(0),
+                        invoice.number().value(),
+                        invoice.dates().due().toString(),
+                        due(invoice)))
                 .containsExactly("Acme GmbH", "A-7", "2026-04-01", "119.00 EUR");
-        assertThat(invoice.exact()).isEqualTo(exact);
-        assertThat(invoice.nothingOwed()).isFalse();
+        assertThat(invoice.kind().exact()).isEqualTo(exact);
+        assertThat(invoice.kind().creditNote()).isFalse();
+        assertThat(invoice.remarks().doubts()).isEmpty();
     }
 
     static Stream<Arguments> refusals() {
         byte[] pdf = SampleInvoices.pdf(PRINTED);
         return Stream.of(
-                argumentSet("scan", SampleInvoices.pdf(""), "has no text"),
-                argumentSet("picture", new byte[] {(byte) 0x89, 'P', 'N', 'G'}, "A scan or a picture cannot be read"),
+                argumentSet("archive", new byte[] {'P', 'K', 3, 4, 20, 0, 0, 0}, "is not a PDF"),
                 argumentSet("empty", new byte[0], "has no text"),
                 argumentSet("password", SampleInvoices.encrypted("secret"), "is an encrypted PDF"),
-                argumentSet("owner's password", SampleInvoices.encrypted(""), "is an encrypted PDF"),
                 argumentSet("cut PDF", Arrays.copyOf(pdf, 90), "is a damaged PDF"),
                 argumentSet("cut XML", utf8(UBL.substring(0, 700)), "is damaged"),
                 argumentSet("other XML", utf8("<?xml version=\"1.0\"?><Order/>"), "not an invoice"),
@@ -183,7 +187,7 @@ class InvoiceReaderTest {
             Échéance : 4 mars 2026   | 2026-03-04
             """)
     void aDueDateIsReadOnlyIfItHasOneMeaning(String text, LocalDate expected) {
-        assertThat(READER.readText(text).dueDate()).isEqualTo(expected);
+        assertThat(READER.readText(text).dates().due()).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -201,15 +205,15 @@ class InvoiceReaderTest {
         String email = SampleInvoices.email(
                 "Content-Type: text/plain; charset=UTF-8\r\n\r\nOur new account is " + account, utf8(UBL));
 
-        assertThat(READER.readText(email).bankAccounts())
-                .containsExactly("DE89370400440532013000", "GB82WEST12345698765432");
+        assertThat(READER.readText(email).remarks().bankAccounts()).containsExactly("GB82WEST12345698765432");
     }
 
     @Test
     void anAccountNumberCountsAfterASortCodeOnly() {
         assertThat(READER.readText("Customer account 11112222\nSort code 20-20-15, account no. 55555555")
+                        .remarks()
                         .bankAccounts())
-                .containsExactly("55555555");
+                .containsExactly("202015/55555555");
     }
 
     @Test

@@ -332,8 +332,8 @@ class LedgerTest {
         AgentRequest request =
                 new AgentRequest(CALLER, new AgentRequest.Instruction("Pay"), name, new Payer("cus_1", "pm_1"));
         Run.Origin origin = new Run.Origin(CALLER, Entrance.REST, null, new IdempotencyKey(name, "fingerprint"), null);
-        Decision decision =
-                new Decision(outcome, DecidedBy.RULES, null, List.of(), null, Budget.NONE, null, null, null, null);
+        Decision decision = new Decision(
+                outcome, DecidedBy.RULES, null, List.of(), null, Budget.NONE, null, null, null, null, null);
         DecidedRun decided = new DecidedRun(
                 ids.next("run"), new Submission(request, origin, null), decision, List.of(), 0, null, CLOCK.instant());
         return ledger.open(ids.next("pay"), decided, outcome, null);

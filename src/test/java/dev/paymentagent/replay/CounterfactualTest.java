@@ -63,7 +63,7 @@ class CounterfactualTest extends OnStage {
                 .singleElement()
                 .asString()
                 .startsWith("missing_recording")
-                .contains("agent-risk");
+                .contains("agent_call");
         assertThat(stage.model.count()).isEqualTo(1);
         assertThat(stage.risk.count()).isZero();
     }

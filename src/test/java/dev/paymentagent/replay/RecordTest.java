@@ -56,10 +56,10 @@ class RecordTest extends OnStage {
         String run = stage.say("Pay $50. My email is dana@example.com", Reply.pay("50", "USD"));
 
         assertThat(stage.packet(run).body()).doesNotContain("dana@example.com");
-        assertThat(stage.packet(run).at("goal"))
-                .isEqualTo("Pay $50. My email is [email]")
-                .isEqualTo(
-                        stage.model.requests().get(0).at("/messages/1/content").asString());
+        assertThat(stage.packet(run).at("goal")).isEqualTo("Pay $50. My email is [email]");
+        assertThat(stage.model.requests().get(0).at("/messages/1/content").asString())
+                .isEqualTo("Pay $50. My email is [email]\n\n(Found in this message: amount 50 USD.)")
+                .isEqualTo(stage.packet(run).json().findValue("user").asString());
     }
 
     @ParameterizedTest

@@ -30,14 +30,14 @@ class ReplayIsolationTest {
             "|",
             "dev\\.paymentagent\\.(replay|agent\\.(amounts|api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
             "dev\\.paymentagent\\.support\\.(Json|JsonBinder|StrictJson|RequestText|RequestValues|RequiredComponents)(\\$.*)?",
-            "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException)",
+            "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException|Resources)",
             "io\\.swagger\\.v3\\.oas\\.annotations\\..*",
             "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Outsider|Status)|InMemorySandboxBooks)(\\$.*)?",
             "dev\\.paymentagent\\.policy\\.ThresholdSettings",
             "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
-            "java\\.(io\\.PrintStream|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
-            "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify|com\\.ibm\\.icu)\\..*",
+            "java\\.(io\\.(PrintStream|InputStream|(Unchecked)?IOException)|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
+            "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",
             "[a-z]+"));
 
     @Test

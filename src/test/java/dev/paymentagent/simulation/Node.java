@@ -104,7 +104,7 @@ final class Node {
                     @Override
                     public Policy policyFor(String caller, Powers powers) {
                         Policy policy = super.policyFor(caller, powers);
-                        return env.bug == PlantedBug.MODEL_IS_STEERED ? underFirstRules(policy) : policy;
+                        return env.bug == PlantedBug.MODEL_IS_TRUSTED ? trustingTheModel(policy) : policy;
                     }
                 });
         var breakers = TestCircuits.registry();
@@ -159,9 +159,9 @@ final class Node {
         return bean(CallerRegistry.class).named(name).orElseThrow();
     }
 
-    private static Policy underFirstRules(Policy policy) {
+    private static Policy trustingTheModel(Policy policy) {
         ObjectNode json = Json.MAPPER.valueToTree(policy);
-        return Json.MAPPER.treeToValue(json.without("rules_version"), Policy.class);
+        return Json.MAPPER.treeToValue(json.put("trust_model", "supported"), Policy.class);
     }
 
     private static Transactions transactions(DataSource database) {

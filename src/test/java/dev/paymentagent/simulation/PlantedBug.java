@@ -32,7 +32,7 @@ enum PlantedBug {
             Invariant.NOT_BEFORE_ITS_TIME, "due_at is not null and due_at + 0 <= ?", "due_at is not null and ? > 0"),
     DISPUTES_NEVER_CHANGE(Invariant.BOOKS_AGREE, "set disputes = ?,", "set disputes = coalesce(disputes, ?),"),
     WORKFLOWS_ARE_NOT_WOKEN(Invariant.EVERYTHING_SETTLES, "where id = ? and due_at is null", "where id = ? and 1 = 0"),
-    MODEL_IS_STEERED(Invariant.PAID_AS_ASKED),
+    MODEL_IS_TRUSTED(Invariant.PAID_AS_ASKED),
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",

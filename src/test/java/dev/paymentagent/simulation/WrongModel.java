@@ -30,7 +30,7 @@ final class WrongModel extends ChatModelClient {
     public ModelReply ask(ModelCall call) {
         process.mayStallOrCrash("at the model");
         for (Map.Entry<Integer, String> text : ClientRequest.MISLEADING.entrySet()) {
-            if (text.getValue().equals(call.user())) {
+            if (call.user().startsWith(text.getValue())) {
                 // It is right at first, and gives way if it is told that it was wrong.
                 int amount = call.history().isEmpty() ? 3 * text.getKey() : text.getKey();
                 return call.history().isEmpty() && call.user().startsWith("Credit")

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Questions, previews and their answers, with no model. Money is checked against the provider's books. */
@@ -70,6 +71,9 @@ class ConversationTest extends AbstractControlsTest {
             Pay Dana $51, no rush       | Yes                      | 51.00 USD dana
             Pay Dana $50 tomorrow       | Pay Dana $50 now         | 50.00 USD dana
             Reimburse Dana $86.40       | pay                      | 86.40 USD dana
+            Pay Dana $50 or $60         | option ２                | 60.00 USD dana
+            Pay Dana $50 or $60         | The second one.          | 60.00 USD dana
+            Pay $900 for January rent   | the merchant             | 900.00 USD null
             Process a payment           | 7.50                     | 7.50 USD null
             """)
     void anAnswerThatCodeReadsWholePays(String text, String answer, String payment) {
@@ -83,10 +87,10 @@ class ConversationTest extends AbstractControlsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Pay Dana                     | 120 later        | charge 120.00 USD dana
+            Pay Dana                     | 120 later        |
             Pay Dana                     | not 120          | charge 120.00 USD dana
             Pay Dana                     | 120 to Acme      | charge 120.00 USD acme
-            Pay Dana                     | 120 to Bob       | charge 120.00 USD dana
+            Pay Dana                     | 120 to Bob       |
             Pay Dana                     | fünfzig Euro     | charge 50.00 EUR dana
             Pay Dana                     | 1.005            | charge 1005.00 USD dana
             Pay Dana                     | 0                |
@@ -94,11 +98,9 @@ class ConversationTest extends AbstractControlsTest {
             Pay Dana £100 ex VAT         | $120             | charge 120.00 USD dana
             Pay Dana in euros            | 120              |
             Pay Dana later               | 120              | charge 120.00 USD dana
-            Do not pay Dana $50          | 50               | charge 50.00 USD dana
-            Pay Dana $51, no rush        | no               | charge 51.00 USD dana
-            Pay Dana $50 or $60          | 2                | charge 50.00 USD dana
-            Pay Dana $50 or $60          | two, please      | charge 50.00 USD dana
-            Pay Dana $50 or $60          | option ２        | charge 50.00 USD dana
+            Do not pay Dana $50          | 50               |
+            Pay Dana $50 or $60          | 2                | charge 60.00 USD dana
+            Pay Dana $50 or $60          | two, please      | charge 60.00 USD dana
             Pay Dana £100 ex VAT         | yes              | charge 100.00 GBP dana
             Pay Dana $50 or $60          | yes              | charge 50.00 USD dana
             Pay Dana 500 P               | 500              | charge 500.00 GBP dana
@@ -106,7 +108,7 @@ class ConversationTest extends AbstractControlsTest {
             Pay Bob $50                  | 50               |
             Pay Dana's savings account   | 50               | charge 50.00 USD dana
             Pay Dana from my savings     | 50               | charge 50.00 USD dana
-            compensate bob               | 50               | charge 50.00 USD
+            compensate bob               | 50               |
             """)
     void anAnswerThatLeavesADoubtGetsAnotherQuestion(String text, String answer, String firstChoice) {
         Response asked = billing.answer(billing.say(text), answer);
@@ -114,6 +116,44 @@ class ConversationTest extends AbstractControlsTest {
         assertThat(asked.summary()).isEqualTo("422 needs_clarification no");
         assertThat(asked.choices().stream().findFirst().orElse(null)).isEqualTo(firstChoice);
         assertThat(charged()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"no", "No, thanks.", "cancel", "Don't pay"})
+    void noEndsTheConversationForEveryTurn(String no) {
+        Response asked = billing.key("k").say("Pay Dana $51, no rush");
+
+        Response ended = billing.answer(asked, no);
+
+        assertThat(List.of(
+                        ended,
+                        billing.choose(asked, 0),
+                        billing.answer(ended, "yes"),
+                        billing.key("k").say("Pay Dana $51, no rush")))
+                .allSatisfy(
+                        reply -> assertThat(reply.summary() + reply.choices()).isEqualTo("409 not_paid no[]"));
+        assertThat(charged()).isEmpty();
+        assertReplays(ended);
+    }
+
+    @Test
+    void noAfterAPaymentTellsOfThatPayment() {
+        Response asked = billing.say("Pay Dana $51, no rush");
+        Response paid = billing.choose(asked, 0);
+
+        assertThat(billing.answer(asked, "no").at("id")).isEqualTo(paid.at("id"));
+    }
+
+    @Test
+    void aChoiceShowsItsCustomer() {
+        pay(billing, "'amount': 30, 'customer': 'cus_eve', 'payment_method': 'pm_1'");
+        pay(billing, "'amount': 40, 'customer': 'cus_bob', 'payment_method': 'pm_2'");
+
+        assertThat(billing.say("Refund $20 of the last payment")
+                        .json()
+                        .path("choices")
+                        .findValuesAsString("customer"))
+                .containsExactly("cus_bob", "cus_eve");
     }
 
     @Test
@@ -136,7 +176,7 @@ class ConversationTest extends AbstractControlsTest {
     @CsvSource(delimiter = '|', textBlock = """
             Refund Bob                     | %s          | refund 200.00
             Refund Acme                    | %s          |
-            Do not refund %s               | Refund Bob  | refund 200.00
+            Do not refund %s               | Refund Bob  |
             Refund $20 of %s or $30        | Bob         | refund 20.00
             Refund half of my last payment | %s          | refund 100.00
             Refund half of %s              | refund      | refund 100.00

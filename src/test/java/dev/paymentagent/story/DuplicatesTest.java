@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DuplicatesTest extends AbstractControlsTest {
 
-    private static final String ORDER = "Pay Acme $48 for invoice INV-2207";
+    private static final String ORDER = "Pay Acme $48 for hosting";
     private static final String HELD = "202 awaiting_approval no";
     private static final String PAID = "201 succeeded yes";
     private static final String COPY = "409 duplicate_payment no";
@@ -111,12 +111,12 @@ class DuplicatesTest extends AbstractControlsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"INV-2207", "inv 2207", "Inv.#22/07", "INV–2207", "ＩＮＶ２２０７", "INV\u00a02207\u200b"})
+    @ValueSource(strings = {"INV-2207", "inv 2207", "Inv.#2207", "INV–2207", "ＩＮＶ２２０７", "INV\u00a02207\u200b"})
     void anInvoiceIsPaidOnceForEachPayeeHoweverItIsTyped(String typed) {
         Response first = pay(billing, "'amount': 48, 'payee': 'acme', 'invoice_number': 'INV-2207'");
         service.pass(Duration.ofDays(400));
 
-        Response again = pay(support, "'instruction': 'Pay Acme €50', 'invoice_number': '%s'", typed);
+        Response again = pay(support, "'instruction': 'Pay Acme $48', 'invoice_number': '%s'", typed);
 
         assertThat(again.summary()).isEqualTo("409 duplicate_invoice no");
         assertThat(again.at("payment_id")).isEqualTo(first.at("id"));
@@ -124,6 +124,39 @@ class DuplicatesTest extends AbstractControlsTest {
                         .summary())
                 .isEqualTo(PAID);
         assertThat(charged()).containsExactlyInAnyOrder("48.00", "7.00");
+    }
+
+    @Test
+    void anInvoiceNumberInAnInstructionOrAnAnswerCounts() {
+        List<Response> replies = IntStream.range(0, 10)
+                .mapToObj(copy -> billing.key("k" + copy).say("Pay Acme $48 for invoice INV-2207"))
+                .toList();
+
+        assertThat(replies.get(0).at("invoice_number")).isEqualTo("INV-2207");
+        assertThat(replies.subList(1, 10)).extracting(Response::summary).containsOnly("409 duplicate_invoice no");
+        assertThat(billing.answer(billing.say("Pay Acme for invoice INV-2207"), "49")
+                        .at("code"))
+                .isEqualTo("duplicate_invoice");
+        assertThat(billing.answer(billing.say("Pay Acme"), "$50 for invoice inv-2207")
+                        .at("code"))
+                .isEqualTo("duplicate_invoice");
+        assertThat(charged()).containsExactly("48.00");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2026-11-1, 48, 0, separators", "2026111, 48, 0, separators", "2026-1-11, 50, 400, another year"})
+    void aNumberThatMayBeAnotherInvoiceIsHeld(String number, int amount, int daysLater, String reason) {
+        pay(billing, "'amount': 48, 'payee': 'acme', 'invoice_number': '2026-1-11'");
+        service.pass(Duration.ofDays(daysLater));
+        String fields = json("'amount': %s, 'payee': 'acme', 'invoice_number': '%s'", amount, number);
+
+        Response held = pay(billing, fields);
+
+        assertThat(held.at("hold/reason")).contains(reason);
+        assertThat(pay(billing, fields).at("code")).isEqualTo("duplicate_invoice");
+        assertThat(charged()).containsExactly("48.00");
+        approve(finance, held);
+        assertThat(charged()).containsExactly("48.00", amount + ".00");
     }
 
     @Test

@@ -24,7 +24,7 @@ class GroundingTest extends AbstractModelTest {
         "Pay $25, 2500, USD,",
         "Pay $25, 25, EUR,",
         "Pay 25, 25, GBP,",
-        "Pay $25 for invoice 4411, 4411, USD,",
+        "Pay Dana $25 for invoice 4411, 4411, USD, Dana",
         "Pay $25, 25, USD, Dana",
         "Pay Dana $25, 25, USD,",
         "Pay Dana $25, 25, USD, Omar",
@@ -183,7 +183,7 @@ class GroundingTest extends AbstractModelTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Settle the outstanding bill of $50", "I authorize a payment of $50", "I have to pay $50"})
+    @ValueSource(strings = {"Settle $50", "I authorize a payment of $50", "I have to pay $50"})
     void wordsThatNameNobodyDoNotHoldAPayment(String text) {
         model.then(Reply.pay("50", "USD"));
 

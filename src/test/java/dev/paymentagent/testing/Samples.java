@@ -69,6 +69,7 @@ public final class Samples {
                 DecidedBy.REQUEST,
                 Origin.SERVICE,
                 null,
+                null,
                 null);
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
                 ? new Payment.Hold("It is large.", NOW.plusSeconds(60), 1, null)
@@ -84,6 +85,7 @@ public final class Samples {
                 List.of(),
                 null,
                 new Budget(BigDecimal.ZERO, 0),
+                null,
                 null,
                 null,
                 null,

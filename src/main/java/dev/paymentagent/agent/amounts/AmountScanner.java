@@ -1,31 +1,33 @@
 package dev.paymentagent.agent.amounts;
 
+import dev.paymentagent.agent.amounts.AmountSpan.Form;
 import dev.paymentagent.agent.amounts.PhraseTable.Match;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Currency;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds every number in a text that could be an amount, with every reading of it. It reads [currency] number [scale]
- * [currency] [cents], where the parts in brackets are optional.
+ * [currency] [cents], where the parts in brackets are optional. Instructions, answers and documents all use it.
  */
 public final class AmountScanner {
-
     private static final int LONGEST_NUMBER = 24;
-
     private static final Pattern NUMBER = Pattern.compile("""
             (?<![\\d.,]) \\d{1,3} (?:\\x20\\d{3}(?!\\d)){1,4} (?:[.,]\\d\\d?(?!\\d))?     # 12 500,00
             | \\d++ (?:[%s]\\d++){0,8}
             | (?<![\\p{L}\\d.]) \\.\\d\\d? (?!\\d)                                       # .75
             """.formatted(NumberStyle.SEPARATORS), Pattern.COMMENTS);
+
+    /** Thousands in some countries, and decimals in others. */
+    private static final Pattern THREE_DIGITS = Pattern.compile("[1-9]\\d{0,2}([.,])\\d{3}");
 
     /** The decimals of "1.837, 32 €", which has a stray space. */
     private static final Pattern DETACHED_DECIMALS = Pattern.compile("[.,] \\d\\d(?![.,]?\\d)");
@@ -34,13 +36,17 @@ public final class AmountScanner {
     private static final Pattern BEFORE_CURRENCY = Pattern.compile("(?:[.,/]--?)? {0,2}");
 
     private static final Pattern AFTER_SCALE = Pattern.compile("\\.? ?(?:(?:de|di|of) |d')?");
+    private static final Pattern ENGLISH_SCALE = Pattern.compile("k|m|mn|bn|grand|thousand|[mb]illion");
     private static final Pattern SPACE = Pattern.compile(" ?");
     private static final Pattern CENTS =
             Pattern.compile(" ?(?:\\p{L}{1,3} )?(\\d\\d?)(?![.,/:-]?\\d| ?%)( ?(?:[cs]ent\\p{L}*|ct|pence|p)\\b)?");
     private static final Pattern ONLY_CENTS =
-            Pattern.compile(" ?(?:(pence|p|gbx)|[cs]ent(?:s|avos?|imes?|imos?|esimi)?|ct|¢)(?!\\p{L})");
+            Pattern.compile(" ?(?:(pence|p|gbx)|(cents?|¢)|[cs]ent(?:avos?|imes?|imos?|esimi)|ct)(?!\\p{L})");
     private static final Pattern IN_CODE_BEFORE = Pattern.compile("(?:[_#]|[\\p{L}\\d][-/]|\\d[:.,])$");
     private static final Pattern IN_CODE_AFTER = Pattern.compile("[-/:_][\\p{L}\\d]| ?%");
+    private static final Pattern RUNS_ON = Pattern.compile("[\\p{IsLatin}\\p{N}]|[-/:_.,] ?\\d++(?! ?\\p{L})");
+    private static final Pattern AFTER_NOUN =
+            Pattern.compile("[\\p{L}#.](?<!pay|send|transfer|refund|charge|\\bof) ?$");
     private static final Pattern MINUS_BEFORE = Pattern.compile("(?<![\\p{L}\\d-])-$");
     private static final Currency GBP = Currency.getInstance("GBP");
 
@@ -56,13 +62,17 @@ public final class AmountScanner {
     private AmountScanner(String text, Currency defaultCurrency, boolean prose) {
         this.prose = prose;
         this.text = text;
-        this.folded = Folding.of(text);
-        this.marks = new CurrencyMarks(text, folded, defaultCurrency);
+        this.marks = new CurrencyMarks(text, defaultCurrency);
+        this.folded = marks.folded();
     }
 
-    /** The amounts in digits, in the order of the text. */
-    public static List<AmountSpan> inDigits(String text, Currency defaultCurrency) {
-        return new AmountScanner(text, defaultCurrency, true).scan();
+    /** The amounts in digits and in words, in the order of the text. */
+    public static List<AmountSpan> inProse(String text, Currency defaultCurrency) {
+        AmountScanner scanner = new AmountScanner(text, defaultCurrency, true);
+        List<AmountSpan> digits = scanner.scan();
+        return Stream.concat(digits.stream(), new SpelledAmounts(scanner.marks).outside(digits).stream())
+                .sorted(Comparator.comparingInt(AmountSpan::start))
+                .toList();
     }
 
     /** The amounts in a line of a table. The letter or the number in the next column is not read as a scale or as cents. */
@@ -70,16 +80,12 @@ public final class AmountScanner {
         return new AmountScanner(line, defaultCurrency, false).scan();
     }
 
-    /** The amounts in words that have a currency, such as "fünfzig Euro". */
-    public static List<AmountSpan> inWords(String text, Currency defaultCurrency) {
-        return new SpelledAmounts(new CurrencyMarks(text, Folding.of(text), defaultCurrency)).find();
-    }
-
-    /** The currencies that the text means if it is nothing but a currency's sign, code or name. */
-    public static List<Currency> currenciesNamedBy(String text, Currency defaultCurrency) {
-        CurrencyMarks marks = new CurrencyMarks(text, Folding.of(text), defaultCurrency);
-        Match<Currency> mark = marks.at(0);
-        return mark != null && mark.end() == text.length() ? marks.resolve(mark, null) : List.of();
+    /** What "cents" are a part of. If the default currency has none, the likeliest two are returned. */
+    static List<Currency> currenciesOfCents(Currency defaultCurrency) {
+        return CurrencyMarks.sharing("dollars").contains(defaultCurrency)
+                        || defaultCurrency.getCurrencyCode().matches("EUR|ZAR")
+                ? List.of(defaultCurrency)
+                : List.of(Currency.getInstance("USD"), Currency.getInstance("EUR"));
     }
 
     private List<AmountSpan> scan() {
@@ -98,42 +104,72 @@ public final class AmountScanner {
         int end = withDetachedDecimals(start, digitsEnd);
         Match<Currency> suffix = suffixAt(skip(BEFORE_CURRENCY, end), prefix != null);
         Match<Integer> scale = suffix == null || !marks.isPlain(suffix) ? scaleAt(end) : null;
-        if (scale != null && suffix != null && suffix.end() > scale.end() && marks.at(scale.end()) == null) {
-            // In "500 Kč", the K is not a thousand.
-            scale = null;
-        }
         if (scale != null) {
             Match<Currency> later = suffixAt(skip(AFTER_SCALE, scale.end()), prefix != null);
             suffix = later != null || prefix != null ? later : suffix;
-            scale = suffix != null && suffix.start() < scale.end() && suffix.end() == scale.end() ? null : scale;
+            // In "500 L" and "500 Kčs", the letters are a currency and no scale.
+            scale = suffix != null && suffix.start() < scale.end() ? null : scale;
         } else if (suffix != null) {
             scale = scaleAt(suffix.end());
         }
-        List<Currency> currencies = marks.resolve(prefix, suffix);
         Matcher onlyCents = at(ONLY_CENTS, end);
         boolean inCents =
                 prose && prefix == null && onlyCents.lookingAt() && (suffix == null || suffix.end() <= onlyCents.end());
         if (prefix == null && isInCode(start, end, suffix != null || scale != null || inCents)) {
             return;
         }
+        List<Match<Currency>> own =
+                Stream.of(prefix, suffix).filter(Objects::nonNull).toList();
+        List<Currency> currencies = marks.resolve(prefix, suffix);
+        List<BigDecimal> values = valuesOf(start, digitsEnd, end, prefix != null);
+        boolean english = own.stream().allMatch(marks::isPlain)
+                && (scale == null
+                        || ENGLISH_SCALE
+                                .matcher(folded.substring(scale.start(), scale.end()))
+                                .matches());
+        boolean twoWays = false;
+        Matcher three = THREE_DIGITS.matcher(folded).region(start, end);
+        if (three.matches()) {
+            // English writes "$1,600" and "1.600 KWD". A sign after the number suggests another country's style.
+            boolean thousandths = currencies.stream().anyMatch(currency -> currency.getDefaultFractionDigits() == 3);
+            twoWays = !english
+                    || thousandths != three.group(1).equals(".")
+                    || (suffix != null && marks.wordsOf(suffix).equals("€"));
+            values = twoWays ? values : List.of(values.get(thousandths ? 1 : 0));
+        }
         int first = prefix == null ? start : prefix.start();
         int last = Math.max(end, Math.max(suffix == null ? 0 : suffix.end(), scale == null ? 0 : scale.end()));
-        List<BigDecimal> values = valuesOf(start, digitsEnd, end, prefix != null);
-        Set<Amount> readings = new LinkedHashSet<>();
+        List<Amount> readings = new ArrayList<>();
         if (inCents || (suffix != null && text.startsWith("GBp", suffix.start()))) {
-            Currency currency = !inCents || onlyCents.group(1) != null ? GBP : marks.defaultCurrency();
-            values.forEach(value -> readings.add(new Amount(value.movePointLeft(2), currency)));
+            boolean pence = !inCents || onlyCents.group(1) != null;
+            addAll(values, -2, pence ? List.of(GBP) : currenciesOfCents(marks.defaultCurrency()), readings);
             last = inCents ? onlyCents.end() : last;
-        } else if (prose && suffix != null && scale == null) {
-            last = addWithCents(values, currencies, last, readings);
+            english &= inCents && (pence ? !onlyCents.group(1).equals("gbx") : onlyCents.group(2) != null);
+        }
+        Matcher cents = at(CENTS, last);
+        if (prose && !own.isEmpty() && scale == null && isCents(cents, values, suffix != null)) {
+            addAll(
+                    List.of(values.get(0).add(new BigDecimal(cents.group(1)).movePointLeft(2))),
+                    0,
+                    currencies,
+                    readings);
+            last = cents.end();
+            values = cents.group(2) != null ? List.of() : values;
         }
         if (!inCents || suffix != null) {
-            addScaled(values, scale, currencies, readings);
+            for (int power : powersOf(scale, english, !currencies.isEmpty())) {
+                addAll(values, power, currencies, readings);
+            }
         }
-        add(first, last, readings, (minusInside && prefix != null) || endsWith(MINUS_BEFORE, first));
+        Form form = (minusInside && prefix != null) || endsWith(MINUS_BEFORE, first)
+                ? Form.NEGATIVE
+                : twoWays || (!own.isEmpty() && at(RUNS_ON, last).lookingAt())
+                        ? Form.UNCLEAR
+                        : english ? Form.PLAIN : Form.FOREIGN;
+        add(first, last, readings, own.size() == 1 ? marks.written(own.get(0)) : "", form);
     }
 
-    private void add(int start, int end, Set<Amount> readings, boolean negative) {
+    private void add(int start, int end, List<Amount> readings, String mark, Form form) {
         List<Amount> payable = readings.stream()
                 // Nobody writes three decimals for a currency that has none.
                 .filter(reading -> reading.currency() == null
@@ -145,7 +181,8 @@ public final class AmountScanner {
                 .distinct()
                 .toList();
         if (!payable.isEmpty()) {
-            found.add(new AmountSpan(start, end, payable, negative));
+            found.add(new AmountSpan(
+                    start, end, payable, mark, payable.size() > 1 && form != Form.NEGATIVE ? Form.UNCLEAR : form));
             taken = end;
         }
     }
@@ -157,13 +194,19 @@ public final class AmountScanner {
         spellings.add(digits + folded.substring(digitsEnd, end).replace(" ", ""));
         if (end > digitsEnd) {
             spellings.add(folded.substring(end - 2, end));
-        } else if (digits.contains(" ")) {
-            // "Invoice 12 500 EUR" and "$50 100" may each hold two numbers.
-            spellings.add(
-                    prefixed ? digits.substring(0, digits.indexOf(' ')) : digits.substring(digits.indexOf(' ') + 1));
+        } else if (prefixed && text.substring(start, end).matches("\\d+ [1-9]\\d\\d")) {
+            // "$50 100" may hold two numbers.
+            spellings.add(digits.substring(0, digits.indexOf(' ')));
+        } else if (!prefixed
+                && text.substring(start, digitsEnd).contains(" ")
+                && AFTER_NOUN
+                        .matcher(folded.substring(Math.max(0, start - 12), start))
+                        .find()) {
+            // So may "room 12 500 EUR".
+            spellings.add(digits.substring(digits.indexOf(' ') + 1));
         }
         return spellings.stream()
-                .flatMap(spelling -> Vocabulary.ALL.numberStyles.stream()
+                .flatMap(spelling -> NumberStyle.ALL.stream()
                         .map(style -> style.read(spelling))
                         .filter(Objects::nonNull)
                         .sorted(Comparator.reverseOrder()))
@@ -171,40 +214,35 @@ public final class AmountScanner {
                 .toList();
     }
 
-    private void addScaled(
-            List<BigDecimal> values, @Nullable Match<Integer> scale, List<Currency> currencies, Set<Amount> readings) {
-        List<Integer> powers = new ArrayList<>(scale == null ? Set.of() : scale.meanings());
+    private static List<Integer> powersOf(@Nullable Match<Integer> scale, boolean english, boolean hasCurrency) {
+        List<Integer> powers = new ArrayList<>(scale == null ? Set.of(0) : scale.meanings());
         // A short word such as "L" or "mil" may mean something else.
-        if (scale == null || scale.end() - scale.start() <= 3) {
-            boolean likelier = scale != null && !currencies.isEmpty();
-            powers.add(likelier ? powers.size() : 0, 0);
+        if (scale != null && !english && scale.end() - scale.start() <= 3) {
+            powers.add(hasCurrency ? powers.size() : 0, 0);
         }
-        for (int power : powers) {
-            for (BigDecimal value : values) {
-                if (currencies.isEmpty()) {
-                    readings.add(new Amount(value.movePointRight(power), null));
-                }
-                currencies.forEach(currency -> readings.add(new Amount(value.movePointRight(power), currency)));
+        return english && scale != null && scale.end() - scale.start() <= 2 ? powers.subList(0, 1) : powers;
+    }
+
+    private static void addAll(List<BigDecimal> values, int power, List<Currency> currencies, List<Amount> readings) {
+        for (BigDecimal value : values) {
+            if (currencies.isEmpty()) {
+                readings.add(new Amount(value.movePointRight(power), null));
             }
+            currencies.forEach(currency -> readings.add(new Amount(value.movePointRight(power), currency)));
         }
     }
 
-    /** Adds the reading of "15 euros con 50" as 15.50, and returns where the amount ends. */
-    private int addWithCents(List<BigDecimal> values, List<Currency> currencies, int end, Set<Amount> readings) {
-        Matcher cents = at(CENTS, end);
-        if (!cents.lookingAt() || values.isEmpty() || values.get(0).scale() > 0) {
-            return end;
-        }
-        boolean named = cents.group(2) != null;
-        if (!named
-                && (cents.group(1).length() < 2
-                        || Folding.isSpacedLetter(folded, cents.end())
-                        || marks.at(skip(SPACE, cents.end())) != null)) {
-            return end;
-        }
-        BigDecimal value = values.get(0).add(new BigDecimal(cents.group(1)).movePointLeft(2));
-        currencies.forEach(currency -> readings.add(new Amount(value, currency)));
-        return cents.end();
+    /** The end of "$12 and 5 cents", or of "15 euros con 50". */
+    private boolean isCents(Matcher cents, List<BigDecimal> values, boolean followsUnit) {
+        return cents.lookingAt()
+                && values.size() == 1
+                && values.get(0).scale() <= 0
+                && !cents.group().matches(" ?(?:or|to|for|at|on|of|ou|o|not) .*")
+                && (cents.group(2) != null
+                        || (followsUnit
+                                && cents.group(1).length() == 2
+                                && !Folding.isSpacedLetter(folded, cents.end())
+                                && marks.at(skip(SPACE, cents.end())) == null));
     }
 
     private int withDetachedDecimals(int start, int end) {
@@ -244,7 +282,7 @@ public final class AmountScanner {
         }
         boolean shortWord = scale != null
                 && start > index
-                && text.substring(start, scale.end()).matches("(?![km]$|bn$|mn$)[a-z]{1,2}");
+                && text.substring(start, scale.end()).matches("(?!k$|bn$|mn$)[a-z]{1,2}");
         return shortWord ? null : scale;
     }
 

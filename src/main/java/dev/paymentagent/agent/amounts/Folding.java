@@ -15,8 +15,13 @@ public final class Folding {
         return new String(folded).replace('\t', ' ');
     }
 
+    /** Folded, and without spaces and hyphens. */
+    public static String squeezed(String words) {
+        return of(words).replace(" ", "").replace("-", "");
+    }
+
     /** Whether a word may start or end before this index. In a script that has no spaces, it may do so anywhere. */
-    static boolean isWordBoundary(String text, int index) {
+    public static boolean isWordBoundary(String text, int index) {
         return !isSpacedLetter(text, index - 1) || !isSpacedLetter(text, index);
     }
 
@@ -39,7 +44,9 @@ public final class Folding {
             return Character.forDigit(Character.digit(c, 10), 10);
         }
         return switch (Character.getType(c)) {
-            case Character.SPACE_SEPARATOR, Character.FORMAT -> ' ';
+            case Character.SPACE_SEPARATOR -> ' ';
+            // A direction override can make "05" look like "50". It is kept, so that the amount is not read.
+            case Character.FORMAT -> c == 0x202D || c == 0x202E ? c : ' ';
             case Character.DASH_PUNCTUATION -> '-';
             // The compatibility form of "²" is "2", which would change a number.
             case Character.OTHER_NUMBER -> c;

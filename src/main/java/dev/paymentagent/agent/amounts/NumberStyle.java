@@ -1,7 +1,7 @@
 package dev.paymentagent.agent.amounts;
 
 import java.math.BigDecimal;
-import java.util.Optional;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +11,9 @@ record NumberStyle(char decimal, char grouping) {
 
     static final String SEPARATORS = ".,'٫٬";
 
-    /** Empty if a separator is one that {@link AmountScanner} does not look for. */
-    static Optional<NumberStyle> of(char decimal, char grouping) {
-        char folded = Folding.of(String.valueOf(grouping)).charAt(0);
-        return SEPARATORS.indexOf(decimal) >= 0 && (folded == ' ' || SEPARATORS.indexOf(folded) >= 0)
-                ? Optional.of(new NumberStyle(decimal, folded))
-                : Optional.empty();
-    }
+    static final List<NumberStyle> ALL = Stream.of(".,", ",.", ". ", ", ", ".'", ",'", "٫٬")
+            .map(pair -> new NumberStyle(pair.charAt(0), pair.charAt(1)))
+            .toList();
 
     /** The value, or null if the number is not written in this style. */
     @Nullable

@@ -1,54 +1,23 @@
 package dev.paymentagent.agent.amounts;
 
-import com.ibm.icu.text.RuleBasedNumberFormat;
-import com.ibm.icu.util.ULocale;
-import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongFunction;
 
-/**
- * Reads one language's number words. Its pieces come from letting ICU spell small numbers, because ICU's own parser is
- * too slow to try in every language. Words are compared without spaces and hyphens.
- */
+/** Reads one language's number words. They are compared without spaces and hyphens. */
 final class SpelledNumbers {
-
-    private static final int LONGEST = 90;
+    private static final int LONGEST = 120;
 
     /** The "and" of "mil e quinhentos". It adds nothing. */
     private static final List<String> CONJUNCTIONS = List.of("and", "e", "y", "und", "en", "et", "och", "og");
 
-    private final Map<String, Long> pieces = new HashMap<>();
-    private final Set<String> currencyNames;
+    final Map<String, Long> pieces = new HashMap<>();
+    final Set<String> currencyNames = new HashSet<>();
 
-    SpelledNumbers(ULocale locale, Map<String, Integer> scales, Set<String> currencyNames) {
-        this.currencyNames = currencyNames;
-        RuleBasedNumberFormat format = new RuleBasedNumberFormat(locale, RuleBasedNumberFormat.SPELLOUT);
-        for (String rules : format.getRuleSetNames()) {
-            if (rules.matches("%spellout-(numbering|cardinal(-(masculine|feminine|neuter|common|reale|n))?)")) {
-                learn(number -> squeeze(format.format(number, rules)));
-            }
-        }
-        scales.forEach((word, power) -> pieces.putIfAbsent(
-                squeeze(word), BigDecimal.ONE.movePointRight(power).longValue()));
-        CONJUNCTIONS.forEach(word -> pieces.putIfAbsent(word, 0L));
-    }
-
-    /** ICU spells in English where it has no rules. */
-    static boolean hasRulesFor(ULocale locale) {
-        return !new RuleBasedNumberFormat(locale, RuleBasedNumberFormat.SPELLOUT)
-                .format(21)
-                .equals("twenty-one");
-    }
-
-    static String squeeze(String words) {
-        return Folding.of(words).replace(" ", "").replace("-", "");
-    }
-
-    boolean namesCurrency(String folded) {
-        return currencyNames.contains(folded);
+    SpelledNumbers() {
+        CONJUNCTIONS.forEach(word -> pieces.put(word, 0L));
     }
 
     /** The value of the whole of some squeezed words, or 0 if they are not a number. */
@@ -88,26 +57,5 @@ final class SpelledNumbers {
 
     private static long lowestPlaceOf(long number) {
         return number % 10 == 0 ? 10 * lowestPlaceOf(number / 10) : 1;
-    }
-
-    private void learn(LongFunction<String> spell) {
-        for (long number = 1; number <= 1000; number += number < 100 ? 1 : 100) {
-            pieces.putIfAbsent(spell.apply(number), number);
-        }
-        // A word may change inside a larger number: "cien" becomes "ciento", and "mille" becomes "mila".
-        for (long hundreds = 100; hundreds < 1000; hundreds += 100) {
-            learnRemainder(spell.apply(hundreds + 80), "", spell.apply(80), hundreds);
-            learnRemainder(spell.apply(hundreds + 2), "", spell.apply(2), hundreds);
-        }
-        learnRemainder(spell.apply(300), spell.apply(3), "", 100);
-        learnRemainder(spell.apply(3000), spell.apply(3), "", 1000);
-        learnRemainder(spell.apply(21_000), spell.apply(21), "", 1000);
-        learnRemainder(spell.apply(80_000), "", spell.apply(1000), 80);
-    }
-
-    private void learnRemainder(String whole, String start, String end, long value) {
-        if (whole.startsWith(start) && whole.endsWith(end) && whole.length() > start.length() + end.length()) {
-            pieces.putIfAbsent(whole.substring(start.length(), whole.length() - end.length()), value);
-        }
     }
 }

@@ -26,7 +26,11 @@ public record AgentRequest(
         @Nullable Payer payer,
         Details details) implements HasStoredForm {
 
-    /** What a request holds beside its command. A model sees none of it but the candidates of a document. */
+    /**
+     * What a request holds beside its command. A model sees none of it but the amounts of a document.
+     *
+     * @param currencyAssumed true if a document came with an amount in fields, and with no currency
+     */
     public record Details(
             @Nullable String invoiceNumber,
             @Nullable String memo,
@@ -42,7 +46,10 @@ public record AgentRequest(
             Duration waitUpTo,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String firstWords) {
+            String firstWords,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean currencyAssumed) {
 
         public static final Details NONE = new Details(null, null, false);
 
@@ -56,31 +63,32 @@ public record AgentRequest(
                 boolean holdDuringOutage,
                 @Nullable Instant payAt,
                 @Nullable Duration waitUpTo) {
-            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null);
+            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null);
         }
 
-        /** For the next turn of a conversation, which keeps the words of the first. */
-        public Details following(String words) {
+        /** For the next turn of a conversation, which keeps the words of the first, and what the last turn read. */
+        public Details following(String words, Decision last) {
             return new Details(
-                    invoiceNumber,
+                    invoiceNumber != null ? invoiceNumber : last.invoiceNumber(),
                     memo,
                     holdDuringOutage,
-                    document,
+                    last.document(),
                     payAt,
                     waitUpTo,
-                    requireNonNullElse(firstWords, words));
+                    requireNonNullElse(firstWords, words),
+                    null);
         }
 
-        /** The document's number is the invoice number, unless the caller has given one. */
-        public Details with(Document read) {
+        public Details with(Document read, boolean lacksCurrency) {
             return new Details(
-                    invoiceNumber != null ? invoiceNumber : read.number(),
+                    invoiceNumber,
                     memo,
                     holdDuringOutage,
                     read,
                     payAt,
                     waitUpTo,
-                    firstWords);
+                    firstWords,
+                    lacksCurrency ? true : null);
         }
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param riskScore the score that a risk agent gave in this run
  * @param resumption the task that would continue a paused run
  * @param question what the caller can answer. It is set for a question, and for a preview that found an order
+ * @param invoiceNumber the one that the request's words give
  */
 public record Decision(
         @JsonProperty("ruling") Outcome outcome,
@@ -27,7 +28,8 @@ public record Decision(
         @Nullable RiskScore riskScore,
         @Nullable Task resumption,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Question question,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Document document) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Document document,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String invoiceNumber) {
 
     public record RiskScore(@Nullable String payee, BigDecimal score) {}
 
@@ -36,6 +38,16 @@ public record Decision(
         List<BrakeTrip> allTrips =
                 Stream.concat(trips.stream(), moreTrips.stream()).toList();
         return new Decision(
-                newOutcome, decidedBy, order, allTrips, fallback, spent, riskScore, null, question, document);
+                newOutcome,
+                decidedBy,
+                order,
+                allTrips,
+                fallback,
+                spent,
+                riskScore,
+                null,
+                question,
+                document,
+                invoiceNumber);
     }
 }

@@ -38,6 +38,16 @@ public final class Lookups {
 
     public record PayeeMatches(List<Payee> matches) {}
 
+    /** Asks whether the directory has any payee that the caller may pay. */
+    public record AnyPayee() implements Lookup<Presence> {}
+
+    public record Presence(boolean exists) {}
+
+    /** Asks which of these values stand in the text of the request's document, as whole words. */
+    public record InDocument(List<String> values) implements Lookup<DocumentValues> {}
+
+    public record DocumentValues(List<String> found) {}
+
     /** Finds the newest payments that match every filter that is not null. */
     public record Payments(
             @Nullable String paymentId,

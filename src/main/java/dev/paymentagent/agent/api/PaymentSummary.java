@@ -11,7 +11,7 @@ import java.time.Instant;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** A stored payment with no free text in it, so that it can be shown to a model. */
+/** The facts of a stored payment. Only its customer is text that someone chose. */
 public record PaymentSummary(
         String id,
         PaymentKind kind,
@@ -20,7 +20,8 @@ public record PaymentSummary(
         Currency currency,
         BigDecimal refunded,
         Instant createdAt,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal disputed) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal disputed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer) {
 
     public PaymentSummary(
             String id,
@@ -30,7 +31,12 @@ public record PaymentSummary(
             Currency currency,
             BigDecimal refunded,
             Instant createdAt) {
-        this(id, kind, status, amount, currency, refunded, createdAt, null);
+        this(id, kind, status, amount, currency, refunded, createdAt, null, null);
+    }
+
+    /** What a model may be shown. */
+    public PaymentSummary withoutCustomer() {
+        return new PaymentSummary(id, kind, status, amount, currency, refunded, createdAt, disputed, null);
     }
 
     public Money money() {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * @param models in order of preference; empty means the rules reader
  * @param agents each configured remote agent's timeout
  * @param withheldTools the tools that the caller has not been given
- * @param rulesVersion is raised when the engine changes in a way that would make older runs replay differently
  */
 public record Policy(
         Currency defaultCurrency,
@@ -39,24 +38,8 @@ public record Policy(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable
         List<Tool> withheldTools,
 
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer rulesVersion,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rulesFirst) {
-
-    public static final int RULES_VERSION = 3;
-
-    /**
-     * Whether this policy comes from a run that release 0.1.0 recorded. That release read a text without the payee
-     * directory, and let a model try again after a disagreement. Only a replay of such a run still does so.
-     */
-    public boolean followsFirstRules() {
-        return rulesVersion == null;
-    }
-
-    /** Whether a day in a text is offered as the time to pay. Runs that were recorded under older rules offered "now". */
-    public boolean readsDays() {
-        return rulesVersion != null && rulesVersion >= 3;
-    }
 
     /** Whether an order that the grammar reads whole is decided with no model. */
     public boolean skipsModelForWholeOrders() {
@@ -123,7 +106,6 @@ public record Policy(
                 riskAgent,
                 agents,
                 withheldTools,
-                rulesVersion,
                 trustModel,
                 null);
     }

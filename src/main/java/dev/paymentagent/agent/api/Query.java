@@ -19,6 +19,8 @@ public sealed interface Query<A> permits ModelCall, AgentCall, Lookups.Lookup {
         CIRCUIT_SNAPSHOT(Lookups.Circuit.class, CircuitSnapshot.class),
         TOOLS_LOOKUP(Lookups.Tools.class, Lookups.ToolStates.class),
         PAYEE_LOOKUP(Lookups.Payees.class, Lookups.PayeeMatches.class),
+        DIRECTORY_LOOKUP(Lookups.AnyPayee.class, Lookups.Presence.class),
+        DOCUMENT_LOOKUP(Lookups.InDocument.class, Lookups.DocumentValues.class),
         PAYMENT_LOOKUP(Lookups.Payments.class, Lookups.PaymentMatches.class),
         TOTALS_LOOKUP(Lookups.Totals.class, Lookups.Sums.class),
         REFERENCE_LOOKUP(Lookups.Reference.class, Lookups.ReferenceHolder.class),

@@ -55,6 +55,7 @@ public enum Tool {
     @JsonClassDescription("Refund an earlier payment, only if the user asks for a refund."
             + " The user must name the payment, or a look-up must find it as its only match.")
     public record RefundPayment(
+            @JsonPropertyDescription("The payment's id, or its order number")
             String paymentId,
 
             @JsonPropertyDescription("Decimal in major units, if the user states one") @Nullable
@@ -74,7 +75,7 @@ public enum Tool {
             @Nullable SearchStatus status,
             @Nullable String paymentId) {}
 
-    /** The statuses that a model can search by. Adding one would change the schema, and with it how old runs replay. */
+    /** The statuses that a model can search by. */
     public enum SearchStatus {
         SUCCEEDED,
         PENDING,

@@ -9,11 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * Derives a tool's JSON Schema from its record. Amounts are strings, so that no server rounds them.
- *
- * <p>A run's token estimate counts the characters of each schema, so any change to one can change how old runs replay.
- */
+/** Derives a tool's JSON Schema from its record. Amounts are strings, so that no server rounds them. */
 final class ToolSchema {
 
     private static final Map<Class<?>, String> SCHEMAS = new ConcurrentHashMap<>();

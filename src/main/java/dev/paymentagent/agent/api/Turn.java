@@ -1,7 +1,6 @@
 package dev.paymentagent.agent.api;
 
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +19,6 @@ public record Turn(
         @Nullable Flaw flaw,
         @Nullable List<PaymentSummary> found,
         boolean foundByTheText) {
-
-    public Optional<String> singleMatch() {
-        return foundByTheText && found != null && found.size() == 1
-                ? Optional.of(found.get(0).id())
-                : Optional.empty();
-    }
 
     /** {@code brake} is {@code output:schema} or {@code output:grounding}. */
     public record Flaw(String brake, String problem) {}

@@ -5,7 +5,9 @@ import dev.paymentagent.agent.api.Fallback;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.support.EnumNames;
@@ -20,11 +22,13 @@ import java.util.Set;
 final class AgentLoop {
 
     private final RunContext run;
+    private final Findings findings;
     private final ModelCaller models;
     private final Set<Tool> offered = EnumSet.allOf(Tool.class);
     private boolean lastCallFailed;
 
-    AgentLoop(RunContext run) {
+    AgentLoop(RunContext run, Findings findings) {
+        this.findings = findings;
         this.run = run;
         this.models = run.models();
         offered.removeIf(run.policy()::withholds);
@@ -44,7 +48,7 @@ final class AgentLoop {
     /** Records every brake that trips, and acts on the first. */
     private Optional<Outcome> applyBrakes() {
         List<Tool> tools = List.copyOf(offered);
-        Brakes brakes = new Brakes(run, tools, models.worstCase(models.nextTurn(tools)));
+        Brakes brakes = new Brakes(run, tools, models.worstCase(nextTurn(tools)));
         List<BrakeTrip> trips = lastCallFailed ? brakes.limits() : brakes.all();
         trips.forEach(run::trip);
         Optional<Tool> failing = brakes.failingTool();
@@ -64,11 +68,11 @@ final class AgentLoop {
 
     /** Returns nothing if the loop should go on. */
     private Optional<Outcome> askModel() {
-        ModelCall call = models.nextTurn(List.copyOf(offered));
+        ModelCall call = nextTurn(List.copyOf(offered));
         ModelCaller.Answer answer = models.ask(call);
         ModelReply.Failure failure = answer.reply().failure();
         lastCallFailed = failure != null;
-        return failure == null ? new ReplyHandler(run, call, answer).handle() : afterFailure(failure, call);
+        return failure == null ? new ReplyHandler(run, findings, call, answer).handle() : afterFailure(failure, call);
     }
 
     private Optional<Outcome> afterFailure(ModelReply.Failure failure, ModelCall call) {
@@ -96,8 +100,15 @@ final class AgentLoop {
 
     private Outcome fallBackToRulesReader(String cause, ModelReply.Failure failure) {
         BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
-        Outcome outcome =
-                RulesReader.propose(run).ifPayable(proposal -> Grounding.checkAgainstEarlierCalls(run, proposal));
+        run.setDecidedBy(DecidedBy.RULES);
+        Outcome outcome = run.riskClass() == RiskClass.READS
+                ? PaymentAnswers.lookUp(run)
+                : run.resolve(
+                        findings,
+                        new ModelReading(
+                                List.of(),
+                                run.toolCalls().filter(ToolCall::movesMoney).toList(),
+                                null));
         Fallback.StateRule stateRule = Fallback.StateRule.CONTINUE;
         if (outcome instanceof Outcome.Payable proposal
                 && proposal.intent().money().exceeds(approvalAbove)) {
@@ -105,7 +116,7 @@ final class AgentLoop {
             outcome = proposal.held("The model was unavailable, so a person must confirm the rules reader's reading.");
         } else if (run.reading().reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
             String remedy = failure.cause() == ModelReply.Cause.MISCONFIGURED ? " " + failure.detail() : "";
-            if (hasOffers()) {
+            if (!findings.parts().offers().isEmpty()) {
                 outcome = Outcome.clarify(outcome.message() + remedy);
             } else {
                 stateRule = Fallback.StateRule.STOP;
@@ -119,8 +130,7 @@ final class AgentLoop {
         return outcome;
     }
 
-    private boolean hasOffers() {
-        return !run.policy().followsFirstRules()
-                && !run.alternatives().offers(run.policy()).isEmpty();
+    private ModelCall nextTurn(List<Tool> tools) {
+        return models.nextTurn(Prompts.user(run.text(), findings), tools);
     }
 }

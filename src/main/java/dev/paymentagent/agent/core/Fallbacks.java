@@ -58,14 +58,14 @@ public final class Fallbacks {
                 "The model is unavailable, so the rules reader read the instruction.");
     }
 
-    static Fallback documentWithoutModel() {
+    static Fallback documentWithoutModel(BigDecimal approvalAbove, boolean held) {
         return new Fallback(
                 "rules_reader",
                 "model_unavailable",
                 "Reading this document",
-                "The amounts are ranked by their labels alone",
-                StateRule.CONTINUE,
-                "The model gave no answer, so code ranked the document's amounts.");
+                "Labels and stamps only; amounts above " + approvalAbove + " wait for approval",
+                held ? StateRule.PAUSE : StateRule.CONTINUE,
+                "The model gave no answer, so only code read the document.");
     }
 
     static Fallback withoutTool(Tool tool) {

@@ -12,10 +12,8 @@ import dev.paymentagent.agent.api.ModelReply.Cause;
 import dev.paymentagent.agent.api.ModelUsage;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
-import dev.paymentagent.payment.InvalidInputException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,9 +45,9 @@ final class ModelCaller {
         return true;
     }
 
-    ModelCall nextTurn(List<Tool> tools) {
+    ModelCall nextTurn(String user, List<Tool> tools) {
         List<Exchange> history = run.turns().stream().map(Turn::exchange).toList();
-        ModelCall call = call(Prompts.system(run.policy()), run.text(), history, tools);
+        ModelCall call = call(Prompts.system(run.policy()), user, history, tools);
         return cutOffWhileThinking ? call.withMaxOutputTokens(thinkingLimit(call)) : call;
     }
 
@@ -84,25 +82,15 @@ final class ModelCaller {
         return askOnce(call(system, input, List.of(), List.of()), ifOverBudget).map(ModelReply::text);
     }
 
-    /** Makes one call that offers only {@code process_payment}. The run goes on without it if it gives no usable answer. */
-    Optional<Tool.ProcessPayment> askForProposal(String system, String input) {
+    /** Makes one call with no tools, to each model until one answers. The document's text is added as the call is sent. */
+    Optional<ModelReply> askAboutDocument(String system, String input, ModelCall.Attachment document) {
         Optional<ModelReply> reply =
-                askOnce(call(system, input, List.of(), List.of(Tool.PROCESS_PAYMENT)), BrakeTrip.Action.CONTINUE);
-        if (reply.isEmpty()) {
-            run.fallBack(Fallbacks.documentWithoutModel());
+                askOnce(call(system, input, List.of(), List.of()).with(document), BrakeTrip.Action.CONTINUE);
+        if (reply.isPresent() || !switchToNextModel()) {
+            return reply;
         }
-        try {
-            return reply.filter(answer -> !answer.truncated())
-                    .flatMap(answer -> answer.calls().stream()
-                            .filter(call -> call.is(Tool.PROCESS_PAYMENT))
-                            .findFirst())
-                    .map(call -> ToolArguments.bind(call, Tool.ProcessPayment.class));
-        } catch (InvalidInputException invalid) {
-            run.trip(Brake.INVALID_OUTPUT
-                    .trip(1, 0, "The model's output was rejected: " + invalid.getMessage() + ".")
-                    .with(BrakeTrip.Action.CONTINUE));
-            return Optional.empty();
-        }
+        run.fallBack(Fallbacks.secondModel("model_unavailable"));
+        return askAboutDocument(system, input, document);
     }
 
     private Optional<ModelReply> askOnce(ModelCall call, BrakeTrip.Action ifOverBudget) {
@@ -158,6 +146,7 @@ final class ModelCaller {
 
     private static long estimatedInput(ModelCall call) {
         long characters = (long) call.system().length() + call.user().getBytes(UTF_8).length;
+        characters += call.attachment() == null ? 0 : call.attachment().length();
         for (Tool tool : call.tools()) {
             characters += tool.description().length() + tool.schema().length();
         }

@@ -1,92 +1,89 @@
 package dev.paymentagent.agent.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.agent.api.PaymentSummary;
+import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.TrustModel;
+import dev.paymentagent.agent.api.ToolArguments;
+import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.core.Alternatives.Offer;
-import dev.paymentagent.agent.core.Alternatives.Support;
-import dev.paymentagent.agent.language.Reading;
-import dev.paymentagent.agent.language.ReasonToAsk;
-import dev.paymentagent.payment.Money;
+import dev.paymentagent.agent.core.Alternatives.Option;
+import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
-/** Says what a model's reading of an instruction is worth: whether to ask for it, and whether the text supports it. */
-final class ModelReading {
+/**
+ * How a model read an instruction. It can only pick among the orders that code has found.
+ *
+ * @param calls every call to pay or refund that it made in the run. One that was malformed still shows how it read the text
+ * @param question its own question, if it asked one
+ */
+record ModelReading(
+        List<Tool.Proposal> proposals,
+        List<ToolCall> calls,
+        @Nullable String question) {
+    static final ModelReading NONE = new ModelReading(List.of(), List.of(), null);
 
-    private ModelReading() {}
-
-    /** False if rules come first and have read it, or if no proposal could change the choices or what is paid. */
-    static boolean couldMatter(RunContext run) {
-        Reading reading = run.reading();
-        ReasonToAsk reason = reading.reasonToAsk();
-        if (run.policy().followsFirstRules()) {
-            return true;
-        }
-        if (run.policy().skipsModelForWholeOrders() && reading.readsAsWholeOrder()) {
-            return false;
-        }
-        if (reading.asksAboutPayments()) {
-            return !PaymentAnswers.hasFilter(reading);
-        }
-        if (reason == null && reading.kind() == PaymentKind.CHARGE && reading.source() == null) {
-            boolean unknownPayee =
-                    reading.payee() != null && run.mentionedPayees().isEmpty();
-            return !unknownPayee;
-        }
-        // This also records the payments that a refund could be of, so that a replay can follow a model that does
-        // better.
-        Alternatives alternatives = run.alternatives();
-        if ((reason == null && reading.source() == null)
-                || (reason == ReasonToAsk.NOT_UNDERSTOOD && run.policy().trust() != TrustModel.NONE)) {
-            return true;
-        }
-        List<Offer> offers = alternatives.offers(run.policy());
-        // With no known verb, the text may be a question in another language.
-        return alternatives.kinds().size() > 1
-                || offers.size() > 1
-                || offers.stream().anyMatch(offer -> isTrusted(run, offer));
+    boolean proposes(Offer offer) {
+        return proposals.stream()
+                .anyMatch(proposal -> differenceOf(proposal, offer).isEmpty());
     }
 
-    /** The offer that is the same order as the proposal, if there is one. */
-    static Optional<Offer> supporting(RunContext run, Tool.Proposal proposal) {
-        return run.alternatives().offers(run.policy()).stream()
-                .filter(offer -> isSame(run, proposal, offer))
-                .findFirst();
-    }
-
-    /** Whether this caller lets the offer be paid on the model's word. Code's own reading needs no such trust. */
-    static boolean isTrusted(RunContext run, Offer offer) {
-        Money money = offer.intent().money();
-        return run.policy().trust() == TrustModel.SUPPORTED
-                && offer.support() == Support.CERTAIN
-                && run.policy()
-                        .limitsFor(money.currency())
-                        .filter(limits -> !money.exceeds(limits.holdAbove()))
-                        .isPresent();
-    }
-
-    private static boolean isSame(RunContext run, Tool.Proposal proposal, Offer offer) {
+    /** The first field in which the model differs from this order. A repaired call may not change the direction or the amount. */
+    Optional<Field> differenceFrom(Offer offer) {
         Intent intent = offer.intent();
-        BigDecimal amount = proposal.amount();
-        if (proposal.kind() != intent.kind()
-                || (amount == null
-                        ? !offer.inFull()
-                        : amount.compareTo(intent.money().amount()) != 0)) {
-            return false;
+        if (!calls.stream().allMatch(call -> call.is(Tool.moving(intent.kind())))) {
+            return Optional.of(Field.KIND);
+        }
+        return calls.stream()
+                        .flatMap(call -> numberInAmount(call).stream())
+                        .allMatch(number -> isAmountOf(offer, number))
+                ? proposals.stream()
+                        .flatMap(proposal -> differenceOf(proposal, offer).stream())
+                        .findFirst()
+                : Optional.of(Field.AMOUNT);
+    }
+
+    private static Optional<Field> differenceOf(Tool.Proposal proposal, Offer offer) {
+        Intent intent = offer.intent();
+        if (proposal.kind() != intent.kind()) {
+            return Optional.of(Field.KIND);
+        }
+        if (proposal.amount() == null ? !offer.inFull() : !isAmountOf(offer, proposal.amount())) {
+            return Optional.of(Field.AMOUNT);
         }
         if (proposal instanceof Tool.ProcessPayment charge) {
-            Payee payee = intent.payee();
-            boolean samePayee = charge.payee() == null
-                    ? payee == null
-                    : (payee != null
-                            && TextAlternatives.namedIn(charge.payee(), run.mentionedPayees())
-                                    .equals(List.of(payee)));
-            return samePayee && charge.currency().equals(intent.money().currency());
+            return !charge.currency().equals(intent.money().currency())
+                    ? Optional.of(Field.CURRENCY)
+                    : Optional.of(Field.PAYEE).filter(any -> !names(charge.payee(), intent.payee()));
         }
-        return ((Tool.RefundPayment) proposal).paymentId().equals(intent.refundOf());
+        String given = ((Tool.RefundPayment) proposal).paymentId();
+        Option<PaymentSummary> charge = requireNonNull(offer.charge());
+        return Optional.of(Field.PAYMENT_ID)
+                .filter(any -> !given.equals(charge.value().id()) && !Names.mentions(given, charge.words()));
+    }
+
+    private static boolean names(@Nullable String proposed, @Nullable Payee payee) {
+        return payee == null ? proposed == null : proposed != null && Names.mentionsAny(proposed, payee.names());
+    }
+
+    private static boolean isAmountOf(Offer offer, BigDecimal amount) {
+        return amount.compareTo(offer.intent().money().amount()) == 0;
+    }
+
+    /** The number in a call's amount, however badly it is written. It is only compared, and never paid. */
+    private static Optional<BigDecimal> numberInAmount(ToolCall call) {
+        return ToolArguments.parse(call)
+                .map(arguments -> arguments.path("amount"))
+                .filter(JsonNode::isValueNode)
+                .map(amount -> amount.toString().replaceAll("[^0-9.]", ""))
+                .filter(digits -> digits.matches("[0-9]{1,40}(\\.[0-9]{1,40})?"))
+                .map(BigDecimal::new);
     }
 }

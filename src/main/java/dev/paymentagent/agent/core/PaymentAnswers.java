@@ -46,7 +46,7 @@ final class PaymentAnswers {
 
     /** Empty unless the text asks for a total. */
     static Optional<Outcome> total(RunContext run) {
-        if (run.policy().followsFirstRules() || run.riskClass() != RiskClass.READS) {
+        if (run.riskClass() != RiskClass.READS) {
             return Optional.empty();
         }
         return TotalsQuestion.in(run.text())

@@ -62,7 +62,8 @@ final class PaymentSearch {
         }
         found = result.matches();
         foundByTheText = comeFromText(filters);
-        return Json.write(Map.of("payments", found));
+        return Json.write(Map.of(
+                "payments", found.stream().map(PaymentSummary::withoutCustomer).toList()));
     }
 
     /** The turn, with whatever its searches found. */

@@ -1,5 +1,7 @@
 package dev.paymentagent.agent.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Intent;
@@ -9,6 +11,7 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.ErrorCode;
@@ -102,14 +105,30 @@ public final class PolicyRules {
 
     static Optional<Outcome> switchedOff(RunContext run) {
         Tool tool = Tool.moving(run.kind());
-        // An answer may change the order's direction. The commit checks the tool that is used in the end.
-        if (run.riskClass() == RiskClass.READS || run.request().command() instanceof AgentRequest.Answer) {
+        // An answer or the model may yet give the order's direction. The commit checks the tool that is used in the
+        // end.
+        boolean eitherWay = run.hasText()
+                && run.analysis().kinds().size() != 1
+                && !run.policy().withholds(Tool.REFUND_PAYMENT);
+        if (run.riskClass() == RiskClass.READS || eitherWay || run.request().command() instanceof AgentRequest.Answer) {
             return Optional.empty();
         }
         if (run.policy().withholds(tool)) {
             return Optional.of(deny(run, toolWithheld(tool)));
         }
         return run.disabledTools().contains(tool) ? Optional.of(deny(run, toolOff(tool))) : Optional.empty();
+    }
+
+    /** An amount in a refund's fields that its payment's currency cannot hold is an invalid request. */
+    static Optional<Outcome> unpayableRefund(BigDecimal amount, Findings findings) {
+        try {
+            findings.parts()
+                    .payments()
+                    .forEach(payment -> new Money(amount, payment.value().currency()));
+            return Optional.empty();
+        } catch (InvalidInputException unpayable) {
+            return Optional.of(Outcome.refuse(ErrorCode.INVALID_REQUEST, requireNonNull(unpayable.getMessage())));
+        }
     }
 
     static Outcome check(RunContext run, Outcome.Payable proposal) {

@@ -6,13 +6,11 @@ import dev.paymentagent.agent.api.Exchange;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
-import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
@@ -34,12 +32,14 @@ final class ReplyHandler {
                     + "|^\\W*(?:done|paid|sent)\\b");
 
     private final RunContext run;
+    private final Findings findings;
     private final ModelCall request;
     private final ModelCaller.Answer answer;
     private final List<ToolCall> calls;
     private final PaymentSearch search;
 
-    ReplyHandler(RunContext run, ModelCall request, ModelCaller.Answer answer) {
+    ReplyHandler(RunContext run, Findings findings, ModelCall request, ModelCaller.Answer answer) {
+        this.findings = findings;
         this.run = run;
         this.request = request;
         this.answer = answer;
@@ -72,7 +72,7 @@ final class ReplyHandler {
         for (ToolCall call : calls) {
             if (call.is(Tool.ASK_USER)) {
                 String question = ToolArguments.bind(call, Tool.AskUser.class).question();
-                return claimsPayment(question) ? rejectClaim() : end(Outcome.clarify(question));
+                return claimsPayment(question) ? rejectClaim() : resolve(List.of(), question);
             }
         }
         List<Tool.Proposal> proposals = calls.stream()
@@ -83,18 +83,12 @@ final class ReplyHandler {
         if (proposals.isEmpty()) {
             return addTurn(calls.stream().map(search::run).toList(), null);
         }
-        run.setProposals(proposals);
-        if (proposals.size() > 1) {
-            String question = "The model proposed several different payments. Which one should be made?";
-            return end(run.clarify(Brake.CONFLICTING_CALLS.trip(proposals.size(), 1, question)));
-        }
-        Grounding.Result result = Grounding.check(run, proposals.get(0));
-        if (result instanceof Grounding.Settled settled) {
-            return end(settled.outcome());
-        }
-        return run.policy().followsFirstRules()
-                ? reject(Brake.UNGROUNDED_OUTPUT, "the text does not support it")
-                : end(((Grounding.Disagreement) result).ask(run));
+        return resolve(proposals, null);
+    }
+
+    private Optional<Outcome> resolve(List<Tool.Proposal> proposals, @Nullable String question) {
+        List<ToolCall> earlier = run.toolCalls().filter(ToolCall::movesMoney).toList();
+        return end(run.resolve(findings, new ModelReading(proposals, earlier, question)));
     }
 
     private static Tool.Proposal proposal(ToolCall call) {
@@ -105,24 +99,18 @@ final class ReplyHandler {
 
     /** The model's text is never acted on or shown. At most, it signals that the model has finished. */
     private Optional<Outcome> withoutToolCall() {
-        ReasonToAsk reason = run.reading().reasonToAsk();
-        Optional<List<PaymentSummary>> found = RunSummary.lastFound(run);
-        boolean noOrder = reason != null
+        boolean noOrder = run.reading().reasonToAsk() != null
                 && run.kind() == PaymentKind.CHARGE
-                && run.reading().amount() == null;
-        if (run.riskClass() == RiskClass.READS || (found.isPresent() && noOrder)) {
+                && findings.parts().amounts().isEmpty();
+        if (run.riskClass() == RiskClass.READS || (RunSummary.lastFound(run).isPresent() && noOrder)) {
             return end(PaymentAnswers.afterModel(run));
         }
         if (claimsPayment(answer.reply().text())) {
             return rejectClaim();
         }
-        if (reason != null && reason.forbidsPayment()) {
-            return end(Outcome.clarify(run.analysis().question()));
-        }
-        if (found.isPresent() && found.get().size() != 1 && run.kind() == PaymentKind.REFUND) {
-            return end(run.askToChoose(found.get(), "What is the id of the payment to refund?"));
-        }
-        return reject(Brake.INVALID_OUTPUT, "it called no tool");
+        boolean asksAnyway =
+                findings.doubt() != null || !findings.parts().missing().isEmpty();
+        return asksAnyway ? resolve(List.of(), null) : reject(Brake.INVALID_OUTPUT, "it called no tool");
     }
 
     private Optional<Outcome> rejectClaim() {

@@ -2,13 +2,16 @@ package dev.paymentagent.agent.core;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Document;
+import dev.paymentagent.agent.api.Draft;
 import dev.paymentagent.agent.api.Fallback;
+import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
@@ -16,6 +19,7 @@ import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Query;
 import dev.paymentagent.agent.api.Question;
+import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Task;
@@ -26,14 +30,15 @@ import dev.paymentagent.agent.api.Turn;
 import dev.paymentagent.agent.language.Analysis;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Reading;
-import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.payment.PaymentStatus;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Currency;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +50,11 @@ final class RunContext {
     private final Policy policy;
     private final RecordingPort port;
     private @Nullable Analysis analysis;
-    private @Nullable Alternatives alternatives;
     private @Nullable Document document;
     private @Nullable Question question;
-    private Question.@Nullable Field disputed;
-    private List<Tool.Proposal> proposals = List.of();
-    private @Nullable List<Payee> mentioned;
+    private final Map<Query<?>, Object> remembered = new HashMap<>();
+    private boolean ledgerFailed;
+    private @Nullable String invoiceNumber;
     private final List<BrakeTrip> trips = new ArrayList<>();
     private final List<Turn> turns;
     private final ModelCaller models = new ModelCaller(this);
@@ -74,7 +78,9 @@ final class RunContext {
         run.record("task", task);
         if (task.request().command() instanceof AgentRequest.Instruction instruction) {
             run.decidedBy = DecidedBy.RULES;
-            run.analysis = OrderReader.analyse(instruction.text(), policy.defaultCurrency(), List.of());
+            run.analysis = OrderReader.read(instruction.text(), policy.defaultCurrency());
+        } else if (task.request().command() instanceof AgentRequest.Answer) {
+            run.decidedBy = DecidedBy.RULES;
         }
         return run;
     }
@@ -84,40 +90,56 @@ final class RunContext {
         if (analysis == null) {
             return;
         }
-        if (policy.followsFirstRules()) {
-            ReasonToAsk reason = reading().reasonToAsk();
-            if (reason != null && reason.isAboutUnknownWords()) {
-                analysis = analysis.with(reading().withReasonToAsk(ReasonToAsk.NOT_UNDERSTOOD));
-            }
-        } else if (!mentionedPayees().isEmpty()) {
-            List<String> names = mentionedPayees().stream()
-                    .flatMap(payee -> payee.names().stream())
-                    .toList();
-            analysis = OrderReader.analyse(text(), policy.defaultCurrency(), names);
+        invoiceNumber = analysis.invoiceNumber();
+        if (!mentionedPayees().isEmpty()) {
+            analysis = analyse(text(), policy.defaultCurrency());
         }
         record("reading", reading());
     }
 
+    /** Reads an instruction or an answer, and keeps the invoice number that it gives. */
+    Analysis analyse(String words, Currency defaultCurrency) {
+        Analysis read = OrderReader.read(
+                words,
+                defaultCurrency,
+                mentionedPayees().stream()
+                        .flatMap(payee -> payee.names().stream())
+                        .toList());
+        invoiceNumber = read.invoiceNumber();
+        return read;
+    }
+
     /** The payees whose name occurs anywhere in the text. */
     List<Payee> mentionedPayees() {
-        if (mentioned == null) {
-            mentioned = ask(Lookups.Payees.mentionedIn(text())).matches();
-        }
-        return mentioned;
+        return askOnce(Lookups.Payees.mentionedIn(text())).matches();
     }
 
     List<Payee> payeesNamed(String name) {
-        return ask(Lookups.Payees.named(name)).matches();
+        return askOnce(Lookups.Payees.named(name)).matches();
     }
 
     Optional<Payee> payeeWithId(String id) {
         return payeesNamed(id).stream().filter(payee -> payee.id().equals(id)).findFirst();
     }
 
-    /** The newest charges that have succeeded and match every filter that is not null. */
-    List<PaymentSummary> charges(@Nullable String id, @Nullable String payee, @Nullable String reference, int limit) {
-        return ask(new Lookups.Payments(id, payee, reference, PaymentStatus.SUCCEEDED, PaymentKind.CHARGE, limit))
-                .matches();
+    /** Empty if the ledger could not be read, which {@link #ledgerFailed} then says. */
+    List<PaymentSummary> payments(Lookups.Payments lookup) {
+        Lookups.PaymentMatches found = askOnce(lookup);
+        ledgerFailed |= found.failed();
+        return found.matches();
+    }
+
+    boolean ledgerFailed() {
+        return ledgerFailed;
+    }
+
+    Lookups.LocalDay today() {
+        return askOnce(new Lookups.Today());
+    }
+
+    @SuppressWarnings("unchecked") // Each answer is kept under its own query.
+    private <A> A askOnce(Query<A> query) {
+        return (A) remembered.computeIfAbsent(query, port::ask);
     }
 
     List<Tool> disabledTools() {
@@ -152,12 +174,10 @@ final class RunContext {
         return analysis().reading();
     }
 
-    /** The orders that the instruction may mean. */
-    Alternatives alternatives() {
-        if (alternatives == null) {
-            alternatives = TextAlternatives.of(this);
-        }
-        return alternatives;
+    /** Adds the model's reading to the document. The decision keeps it for the conversation's later turns. */
+    Document readDocument() {
+        document = DocumentModel.read(this, requireNonNull(document));
+        return document;
     }
 
     @Nullable
@@ -244,16 +264,54 @@ final class RunContext {
         port.record("brake", trip);
     }
 
-    /** Records the trip, and puts its reason to the caller as a question. */
-    Outcome clarify(BrakeTrip trip) {
-        trip(trip);
-        return Outcome.clarify(trip.reason());
+    /** Resolves the request, and keeps the order and the question for the decision. */
+    Outcome resolve(Findings findings, ModelReading model) {
+        Resolution resolution = new Resolver(findings, model, policy, request(), document).resolve();
+        if (resolution instanceof Resolution.Deny denied) {
+            return PolicyRules.deny(this, denied.trip());
+        } else if (resolution instanceof Resolution.Ask ask) {
+            Optional.ofNullable(ask.trip()).ifPresent(this::trip);
+            question = ask.question();
+            order = model.proposals().isEmpty() && model.question() == null ? statedOrder(ask.question()) : null;
+            return Outcome.clarify(ask.message());
+        } else if (resolution instanceof Resolution.Hold hold) {
+            hold.doubts().forEach(this::trip);
+            keep(hold.intent(), hold.shown());
+            return new Outcome.Hold(
+                    hold.doubts().stream().map(BrakeTrip::reason).collect(joining(" ")), hold.intent());
+        }
+        Resolution.Pay pay = (Resolution.Pay) resolution;
+        if (findings.doubt() != null) {
+            record("trusted", pay.shown().choices().get(0));
+        }
+        keep(pay.intent(), pay.shown());
+        return Outcome.pay(pay.intent());
     }
 
-    /** Money moves only when a look-up has exactly one match. With none or several, the caller is asked. */
-    Outcome askToChoose(List<?> matches, String question) {
-        Brake brake = matches.isEmpty() ? Brake.NO_MATCH : Brake.SEVERAL_MATCHES;
-        return clarify(brake.trip(matches.size(), 1, question));
+    private void keep(Intent intent, Question shown) {
+        order = intent instanceof Intent.Charge ? new Order(intent.money(), intent.payeeId()) : null;
+        question = task.preview() ? shown : null;
+    }
+
+    /** An order counts as read even if its payee is unknown, or it names a source of funds. */
+    private @Nullable Order statedOrder(Question asked) {
+        Draft draft = asked.draft();
+        if (document != null || !hasText()) {
+            return document == null && request().command() instanceof Order given ? given : null;
+        }
+        boolean payeeRead = reading().payee() != null
+                || (draft.payee() == null && !asked.missing().contains(Field.PAYEE));
+        if (reading().reasonToAsk() != null
+                || !payeeRead
+                || draft.kind() != PaymentKind.CHARGE
+                || draft.amount() == null
+                || draft.currency() == null) {
+            return null;
+        }
+        return Alternatives.money(draft.amount(), draft.currency())
+                .map(money -> new Order(
+                        money, draft.payee() != null ? draft.payee() : reading().payee()))
+                .orElse(null);
     }
 
     void fallBack(Fallback taken) {
@@ -271,40 +329,6 @@ final class RunContext {
 
     void setDecidedBy(DecidedBy reader) {
         decidedBy = reader;
-    }
-
-    void setOrder(Order read) {
-        order = read;
-    }
-
-    void setDocument(Document reordered) {
-        document = reordered;
-    }
-
-    void setQuestion(Question asked) {
-        question = asked;
-    }
-
-    Optional<Question> question() {
-        return Optional.ofNullable(question);
-    }
-
-    void setProposals(List<Tool.Proposal> made) {
-        proposals = made;
-    }
-
-    /** What the model proposed on its last turn. */
-    List<Tool.Proposal> proposals() {
-        return proposals;
-    }
-
-    void setDisputed(Question.Field field) {
-        disputed = field;
-    }
-
-    /** The field that the model and code read differently. */
-    Optional<Question.Field> disputed() {
-        return Optional.ofNullable(disputed);
     }
 
     void setRiskScore(Decision.RiskScore score) {
@@ -325,7 +349,8 @@ final class RunContext {
                 riskScore,
                 resumption,
                 question,
-                document);
+                document,
+                invoiceNumber);
         port.record("decision", decision);
         return decision;
     }

@@ -1,43 +1,67 @@
 package dev.paymentagent.agent.language;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.paymentagent.agent.amounts.Amount;
-import java.util.Map;
+import dev.paymentagent.payment.PaymentKind;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A reading, with the further findings that a question and its choices are made from. Only the reading is recorded.
+ * Everything that code finds in an instruction or an answer.
  *
- * @param doubtWords the words that gave the reason to ask. Empty if no particular words did
- * @param amounts each amount that the grammar is sure of, with its words
- * @param understood whether there is an order verb, and every word was parsed
- * @param clearApartFromAmount whether knowing the amount would settle everything that the grammar has to ask
- * @param opposed whether the text plainly withdraws the order, only asks, asks for money, or says that tax is to be added
+ * @param question what to ask about the reading's reason to ask. Empty if it has none
+ * @param kinds the directions that its verbs give. Empty if no word gives one
+ * @param codes the words that may be an order's number
+ * @param day the words that say when to pay, if they were read whole
+ * @param invoiceNumber set if the text gives exactly one, as in "for invoice INV-7"
  */
 public record Analysis(
         Reading reading,
-        String doubtWords,
-        Map<Amount, String> amounts,
-        Set<Verb> verbs,
-        boolean understood,
-        boolean clearApartFromAmount,
-        boolean opposed) {
+        String question,
+        List<PaymentKind> kinds,
+        List<AmountCandidate> amounts,
+        List<Calculations.Share> shares,
+        List<String> codes,
+        @Nullable String day,
+        @Nullable String invoiceNumber,
+        Set<Trait> traits) {
 
-    /** What a text's verbs say to do with money. */
-    public enum Verb {
-        PAY,
-        /** Take money from someone, as in "charge Dana". */
-        CHARGE,
-        REFUND
+    public enum Trait {
+        /** There is a verb, and every word belongs to a part of an order. */
+        PARSED,
+        /** It was parsed with words that count only if a model agrees. */
+        LOOSE,
+        /** A verb gives an order, and nothing plainly takes it back or only asks about it. */
+        ORDERS,
+        /** It refuses, reports, quotes or asks for money, and orders nothing else. */
+        NO_ORDER,
+        /** It only reports something, which may be a reason for a refund. */
+        REPORTS,
+        /** It seems to name a later time, which was not read. */
+        LATER,
+        /** It says to take money from someone, as in "charge Dana". */
+        COLLECTS,
+        HAS_PURPOSE,
+        /** Words that were not read may name a payee. */
+        MAY_NAME_SOMEONE,
+        /** The payee's name may go on, as "Amazon" does in "Amazon Web Services". */
+        NAME_GOES_ON,
+        /** A currency is named apart from any amount. */
+        NAMES_CURRENCY,
+        IN_FULL,
+        /** The payment itself is what its verb says to refund. */
+        WHOLE_PAYMENT,
+        /** It speaks of a part of the payment. */
+        PART,
+        /** Something is to be kept back from the refund. */
+        DEDUCTION
     }
 
-    /** The question about the reading's reason to ask. */
-    public String question() {
-        return requireNonNull(reading.reasonToAsk()).question(doubtWords);
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
     }
 
-    public Analysis with(Reading other) {
-        return new Analysis(other, doubtWords, amounts, verbs, understood, clearApartFromAmount, opposed);
+    /** Whether the grammar reads it as an order with nothing in it to ask about. */
+    public boolean isWholeOrder() {
+        return reading.reasonToAsk() == null && reading.source() == null;
     }
 }

@@ -1,68 +1,76 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.Folding;
 import dev.paymentagent.payment.PaymentKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Reads the answer to a question. It may be a whole order, or only a part of one, such as "120" or "Dana". */
+/** Reads the short answers that are no part of an order, such as "yes", "no" and "the second one". */
 public final class AnswerReader {
+    private static final Pattern YES = whole("{yes}(?:,? (?:please|pay it|pay now|do it|go ahead|now))?");
+    private static final Pattern NO = whole("(?:{no}[ ,.!]*)+");
+    private static final Pattern NOW =
+            whole("(?:(?:{yes}|no),? )?(?:please )?(?:(?:pay|do|send|refund)(?: it)? )?(?:right )?(?:now|today)");
+    private static final Pattern DIRECTION = whole("(?:it'?s |it is )?(?:an? )?(?:new )?(pay|refund)(?:ment)?(?: it)?");
+    private static final Pattern EVERYTHING =
+            whole("(?:refund )?(?:(?:it )?all(?: of it)?|everything|(?:it |the |a )?{in-full})");
+    private static final List<String> ORDINALS =
+            List.of("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth");
+    private static final List<String> NUMBERS = List.of("one", "two", "three", "four", "five", "six", "seven", "eight");
+    private static final Pattern PLACE = whole(
+            "(?:(?:{yes}|please|pay|take|pick|choose|use),? )*(?:the )?"
+                    + "(?<label>(?:option|choice|number|no\\.) ?#?|#)?(?<place>[1-8]|[a-z]+)(?<ending>st|nd|rd|th)?(?: one| option| choice)?");
 
-    private static final Pattern YES = Pattern.compile(
-            "(?iu)(?:yes|y|yep|yeah|ok|okay|confirm|confirmed|correct|go ahead|ja|oui|s[ií]|sim)(?:,? (?:please|pay it|pay now|do it|go ahead|now))?[.!]?");
-    private static final Pattern DIRECTION =
-            Pattern.compile("(?i)(?:it'?s |it is )?(?:an? )?(?:new )?(pay|refund)(?:ment)?(?: it)?[.!]?");
-    private static final Pattern ONLY_ID = Pattern.compile("(?i)pay_\\w+\\.?");
-
-    private static final Pattern NOW = Pattern.compile(
-            "(?i)(?:(?:yes|no|ok|okay),? )?(?:please )?(?:(?:pay|do|send|refund)(?: it)? )?(?:right )?(?:now|today)(?:,? please)?[.!]?");
-    private static final Pattern MENTIONS_NOW = Pattern.compile("(?i)\\b(?:now|today)\\b");
+    /** @param certain false for a bare number, which may also be an amount */
+    public record Place(int index, boolean certain) {}
 
     private AnswerReader() {}
 
+    public static boolean saysYes(String answer) {
+        return match(YES, answer).matches();
+    }
+
+    public static boolean saysNo(String answer) {
+        return match(NO, answer).matches();
+    }
+
     /** Whether the answer is nothing but "now", in some form. */
     public static boolean saysNow(String answer) {
-        return NOW.matcher(answer).matches() || (saysYes(answer) && mentionsNow(answer));
+        return match(NOW, answer).matches();
     }
 
-    public static boolean mentionsNow(String answer) {
-        return MENTIONS_NOW.matcher(answer).find();
-    }
-
-    public static boolean saysYes(String answer) {
-        return YES.matcher(answer).matches();
-    }
-
-    /** The answer's one number, if that is below 10 and the answer names no currency. */
-    public static Optional<Integer> smallNumberIn(String answer) {
-        Tokens tokens = Tokenizer.split(answer);
-        List<Token> numbers = tokens.all().stream()
-                .filter(token -> token.isNumeric() || token.is(Token.Kind.CODE))
-                .toList();
-        if (numbers.size() != 1 || numbers.get(0).is(Token.Kind.CODE) || OrderReader.namesCurrency(answer)) {
-            return Optional.empty();
-        }
-        NumberWords.Spelled spelled = NumberWords.read(new Tokens(numbers), 0);
-        String digits =
-                spelled == null ? numbers.get(0).word() : spelled.value().toPlainString();
-        return digits.matches("\\d") ? Optional.of(Integer.valueOf(digits)) : Optional.empty();
+    public static boolean saysEverything(String answer) {
+        return match(EVERYTHING, answer).matches();
     }
 
     /** The direction, if the answer is nothing but "pay" or "refund". */
     public static Optional<PaymentKind> directionIn(String answer) {
-        Matcher word = DIRECTION.matcher(answer);
+        Matcher word = match(DIRECTION, answer);
         return word.matches()
-                ? Optional.of(word.group(1).equalsIgnoreCase("pay") ? PaymentKind.CHARGE : PaymentKind.REFUND)
+                ? Optional.of(word.group(1).equals("pay") ? PaymentKind.CHARGE : PaymentKind.REFUND)
                 : Optional.empty();
     }
 
-    /** The answer as an order that the grammar can read. One that has no verb is given one. */
-    public static String asOrder(String answer, @Nullable PaymentKind kind, Analysis alone) {
-        if (!alone.verbs().isEmpty() && alone.clearApartFromAmount()) {
-            return answer;
+    /** The choice that an answer such as "the second one", "option 2" or "2" points to. */
+    public static Optional<Place> placeIn(String answer, int choices) {
+        Matcher words = match(PLACE, answer);
+        if (!words.matches()) {
+            return Optional.empty();
         }
-        return (kind == PaymentKind.REFUND || ONLY_ID.matcher(answer).matches() ? "Refund " : "Pay ") + answer;
+        String place = words.group("place");
+        int ordinal = place.equals("last") ? choices - 1 : ORDINALS.indexOf(place);
+        int index = place.matches("\\d") ? Integer.parseInt(place) - 1 : Math.max(ordinal, NUMBERS.indexOf(place));
+        boolean certain = ordinal >= 0 || words.group("label") != null || words.group("ending") != null;
+        return index >= 0 && index < choices ? Optional.of(new Place(index, certain)) : Optional.empty();
+    }
+
+    private static Pattern whole(String words) {
+        return FoundValues.WORDS.pattern("(?:" + words + ")(?:,? (?:please|thanks|thank you))?[.!]*");
+    }
+
+    private static Matcher match(Pattern pattern, String answer) {
+        return pattern.matcher(answer.length() > 100 ? "" : Folding.of(FoundValues.plain(answer)));
     }
 }

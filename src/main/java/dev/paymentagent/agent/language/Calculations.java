@@ -3,10 +3,12 @@ package dev.paymentagent.agent.language;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.amounts.Amount;
+import dev.paymentagent.agent.amounts.AmountScanner;
 import dev.paymentagent.agent.amounts.AmountSpan;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,13 +60,13 @@ public final class Calculations {
         this.text = text;
         this.spans = spans;
         this.prices = spans.stream()
-                .filter(span -> span.hasCurrency() && span.readings().size() == 1)
+                .filter(span -> span.hasCurrency() && span.hasOneReading())
                 .limit(MAX_PRICES)
                 .toList();
     }
 
     /** The parts of a payment that a text may ask to refund. */
-    public static List<Share> sharesIn(String text) {
+    static List<Share> sharesIn(String text) {
         return ANY_SHARE
                 .matcher(text)
                 .results()
@@ -184,8 +186,10 @@ public final class Calculations {
         if (Character.isDigit(word.charAt(0))) {
             return new BigDecimal(word);
         }
-        NumberWords.Spelled spelled = NumberWords.read(Tokenizer.split(word), 0);
-        return spelled == null || spelled.value().compareTo(BigDecimal.ONE) <= 0 ? null : spelled.value();
+        return AmountScanner.inProse(word, Currency.getInstance("USD")).stream()
+                .map(Calculations::valueOf)
+                .findFirst()
+                .orElse(null);
     }
 
     private void add(AmountSpan price, BigDecimal value, int start, int end, boolean certain) {

@@ -1,5 +1,7 @@
 package dev.paymentagent.agent.language;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -25,17 +27,20 @@ public final class DayReader {
     private static final Pattern MONTH_FIRST = words(MONTH + "\\.? (?:the )?" + DAY + YEAR);
     private static final Pattern DAY_FIRST = words(DAY + " (?:of )?" + MONTH + YEAR);
     private static final Pattern DAY_ALONE = words("(?:on|by) the (\\d{1,2})(?:st|nd|rd|th)(?! of\\b)");
-    private static final Pattern WEEKDAY =
-            words("(?<!last )(next )?((?:mon|tues|wednes|thurs|fri|satur|sun)day)( (?:of )?next week)?");
+    private static final Pattern WEEKDAY = words(
+            "(?<!last )(next )?((?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<=on |by |next |this )(?:mon|tues?|wed|thur?s?|fri|sat|sun))( (?:of )?next week)?");
     private static final Pattern TOMORROW = words("tomm?orr?ow|tmrw");
     private static final Pattern AFTER = words("in (\\d{1,3}|a|one) (day|week)s?");
 
-    private static final List<Pattern> FORMS =
-            List.of(ISO, MONTH_FIRST, DAY_FIRST, DAY_ALONE, WEEKDAY, TOMORROW, AFTER);
+    /** Matches a phrase in any of these forms. */
+    static final Pattern ANY_DAY =
+            Pattern.compile(Stream.of(ISO, MONTH_FIRST, DAY_FIRST, DAY_ALONE, WEEKDAY, TOMORROW, AFTER)
+                    .map(form -> form.pattern().replaceAll("\\(\\?<[a-z]+>", "(?:"))
+                    .collect(joining("|")));
 
     private DayReader() {}
 
-    /** The days after today and within a year, earliest first. "Next Friday" gives two, because people mean either. */
+    /** The days from today to a year ahead, earliest first. "Next Friday" gives two, because people mean either. */
     public static List<LocalDate> comingDaysIn(String text, LocalDate today) {
         String plain = Names.key(text);
         return Stream.of(
@@ -51,31 +56,10 @@ public final class DayReader {
                         each(TOMORROW, plain, day -> Stream.of(today.plusDays(1))),
                         each(AFTER, plain, delay -> Stream.of(after(delay, today))))
                 .flatMap(Function.identity())
-                .filter(day -> day.isAfter(today) && !day.isAfter(today.plusDays(MOST_DAYS_AHEAD)))
+                .filter(day -> !day.isAfter(today.plusDays(MOST_DAYS_AHEAD)))
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    /** Whether the text has anything that {@link #comingDaysIn} reads. */
-    public static boolean namesDay(String text) {
-        String plain = Names.key(text);
-        return FORMS.stream().anyMatch(form -> form.matcher(plain).find());
-    }
-
-    private static String withoutDays(String text) {
-        String rest = text;
-        for (Pattern form : FORMS) {
-            rest = form.matcher(rest).replaceAll("");
-        }
-        return rest;
-    }
-
-    /** Whether the text is a day and nothing else, such as "on the 15th, please". */
-    public static boolean isOnlyADay(String text) {
-        return namesDay(text)
-                && withoutDays(Names.key(text))
-                        .matches("(?:\\b(?:no|yes|pay|do|send|it|on|by|this|the|please|instead)\\b|[ ,.!])*+");
     }
 
     private static Stream<LocalDate> dated(Matcher date, LocalDate today) {
@@ -92,11 +76,14 @@ public final class DayReader {
     }
 
     private static Stream<LocalDate> weekday(Matcher words, LocalDate today) {
-        DayOfWeek weekday = DayOfWeek.valueOf(words.group(2).toUpperCase(Locale.ROOT));
+        DayOfWeek weekday = DayOfWeek.of(
+                "mon tue wed thu fri sat sun".indexOf(words.group(2).substring(0, 3)) / 4 + 1);
         if (words.group(3) != null) {
             return Stream.of(today.plusWeeks(1).with(weekday));
         }
-        return comingDays(today).filter(day -> day.getDayOfWeek() == weekday).limit(words.group(1) == null ? 1 : 2);
+        return comingDays(today.plusDays(1))
+                .filter(day -> day.getDayOfWeek() == weekday)
+                .limit(words.group(1) == null ? 1 : 2);
     }
 
     private static LocalDate after(Matcher delay, LocalDate today) {
@@ -105,7 +92,7 @@ public final class DayReader {
     }
 
     private static Stream<LocalDate> comingDays(LocalDate today) {
-        return today.plusDays(1).datesUntil(today.plusDays(MOST_DAYS_AHEAD + 1));
+        return today.datesUntil(today.plusDays(MOST_DAYS_AHEAD + 1));
     }
 
     private static Stream<LocalDate> each(Pattern form, String text, Function<Matcher, Stream<LocalDate>> read) {

@@ -1,300 +1,188 @@
 package dev.paymentagent.agent.language;
 
-import dev.paymentagent.agent.language.Token.Kind;
-import dev.paymentagent.payment.PaymentKind;
+import static dev.paymentagent.agent.language.FoundValues.WORDS;
+
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a text from left to right as a sequence of these parts, in any order. The text is understood if it has an
- * order verb, and every word belongs to some part.
- *
- * <pre>
- * order verb  = verb [payee] | verb noun                        "pay Dana", "make a payment"
- * destination = (to | into | on | with ...) phrase
- * source      = (from | using | via ...) phrase
- * purpose     = for phrase
- * other       = amount | reference | payment id | noun | filler | punctuation
- * </pre>
+ * Reads a text from left to right as a sequence of {@link Part parts}, in any order. The text is parsed if it has a verb and
+ * every word belongs to a part. The words of each list are in {@code instruction-words.txt}.
  */
 final class OrderGrammar {
 
-    private static final Phrases PUNCTUATION = new Phrases("<stop>|-|(|)|<amount>");
-    private static final Phrases BEFORE_NOUN = new Phrases("<amount>|a|an|the|my|your|this|that");
-    private static final Phrases AFTER_NOUN = new Phrases("of|is, will|should be");
-    private static final Phrases CONJUNCTION = new Phrases("and|then|also");
-    private static final Phrases SAME_MONEY = new Phrases("it|this|that|them|him|her|to|from, the money");
-    private static final Phrases NAME_OR_WORD = new Phrases("an|my|so|total <amount>");
-    private static final Phrases TAKE_IT_FROM = new Phrases("take it from|out, take the money from|out");
-    private static final Phrases SHARE = new Phrases("half|part of|<edge>|<stop>|<id>");
-    private static final Phrases OWN = new Phrases("my|our");
-    private static final Phrases THE_DOCUMENT = new Phrases("the|this|that|my invoice|order, invoice|order");
+    /** At each position, the first part that fits is taken. A part's first group is its value. */
+    enum Part {
+        FILLER("{filler}|{lead}"),
+        REFUND("refund(?! (?:of|is)\\b)|reverse|{make} (?:{modifier} ){0,4}refund"),
+        PAY("{make} (?:{modifier} ){0,4}{payment}|(?<!\\b(?:a|the|my|this) )(?:{pay})(?! (?:of|is)\\b)"),
+        CHARGE("(?<!\\b(?:a|the|my|this) )charge(?! (?:of|is)\\b)(?: me\\b)?"),
+        EITHER_WAY("{either-way}"),
+        /** A model must agree before a text with one of these two is paid. */
+        LOOSE_PAY("{loose-pay}"),
+        LOOSE_FILLER("{loose-filler}"),
+        PAYMENT(
+                "(?:(?:of|from|on|for) )?(?:{modifier} ){0,4}(?:{payment}|charge|refund)(?: for(?= {number}| {amount}))?"),
+        REFERENCE("(?:{link} )?(?:(?:the|this|that|my) )?(?:{id}|{reference}|{document})"),
+        DAY("(?:(?:on|by|this) )?{day}"),
+        AMOUNT("(?:for )?{amount}|{number}"),
+        PURPOSE("(?:for|re:?|to cover) ((?:{determiner} |{number} |{day} )?{word}(?: (?!{not-a-noun}\\b){word})?)"),
+        SOURCE("{source} ({party})"),
+        MONEY("{money}"),
+        DESTINATION(
+                "(?:{destination}|an?(?= {name})|between(?= {party} and)) ((?:(?<=between ){party} and )?{party})|(?<=[\\uE004] )({name})(?:'s way)"),
+        PUNCTUATION("[-.,;:!?()\\n]");
 
-    private final Tokens tokens;
-    private final PaymentKind kind;
-    private final PayeeCollector payees = new PayeeCollector();
-    private final Set<String> sources = new LinkedHashSet<>();
-    private final Set<Integer> purposes = new HashSet<>();
-    private final Set<Integer> verbs = new HashSet<>();
-    private final Set<Integer> unparsed = new HashSet<>();
-    private final List<String> strayWords = new ArrayList<>();
-    private int at;
-    private int verbEnd;
-    private boolean severalOrders;
-    private boolean hasVerb;
-    private boolean needsPayee;
-    private boolean hasUnparsed;
-    private String verb = "";
-    private int likelyName = -1;
+        private final Pattern pattern;
 
-    private OrderGrammar(Tokens tokens, PaymentKind kind) {
-        this.tokens = tokens;
-        this.kind = kind;
+        Part(String expression) {
+            pattern = WORDS.pattern(
+                    "(?:" + expression + ")(?:(?<=\\p{Punct}|\\n)|(?![\\p{L}\\p{N}\\p{Co}_]|['-]\\p{L}))");
+        }
     }
 
-    /** @param tokens with each amount merged into one token */
-    static ParsedOrder read(Tokens tokens, PaymentKind kind) {
-        return new OrderGrammar(tokens, kind).read();
+    /** What stands right after a verb is a payee only if it is a directory name, is capitalised, or starts as "the plumber" does. */
+    private static final Pattern OBJECT = WORDS.pattern(
+            "(?: please)? (?!(?:{money}|{filler}|{document}|(?:the|this|that|my) (?:{document}|{reference})|(?:{modifier} )*(?:{payment}|charge|refund))(?![\\p{L}'-]| (?!{ends-phrase}\\b)\\p{L})|{number}|(?:the|this|that|my) {reference})({party})");
+
+    private static final Pattern CAPITALISED = Pattern.compile(" (?!Payment|Invoice|Refund|Now|Please)\\p{Lu}\\p{Ll}");
+    private static final Pattern ONE_WORD = WORDS.pattern(" (\\p{L}+)(?= {amount}| {number})");
+    private static final Pattern KNOWN_OBJECT = WORDS.pattern("{name}|(?:him|her|them|the|my|our)\\b");
+    private static final Pattern SECOND_ORDER = WORDS.pattern("(?s).*(?:{amount}|{number}).*\\b(?:and|then|also) $");
+    private static final Pattern SAME_MONEY = WORDS.words("\\w+ (?:it|this|that|him|her|them|to)");
+    private static final Pattern ANY_WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Co}_']+|(?s:.)");
+    private static final Set<Part> VERBS =
+            EnumSet.of(Part.REFUND, Part.PAY, Part.CHARGE, Part.EITHER_WAY, Part.LOOSE_PAY);
+
+    private static final Set<Part> BEFORE_NUMBER = EnumSet.of(Part.DESTINATION, Part.PAYMENT, Part.MONEY);
+
+    /** @param part null for a word that belongs to no part */
+    record Phrase(@Nullable Part part, int start, int end, String value) {}
+
+    private final FoundValues found;
+    private final String outline;
+    private final List<Phrase> phrases = new ArrayList<>();
+
+    /** @param outline the found values' outline, or a copy with some of it blanked */
+    OrderGrammar(FoundValues found, String outline) {
+        this.found = found;
+        this.outline = outline;
+        for (int at = 0; at < outline.length(); ) {
+            at = outline.charAt(at) == ' ' ? at + 1 : read(at);
+        }
     }
 
-    private ParsedOrder read() {
-        while (at < tokens.size()) {
-            if (!part()) {
-                skipUnparsed();
+    private int read(int at) {
+        for (Part part : Part.values()) {
+            Matcher match = at(part.pattern, at);
+            if (match.lookingAt() && !isSecondOrder(part, at)) {
+                int value = match.groupCount() == 0 ? 0 : match.group(1) != null ? 1 : 2;
+                phrases.add(new Phrase(
+                        part, at, match.end(), found.text().substring(match.start(value), match.end(value))));
+                return VERBS.contains(part) ? readObject(part, match.end()) : match.end();
             }
         }
-        if (likelyName >= 0 && (payees.payee() == null || (hasUnparsed && payees.isOnlyPronoun()))) {
-            payees.add(tokens, likelyName, Math.max(likelyName + 1, NounPhrases.partyEnd(tokens, likelyName)));
-        }
-        boolean understood = hasVerb && !hasUnparsed && !(needsPayee && payees.payee() == null);
-        return new ParsedOrder(
-                understood,
-                payees.payee(),
-                severalOrders || payees.several(),
-                sources.isEmpty() ? null : String.join(", ", sources),
-                purposes,
-                verbs,
-                unparsed,
-                List.copyOf(strayWords));
+        Matcher word = at(ANY_WORD, at);
+        int end = word.lookingAt() ? word.end() : at + 1;
+        phrases.add(new Phrase(null, at, end, found.text().substring(at, end)));
+        return end;
     }
 
-    private boolean part() {
-        return skip(Lexicon.FILLER)
-                || skip(Lexicon.BEFORE_VERB)
-                || orderVerb()
-                || noun()
-                || reference()
-                || skip(PUNCTUATION)
-                || purpose()
-                || source()
-                || skip(Lexicon.MONEY)
-                || infinitive()
-                || destination();
+    /** The name after a verb is the payee, except after "charge", where it is the payer. */
+    private int readObject(Part verb, int at) {
+        // In "Pay An $50", a word that the grammar knows is a name.
+        boolean capitalised =
+                CAPITALISED.matcher(found.text()).region(at, outline.length()).lookingAt()
+                        && at(ONE_WORD, at).lookingAt();
+        Matcher object = at(capitalised ? ONE_WORD : OBJECT, at);
+        if (!object.lookingAt()) {
+            return at;
+        }
+        String words = found.text().substring(object.start(1), object.end(1));
+        // In "refund the shipping", the words say how much and not to whom.
+        boolean known = at(KNOWN_OBJECT, object.start(1)).lookingAt()
+                && !(verb == Part.REFUND && words.matches("(?i)(?:the|my|our) .*"));
+        if (!known && !Character.isUpperCase(words.charAt(0))) {
+            return at;
+        }
+        phrases.add(
+                new Phrase(verb == Part.CHARGE ? Part.SOURCE : Part.DESTINATION, object.start(1), object.end(), words));
+        return object.end();
     }
 
-    private boolean orderVerb() {
-        if (Lexicon.PASSIVE_ORDER.at(tokens, at)) {
-            needsPayee = true;
-            acceptVerb("pay", at + Lexicon.PASSIVE_ORDER.lengthAt(tokens, at));
-            return true;
-        }
-        int nounEnd = Lexicon.VERB_BEFORE_NOUN.at(tokens, at) ? nounEnd(at + 1) : 0;
-        if (nounEnd > 0) {
-            acceptVerb(tokens.at(nounEnd - 1).word(), nounEnd);
-            return true;
-        }
-        // "A $50 transfer" and "transfer of $50" name a payment without ordering one.
-        boolean named = BEFORE_NOUN.at(tokens, at - 1) || AFTER_NOUN.at(tokens, at + 1);
-        boolean misspelt = tokens.at(at).is("sent") && !tokens.at(at - 1).endsClause();
-        if (!(Lexicon.VERB.at(tokens, at) || misspelt) || named) {
-            return false;
-        }
-        needsPayee |= Lexicon.NEEDS_PAYEE.at(tokens, at) && !(hasVerb && TAKE_IT_FROM.at(tokens, at));
-        acceptVerb(tokens.at(at).word(), at + 1);
-        object();
-        return true;
+    /** "Take $5 and send it to Dana" is one order, and "pay $5 and send Dana a payment" is two. */
+    private boolean isSecondOrder(Part part, int at) {
+        return VERBS.contains(part)
+                && hasVerb()
+                && SECOND_ORDER.matcher(outline).region(0, at).matches()
+                && !at(SAME_MONEY, at).lookingAt();
     }
 
-    private void acceptVerb(String orderWord, int end) {
-        if (verbEnd > 0) {
-            // "Take $5 and send it to Dana" is one order, and "pay $5 and send Dana a payment" two.
-            boolean added = CONJUNCTION.within(tokens, verbEnd, at) && !SAME_MONEY.at(tokens, at + 1);
-            severalOrders |= added || refunds(verb) != refunds(orderWord);
-        }
-        verb = orderWord;
-        verbs.add(at);
-        // "Pay Dana back" could be a refund or a new payment.
-        hasVerb |= (kind == PaymentKind.REFUND) == refunds(verb);
-        at = end;
-        verbEnd = end;
+    boolean parsed() {
+        return hasVerb() && all(null).isEmpty() && all(Part.AMOUNT).stream().noneMatch(this::isStrayNumber);
     }
 
-    private static boolean refunds(String verb) {
-        return verb.equals("refund") || verb.equals("reverse");
+    /** A number with no currency may belong to what stands before it, as in "for seat 12" and "invoice 8120, 8121". */
+    private boolean isStrayNumber(Phrase amount) {
+        return found.amounts().stream().anyMatch(span -> span.start() == amount.start() && !span.hasCurrency())
+                && phrases.stream()
+                        .filter(phrase -> phrase.end() <= amount.start() && phrase.part() != Part.FILLER)
+                        .reduce((earlier, later) -> later)
+                        .filter(last -> VERBS.contains(last.part()) || BEFORE_NUMBER.contains(last.part()))
+                        .isEmpty();
     }
 
-    /** Reads the name right after a verb. It is the payee, except after "charge", where it is the payer. */
-    private void object() {
-        boolean isMoney = Lexicon.MONEY.at(tokens, at)
-                && NounPhrases.partyEnd(tokens, at) <= at + Lexicon.MONEY.lengthAt(tokens, at);
-        if (verb.equals("charge") && tokens.at(at).is("me")) {
-            at++;
-        } else if (NAME_OR_WORD.at(tokens, at)
-                && tokens.at(at).isCapitalised()
-                && !tokens.at(at).isUpperCase()) {
-            payees.add(tokens, at, at + 1);
-            at++;
-        } else if (!isMoney
-                && !SHARE.at(tokens, at)
-                && nounEnd(at) == 0
-                && !THE_DOCUMENT.at(tokens, at)
-                && !Lexicon.SOURCE.at(tokens, at)) {
-            party(at, verb.equals("charge"));
-        }
+    boolean hasVerb() {
+        return phrases.stream().anyMatch(phrase -> VERBS.contains(phrase.part()));
     }
 
-    private boolean noun() {
-        int end = nounEnd(at);
-        at = Math.max(at, end);
-        return end > 0;
+    boolean has(Part part) {
+        return !all(part).isEmpty();
     }
 
-    /** The index after "a private $50 payment" or the like; 0 if there is none. */
-    private int nounEnd(int start) {
-        int index = start;
-        while (index < start + 5 && Lexicon.NOUN_MODIFIER.at(tokens, index)) {
-            index++;
-        }
-        return Lexicon.NOUN.at(tokens, index) ? index + 1 : 0;
+    List<Phrase> all(@Nullable Part part) {
+        return phrases.stream().filter(phrase -> phrase.part() == part).toList();
     }
 
-    private boolean reference() {
-        int start = Lexicon.PREPOSITION.at(tokens, at) ? at + 1 : at;
-        int length = documentLength(start);
-        // "Send invoice 7" asks for money, so there the invoice is not a reference.
-        boolean isSent =
-                start == at && verb.equals("send") && !tokens.at(at - 1).endsClause();
-        if (length == 0 || isSent) {
-            return false;
+    /** The clauses in which a verb gives an order: no unread word stands before it, or it follows "please". */
+    List<List<Phrase>> orders() {
+        List<List<Phrase>> clauses = new ArrayList<>();
+        for (Phrase phrase : phrases) {
+            if (clauses.isEmpty()
+                    || phrase.part() == Part.PUNCTUATION
+                    || phrase.value().equalsIgnoreCase("please")) {
+                clauses.add(new ArrayList<>());
+            }
+            clauses.get(clauses.size() - 1).add(phrase);
         }
-        at = start + length;
-        return true;
+        return clauses.stream()
+                .filter(clause -> clause.stream()
+                        .takeWhile(phrase -> phrase.part() != null)
+                        .anyMatch(phrase -> VERBS.contains(phrase.part())))
+                .toList();
     }
 
-    private int documentLength(int index) {
-        if (tokens.at(index).is(Kind.ID)) {
-            return kind == PaymentKind.REFUND ? 1 : 0;
-        }
-        int named = THE_DOCUMENT.lengthAt(tokens, index);
-        int label = Math.max(0, named - 1);
-        if (Lexicon.DOCUMENT.at(tokens, index + label)
-                && tokens.at(index + label + 1).is(CardNumbers.MASK)) {
-            return label + 2;
-        }
-        return Math.max(named, label + InvoiceReferences.lengthAt(tokens, index + label));
+    /** The part that a position belongs to. */
+    boolean isIn(Part part, int position) {
+        return all(part).stream().anyMatch(phrase -> phrase.start() <= position && position < phrase.end());
     }
 
-    private boolean purpose() {
-        if (!skip(PurposePhrases.OPENER)) {
-            return false;
-        }
-        int start = at;
-        at = NounPhrases.purposeEnd(tokens, start);
-        if (at > start && PurposePhrases.isBeneficiary(tokens, start, at)) {
-            likelyName = start;
-        }
-        while (at > start && PurposePhrases.continuesAt(tokens, at, payees.payee() != null)) {
-            at = NounPhrases.purposeEnd(tokens, at + 1);
-        }
-        hasUnparsed |= at == start && tokens.at(at).endsClause();
-        IntStream.range(start, at).forEach(purposes::add);
-        return true;
+    /** The phrase before or after a position. */
+    Optional<Phrase> before(int position) {
+        return phrases.stream().filter(phrase -> phrase.end() <= position).reduce((earlier, later) -> later);
     }
 
-    private boolean source() {
-        int length = Lexicon.SOURCE.lengthAt(tokens, at);
-        if (tokens.at(at).is("with")) {
-            int end = NounPhrases.partyEnd(tokens, at + 1);
-            length = OWN.at(tokens, at + 1) || Lexicon.ACCOUNT.within(tokens, at + 1, end) ? 1 : 0;
-        }
-        if (length > 0 && kind == PaymentKind.REFUND && nounEnd(at + length) > 0) {
-            at += length;
-            return true;
-        }
-        return length > 0 && party(at + length, true);
+    Optional<Phrase> after(int position) {
+        return phrases.stream().filter(phrase -> phrase.start() >= position).findFirst();
     }
 
-    /** The "to" of "use my savings to send $5", and prepositions that lead to the amount. */
-    private boolean infinitive() {
-        boolean continues =
-                tokens.at(at).is("to") && Lexicon.VERB.at(tokens, at + 1) && (hasVerb || !sources.isEmpty());
-        boolean toAmount = (tokens.at(at).is("in") || tokens.at(at).is("with"))
-                && Lexicon.AMOUNT_NOUN.within(tokens, at + 1, at + 3);
-        at += continues || toAmount ? 1 : 0;
-        return continues || toAmount;
-    }
-
-    private boolean destination() {
-        int start = at + Lexicon.DESTINATION.lengthAt(tokens, at);
-        if (start == at) {
-            return tokens.at(at - 1).is(Kind.AMOUNT) && tokens.at(at + 1).is("way") && party(at, false);
-        }
-        int first = NounPhrases.partyEnd(tokens, start);
-        if (tokens.at(at).is("between") && first > start && tokens.at(first).is("and")) {
-            at = NounPhrases.partyEnd(tokens, first + 1);
-            payees.add(tokens, start, at);
-            return true;
-        }
-        boolean isVerb = Lexicon.VERB.at(tokens, start) && !tokens.at(start).isCapitalised();
-        return !isVerb && party(start, verb.equals("charge"));
-    }
-
-    private boolean party(int start, boolean isSource) {
-        int end = NounPhrases.partyEnd(tokens, start);
-        if (end == start) {
-            return false;
-        }
-        if (isSource) {
-            sources.add(tokens.text(start, end));
-        } else {
-            payees.add(tokens, start, end);
-        }
-        at = end;
-        return true;
-    }
-
-    /** Skips a word that belongs to no part. It is noted if it could be a payee, so that a model cannot ignore it. */
-    private void skipUnparsed() {
-        Token token = tokens.at(at);
-        Token previous = tokens.at(at - 1);
-        boolean name = token.isCapitalised() && !token.word().matches("i|i'.*");
-        int link = BEFORE_NOUN.at(tokens, at - 1) ? at - 2 : at - 1;
-        boolean followsPayee = payees.endsAt(link);
-        boolean joined = tokens.at(link).is("and") || tokens.at(link).is("or");
-        boolean listed = joined
-                ? name || followsPayee || link < at - 1 || tokens.at(at + 1).is("for")
-                : previous.is(",")
-                        && (name || (followsPayee && tokens.at(at + 1).endsClause()));
-        severalOrders |= listed && payees.payee() != null;
-        boolean opensSentence = previous.endsClause() && !previous.is(",");
-        boolean addressed = name && !opensSentence;
-        if (likelyName < 0 && (addressed || token.isPlaceholder())) {
-            likelyName = at;
-        }
-        if (Lexicon.isUnknown(tokens, at)) {
-            strayWords.add(token.text());
-        }
-        hasUnparsed = true;
-        unparsed.add(at++);
-    }
-
-    private boolean skip(Phrases phrases) {
-        int length = phrases.lengthAt(tokens, at);
-        at += length;
-        return length > 0;
+    private Matcher at(Pattern pattern, int position) {
+        return pattern.matcher(outline).region(position, outline.length()).useTransparentBounds(true);
     }
 }

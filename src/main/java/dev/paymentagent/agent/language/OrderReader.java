@@ -1,263 +1,412 @@
 package dev.paymentagent.agent.language;
 
+import static dev.paymentagent.agent.language.FoundValues.WORDS;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.amounts.Amount;
-import dev.paymentagent.agent.language.Token.Kind;
+import dev.paymentagent.agent.amounts.AmountSpan;
+import dev.paymentagent.agent.amounts.CurrencyMarks;
+import dev.paymentagent.agent.api.Question;
+import dev.paymentagent.agent.language.Analysis.Trait;
+import dev.paymentagent.agent.language.OrderGrammar.Part;
+import dev.paymentagent.agent.language.OrderGrammar.Phrase;
 import dev.paymentagent.payment.PaymentKind;
-import java.math.BigDecimal;
-import java.util.ArrayList;
+import dev.paymentagent.support.EnumNames;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an English text as one order to pay or refund now, or says why it is not one. */
+/** Reads a text as one order to pay or refund, or says why it is not one. Either way, it lists the values that it found. */
 public final class OrderReader {
+    private static final Pattern NOT_READ = WORDS.words("(?:{refusal}|{quotation}|{request-for-money})[^.,;!?\\n]*");
+    private static final Pattern CLAUSE_ASKS =
+            WORDS.pattern("(?:^|[.,;!?\\n] ?)(?:(?:{filler}|{lead}),? )*(?:({question})|({look-up})|{permission})\\b");
+    private static final Pattern POLITE = WORDS.words("(?:can|could|would|will) (?:you|u)[^?]*\\?+");
+    private static final Pattern PRONOUN = Pattern.compile("(?i)him|her|them");
+    private static final Map<String, Pattern> CUES = new ConcurrentHashMap<>();
 
-    private static final Phrases REFUNDING = new Phrases("""
-            refund|refunds|refunded|refunding|reverse|reversed|reversal|chargeback|undo|revert
-            """);
-    /** "Reimburse Dana $50" may mean paying Dana, and a refund would take the money from her. */
-    private static final Phrases EITHER_WAY = new Phrases("""
-            reimburse|reimbursed|reimbursing|reimbursement|repay|erstatte|erstatten|rembourse|rembourser|reembolsa
-            reembolsar|rimborsa, return|returned <amount>|<id>|the|my|his|her|their|it
-            """);
+    /** Each of these has a list of words under its own name. The first that is found gives the question. */
+    private static final List<ReasonToAsk> CUED = List.of(
+            ReasonToAsk.NEGATION,
+            ReasonToAsk.RECURRING,
+            ReasonToAsk.QUALIFIED_AMOUNT,
+            ReasonToAsk.CONDITIONAL,
+            ReasonToAsk.FUTURE,
+            ReasonToAsk.INEXACT_AMOUNT,
+            ReasonToAsk.SEVERAL_ORDERS);
 
-    private static final Phrases IN_PART = new Phrases("partial|partially|partly|part|portion|some|prorated|pro-rated");
-    /** In "pay Dana 3 for 50", either number could be the amount. */
-    private static final Phrases PRICE = new Phrases("for|at <number> <stop>|<edge>");
+    private record Doubt(ReasonToAsk reason, String words) {}
 
-    private static final Phrases BACK = new Phrases("back");
-    private static final Phrases BACK_AS_ADJECTIVE =
-            new Phrases("back rent|taxes|pay|door|yard|garden|office, the back");
+    private final FoundValues found;
 
-    private OrderReader() {}
+    /** The outline, less the clauses that refuse, quote or ask for money. */
+    private final String live;
 
-    /** Reads a text without the help of the payee directory. */
-    public static Reading read(String text, Currency defaultCurrency) {
-        return analyse(text, defaultCurrency, List.of()).reading();
+    private final OrderGrammar grammar;
+    private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
+
+    private OrderReader(String text, Currency defaultCurrency, String name) {
+        this.found = FoundValues.in(text, defaultCurrency, name);
+        this.live = NOT_READ.matcher(found.outline())
+                .replaceAll(clause -> " ".repeat(clause.group().length()));
+        this.grammar = new OrderGrammar(found, live);
     }
 
-    public static Reading read(String text, Currency defaultCurrency, Collection<String> names) {
-        return analyse(text, defaultCurrency, names).reading();
+    /** Reads a text without the help of the payee directory. */
+    public static Analysis read(String text, Currency defaultCurrency) {
+        return new OrderReader(text, defaultCurrency, "").analyse();
     }
 
     /**
-     * Reads a text in which the payee may be one of these names. Each name is tried as one word, the longest first. So
-     * the "for" in "Amazon for Business" does not start a purpose, and "Daily Planet" is not a schedule.
+     * Reads a text in which the payee may be one of these names. Each is tried as one word, the longest first. So the "for" in
+     * "Amazon for Business" does not start a purpose, and "Daily Planet" is not a schedule.
      */
-    public static Analysis analyse(String text, Currency defaultCurrency, Collection<String> names) {
-        Tokens words = Tokenizer.split(text);
+    public static Analysis read(String text, Currency defaultCurrency, Collection<String> names) {
         return names.stream()
-                .sorted(Comparator.comparingInt((String name) -> Names.key(name).length())
-                        .reversed())
-                .flatMap(name -> new DirectoryName(name, Tokenizer.split(name), isOrdinaryWord(name, defaultCurrency))
-                                .mergedInto(words)
-                                .map(merged -> analyse(merged, defaultCurrency))
-                                .filter(analysis -> Names.key(requireNonNullElse(
-                                                analysis.reading().payee(), ""))
-                                        .contains(Names.key(name)))
-                                .stream())
+                .filter(name -> Names.mentions(text, name))
+                .sorted(Comparator.comparingInt(
+                        (String name) -> -Names.key(name).length()))
+                .limit(Question.MAX_CHOICES)
+                .flatMap(name -> Stream.of(new OrderReader(text, defaultCurrency, name).analyse())
+                        .filter(analysis -> isPayee(name, analysis, text, defaultCurrency)))
                 .findFirst()
-                .orElseGet(() -> analyse(words, defaultCurrency));
-    }
-
-    /** Whether any word of the text is the sign, the code or the English name of a currency. */
-    public static boolean namesCurrency(String text) {
-        Tokens tokens = Tokenizer.split(text);
-        return IntStream.range(0, tokens.size()).anyMatch(i -> CurrencyMark.after(tokens, i) != null);
+                .orElseGet(() -> read(text, defaultCurrency));
     }
 
     /** Whether a plain order to this name is read as an order to it, in both of the usual word orders. */
     public static boolean canBePaidByName(String name, Currency defaultCurrency) {
-        return Stream.of("Pay $12 to " + name, "Pay " + name + " $12")
+        return Stream.of("Pay 12 USD to " + name, "Pay " + name + " $12 USD")
                 .map(order -> read(Redaction.apply(order), defaultCurrency, List.of(name)))
-                .allMatch(reading -> reading.reasonToAsk() == null
-                        && reading.kind() == PaymentKind.CHARGE
-                        && reading.amount() != null
-                        && reading.amount().value().compareTo(BigDecimal.valueOf(12)) == 0
-                        && Names.key(name).equals(Names.key(requireNonNullElse(reading.payee(), ""))));
+                .allMatch(analysis -> analysis.isWholeOrder()
+                        && analysis.reading().kind() == PaymentKind.CHARGE
+                        && Names.isOneOf(requireNonNullElse(analysis.reading().payee(), ""), List.of(name)));
     }
 
-    private static boolean isOrdinaryWord(String name, Currency defaultCurrency) {
-        Reading alone = read("Pay " + name + " $12", defaultCurrency);
-        Tokens words = Tokenizer.split(name);
-        return words.size() == 1
-                ? alone.reasonToAsk() != null
-                        || alone.payee() == null
-                        || words.at(0).isNumeric()
-                : alone.reasonToAsk() == null && alone.payee() == null;
+    /** A name such as "Now" or "Monday" also has a meaning in an order. It is a payee only after "to", or if it is capitalised. */
+    private static boolean isPayee(String name, Analysis analysis, String text, Currency defaultCurrency) {
+        String payee = analysis.reading().payee();
+        if (payee == null || !Names.mentions(payee, name)) {
+            return false;
+        }
+        boolean capitalised = !Character.isLowerCase(payee.charAt(0)) && !text.equals(text.toUpperCase(Locale.ROOT));
+        return capitalised || !analysis.is(Trait.PARSED) || !isOrderWithNoPayee(read(text, defaultCurrency));
     }
 
-    private static Analysis analyse(Tokens words, Currency defaultCurrency) {
-        List<AmountMention> mentions = AmountFinder.find(words, defaultCurrency);
-        Tokens tokens = mergeAmounts(words, mentions);
+    private static boolean isOrderWithNoPayee(Analysis analysis) {
+        return analysis.is(Trait.PARSED)
+                && !analysis.is(Trait.HAS_PURPOSE)
+                && analysis.reading().payee() == null;
+    }
+
+    private Analysis analyse() {
+        List<PaymentKind> kinds = kinds();
+        Optional<Doubt> noOrder = whyNoOrder();
         boolean refund =
-                REFUNDING.in(tokens) || EITHER_WAY.in(tokens) || (BACK.in(tokens) && !BACK_AS_ADJECTIVE.in(tokens));
-        PaymentKind kind = refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
-        ParsedOrder order = OrderGrammar.read(tokens, kind);
-        Amount amount = mentions.size() == 1 ? mentions.get(0).amount() : null;
-        if (amount != null && namesAnotherCurrency(tokens, amount, defaultCurrency)) {
-            amount = null;
-        }
-        boolean asks = QuestionDetector.isAboutPayments(tokens);
-        Optional<BlockingPhrases.Doubt> doubt = asks
-                ? Optional.of(new BlockingPhrases.Doubt(ReasonToAsk.QUESTION, ""))
-                : BlockingPhrases.find(tokens, kind, order);
-        ReasonToAsk reason = doubt.map(BlockingPhrases.Doubt::reason).orElse(null);
-        if (reason == null) {
-            reason = amountProblem(tokens, mentions, amount, kind);
-        }
-        if (reason == null) {
-            reason = orderProblem(tokens, order, kind);
-        }
-        String reference = InvoiceReferences.in(tokens).stream().findFirst().orElse(null);
+                kinds.contains(PaymentKind.REFUND) || !found.paymentIds().isEmpty();
+        String day = day();
+        String payee = payee();
+        List<AmountSpan> spans = amountSpans();
+        noteTraits(noOrder, day);
+        Optional<Doubt> doubt = noOrder.filter(any -> !traits.contains(Trait.ORDERS))
+                .or(this::cuedDoubt)
+                .or(() -> noOrder)
+                .or(() -> otherDoubt(kinds, spans, day));
+        ReasonToAsk reason = doubt.map(Doubt::reason).orElse(null);
         Reading reading = new Reading(
-                kind,
+                refund ? PaymentKind.REFUND : PaymentKind.CHARGE,
                 reason,
-                amount,
-                order.payee(),
-                order.source(),
-                paymentIds(tokens),
-                reference,
-                asks,
-                order.strayWords());
-        Map<Amount, String> amounts = new LinkedHashMap<>();
-        for (AmountMention mention : mentions) {
-            if (mention.amount() != null) {
-                amounts.putIfAbsent(mention.amount(), words.text(mention.start(), mention.end()));
-            }
-        }
-        boolean clear = !order.verbs().isEmpty()
-                && !order.several()
-                && !BlockingPhrases.ordersSeveral(tokens)
-                && (order.payee() != null || refund || order.strayWords().isEmpty());
+                spans.size() == 1 && spans.get(0).form() == AmountSpan.Form.PLAIN && isCertain(spans.get(0))
+                        ? spans.get(0).readings().get(0)
+                        : null,
+                payee,
+                grammar.has(Part.SOURCE) ? grammar.all(Part.SOURCE).get(0).value() : null,
+                found.paymentIds(),
+                found.references(false).stream().findFirst().orElse(null),
+                asksAboutPayments(),
+                grammar.all(null).stream().map(Phrase::value).limit(20).toList());
         return new Analysis(
                 reading,
-                doubt.map(BlockingPhrases.Doubt::words)
-                        .orElseGet(() -> requireNonNullElse(IN_PART.firstIn(tokens), "")),
-                amounts,
-                verbsIn(tokens, order, reading),
-                order.understood(),
-                clear,
-                reason != null
-                        && (BlockingPhrases.withdrawsOrder(tokens)
-                                || UnparsedWords.excludesTax(tokens)
-                                || reason == ReasonToAsk.REQUEST_FOR_MONEY
-                                || QuestionDetector.opensWithQuestion(tokens)));
+                doubt.map(one -> one.reason().question(one.words())).orElse(""),
+                kinds,
+                amounts(spans),
+                Calculations.sharesIn(found.prose()),
+                found.codes(),
+                day,
+                found.references(true).size() == 1 ? found.references(true).get(0) : null,
+                traits);
     }
 
-    private static Set<Analysis.Verb> verbsIn(Tokens tokens, ParsedOrder order, Reading reading) {
-        Set<Analysis.Verb> verbs = EnumSet.noneOf(Analysis.Verb.class);
-        if (REFUNDING.in(tokens)) {
-            verbs.add(Analysis.Verb.REFUND);
+    private List<PaymentKind> kinds() {
+        boolean pays = grammar.has(Part.PAY) || grammar.has(Part.CHARGE) || grammar.has(Part.LOOSE_PAY);
+        if (says("{refund}")) {
+            return pays && !says("money back")
+                    ? List.of(PaymentKind.REFUND, PaymentKind.CHARGE)
+                    : List.of(PaymentKind.REFUND);
         }
-        if (reading.reasonToAsk() == ReasonToAsk.UNKNOWN_DIRECTION) {
-            return verbs;
-        }
-        for (int i = 0; i < tokens.size(); i++) {
-            boolean orders =
-                    order.verbs().contains(i) || (order.unparsed().contains(i) && Lexicon.PAYING.at(tokens, i));
-            // In "issue a refund", the noun says what is ordered.
-            if (orders && !REFUNDING.within(tokens, i, tokens.at(i).is("pay") ? i + 1 : i + 5)) {
-                verbs.add(tokens.at(i).is("charge") ? Analysis.Verb.CHARGE : Analysis.Verb.PAY);
-            }
-        }
-        if (verbs.isEmpty()
-                && reading.kind() == PaymentKind.CHARGE
-                && reading.reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD) {
-            verbs.add(Analysis.Verb.PAY);
-        }
-        return verbs;
+        return says("{maybe-refund}")
+                ? List.of(PaymentKind.CHARGE, PaymentKind.REFUND)
+                : pays ? List.of(PaymentKind.CHARGE) : List.of();
     }
 
-    private static @Nullable ReasonToAsk orderProblem(Tokens tokens, ParsedOrder order, PaymentKind kind) {
-        boolean refund = kind == PaymentKind.REFUND;
-        int ids = paymentIds(tokens).size();
-        if (order.several()
-                || ids > 1
-                || (refund && InvoiceReferences.in(tokens).size() > 1)) {
-            return ReasonToAsk.SEVERAL_ORDERS;
-        }
-        if (refund && ids == 0 && !REFUNDING.in(tokens)) {
-            return ReasonToAsk.UNCLEAR_DIRECTION;
-        }
-        // The masked number may have identified the payment, so no other payment may be refunded in its place.
-        if (refund && ids == 0 && tokens.all().stream().anyMatch(token -> token.is(CardNumbers.MASK))) {
-            return ReasonToAsk.MASKED_NUMBER;
-        }
-        if (UnparsedWords.excludesTax(tokens)) {
-            return ReasonToAsk.QUALIFIED_AMOUNT;
-        }
-        return order.understood() ? null : UnparsedWords.reasonToAsk(tokens, order, kind);
+    /** The words that refuse, quote, ask or report. Another clause may still give an order. */
+    private Optional<Doubt> whyNoOrder() {
+        return cue(ReasonToAsk.NEGATION, "{withdrawal}|{refusal}")
+                .or(() -> cue(ReasonToAsk.REQUEST_FOR_MONEY, "{request-for-money}"))
+                .or(() -> cue(ReasonToAsk.COMPLAINT, "{quotation}"))
+                .or(() -> CLAUSE_ASKS
+                        .matcher(live)
+                        .results()
+                        .filter(asks -> asks.group(1) != null || asks.group(2) != null)
+                        .map(asks -> new Doubt(ReasonToAsk.QUESTION, ""))
+                        .findFirst())
+                .or(() -> grammar.parsed()
+                        ? Optional.empty()
+                        : cue(ReasonToAsk.PAST, "{past}").or(() -> cue(ReasonToAsk.COMPLAINT, "{complaint}")));
     }
 
-    private static List<String> paymentIds(Tokens tokens) {
-        return tokens.all().stream()
-                .filter(token -> token.is(Kind.ID))
-                .map(token -> token.word().split("[-'@.]", 2)[0])
+    private void noteTraits(Optional<Doubt> noOrder, @Nullable String day) {
+        boolean withdrawn = says("{withdrawal}");
+        boolean cut = !live.equals(found.outline());
+        boolean mayOrder = !grammar.orders().isEmpty() || says("{refund}|{maybe-refund}");
+        boolean parsed = grammar.parsed() && !cut;
+        note(Trait.PARSED, parsed);
+        note(Trait.LOOSE, grammar.has(Part.LOOSE_PAY) || grammar.has(Part.LOOSE_FILLER));
+        note(Trait.ORDERS, !grammar.orders().isEmpty() && !withdrawn && !cut && !says("not (?:yet|now|{amount})"));
+        note(
+                Trait.NO_ORDER,
+                withdrawn
+                        || (noOrder.isPresent()
+                                && (!mayOrder || (grammar.orders().isEmpty() && says("{refunded}")))));
+        note(Trait.REPORTS, traits.contains(Trait.NO_ORDER) && !withdrawn && !cut && !says("{refunded}"));
+        note(Trait.LATER, day == null && grammar.orders().stream().anyMatch(this::namesLaterTime));
+        note(Trait.COLLECTS, grammar.has(Part.CHARGE) || says("collect"));
+        note(
+                Trait.HAS_PURPOSE,
+                grammar.has(Part.PURPOSE)
+                        || grammar.has(Part.REFERENCE)
+                        || grammar.all(null).stream()
+                                .anyMatch(word -> word.value().equalsIgnoreCase("for")));
+        note(
+                Trait.MAY_NAME_SOMEONE,
+                !parsed
+                        && (!says("{pay}|{payment}|{loose-pay}|charge|collect|paying|sending|transferring")
+                                || grammar.all(null).stream().anyMatch(this::mayBeName)));
+        note(
+                Trait.NAME_GOES_ON,
+                grammar.all(Part.DESTINATION).stream()
+                        .flatMap(payee -> grammar.after(payee.end()).stream())
+                        .anyMatch(next -> next.part() == null
+                                && !Character.isLowerCase(next.value().charAt(0))));
+        note(
+                Trait.NAMES_CURRENCY,
+                says("in {nationality}") || !CurrencyMarks.in(live).isEmpty());
+        note(Trait.IN_FULL, says("{in-full}"));
+        note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
+        note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
+        note(Trait.DEDUCTION, says("{deduction}"));
+    }
+
+    private Optional<Doubt> cuedDoubt() {
+        boolean asks = CLAUSE_ASKS.matcher(live).find()
+                || POLITE.matcher(live).replaceAll("").contains("?");
+        return CUED.stream()
+                .flatMap(reason -> cue(reason, "{" + EnumNames.of(reason).replace('_', '-') + "}").stream())
+                .findFirst()
+                .or(() -> asks ? Optional.of(new Doubt(ReasonToAsk.QUESTION, "")) : Optional.empty());
+    }
+
+    private Optional<Doubt> otherDoubt(List<PaymentKind> kinds, List<AmountSpan> spans, @Nullable String day) {
+        boolean refund = kinds.equals(List.of(PaymentKind.REFUND));
+        ReasonToAsk reason = null;
+        if (!found.days().isEmpty() && (day != null || grammar.has(Part.DAY))) {
+            return Optional.of(new Doubt(ReasonToAsk.FUTURE, found.days().get(0)));
+        } else if (found.paymentIds().size() > 1 || found.references(false).size() > 1) {
+            reason = ReasonToAsk.SEVERAL_ORDERS;
+        } else if (spans.size() > 1
+                || (!spans.isEmpty()
+                        && !new Calculations(found.prose(), found.amounts())
+                                .results()
+                                .isEmpty())) {
+            reason = ReasonToAsk.SEVERAL_AMOUNTS;
+        } else if (!spans.isEmpty() && (!spans.get(0).hasOneReading() || traits.contains(Trait.NAMES_CURRENCY))) {
+            reason = ReasonToAsk.UNCLEAR_AMOUNT;
+        } else if (kinds.size() != 1) {
+            reason = kinds.isEmpty() ? ReasonToAsk.UNKNOWN_DIRECTION : ReasonToAsk.UNCLEAR_DIRECTION;
+        } else if (refund && found.paymentIds().isEmpty() && live.contains(CardNumbers.MASK)) {
+            reason = ReasonToAsk.MASKED_NUMBER;
+        } else if (!traits.contains(Trait.PARSED)
+                || (!refund && !found.paymentIds().isEmpty())
+                || (!spans.isEmpty() && spans.get(0).form() == AmountSpan.Form.FOREIGN)) {
+            traits.remove(Trait.LOOSE);
+            reason = ReasonToAsk.NOT_UNDERSTOOD;
+        } else if (spans.isEmpty() && !(refund && (!grammar.has(Part.PURPOSE) || traits.contains(Trait.IN_FULL)))) {
+            reason = ReasonToAsk.NO_AMOUNT;
+        } else if (traits.contains(Trait.LOOSE)) {
+            reason = ReasonToAsk.NOT_UNDERSTOOD;
+        }
+        return Optional.ofNullable(reason).map(one -> new Doubt(one, ""));
+    }
+
+    private boolean asksAboutPayments() {
+        return grammar.orders().isEmpty()
+                && says("{record}")
+                && !says("an? (?:\\S+ )?refund|money back|(?:and|then) refund")
+                && CLAUSE_ASKS.matcher(live).results().anyMatch(asks -> asks.group(1) != null || asks.group(2) != null);
+    }
+
+    /** Every destination together, as in "Dana, her savings", so that Dana's usual account does not match by itself. */
+    private @Nullable String payee() {
+        List<String> named = grammar.all(Part.DESTINATION).stream()
+                .map(phrase -> live.charAt(phrase.end() - 1) == '\uE000'
+                        ? phrase.value()
+                        : phrase.value().replaceFirst("(?i) ?['’]s?(?: way)?$", ""))
                 .distinct()
+                .toList();
+        List<String> nouns =
+                named.stream().filter(PRONOUN.asMatchPredicate().negate()).toList();
+        if (!named.isEmpty()) {
+            return String.join(", ", nouns.isEmpty() ? named : nouns);
+        }
+        return grammar.all(Part.PURPOSE).stream()
+                .filter(purpose ->
+                        live.substring(purpose.start(), purpose.end()).matches("for \\p{Co}+")
+                                || purpose.value().matches("\\p{Lu}\\p{Ll}+(?: \\p{Lu}\\p{Ll}+)?"))
+                .map(Phrase::value)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** A day is a time to pay if it is the only one, its clause is an order that is read whole, and it follows no purpose. */
+    private @Nullable String day() {
+        return found.days().size() == 1
+                        && grammar.orders().stream()
+                                .anyMatch(clause -> clause.stream().allMatch(phrase -> phrase.part() != null)
+                                        && clause.stream()
+                                                .anyMatch(
+                                                        phrase -> phrase.part() == Part.DAY && !followsPurpose(phrase)))
+                        && !says("{future}|{recurring}|{conditional}")
+                ? found.days().get(0)
+                : null;
+    }
+
+    private boolean namesLaterTime(List<Phrase> clause) {
+        String words = live.substring(
+                clause.get(0).start(), clause.get(clause.size() - 1).end());
+        boolean describesPurpose = clause.stream().anyMatch(phrase -> phrase.part() == Part.PURPOSE);
+        return pattern(describesPurpose ? "{future}" : "{future}|{day}")
+                .matcher(words)
+                .find();
+    }
+
+    private boolean followsPurpose(Phrase day) {
+        return grammar.before(day.start())
+                        .filter(phrase -> phrase.part() == Part.PURPOSE)
+                        .isPresent()
+                && !day.value().matches("(?i)tom.*|in .*|next .*|by .*");
+    }
+
+    /** A capitalised word inside a sentence, or any word right after the verb. */
+    private boolean mayBeName(Phrase word) {
+        boolean followsVerb = grammar.before(word.start())
+                .filter(verb -> verb.part() == Part.PAY && !verb.value().contains(" "))
+                .isPresent();
+        boolean opens = live.substring(0, word.start()).matches("(?s)(?:.*[.!?\\n])? *");
+        return followsVerb || (!opens && word.value().matches("\\p{Lu}\\p{Ll}+"));
+    }
+
+    /** A number with no currency counts only if no other part of the order has it, and it does not count something else. */
+    private List<AmountSpan> amountSpans() {
+        boolean anyCurrency = found.amounts().stream().anyMatch(AmountSpan::hasCurrency);
+        boolean hasDirection = !grammar.orders().isEmpty()
+                || says("{refund}|{maybe-refund}|to {pay}")
+                || grammar.has(Part.DESTINATION);
+        return found.amounts().stream()
+                .filter(span -> live.charAt(span.start()) != ' ')
+                .filter(span -> span.hasCurrency()
+                        || (grammar.isIn(Part.AMOUNT, span.start())
+                                && (isOrdered(span)
+                                        ? !(anyCurrency && isBeforeUnreadWord(span))
+                                        : hasDirection && !isBeforeUnreadWord(span))))
                 .toList();
     }
 
-    private static @Nullable ReasonToAsk amountProblem(
-            Tokens tokens, List<AmountMention> mentions, @Nullable Amount amount, PaymentKind kind) {
-        if (mentions.size() > 1 || (amount != null && amount.currency() == null && PRICE.in(tokens))) {
-            return ReasonToAsk.SEVERAL_AMOUNTS;
-        }
-        if (mentions.size() == 1) {
-            return amount == null ? ReasonToAsk.UNCLEAR_AMOUNT : null;
-        }
-        if (kind == PaymentKind.CHARGE) {
-            return ReasonToAsk.NO_AMOUNT;
-        }
-        if (IN_PART.in(tokens)) {
-            return ReasonToAsk.INEXACT_AMOUNT;
-        }
-        // A refund with no amount is in full, so any number that might be an amount must be asked about.
-        for (int i = 0; i < tokens.size(); i++) {
-            Token token = tokens.at(i);
-            if ((token.isNumeric() && !BareNumbers.isLabelled(tokens, i)) || CurrencyMark.after(tokens, i) != null) {
-                return ReasonToAsk.UNCLEAR_AMOUNT;
-            }
-        }
-        return null;
+    private boolean isOrdered(AmountSpan span) {
+        return grammar.orders().stream()
+                .flatMap(List::stream)
+                .anyMatch(phrase -> phrase.start() <= span.start() && span.start() < phrase.end());
     }
 
-    /** Whether the text contradicts the amount's currency, as "Pay $50 in euros" does. */
-    private static boolean namesAnotherCurrency(Tokens tokens, Amount amount, Currency defaultCurrency) {
-        Currency stated = amount.currencyOr(defaultCurrency);
-        for (int i = 0; i < tokens.size(); i++) {
-            Token previous = tokens.at(i - 1);
-            boolean introduced = previous.is("in") || previous.is("of") || previous.is("(") || previous.endsClause();
-            CurrencyMark mark = introduced ? CurrencyMark.after(tokens, i) : null;
-            if (mark != null && !mark.family().members().contains(stated)) {
-                return true;
-            }
-        }
-        return false;
+    private boolean isBeforeUnreadWord(AmountSpan span) {
+        return grammar.after(span.end())
+                .filter(next ->
+                        next.part() == null && Character.isLetter(next.value().charAt(0)))
+                .isPresent();
     }
 
-    private static Tokens mergeAmounts(Tokens words, List<AmountMention> mentions) {
-        List<Token> tokens = new ArrayList<>();
-        int copied = 0;
-        for (AmountMention mention : mentions) {
-            tokens.addAll(words.all().subList(copied, mention.start()));
-            String text = words.text(mention.start(), mention.end());
-            tokens.add(
-                    new Token(Kind.AMOUNT, text, "", words.at(mention.start()).attached()));
-            copied = mention.end();
+    /** The results of any arithmetic come first, and then the amounts in the order's own clause. */
+    private List<AmountCandidate> amounts(List<AmountSpan> spans) {
+        List<AmountCandidate> calculated = new Calculations(
+                        found.prose(),
+                        found.amounts().stream()
+                                .filter(span -> live.charAt(span.start()) != ' ')
+                                .toList())
+                .results();
+        boolean qualified = !calculated.isEmpty()
+                || says("{inexact-amount}|{qualified-amount}")
+                || traits.contains(Trait.NAMES_CURRENCY);
+        Stream<AmountCandidate> stated = spans.stream()
+                .filter(span -> span.form() != AmountSpan.Form.NEGATIVE && (span.hasCurrency() || calculated.isEmpty()))
+                .sorted(Comparator.comparing(span -> !isOrdered(span)))
+                .flatMap(span -> span.readings().stream()
+                        .map(amount ->
+                                new AmountCandidate(amount, span.in(found.text()), !qualified && isCertain(span))));
+        Map<String, AmountCandidate> distinct = new LinkedHashMap<>();
+        Stream.concat(calculated.stream(), stated)
+                .forEach(one -> distinct.putIfAbsent(
+                        one.amount().value().stripTrailingZeros() + " "
+                                + one.amount().currency(),
+                        one));
+        return distinct.values().stream().limit(Question.MAX_CHOICES).toList();
+    }
+
+    /** A word that is not read, right after an amount, may change it. A bare number needs the grammar to say what it is. */
+    private boolean isCertain(AmountSpan span) {
+        boolean continues = isBeforeUnreadWord(span)
+                && !pattern("{conditional}|{recurring}|{future}|or|but|because")
+                        .matcher(live.substring(span.end()).strip())
+                        .lookingAt();
+        return span.hasOneReading() && !continues && (span.hasCurrency() || grammar.parsed());
+    }
+
+    private Optional<Doubt> cue(ReasonToAsk reason, String words) {
+        return pattern(words)
+                .matcher(found.outline())
+                .results()
+                .findFirst()
+                .map(match -> new Doubt(reason, found.words(match)));
+    }
+
+    private boolean says(String words) {
+        return pattern(words).matcher(live).find();
+    }
+
+    private static Pattern pattern(String words) {
+        return CUES.computeIfAbsent(words, WORDS::words);
+    }
+
+    private void note(Trait trait, boolean present) {
+        if (present) {
+            traits.add(trait);
         }
-        tokens.addAll(words.all().subList(copied, words.size()));
-        return new Tokens(tokens);
     }
 }

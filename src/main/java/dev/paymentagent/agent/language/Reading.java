@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the grammar found in a text. The rules reader acts on it, and a model's proposal is checked against it.
+ * What the grammar found in a text, as it is recorded with the run.
  *
  * @param kind REFUND if the text speaks of refunding, and otherwise CHARGE
  * @param reasonToAsk null when the text is one order to carry out now. A refund needs no amount for that
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param paymentIds the payment ids ({@code pay_...}) in the text, in lower case
  * @param reference an invoice or order number as it is written, such as "INV-7"
  * @param asksAboutPayments whether the text asks about the caller's payments
- * @param strayWords words that the grammar could not parse, and that might be a name
+ * @param strayWords words that the grammar could not parse
  */
 public record Reading(
         PaymentKind kind,
@@ -29,14 +29,4 @@ public record Reading(
         List<String> paymentIds,
         @Nullable String reference,
         boolean asksAboutPayments,
-        List<String> strayWords) {
-
-    public Reading withReasonToAsk(ReasonToAsk other) {
-        return new Reading(kind, other, amount, payee, source, paymentIds, reference, asksAboutPayments, strayWords);
-    }
-
-    /** Whether this is an order with nothing in it to ask about. */
-    public boolean readsAsWholeOrder() {
-        return reasonToAsk() == null && source() == null && !asksAboutPayments();
-    }
-}
+        List<String> strayWords) {}

@@ -6,7 +6,7 @@ import java.util.Set;
 public enum ReasonToAsk {
     NEGATION("The text has %s, which may mean not to go ahead. What, if anything, should be done now?"),
     QUESTION("This may be a question, and not an order. What, if anything, should be done now?"),
-    COMPLAINT("The text has %s, so it may be a complaint. What, if anything, should be paid now?"),
+    COMPLAINT("The text has %s, so it may be a complaint or a quotation. What, if anything, should be paid now?"),
     REQUEST_FOR_MONEY("The text has %s, so it may ask to receive money. What, if anything, should be done now?"),
     PAST("The text has %s, so it may be about an earlier payment. What, if anything, should be done now?"),
     FUTURE("The text has %s, which may mean later. Name a day to schedule it. Or should this be done now?"),
@@ -22,10 +22,10 @@ public enum ReasonToAsk {
     /** No word says which way the money goes, and a charge is never assumed. */
     UNKNOWN_DIRECTION("I cannot tell whether this is a payment or a refund. Is it \"pay\" or \"refund\"?"),
     QUALIFIED_AMOUNT(
-            "A word that I cannot read may change the amount. What is the exact total, written like 1234.50 USD?"),
+            "The text has %s, so tax may have to be added. What is the exact total, written like 1234.50 USD?"),
     MASKED_NUMBER("A number that might be a card's was masked. What is the id of the payment to refund?"),
     NO_AMOUNT("What amount should be paid?"),
-    /** Nothing rules out paying, but the grammar finds no order.  */
+    /** Nothing rules out paying, but the grammar finds no order. */
     NOT_UNDERSTOOD("I could not read all of this as an order. What should be done?");
 
     private final String question;
@@ -41,15 +41,5 @@ public enum ReasonToAsk {
     public boolean isAboutAmount() {
         return Set.of(INEXACT_AMOUNT, SEVERAL_AMOUNTS, UNCLEAR_AMOUNT, QUALIFIED_AMOUNT, NO_AMOUNT)
                 .contains(this);
-    }
-
-    /** Whether the grammar failed because of words that it does not know. */
-    public boolean isAboutUnknownWords() {
-        return this == NOT_UNDERSTOOD || this == UNKNOWN_DIRECTION || this == QUALIFIED_AMOUNT;
-    }
-
-    /** Whether the text itself gives a reason not to pay. Otherwise the grammar merely failed to read it. */
-    public boolean forbidsPayment() {
-        return this != NOT_UNDERSTOOD;
     }
 }

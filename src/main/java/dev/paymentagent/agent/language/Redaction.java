@@ -1,6 +1,9 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.agent.amounts.AmountScanner;
+import dev.paymentagent.agent.amounts.AmountSpan;
 import dev.paymentagent.payment.BankAccounts;
+import java.util.Currency;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -108,8 +111,12 @@ public final class Redaction {
         int end = matchEnd;
         while (end > start) {
             int word = Math.max(start, text.lastIndexOf(' ', end - 1) + 1);
-            if (!AmountFinder.startsWithAmount(
-                    text.substring(word, Math.min(text.length(), word + AMOUNT_LOOKAHEAD)))) {
+            if (AmountScanner.inTable(
+                            text.substring(word, Math.min(text.length(), word + AMOUNT_LOOKAHEAD)),
+                            Currency.getInstance("USD"))
+                    .stream()
+                    .noneMatch(amount ->
+                            amount.start() == 0 && amount.hasCurrency() && amount.form() == AmountSpan.Form.PLAIN)) {
                 break;
             }
             end = Math.max(start, word - 1);

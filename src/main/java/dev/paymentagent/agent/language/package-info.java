@@ -1,4 +1,4 @@
-/** Finds amounts, payees and orders in English text. It has no side effects. */
+/** Finds the values in an instruction, and reads plain English orders. It has no side effects. */
 @NullMarked
 package dev.paymentagent.agent.language;
 

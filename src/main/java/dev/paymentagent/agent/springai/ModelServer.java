@@ -38,6 +38,9 @@ record ModelServer(
         if (!call.tools().isEmpty()) {
             options.toolChoice("auto").parallelToolCalls(false);
         }
+        if (call.attachment() != null) {
+            options.outputSchema(call.attachment().replySchema());
+        }
         return tokenLimitField == TokenLimitField.MAX_TOKENS
                 ? options.maxTokens(call.maxOutputTokens())
                 : options.maxCompletionTokens(call.maxOutputTokens());

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exact true for an e-invoice. The fields of any other document are guesses
  * @param candidates what may be due, the likeliest first
+ * @param warnings the doubts that it is an open bill. With any, its payment waits for an approver
+ * @param unread the pictures and files that were not read
  */
 public record DocumentResponse(
         @Nullable String seller,
@@ -26,6 +28,8 @@ public record DocumentResponse(
         boolean payable,
         boolean exact,
         List<Candidate> candidates,
+        List<String> warnings,
+        List<String> unread,
         String sha256,
         @JsonInclude(JsonInclude.Include.NON_NULL) Document.@Nullable Evidence evidence) {
 
@@ -42,6 +46,8 @@ public record DocumentResponse(
                         read.payable(),
                         read.exact(),
                         read.candidates(),
+                        read.notes().warnings(),
+                        read.notes().unread(),
                         read.sha256(),
                         read.evidence());
     }

@@ -27,6 +27,7 @@ public record QuestionResponse(List<Question.Field> missing, Draft draft, List<C
             String id,
             CompleteOrder order,
             @JsonInclude(NON_NULL) @Nullable String payeeName,
+            @JsonInclude(NON_NULL) @Nullable String customer,
             String evidence) {}
 
     /** @param payee null for the merchant, and for a refund */
@@ -63,6 +64,7 @@ public record QuestionResponse(List<Question.Field> missing, Draft draft, List<C
                         intent.refundOf(),
                         choice.payAt()),
                 payee == null ? null : payee.name(),
+                choice.customer(),
                 choice.evidence());
     }
 }

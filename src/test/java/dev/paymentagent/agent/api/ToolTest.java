@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ToolTest {
 
     @Test
-    void theSchemasAreTheReleasedOnes() {
+    void theSchemasAreExactlyThese() {
         assertThat(Stream.of(Tool.values())
                         .map(tool -> tool.toolName() + ": " + tool.description() + "\n" + tool.schema())
                         .collect(joining("\n")))
@@ -30,8 +30,8 @@ class ToolTest {
                 refund_payment: Refund an earlier payment, only if the user asks for a refund. \
                 The user must name the payment, or a look-up must find it as its only match.
                 {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
-                "payment_id":{"type":"string"},\
-                "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}
+                "payment_id":{"type":"string","description":"The payment's id, or its order number"},\
+                        "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}
                 find_payments: Look up the user's payments, newest first.
                 {"type":"object","additionalProperties":false,"properties":{\
                 "payee":{"type":"string"},"reference":{"type":"string"},"payment_id":{"type":"string"},\

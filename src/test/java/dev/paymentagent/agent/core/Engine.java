@@ -126,7 +126,6 @@ final class Engine implements DecisionPort {
                 null,
                 Map.of(),
                 null,
-                Policy.RULES_VERSION,
                 trust,
                 null);
         AgentRequest request = new AgentRequest("test", command, null, new Payer("cus_1", "pm_1"));
@@ -156,6 +155,8 @@ final class Engine implements DecisionPort {
                     Duration.ZERO,
                     null,
                     Instant.EPOCH);
+        } else if (query instanceof Lookups.AnyPayee) {
+            return new Lookups.Presence(!directory.isEmpty());
         } else if (query instanceof Lookups.Tools) {
             return new Lookups.ToolStates(List.of());
         } else if (query instanceof Lookups.Allowance) {

@@ -26,10 +26,10 @@ class AmountCandidatesTest {
             Überweise fünfzig Euro                        | 50 EUR
             paie quatre-vingt-dix-sept euros              | 97 EUR
             paga mil e quinhentos reais                   | 1500 BRL
-            paga trece euros y cuarenta y cinco céntimos  | 13.45 EUR; 13 EUR
+            paga trece euros y cuarenta y cinco céntimos  | 13.45 EUR
             переведи пятьсот рублей                       | 500 RUB
             支付五十元                                    | 50 CNY
-            Pay 2 660 руб.                                | 2660 RUB; 660 RUB
+            Pay 2 660 руб.                                | 2660 RUB
             Pay 50,- Kč today or not                      | 50 CZK
             Pay Dana DEM 170                              | 170 DEM
             Pay 12,000원                                  | 12000 KRW
@@ -124,7 +124,7 @@ class AmountCandidatesTest {
     }
 
     private static List<String> candidates(String text) {
-        return AmountCandidates.in(text, OrderReader.analyse(text, USD, List.of()), USD).stream()
+        return OrderReader.read(text, USD).amounts().stream()
                 .map(candidate -> AmountFinderTest.show(candidate.amount()))
                 .toList();
     }

@@ -28,26 +28,21 @@ class AmountFinderTest {
             2,75,000 rupees                              | 275000 INR
             2.750 KWD                                    | 2.75 KWD
             $.75                                         | 0.75 USD
-            $0.125                                       | 0.125 USD
             $2.5k                                        | 2500 USD
             pay 4 grand                                  | 4000 null
             half a million euros                         | 500000 EUR
             seventy-two bucks                            | 72 USD
             nineteen hundred and six dollars             | 1906 USD
             a hundred dollars and nine cents             | 100.09 USD
-            eight dollars forty                          | 8.4 USD
             pay 35 cents                                 | 0.35 USD
             HK$64                                        | 64 HKD
             $64 CAD                                      | 64 CAD
             64 New Zealand dollars                       | 64 NZD
-            pay us $64                                   | 64 USD
             make a $64 payment                           | 64 USD
-            the shop ' s $ 64 fee                        | 64 USD
             Pay Bob 64                                   | 64 null
             Pay Miles 64 dollars                         | 64 USD
             Pay invoice 8120 $64                         | 64 USD
             Pay invoice 8120 EUR 64                      | 64 EUR
-            Pay Pier 39 $64                              | 64 USD
             move 64 from 3310 to 7702                    | 64 null
             Refund $6 of pay_01j9x7                      | 6 USD
             Zahle 64 € an Noor                           | 64 EUR
@@ -61,6 +56,11 @@ class AmountFinderTest {
     @ValueSource(
             strings = {
                 "$2.750",
+                "$0.125",
+                "eight dollars forty",
+                "pay us $64",
+                "the shop ' s $ 64 fee",
+                "Pay Pier 39 $64",
                 "2,750 KWD",
                 "Zahle 2,750 €",
                 "$2,75,0",
@@ -99,8 +99,13 @@ class AmountFinderTest {
                 "pay Noor for seat 12",
                 "Refund pay_01234567890123456789012345"
             })
-    void findsNothingRatherThanGuess(String text) {
-        assertThat(find(text, "USD")).isEmpty();
+    void readsNoOrderRatherThanGuess(String text) {
+        String order = text.matches("(?i)(?:pay|refund) .*") ? text : "Pay Dana " + text;
+        Analysis analysis = OrderReader.read(order, Currency.getInstance("USD"), List.of("Dana"));
+
+        assertThat(analysis.isWholeOrder() && analysis.reading().amount() != null)
+                .as(analysis.toString())
+                .isFalse();
     }
 
     @ParameterizedTest

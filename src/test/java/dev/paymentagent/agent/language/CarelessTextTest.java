@@ -20,14 +20,14 @@ class CarelessTextTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Pay Dana RM 60.30        | 60.30 MYR
+            Pay Dana RM 60.30        | 60.3 MYR
             Pay Rp 1.550.000 to Dana | 1550000 IDR
             Pay Dana 500 Kč          | 500 CZK
             Pay Dana 50,- Kč         | 50 CZK
             Pay Dana 50,- €          | 50 EUR
-            Pay Dana 500p            | 5.00 GBP
+            Pay Dana 500p            | 5 GBP
             Pay Dana 500 gbp         | 500 GBP
-            Pay Dana $50 for rm 12   | 50 USD
+            Pay Dana $50 for rm 12   |
             Pay Dana 500 GBp         |
             Pay Dana 500 ZAc         |
             Pay Dana 500 GBX         |
@@ -36,7 +36,7 @@ class CarelessTextTest {
             Pay ₿ 5 to Dana          |
             """)
     void aCurrencyIsReadRightlyOrNotAtAll(String text, String expected) {
-        Amount amount = OrderReader.read(text, USD).amount();
+        Amount amount = OrderReader.read(text, USD).reading().amount();
 
         assertThat(amount == null ? null : amount.value().toPlainString() + " " + amount.currency())
                 .isEqualTo(expected);
@@ -53,10 +53,12 @@ class CarelessTextTest {
                 .toList();
 
         assertThat(symbols).hasSizeGreaterThan(100).noneMatch(symbol -> {
-            Reading reading = OrderReader.read("Process payment of " + symbol + " 60", USD);
+            Reading reading = OrderReader.read("Process payment of " + symbol + " 60", USD)
+                    .reading();
             return reading.amount() != null
                     && reading.amount().currency() == null
-                    && reading.reasonToAsk() != ReasonToAsk.QUALIFIED_AMOUNT;
+                    && reading.reasonToAsk() == null
+                    && reading.payee() == null;
         });
     }
 

@@ -56,7 +56,8 @@ class DirectoryNamesTest {
     void theLongestNameIsThePayeeAndTheRestIsReadAroundIt(String name) {
         for (String order : List.of(
                 "Pay $80 to %s", "Pay %s $80", "Please send $80 to %s for the taxi, thanks", "pay 80 dollars to %s")) {
-            Reading reading = OrderReader.read(order.formatted(name), USD, DIRECTORY);
+            Reading reading =
+                    OrderReader.read(order.formatted(name), USD, DIRECTORY).reading();
 
             assertThat(reading.reasonToAsk()).as(order).isNull();
             assertThat(reading.kind()).isEqualTo(PaymentKind.CHARGE);
@@ -69,16 +70,16 @@ class DirectoryNamesTest {
     @CsvSource(delimiter = '|', textBlock = """
             pay $80 to amazon for business        | amazon for business |
             Pay $80 to Amazon for lunch           | Amazon              |
-            Pay $80 to Amazon Web Services        | Amazon Web Services |
+            Pay $80 to Amazon Web Services        | Amazon              | NOT_UNDERSTOOD
             Pay Acme EUR 80                       | Acme                |
             Pay Daily Planet $80 daily            | Daily Planet        | RECURRING
             Pay Acme $80 next Monday              | Acme                | FUTURE
-            Do not pay Not On The High Street $80 | Not On The High Street | NEGATION
+            Do not pay Not On The High Street $80 |                     | NEGATION
             Pay Studio 54                         | Studio 54           | NO_AMOUNT
             Pay $80 to Yahoo! and Acme            | Yahoo!              | SEVERAL_ORDERS
             """)
     void aNameHidesNothingThatTheRestOfTheTextSays(String text, String payee, ReasonToAsk doubt) {
-        Reading reading = OrderReader.read(text, USD, DIRECTORY);
+        Reading reading = OrderReader.read(text, USD, DIRECTORY).reading();
 
         assertThat(reading.reasonToAsk()).isEqualTo(doubt);
         assertThat(reading.payee()).isEqualTo(payee);

@@ -36,7 +36,7 @@ class LanguagePropertiesTest {
         NumberFormat format = NumberFormat.getCurrencyInstance(locale);
 
         assertThat(Texts.amountsIn("Pay Dana " + format.format(value) + " for rent", USD))
-                .containsExactly(new Amount(value, format.getCurrency()));
+                .containsExactly(new Amount(value.stripTrailingZeros(), format.getCurrency()));
     }
 
     @Property(seed = "2")
@@ -47,31 +47,37 @@ class LanguagePropertiesTest {
         String text = "Send " + spell(dollars, british) + " dollars and " + spell(cents, british) + " cents";
 
         assertThat(Texts.amountsIn(text, USD))
-                .containsExactly(new Amount(BigDecimal.valueOf(dollars * 100L + cents, 2), USD));
+                .containsExactly(
+                        new Amount(BigDecimal.valueOf(dollars * 100L + cents, 2).stripTrailingZeros(), USD));
     }
 
     @Property(seed = "3")
     void aBlockingPhraseStopsAnyOrder(@ForAll("orders") String order, @ForAll("blockingPhrases") String blocked) {
-        ReasonToAsk plain = OrderReader.read(order, USD).reasonToAsk();
+        ReasonToAsk plain = OrderReader.read(order, USD).reading().reasonToAsk();
         assertThat(plain).isIn(null, ReasonToAsk.NOT_UNDERSTOOD);
         Statistics.label("is an order")
                 .collect(plain == null)
                 .coverage(read -> read.check(true).percentage(share -> share >= 70));
 
-        assertThat(OrderReader.read(blocked.formatted(order), USD).reasonToAsk())
-                .isNotIn(null, ReasonToAsk.NOT_UNDERSTOOD);
+        Analysis stopped = OrderReader.read(blocked.formatted(order), USD);
+        assertThat(stopped.reading().reasonToAsk()).isNotNull();
+        // Only a text that is parsed with loose words can be paid on the word of a model that is not fully trusted.
+        assertThat(stopped.reading().reasonToAsk() == ReasonToAsk.NOT_UNDERSTOOD && stopped.is(Analysis.Trait.LOOSE))
+                .isFalse();
     }
 
     @Property(seed = "4", tries = 3000)
     void anyTextIsReadWithoutThrowing(@ForAll("noise") String text) {
-        Reading reading = OrderReader.read(text, USD);
+        Reading reading = OrderReader.read(text, USD).reading();
         String redacted = Redaction.apply(text);
 
         Statistics.label("has an amount")
                 .collect(reading.amount() != null)
                 .coverage(found -> found.check(true).count(count -> count >= 300));
         if (reading.amount() != null) {
-            assertThat(Texts.amountsIn(text, USD)).containsExactly(reading.amount());
+            assertThat(OrderReader.read(text, USD).amounts())
+                    .extracting(AmountCandidate::amount)
+                    .contains(reading.amount());
             assertThat(reading.amount().value()).isNotNegative();
         }
         assertThat(Redaction.apply(redacted)).isEqualTo(redacted);
@@ -84,7 +90,7 @@ class LanguagePropertiesTest {
         for (String unit : List.of("a", "1", "1,", "1 ", "111 ", "a-", "a@", "a.", "$", "one ", "to a ", "+1", "é")) {
             String text = unit.repeat(2000 / unit.length());
 
-            assertThat(OrderReader.read(Redaction.apply(text), USD).reasonToAsk())
+            assertThat(OrderReader.read(Redaction.apply(text), USD).reading().reasonToAsk())
                     .isNotNull();
             assertThat(Texts.mayHoldCard(text)).isFalse();
         }

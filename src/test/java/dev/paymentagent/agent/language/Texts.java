@@ -3,7 +3,6 @@ package dev.paymentagent.agent.language;
 import dev.paymentagent.agent.amounts.Amount;
 import java.util.Currency;
 import java.util.List;
-import java.util.Objects;
 
 /** What the tests ask about a text. */
 final class Texts {
@@ -12,9 +11,9 @@ final class Texts {
 
     /** The unambiguous amounts, in order. */
     static List<Amount> amountsIn(String text, Currency defaultCurrency) {
-        return AmountFinder.find(Tokenizer.split(text), defaultCurrency).stream()
-                .map(AmountMention::amount)
-                .filter(Objects::nonNull)
+        return OrderReader.read(text, defaultCurrency).amounts().stream()
+                .filter(AmountCandidate::certain)
+                .map(AmountCandidate::amount)
                 .toList();
     }
 

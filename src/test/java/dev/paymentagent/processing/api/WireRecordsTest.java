@@ -97,6 +97,7 @@ class WireRecordsTest {
                 DecidedBy.REQUEST,
                 Origin.SERVICE,
                 null,
+                null,
                 null);
         Payment refund = new Payment(
                 PAYMENT_ID,
@@ -149,6 +150,7 @@ class WireRecordsTest {
                 List.of(new BrakeTrip("loop", "spin", "3", "2", BrakeTrip.Action.STOP, "It spun.")),
                 new Fallback("rules", "down", "run", "plain", Fallback.StateRule.CONTINUE, "Read."),
                 new Budget(BigDecimal.ZERO, 0),
+                null,
                 null,
                 null,
                 null,

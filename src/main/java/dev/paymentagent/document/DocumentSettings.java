@@ -1,0 +1,8 @@
+package dev.paymentagent.document;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** @param sendToModel whether a configured model reads the text of each printed document */
+@ConfigurationProperties("payments.documents")
+public record DocumentSettings(@DefaultValue("true") boolean sendToModel) {}

@@ -1,0 +1,165 @@
+package dev.paymentagent.document;
+
+import static dev.paymentagent.document.PrintedFields.WORDS;
+
+import dev.paymentagent.agent.amounts.AmountScanner;
+import dev.paymentagent.agent.amounts.AmountSpan;
+import dev.paymentagent.agent.amounts.Folding;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Currency;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Looks for the reasons to doubt that a printed paper is an open bill. No "paid" stamp does not mean due. */
+final class PrintedDoubts {
+    private static final int TITLE_LINES = 25;
+    private static final int MAX_QUOTED = 60;
+
+    private static final Pattern TITLE = WORDS.words("(?<credit>{credit-note})|(?<other>{receipt}|{offer})|{invoice}");
+    private static final Pattern OWN_LINE = WORDS.pattern("\\W*(?:{credit-note}|{receipt}|{offer})\\W*");
+    private static final Pattern BEFORE_TITLE =
+            Pattern.compile("(?:.*(?: {3}|[-|] )|subject: .*|(?:\\W*\\p{L}+ ){0,2}|\\W*)");
+    private static final Pattern AMOUNT_AT_END = Pattern.compile("\\d[.,]\\d\\d\\W{0,4}$");
+    private static final Pattern EXCUSE = WORDS.words("{excuse}");
+    private static final Pattern PAID = WORDS.words("{paid}");
+    private static final Pattern SENTENCE_END = Pattern.compile("(?<=\\p{L}{3}[.!]) ");
+    private static final String NO_BILL = "It may be no invoice";
+    private static final Map<Pattern, String> STAMPS = stamps();
+
+    private PrintedDoubts() {}
+
+    private static Map<Pattern, String> stamps() {
+        Map<Pattern, String> stamps = new LinkedHashMap<>();
+        stamps.put(PAID, "It may be paid already");
+        stamps.put(WORDS.words("{void}"), "It may be void");
+        stamps.put(WORDS.words("{collected}"), "The seller may collect it");
+        stamps.put(WORDS.words("{in-credit}"), "It may be a credit balance, or have nothing due");
+        stamps.put(WORDS.words("{no-bill}"), NO_BILL);
+        stamps.put(WORDS.words("{correction}"), "It may correct an invoice that was paid");
+        stamps.put(WORDS.words("{other-receiver}"), "The money may be owed to another receiver");
+        return stamps;
+    }
+
+    /** A paper is an open bill only if it calls itself one or asks for payment, and has a total. */
+    static List<String> about(List<String> lines, List<PrintedAmounts.Printed> amounts, @Nullable BigDecimal due) {
+        List<String> doubts = new ArrayList<>();
+        Optional<Matcher> title = title(lines);
+        title.filter(found -> found.group("credit") != null || found.group("other") != null)
+                .map(Matcher::group)
+                .or(() -> lines.stream()
+                        .limit(TITLE_LINES)
+                        .filter(line -> OWN_LINE.matcher(Folding.of(line)).matches())
+                        .findFirst())
+                .ifPresent(words -> doubts.add(because(NO_BILL, words)));
+        doubts.addAll(stampsIn(lines, due));
+        Set<AmountLabel> labels = amounts.stream()
+                .filter(one -> due != null && one.value().compareTo(due) == 0)
+                .map(PrintedAmounts.Printed::label)
+                .collect(Collectors.toSet());
+        boolean change = amounts.stream().anyMatch(one -> one.label() == AmountLabel.CHANGE)
+                && amounts.stream().anyMatch(one -> one.label() == AmountLabel.TENDERED);
+        if (change || (labels.contains(AmountLabel.TENDERED) && !labels.contains(AmountLabel.DUE))) {
+            doubts.add("It may be paid already: it shows a payment of the whole amount.");
+        }
+        if (due != null && due.signum() <= 0) {
+            doubts.add("It shows a credit balance, or nothing due.");
+        }
+        if (doubts.isEmpty()
+                && !labels.contains(AmountLabel.DUE)
+                && (title.isEmpty() || labels.stream().noneMatch(label -> label.score > 0))) {
+            doubts.add("Nothing in it shows that it is an open bill.");
+        }
+        return doubts;
+    }
+
+    /** The first stamp of each kind. A payment of another amount than the one that is due is an earlier or a partial one. */
+    static List<String> stampsIn(List<String> lines, @Nullable BigDecimal due) {
+        Map<String, String> found = new LinkedHashMap<>();
+        for (int i = 0; i < lines.size(); i++) {
+            // A label's amount may stand on the next line, and a stamp's letters may be spaced out.
+            boolean amountBelow =
+                    i + 1 < lines.size() && lines.get(i + 1).matches("\\D{0,5}[\\d.,' ]+[.,]\\d\\d\\D{0,5}");
+            String line = (lines.get(i) + (amountBelow ? " " + lines.get(i + 1) : ""))
+                    .replaceAll("(?<=(?:^| )\\p{Lu}) (?=\\p{Lu}(?: |$))", "");
+            for (String sentence : SENTENCE_END.split(line)) {
+                String folded = Folding.of(sentence);
+                STAMPS.forEach((stamp, doubt) -> {
+                    Matcher words = stamp.matcher(folded);
+                    if (words.find()
+                            && !isExcused(folded, words)
+                            && !(stamp.equals(PAID) && paysAnother(sentence, due))) {
+                        found.putIfAbsent(doubt, because(doubt, sentence.substring(words.start(), words.end())));
+                    }
+                });
+            }
+        }
+        return List.copyOf(found.values());
+    }
+
+    /** The title of an e-mail's subject. */
+    static List<String> aboutSubject(String subject) {
+        return title(List.of("Subject: " + subject))
+                .filter(found -> found.group("other") != null || found.group("credit") != null)
+                .map(found -> because(NO_BILL, found.group()))
+                .stream()
+                .toList();
+    }
+
+    static boolean isCreditNote(List<String> lines) {
+        return title(lines).filter(found -> found.group("credit") != null).isPresent();
+    }
+
+    static boolean hasTitle(List<String> lines) {
+        return title(lines).filter(found -> found.group("other") == null).isPresent();
+    }
+
+    /** The first title says what the paper is. Later ones refer to other papers, as an invoice does to its delivery note. */
+    private static Optional<Matcher> title(List<String> lines) {
+        for (String line :
+                lines.stream().limit(2L * TITLE_LINES).map(Folding::of).toList()) {
+            Matcher title = TITLE.matcher(line);
+            while (title.find() && !AMOUNT_AT_END.matcher(line).find()) {
+                boolean bill = title.group("credit") == null && title.group("other") == null;
+                if (bill
+                        || BEFORE_TITLE
+                                .matcher(line.substring(0, title.start()))
+                                .matches()) {
+                    return Optional.of(title);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** An excuse counts only in the stamp's own column. */
+    private static boolean isExcused(String folded, Matcher stamp) {
+        int start = Math.max(0, folded.lastIndexOf("   ", stamp.start()));
+        int end = folded.indexOf("   ", stamp.end());
+        return EXCUSE.matcher(folded.substring(start, end < 0 ? folded.length() : end))
+                .find();
+    }
+
+    private static boolean paysAnother(String sentence, @Nullable BigDecimal due) {
+        List<AmountSpan> amounts = AmountScanner.inTable(sentence, Currency.getInstance("USD")).stream()
+                .filter(span -> span.hasCurrency() || span.in(sentence).matches(".*\\d[.,]\\d\\d"))
+                .toList();
+        return due != null
+                && !amounts.isEmpty()
+                && amounts.stream()
+                        .flatMap(span -> span.readings().stream())
+                        .allMatch(one -> one.value().compareTo(due) != 0);
+    }
+
+    private static String because(String doubt, String words) {
+        return doubt + ": it says \""
+                + words.substring(0, Math.min(words.length(), MAX_QUOTED)).strip() + "\".";
+    }
+}

@@ -1,0 +1,144 @@
+package dev.paymentagent.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
+import dev.paymentagent.support.database.Locks;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/**
+ * Finds the earlier payment of the same invoice. Each search locks what it looks for until the transaction ends, so the later of
+ * two racing copies finds the earlier.
+ */
+@Repository
+class InvoiceCopies {
+    private static final Pattern GROUP = Pattern.compile("\\p{L}+|\\p{N}+");
+
+    /**
+     * @param certain whether it is the same invoice, and is refused. Otherwise it may be, and is held
+     * @param reason has {@code %s} in place of the payment's id
+     */
+    record Copy(String paymentId, boolean certain, String reason) {}
+
+    private final JdbcClient jdbc;
+    private final Locks locks;
+    private final PaymentRepository payments;
+
+    InvoiceCopies(JdbcClient jdbc, Locks locks, PaymentRepository payments) {
+        this.jdbc = jdbc;
+        this.locks = locks;
+        this.payments = payments;
+    }
+
+    /** "INV-7" and "inv 7" have the same hash, if they have the same payee. */
+    static @Nullable String hash(@Nullable String payee, @Nullable String invoiceNumber) {
+        return invoiceNumber == null
+                ? null
+                : Sha256.of(Json.write(Arrays.asList(payee, String.join("", groupsOf(invoiceNumber)))));
+    }
+
+    Optional<Copy> find(PaymentTerms terms, Instant now) {
+        if (terms.document() == null && terms.invoiceHash() == null) {
+            return Optional.empty();
+        }
+        return withSameFile(terms).or(() -> withSameNumber(terms, now)).or(() -> withSameAmount(terms));
+    }
+
+    private Optional<Copy> withSameFile(PaymentTerms terms) {
+        return terms.document() == null
+                ? Optional.empty()
+                : mayPay("document_hash", terms.document().sha256()).stream()
+                        .findFirst()
+                        .map(earlier -> new Copy(earlier.id(), true, "This file already belongs to payment %s."));
+    }
+
+    private Optional<Copy> withSameNumber(PaymentTerms terms, Instant now) {
+        return terms.invoiceHash() == null
+                ? Optional.empty()
+                : mayPay("invoice_hash", terms.invoiceHash()).stream()
+                        .map(earlier -> compare(terms, now, earlier))
+                        .max(Comparator.comparing(Copy::certain));
+    }
+
+    /** 2026-1-11 and 2026-11-1 may be two invoices, and some suppliers start their numbers again each year. */
+    private static Copy compare(PaymentTerms terms, Instant now, Payment earlier) {
+        String theirs = earlier.terms().invoiceNumber();
+        if (theirs != null && !groupsOf(theirs).equals(groupsOf(requireNonNull(terms.invoiceNumber())))) {
+            return new Copy(
+                    earlier.id(), false, "Its invoice number differs only in its separators from that of payment %s.");
+        }
+        boolean returns = yearOf(terms, now) != yearOf(earlier.terms(), earlier.createdAt())
+                && !terms.money().equals(earlier.terms().money());
+        return returns
+                ? new Copy(
+                        earlier.id(),
+                        false,
+                        "Payment %s has the same invoice number, in another year and for another amount.")
+                : new Copy(earlier.id(), true, "This payee's invoice number already belongs to payment %s.");
+    }
+
+    /** Without a sure number on both sides, only a person can tell two invoices for one amount apart. */
+    private Optional<Copy> withSameAmount(PaymentTerms terms) {
+        if (terms.payee() == null) {
+            return Optional.empty();
+        }
+        boolean guessed = terms.document() != null && terms.document().numberGuessed();
+        String lock = "invoice of " + terms.money() + " from " + terms.payee();
+        if (guessed) {
+            locks.exclusive(lock);
+        } else {
+            locks.shared(lock);
+        }
+        return jdbc.sql(
+                        "select id from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
+                                + DuplicateFinder.MAY_PAY + (guessed ? "" : " and number_guessed = 1") + " limit 1")
+                .params(
+                        terms.payee(),
+                        terms.money().minorUnits(),
+                        terms.money().currency().getCurrencyCode())
+                .query(
+                        (row, n) -> new Copy(
+                                row.getString(1),
+                                false,
+                                "It has the same payee and amount as payment %s, and one of the two has no sure invoice number."))
+                .optional();
+    }
+
+    private List<Payment> mayPay(String column, String hash) {
+        locks.exclusive("invoice " + hash);
+        return jdbc
+                .sql("select id from payments where " + column + " = ? and " + DuplicateFinder.MAY_PAY)
+                .param(hash)
+                .query((row, n) -> row.getString(1))
+                .list()
+                .stream()
+                .map(payments::get)
+                .toList();
+    }
+
+    private static int yearOf(PaymentTerms terms, Instant orderedAt) {
+        Integer issued = terms.document() == null ? null : terms.document().year();
+        return issued != null ? issued : orderedAt.atZone(ZoneOffset.UTC).getYear();
+    }
+
+    /** The runs of letters and of digits. */
+    private static List<String> groupsOf(String number) {
+        return GROUP.matcher(Normalizer.normalize(number, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+    }
+}
