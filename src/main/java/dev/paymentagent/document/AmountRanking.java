@@ -77,7 +77,7 @@ final class AmountRanking {
         double size = Math.min(1, value.abs().doubleValue() / largest.doubleValue());
         boolean compared = values.contains(value) && value.signum() != 0;
         return amount.label().score
-                + (value.equals(dueLast) ? FOR_BEING_DUE_LAST : 0)
+                + (dueLast != null && value.compareTo(dueLast) == 0 ? FOR_BEING_DUE_LAST : 0)
                 + FOR_BEING_LARGEST * size
                 + FOR_EACH_REPEAT * Math.min(count - 1, MAX_REPEATS)
                 + (compared && amount.label() != AmountLabel.TENDERED && isSum(value) ? FOR_BEING_A_SUM : 0)

@@ -90,7 +90,7 @@ public class DocumentService {
                         .flatMap(List::stream)
                         .distinct()
                         .toList();
-        Invoice.Number number = Optional.ofNullable(invoice.number())
+        Invoice.Id number = Optional.ofNullable(invoice.number())
                 .filter(found -> isUsableNumber(found.value()))
                 .orElse(null);
         Invoice.Remarks remarks = invoice.remarks();

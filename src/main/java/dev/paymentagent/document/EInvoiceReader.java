@@ -106,7 +106,7 @@ final class EInvoiceReader {
         return new Invoice(
                 sellers,
                 xml.first("ID", CII_HEADER + "ID")
-                        .map(id -> new Invoice.Number(id, false, id))
+                        .map(id -> new Invoice.Id(id, false, id))
                         .orElse(null),
                 new Invoice.Dates(
                         Optional.ofNullable(date("IssueDate", CII_HEADER + "IssueDateTime/DateTimeString"))

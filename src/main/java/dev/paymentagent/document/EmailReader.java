@@ -104,7 +104,7 @@ final class EmailReader {
     }
 
     private static boolean isCopyOf(Invoice data, Invoice other) {
-        Invoice.Number number = data.number();
+        Invoice.Id number = data.number();
         boolean sameNumber = number == null
                 || (other.kind().exact()
                         ? number.equals(other.number())

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Invoice(
         List<String> sellers,
-        @Nullable Number number,
+        @Nullable Id number,
         Dates dates,
         List<Candidate> candidates,
         PageCurrency currency,
@@ -27,7 +27,7 @@ record Invoice(
         String text) {
 
     /** @param evidence the line that it stands on */
-    record Number(String value, boolean guessed, String evidence) {}
+    record Id(String value, boolean guessed, String evidence) {}
 
     record Dates(@Nullable Integer yearOfIssue, @Nullable LocalDate due) {}
 

@@ -114,7 +114,7 @@ final class PrintedFields {
     }
 
     /** A number is only a guess unless its own label stands before it. */
-    static Invoice.@Nullable Number number(List<String> lines) {
+    static Invoice.@Nullable Id number(List<String> lines) {
         return Stream.concat(numbers(NUMBER_LABEL, lines, false), numbers(HEADING, lines, true))
                 .findFirst()
                 .orElse(null);
@@ -122,8 +122,10 @@ final class PrintedFields {
 
     /** Whether two numbers each head a line or a column, and a total stands between them. */
     static boolean hasSeveralNumbers(List<String> lines) {
-        List<Invoice.Number> own = Stream.concat(numbers(NUMBER_LABEL, lines, false), numbers(HEADING, lines, true))
-                .filter(number -> number.evidence().length() < number.value().length() + 25)
+        List<Invoice.Id> own = Stream.concat(numbers(NUMBER_LABEL, lines, false), numbers(HEADING, lines, true))
+                .filter(number -> Stream.of(number.evidence().split(" {3,}"))
+                        .anyMatch(column -> column.contains(number.value())
+                                && column.length() < number.value().length() + 25))
                 .toList();
         return own.stream()
                 .anyMatch(later -> !later.value().equals(own.get(0).value())
@@ -132,7 +134,7 @@ final class PrintedFields {
                                 .anyMatch(i -> AmountLabel.of(lines.get(i)).isTotal()));
     }
 
-    private static Stream<Invoice.Number> numbers(Pattern label, List<String> lines, boolean guessed) {
+    private static Stream<Invoice.Id> numbers(Pattern label, List<String> lines, boolean guessed) {
         return valuesAfter(label, lines)
                 .filter(value -> !value.words().matches("\\d\\d?\\.? \\p{L}.*")
                         && !OF_ANOTHER.matcher(Folding.of(value.before())).find())
@@ -140,7 +142,7 @@ final class PrintedFields {
                         .results()
                         .limit(1)
                         .filter(number -> number.start() == 0)
-                        .map(number -> new Invoice.Number(number.group(), guessed, lines.get(value.line()))))
+                        .map(number -> new Invoice.Id(number.group(), guessed, lines.get(value.line()))))
                 .limit(100);
     }
 

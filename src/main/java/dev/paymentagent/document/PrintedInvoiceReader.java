@@ -64,7 +64,7 @@ final class PrintedInvoiceReader {
         }
         List<String> ofSeller = PrintedFields.withoutBuyer(indented);
         String searchable = String.join("\n", ofSeller);
-        Invoice.Number number = PrintedFields.number(indented);
+        Invoice.Id number = PrintedFields.number(indented);
         boolean asksForPayment = printed.stream().anyMatch(one -> one.label() == AmountLabel.DUE);
         return new Invoice(
                 PrintedFields.sellers(ofSeller),

@@ -76,6 +76,9 @@ record XmlFields(String root, Map<String, List<String>> values) {
             } else if (open.isEmpty() && xml.hasName() && xml.getLocalName().equals(ENVELOPE)) {
                 continue;
             } else if (event == XMLStreamConstants.START_ELEMENT) {
+                if (open.isEmpty() && root.equals(ENVELOPE + "Header")) {
+                    values.clear();
+                }
                 root = open.isEmpty() ? xml.getLocalName() : root;
 
                 open.add(xml.getLocalName());

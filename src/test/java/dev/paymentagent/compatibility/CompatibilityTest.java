@@ -44,7 +44,10 @@ class CompatibilityTest {
         // Release 0.1.0 let a model that disagreed try again, and then stopped the run. Today the caller is asked.
         assertThat(replay.replayed().decision()).isEqualTo(Outcome.Kind.CLARIFY);
         assertThat(replay.differences().stream().map(Difference::field))
-                .isEqualTo(release.toString().equals("0.1.0") ? List.of("decision", "code", "brakes") : List.of());
+                .isEqualTo(
+                        release.toString().equals("0.1.0")
+                                ? List.of("decision", "code", "order", "brakes")
+                                : List.of());
         assertThat(replay.assumed().isEmpty()).isEqualTo(!release.toString().equals("0.1.0"));
     }
 
@@ -65,8 +68,10 @@ class CompatibilityTest {
                 if (read.getValue().has("events")
                         && !read.getValue().path("entrance").asString().equals("import")) {
                     Response replay = staff.post(read.getKey() + "/replay", "");
-                    boolean stopped = read.getValue().path("outcome").asString().equals("run_stopped");
-                    assertThat(replay.at("matches")).as(replay.body()).isEqualTo(String.valueOf(!stopped));
+                    // Release 0.1.0 asked a model in two cases in which today's rules ask the caller.
+                    boolean differs = release.toString().equals("0.1.0")
+                            && read.getValue().path("outcome").asString().matches("run_stopped|paused");
+                    assertThat(replay.at("matches")).as(replay.body()).isEqualTo(String.valueOf(!differs));
                     assertThat(replay.at("replayed/decision")).isNotNull();
                     assertThat(staff.post(read.getKey() + "/replay", "{\"level\":\"trace\"}")
                                     .at("story/0"))

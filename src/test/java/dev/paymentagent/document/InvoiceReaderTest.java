@@ -10,6 +10,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.RefusedException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -20,6 +21,10 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.pdfbox.pdmodel.PDPage;
+import org.apache.pdfbox.pdmodel.PDPageContentStream;
+import org.apache.pdfbox.pdmodel.font.PDType1Font;
+import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
+import org.apache.pdfbox.util.Matrix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -30,11 +35,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InvoiceReaderTest {
 
     private static final InvoiceReader READER = new InvoiceReader(Currency.getInstance("USD"));
+    private static final Charset WINDOWS = Charset.forName("windows-1252");
+    private static final byte[] TERMS =
+            SampleInvoices.pdf("Terms and conditions\nEach invoice is due in 30 days. A reminder costs EUR 5.00.");
     private static final String PLAIN = "Content-Type: text/plain\r\n\r\n";
 
+    private static final String HTML =
+            "<html><body><h1>Acme GmbH</h1><p>Invoice no. A-7</p><p>Due: 1 April 2026</p><table><tr><td>VAT</td><td>19.00</td></tr><tr><td>Total</td><td>&euro;119.00</td></tr></table>";
+
     static Stream<Arguments> formats() {
-        String html =
-                "<html><body><h1>Acme GmbH</h1><p>Invoice no. A-7</p><p>Due: 1 April 2026</p><table><tr><td>VAT</td><td>19.00</td></tr><tr><td>Total</td><td>&euro;119.00</td></tr></table>";
         return Stream.of(
                 argumentSet("UBL", utf8(UBL), true),
                 argumentSet("UBL with a byte-order mark", utf8("\uFEFF" + UBL), true),
@@ -67,13 +76,48 @@ class InvoiceReaderTest {
                                 .getBytes(StandardCharsets.UTF_16LE),
                         false),
                 argumentSet("quoted text", utf8(PRINTED.replaceAll("(?m)^", "> ")), false),
-                argumentSet("HTML", utf8(html), false),
+                argumentSet("HTML", utf8(HTML), false));
+    }
+
+    static Stream<Arguments> savedAndSentFiles() {
+        return Stream.of(
+                argumentSet(
+                        "HTML in its declared charset",
+                        HTML.replace("<body>", "<head><meta charset=windows-1252></head><body>")
+                                .replace("&euro;", "€")
+                                .getBytes(WINDOWS),
+                        false),
+                argumentSet(
+                        "text in a Windows code page",
+                        (PRINTED.replace("EUR ", "€") + "\nVielen Dank für Ihren Auftrag. Mit freundlichen Grüßen")
+                                .getBytes(WINDOWS),
+                        false),
+                argumentSet("full-width digits", utf8(PRINTED.replace("119.00", "１１９．００")), false),
+                argumentSet(
+                        "Peppol envelope",
+                        utf8(UBL.replace(
+                                        "?>",
+                                        "?><StandardBusinessDocument><StandardBusinessDocumentHeader><ID>9</ID></StandardBusinessDocumentHeader>")
+                                + "</StandardBusinessDocument>"),
+                        true),
+                argumentSet(
+                        "e-mail with terms and a timesheet",
+                        utf8(SampleInvoices.email(
+                                PLAIN,
+                                TERMS,
+                                SampleInvoices.pdf(PRINTED),
+                                SampleInvoices.pdf("Timesheet\nMonday 7.50\nTuesday 8.00\nTotal hours 15.50"))),
+                        false),
+                argumentSet(
+                        "e-mail with the invoice in its body and terms attached",
+                        utf8(SampleInvoices.email(PLAIN + PRINTED, TERMS)),
+                        false),
                 argumentSet(
                         "e-mail",
                         utf8(SampleInvoices.email("Content-Transfer-Encoding: quoted-printable\r\n" + PLAIN
                                 + PRINTED.replace("119", "1=\r\n19"))),
                         false),
-                argumentSet("HTML e-mail", utf8(SampleInvoices.email("Content-Type: text/html\r\n\r\n" + html)), false),
+                argumentSet("HTML e-mail", utf8(SampleInvoices.email("Content-Type: text/html\r\n\r\n" + HTML)), false),
                 argumentSet(
                         "e-mail with a PDF",
                         utf8(SampleInvoices.email(PLAIN + "Total due $5.00", SampleInvoices.pdf(PRINTED))),
@@ -85,7 +129,7 @@ class InvoiceReaderTest {
     }
 
     @ParameterizedTest
-    @MethodSource("formats")
+    @MethodSource({"formats", "savedAndSentFiles"})
     void everyFormatGivesTheSameInvoice(byte[] file, boolean exact) {
         Invoice invoice = READER.readFile(file);
 
@@ -147,6 +191,18 @@ class InvoiceReaderTest {
                 argumentSet("many digits", utf8("AB12 ".repeat(60_000)), "more than 100000 digits"),
                 argumentSet("many tags", utf8("<html>" + "<p>x".repeat(40_000)), "more than 30000 tags"),
                 argumentSet("many lines", utf8("a\n".repeat(20_001)), "more than 20000 lines"),
+                argumentSet(
+                        "FatturaPA",
+                        utf8("<?xml version=\"1.0\"?><p:FatturaElettronica xmlns:p=\"urn:p\"/>"),
+                        "FatturaPA"),
+                argumentSet(
+                        "two invoices in one text",
+                        utf8(PRINTED + "\n\f" + PRINTED.replace("A-7", "A-8").replace("119", "219")),
+                        "several invoices"),
+                argumentSet(
+                        "expanding page that is encrypted",
+                        SampleInvoices.encryptedRepeating(" ", 30_000_000),
+                        "expands past the limit"),
                 argumentSet("two invoices", utf8(SampleInvoices.email(PLAIN, pdf, pdf)), "several attachments"));
     }
 
@@ -208,6 +264,51 @@ class InvoiceReaderTest {
         assertThat(READER.readText(email).remarks().bankAccounts()).containsExactly("GB82WEST12345698765432");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Invoice no. 2026/11/0042        | 2026/11/0042
+            Invoice # INV 2026-007          | INV 2026-007
+            Rechnungsnummer: RE.2026.15     | RE.2026.15
+            Invoice date 2026-04-01, invoice number 77 | 77
+            """)
+    void theWholeNumberIsRead(String line, String number) {
+        assertThat(READER.readText("Acme GmbH\n" + line + "\nTotal due EUR 5.00")
+                        .number()
+                        .value())
+                .isEqualTo(number);
+    }
+
+    @Test
+    void aPictureInAnEmailIsReportedAndItsCoverNoteIsNoInvoice() {
+        String picture =
+                "\r\n--b\r\nContent-Type: image/jpeg\r\nContent-Disposition: attachment; filename=a.jpg\r\n\r\nxx";
+
+        Invoice invoice = READER.readText(
+                SampleInvoices.email(PLAIN + "Thanks for last month's $500. The new one is attached." + picture));
+
+        assertThat(invoice.remarks().unread()).containsExactly("A picture in the e-mail was not read.");
+        assertThat(invoice.candidates()).isEmpty();
+    }
+
+    @Test
+    void aSlantedStampIsRead() {
+        byte[] stamped = SampleInvoices.pdf(PRINTED, pdf -> {
+            try (PDPageContentStream page =
+                    new PDPageContentStream(pdf, pdf.getPage(0), PDPageContentStream.AppendMode.APPEND, true)) {
+                page.beginText();
+                page.setFont(new PDType1Font(Standard14Fonts.FontName.HELVETICA), 60);
+                page.setTextMatrix(Matrix.getRotateInstance(0.6, 60, 650));
+                page.showText("PAID");
+                page.endText();
+            }
+        });
+
+        assertThat(READER.readFile(stamped).remarks().doubts())
+                .singleElement()
+                .asString()
+                .containsIgnoringCase("paid");
+    }
+
     @Test
     void anAccountNumberCountsAfterASortCodeOnly() {
         assertThat(READER.readText("Customer account 11112222\nSort code 20-20-15, account no. 55555555")
@@ -219,7 +320,9 @@ class InvoiceReaderTest {
     @Test
     void aMangledFileIsReadOrRefusedAndNothingElse() {
         Random random = new Random(17);
-        List<byte[]> files = formats().map(format -> (byte[]) format.get()[0]).toList();
+        List<byte[]> files = Stream.concat(formats(), savedAndSentFiles())
+                .map(format -> (byte[]) format.get()[0])
+                .toList();
         int refused = 0;
         for (int i = 0; i < 1500; i++) {
             byte[] file = files.get(i % files.size()).clone();

@@ -111,13 +111,24 @@ public final class SampleInvoices {
 
     /** A page whose compressed content is one piece, many times over. */
     static byte[] repeating(String piece, int times) {
+        return pdf("", repeat(piece, times));
+    }
+
+    static byte[] encryptedRepeating(String piece, int times) {
         return pdf("", pdf -> {
+            repeat(piece, times).apply(pdf);
+            pdf.protect(new StandardProtectionPolicy("owner", "", new AccessPermission()));
+        });
+    }
+
+    private static Edit repeat(String piece, int times) {
+        return pdf -> {
             PDStream content = new PDStream(pdf);
             try (OutputStream out = content.createOutputStream(COSName.FLATE_DECODE)) {
                 out.write(piece.repeat(times).getBytes(UTF_8));
             }
             pdf.getPage(0).setContents(content);
-        });
+        };
     }
 
     static String email(String body, byte[]... attachments) {

@@ -4,6 +4,7 @@ import static dev.paymentagent.replay.Stage.json;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.provider.sandbox.SandboxMode;
@@ -57,7 +58,6 @@ class BrakePacketsTest extends OnStage {
                 incident(
                         "output:schema",
                         stage -> stage.say(Stage.ORDER, Reply.call("process_payment", "{\"amount\":"))),
-                incident("output:grounding", stage -> stage.say(Stage.ORDER, Reply.pay("5000", "USD"))),
                 incident("handoff:loop", stage -> {
                     stage.risk.then(FakeAgent.Reply.refer("fraud"));
                     stage.fraud.then(FakeAgent.Reply.refer("risk"));
@@ -107,6 +107,17 @@ class BrakePacketsTest extends OnStage {
     @MethodSource("incidents")
     void aBrakeLeavesAPacketThatNamesItAndReplays(String brake, Function<Stage, String> incident) throws IOException {
         check(brake, stage.packet(incident.apply(stage)).json());
+    }
+
+    @Test
+    void aPacketOfOlderRulesShowsWhatDiffers() {
+        JsonNode fresh =
+                stage.packet(stage.say(Stage.ORDER, Reply.pay("5000", "USD"))).json();
+
+        assertThat(fresh.at("/trigger/breaker").asString()).isEqualTo("output:grounding");
+        assertThat(Replay.deterministic(Packet.read(fresh)).differences()).isEmpty();
+        assertThat(Replay.deterministic(Packet.read(saved("output:grounding"))).differences())
+                .contains(new Difference("decision", Outcome.Kind.STOP, Outcome.Kind.CLARIFY));
     }
 
     @Test

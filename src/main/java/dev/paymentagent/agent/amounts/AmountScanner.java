@@ -175,7 +175,7 @@ public final class AmountScanner {
                 .filter(reading -> reading.currency() == null
                         || reading.currency().getDefaultFractionDigits() > 0
                         || reading.value().scale() < 3)
-                .map(reading -> new Amount(reading.value().stripTrailingZeros(), reading.currency()))
+                .map(Amount::normalized)
                 .filter(reading -> reading.currency() == null
                         || reading.value().scale() <= reading.currency().getDefaultFractionDigits())
                 .distinct()

@@ -77,10 +77,10 @@ record SpelledAmounts(CurrencyMarks marks) {
 
     private AmountSpan numberOrCents(int start, int end, BigDecimal value) {
         if (!marks.folded().startsWith(" cents", end)) {
-            return new AmountSpan(start, end, List.of(new Amount(value.stripTrailingZeros(), null)), "", Form.PLAIN);
+            return new AmountSpan(start, end, List.of(new Amount(value, null).normalized()), "", Form.PLAIN);
         }
         List<Amount> readings = AmountScanner.currenciesOfCents(marks.defaultCurrency()).stream()
-                .map(currency -> new Amount(value.movePointLeft(2).stripTrailingZeros(), currency))
+                .map(currency -> new Amount(value.movePointLeft(2), currency).normalized())
                 .toList();
         return new AmountSpan(
                 start, end + " cents".length(), readings, "", readings.size() == 1 ? Form.PLAIN : Form.UNCLEAR);

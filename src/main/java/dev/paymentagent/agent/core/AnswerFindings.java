@@ -114,7 +114,7 @@ final class AnswerFindings {
             setAmount(List.of(), Option.certain(Optional.empty(), ""));
         } else if (AnswerReader.saysNow(answer)) {
             times = List.of();
-        } else {
+        } else if (!AnswerReader.namesPlace(answer)) {
             readAsOrder();
         }
         return findings();

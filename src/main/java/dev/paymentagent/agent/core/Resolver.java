@@ -25,7 +25,6 @@ import dev.paymentagent.agent.core.Findings.Reach;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.EnumNames;
-import java.math.BigDecimal;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -90,8 +89,8 @@ record Resolver(
         Stream<Offer> others = doubt != null && doubt.reach() == Reach.NO_CHOICES
                 ? Stream.empty()
                 : own.stream()
-                        .sorted(Comparator.comparing(
-                                offer -> policy.limitsFor(offer.intent().money().currency())
+                        .sorted(Comparator.comparing(offer -> document == null
+                                && policy.limitsFor(offer.intent().money().currency())
                                         .isEmpty()));
         String question = requireNonNullElse(model.question(), doubt == null ? "" : doubt.question());
         return ask(question, missing, Stream.concat(proposed.stream(), others).toList(), tripOf(doubt, question));
@@ -221,7 +220,7 @@ record Resolver(
                 amount.map(one -> currency.flatMap(
                                         in -> Alternatives.money(one.value().value(), in))
                                 .map(Money::amount)
-                                .orElse(plain(one.value())))
+                                .orElse(one.value().value()))
                         .orElse(null),
                 currency.orElse(null),
                 payee.flatMap(Option::value).map(Payee::id).orElse(null),
@@ -230,7 +229,7 @@ record Resolver(
                         ? List.of()
                         : parts.amounts().stream()
                                 .map(one -> new Candidate(
-                                        plain(one.value()), one.value().currency(), one.words()))
+                                        one.value().value(), one.value().currency(), one.words()))
                                 .toList(),
                 turn,
                 sources);
@@ -239,10 +238,6 @@ record Resolver(
     private static Optional<Option<Optional<Payee>>> payee(Alternatives parts, Set<Field> missing) {
         return Alternatives.only(parts.payees())
                 .filter(one -> one.value().isPresent() && !missing.contains(Field.PAYEE));
-    }
-
-    private static BigDecimal plain(Amount amount) {
-        return new BigDecimal(amount.value().toPlainString());
     }
 
     private String inWords(Question asked) {

@@ -127,12 +127,13 @@ final class TextFindings {
                         .toList();
         // Words that were not read may name a second payee, or lengthen the name, as in "Amazon Web Services".
         boolean sure = text.is(Trait.PARSED)
-                ? exact.size() == 1
+                ? exact.size() == 1 && !text.is(Trait.FOR_SOMEONE)
                 : mentioned.size() == 1
                         && (unnamed ? stated != null : !exact.isEmpty())
                         && !text.is(Trait.NAME_GOES_ON);
         boolean namesOther = !unnamed
                 && (text.is(Trait.PARSED)
+                        || reading.reasonToAsk() == ReasonToAsk.NEGATION
                         || (meant.isEmpty()
                                 && Character.isUpperCase(requireNonNull(stated).charAt(0))));
         return Stream.concat(meant.stream(), mentioned.stream())

@@ -41,6 +41,8 @@ public record Analysis(
         /** It says to take money from someone, as in "charge Dana". */
         COLLECTS,
         HAS_PURPOSE,
+        /** A name in small letters follows "for", so it may be a purpose and not the payee. */
+        FOR_SOMEONE,
         /** Words that were not read may name a payee. */
         MAY_NAME_SOMEONE,
         /** The payee's name may go on, as "Amazon" does in "Amazon Web Services". */

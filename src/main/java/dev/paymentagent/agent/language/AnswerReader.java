@@ -66,6 +66,11 @@ public final class AnswerReader {
         return index >= 0 && index < choices ? Optional.of(new Place(index, certain)) : Optional.empty();
     }
 
+    /** Whether it points to a choice, which need not exist. */
+    public static boolean namesPlace(String answer) {
+        return placeIn(answer, ORDINALS.size()).filter(Place::certain).isPresent();
+    }
+
     private static Pattern whole(String words) {
         return FoundValues.WORDS.pattern("(?:" + words + ")(?:,? (?:please|thanks|thank you))?[.!]*");
     }

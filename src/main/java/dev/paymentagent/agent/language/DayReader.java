@@ -28,7 +28,7 @@ public final class DayReader {
     private static final Pattern DAY_FIRST = words(DAY + " (?:of )?" + MONTH + YEAR);
     private static final Pattern DAY_ALONE = words("(?:on|by) the (\\d{1,2})(?:st|nd|rd|th)(?! of\\b)");
     private static final Pattern WEEKDAY = words(
-            "(?<!last )(next )?((?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<=on |by |next |this )(?:mon|tues?|wed|thur?s?|fri|sat|sun))( (?:of )?next week)?");
+            "(?<!last )(next )?((?:mon|tues|wednes|thurs|fri|satur|sun)day|(?<=on |by |next |this |^(?=\\w+$))(?:mon|tues?|wed|thur?s?|fri|sat|sun))( (?:of )?next week)?");
     private static final Pattern TOMORROW = words("tomm?orr?ow|tmrw");
     private static final Pattern AFTER = words("in (\\d{1,3}|a|one) (day|week)s?");
 

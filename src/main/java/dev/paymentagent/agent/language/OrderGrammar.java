@@ -154,9 +154,9 @@ final class OrderGrammar {
     List<List<Phrase>> orders() {
         List<List<Phrase>> clauses = new ArrayList<>();
         for (Phrase phrase : phrases) {
-            if (clauses.isEmpty()
-                    || phrase.part() == Part.PUNCTUATION
-                    || phrase.value().equalsIgnoreCase("please")) {
+            boolean ends = phrase.part() == Part.PUNCTUATION || phrase.value().equalsIgnoreCase("please");
+            // In "On Friday, pay Dana", the day belongs to the order that follows it.
+            if (clauses.isEmpty() || (ends && !isOnlyDay(clauses.get(clauses.size() - 1)))) {
                 clauses.add(new ArrayList<>());
             }
             clauses.get(clauses.size() - 1).add(phrase);
@@ -166,6 +166,10 @@ final class OrderGrammar {
                         .takeWhile(phrase -> phrase.part() != null)
                         .anyMatch(phrase -> VERBS.contains(phrase.part())))
                 .toList();
+    }
+
+    private static boolean isOnlyDay(List<Phrase> clause) {
+        return clause.stream().allMatch(phrase -> phrase.part() == Part.DAY || phrase.part() == Part.PUNCTUATION);
     }
 
     /** The part that a position belongs to. */

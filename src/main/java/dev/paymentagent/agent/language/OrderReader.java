@@ -3,6 +3,7 @@ package dev.paymentagent.agent.language;
 import static dev.paymentagent.agent.language.FoundValues.WORDS;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.amounts.AmountSpan;
 import dev.paymentagent.agent.amounts.CurrencyMarks;
 import dev.paymentagent.agent.api.Question;
@@ -210,6 +211,10 @@ public final class OrderReader {
         note(
                 Trait.NAMES_CURRENCY,
                 says("in {nationality}") || !CurrencyMarks.in(live).isEmpty());
+        note(
+                Trait.FOR_SOMEONE,
+                !grammar.has(Part.DESTINATION)
+                        && requireNonNullElse(payee(), "").matches("\\p{Ll}.*"));
         note(Trait.IN_FULL, says("{in-full}"));
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
@@ -370,12 +375,9 @@ public final class OrderReader {
                 .flatMap(span -> span.readings().stream()
                         .map(amount ->
                                 new AmountCandidate(amount, span.in(found.text()), !qualified && isCertain(span))));
-        Map<String, AmountCandidate> distinct = new LinkedHashMap<>();
+        Map<Amount, AmountCandidate> distinct = new LinkedHashMap<>();
         Stream.concat(calculated.stream(), stated)
-                .forEach(one -> distinct.putIfAbsent(
-                        one.amount().value().stripTrailingZeros() + " "
-                                + one.amount().currency(),
-                        one));
+                .forEach(one -> distinct.putIfAbsent(one.amount().normalized(), one));
         return distinct.values().stream().limit(Question.MAX_CHOICES).toList();
     }
 

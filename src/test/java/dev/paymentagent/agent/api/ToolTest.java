@@ -31,7 +31,7 @@ class ToolTest {
                 The user must name the payment, or a look-up must find it as its only match.
                 {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
                 "payment_id":{"type":"string","description":"The payment's id, or its order number"},\
-                        "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}
+                "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}
                 find_payments: Look up the user's payments, newest first.
                 {"type":"object","additionalProperties":false,"properties":{\
                 "payee":{"type":"string"},"reference":{"type":"string"},"payment_id":{"type":"string"},\

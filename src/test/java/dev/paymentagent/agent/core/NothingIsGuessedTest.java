@@ -98,7 +98,7 @@ class NothingIsGuessedTest {
     @CsvSource(delimiter = '|', textBlock = """
             Pay Dana $50 on December 31                      | ask: 50.00 USD dana
             Pay Dana $42 on Fri                              | ask: 42.00 USD dana on 2027-01-01
-            On 15 March, pay Dana $50                        | ask:
+            On 15 March, pay Dana $50                        | ask: 50.00 USD dana on 2027-03-15
             Pay Dana $50 in 3 days, she did the logo         | ask: 50.00 USD dana on 2027-01-03
             Pay Dana $50 on the first Monday of February     | ask:
             Pay Dana $50 on Friday in two weeks              | ask:

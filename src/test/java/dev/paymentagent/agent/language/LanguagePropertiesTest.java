@@ -36,7 +36,7 @@ class LanguagePropertiesTest {
         NumberFormat format = NumberFormat.getCurrencyInstance(locale);
 
         assertThat(Texts.amountsIn("Pay Dana " + format.format(value) + " for rent", USD))
-                .containsExactly(new Amount(value.stripTrailingZeros(), format.getCurrency()));
+                .containsExactly(new Amount(value, format.getCurrency()).normalized());
     }
 
     @Property(seed = "2")
