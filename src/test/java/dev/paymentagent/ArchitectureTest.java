@@ -38,7 +38,7 @@ class ArchitectureTest {
             "agent",
             "processing processing.api processing.approval processing.reconciliation",
             "mcp openapi provider.sandbox.web provider.stripe replay.web report run.web security workflow",
-            "app cli cli.check");
+            "app cli cli.check vocabulary");
 
     @Test
     void packagesHaveNoCycles() {

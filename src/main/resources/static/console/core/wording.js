@@ -30,6 +30,7 @@ const BRAKES = {
   "policy:duplicate": "Possible duplicate",
   "policy:cooling_off": "New account",
   "policy:bank_account": "Different bank account",
+  "policy:document": "May not be an open bill",
   "policy:refundable": "More than can be refunded",
   "policy:tool_disabled": "Switched off",
   "policy:risk": "Risk agent",

@@ -67,7 +67,7 @@ function content(confirmed) {
   return [
     turns.map(({ said, reply }, index) => [
       index > 0 && spoken(said),
-      index === 0 && reply.document && invoiceReading(reply.document),
+      index === 0 && reply.document && [invoiceReading(reply.document), invoiceWarnings(reply.document)],
       (reply !== last || waiting) && h("p", { class: "asked" }, plain(reply.message)),
     ]),
     failure && notice("bad", failure),
@@ -84,7 +84,7 @@ function current(reply, answer, confirmed) {
 
 function question(reply, answer) {
   const option = (choice) => {
-    const label = labelOf(orderOf(choice), reply.charges);
+    const label = labelOf(orderOf(choice), reply.charges) + distinction(choice, reply.choices);
     return h(
       "li",
       null,
@@ -116,6 +116,14 @@ function labelOf(order, charges) {
   return order.pay_at ? `${label}, on ${fullTime(order.pay_at)}` : label;
 }
 
+/** What tells apart the choices of different customers, and of payees who share a name. */
+function distinction({ order, payee_name: name, customer }, choices) {
+  const sharesName = choices.some((other) => other.payee_name === name && other.order.payee !== order.payee);
+  const otherCustomers = choices.some((other) => other.customer !== customer);
+  const details = [sharesName && order.payee, otherCustomers && customer].filter(Boolean);
+  return details.length > 0 ? ` (${details.join(", ")})` : "";
+}
+
 function findings({ message, payments = [], totals }) {
   const cells = {
     Amount: (payment) => link("payments", payment.id, money(payment)),
@@ -129,6 +137,9 @@ function findings({ message, payments = [], totals }) {
     payments.length > 0 && !totals ? table(payments, cells) : h("p", null, plain(message)),
   );
 }
+
+const invoiceWarnings = ({ warnings = [], unread = [] }) =>
+  [...warnings, ...unread].map((warning) => notice("warn", own(warning)));
 
 function invoiceReading({ amount_due: due, currency, candidates, seller, number, evidence = {}, exact }) {
   const fields = [

@@ -71,6 +71,15 @@ class DocumentModelTest extends AbstractModelTest {
         assertThat(charges()).isZero();
     }
 
+    @ParameterizedTest
+    @CsvSource({"already paid, 201", "We took it from your card, 202", "'', 202"})
+    void aDoubtIsDroppedOnlyIfItsWordsComeFromThePromptAndNotFromTheText(String remark, int status) {
+        model.then(Reply.say(Json.write(Map.of("kind", "invoice", "status", "already paid", "remark", remark))));
+
+        assertThat(send("Pay Dana $120", BILL).status()).isEqualTo(status);
+        assertThat(charges()).isEqualTo(status == 201 ? 1 : 0);
+    }
+
     @Test
     void aCallToPayIsNoReading() {
         model.then(Reply.pay("100", "USD", "Omar"));

@@ -78,14 +78,15 @@ final class DocumentModel {
             return found;
         }
         run.setDecidedBy(DecidedBy.MODEL);
-        return checked(answer).warned(doubtsIn(answer));
-    }
-
-    private Document checked(JsonNode answer) {
-        List<String> present = run.ask(new Lookups.InDocument(Stream.of("seller", "number")
+        List<String> present = run.ask(new Lookups.InDocument(Stream.of("seller", "number", "remark")
                         .map(field -> text(answer, field))
                         .toList()))
                 .found();
+        return checked(answer, present).warned(doubtsIn(answer, present));
+    }
+
+    /** @param present those of the answer's values that are in the text */
+    private Document checked(JsonNode answer, List<String> present) {
         String seller = text(answer, "seller");
         String number = text(answer, "number");
         Document read = found.candidates().stream()
@@ -112,7 +113,7 @@ final class DocumentModel {
         return currency.isPresent() ? read.likelyIn(currency.get()) : read;
     }
 
-    private static List<String> doubtsIn(JsonNode answer) {
+    private static List<String> doubtsIn(JsonNode answer, List<String> present) {
         String kind = text(answer, "kind");
         if (!kind.equals("invoice")) {
             return List.of("The model reads this as "
@@ -120,7 +121,10 @@ final class DocumentModel {
                     + ", and not as an invoice.");
         }
         String status = text(answer, "status");
-        return status.equals("to pay")
+        // A small model that finds nothing to copy repeats a status from its prompt. Any other remark counts, even if
+        // it is misquoted.
+        boolean repeatsPrompt = text(answer, "remark").equals(status) && !present.contains(status);
+        return status.equals("to pay") || repeatsPrompt
                 ? List.of()
                 : List.of("The model reads this as " + (STATUSES.contains(status) ? status : "not owed") + ".");
     }

@@ -227,7 +227,7 @@ record Resolver(
                 payment.map(one -> one.value().id()).orElse(null),
                 amount.isPresent()
                         ? List.of()
-                        : parts.amounts().stream()
+                        : Alternatives.offered(parts.amounts()).stream()
                                 .map(one -> new Candidate(
                                         one.value().value(), one.value().currency(), one.words()))
                                 .toList(),

@@ -67,7 +67,7 @@ final class TextFindings {
         boolean deducts = text.is(Trait.DEDUCTION) && kinds.get(0).value() == PaymentKind.REFUND;
         Alternatives parts = new Alternatives(
                 kinds,
-                deducts ? List.of() : amounts(),
+                deducts ? amountsBesideDeduction() : amounts(),
                 currencies(),
                 payees(),
                 payments,
@@ -97,6 +97,14 @@ final class TextFindings {
 
     List<Option<Amount>> amounts() {
         return text.amounts().stream().map(Option::of).toList();
+    }
+
+    /** Code cannot tell whether an amount is before or after the deduction, so it leaves that to the model. */
+    private List<Option<Amount>> amountsBesideDeduction() {
+        return amounts().stream()
+                .filter(any -> !text.is(Trait.DEDUCTS_AMOUNT))
+                .map(one -> new Option<>(one.value(), Support.IF_PROPOSED, one.words()))
+                .toList();
     }
 
     /** A bare number is in the default currency, unless the text names another, as in "Pay Dana in euros". */

@@ -54,8 +54,10 @@ public record Analysis(
         WHOLE_PAYMENT,
         /** It speaks of a part of the payment. */
         PART,
-        /** Something is to be kept back from the refund. */
-        DEDUCTION
+        /** Something may have to be kept back from the refund. */
+        DEDUCTION,
+        /** An amount in it is what to keep back. */
+        DEDUCTS_AMOUNT
     }
 
     public boolean is(Trait trait) {

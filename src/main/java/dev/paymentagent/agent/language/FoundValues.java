@@ -44,7 +44,7 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
                     + "(?<code>" + CODE
                     + ")(?!,\\d|(?<= \\d{1,3}) \\d{3}(?!\\d)| ?(?:\\p{Sc}|usd|eur|gbp|dollar)(?! ?\\d))");
 
-    private static final Pattern ANY_CODE = Pattern.compile("(?<![\\p{L}\\d])(?!\\d\\d?\\b)" + CODE);
+    private static final Pattern ANY_CODE = Pattern.compile("(?<![\\p{IsLatin}\\d])(?!\\d\\d?\\b)" + CODE);
 
     /** @param name a name from the payee directory to look for, or an empty one */
     static FoundValues in(String sent, Currency defaultCurrency, String name) {

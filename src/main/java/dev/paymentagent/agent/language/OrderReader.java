@@ -219,6 +219,7 @@ public final class OrderReader {
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
         note(Trait.DEDUCTION, says("{deduction}"));
+        note(Trait.DEDUCTS_AMOUNT, says("{deduction}[^.,;!?]*(?:{amount}|{number})"));
     }
 
     private Optional<Doubt> cuedDoubt() {

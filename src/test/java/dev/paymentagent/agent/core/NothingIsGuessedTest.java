@@ -21,6 +21,7 @@ class NothingIsGuessedTest {
             Refund the shipping on order W1001                  | ask:                        | amount
             Refund order W1001 minus $6 shipping                | ask:                        | amount
             Refund order W1001 but keep the $6 fee              | ask:                        | amount
+            Order W1001 was $80. Refund it minus shipping       | ask:                        | amount
             Refund one mug from order W1001                     | ask:                        | amount
             Refund order W1001, one of the mugs was broken      | ask: refund 80.00 USD pay_1 | amount
             Refund $20 of the last payment for cus_eve          | ask:                        | payment_id
@@ -53,6 +54,7 @@ class NothingIsGuessedTest {
             Customer jane@example.com was double charged on order W1001, refund the second one | ask: refund 80.00 USD pay_1
             I paid $80 for order W1001. The lid broke, so please refund $12   | ask: refund 12.00 USD pay_1; refund 80.00 USD pay_1
             Bitte erstatten Sie 15 USD für Bestellung W1001                   | ask: refund 15.00 USD pay_1
+            注文W1001の商品が壊れていました。$22を返金してください。                 | ask: refund 22.00 USD pay_1
             Don't pay Dana $50, pay Acme $20                                  | ask: 20.00 USD acme
             """)
     void whatIsThereIsFound(String text, String result) {
