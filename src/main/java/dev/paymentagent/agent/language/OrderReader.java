@@ -378,7 +378,7 @@ public final class OrderReader {
                                 new AmountCandidate(amount, span.in(found.text()), !qualified && isCertain(span))));
         Map<Amount, AmountCandidate> distinct = new LinkedHashMap<>();
         Stream.concat(calculated.stream(), stated)
-                .forEach(one -> distinct.putIfAbsent(one.amount().normalized(), one));
+                .forEach(one -> distinct.putIfAbsent(one.amount(), one));
         return distinct.values().stream().limit(Question.MAX_CHOICES).toList();
     }
 
