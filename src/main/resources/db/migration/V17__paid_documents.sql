@@ -6,4 +6,4 @@ alter table payments add column number_guessed integer;
 alter table payments add column invoice_year integer;
 
 create index payments_by_document on payments (document_hash) where document_hash is not null;
-create index payments_with_guessed_number on payments (payee, amount_minor) where number_guessed = 1;
+create index payments_by_payee_and_amount on payments (payee, amount_minor) where payee is not null;

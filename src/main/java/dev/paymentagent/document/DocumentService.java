@@ -83,7 +83,10 @@ public class DocumentService {
                         identified.stream().filter(id -> exact || inName.contains(id)))
                 .distinct()
                 .toList();
-        List<String> elsewhere = exact ? List.of() : ids(scope, payees.mentionedIn(invoice.searchable()).stream());
+        // If the seller is plainly a company, a payee that is named elsewhere is a product or a way to pay.
+        List<String> elsewhere = exact || (seller != null && PrintedFields.isCompany(seller))
+                ? List.of()
+                : ids(scope, payees.mentionedIn(invoice.searchable()).stream());
         List<String> possible = exact && !certain.isEmpty()
                 ? certain
                 : Stream.of(certain, inName, identified, elsewhere)

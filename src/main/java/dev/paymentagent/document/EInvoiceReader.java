@@ -30,6 +30,11 @@ final class EInvoiceReader {
     private static final Set<String> CREDIT_NOTES =
             Set.of("81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532");
 
+    /** The codes of UNTDID 1001 for invoices, debit notes and requests for payment. */
+    private static final Set<String> BILLS = Set.of(
+            "71 80 82 84 102 218 219 326 331 380 382 383 385 386 387 388 389 394 395 553 575 623 780 817 870 875 876 877 935"
+                    .split(" "));
+
     /** The codes of UNTDID 1001 for papers that ask for no new payment. */
     private static final Map<String, String> DOUBTFUL_TYPES = Map.of(
             "325", "It is a pro forma invoice.",
@@ -37,8 +42,8 @@ final class EInvoiceReader {
             "384", "It corrects an earlier invoice, which may have been paid.",
             "393", "It is a factored invoice, so the money is owed to another receiver.");
 
-    /** The codes of UNTDID 4461 for direct debits and cards. */
-    private static final Set<String> COLLECTED = Set.of("48", "49", "54", "55", "59");
+    /** The codes of UNTDID 4461 for direct debits, cards and clearing between partners. */
+    private static final Set<String> COLLECTED = Set.of("48", "49", "54", "55", "59", "97");
 
     /** By their root elements. */
     private static final Map<String, String> OTHER_FORMATS = Map.of(
@@ -133,13 +138,18 @@ final class EInvoiceReader {
 
     private List<String> doubts(String type, List<String> sellers) {
         List<String> doubts = new ArrayList<>();
-        Optional.ofNullable(DOUBTFUL_TYPES.get(type)).ifPresent(doubts::add);
+        if (!type.isEmpty() && !BILLS.contains(type) && !CREDIT_NOTES.contains(type)) {
+            doubts.add(DOUBTFUL_TYPES.getOrDefault(type, "Its type code is not that of an invoice."));
+        }
+        List<String> notes = xml.all("Note|PaymentTerms/Note|" + CII_HEADER + "IncludedNote/Content|" + CII_SETTLEMENT
+                + "SpecifiedTradePaymentTerms/Description");
+        doubts.addAll(PrintedDoubts.stampsIn(PrintedInvoiceReader.linesOf(String.join("\n", notes)), due().amount()));
         if (xml
                 .all("PaymentMeans/PaymentMeansCode|" + CII_SETTLEMENT
                         + "SpecifiedTradeSettlementPaymentMeans/TypeCode")
                 .stream()
                 .anyMatch(COLLECTED::contains)) {
-            doubts.add("The seller collects it, by direct debit or from a card.");
+            doubts.add("The seller collects it, by direct debit, from a card or by clearing.");
         }
         xml.first("PayeeParty/PartyName/Name", CII_SETTLEMENT + "PayeeTradeParty/Name")
                 .filter(receiver -> !Names.isOneOf(receiver, sellers))

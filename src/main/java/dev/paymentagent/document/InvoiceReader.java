@@ -10,6 +10,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Currency;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.xml.transform.stream.StreamSource;
@@ -63,7 +64,7 @@ record InvoiceReader(Currency defaultCurrency) {
             return EInvoiceReader.require(new StreamSource(new ByteArrayInputStream(file, start, file.length - start)));
         }
         if (MARKUP.matcher(head).lookingAt() && head.toLowerCase(Locale.ROOT).contains("charset")) {
-            return readPrinted(textOfHtml(file, null));
+            return readHtml(file, null);
         }
         String text = requireNonNullElse(new CharsetDetector().getString(file, null), "\u0001");
         if (BINARY.matcher(text).find()) {
@@ -78,6 +79,15 @@ record InvoiceReader(Currency defaultCurrency) {
             throw DocumentProblems.unreadable("has no text");
         }
         return new PrintedInvoiceReader(text, defaultCurrency).read();
+    }
+
+    private Invoice readHtml(byte[] html, @Nullable String charset) {
+        Invoice page = readPrinted(textOfHtml(html, charset));
+        boolean hasPicture = headOf(html, MAX_HTML).toLowerCase(Locale.ROOT).contains("<img");
+        return page.with(
+                new Invoice.Remarks(
+                        List.of(), hasPicture ? List.of("A picture in the page was not read.") : List.of(), List.of()),
+                "");
     }
 
     /** The text of a web page or an e-mail, with a line for each row and paragraph. A null charset is read from the page. */
@@ -96,6 +106,7 @@ record InvoiceReader(Currency defaultCurrency) {
             body.select("title, style, script").forEach(Element::remove);
             body.nodeStream(TextNode.class)
                     .forEach(words -> words.text(words.getWholeText().replaceAll("\\s+", " ")));
+            body.select("img[alt]").forEach(picture -> picture.prependText(" " + picture.attr("alt") + " "));
             body.select("td, th").forEach(cell -> cell.prependText("   "));
             body.select("tr, p, div, li, br, h1, h2, h3, h4")
                     .forEach(block -> block.prependText("\n").appendText("\n"));
@@ -112,7 +123,7 @@ record InvoiceReader(Currency defaultCurrency) {
             return readPrinted(text);
         }
         return HTML.matcher(head).matches()
-                ? readPrinted(textOfHtml(text.getBytes(UTF_8), "UTF-8"))
+                ? readHtml(text.getBytes(UTF_8), "UTF-8")
                 : EInvoiceReader.require(new StreamSource(new StringReader(text.strip())));
     }
 

@@ -18,6 +18,7 @@ import javax.xml.transform.stream.StreamSource;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSArray;
 import org.apache.pdfbox.cos.COSBase;
+import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDDocumentNameDictionary;
 import org.apache.pdfbox.pdmodel.PDPage;
@@ -113,8 +114,7 @@ record PdfReader(InvoiceReader reader) {
         if (text.codePoints().noneMatch(Character::isLetterOrDigit)) {
             return Invoice.unread("The PDF has no text. A scan was not read.");
         }
-        List<String> unread =
-                stripper.hasScannedPage ? List.of("A page of the PDF is a picture, and was not read.") : List.of();
+        List<String> unread = stripper.hasPicture ? List.of("A picture in the PDF was not read.") : List.of();
         return reader.readPrinted(text).with(new Invoice.Remarks(List.of(), unread, List.of()), "");
     }
 
@@ -127,7 +127,7 @@ record PdfReader(InvoiceReader reader) {
         /** Slanted text and annotations, in the order in which they are drawn. Sorting by position would scatter their letters. */
         private final StringBuilder stamps = new StringBuilder("\n");
 
-        private boolean hasScannedPage;
+        private boolean hasPicture;
         private int operations;
         private int characters;
         private int charactersBeforePage;
@@ -146,9 +146,7 @@ record PdfReader(InvoiceReader reader) {
                 require(bytes <= BoundedPdfParser.MAX_STREAM_BYTES);
             }
             super.processPage(page);
-            hasScannedPage |= characters == charactersBeforePage
-                    && page.getResources() != null
-                    && page.getResources().getXObjectNames().iterator().hasNext();
+
             for (PDAnnotation note : page.getAnnotations()) {
                 String name = note instanceof PDAnnotationRubberStamp stamp
                         ? stamp.getName().replaceFirst("^#?SB", "")
@@ -168,6 +166,10 @@ record PdfReader(InvoiceReader reader) {
             // The operands of "Do" stay in memory while the content that it draws is read.
             require(!operator.getName().equals("Do")
                     || (operands.size() == 1 && !(operands.get(0) instanceof COSArray)));
+            hasPicture |= operator.getName().equals("BI")
+                    || (operator.getName().equals("Do")
+                            && operands.get(0) instanceof COSName name
+                            && getResources().isImageXObject(name));
             super.processOperator(operator, operands);
         }
 

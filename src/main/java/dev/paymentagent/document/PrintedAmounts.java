@@ -62,7 +62,7 @@ final class PrintedAmounts {
         spans.stream()
                 .filter(span -> isMarked(text, span)
                         && (LIKE_MONEY.matcher(span.in(text)).find() || labelBefore(text, 0, span) != AmountLabel.NONE))
-                .forEach(span -> marks.add(markOf(span)));
+                .forEach(span -> marks.add(markOf(text, span)));
         boolean hasWords = WORD.matcher(text)
                 .results()
                 .anyMatch(word -> CurrencyMarks.in(word.group()).isEmpty());
@@ -75,7 +75,7 @@ final class PrintedAmounts {
 
     /** A sign or a code is a currency anywhere. Other letters are one only beside a labelled total, since they may be an address or a tax code. */
     private static boolean isMarked(String text, AmountSpan span) {
-        String mark = span.hasCurrency() ? markOf(span) : "";
+        String mark = span.hasCurrency() ? markOf(text, span) : "";
         boolean plain = !CurrencyMarks.in(mark).isEmpty();
         return (plain && !mark.matches("[A-Z]{2}"))
                 || (plain && LIKE_MONEY.matcher(span.in(text)).find())
@@ -84,8 +84,14 @@ final class PrintedAmounts {
                         && labelBefore(text, 0, span).isTotal());
     }
 
-    private static String markOf(AmountSpan span) {
-        return span.mark().isEmpty() ? currencyOf(span).getCurrencyCode() : span.mark();
+    /** Two marks, as in "$5 CAD", give a code. If they disagree, only the one before the number counts. */
+    private static String markOf(String text, AmountSpan span) {
+        if (!span.mark().isEmpty()) {
+            return span.mark();
+        }
+        return span.readings().stream().map(Amount::currency).distinct().count() == 1
+                ? currencyOf(span).getCurrencyCode()
+                : span.in(text).replaceFirst(" *-?\\d.*", "");
     }
 
     List<Printed> labelled() {
@@ -115,7 +121,7 @@ final class PrintedAmounts {
                         || (line.text().startsWith("(", span.start() - 1)
                                 && line.text().startsWith(")", span.end()));
                 Currency currency = isMarked(line.text(), span)
-                                && Collections.disjoint(pageMayBe, CurrencyMarks.sharing(markOf(span)))
+                                && Collections.disjoint(pageMayBe, CurrencyMarks.sharing(markOf(line.text(), span)))
                         ? currencyOf(span)
                         : usual;
                 BigDecimal value = valueOf(span, currency);

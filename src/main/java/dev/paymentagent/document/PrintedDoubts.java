@@ -5,6 +5,7 @@ import static dev.paymentagent.document.PrintedFields.WORDS;
 import dev.paymentagent.agent.amounts.AmountScanner;
 import dev.paymentagent.agent.amounts.AmountSpan;
 import dev.paymentagent.agent.amounts.Folding;
+import dev.paymentagent.agent.language.Names;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Currency;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for the reasons to doubt that a printed paper is an open bill. No "paid" stamp does not mean due. */
@@ -24,13 +26,20 @@ final class PrintedDoubts {
     private static final int MAX_QUOTED = 60;
 
     private static final Pattern TITLE = WORDS.words("(?<credit>{credit-note})|(?<other>{receipt}|{offer})|{invoice}");
-    private static final Pattern OWN_LINE = WORDS.pattern("\\W*(?:{credit-note}|{receipt}|{offer})\\W*");
+
+    /** A "payment advice" below an invoice is its tear-off slip. */
+    private static final Pattern OWN_LINE = WORDS.pattern("(?!.*advice)\\W*(?:{credit-note}|{receipt}|{offer})\\W*");
+
     private static final Pattern BEFORE_TITLE =
             Pattern.compile("(?:.*(?: {3}|[-|] )|subject: .*|(?:\\W*\\p{L}+ ){0,2}|\\W*)");
     private static final Pattern AMOUNT_AT_END = Pattern.compile("\\d[.,]\\d\\d\\W{0,4}$");
     private static final Pattern EXCUSE = WORDS.words("{excuse}");
     private static final Pattern PAID = WORDS.words("{paid}");
+    private static final Pattern ASKS = WORDS.words("{asks}");
+    private static final Pattern THANKS = WORDS.words("{thanks}");
     private static final Pattern SENTENCE_END = Pattern.compile("(?<=\\p{L}{3}[.!]) ");
+    private static final Pattern PAY_TO = WORDS.pattern("\\b{pay-to}:? {1,2}(?!po |p\\.o)(\\p{L}{2})");
+    private static final String OTHER_RECEIVER = "The money may be owed to another receiver";
     private static final String NO_BILL = "It may be no invoice";
     private static final Map<Pattern, String> STAMPS = stamps();
 
@@ -44,11 +53,11 @@ final class PrintedDoubts {
         stamps.put(WORDS.words("{in-credit}"), "It may be a credit balance, or have nothing due");
         stamps.put(WORDS.words("{no-bill}"), NO_BILL);
         stamps.put(WORDS.words("{correction}"), "It may correct an invoice that was paid");
-        stamps.put(WORDS.words("{other-receiver}"), "The money may be owed to another receiver");
+        stamps.put(WORDS.words("{other-receiver}"), OTHER_RECEIVER);
         return stamps;
     }
 
-    /** A paper is an open bill only if it calls itself one or asks for payment, and has a total. */
+    /** A paper is an open bill if it calls an amount due. So is a titled invoice with a total, if it says how to pay or says no more. */
     static List<String> about(List<String> lines, List<PrintedAmounts.Printed> amounts, @Nullable BigDecimal due) {
         List<String> doubts = new ArrayList<>();
         Optional<Matcher> title = title(lines);
@@ -74,10 +83,26 @@ final class PrintedDoubts {
         }
         if (doubts.isEmpty()
                 && !labels.contains(AmountLabel.DUE)
-                && (title.isEmpty() || labels.stream().noneMatch(label -> label.score > 0))) {
+                && (title.isEmpty()
+                        || labels.stream().noneMatch(label -> label.score > 0)
+                        || !asksOrEndsAtTotal(lines))) {
             doubts.add("Nothing in it shows that it is an open bill.");
         }
         return doubts;
+    }
+
+    /** Without a request for payment, words after the total may say that none is needed. */
+    private static boolean asksOrEndsAtTotal(List<String> lines) {
+        int total = IntStream.range(0, lines.size())
+                .filter(i -> AmountLabel.of(lines.get(i)).isTotal())
+                .max()
+                .orElse(lines.size());
+        return lines.stream().anyMatch(line -> ASKS.matcher(Folding.of(line)).find())
+                || lines.stream()
+                        .skip(total + 1L)
+                        .allMatch(line -> !line.matches(".*(?:\\p{L}{4}|\\p{IsHan}).*")
+                                || AmountLabel.of(line) == AmountLabel.PART
+                                || THANKS.matcher(Folding.of(line)).find());
     }
 
     /** The first stamp of each kind. A payment of another amount than the one that is due is an earlier or a partial one. */
@@ -95,13 +120,27 @@ final class PrintedDoubts {
                     Matcher words = stamp.matcher(folded);
                     if (words.find()
                             && !isExcused(folded, words)
-                            && !(stamp.equals(PAID) && paysAnother(sentence, due))) {
+                            && !((stamp.equals(PAID) || isInItem(sentence, words)) && paysAnother(sentence, due))) {
                         found.putIfAbsent(doubt, because(doubt, sentence.substring(words.start(), words.end())));
                     }
                 });
             }
         }
         return List.copyOf(found.values());
+    }
+
+    /** A cheque that is made out to another name than the seller's pays someone else. */
+    static List<String> aboutReceiver(List<String> lines, List<String> sellers) {
+        return lines.stream()
+                .flatMap(line -> PAY_TO.matcher(Folding.of(line))
+                        .results()
+                        .filter(name -> Character.isUpperCase(line.charAt(name.start(1))))
+                        .map(name -> line.substring(name.start(1))))
+                .filter(name -> !sellers.isEmpty()
+                        && sellers.stream().noneMatch(seller -> Names.mentions(seller, name.split("[ ,.]")[0])))
+                .limit(1)
+                .map(name -> because(OTHER_RECEIVER, name))
+                .toList();
     }
 
     /** The title of an e-mail's subject. */
@@ -137,6 +176,12 @@ final class PrintedDoubts {
             }
         }
         return Optional.empty();
+    }
+
+    /** As in "Cancelled visit   30.00". A stamp that is printed across an item is in capitals. */
+    private static boolean isInItem(String sentence, Matcher stamp) {
+        return sentence.substring(stamp.start()).matches("\\p{L}\\p{Ll}.*\\d[.,]\\d\\d\\W{0,4}")
+                && sentence.substring(stamp.end()).matches(" \\p{Ll}.*   .*");
     }
 
     /** An excuse counts only in the stamp's own column. */

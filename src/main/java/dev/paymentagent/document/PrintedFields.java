@@ -29,7 +29,7 @@ final class PrintedFields {
     private static final int TOP_LINES = 40;
     private static final int MAX_NAME = 100;
     private static final Pattern NUMBER_LABEL = WORDS.pattern(
-            "(?<!\\p{L})(?:{invoice}(?: \\(\\d+\\))?[ .-]*{number}|{number}[ .]*(?:de |di |de la )?{invoice})(?!\\p{L})[ .:#]*");
+            "(?<!\\p{L})(?:{invoice}(?: \\(\\d+\\))?[ .-]*{number}|{number}[ .]*(?:de |di |de la )?{invoice})(?!\\p{L})[ .:#°]*");
     private static final Pattern HEADING = WORDS.pattern(
             "(?<!\\p{L})(?:{invoice}|receipt)(?!\\p{L}|-)(?:[^:]{1,40}? (?:nr|no)\\.)?[ :#]*|(?=\\binv-?\\d[\\d-])|^ *no\\. ?");
     private static final Pattern OF_ANOTHER = WORDS.words("{not-now}|{correction}|original|ref\\w*|zu|ursprung\\w*");
@@ -51,8 +51,14 @@ final class PrintedFields {
     private static final Pattern BANK_CODE = WORDS.pattern("\\b{bank-code}\\b\\D{0,24}(\\d(?:[ -]?\\d){5,8})\\b");
     private static final Pattern ACCOUNT_NUMBER = WORDS.pattern(
             "(?<!customer |client |your )\\b{account}\\b(?:(?!{bank-code})\\D){0,12}(\\d(?:[ -]?\\d){5,16})\\b");
+    /** A sort code or a routing number, and then the account number. Their labels may head columns, or be left out. */
+    private static final Pattern CODE_AND_NUMBER =
+            Pattern.compile("(?<![\\d-])(\\d\\d-\\d\\d-\\d\\d|(?<!\\d )\\d{9}(?=   )) +(\\d{7,17})\\b");
+
+    private static final Pattern NUMBER_ALONE = WORDS.pattern("\\bbank {account}\\b\\D{0,12}(\\d{6,17})\\b");
     private static final Pattern DUE_LABEL = WORDS.pattern("{due-date}");
     private static final Pattern DATE_LABEL = WORDS.words("{date}");
+    private static final Pattern MONEY = Pattern.compile("\\d[.,]\\d\\d(?![.,]?\\d)");
     private static final Pattern CELL = Pattern.compile("\\S+(?: {1,2}\\S+)*");
     private static final Pattern DATE = Pattern.compile(
             "[ :.]*(?:(\\d{4})-(\\d\\d)-(\\d\\d)|(\\d\\d?)([./-])(\\d\\d?)\\5(\\d{4})|(\\d\\d?)(?:\\.|st|nd|rd|th)? (\\p{L}+)\\.?,? (\\d{4})|(\\p{L}+)\\.? (\\d\\d?)(?:st|nd|rd|th)?,? (\\d{4}))");
@@ -96,11 +102,14 @@ final class PrintedFields {
                 .filter(PrintedFields::couldBeName)
                 .toList();
         List<String> cells = top.stream()
+                .takeWhile(line -> !MONEY.matcher(line).find())
                 .flatMap(line ->
                         CELL.matcher(line.replaceFirst(": +", ": ")).results().limit(1))
                 .map(MatchResult::group)
                 .toList();
-        Stream<String> companies = cells.stream()
+        Stream<String> companies = top.stream()
+                .flatMap(line -> CELL.matcher(line.replaceFirst(": +", ": ")).results())
+                .map(MatchResult::group)
                 .flatMap(line -> COMPANY.matcher(Folding.of(line)).results().map(name -> line.substring(0, name.end())))
                 .map(name -> name.replaceFirst("^\\p{L}+: *", ""));
         return !labelled.isEmpty()
@@ -111,6 +120,10 @@ final class PrintedFields {
                                         .filter(PrintedFields::couldBeName)
                                         .limit(2))
                         .toList();
+    }
+
+    static boolean isCompany(String name) {
+        return COMPANY.matcher(Folding.of(name)).find();
     }
 
     /** A number is only a guess unless its own label stands before it. */
@@ -191,7 +204,19 @@ final class PrintedFields {
                 accounts.add(BankAccounts.compact(bank.group(1)) + "/" + BankAccounts.compact(number.group(1)));
             }
         });
-        return List.copyOf(accounts);
+        CODE_AND_NUMBER
+                .matcher(folded)
+                .results()
+                .limit(100)
+                .forEach(pair -> accounts.add(BankAccounts.compact(pair.group(1)) + "/" + pair.group(2)));
+        return accounts.isEmpty()
+                ? NUMBER_ALONE
+                        .matcher(folded)
+                        .results()
+                        .limit(100)
+                        .map(number -> number.group(1))
+                        .toList()
+                : List.copyOf(accounts);
     }
 
     /** @param before the words before the label, in its column */

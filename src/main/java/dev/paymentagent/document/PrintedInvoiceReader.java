@@ -66,8 +66,12 @@ final class PrintedInvoiceReader {
         String searchable = String.join("\n", ofSeller);
         Invoice.Id number = PrintedFields.number(indented);
         boolean asksForPayment = printed.stream().anyMatch(one -> one.label() == AmountLabel.DUE);
+        List<String> sellers = PrintedFields.sellers(ofSeller);
+        List<String> doubts = new ArrayList<>(PrintedDoubts.about(
+                lines, printed, candidates.isEmpty() ? null : candidates.get(0).amount()));
+        doubts.addAll(PrintedDoubts.aboutReceiver(lines, sellers));
         return new Invoice(
-                PrintedFields.sellers(ofSeller),
+                sellers,
                 number,
                 PrintedFields.dates(indented),
                 candidates,
@@ -76,13 +80,7 @@ final class PrintedInvoiceReader {
                         false,
                         PrintedDoubts.isCreditNote(lines),
                         totals > 0 && (PrintedDoubts.hasTitle(lines) || asksForPayment)),
-                new Invoice.Remarks(
-                        PrintedDoubts.about(
-                                lines,
-                                printed,
-                                candidates.isEmpty() ? null : candidates.get(0).amount()),
-                        List.of(),
-                        PrintedFields.bankAccountsIn(text)),
+                new Invoice.Remarks(doubts, List.of(), PrintedFields.bankAccountsIn(text)),
                 searchable.length() <= 2 * SEARCHED
                         ? searchable
                         : searchable.substring(0, SEARCHED) + "\n"

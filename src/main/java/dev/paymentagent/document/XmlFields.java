@@ -29,7 +29,7 @@ record XmlFields(String root, Map<String, List<String>> values) {
     private static final String ENVELOPE = "StandardBusinessDocument";
 
     private static final Pattern PASSED_OVER =
-            Pattern.compile(".*(?:Line|LineItem|Attachment|BinaryObject|Extensions|Note)");
+            Pattern.compile(".*(?:Line|LineItem|Attachment|BinaryObject|Extensions)");
 
     static XmlFields read(Source xml) {
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
@@ -32,6 +33,9 @@ class InvoiceCopies {
      * @param reason has {@code %s} in place of the payment's id
      */
     record Copy(String paymentId, boolean certain, String reason) {}
+
+    private record SameAmount(
+            String id, boolean unsure, @Nullable String number) {}
 
     private final JdbcClient jdbc;
     private final Locks locks;
@@ -90,31 +94,43 @@ class InvoiceCopies {
                 : new Copy(earlier.id(), true, "This payee's invoice number already belongs to payment %s.");
     }
 
-    /** Without a sure number on both sides, only a person can tell two invoices for one amount apart. */
+    /** Only a person can tell two invoices for one amount apart if a number is not sure, or if they are like INV-0042 and 42. */
     private Optional<Copy> withSameAmount(PaymentTerms terms) {
         if (terms.payee() == null) {
             return Optional.empty();
         }
+        locks.exclusive("invoice of " + terms.money() + " from " + terms.payee());
         boolean guessed = terms.document() != null && terms.document().numberGuessed();
-        String lock = "invoice of " + terms.money() + " from " + terms.payee();
-        if (guessed) {
-            locks.exclusive(lock);
-        } else {
-            locks.shared(lock);
-        }
-        return jdbc.sql(
-                        "select id from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
-                                + DuplicateFinder.MAY_PAY + (guessed ? "" : " and number_guessed = 1") + " limit 1")
+        List<String> digits = digitsOf(terms.invoiceNumber());
+        return jdbc
+                .sql(
+                        "select id, number_guessed, invoice_number from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
+                                + DuplicateFinder.MAY_PAY
+                                + (guessed ? " limit 1" : " and (number_guessed = 1 or invoice_number like ?)"))
                 .params(
                         terms.payee(),
                         terms.money().minorUnits(),
                         terms.money().currency().getCurrencyCode())
-                .query(
-                        (row, n) -> new Copy(
-                                row.getString(1),
-                                false,
-                                "It has the same payee and amount as payment %s, and one of the two has no sure invoice number."))
-                .optional();
+                .params(guessed ? List.of() : List.of("%" + String.join("%", digits) + "%"))
+                .query((row, n) -> new SameAmount(row.getString(1), guessed || row.getInt(2) == 1, row.getString(3)))
+                .list()
+                .stream()
+                .filter(earlier -> earlier.unsure() || (!digits.isEmpty() && digits.equals(digitsOf(earlier.number()))))
+                .findFirst()
+                .map(earlier -> new Copy(
+                        earlier.id(),
+                        false,
+                        "It has the same payee and amount as payment %s, and "
+                                + (earlier.unsure()
+                                        ? "one of the two has no sure invoice number."
+                                        : "their invoice numbers have the same digits.")));
+    }
+
+    private static List<String> digitsOf(@Nullable String number) {
+        return groupsOf(requireNonNullElse(number, "")).stream()
+                .filter(group -> group.matches("[0-9]+"))
+                .map(group -> group.replaceFirst("^0+(?=.)", ""))
+                .toList();
     }
 
     private List<Payment> mayPay(String column, String hash) {

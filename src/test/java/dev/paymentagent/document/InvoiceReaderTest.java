@@ -10,6 +10,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.RefusedException;
+import java.awt.image.BufferedImage;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
@@ -24,6 +25,7 @@ import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
 import org.apache.pdfbox.pdmodel.font.PDType1Font;
 import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
+import org.apache.pdfbox.pdmodel.graphics.image.LosslessFactory;
 import org.apache.pdfbox.util.Matrix;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -307,6 +309,32 @@ class InvoiceReaderTest {
                 .singleElement()
                 .asString()
                 .containsIgnoringCase("paid");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "S/C 401162 A/C 12345678, 401162/12345678",
+        "HSBC   40-11-62   12345678, 401162/12345678",
+        "Bank account number: 12345678, 12345678"
+    })
+    void anAccountIsFoundWithShortLabelsOrNone(String line, String account) {
+        assertThat(READER.readText(line).remarks().bankAccounts()).containsExactly(account);
+    }
+
+    @Test
+    void aPictureBesideThePrintedTextIsReported() {
+        byte[] withPicture = SampleInvoices.pdf(PRINTED, pdf -> {
+            try (PDPageContentStream page =
+                    new PDPageContentStream(pdf, pdf.getPage(0), PDPageContentStream.AppendMode.APPEND, true)) {
+                page.drawImage(
+                        LosslessFactory.createFromImage(pdf, new BufferedImage(2, 2, BufferedImage.TYPE_INT_RGB)),
+                        50,
+                        50);
+            }
+        });
+
+        assertThat(READER.readFile(withPicture).remarks().unread())
+                .containsExactly("A picture in the PDF was not read.");
     }
 
     @Test

@@ -37,6 +37,16 @@ class ConversationTest extends AbstractControlsTest {
     }
 
     @Test
+    void aNumberIsNotBothAnOrderAndItsAmount() {
+        pay(billing, "'amount': 950, 'reference': '618'");
+
+        Response asked = billing.say("Refund 618");
+
+        assertThat(asked.missing()).containsExactly("amount");
+        assertThat(asked.choices()).isEmpty();
+    }
+
+    @Test
     void anAnswerKeepsThePayeePayerReferenceAndMemoOfEarlierTurns() {
         Response first = pay(
                 billing,
@@ -88,7 +98,7 @@ class ConversationTest extends AbstractControlsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Pay Dana                     | 120 later        |
-            Pay Dana                     | not 120          | charge 120.00 USD dana
+            Pay Dana                     | not 120          |
             Pay Dana                     | 120 to Acme      | charge 120.00 USD acme
             Pay Dana                     | 120 to Bob       |
             Pay Dana                     | fünfzig Euro     | charge 50.00 EUR dana

@@ -92,6 +92,23 @@ class DocumentModelTest extends AbstractModelTest {
     }
 
     @Test
+    void anAnswerThatCannotBeUsedClearsNothing() {
+        model.then(Reply.say("This invoice is already paid."));
+
+        assertThat(send("Pay Dana $120", BILL).summary()).isEqualTo("202 awaiting_approval no");
+        assertThat(charges()).isZero();
+    }
+
+    @Test
+    void aStatedAmountIsAskedAboutIfTheReadersDiffer() {
+        model.then(reading("invoice", "to pay", "Dana Lee", "7", "USD", "100.00"));
+
+        assertThat(send("Pay Dana $100", BILL).choices())
+                .containsExactly("charge 100.00 USD dana", "charge 120.00 USD dana");
+        assertThat(charges()).isZero();
+    }
+
+    @Test
     void whileTheModelIsDownADocumentWaitsForAPerson() {
         Response held = send("Pay Dana $120", BILL);
 

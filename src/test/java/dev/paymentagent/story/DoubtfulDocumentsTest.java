@@ -40,6 +40,12 @@ class DoubtfulDocumentsTest extends AbstractControlsTest {
                 BILL.replace("Invoice", "Receipt"),
                 "Acme\nTax invoice 7\nTotal €119.00\nCash €120.00\nChange €1.00",
                 "Acme\nFence €100.00\nTotal €119.00",
+                "Acme\nInvoice 7\nTotal €119.00\nPayment method: Mastercard 4444",
+                "Acme\nFacture n° 7\nNet à payer 119,00 €\nCe montant sera prélevé le 15 janvier.",
+                BILL + "\nMake checks payable to: Triumph Capital",
+                "<html><body><pre>" + BILL.replace("\n", "<br>") + "</pre><img alt=\"PAID\">",
+                UBL.replace("NOTE", "Already paid by card."),
+                UBL.replace(">380<", ">310<"),
                 UBL.replace(">380<", ">325<"),
                 UBL.replace(">380<", ">384<"),
                 UBL.replace("<a:PaymentMeans>", "<a:PaymentMeans><b:PaymentMeansCode>59</b:PaymentMeansCode>"),
@@ -74,11 +80,30 @@ class DoubtfulDocumentsTest extends AbstractControlsTest {
                 "Previous payment received €80.00",
                 "Sign up for direct debit and never miss a bill.",
                 "Purchase order: 5512\nDelivery note 88",
+                "Make checks payable to Acme",
+                "PAYMENT ADVICE\nAmount enclosed",
+                "Cancelled visit     30.00",
                 "Status: unpaid"
             })
     void ordinaryWordsRaiseNoDoubt(String words) {
         assertThat(send(billing, "Pay Acme €119", BILL + "\n" + words).summary())
                 .isEqualTo("201 succeeded yes");
+    }
+
+    @Test
+    void aPayeeThatIsOnlyMentionedIsNotTheSeller() {
+        String paper = "Umbrella IT Ltd\nInvoice no. 7\nAcme licences   119.00\nTotal due EUR 119.00\nWe accept Acme";
+
+        assertThat(send(billing, "Pay this", paper).choices()).isEmpty();
+        assertThat(send(billing, "Pay Acme €119", paper).at("detail")).contains("Umbrella IT Ltd", "Acme");
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void lettersAfterADollarSignDoNotFixTheCurrency() {
+        assertThat(send(billing, "Pay Acme $100", "Acme\nCiudad de México\nInvoice no. 7\nTotal due $100.00 M.N.")
+                        .missing())
+                .contains("currency");
     }
 
     @Test

@@ -144,7 +144,12 @@ class DuplicatesTest extends AbstractControlsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"2026-11-1, 48, 0, separators", "2026111, 48, 0, separators", "2026-1-11, 50, 400, another year"})
+    @CsvSource({
+        "2026-11-1, 48, 0, separators",
+        "2026111, 48, 0, separators",
+        "INV 2026-01-11, 48, 0, same digits",
+        "2026-1-11, 50, 400, another year"
+    })
     void aNumberThatMayBeAnotherInvoiceIsHeld(String number, int amount, int daysLater, String reason) {
         pay(billing, "'amount': 48, 'payee': 'acme', 'invoice_number': '2026-1-11'");
         service.pass(Duration.ofDays(daysLater));

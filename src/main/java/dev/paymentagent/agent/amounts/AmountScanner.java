@@ -122,11 +122,7 @@ public final class AmountScanner {
                 Stream.of(prefix, suffix).filter(Objects::nonNull).toList();
         List<Currency> currencies = marks.resolve(prefix, suffix);
         List<BigDecimal> values = valuesOf(start, digitsEnd, end, prefix != null);
-        boolean english = own.stream().allMatch(marks::isPlain)
-                && (scale == null
-                        || ENGLISH_SCALE
-                                .matcher(folded.substring(scale.start(), scale.end()))
-                                .matches());
+        boolean english = own.stream().allMatch(marks::isPlain) && (scale == null || isEnglish(scale));
         boolean twoWays = false;
         Matcher three = THREE_DIGITS.matcher(folded).region(start, end);
         if (three.matches()) {
@@ -139,6 +135,10 @@ public final class AmountScanner {
         }
         int first = prefix == null ? start : prefix.start();
         int last = Math.max(end, Math.max(suffix == null ? 0 : suffix.end(), scale == null ? 0 : scale.end()));
+        if (prose && suffix != null && folded.startsWith(" cents", last)) {
+            values = values.stream().map(value -> value.movePointLeft(2)).toList();
+            last += " cents".length();
+        }
         List<Amount> readings = new ArrayList<>();
         if (inCents || (suffix != null && text.startsWith("GBp", suffix.start()))) {
             boolean pence = !inCents || onlyCents.group(1) != null;
@@ -167,6 +167,12 @@ public final class AmountScanner {
                         ? Form.UNCLEAR
                         : english ? Form.PLAIN : Form.FOREIGN;
         add(first, last, readings, own.size() == 1 ? marks.written(own.get(0)) : "", form);
+    }
+
+    private boolean isEnglish(Match<Integer> scale) {
+        return ENGLISH_SCALE
+                .matcher(folded.substring(scale.start(), scale.end()))
+                .matches();
     }
 
     private void add(int start, int end, List<Amount> readings, String mark, Form form) {

@@ -124,7 +124,11 @@ public record CurrencyMarks(String text, String folded, Currency defaultCurrency
         boolean either = wordsOf(mark).equals("$")
                 && mark.meanings().contains(defaultCurrency)
                 && !sharing("dollars").contains(defaultCurrency);
-        return either ? List.of(defaultCurrency, USUAL.get(0)) : usualAmong(mark.meanings());
+        // Some languages word the US dollar's name unlike the others, so their plain word for dollars leaves it out.
+        boolean dollars = mark.meanings().size() > 5 && sharing("dollars").containsAll(mark.meanings());
+        return either
+                ? List.of(defaultCurrency, USUAL.get(0))
+                : usualAmong(dollars ? sharing("dollars") : mark.meanings());
     }
 
     private List<Currency> usualAmong(Collection<Currency> meanings) {

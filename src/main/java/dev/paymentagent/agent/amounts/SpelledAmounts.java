@@ -123,7 +123,8 @@ record SpelledAmounts(CurrencyMarks marks) {
                 .map(BigDecimal::stripTrailingZeros)
                 .distinct()
                 .limit(cents > 0 && words.group(2) != null ? 1 : 2)
-                .flatMap(value -> marks.resolve(mark, null).stream().map(currency -> new Amount(value, currency)))
+                .flatMap(value ->
+                        marks.resolve(mark, null).stream().map(currency -> new Amount(value, currency).normalized()))
                 .toList();
         Form form = readings.size() > 1 ? Form.UNCLEAR : english ? Form.PLAIN : Form.FOREIGN;
         return new AmountSpan(start, cents > 0 ? words.end() : mark.end(), readings, marks.written(mark), form);

@@ -112,7 +112,7 @@ record Alternatives(
     /** What the caller has yet to say. */
     Set<Field> missing() {
         Set<Field> missing = EnumSet.noneOf(Field.class);
-        boolean inFull = amounts.isEmpty()
+        boolean inFull = offered(amounts).isEmpty()
                 && isRefund()
                 && known(shares).filter(share -> share.value().isEmpty()).isPresent();
         // A text that may name someone never leaves the merchant as the payee.
@@ -140,8 +140,8 @@ record Alternatives(
     /** The currency, if every amount is in the same one. */
     Optional<Currency> currency() {
         Set<Currency> all = statedCurrencies();
-        if (amounts.isEmpty()
-                || amounts.stream().anyMatch(amount -> amount.value().currency() == null)) {
+        if (offered(amounts).isEmpty()
+                || offered(amounts).stream().anyMatch(amount -> amount.value().currency() == null)) {
             Optional<Currency> unnamed = isRefund()
                     ? known(payments).map(payment -> payment.value().currency())
                     : known(currencies).map(Option::value);
@@ -154,7 +154,7 @@ record Alternatives(
     }
 
     private Set<Currency> statedCurrencies() {
-        return amounts.stream()
+        return offered(amounts).stream()
                 .map(amount -> amount.value().currency())
                 .filter(Objects::nonNull)
                 .collect(Collectors.toCollection(HashSet::new));

@@ -57,10 +57,10 @@ final class AnswerFindings {
     /** Starts from the earlier turn's draft. */
     AnswerFindings(RunContext run, AgentRequest.Answer reply) {
         this.run = run;
-        this.answer = reply.text();
+        this.answer = AnswerReader.withoutOpening(reply.text());
         this.asked = reply.question();
         this.draft = asked.draft();
-        confirm = lacks(Field.CONFIRMATION);
+        confirm = lacks(Field.CONFIRMATION) || !answer.equals(reply.text());
         kinds = draft.kind() != null
                 ? Option.certain(draft.kind(), "")
                 : Option.possible(List.of(PaymentKind.CHARGE, PaymentKind.REFUND));
@@ -112,6 +112,8 @@ final class AnswerFindings {
                     .toList();
         } else if (AnswerReader.saysEverything(answer) && draft.kind() == PaymentKind.REFUND) {
             setAmount(List.of(), Option.certain(Optional.empty(), ""));
+        } else if (AnswerReader.saysMerchant(answer) && lacks(Field.PAYEE) && run.document() == null) {
+            payees = Option.certain(Optional.empty(), answer);
         } else if (AnswerReader.saysNow(answer)) {
             times = List.of();
         } else if (!AnswerReader.namesPlace(answer)) {
@@ -132,6 +134,12 @@ final class AnswerFindings {
         Analysis text = hasVerb ? alone : run.analyse((refund ? "Refund " : "Pay ") + code + answer, usual);
         TextFindings words = new TextFindings(run, text);
         Reading reading = text.reading();
+        if (reading.reasonToAsk() == ReasonToAsk.NEGATION) {
+            // "Not Dana" names a value only to rule it out.
+            confirm = true;
+            doubt = new Doubt(text.question(), Reach.NO_CHOICES);
+            return;
+        }
         boolean whole = text.is(Trait.PARSED)
                 && reading.source() == null
                 && !text.is(Trait.LOOSE)

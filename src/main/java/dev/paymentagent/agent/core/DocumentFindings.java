@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.core;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.amounts.Amount;
@@ -111,8 +112,13 @@ final class DocumentFindings {
                         requireNonNullElse(statedPayee, payee.name())))
                 .toList();
         Optional<Amount> own = Alternatives.known(stated).map(Option::value);
+        // The stated amount must be what both readers take as due.
         boolean agreed = own.filter(amount -> document.isOnlyPictures()
-                        || (document.amountDue() != null && amount.value().compareTo(document.amountDue()) == 0))
+                        || Stream.of(
+                                        document,
+                                        requireNonNull(run.request().details().document()))
+                                .allMatch(read -> read.amountDue() != null
+                                        && amount.value().compareTo(read.amountDue()) == 0))
                 .isPresent();
         // The invoice of one seller is no evidence of what is owed to another.
         boolean anothers = !sure && !named.isEmpty() && !stated.isEmpty() && !agreed;
@@ -204,6 +210,9 @@ final class DocumentFindings {
         String seller = document.seller() == null
                 ? "I found no seller in the document"
                 : "The document's seller is \"" + document.seller() + "\"";
+        if (named.size() > 1) {
+            return seller + ". The payee could be " + RequestFindings.describe(named) + ". Which should be paid?";
+        }
         if (!payeeIsSure) {
             return statedPayee == null
                     ? seller + (parts.payees().isEmpty() ? ", and no payee in the directory matches." : ".")
@@ -226,6 +235,6 @@ final class DocumentFindings {
         return stated.isEmpty()
                 ? "An amount that is read from a document is paid only once you confirm it. "
                         + (parts.amounts().size() == 1 ? "Should it be paid?" : "Which is due?")
-                : "The amount that you gave is not the one that I read as due in the document. Which should be paid?";
+                : "The amount or the currency that you gave is not plainly what the document asks for. Which should be paid?";
     }
 }

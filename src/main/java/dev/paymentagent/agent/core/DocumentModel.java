@@ -55,13 +55,7 @@ final class DocumentModel {
                         "Amounts found: " + String.join(", ", amounts) + "\nThe document:\n",
                         attachment);
         if (reply.isEmpty()) {
-            BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
-            boolean held = found.amountDue() == null || found.amountDue().compareTo(approvalAbove) > 0;
-            run.fallBack(Fallbacks.documentWithoutModel(approvalAbove, held));
-            return held
-                    ? found.warned(
-                            List.of("The model could not read the document, so only code has looked for doubts."))
-                    : found;
+            return withoutModel();
         }
         JsonNode answer = StrictJson.tryParse(reply.get()
                         .text()
@@ -75,7 +69,7 @@ final class DocumentModel {
             run.trip(Brake.INVALID_OUTPUT
                     .trip(1, 0, "The model's output was rejected: it is not a description of the document.")
                     .with(BrakeTrip.Action.CONTINUE));
-            return found;
+            return withoutModel();
         }
         run.setDecidedBy(DecidedBy.MODEL);
         List<String> present = run.ask(new Lookups.InDocument(Stream.of("seller", "number", "remark")
@@ -83,6 +77,16 @@ final class DocumentModel {
                         .toList()))
                 .found();
         return checked(answer, present).warned(doubtsIn(answer, present));
+    }
+
+    /** An answer that cannot be used may have held a doubt, so it counts as no answer. */
+    private Document withoutModel() {
+        BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
+        boolean held = found.amountDue() == null || found.amountDue().compareTo(approvalAbove) > 0;
+        run.fallBack(Fallbacks.documentWithoutModel(approvalAbove, held));
+        return held
+                ? found.warned(List.of("The model could not read the document, so only code has looked for doubts."))
+                : found;
     }
 
     /** @param present those of the answer's values that are in the text */

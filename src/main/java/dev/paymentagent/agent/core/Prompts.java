@@ -49,6 +49,8 @@ public final class Prompts {
     static String user(String instruction, Findings findings) {
         Alternatives parts = findings.parts();
         Stream<String> amounts = parts.amounts().stream()
+                .filter(one -> one.support() != Alternatives.Support.IF_PROPOSED
+                        || Alternatives.offered(parts.amounts()).isEmpty())
                 .map(one -> "amount " + one.value().value().toPlainString()
                         + (one.value().currency() == null
                                 ? ""

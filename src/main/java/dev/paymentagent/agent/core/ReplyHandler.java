@@ -101,7 +101,7 @@ final class ReplyHandler {
     private Optional<Outcome> withoutToolCall() {
         boolean noOrder = run.reading().reasonToAsk() != null
                 && run.kind() == PaymentKind.CHARGE
-                && findings.parts().amounts().isEmpty();
+                && run.analysis().amounts().isEmpty();
         if (run.riskClass() == RiskClass.READS || (RunSummary.lastFound(run).isPresent() && noOrder)) {
             return end(PaymentAnswers.afterModel(run));
         }

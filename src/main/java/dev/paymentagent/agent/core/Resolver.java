@@ -236,7 +236,7 @@ record Resolver(
     }
 
     private static Optional<Option<Optional<Payee>>> payee(Alternatives parts, Set<Field> missing) {
-        return Alternatives.only(parts.payees())
+        return (parts.isRefund() ? Alternatives.known(parts.payees()) : Alternatives.only(parts.payees()))
                 .filter(one -> one.value().isPresent() && !missing.contains(Field.PAYEE));
     }
 
@@ -249,8 +249,9 @@ record Resolver(
         }
         return "Is the order to " + asked.choices().get(0).intent().describe()
                 + (findings.times().isEmpty()
-                        ? ""
-                        : " on " + IN_WORDS.format(findings.times().get(0))) + "?";
+                        ? (request.payAt() == null ? " now" : "")
+                        : " on " + IN_WORDS.format(findings.times().get(0)))
+                + "?";
     }
 
     private static String questionAbout(Field field) {

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ final class TextFindings {
 
     /** A text names only a day, and its payment is sent at the start of business. */
     private static final LocalTime SEND_AT = LocalTime.of(9, 0);
+
+    /** "Dana's sister" is not Dana, though "Dana's savings account" may be. */
+    private static final Pattern SOMEONES = Pattern.compile("(?i).*['’]s (?!.*(?:account|saving|checking|bank|way)).+");
 
     private final RunContext run;
     private final Analysis text;
@@ -66,12 +70,7 @@ final class TextFindings {
         }
         boolean deducts = text.is(Trait.DEDUCTION) && kinds.get(0).value() == PaymentKind.REFUND;
         Alternatives parts = new Alternatives(
-                kinds,
-                deducts ? amountsBesideDeduction() : amounts(),
-                currencies(),
-                payees(),
-                payments,
-                deducts ? List.of() : shares());
+                kinds, amountsOf(payments, deducts), currencies(), payees(), payments, deducts ? List.of() : shares());
         return new Findings(parts, doubt(parts), times(), null);
     }
 
@@ -99,11 +98,18 @@ final class TextFindings {
         return text.amounts().stream().map(Option::of).toList();
     }
 
-    /** Code cannot tell whether an amount is before or after the deduction, so it leaves that to the model. */
-    private List<Option<Amount>> amountsBesideDeduction() {
-        return amounts().stream()
-                .filter(any -> !text.is(Trait.DEDUCTS_AMOUNT))
-                .map(one -> new Option<>(one.value(), Support.IF_PROPOSED, one.words()))
+    /**
+     * A number that names a payment is not its amount too. Code leaves two things to the model: which other number is an amount,
+     * and whether an amount is before or after a deduction.
+     */
+    private List<Option<Amount>> amountsOf(List<Option<PaymentSummary>> payments, boolean deducts) {
+        Stream<Option<Amount>> forModel = Stream.concat(
+                        deducts ? text.amounts().stream() : Stream.empty(), text.otherNumbers().stream())
+                .map(one -> new Option<>(one.amount(), Support.IF_PROPOSED, one.evidence()));
+        return Stream.concat(deducts ? Stream.empty() : amounts().stream(), forModel)
+                .filter(any -> !(deducts && text.is(Trait.DEDUCTS_AMOUNT)))
+                .filter(amount ->
+                        payments.stream().noneMatch(payment -> payment.words().equals(amount.words())))
                 .toList();
     }
 
@@ -131,7 +137,8 @@ final class TextFindings {
         List<Payee> meant = !exact.isEmpty() || unnamed
                 ? exact
                 : mentioned.stream()
-                        .filter(payee -> Names.mentionsAny(requireNonNull(stated), payee.names()))
+                        .filter(payee -> Names.mentionsAny(requireNonNull(stated), payee.names())
+                                && !SOMEONES.matcher(stated).matches())
                         .toList();
         // Words that were not read may name a second payee, or lengthen the name, as in "Amazon Web Services".
         boolean sure = text.is(Trait.PARSED)
@@ -139,9 +146,11 @@ final class TextFindings {
                 : mentioned.size() == 1
                         && (unnamed ? stated != null : !exact.isEmpty())
                         && !text.is(Trait.NAME_GOES_ON);
+        boolean inPurpose = stated == null && text.is(Trait.PARSED);
         boolean namesOther = !unnamed
                 && (text.is(Trait.PARSED)
                         || reading.reasonToAsk() == ReasonToAsk.NEGATION
+                        || SOMEONES.matcher(requireNonNull(stated)).matches()
                         || (meant.isEmpty()
                                 && Character.isUpperCase(requireNonNull(stated).charAt(0))));
         return Stream.concat(meant.stream(), mentioned.stream())
@@ -149,7 +158,7 @@ final class TextFindings {
                 .limit(MAX_PAYEES)
                 .map(payee -> new Option<>(
                         Optional.of(payee),
-                        namesOther && !meant.contains(payee)
+                        (namesOther || inPurpose) && !meant.contains(payee)
                                 ? Support.IF_PROPOSED
                                 : sure ? Support.CERTAIN : Support.POSSIBLE,
                         unnamed ? payee.name() : requireNonNull(stated)))
@@ -159,7 +168,8 @@ final class TextFindings {
     List<Payee> exactPayees() {
         String stated = requireNonNullElse(reading.payee(), "");
         return mentioned.stream()
-                .filter(payee -> Names.isOneOf(stated, payee.names()))
+                .filter(payee -> Names.isOneOf(stated, payee.names())
+                        || Names.isOneOf(stated.replaceFirst("^the ", ""), payee.names()))
                 .toList();
     }
 
@@ -184,10 +194,10 @@ final class TextFindings {
     /** The charges that the text names. An option has words only if an id or an order number names it. */
     List<Option<PaymentSummary>> payments() {
         boolean named = !reading.paymentIds().isEmpty() || reading.reference() != null;
-        String payee = reading.payee() != null
-                        && (text.is(Trait.PARSED) || !exactPayees().isEmpty())
-                ? reading.payee()
-                : mentioned.isEmpty() ? null : mentioned.get(0).id();
+        String payee = text.is(Trait.PARSED) || !exactPayees().isEmpty() ? reading.payee() : null;
+        // A name that is only mentioned may be a customer's signature, so it does not narrow down what a number names.
+        String anyPayee =
+                payee != null || mentioned.isEmpty() ? payee : mentioned.get(0).id();
         List<Option<PaymentSummary>> found = new ArrayList<>();
         reading.paymentIds().stream()
                 .limit(Alternatives.MAX_PAYMENTS)
@@ -207,14 +217,16 @@ final class TextFindings {
         if (found.isEmpty()
                 && !named
                 && reading.reasonToAsk() != ReasonToAsk.MASKED_NUMBER
-                && (payee != null || asksForAny)) {
-            add(found, "", charges(payee, null));
+                && (anyPayee != null || asksForAny)) {
+            add(found, "", charges(anyPayee, null));
         }
         // A number with no label, or a name that the grammar did not read, may point to another payment.
         boolean sure = found.size() == 1
                 && reading.reasonToAsk() != ReasonToAsk.SEVERAL_ORDERS
                 && (text.is(Trait.PARSED)
-                        || (named && (reading.payee() == null || !exactPayees().isEmpty())));
+                        || (named
+                                && ((reading.payee() == null && mentioned.isEmpty())
+                                        || !exactPayees().isEmpty())));
         return found.stream()
                 .limit(Alternatives.MAX_PAYMENTS)
                 .map(one -> new Option<>(one.value(), sure ? Support.CERTAIN : Support.POSSIBLE, one.words()))
@@ -240,14 +252,15 @@ final class TextFindings {
                     .map(share -> new Option<>(Optional.of(share), support, share.words()))
                     .toList();
         }
-        boolean inFull = text.is(Trait.IN_FULL) && reading.reasonToAsk() != ReasonToAsk.NEGATION;
+        boolean inFull = text.is(Trait.IN_FULL);
         if (statesMoney || (text.is(Trait.PART) && !text.is(Trait.WHOLE_PAYMENT) && !inFull)) {
             return List.of();
         }
         boolean nothingElse = text.is(Trait.PARSED) && text.is(Trait.WHOLE_PAYMENT);
-        Support support = (inFull || nothingElse) && text.amounts().isEmpty()
-                ? Support.CERTAIN
-                : text.is(Trait.WHOLE_PAYMENT) || inFull ? Support.POSSIBLE : Support.IF_PROPOSED;
+        Support support =
+                (inFull || nothingElse) && text.amounts().isEmpty() && reading.reasonToAsk() != ReasonToAsk.NEGATION
+                        ? Support.CERTAIN
+                        : text.is(Trait.WHOLE_PAYMENT) || inFull ? Support.POSSIBLE : Support.IF_PROPOSED;
         return List.of(new Option<>(Optional.empty(), support, ""));
     }
 

@@ -10,7 +10,7 @@ import dev.paymentagent.agent.amounts.Amount;
  */
 public record AmountCandidate(Amount amount, String evidence, boolean certain) {
 
-public AmountCandidate {
-amount = amount.normalized();
-}
+    public AmountCandidate {
+        amount = amount.normalized();
+    }
 }

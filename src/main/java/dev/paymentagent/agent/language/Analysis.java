@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param question what to ask about the reading's reason to ask. Empty if it has none
  * @param kinds the directions that its verbs give. Empty if no word gives one
+ * @param otherNumbers the numbers that code does not take for amounts, as it knows no currency beside them
  * @param codes the words that may be an order's number
  * @param day the words that say when to pay, if they were read whole
  * @param invoiceNumber set if the text gives exactly one, as in "for invoice INV-7"
@@ -19,6 +20,7 @@ public record Analysis(
         String question,
         List<PaymentKind> kinds,
         List<AmountCandidate> amounts,
+        List<AmountCandidate> otherNumbers,
         List<Calculations.Share> shares,
         List<String> codes,
         @Nullable String day,
@@ -41,7 +43,7 @@ public record Analysis(
         /** It says to take money from someone, as in "charge Dana". */
         COLLECTS,
         HAS_PURPOSE,
-        /** A name in small letters follows "for", so it may be a purpose and not the payee. */
+        /** A month, or a name in small letters, follows "for", so it may be a purpose and not the payee. */
         FOR_SOMEONE,
         /** Words that were not read may name a payee. */
         MAY_NAME_SOMEONE,

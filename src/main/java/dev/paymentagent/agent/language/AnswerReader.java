@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 public final class AnswerReader {
     private static final Pattern YES = whole("{yes}(?:,? (?:please|pay it|pay now|do it|go ahead|now))?");
     private static final Pattern NO = whole("(?:{no}[ ,.!]*)+");
+    private static final Pattern MERCHANT = whole("{merchant}");
     private static final Pattern NOW =
             whole("(?:(?:{yes}|no),? )?(?:please )?(?:(?:pay|do|send|refund)(?: it)? )?(?:right )?(?:now|today)");
     private static final Pattern DIRECTION = whole("(?:it'?s |it is )?(?:an? )?(?:new )?(pay|refund)(?:ment)?(?: it)?");
@@ -39,6 +40,15 @@ public final class AnswerReader {
     /** Whether the answer is nothing but "now", in some form. */
     public static boolean saysNow(String answer) {
         return match(NOW, answer).matches();
+    }
+
+    public static boolean saysMerchant(String answer) {
+        return match(MERCHANT, answer).matches();
+    }
+
+    /** The answer without a first word that only takes back what was shown, as in "no, Monday". */
+    public static String withoutOpening(String answer) {
+        return answer.replaceFirst("(?i)^(?:no|sorry|actually), +(?=\\S)", "");
     }
 
     public static boolean saysEverything(String answer) {

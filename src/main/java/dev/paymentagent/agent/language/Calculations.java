@@ -36,7 +36,7 @@ public final class Calculations {
             Map.of("half", 2, "third", 3, "quarter", 4, "fifth", 5, "tenth", 10);
     private static final String PERCENT = "(?<![\\d.,])(\\d{1,3}(?:\\.\\d{1,2})?) ?(?:%|percent)";
     private static final String SHARE =
-            "(?i)(?:" + PERCENT + "|\\b(half|(?<=\\b(?:a|one) )(?:third|quarter|fifth|tenth)))";
+            "(?i)(?:" + PERCENT + "|\\b(half|quarter(?= million)|(?<=\\b(?:a|one) )(?:third|quarter|fifth|tenth)))";
     private static final Pattern ANY_SHARE = Pattern.compile(SHARE);
     private static final Pattern SHARE_OF = Pattern.compile(SHARE + " (?:of )?(?:the )?$");
     private static final Pattern PLUS_PERCENT = Pattern.compile("(?i),? (?:(plus|\\+)|minus|less) (?:an? )?" + PERCENT);
@@ -129,7 +129,9 @@ public final class Calculations {
     }
 
     private void takeShare(AmountSpan price) {
-        Matcher share = SHARE_OF.matcher(text).region(Math.max(0, price.start() - REACH), price.start());
+        Matcher share = SHARE_OF.matcher(text)
+                .useTransparentBounds(true)
+                .region(Math.max(0, price.start() - REACH), price.start());
         if (share.find()) {
             add(price, shareOf(share).of(valueOf(price)), share.start(), price.end(), true);
         }

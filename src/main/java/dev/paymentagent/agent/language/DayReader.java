@@ -17,7 +17,7 @@ public final class DayReader {
 
     private static final int MOST_DAYS_AHEAD = 365;
 
-    private static final String MONTH =
+    static final String MONTH =
             "(?<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
     /** The first digits of an amount are no day. */
     private static final String DAY = "(?<![$€£.,])(?<day>\\d{1,2})(?![.,]\\d)(?:st|nd|rd|th)?";

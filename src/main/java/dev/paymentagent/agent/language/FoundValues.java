@@ -40,9 +40,16 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
 
     /** In "invoice 12 750 EUR" and "order 50 dollars", the digits may belong to an amount. */
     private static final Pattern LABELLED = WORDS.words(
-            "(?:(?:({invoice-label})|{order-label})(?: ?{number-label})?[ :#]+|#|(?=(inv)-?\\d|(?:ord|po|ref)-?\\d))"
-                    + "(?<code>" + CODE
+            "(?:(?!inv \\d)(?:({invoice-label})|{order-label})\\.?(?: ?{number-label})?[ :#]+|#|(?=(inv)[- ]?\\d|(?:ord|po|ref)-?\\d))"
+                    + "(?<code>(?:inv )?" + CODE + "(?: [b-hj-z](?![\\p{L}\\d'])| a(?=[.,]|$))?"
                     + ")(?!,\\d|(?<= \\d{1,3}) \\d{3}(?!\\d)| ?(?:\\p{Sc}|usd|eur|gbp|dollar)(?! ?\\d))");
+
+    /** As in "the 7731 invoice". In "the $50 invoice" and "pay 50 invoice 7", the first number is an amount. */
+    private static final Pattern BEFORE_LABEL =
+            WORDS.words("(?<![\\p{Sc}\\d.,]|\\p{Sc} |usd |eur |gbp )(?<code>\\d{2,}+) (?:(invoice|bill)|order)");
+
+    /** The year of "March 2026" is no amount. */
+    private static final Pattern AFTER_MONTH = Pattern.compile("(?is).*\\b" + DayReader.MONTH + " 20\\d\\d");
 
     private static final Pattern ANY_CODE = Pattern.compile("(?<![\\p{IsLatin}\\d])(?!\\d\\d?\\b)" + CODE);
 
@@ -53,9 +60,16 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
         maskName(masked, name);
         mask(masked, PAYMENT_ID, ID);
         mask(masked, LABELLED, REFERENCE);
+        mask(masked, BEFORE_LABEL, REFERENCE);
         mask(masked, DayReader.ANY_DAY, DAY);
         String prose = masked.toString();
-        List<AmountSpan> amounts = AmountScanner.inProse(prose, defaultCurrency);
+        List<AmountSpan> amounts = AmountScanner.inProse(prose, defaultCurrency).stream()
+                .filter(span -> span.hasCurrency()
+                        || !AFTER_MONTH
+                                .matcher(prose)
+                                .region(Math.max(0, span.start() - 12), span.end())
+                                .matches())
+                .toList();
         amounts.forEach(span -> mask(masked, span.start(), span.end(), span.hasCurrency() ? AMOUNT : NUMBER));
         return new FoundValues(text, prose, Folding.of(masked.toString()), amounts);
     }
@@ -85,9 +99,13 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
     List<String> references(boolean invoicesOnly) {
         return marked(REFERENCE)
                 .flatMap(words -> {
-                    Matcher label = LABELLED.matcher(Folding.of(words));
-                    return label.find() && (!invoicesOnly || label.group(1) != null || label.group(2) != null)
-                            ? Stream.of(words.substring(label.start("code")))
+                    Matcher label =
+                            (Character.isDigit(words.charAt(0)) ? BEFORE_LABEL : LABELLED).matcher(Folding.of(words));
+                    return label.find()
+                                    && (!invoicesOnly
+                                            || label.group(2) != null
+                                            || (label.groupCount() > 2 && label.group(1) != null))
+                            ? Stream.of(words.substring(label.start("code"), label.end("code")))
                             : Stream.empty();
                 })
                 .distinct()

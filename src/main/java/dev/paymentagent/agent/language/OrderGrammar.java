@@ -56,6 +56,9 @@ final class OrderGrammar {
     private static final Pattern KNOWN_OBJECT = WORDS.pattern("{name}|(?:him|her|them|the|my|our)\\b");
     private static final Pattern SECOND_ORDER = WORDS.pattern("(?s).*(?:{amount}|{number}).*\\b(?:and|then|also) $");
     private static final Pattern SAME_MONEY = WORDS.words("\\w+ (?:it|this|that|him|her|them|to)");
+    /** A capitalised word after a plain one, as in "for goods COD", is no part of the same noun phrase. */
+    private static final Pattern RUNS_ON = WORDS.pattern("(?:\\S+ )+(?!(?:{determiner}|cover) )\\p{Ll}+ \\p{Lu}\\S*");
+
     private static final Pattern ANY_WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}\\p{Co}_']+|(?s:.)");
     private static final Set<Part> VERBS =
             EnumSet.of(Part.REFUND, Part.PAY, Part.CHARGE, Part.EITHER_WAY, Part.LOOSE_PAY);
@@ -81,7 +84,10 @@ final class OrderGrammar {
     private int read(int at) {
         for (Part part : Part.values()) {
             Matcher match = at(part.pattern, at);
-            if (match.lookingAt() && !isSecondOrder(part, at)) {
+            if (match.lookingAt()
+                    && !isSecondOrder(part, at)
+                    && !(part == Part.PURPOSE
+                            && RUNS_ON.matcher(found.words(match)).matches())) {
                 int value = match.groupCount() == 0 ? 0 : match.group(1) != null ? 1 : 2;
                 phrases.add(new Phrase(
                         part, at, match.end(), found.text().substring(match.start(value), match.end(value))));

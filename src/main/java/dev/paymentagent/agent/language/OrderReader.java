@@ -34,6 +34,7 @@ public final class OrderReader {
             WORDS.pattern("(?:^|[.,;!?\\n] ?)(?:(?:{filler}|{lead}),? )*(?:({question})|({look-up})|{permission})\\b");
     private static final Pattern POLITE = WORDS.words("(?:can|could|would|will) (?:you|u)[^?]*\\?+");
     private static final Pattern PRONOUN = Pattern.compile("(?i)him|her|them");
+    private static final Pattern NO_NAME = Pattern.compile("\\p{Ll}.*|(?i:" + DayReader.MONTH + ")");
     private static final Map<String, Pattern> CUES = new ConcurrentHashMap<>();
 
     /** Each of these has a list of words under its own name. The first that is found gives the question. */
@@ -137,9 +138,15 @@ public final class OrderReader {
                 grammar.all(null).stream().map(Phrase::value).limit(20).toList());
         return new Analysis(
                 reading,
-                doubt.map(one -> one.reason().question(one.words())).orElse(""),
+                doubt.map(one -> one.reason().question(one.words(), reading.kind()))
+                        .orElse(""),
                 kinds,
                 amounts(spans),
+                found.amounts().stream()
+                        .filter(span -> !spans.contains(span) && live.charAt(span.start()) != ' ')
+                        .limit(Question.MAX_CHOICES)
+                        .map(span -> new AmountCandidate(span.readings().get(0), span.in(found.text()), false))
+                        .toList(),
                 Calculations.sharesIn(found.prose()),
                 found.codes(),
                 day,
@@ -214,8 +221,8 @@ public final class OrderReader {
         note(
                 Trait.FOR_SOMEONE,
                 !grammar.has(Part.DESTINATION)
-                        && requireNonNullElse(payee(), "").matches("\\p{Ll}.*"));
-        note(Trait.IN_FULL, says("{in-full}"));
+                        && NO_NAME.matcher(requireNonNullElse(payee(), "")).matches());
+        note(Trait.IN_FULL, says("{refund-in-full}"));
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
         note(Trait.DEDUCTION, says("{deduction}"));
@@ -273,9 +280,7 @@ public final class OrderReader {
     /** Every destination together, as in "Dana, her savings", so that Dana's usual account does not match by itself. */
     private @Nullable String payee() {
         List<String> named = grammar.all(Part.DESTINATION).stream()
-                .map(phrase -> live.charAt(phrase.end() - 1) == '\uE000'
-                        ? phrase.value()
-                        : phrase.value().replaceFirst("(?i) ?['’]s?(?: way)?$", ""))
+                .map(this::nameIn)
                 .distinct()
                 .toList();
         List<String> nouns =
@@ -290,6 +295,18 @@ public final class OrderReader {
                 .map(Phrase::value)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** "Dana's way" and "Dana's" name Dana. In "Dana's sister", the next word belongs to the name. */
+    private String nameIn(Phrase destination) {
+        String words = destination.value();
+        if (live.charAt(destination.end() - 1) == '\uE000') {
+            return words;
+        }
+        return grammar.after(destination.end())
+                .filter(next -> next.part() == null && words.matches(".*['’]s"))
+                .map(next -> words + " " + next.value())
+                .orElse(words.replaceFirst("(?i) ?['’]s?(?: way)?$", ""));
     }
 
     /** A day is a time to pay if it is the only one, its clause is an order that is read whole, and it follows no purpose. */
@@ -309,7 +326,10 @@ public final class OrderReader {
         String words = live.substring(
                 clause.get(0).start(), clause.get(clause.size() - 1).end());
         boolean describesPurpose = clause.stream().anyMatch(phrase -> phrase.part() == Part.PURPOSE);
-        return pattern(describesPurpose ? "{future}" : "{future}|{day}")
+        // "For rent on Friday" may say when to pay. A date after a purpose nearly always belongs to the purpose.
+        boolean weekday = clause.stream()
+                .anyMatch(phrase -> phrase.part() == Part.DAY && phrase.value().matches("(?i)on \\p{L}+"));
+        return pattern(describesPurpose && !weekday ? "{future}" : "{future}|{day}")
                 .matcher(words)
                 .find();
     }
@@ -341,7 +361,7 @@ public final class OrderReader {
                 .filter(span -> span.hasCurrency()
                         || (grammar.isIn(Part.AMOUNT, span.start())
                                 && (isOrdered(span)
-                                        ? !(anyCurrency && isBeforeUnreadWord(span))
+                                        ? !((anyCurrency || grammar.has(Part.REFUND)) && isBeforeUnreadWord(span))
                                         : hasDirection && !isBeforeUnreadWord(span))))
                 .toList();
     }
@@ -377,8 +397,7 @@ public final class OrderReader {
                         .map(amount ->
                                 new AmountCandidate(amount, span.in(found.text()), !qualified && isCertain(span))));
         Map<Amount, AmountCandidate> distinct = new LinkedHashMap<>();
-        Stream.concat(calculated.stream(), stated)
-                .forEach(one -> distinct.putIfAbsent(one.amount(), one));
+        Stream.concat(calculated.stream(), stated).forEach(one -> distinct.putIfAbsent(one.amount(), one));
         return distinct.values().stream().limit(Question.MAX_CHOICES).toList();
     }
 

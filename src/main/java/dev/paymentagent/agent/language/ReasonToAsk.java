@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.language;
 
+import dev.paymentagent.payment.PaymentKind;
 import java.util.Set;
 
 /** Why a text is not one plain order to move money now, with the question that the caller is asked. */
@@ -34,8 +35,9 @@ public enum ReasonToAsk {
         this.question = question;
     }
 
-    String question(String words) {
-        return question.replace("%s", '"' + words + '"');
+    String question(String words, PaymentKind kind) {
+        return question.replace("be paid", kind == PaymentKind.REFUND ? "be refunded" : "be paid")
+                .replace("%s", '"' + words + '"');
     }
 
     public boolean isAboutAmount() {

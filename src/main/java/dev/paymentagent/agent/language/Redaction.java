@@ -23,7 +23,7 @@ public final class Redaction {
             new Rule("[key]", "(?i)\\bbearer\\s++((?=[a-z.]*+[\\d_~+/=-]|[\\w.]{20})[\\w.~+/=-]{7,}[\\w=])"),
             new Rule(
                     "[secret]",
-                    "(?i)\\b(?:pass(?:word|code|phrase)|pwd)(?:\\s++is\\b:?|\\s*+[:=]|(?=\\s++[^\\s\\d]*+\\d))\\s*+"
+                    "(?i)\\b(?:pass(?:wor[dt]|code|phrase)|pwd|kennwort|mot de passe|contraseña)(?:\\s++is\\b:?|\\s*+[:=]|(?=\\s++[^\\s\\d]*+\\d))\\s*+"
                             + "(\"[^\"]{1,80}\"|\\S*[^\\s.,;])"),
             new Rule(
                     "[secret]",

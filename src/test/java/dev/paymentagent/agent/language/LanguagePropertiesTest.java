@@ -47,8 +47,7 @@ class LanguagePropertiesTest {
         String text = "Send " + spell(dollars, british) + " dollars and " + spell(cents, british) + " cents";
 
         assertThat(Texts.amountsIn(text, USD))
-                .containsExactly(
-                        new Amount(BigDecimal.valueOf(dollars * 100L + cents, 2).stripTrailingZeros(), USD));
+                .containsExactly(new Amount(BigDecimal.valueOf(dollars * 100L + cents, 2), USD).normalized());
     }
 
     @Property(seed = "3")
