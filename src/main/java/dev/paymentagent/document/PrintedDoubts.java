@@ -48,6 +48,7 @@ final class PrintedDoubts {
     private static Map<Pattern, String> stamps() {
         Map<Pattern, String> stamps = new LinkedHashMap<>();
         stamps.put(PAID, "It may be paid already");
+        stamps.put(WORDS.words("{settled}"), "It may be paid or collected by another method");
         stamps.put(WORDS.words("{void}"), "It may be void");
         stamps.put(WORDS.words("{collected}"), "The seller may collect it");
         stamps.put(WORDS.words("{in-credit}"), "It may be a credit balance, or have nothing due");

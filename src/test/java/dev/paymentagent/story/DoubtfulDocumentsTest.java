@@ -29,6 +29,9 @@ class DoubtfulDocumentsTest extends AbstractControlsTest {
                 BILL + "\nPaid 119.00\nBalance: €0.00",
                 BILL + "\nThank you for your payment.",
                 BILL + "\nVOID",
+                BILL.replace("Total due", "Payment method: PayPal\nTotal"),
+                BILL.replace("Total due", "Billed to: Mastercard •••• 8812\nTotal"),
+                BILL + "\nYour card on file will be charged within 3 days.",
                 BILL + "\nWe will debit your account on 5 January.",
                 BILL + "\nDer Betrag wird per SEPA-Lastschrift eingezogen.",
                 BILL + "\nYour account is in credit.",
@@ -83,6 +86,8 @@ class DoubtfulDocumentsTest extends AbstractControlsTest {
                 "Make checks payable to Acme",
                 "PAYMENT ADVICE\nAmount enclosed",
                 "Cancelled visit     30.00",
+                "Payment method: bank transfer",
+                "Zahlungsart: Überweisung",
                 "Status: unpaid"
             })
     void ordinaryWordsRaiseNoDoubt(String words) {

@@ -52,6 +52,7 @@ final class AnswerFindings {
     private List<Option<Optional<Calculations.Share>>> shares;
     private @Nullable List<ZonedDateTime> times;
     private boolean confirm;
+    private boolean namesUnknownPayment;
     private @Nullable Doubt doubt;
 
     /** Starts from the earlier turn's draft. */
@@ -129,8 +130,13 @@ final class AnswerFindings {
         boolean hasVerb = !alone.kinds().isEmpty() || alone.is(Trait.NO_ORDER);
         boolean refund = draft.kind() == PaymentKind.REFUND
                 || !alone.reading().paymentIds().isEmpty();
-        String code =
-                refund && lacks(Field.PAYMENT_ID) && answer.matches("(?i)(?!pay_)(?=.*\\d)[\\w/-]{3,}") ? "order " : "";
+        String code = refund
+                        && answer.matches("(?i)(?!pay_)(?=.*\\d)[\\w/-]{3,}")
+                        && (lacks(Field.PAYMENT_ID)
+                                || (Character.isLetter(answer.charAt(0))
+                                        && alone.amounts().isEmpty()))
+                ? "order "
+                : "";
         Analysis text = hasVerb ? alone : run.analyse((refund ? "Refund " : "Pay ") + code + answer, usual);
         TextFindings words = new TextFindings(run, text);
         Reading reading = text.reading();
@@ -170,6 +176,7 @@ final class AnswerFindings {
         }
         if (reading.kind() == PaymentKind.REFUND) {
             payments = namesPayment ? words.payments() : List.of();
+            namesUnknownPayment = namesPayment && payments.isEmpty();
             confirm |= reading.payee() != null
                     || (namesPayment
                             && draft.paymentId() != null
@@ -210,7 +217,7 @@ final class AnswerFindings {
     }
 
     private Findings findings() {
-        if (kinds.stream().anyMatch(kind -> kind.value() == PaymentKind.REFUND)) {
+        if (!namesUnknownPayment && kinds.stream().anyMatch(kind -> kind.value() == PaymentKind.REFUND)) {
             findPayments();
         }
         Alternatives parts = new Alternatives(kinds, amounts, currencies, payees, payments, shares);

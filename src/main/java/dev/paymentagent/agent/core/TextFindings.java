@@ -71,7 +71,14 @@ final class TextFindings {
         boolean deducts = text.is(Trait.DEDUCTION) && kinds.get(0).value() == PaymentKind.REFUND;
         Alternatives parts = new Alternatives(
                 kinds, amountsOf(payments, deducts), currencies(), payees(), payments, deducts ? List.of() : shares());
-        return new Findings(parts, doubt(parts), times(), null);
+        Doubt doubt = doubt(parts);
+        return new Findings(
+                parts,
+                deducts && doubt != null
+                        ? new Doubt("What amount should be refunded, after anything that is kept back?", doubt.reach())
+                        : doubt,
+                times(),
+                null);
     }
 
     /** A direction is certain only if a verb that code knows orders it. */
@@ -146,7 +153,9 @@ final class TextFindings {
                 : mentioned.size() == 1
                         && (unnamed ? stated != null : !exact.isEmpty())
                         && !text.is(Trait.NAME_GOES_ON);
-        boolean inPurpose = stated == null && text.is(Trait.PARSED);
+        // In "for Dana's lunch" the name only describes the purpose. In "for the Acme invoice" it may be the seller.
+        boolean inPurpose =
+                stated == null && text.is(Trait.PARSED) && !Names.mentionsAny(run.text(), List.of("invoice", "bill"));
         boolean namesOther = !unnamed
                 && (text.is(Trait.PARSED)
                         || reading.reasonToAsk() == ReasonToAsk.NEGATION

@@ -48,7 +48,7 @@ public final class AnswerReader {
 
     /** The answer without a first word that only takes back what was shown, as in "no, Monday". */
     public static String withoutOpening(String answer) {
-        return answer.replaceFirst("(?i)^(?:no|sorry|actually), +(?=\\S)", "");
+        return answer.replaceFirst("(?i)^(?:no,? wait|no(?=,)|wait(?=,)|sorry|actually),? +(?=\\S)", "");
     }
 
     public static boolean saysEverything(String answer) {

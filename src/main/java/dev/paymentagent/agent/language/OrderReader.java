@@ -202,6 +202,7 @@ public final class OrderReader {
                 Trait.HAS_PURPOSE,
                 grammar.has(Part.PURPOSE)
                         || grammar.has(Part.REFERENCE)
+                        || (!parsed && says("{amount} [a-z]+[.!]*$"))
                         || grammar.all(null).stream()
                                 .anyMatch(word -> word.value().equalsIgnoreCase("for")));
         note(
@@ -222,7 +223,7 @@ public final class OrderReader {
                 Trait.FOR_SOMEONE,
                 !grammar.has(Part.DESTINATION)
                         && NO_NAME.matcher(requireNonNullElse(payee(), "")).matches());
-        note(Trait.IN_FULL, says("{refund-in-full}"));
+        note(Trait.IN_FULL, says("{refund-in-full}") && !says("{cost}"));
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
         note(Trait.DEDUCTION, says("{deduction}"));
@@ -352,6 +353,7 @@ public final class OrderReader {
 
     /** A number with no currency counts only if no other part of the order has it, and it does not count something else. */
     private List<AmountSpan> amountSpans() {
+
         boolean anyCurrency = found.amounts().stream().anyMatch(AmountSpan::hasCurrency);
         boolean hasDirection = !grammar.orders().isEmpty()
                 || says("{refund}|{maybe-refund}|to {pay}")
@@ -361,9 +363,17 @@ public final class OrderReader {
                 .filter(span -> span.hasCurrency()
                         || (grammar.isIn(Part.AMOUNT, span.start())
                                 && (isOrdered(span)
-                                        ? !((anyCurrency || grammar.has(Part.REFUND)) && isBeforeUnreadWord(span))
+                                        ? !(anyCurrency ? isBeforeUnreadWord(span) : countsSomething(span))
                                         : hasDirection && !isBeforeUnreadWord(span))))
                 .toList();
+    }
+
+    /** As in "4 hours", and unlike the 20 of "20 or 30". */
+    private boolean countsSomething(AmountSpan span) {
+        return isBeforeUnreadWord(span)
+                && !pattern("{ends-phrase}|{conditional}|{recurring}|{future}")
+                        .matcher(live.substring(span.end()).strip())
+                        .lookingAt();
     }
 
     private boolean isOrdered(AmountSpan span) {

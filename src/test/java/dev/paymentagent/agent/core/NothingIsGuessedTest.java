@@ -35,6 +35,10 @@ class NothingIsGuessedTest {
             Pay $40 for Dana's lunch                            | ask:                        | payee
             Pay Dana $50 for goods COD                          | ask: 50.00 USD dana         | confirmation
             Pay Dana $50 for tickets apiece                     | ask: 50.00 USD dana         | confirmation
+            Refund order W1001 in full for the shipping         | ask:                        | amount
+            Partial refund for order W1001                      | ask:                        | amount
+            Pay $85 rent                                        | ask:                        | amount
+            Pay Acme 2026 dues                                  | ask:                        | amount
             Refund one mug from order W1001                     | ask:                        | amount
             Refund order W1001, one of the mugs was broken      | ask: refund 80.00 USD pay_1 | amount
             Refund $20 of the last payment for cus_eve          | ask:                        | payment_id
@@ -77,6 +81,7 @@ class NothingIsGuessedTest {
             Hi, order W1001 never arrived. I'd like a full refund please. | ask: refund 80.00 USD pay_1
             Заказ W1001 пришёл разбитым, верните 20 долларов.   | ask: refund 20.00 USD pay_1
             Pay Dana quarter million dollars                    | ask: 250000.00 USD dana; 1000000.00 USD dana
+            Pay $302 for the Acme invoice                       | ask: 302.00 USD acme
             Pay Dana 50 euro cents                              | pay 0.50 EUR dana
             Pay the $812 invoice to Acme                        | pay 812.00 USD acme
             Don't pay Dana $50, pay Acme $20                                  | ask: 20.00 USD acme
@@ -173,6 +178,8 @@ class NothingIsGuessedTest {
             Pay Dana $31 on Friday         | no, Monday     | ask: 31.00 USD dana on 2027-01-04
             Pay $900 for January rent      | not Dana       | ask:
             Pay $900 for January rent      | my own account | pay 900.00 USD merchant
+            Pay Dana $74 tomorrow          | no wait, today | ask: 74.00 USD dana
+            Refund $5 of order W1001 soon  | W9999          | ask:
             Pay Dana 100 kr                | SEK            | ask: 100.00 SEK dana
             Pay Dana $50 or $60            | the third one  | ask: 50.00 USD dana; 60.00 USD dana
             Pay Dana $50 or $60            | no             | refuse
