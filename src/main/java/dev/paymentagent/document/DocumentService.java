@@ -129,7 +129,12 @@ public class DocumentService {
                         invoice.dates().yearOfIssue(),
                         inOtherCurrency ? null : page.mark(),
                         page.likely(),
-                        textLength));
+                        textLength,
+                        invoice.candidates().stream()
+                                .skip(1)
+                                .filter(one -> AmountLabel.of(one.evidence()).score < 0)
+                                .map(Candidate::amount)
+                                .toList()));
     }
 
     private static String lineWith(String seller, Invoice invoice) {

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 /** The model reads a whole document, and code checks what it says. */
 class DocumentModelTest extends AbstractModelTest {
     private static final String BILL =
-            "Dana Lee\nInvoice no. 7\nSubtotal $100.00\nTotal due $120.00\nWrite to dana@example.com about the pelican";
+            "Dana Lee\nInvoice no. 7\nDesign $100.00\nTotal due $120.00\nWrite to dana@example.com about the pelican";
 
     @Test
     void theWholeTextIsSentRedactedWithNoToolAndIsNotStored() {
@@ -106,6 +106,15 @@ class DocumentModelTest extends AbstractModelTest {
         assertThat(send("Pay Dana $100", BILL).choices())
                 .containsExactly("charge 100.00 USD dana", "charge 120.00 USD dana");
         assertThat(charges()).isZero();
+    }
+
+    @Test
+    void anAmountThatTheTextCallsASubtotalCannotBePicked() {
+        model.then(reading("invoice", "to pay", "Dana Lee", "7", "USD", "100.00"));
+
+        assertThat(send("Pay this", BILL.replace("Design", "Subtotal")).choices())
+                .first()
+                .isEqualTo("charge 120.00 USD dana");
     }
 
     @Test

@@ -57,6 +57,7 @@ public record Document(
      * @param currencyMark the sign that the page writes, if several currencies share it. Empty if the page writes none, and null if it fixes its currency
      * @param likelyCurrencies what to offer if the currency is not known, the likeliest first
      * @param textLength the length in bytes of the text that a model may read. 0 if there is none
+     * @param partAmounts the later candidates whose labels show them to be a subtotal, a tax or the like
      */
     public record Notes(
             List<String> warnings,
@@ -65,8 +66,9 @@ public record Document(
             @Nullable Integer year,
             @Nullable String currencyMark,
             List<Currency> likelyCurrencies,
-            int textLength) {
-        static final Notes NONE = new Notes(List.of(), List.of(), false, null, null, List.of(), 0);
+            int textLength,
+            List<BigDecimal> partAmounts) {
+        static final Notes NONE = new Notes(List.of(), List.of(), false, null, null, List.of(), 0, List.of());
     }
 
     /** A document that release 0.2.0 read has none stored. */
@@ -136,7 +138,14 @@ public record Document(
     private Notes notesWith(List<String> warnings, List<Currency> likely) {
         Notes old = notes();
         return new Notes(
-                warnings, old.unread(), old.numberGuessed(), old.year(), old.currencyMark(), likely, old.textLength());
+                warnings,
+                old.unread(),
+                old.numberGuessed(),
+                old.year(),
+                old.currencyMark(),
+                likely,
+                old.textLength(),
+                old.partAmounts());
     }
 
     private Document with(

@@ -2,6 +2,7 @@ package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.amounts.CurrencyMarks;
 import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Candidate;
 import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.ModelCall;
@@ -45,9 +46,8 @@ final class DocumentModel {
     }
 
     private Document read() {
-        List<String> amounts = found.candidates().stream()
-                .map(one -> one.amount().toPlainString())
-                .toList();
+        List<String> amounts =
+                mayBeDue().map(one -> one.amount().toPlainString()).toList();
         ModelCall.Attachment attachment = new ModelCall.Attachment(found.notes().textLength(), schema(amounts));
         Optional<ModelReply> reply = run.models()
                 .askAboutDocument(
@@ -79,6 +79,12 @@ final class DocumentModel {
         return checked(answer, present).warned(doubtsIn(answer, present));
     }
 
+    /** The model may not pick an amount that the text itself calls a subtotal or a tax. */
+    private Stream<Candidate> mayBeDue() {
+        return found.candidates().stream()
+                .filter(one -> !found.notes().partAmounts().contains(one.amount()));
+    }
+
     /** An answer that cannot be used may have held a doubt, so it counts as no answer. */
     private Document withoutModel() {
         BigDecimal approvalAbove = run.policy().fallbackApprovalAbove();
@@ -93,7 +99,7 @@ final class DocumentModel {
     private Document checked(JsonNode answer, List<String> present) {
         String seller = text(answer, "seller");
         String number = text(answer, "number");
-        Document read = found.candidates().stream()
+        Document read = mayBeDue()
                 .filter(one -> one.amount().signum() > 0
                         && one.amount().toPlainString().equals(text(answer, "amount_due")))
                 .findFirst()
