@@ -88,6 +88,23 @@ class TryItConsoleIT extends AbstractConsoleTest {
         assertThat(charges()).isOne();
     }
 
+    @Test
+    void anInvoicesDoubtIsShownAndPayeesWhoShareANameAreToldApart() throws IOException {
+        addPayee(client, "north-1", "Northwind Paper Ltd", "acct_1");
+        addPayee(client, "north-2", "Northwind Paper Ltd", "acct_2");
+        visit("");
+        browser.sees("Choose an invoice");
+
+        browser.find("[name=invoice]")
+                .sendKeys(Files.writeString(browser.folder().resolve("void.txt"), INVOICE + "\nVOID")
+                        .toString());
+
+        browser.sees("It may be void");
+        browser.click("96.00 USD to Northwind Paper Ltd (north-2)");
+        browser.sees("Needs approval");
+        assertThat(charges()).isZero();
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"paste", "drop", "choose"})
     void anInvoiceIsShownBesideItsWords(String way) throws IOException {
