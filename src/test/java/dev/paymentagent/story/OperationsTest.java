@@ -110,8 +110,11 @@ class OperationsTest extends AbstractServiceTest {
             assertRefused(shop.key("c").say("Pay $5"), "503 overloaded unknown");
         }
         assertRefused(shop.preview("Pay $5"), "503 overloaded no");
+        awaitFreePlace();
         assertThat(shop.key("a").say("Pay $5").summary()).isEqualTo("409 in_progress unknown");
+        awaitFreePlace();
         assertThat(shop.key("d").pay("6").summary()).isEqualTo("201 succeeded yes");
+        awaitFreePlace();
 
         Hold lastPlace = Hold.inTransit();
         stripe.next(Endpoint.CONFIRM, lastPlace);
@@ -131,6 +134,12 @@ class OperationsTest extends AbstractServiceTest {
         assertThat(shop.key("c").say("Pay $5").summary()).isEqualTo("201 succeeded yes");
         assertThat(stripe.charges()).hasSize(before + 5);
         assertThat(model.count()).isEqualTo(3);
+    }
+
+    /** A request gives up its place just after its reply is sent, so the next one could still find the service full. */
+    private void awaitFreePlace() {
+        await().untilAsserted(
+                        () -> assertThat(metric("payments_requests_active")).isEqualTo(2));
     }
 
     @Test
