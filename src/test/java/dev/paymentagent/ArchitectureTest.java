@@ -37,7 +37,7 @@ class ArchitectureTest {
             "ledger replay",
             "agent",
             "processing processing.api processing.approval processing.reconciliation",
-            "mcp openapi provider.sandbox.web provider.stripe replay.web report run.web security workflow",
+            "incident mcp openapi provider.sandbox.web provider.stripe replay.web report run.web security workflow",
             "app cli cli.check vocabulary");
 
     @Test

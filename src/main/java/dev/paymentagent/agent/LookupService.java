@@ -10,12 +10,14 @@ import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Reservations;
 import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.run.RiskScoreRepository;
 import java.time.Clock;
 import java.time.LocalDate;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Answers the decision engine's queries about the service's own state. Every query is about one caller. */
@@ -62,12 +64,13 @@ class LookupService {
         } else if (query instanceof Lookups.Tools) {
             return new Lookups.ToolStates(switches.disabledFor(caller));
         } else if (query instanceof Lookups.Payees lookup) {
+            List<Payee> found = lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words());
+            PayeeScope scope = payeesOf(caller);
             return new Lookups.PayeeMatches(
-                    lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words()));
+                    found.stream().filter(payee -> scope.includes(payee.id())).toList());
         } else if (query instanceof Lookups.AnyPayee) {
-            PayeeScope scope =
-                    callers.named(caller).map(known -> known.powers().payees()).orElse(PayeeScope.ALL);
-            return new Lookups.Presence(!payees.search(scope, null, null, 1).isEmpty());
+            return new Lookups.Presence(
+                    !payees.search(payeesOf(caller), null, null, 1).isEmpty());
         } else if (query instanceof Lookups.Payments lookup) {
             return payments.find(caller, lookup);
         } else if (query instanceof Lookups.Totals lookup) {
@@ -85,6 +88,11 @@ class LookupService {
                     schedule.timeZone().getId());
         }
         return scores.last(caller, ((Lookups.Score) query).payee());
+    }
+
+    /** A payee that the caller may not pay is unknown to it. */
+    private PayeeScope payeesOf(String caller) {
+        return callers.named(caller).map(known -> known.powers().payees()).orElse(PayeeScope.NONE);
     }
 
     /** The engine reads a circuit only when it wants to call through it, so an open circuit counts a refused call. */

@@ -5,7 +5,9 @@ import static java.time.Duration.ofSeconds;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.LedgerSettings;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
 import dev.paymentagent.processing.reconciliation.ChargeFollower;
@@ -14,17 +16,21 @@ import dev.paymentagent.processing.reconciliation.Reconciler;
 import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
 import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.run.SharedRuns;
+import dev.paymentagent.support.WarmUp;
 import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.webhook.OutboxService;
 import dev.paymentagent.webhook.WebhookDispatcher;
 import dev.paymentagent.workflow.WorkflowRunner;
 import dev.paymentagent.workflow.WorkflowSettings;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 
 /** Lists the background work. Commands such as {@code reconcile} have no web server, and run none of it. */
 @Configuration(proxyBeanMethods = false)
@@ -42,8 +48,25 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker reconcilerWorker(Reconciler reconciler, LedgerSettings settings) {
-        return new Worker("reconciler", ofMillis(250), settings.reconciler().concurrency(), reconciler::runOnce);
+    Worker restoreWorker(RestoreService restores) {
+        return new Worker("restore", ofSeconds(1), restores::runOnce);
+    }
+
+    /** Start-up waits a moment for the provider's answer, so that the first requests seldom have to. */
+    @Bean
+    WarmUp restoreCheckAtStart(RestoreService restores) {
+        return () -> CompletableFuture.runAsync(restores::runOnce, new SimpleAsyncTaskExecutor("restore-"))
+                .completeOnTimeout(null, 5, TimeUnit.SECONDS)
+                .join();
+    }
+
+    @Bean
+    Worker reconcilerWorker(Reconciler reconciler, LedgerSettings settings, RestoreHold hold) {
+        return new Worker(
+                "reconciler",
+                ofMillis(250),
+                settings.reconciler().concurrency(),
+                unlessBehind(hold, reconciler::runOnce));
     }
 
     /** Several attempts run at once, so that a slow provider does not lower the pace. */
@@ -53,18 +76,18 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker followUpWorker(ChargeFollower follower) {
-        return new Worker("follow-ups", ofSeconds(1), follower::runOnce);
+    Worker followUpWorker(ChargeFollower follower, RestoreHold hold) {
+        return new Worker("follow-ups", ofSeconds(1), unlessBehind(hold, follower::runOnce));
     }
 
     @Bean
-    Worker sweepWorker(ProviderSweep sweep) {
-        return new Worker("sweep", ofSeconds(1), sweep::runOnce);
+    Worker sweepWorker(ProviderSweep sweep, RestoreHold hold) {
+        return new Worker("sweep", ofSeconds(1), unlessBehind(hold, sweep::runOnce));
     }
 
     @Bean
-    Worker comparisonWorker(ScheduledComparison comparison) {
-        return new Worker("comparison", ofSeconds(1), comparison::runOnce);
+    Worker comparisonWorker(ScheduledComparison comparison, RestoreHold hold) {
+        return new Worker("comparison", ofSeconds(1), unlessBehind(hold, comparison::runOnce));
     }
 
     @Bean
@@ -107,17 +130,26 @@ class WorkerConfiguration {
     }
 
     @Bean
-    Worker workflowWorker(WorkflowRunner runner, WorkflowSettings settings) {
-        return new Worker("workflows", ofMillis(100), settings.concurrency(), runner::runOnce);
+    Worker workflowWorker(WorkflowRunner runner, WorkflowSettings settings, RestoreHold hold) {
+        return new Worker("workflows", ofMillis(100), settings.concurrency(), unlessBehind(hold, runner::runOnce));
     }
 
     @Bean
-    Worker housekeepingWorker(ExpiryWorker expiry) {
-        return new Worker("housekeeping", ofSeconds(1), expiry::runOnce);
+    Worker housekeepingWorker(ExpiryWorker expiry, RestoreHold hold) {
+        return new Worker("housekeeping", ofSeconds(1), unlessBehind(hold, expiry::runOnce));
     }
 
     @Bean
     Worker outboxGaugeWorker(OutboxService outbox) {
         return new Worker("outbox gauges", ofSeconds(5), outbox::runOnce);
+    }
+
+    /** A worker that read a ledger which lacks payments could call a paid one failed or expired. */
+    private static Runnable unlessBehind(RestoreHold hold, Runnable pass) {
+        return () -> {
+            if (!hold.ledgerMayBeBehind()) {
+                pass.run();
+            }
+        };
     }
 }

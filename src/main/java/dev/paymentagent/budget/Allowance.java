@@ -1,7 +1,5 @@
 package dev.paymentagent.budget;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.payment.Money;
 import java.math.BigDecimal;
@@ -11,18 +9,31 @@ import java.util.Currency;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One holder's use of a budget in its present window. */
-record Allowance(SpendingBudget budget, String holder, Usage used) {
+/**
+ * One holder's use of a budget in its present window.
+ *
+ * @param own the part of {@code used} that belongs to the caller who is paying or asking
+ */
+record Allowance(SpendingBudget budget, String holder, Usage used, Usage own) {
 
-    Allowance with(Spend spend) {
-        return new Allowance(budget, holder, used.plus(Usage.of(spend)));
+    Allowance(SpendingBudget budget, String holder, Usage used) {
+        this(budget, holder, used, used);
     }
 
-    /** Null if the budget has no currency. */
+    /** Whether what is left would tell the caller what others have paid to a payee. */
+    boolean revealsOthers() {
+        return (budget.each() == SpendingBudget.Each.PAYEE || budget.payees() != null) && !used.equals(own);
+    }
+
+    Allowance with(Spend spend) {
+        return new Allowance(budget, holder, used.plus(Usage.of(spend)), own.plus(Usage.of(spend)));
+    }
+
+    /** The caller's own spending. Null if the budget has no currency. */
     @Nullable
     BigDecimal spent() {
         Currency currency = budget.currency();
-        return currency == null ? null : BigDecimal.valueOf(used.minorUnits(), currency.getDefaultFractionDigits());
+        return currency == null ? null : BigDecimal.valueOf(own.minorUnits(), currency.getDefaultFractionDigits());
     }
 
     @Nullable
@@ -49,13 +60,15 @@ record Allowance(SpendingBudget budget, String holder, Usage used) {
         Allowance after = with(spend);
         Money maxAmount = budget.maxAmount();
         Long maxCount = budget.maxCount();
-        if (maxAmount != null && after.used.minorUnits() > maxAmount.minorUnits()) {
-            String reason =
-                    "%s is more than the %s left in the budget %s.".formatted(spend.money(), remaining(), budget.id());
-            return Optional.of(
-                    trip("max_amount", requireNonNull(after.spent()), maxAmount.amount(), reason, spend.at()));
+        if (maxAmount != null && spend.money().minorUnits() > 0 && after.used.minorUnits() > maxAmount.minorUnits()) {
+            String left = revealsOthers() ? "is" : "the " + remaining();
+            String reason = "%s is more than %s left in the budget %s.".formatted(spend.money(), left, budget.id());
+            BigDecimal observed = BigDecimal.valueOf(
+                    (revealsOthers() ? after.own : after.used).minorUnits(),
+                    maxAmount.amount().scale());
+            return Optional.of(trip("max_amount", observed, maxAmount.amount(), reason, spend.at()));
         }
-        if (maxCount != null && after.used.payments() > maxCount) {
+        if (maxCount != null && spend.payments() > 0 && after.used.payments() > maxCount) {
             String reason = "The budget %s has reached its limit on the number of payments, which is %d."
                     .formatted(budget.id(), maxCount);
             return Optional.of(trip("max_count", after.used.payments(), maxCount, reason, spend.at()));

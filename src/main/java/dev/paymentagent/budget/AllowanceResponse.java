@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What has been used of one allowance, and what is left. An amount is null if the budget does not measure it.
+ * A client sees its own spending, and does not see what is left for a payee that other callers have paid.
  *
  * @param holder the caller or the payee. It is absent for a shared allowance, and for the merchant's
  */
@@ -20,12 +21,13 @@ public record AllowanceResponse(
         @Nullable Long remainingCount) {
 
     static AllowanceResponse of(Allowance allowance) {
-        Money remaining = allowance.remaining();
+        boolean hidden = allowance.revealsOthers();
+        Money remaining = hidden ? null : allowance.remaining();
         return new AllowanceResponse(
                 allowance.holder().equals(SpendingBudget.NOBODY) ? null : allowance.holder(),
                 allowance.spent(),
                 remaining == null ? null : remaining.amount(),
-                allowance.used().payments(),
-                allowance.remainingCount());
+                allowance.own().payments(),
+                hidden ? null : allowance.remainingCount());
     }
 }

@@ -44,24 +44,21 @@ public class Backtest {
 
     BacktestResponse run(BudgetDefinition draft) {
         SpendingBudget budget = draft.toBudget("draft");
-        List<SpendingHistory.PastPayment> latest = history.latest(budget, MAX_CHECKED + 1);
-        List<SpendingHistory.PastPayment> payments = latest.stream()
+        List<Spend> latest = history.latest(budget, MAX_CHECKED + 1);
+        List<Spend> payments = latest.stream()
                 .limit(MAX_CHECKED)
-                .sorted(Comparator.comparing((SpendingHistory.PastPayment past) ->
-                                past.spend().at())
-                        .thenComparing(SpendingHistory.PastPayment::id))
+                .sorted(Comparator.comparing(Spend::at).thenComparing(Spend::paymentId))
                 .toList();
         Map<String, RunningTotal> totals = new HashMap<>();
         Deque<StoppedPayment> stopped = new ArrayDeque<>();
-        for (SpendingHistory.PastPayment past : payments) {
-            Spend spend = past.spend();
+        for (Spend spend : payments) {
             String holder = budget.holderOf(spend);
             RunningTotal total = totals.computeIfAbsent(holder, unused -> new RunningTotal());
             new Allowance(budget, holder, total.since(budget.startAt(spend.at())))
                     .exceededBy(spend)
                     .ifPresentOrElse(
                             trip -> stopped.addFirst(new StoppedPayment(
-                                    past.id(),
+                                    spend.paymentId(),
                                     spend.caller(),
                                     spend.payee(),
                                     spend.money().amount(),
@@ -72,7 +69,7 @@ public class Backtest {
         }
         return new BacktestResponse(
                 payments.size(),
-                payments.isEmpty() ? null : payments.get(0).spend().at(),
+                payments.isEmpty() ? null : payments.get(0).at(),
                 latest.size() <= MAX_CHECKED,
                 stopped.size(),
                 stopped.stream().limit(MAX_LISTED).toList());

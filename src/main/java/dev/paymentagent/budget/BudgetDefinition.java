@@ -58,12 +58,13 @@ public record BudgetDefinition(
     static final String NAMES_RULE = "must have from 1 to 1,000 names. Leave it out to mean all";
 
     static BudgetDefinition of(SpendingBudget budget) {
-        return of(budget, budget.payees());
+        return of(budget, budget.callers(), budget.payees());
     }
 
-    static BudgetDefinition of(SpendingBudget budget, @Nullable List<String> payeesShown) {
+    static BudgetDefinition of(
+            SpendingBudget budget, @Nullable List<String> callersShown, @Nullable List<String> payeesShown) {
         return new BudgetDefinition(
-                budget.callers(),
+                callersShown,
                 payeesShown,
                 budget.each(),
                 budget.kind(),
@@ -88,7 +89,9 @@ public record BudgetDefinition(
                 zone(),
                 maxAmount == null ? null : cap(maxAmount, requireNonNull(unit)),
                 maxCount == null ? null : maxCount.longValue(),
-                requireNonNullElse(whenExceeded, SpendingBudget.WhenExceeded.DENY));
+                requireNonNullElse(whenExceeded, SpendingBudget.WhenExceeded.DENY),
+                id,
+                null);
     }
 
     @AssertTrue(message = "max_amount or max_count is required")

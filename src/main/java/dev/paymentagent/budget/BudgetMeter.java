@@ -6,6 +6,7 @@ import dev.paymentagent.webhook.EventPublisher;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
 /** Checks payments against the budgets, and counts them. The ledger calls it inside each payment's transaction. */
@@ -15,27 +16,39 @@ public class BudgetMeter {
     /** A budget's trip is named with this and its id. */
     public static final String TRIP_PREFIX = "budget:";
 
-    /** Payments share this lock. A change to a budget takes it alone, so that its recount misses no payment. */
+    /** Payments share this lock. A change to a budget takes it alone, so that its count misses no payment. */
     static final String DEFINITIONS_LOCK = "budgets";
 
     private static final int NEARLY_SPENT_PERCENT = 80;
 
+    private record Use(Allowance allowance, Spend spend) {}
+
     /** The allowances that one payment would use. They stay locked until the transaction ends. */
     public static final class Check {
 
-        private final Spend spend;
-        private final List<Allowance> allowances;
+        private final List<Use> uses;
 
-        private Check(Spend spend, List<Allowance> allowances) {
-            this.spend = spend;
-            this.allowances = allowances;
+        private Check(List<Use> uses) {
+            this.uses = uses;
         }
 
         /** One for each budget that the payment does not fit in. Its action says whether to deny, hold or go on. */
         public List<BrakeTrip> trips() {
-            return allowances.stream()
-                    .flatMap(allowance -> allowance.exceededBy(spend).stream())
+            return binding()
+                    .flatMap(use -> use.allowance().exceededBy(use.spend()).stream())
                     .toList();
+        }
+
+        /** For a payment that is scheduled. Its amount counts only once it is sent. */
+        public Check countOnly() {
+            return new Check(uses.stream()
+                    .filter(use -> use.spend().payments() > 0)
+                    .map(use -> new Use(use.allowance(), use.spend().countOnly()))
+                    .toList());
+        }
+
+        private Stream<Use> binding() {
+            return uses.stream().filter(use -> !use.allowance().budget().isDraft());
         }
     }
 
@@ -51,34 +64,40 @@ public class BudgetMeter {
         this.publisher = publisher;
     }
 
-    public Check check(Spend spend) {
-        return new Check(
-                spend,
-                lockBudgetsOf(spend).stream()
-                        .map(budget -> usage.allowance(budget, budget.holderOf(spend), spend.at()))
-                        .toList());
+    /** @param parts one payment, whose place in the count and whose amount may count at different times */
+    public Check check(List<Spend> parts) {
+        return new Check(lockBudgetsOf(parts.get(0)).stream()
+                .flatMap(budget -> parts.stream()
+                        .map(part -> new Use(
+                                usage.allowance(budget, budget.holderOf(part), part.caller(), part.at()), part)))
+                .toList());
     }
 
     /** Counts a payment that was checked in this transaction. */
     public void reserve(Check check) {
-        Spend spend = check.spend;
-        for (Allowance before : check.allowances) {
-            usage.add(before.budget(), before.holder(), spend.at(), Usage.of(spend));
-            Allowance after = before.with(spend);
+        check.uses.forEach(use -> usage.add(use.allowance().budget(), use.spend(), Usage.of(use.spend())));
+        check.binding().forEach(use -> {
+            Allowance after = use.allowance().with(use.spend());
             if (after.percentUsed() >= NEARLY_SPENT_PERCENT) {
-                alert(EventPublisher.Topic.BUDGET_NEARLY_SPENT, after, spend.at());
+                alert(
+                        EventPublisher.Topic.BUDGET_NEARLY_SPENT,
+                        after,
+                        use.spend().at());
             }
             if (after.percentUsed() >= 100) {
-                alert(EventPublisher.Topic.BUDGET_SPENT, after, spend.at());
+                alert(EventPublisher.Topic.BUDGET_SPENT, after, use.spend().at());
             }
-        }
+        });
     }
 
     /** Tells of each budget that the payment did not fit in. A budget can stop payments before all of it is spent. */
     public void reportExceeded(Check check) {
-        check.allowances.stream()
-                .filter(allowance -> allowance.exceededBy(check.spend).isPresent())
-                .forEach(allowance -> alert(EventPublisher.Topic.BUDGET_EXCEEDED, allowance, check.spend.at()));
+        check.binding()
+                .filter(use -> use.allowance().exceededBy(use.spend()).isPresent())
+                .forEach(use -> alert(
+                        EventPublisher.Topic.BUDGET_EXCEEDED,
+                        use.allowance(),
+                        use.spend().at()));
     }
 
     /** Gives back the share of a payment that ended unpaid. */
@@ -92,7 +111,7 @@ public class BudgetMeter {
     }
 
     private void add(Spend spend, Usage change) {
-        lockBudgetsOf(spend).forEach(budget -> usage.add(budget, budget.holderOf(spend), spend.at(), change));
+        lockBudgetsOf(spend).forEach(budget -> usage.add(budget, spend, change));
     }
 
     /** The locks are taken in the order of the budgets' ids, so two payments cannot wait for each other. */
@@ -106,8 +125,9 @@ public class BudgetMeter {
 
     private void alert(EventPublisher.Topic topic, Allowance allowance, Instant now) {
         if (usage.markAlerted(allowance, topic, now)) {
+            Allowance whole = new Allowance(allowance.budget(), allowance.holder(), allowance.used());
             publisher.publish(
-                    topic, Map.of("budget_id", allowance.budget().id(), "allowance", AllowanceResponse.of(allowance)));
+                    topic, Map.of("budget_id", allowance.budget().id(), "allowance", AllowanceResponse.of(whole)));
         }
     }
 }

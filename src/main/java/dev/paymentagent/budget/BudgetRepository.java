@@ -27,7 +27,7 @@ class BudgetRepository {
         this.jdbc = jdbc;
     }
 
-    /** In the order of their ids. */
+    /** In the order of their ids, drafts included. */
     List<SpendingBudget> all() {
         return jdbc.sql("select * from budgets order by id")
                 .query(BudgetRepository::map)
@@ -35,17 +35,18 @@ class BudgetRepository {
     }
 
     Optional<SpendingBudget> find(String id) {
-        return jdbc.sql("select * from budgets where id = ?")
+        return jdbc.sql("select * from budgets where id = ? and counted_through is null")
                 .param(id)
                 .query(BudgetRepository::map)
                 .optional();
     }
 
-    void insert(SpendingBudget budget) {
+    /** Stores a draft that has counted nothing yet. */
+    void insertDraft(SpendingBudget budget) {
         jdbc.sql("""
                 insert into budgets (id, callers, payees, each_of, kind, currency, time_window, time_zone,
-                    max_minor, max_count, when_exceeded)
-                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                    max_minor, max_count, when_exceeded, usage_id, counted_through)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')""")
                 .param(budget.id())
                 .param(budget.callers() == null ? null : Json.write(budget.callers()))
                 .param(budget.payees() == null ? null : Json.write(budget.payees()))
@@ -55,8 +56,18 @@ class BudgetRepository {
                 .params(budget.window().text(), budget.timeZone().getId())
                 .param(budget.maxAmount() == null ? null : budget.maxAmount().minorUnits())
                 .param(budget.maxCount())
-                .param(EnumNames.of(budget.whenExceeded()))
+                .params(EnumNames.of(budget.whenExceeded()), budget.usageId())
                 .update();
+    }
+
+    /** Returns false if there is no such row. With no {@code countedThrough}, the budget is in force. */
+    boolean move(String id, String newId, @Nullable String countedThrough) {
+        return jdbc.sql("update budgets set id = ?, counted_through = ? where id = ?")
+                        .param(newId)
+                        .param(countedThrough)
+                        .param(id)
+                        .update()
+                == 1;
     }
 
     void delete(String id) {
@@ -79,7 +90,9 @@ class BudgetRepository {
                         ? null
                         : Money.ofMinor(row.getLong("max_minor"), requireNonNull(currency)),
                 row.getObject("max_count") == null ? null : row.getLong("max_count"),
-                Rows.constant(row, "when_exceeded", SpendingBudget.WhenExceeded.class));
+                Rows.constant(row, "when_exceeded", SpendingBudget.WhenExceeded.class),
+                row.getString("usage_id"),
+                row.getString("counted_through"));
     }
 
     private static @Nullable List<String> names(@Nullable String json) {

@@ -3,6 +3,7 @@ package dev.paymentagent.budget;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.PayeeScope;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +23,25 @@ record BudgetView(@Nullable String caller, PayeeScope payees) {
 
     boolean includes(SpendingBudget budget) {
         List<String> covered = payeesOf(budget);
-        return (caller == null || budget.binds(caller)) && (covered == null || !covered.isEmpty());
+        return !budget.isDraft() && (caller == null || budget.binds(caller)) && (covered == null || !covered.isEmpty());
     }
 
-    boolean includes(Allowance allowance) {
-        String holder = allowance.holder();
-        if (holder.equals(SpendingBudget.NOBODY)) {
-            return true;
+    /** The holders whose allowances it may see, or null for all. */
+    @Nullable
+    List<String> holdersOf(SpendingBudget budget) {
+        if (budget.each() == SpendingBudget.Each.PAYEE) {
+            return payees.isAll()
+                    ? null
+                    : Stream.concat(Stream.of(SpendingBudget.NOBODY), payees.ids().stream())
+                            .toList();
         }
-        return allowance.budget().each() == SpendingBudget.Each.PAYEE
-                ? payees.includes(holder)
-                : caller == null || caller.equals(holder);
+        return budget.each() == null || caller == null ? null : List.of(caller);
+    }
+
+    /** Null if the budget binds all callers. */
+    @Nullable
+    List<String> callersOf(SpendingBudget budget) {
+        return caller == null || budget.callers() == null ? budget.callers() : List.of(caller);
     }
 
     /** Null if the budget covers all payees. */

@@ -6,9 +6,29 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A payment, as budgets see it.
+ * A payment, as budgets see it. Its amount and its place in the count can be taken and given back separately.
  *
  * @param payee null when the money goes to the merchant
- * @param at when it was let through. For a held payment, that is when it was approved
+ * @param payments 1, or 0 if only the amount is meant
  */
-public record Spend(String caller, @Nullable String payee, PaymentKind kind, Money money, Instant at) {}
+public record Spend(
+        String paymentId,
+        String caller,
+        @Nullable String payee,
+        PaymentKind kind,
+        Money money,
+        int payments,
+        Instant at) {
+
+    public Spend madeAt(Instant other) {
+        return new Spend(paymentId, caller, payee, kind, money, payments, other);
+    }
+
+    public Spend amountOnly() {
+        return new Spend(paymentId, caller, payee, kind, money, 0, at);
+    }
+
+    public Spend countOnly() {
+        return new Spend(paymentId, caller, payee, kind, Money.ofMinor(0, money.currency()), payments, at);
+    }
+}

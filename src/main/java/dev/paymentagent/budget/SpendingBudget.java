@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param payees null for all, and for the merchant
  * @param each null if everyone shares one allowance
  * @param currency null if the budget only counts payments, in any currency
+ * @param usageId names its running totals
+ * @param countedThrough set only on a draft, which binds nobody: the id of the last payment that it has counted
  */
 record SpendingBudget(
         String id,
@@ -29,7 +31,9 @@ record SpendingBudget(
         ZoneId timeZone,
         @Nullable Money maxAmount,
         @Nullable Long maxCount,
-        WhenExceeded whenExceeded) {
+        WhenExceeded whenExceeded,
+        String usageId,
+        @Nullable String countedThrough) {
 
     /** The holder of a shared allowance, and of the merchant's. */
     static final String NOBODY = "";
@@ -49,8 +53,18 @@ record SpendingBudget(
         return callers == null || callers.contains(caller);
     }
 
+    boolean isDraft() {
+        return countedThrough != null;
+    }
+
+    /** Whether several callers can use the same allowance. Each one's part is then counted too. */
+    boolean isShared() {
+        return each != Each.CALLER && (callers == null || callers.size() > 1);
+    }
+
     boolean covers(Spend spend) {
-        return kind == spend.kind()
+        return (countedThrough == null || spend.paymentId().compareTo(countedThrough) <= 0)
+                && kind == spend.kind()
                 && binds(spend.caller())
                 && (payees == null || (spend.payee() != null && payees.contains(spend.payee())))
                 && (currency == null || currency.equals(spend.money().currency()));

@@ -6,7 +6,7 @@ record Usage(long minorUnits, long payments) {
     static final Usage NONE = new Usage(0, 0);
 
     static Usage of(Spend spend) {
-        return new Usage(spend.money().minorUnits(), 1);
+        return new Usage(spend.money().minorUnits(), spend.payments());
     }
 
     Usage plus(Usage more) {

@@ -1,10 +1,12 @@
 package dev.paymentagent.budget;
 
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.database.Where;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -12,40 +14,50 @@ import org.springframework.stereotype.Repository;
 @Repository
 class UsageRepository {
 
+    /** The spender of the rows that hold the total of all callers. */
+    static final String EVERYONE = "";
+
+    private static final int DELETED_AT_ONCE = 2000;
+
     private final JdbcClient jdbc;
 
     UsageRepository(JdbcClient jdbc) {
         this.jdbc = jdbc;
     }
 
-    Allowance allowance(SpendingBudget budget, String holder, Instant now) {
-        return jdbc.sql("""
-                select sum(amount_minor), sum(payments) from budget_usage
-                where budget_id = ? and holder = ? and period_start >= ?""")
-                .params(budget.id(), holder, budget.startAt(now).toEpochMilli())
-                .query((row, n) -> new Allowance(budget, holder, new Usage(row.getLong(1), row.getLong(2))))
-                .single();
+    /** @param caller whose own part is wanted. With none, all of it is */
+    Allowance allowance(SpendingBudget budget, String holder, @Nullable String caller, Instant now) {
+        Usage used = usedBy(EVERYONE, budget, holder, now);
+        return new Allowance(
+                budget,
+                holder,
+                used,
+                caller == null || !budget.isShared() ? used : usedBy(caller, budget, holder, now));
     }
 
-    /** The allowances that are in use. */
-    List<Allowance> allowances(SpendingBudget budget, Instant now) {
-        return jdbc.sql("""
-                select holder, sum(amount_minor), sum(payments) from budget_usage
-                where budget_id = ? and period_start >= ? group by holder having sum(payments) > 0 order by holder""")
-                .params(budget.id(), budget.startAt(now).toEpochMilli())
-                .query((row, n) -> new Allowance(budget, row.getString(1), new Usage(row.getLong(2), row.getLong(3))))
+    /** The holders of the allowances that a reader has used, the fullest first. */
+    List<String> fullest(SpendingBudget budget, BudgetView reader, Instant now, int limit) {
+        String amount = share(
+                "amount_minor",
+                budget.maxAmount() == null ? null : budget.maxAmount().minorUnits());
+        String count = share("payments", budget.maxCount());
+        return new Where()
+                .and("usage_id = ?", budget.usageId())
+                .and("spender = ?", reader.caller() != null && budget.isShared() ? reader.caller() : EVERYONE)
+                .andIn("holder", reader.holdersOf(budget))
+                .and("period_start >= ?", budget.startAt(now).toEpochMilli())
+                .select(jdbc, "select holder from budget_usage", """
+                        group by holder having sum(payments) > 0 or sum(amount_minor) > 0
+                        order by case when %1$s > %2$s then %1$s else %2$s end desc, sum(amount_minor) desc, holder
+                        limit %3$d""".formatted(amount, count, limit))
+                .query((row, n) -> row.getString(1))
                 .list();
     }
 
-    void add(SpendingBudget budget, String holder, Instant at, Usage usage) {
-        long period = budget.periodOf(at).toEpochMilli();
-        int updated = jdbc.sql("""
-                update budget_usage set amount_minor = amount_minor + ?, payments = payments + ?
-                where budget_id = ? and holder = ? and period_start = ?""")
-                .params(usage.minorUnits(), usage.payments(), budget.id(), holder, period)
-                .update();
-        if (updated == 0 && usage.payments() > 0) {
-            startPeriod(budget, holder, at, usage);
+    void add(SpendingBudget budget, Spend spend, Usage usage) {
+        add(budget, EVERYONE, spend, usage);
+        if (budget.isShared()) {
+            add(budget, spend.caller(), spend, usage);
         }
     }
 
@@ -53,33 +65,64 @@ class UsageRepository {
     boolean markAlerted(Allowance allowance, EventPublisher.Topic topic, Instant now) {
         SpendingBudget budget = allowance.budget();
         return jdbc.sql("""
-                insert into budget_alerts (budget_id, holder, topic, sent_at) values (?, ?, ?, ?)
-                on conflict (budget_id, holder, topic) do update set sent_at = excluded.sent_at
-                where budget_alerts.sent_at < ?""")
-                        .params(budget.id(), allowance.holder(), EnumNames.of(topic), now.toEpochMilli())
+                        insert into budget_alerts (usage_id, holder, topic, sent_at) values (?, ?, ?, ?)
+                        on conflict (usage_id, holder, topic) do update set sent_at = excluded.sent_at
+                        where budget_alerts.sent_at < ?""")
+                        .params(budget.usageId(), allowance.holder(), EnumNames.of(topic), now.toEpochMilli())
                         .param(budget.startAt(now).toEpochMilli())
                         .update()
                 == 1;
     }
 
-    void clear(String budgetId) {
-        jdbc.sql("delete from budget_usage where budget_id = ?").param(budgetId).update();
-        jdbc.sql("delete from budget_alerts where budget_id = ?")
-                .param(budgetId)
-                .update();
+    /** Deletes some of a budget's totals. Returns false once none is left. */
+    boolean clearSome(String usageId) {
+        return clearSome("budget_usage", "spender, holder, period_start", usageId)
+                || clearSome("budget_alerts", "holder, topic", usageId);
     }
 
-    /** Old periods are kept for an hour, because a replica whose clock is behind still counts them. */
-    private void startPeriod(SpendingBudget budget, String holder, Instant at, Usage usage) {
-        jdbc.sql(
-                        "insert into budget_usage (budget_id, holder, period_start, amount_minor, payments) values (?, ?, ?, ?, ?)")
-                .params(budget.id(), holder, budget.periodOf(at).toEpochMilli(), usage.minorUnits(), usage.payments())
+    private boolean clearSome(String table, String key, String usageId) {
+        return jdbc.sql(
+                                "delete from %1$s where (usage_id, %2$s) in (select usage_id, %2$s from %1$s where usage_id = ? limit ?)"
+                                        .formatted(table, key))
+                        .params(usageId, DELETED_AT_ONCE)
+                        .update()
+                > 0;
+    }
+
+    private static String share(String column, @Nullable Long max) {
+        return max == null ? "0" : "sum(" + column + ") * 1.0 / " + Math.max(1, max);
+    }
+
+    private Usage usedBy(String spender, SpendingBudget budget, String holder, Instant now) {
+        return jdbc.sql("""
+                        select sum(amount_minor), sum(payments) from budget_usage
+                        where usage_id = ? and spender = ? and holder = ? and period_start >= ?""")
+                .params(budget.usageId(), spender, holder, budget.startAt(now).toEpochMilli())
+                .query((row, n) -> new Usage(Math.max(0, row.getLong(1)), Math.max(0, row.getLong(2))))
+                .single();
+    }
+
+    private void add(SpendingBudget budget, String spender, Spend spend, Usage usage) {
+        List<String> key = List.of(budget.usageId(), spender, budget.holderOf(spend));
+        long period = budget.periodOf(spend.at()).toEpochMilli();
+        int updated = jdbc.sql("""
+                        update budget_usage set amount_minor = amount_minor + ?, payments = payments + ?
+                        where usage_id = ? and spender = ? and holder = ? and period_start = ?""")
+                .params(usage.minorUnits(), usage.payments())
+                .params(key)
+                .param(period)
                 .update();
-        jdbc.sql("delete from budget_usage where budget_id = ? and holder = ? and period_start < ?")
-                .params(
-                        budget.id(),
-                        holder,
-                        budget.startAt(at.minus(Duration.ofHours(1))).toEpochMilli())
-                .update();
+        if (updated == 0 && (usage.payments() > 0 || usage.minorUnits() > 0)) {
+            jdbc.sql(
+                            "insert into budget_usage (usage_id, spender, holder, period_start, amount_minor, payments) values (?, ?, ?, ?, ?, ?)")
+                    .params(key)
+                    .params(period, usage.minorUnits(), usage.payments())
+                    .update();
+            // Old periods are kept for an hour, because a replica whose clock is behind still counts them.
+            jdbc.sql("delete from budget_usage where usage_id = ? and spender = ? and holder = ? and period_start < ?")
+                    .params(key)
+                    .param(budget.startAt(spend.at().minus(Duration.ofHours(1))).toEpochMilli())
+                    .update();
+        }
     }
 }

@@ -1,8 +1,10 @@
 package dev.paymentagent.caller;
 
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.Payer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -81,6 +83,27 @@ public record Caller(
         return confinedTo() == null || name.equals(owner);
     }
 
+    public boolean maySeePaymentsOf(String owner) {
+        return mayRead(owner) || powers.refundsFor().contains(owner);
+    }
+
+    public boolean isLocal() {
+        return source == Source.LOCAL;
+    }
+
+    public boolean mayNamePayer() {
+        return powers.namePayer() || isLocal();
+    }
+
+    /** Empty unless it is meant to charge, and has nobody to charge. */
+    public Optional<String> payerWarning() {
+        return roles.contains(Role.CLIENT) && powers.mayUse(Tool.PROCESS_PAYMENT) && payer == null && !mayNamePayer()
+                ? Optional.of(
+                        "The caller " + name
+                                + " has no payer and may not name one, so it cannot charge at a real provider. Give it a customer and a payment_method, or the power name_payer.")
+                : Optional.empty();
+    }
+
     /** The callers whose payments this one may find and refund: itself, and those that it refunds for. */
     public List<String> paymentOwners() {
         return Stream.concat(Stream.of(name), powers.refundsFor().stream())
@@ -93,9 +116,14 @@ public record Caller(
         return confinedTo() == null ? PayeeScope.ALL : powers.payees();
     }
 
+    /** Clients are kept out during a restore's hold, so an operator may then cancel their work for them. */
+    public boolean mayCancelWorkOf(String owner, boolean duringRestore) {
+        return name.equals(owner) || (duringRestore && roles.contains(Role.OPERATOR));
+    }
+
     /** The local user may approve its own payments, since it may be the only user. */
     public boolean mayApprove(String owner) {
-        return source == Source.LOCAL || !wasRecordedAs(owner);
+        return isLocal() || !wasRecordedAs(owner);
     }
 
     /** A person who acted before being given a caller was recorded under their subject. */

@@ -60,8 +60,11 @@ public record CallerDefinition(
         @Nullable
         List<@NoCardNumber String> refundsFor,
 
-        @Schema(description = "Lets it name the payer over MCP.") @Nullable
+        @Schema(description = "Lets it choose who is charged.") @Nullable
         Boolean namePayer,
+
+        @Schema(description = "If false, it can send only exact fields. true, if absent.") @Nullable
+        Boolean instructions,
 
         @Schema(description = "An ISO 8601 duration. PT24H, if absent.") @Nullable
         String duplicateWindow,
@@ -94,6 +97,7 @@ public record CallerDefinition(
                 powers.requirePayee(),
                 powers.refundsFor(),
                 powers.namePayer(),
+                powers.instructions(),
                 IsoDurations.format(powers.duplicateWindow()),
                 written,
                 powers.trustModel());
@@ -129,6 +133,7 @@ public record CallerDefinition(
                 distinct(refundsFor),
                 true,
                 Boolean.TRUE.equals(namePayer),
+                !Boolean.FALSE.equals(instructions),
                 window,
                 Set.copyOf(byCode.keySet()),
                 byCode,

@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.dao.DataAccessException;
 import org.springframework.stereotype.Component;
@@ -26,6 +28,8 @@ import org.springframework.transaction.TransactionException;
  */
 @Component
 public class CallerRegistry implements InitializingBean {
+
+    private static final Logger log = LoggerFactory.getLogger(CallerRegistry.class);
 
     /** If the worker is this late, a request checks for changes itself. */
     private static final Duration MAX_AGE = Duration.ofMillis(1500);
@@ -69,6 +73,7 @@ public class CallerRegistry implements InitializingBean {
         }
         CallerSnapshot callers = current();
         for (Caller caller : callers.all()) {
+            caller.payerWarning().ifPresent(log::warn);
             for (String subject : caller.subjects()) {
                 String owner = callers.withSubject(subject).orElseThrow().name();
                 SettingException.require(

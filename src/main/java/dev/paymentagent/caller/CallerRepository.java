@@ -39,6 +39,10 @@ public class CallerRepository {
     }
 
     List<Caller> callers() {
+        return callersIn(jdbc);
+    }
+
+    public static List<Caller> callersIn(JdbcClient jdbc) {
         return jdbc.sql("select name, definition from callers where definition is not null")
                 .query((row, n) -> read(row.getString("name"), row.getString("definition")))
                 .list();
@@ -72,10 +76,12 @@ public class CallerRepository {
         return byCaller;
     }
 
-    /** Whether a caller with this name, such as one that has left the settings, has made or decided anything. */
+    /**
+     * Whether a caller with this name, such as one that has left the settings, has made or decided anything.
+     * Imported payments do not count, so that a caller which a restore has lost can be made again. */
     public boolean hasHistory(String name) {
         return jdbc.sql("""
-                select 1 where exists (select 1 from runs where caller = :name)
+                select 1 where exists (select 1 from runs where caller = :name and entrance <> 'import')
                     or exists (select 1 from workflows where caller = :name)
                     or exists (select 1 from caller_suspensions where caller = :name)
                     or exists (select 1 from audit_entries where actor = :name)""")

@@ -56,9 +56,10 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             @Nullable List<String> payees,
             boolean requirePayee,
             @DefaultValue List<String> refundsFor,
-            @Nullable Boolean limitRefunds,
+            @DefaultValue("true") boolean limitRefunds,
             boolean namePayer,
-            @DefaultValue("PT0S") Duration duplicateWindow,
+            @DefaultValue("true") boolean instructions,
+            @DefaultValue("PT24H") Duration duplicateWindow,
             @Nullable List<String> currencies,
             @DefaultValue Map<String, LimitSettings> limits,
             @DefaultValue("unopposed") TrustModel trustModel)
@@ -71,15 +72,11 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
                     payees == null ? PayeeScope.ALL : new PayeeScope(payees),
                     requirePayee,
                     refundsFor,
-                    requireNonNullElse(limitRefunds, !refundsFor.isEmpty()),
+                    limitRefunds,
                     namePayer,
+                    instructions,
                     duplicateWindow,
-                    currencies == null
-                            ? null
-                            : currencies.stream()
-                                    .map(code -> LimitSettings.currency(prefix + ".currencies", code)
-                                            .getCurrencyCode())
-                                    .collect(Collectors.toUnmodifiableSet()),
+                    usableCurrencies(prefix),
                     limits,
                     trustModel);
             return new Caller(
@@ -91,6 +88,19 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
                     powers,
                     expiresAt == null ? null : expiresAt.toInstant(),
                     null);
+        }
+
+        /** A caller with limits of its own uses only their currencies, unless it lists others. */
+        private @Nullable Set<String> usableCurrencies(String prefix) {
+            if (currencies == null && limits.isEmpty()) {
+                return null;
+            }
+            return (currencies == null ? limits.keySet() : currencies)
+                    .stream()
+                            .map(code -> LimitSettings.currency(
+                                            prefix + (currencies == null ? ".limits." + code : ".currencies"), code)
+                                    .getCurrencyCode())
+                            .collect(Collectors.toUnmodifiableSet());
         }
 
         private void validate(String prefix) {

@@ -5,6 +5,7 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.workflow.ImportedSteps;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,17 +38,13 @@ final class ReconcileCommand {
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=warn")
                 .run(options.settings().toArray(String[]::new))) {
-            return print(
-                    context.getBean(BooksComparison.class)
-                            .compare(
-                                    from,
-                                    to,
-                                    options.has("--import")
-                                            ? BooksComparison.Mode.IMPORT
-                                            : BooksComparison.Mode.REPORT),
-                    from,
-                    to,
-                    out);
+            boolean importing = options.has("--import");
+            BooksReport report = context.getBean(BooksComparison.class)
+                    .compare(from, to, importing ? BooksComparison.Mode.IMPORT : BooksComparison.Mode.REPORT);
+            if (importing) {
+                context.getBean(ImportedSteps.class).tieToPayments();
+            }
+            return print(report, from, to, out);
         }
     }
 

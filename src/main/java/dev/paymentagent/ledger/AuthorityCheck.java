@@ -1,17 +1,20 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.support.EnumNames;
@@ -34,6 +37,7 @@ public class AuthorityCheck {
     private final PolicyRegistry policies;
     private final PaymentRepository payments;
     private final Clock clock;
+    private final PaymentProvider provider;
 
     AuthorityCheck(
             CallerRegistry callers,
@@ -41,13 +45,15 @@ public class AuthorityCheck {
             ToolSwitchRepository switches,
             PolicyRegistry policies,
             PaymentRepository payments,
-            Clock clock) {
+            Clock clock,
+            PaymentProvider provider) {
         this.callers = callers;
         this.payees = payees;
         this.switches = switches;
         this.policies = policies;
         this.payments = payments;
         this.clock = clock;
+        this.provider = provider;
     }
 
     /** Why the payment could not be committed now, leaving budgets and daily totals aside. */
@@ -68,6 +74,26 @@ public class AuthorityCheck {
                         && (caller.roles().contains(Role.APPROVER)
                                 || !caller.subjects().isEmpty()))
                 .orElseGet(() -> Caller.isPersonName(recordedName));
+    }
+
+    /** The local user stands for everyone who uses its sandbox. */
+    boolean isAnotherPerson(String approver, String recordedName) {
+        return callers.current()
+                .recordedAs(approver)
+                .map(caller -> caller.mayApprove(recordedName))
+                .orElseGet(() -> !approver.equals(recordedName));
+    }
+
+    public boolean isSuspended(String name) {
+        return callers.current().named(name).map(Caller::suspension).isPresent();
+    }
+
+    static void requireExactFields(Caller caller, AgentRequest request) {
+        if (!caller.powers().instructions()
+                && (request.command() instanceof AgentRequest.Instruction
+                        || request.command() instanceof AgentRequest.Answer)) {
+            throw broken("instructions", "words", "exact fields", Powers.ONLY_FIELDS);
+        }
     }
 
     /** A refund reverses its charge, so changes to the payer or the payee do not stop it. */
@@ -106,10 +132,17 @@ public class AuthorityCheck {
         if (!caller.roles().contains(Role.CLIENT)) {
             throw broken("caller", "no client role", "client role", "The caller " + name + " may no longer pay.");
         }
-        if (payer != null && caller.payer() != null && !caller.payer().sameMethodAs(payer)) {
+        if (payer != null && !mayCharge(caller, payer)) {
             throw broken("payer", "changed", "unchanged", "The caller " + name + " may no longer charge this payer.");
         }
         return caller;
+    }
+
+    private boolean mayCharge(Caller caller, Payer payer) {
+        return caller.payer() != null
+                ? caller.payer().sameMethodAs(payer)
+                : caller.mayNamePayer()
+                        || provider.defaultPayer().filter(payer::sameMethodAs).isPresent();
     }
 
     private @Nullable PayeeEntry requirePayee(Caller caller, PaymentTerms terms) {

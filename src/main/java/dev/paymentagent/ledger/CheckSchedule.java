@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.support.Durations;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
@@ -80,7 +81,7 @@ public class CheckSchedule {
      * The provider is working on the payment, which is normal. No check is counted, and the delay grows with the payment's
      * age. It is flagged only if it has taken too long.
      */
-    public void awaitProvider(Payment pending, List<RunEvent> calls) {
+    public void awaitProvider(Payment pending, ProviderAnswer answer, List<RunEvent> calls) {
         Instant now = clock.instant();
         Duration age = Duration.between(requireNonNull(pending.tracking().sentAt()), now);
         FlagReason before = pending.tracking().flag();
@@ -89,7 +90,7 @@ public class CheckSchedule {
         FlagReason flag = before == FlagReason.CONFLICT ? before : tooSlow ? FlagReason.TOO_SLOW : null;
         Instant next = now.plus(Durations.clamp(age, settings.reconciler().firstDelay(), LONGEST_DELAY));
         transactions.run(() -> {
-            if (updates.stillProcessing(pending, next, flag)) {
+            if (updates.stillProcessing(pending, answer, next, flag)) {
                 if (!pending.processing() || pending.tracking().checks() > 0) {
                     history.append(pending, calls);
                 }
@@ -97,6 +98,17 @@ public class CheckSchedule {
                     history.flagged(pending, flag);
                 }
             }
+        });
+    }
+
+    /** Begins a new attempt for a charge that the provider held, and has now prepared. Empty if the payment has changed. */
+    public Optional<Payment> resume(Payment heldByProvider, String providerId, List<RunEvent> calls) {
+        return transactions.write(() -> {
+            if (!updates.resume(heldByProvider, providerId, settings.leaseFrom(clock.instant()))) {
+                return Optional.empty();
+            }
+            history.append(heldByProvider, calls);
+            return payments.find(heldByProvider.id());
         });
     }
 

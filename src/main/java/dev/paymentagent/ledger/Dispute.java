@@ -1,5 +1,8 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.ProviderDispute;
@@ -7,14 +10,28 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dispute of a charge. A charge's row stores a list of these.
  *
  * @param id the provider's
+ * @param withdrawn what it has taken back. If it is not stored, the status says
  */
 public record Dispute(
-        String id, DisputeStatus status, BigDecimal amount, Currency currency, String reason, Instant openedAt) {
+        String id,
+        DisputeStatus status,
+        BigDecimal amount,
+        Currency currency,
+        String reason,
+        Instant openedAt,
+        @Nullable BigDecimal withdrawn) {
+
+    public Dispute {
+        withdrawn = new Money(
+                        requireNonNullElse(withdrawn, status.withdrawsMoney() ? amount : BigDecimal.ZERO), currency)
+                .amount();
+    }
 
     public static Dispute of(ProviderDispute found) {
         return new Dispute(
@@ -23,21 +40,36 @@ public record Dispute(
                 found.money().amount(),
                 found.money().currency(),
                 found.reason(),
-                found.createdAt());
+                found.createdAt(),
+                found.withdrawn());
+    }
+
+    @Override
+    public BigDecimal withdrawn() {
+        return requireNonNull(withdrawn);
     }
 
     /** What the disputes have taken back of a charge. One in another currency is taken to be for the whole charge. */
-    static Money withdrawn(List<Dispute> disputes, Money charged) {
+    static Money withdrawnOf(List<Dispute> disputes, Money charged) {
         return new Money(
                 disputes.stream()
-                        .filter(dispute -> dispute.status().withdrawsMoney())
+                        .filter(dispute -> dispute.withdrawn().signum() > 0)
                         .map(dispute ->
-                                dispute.currency().equals(charged.currency()) ? dispute.amount() : charged.amount())
+                                dispute.currency().equals(charged.currency()) ? dispute.withdrawn() : charged.amount())
                         .reduce(BigDecimal.ZERO, BigDecimal::add),
                 charged.currency());
     }
 
-    static boolean anyLost(List<Dispute> disputes) {
-        return disputes.stream().anyMatch(dispute -> dispute.status() == DisputeStatus.LOST);
+    static List<Dispute> lost(List<Dispute> disputes) {
+        return disputes.stream()
+                .filter(dispute -> dispute.status() == DisputeStatus.LOST)
+                .toList();
+    }
+
+    /** Whether all of the charge was lost. A payee keeps what it was sent, so a debt to a payee stays paid. */
+    static boolean leaveDebtUnpaid(List<Dispute> disputes, PaymentTerms charge) {
+        return charge.destination() == null
+                && !charge.money()
+                        .exceeds(withdrawnOf(lost(disputes), charge.money()).amount());
     }
 }

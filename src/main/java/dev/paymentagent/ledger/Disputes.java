@@ -37,7 +37,7 @@ public class Disputes {
 
     /**
      * Stores the disputes, unless a newer reading has begun since the claim. The charge is flagged when a dispute opens and
-     * when one is lost. A lost dispute frees its reference, since the debt is unpaid again.
+     * when one is lost. Its reference is freed if the debt is unpaid again.
      *
      * @param next when to read them again, or null for never
      */
@@ -63,14 +63,16 @@ public class Disputes {
         }
         Map<String, DisputeStatus> before =
                 charge.disputes().stream().collect(Collectors.toMap(Dispute::id, Dispute::status));
-        boolean lost = Dispute.anyLost(found);
-        boolean lossChanged = lost != Dispute.anyLost(charge.disputes());
+        boolean unpaid = Dispute.leaveDebtUnpaid(found, charge.terms());
+        boolean wasUnpaid = Dispute.leaveDebtUnpaid(charge.disputes(), charge.terms());
+        boolean lossChanged =
+                Dispute.lost(found).size() != Dispute.lost(charge.disputes()).size();
         boolean flag =
                 lossChanged || changed.stream().anyMatch(dispute -> opens(before.get(dispute.id()), dispute.status()));
         updates.setDisputes(charge, found, flag);
-        if (lossChanged && lost) {
+        if (unpaid && !wasUnpaid) {
             reservations.releaseReference(charge);
-        } else if (lossChanged) {
+        } else if (wasUnpaid && !unpaid) {
             // A lost dispute is now and then won after all. If the debt was paid again meanwhile, the flag shows it to
             // a person.
             reservations.takeReference(charge);

@@ -1,10 +1,10 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.Payer;
-import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Locks;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,28 +21,24 @@ import org.springframework.stereotype.Repository;
 class DuplicateFinder {
 
     /** @param waitingAsCopy whether it awaits approval and is itself similar to an earlier payment */
-    record Similar(String paymentId, boolean waitingAsCopy) {}
+    record Match(Payment.Similar payment, boolean waitingAsCopy) {}
 
     static final String MAY_PAY =
             "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
     /**
-     * The search must step backwards through one index, and stop at the first match. Given an equality, PostgreSQL may read
-     * every recent payment by its id instead. Given a filter that it can see into, it may expect few matches and sort them all.
+     * The search must step backwards through one index, and stop at the first match. Given a filter that it can see into,
+     * PostgreSQL may expect few matches and sort them all.
      */
-    private static final String RECENT = """
-            select * from (select id, 0 as waiting from payments
-              where %1$s is not null and (%1$s, id) >= (%2$s, :firstId) and (%1$s, id) <= (%2$s, 'pb')
-                and case when %4$s and %3$s then 1 end is not null
-              order by %1$s desc, id desc limit 1) recent""";
+    private static final String NEAR = """
+            select * from (select id, caller, counted_at, 0 as waiting from payments
+                where %s and case when %s then 1 end is not null and counted_at >= :from and counted_at <= :to
+                order by counted_at desc, id desc limit 1) near""";
 
-    private static final String HELD = """
-            select id, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end from payments
-            where %s and hold_reason is not null and coalesce(reviewed_at, expires_at) >= :since and %s""";
-
-    private static final String SCHEDULED = """
-            select id, 0 from payments
-            where %s and send_by is not null and coalesce(released_at, send_by) >= :since and %s""";
+    private static final String WAITING = """
+            select id, caller, counted_at, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end
+            from payments where %s and status in ('awaiting_approval', 'scheduled')
+                and counted_at >= :waitingFrom and counted_at <= :to""";
 
     // The last digit of a similarity key is the sum of the labels that the payment carries.
     private static final int REFERENCE = 1;
@@ -61,13 +57,13 @@ class DuplicateFinder {
     }
 
     /**
-     * The latest payment with the same payer, payee, kind and amount. Two payments are not similar if both have a
+     * The latest payment with the same payer, payee, kind and amount that is due within the window of this one. A payment that
+     * still waits after its time is due now. Two payments are not similar if both have a
      * reference and those differ, or if both have an invoice number. {@link InvoiceCopies} compares those.
      *
-     * @param withHeld whether to include older payments that still wait, or were approved or released since then. A
-     *     copy that awaits approval is returned in preference
+     * @param withHeld whether to look for overdue payments, and to prefer a copy that awaits approval
      */
-    Optional<Similar> similarSince(PaymentTerms terms, Instant since, boolean withHeld) {
+    Optional<Match> similarTo(PaymentTerms terms, Instant due, Duration window, Instant now, boolean withHeld) {
         String hash = similarityHash(terms);
         if (withHeld) {
             locks.exclusive("similar " + hash);
@@ -82,24 +78,22 @@ class DuplicateFinder {
             if (shared == 0 || shared == REFERENCE) {
                 String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''")
                         + " = :hash || '" + theirs + "'";
-                String key = ":hash || '" + theirs + "'";
-                String sameKey = "similarity_key || '' = " + key;
-                searches.add(
-                        shared == 0
-                                ? RECENT.formatted("similarity_key", key, sameKey, MAY_PAY)
-                                : RECENT.formatted("reference_hash", ":reference", sameKey, MAY_PAY));
+                searches.add(NEAR.formatted(alike, MAY_PAY));
                 if (withHeld) {
-                    searches.add(HELD.formatted(alike, MAY_PAY));
-                    searches.add(SCHEDULED.formatted(alike, MAY_PAY));
+                    searches.add(WAITING.formatted(alike));
                 }
             }
         }
-        return jdbc.sql(String.join(" union all ", searches) + " order by waiting desc, id desc limit 1")
+        Instant from = due.minus(window).plusMillis(1);
+        return jdbc.sql(String.join(" union all ", searches)
+                        + " order by waiting desc, counted_at desc, id desc limit 1")
                 .param("hash", hash)
                 .param("reference", terms.referenceHash())
-                .param("firstId", Ids.firstAt("pay", since))
-                .param("since", since.toEpochMilli())
-                .query((row, n) -> new Similar(row.getString("id"), row.getInt("waiting") == 1))
+                .param("from", from.toEpochMilli())
+                .param("waitingFrom", from.isAfter(now) ? from.toEpochMilli() : 0)
+                .param("to", due.plus(window).toEpochMilli() - 1)
+                .query((row, n) -> new Match(
+                        new Payment.Similar(row.getString("id"), row.getString("caller")), row.getInt("waiting") == 1))
                 .optional();
     }
 

@@ -6,7 +6,8 @@ public enum FlagReason {
     TOO_SLOW("has been processing for longer than any payment should"),
     CHANGED("was changed by the provider after it had settled"),
     DISPUTED("is disputed"),
-    CONFLICT("has the key or the reference of an imported payment");
+    CONFLICT("has the key or the reference of an imported payment"),
+    PAYEE_OWED("is a refund that failed after its money was taken back from the payee");
 
     private final String words;
 

@@ -55,6 +55,14 @@ public class IdempotencyKeyRepository {
                 .update();
     }
 
+    public boolean anyClaimEndsBefore(long epochMillis) {
+        return jdbc.sql("select 1 from idempotency_keys where claimed_until < ? limit 1")
+                .param(epochMillis)
+                .query(Integer.class)
+                .optional()
+                .isPresent();
+    }
+
     public void dropClaimsEndingBefore(long epochMillis) {
         jdbc.sql("delete from idempotency_keys where claimed_until < ?")
                 .param(epochMillis)

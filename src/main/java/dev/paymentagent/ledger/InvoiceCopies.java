@@ -30,7 +30,7 @@ class InvoiceCopies {
 
     /**
      * @param certain whether it is the same invoice, and is refused. Otherwise it may be, and is held
-     * @param reason has {@code %s} in place of the payment's id
+     * @param reason has {@code %s} in place of the words that name the earlier payment
      */
     record Copy(String paymentId, boolean certain, String reason) {}
 
@@ -66,7 +66,7 @@ class InvoiceCopies {
                 ? Optional.empty()
                 : mayPay("document_hash", terms.document().sha256()).stream()
                         .findFirst()
-                        .map(earlier -> new Copy(earlier.id(), true, "This file already belongs to payment %s."));
+                        .map(earlier -> new Copy(earlier.id(), true, "This file already belongs to %s."));
     }
 
     private Optional<Copy> withSameNumber(PaymentTerms terms, Instant now) {
@@ -81,8 +81,7 @@ class InvoiceCopies {
     private static Copy compare(PaymentTerms terms, Instant now, Payment earlier) {
         String theirs = earlier.terms().invoiceNumber();
         if (theirs != null && !groupsOf(theirs).equals(groupsOf(requireNonNull(terms.invoiceNumber())))) {
-            return new Copy(
-                    earlier.id(), false, "Its invoice number differs only in its separators from that of payment %s.");
+            return new Copy(earlier.id(), false, "Its invoice number differs only in its separators from that of %s.");
         }
         boolean returns = yearOf(terms, now) != yearOf(earlier.terms(), earlier.createdAt())
                 && !terms.money().equals(earlier.terms().money());
@@ -90,8 +89,8 @@ class InvoiceCopies {
                 ? new Copy(
                         earlier.id(),
                         false,
-                        "Payment %s has the same invoice number, in another year and for another amount.")
-                : new Copy(earlier.id(), true, "This payee's invoice number already belongs to payment %s.");
+                        "It has the same invoice number as %s, in another year and for another amount.")
+                : new Copy(earlier.id(), true, "This payee's invoice number already belongs to %s.");
     }
 
     /** Only a person can tell two invoices for one amount apart if a number is not sure, or if they are like INV-0042 and 42. */
@@ -120,7 +119,7 @@ class InvoiceCopies {
                 .map(earlier -> new Copy(
                         earlier.id(),
                         false,
-                        "It has the same payee and amount as payment %s, and "
+                        "It has the same payee and amount as %s, and "
                                 + (earlier.unsure()
                                         ? "one of the two has no sure invoice number."
                                         : "their invoice numbers have the same digits.")));

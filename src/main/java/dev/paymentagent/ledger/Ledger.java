@@ -2,7 +2,6 @@ package dev.paymentagent.ledger;
 
 import static dev.paymentagent.ledger.Transitions.requireLegal;
 import static dev.paymentagent.payment.PaymentStatus.AWAITING_APPROVAL;
-import static dev.paymentagent.payment.PaymentStatus.CANCELLED;
 import static dev.paymentagent.payment.PaymentStatus.FAILED;
 import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SCHEDULED;
@@ -22,13 +21,11 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,16 +48,6 @@ public class Ledger {
         record Refused(DecidedRun overruled) implements Opening {}
     }
 
-    public sealed interface Approval {
-        /** The payment is now pending or scheduled. */
-        record Approved(Payment payment) implements Approval {}
-
-        /** A rule forbids the payment at present. It is still waiting. */
-        record Denied(String reason) implements Approval {}
-
-        record NotWaiting() implements Approval {}
-    }
-
     public record DryRun(DecidedRun decided, @Nullable String similarTo) {}
 
     /** @param late whether the attempt outlasted its lease, so that a repeat of the request may have been told 202 */
@@ -74,6 +61,8 @@ public class Ledger {
     private final PaymentHistory history;
     private final LedgerSettings settings;
     private final Clock clock;
+    private final TransferReversals reversals;
+    private final FollowUpRepository followUps;
 
     Ledger(
             Transactions transactions,
@@ -83,7 +72,9 @@ public class Ledger {
             SpendingControls controls,
             PaymentHistory history,
             LedgerSettings settings,
-            Clock clock) {
+            Clock clock,
+            TransferReversals reversals,
+            FollowUpRepository followUps) {
         this.transactions = transactions;
         this.payments = payments;
         this.updates = updates;
@@ -92,6 +83,8 @@ public class Ledger {
         this.history = history;
         this.settings = settings;
         this.clock = clock;
+        this.reversals = reversals;
+        this.followUps = followUps;
     }
 
     /**
@@ -107,7 +100,7 @@ public class Ledger {
             return transactions.write(() -> {
                 writeRun.run();
                 reservations.takeKeyAndReference(decided, id);
-                SpendingControls.Screening screening = controls.screen(decided.submission(), terms, outcome, now);
+                SpendingControls.Screening screening = controls.screen(id, decided.submission(), terms, outcome, now);
                 Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
                 Schedule schedule = controls.scheduleOf(decided.request(), now);
                 Payment.Hold hold = allowed instanceof Outcome.Hold
@@ -124,7 +117,7 @@ public class Ledger {
                 return new Opening.Opened(payment, history.amendRun(decided, payment, allowed, screening.trips()));
             });
         } catch (CommitRefusedException refused) {
-            controls.reportRefusal(terms.spentAt(now), refused.trips());
+            controls.reportRefusal(terms.spentAt(id, now), refused.trips());
             return new Opening.Refused(history.overrule(decided, refusalOf(decided, refused), refused.trips()));
         }
     }
@@ -134,10 +127,13 @@ public class Ledger {
         PaymentTerms terms = termsOf(decided, outcome);
         try {
             SpendingControls.Screening screening =
-                    controls.screen(decided.submission(), terms, outcome, clock.instant());
+                    controls.screen("", decided.submission(), terms, outcome, clock.instant());
             Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
             reservations.requireRoomForRefund(terms, screening.authority());
-            return new DryRun(history.overrule(decided, allowed, screening.trips()), screening.similarTo());
+            Payment.Similar similar = screening.similarTo();
+            return new DryRun(
+                    history.overrule(decided, allowed, screening.trips()),
+                    similar == null ? null : similar.idFor(screening.authority().caller()));
         } catch (CommitRefusedException refused) {
             String earlier = refused.refusal() instanceof Outcome.Refuse refusal ? refusal.earlierPaymentId() : null;
             return new DryRun(history.overrule(decided, refused.refusal(), refused.trips()), earlier);
@@ -178,67 +174,6 @@ public class Ledger {
         });
     }
 
-    /**
-     * Makes a held payment pending, or schedules it if its time has not come or it waits for the provider. Its caller,
-     * payer, payee and limits are checked again.
-     */
-    public Approval approve(Payment held, Payment.Review review, boolean providerIsUp) {
-        Schedule before = held.schedule();
-        Schedule schedule = before == null ? null : Schedule.starting(review.at(), before.payAt(), before.waitUpTo());
-        Instant sendAt = schedule == null ? review.at() : schedule.start();
-        PaymentStatus next = schedule != null && (!providerIsUp || sendAt.isAfter(review.at())) ? SCHEDULED : PENDING;
-        requireLegal(held, next);
-        try {
-            return transactions.write(() -> {
-                if (!(next == PENDING
-                        ? updates.approve(held, settings.leaseFrom(clock.instant()))
-                        : updates.schedule(
-                                held, sendAt, held.providerId(), held.movement().generation()))) {
-                    return new Approval.NotWaiting();
-                }
-                SpendingControls.Screening screening = controls.screenApproved(held, sendAt);
-                if (next == PENDING) {
-                    updates.countOn(held.id(), reservations.reserveAmount(held.terms(), screening));
-                }
-                if (schedule != null) {
-                    updates.restartWait(held.id(), schedule);
-                }
-                updates.review(held.id(), review);
-                history.decided(held, AuditEntry.Action.APPROVED, next, review);
-                List<RunEvent> events = new ArrayList<>(history.brakeEvents(screening.trips()));
-                events.add(RunEvent.outsideRun("approved", review.at(), review));
-                history.statusChanged(held, next, events);
-                return new Approval.Approved(payments.get(held.id()));
-            });
-        } catch (CommitRefusedException refused) {
-            controls.reportRefusal(held.terms().spentAt(sendAt), refused.trips());
-            history.append(held, history.brakeEvents(refused.trips()));
-            return new Approval.Denied(refused.refusal().message());
-        }
-    }
-
-    /** Cancels a held or scheduled payment that a person rejected or withdrew. Returns false if it is neither. */
-    public boolean cancel(Payment held, UnpaidCause cause, Payment.Review review) {
-        return held.waiting()
-                && transactions.write(() -> {
-                    boolean settled = settle(
-                            held,
-                            cause.settlement(),
-                            List.of(RunEvent.outsideRun(EnumNames.of(cause), review.at(), review)));
-                    if (settled) {
-                        updates.review(held.id(), review);
-                        history.decided(
-                                held,
-                                cause == UnpaidCause.REJECTED
-                                        ? AuditEntry.Action.REJECTED
-                                        : AuditEntry.Action.WITHDRAWN,
-                                CANCELLED,
-                                review);
-                    }
-                    return settled;
-                });
-    }
-
     /** Gives the payment a final status, and releases what it no longer needs. Returns false if it has changed. */
     public boolean settle(Payment payment, Settlement settlement, List<RunEvent> causes) {
         requireLegal(payment, settlement.status());
@@ -257,7 +192,7 @@ public class Ledger {
                 return false;
             }
             if (!paid) {
-                reservations.release(payment);
+                reservations.release(payment, settlement.status());
             } else if (!payment.reservesAmount()) {
                 reservations.restore(payment, clock.instant());
             }
@@ -266,6 +201,9 @@ public class Ledger {
                 updates.cancelLater(payment.id(), null, clock.instant());
             }
             history.statusChanged(payment, settlement.status(), causes);
+            if (payment.status() == PENDING && !paid && reversals.leftPayeeOwed(payments.get(payment.id()))) {
+                flag(payment.id(), FlagReason.PAYEE_OWED);
+            }
             return true;
         });
     }
@@ -301,9 +239,7 @@ public class Ledger {
     public void correct(Payment settled, Settlement settlement, List<RunEvent> causes) {
         transactions.run(() -> {
             if (settle(settled, settlement, causes)) {
-                Payment corrected = payments.get(settled.id());
-                updates.checked(corrected, null, FlagReason.CHANGED);
-                history.flagged(corrected, FlagReason.CHANGED);
+                flag(settled.id(), FlagReason.CHANGED);
             }
         });
     }
@@ -337,10 +273,18 @@ public class Ledger {
         history.append(held, history.eventsOf(held, new Attempt.Refused(), circuit));
     }
 
+    private void flag(String id, FlagReason reason) {
+        Payment settled = payments.get(id);
+        updates.checked(settled, null, reason);
+        history.flagged(settled, reason);
+    }
+
     private PaymentTerms termsOf(DecidedRun decided, Outcome.Payable outcome) {
-        return outcome.intent() instanceof Intent.Refund refund
-                ? PaymentTerms.ofRefund(decided, refund, payments.get(refund.paymentId()))
-                : PaymentTerms.ofCharge(decided, outcome.intent());
+        if (!(outcome.intent() instanceof Intent.Refund refund)) {
+            return PaymentTerms.ofCharge(decided, outcome.intent());
+        }
+        Payment charge = payments.get(refund.paymentId());
+        return PaymentTerms.ofRefund(decided, refund, charge, reversals.unusedMinorUnits(charge, decided.id()) == 0);
     }
 
     /** An answer gets the same reply whether its payee changed before it was decided, or just after. */
@@ -372,21 +316,25 @@ public class Ledger {
     /** A payment that waits reserves no amount until it is sent. */
     private Payment insert(Payment fresh, @Nullable Schedule schedule, SpendingControls.Screening screening) {
         controls.reportExceeded(screening);
+        Instant now = fresh.createdAt();
         if (fresh.waiting()) {
             reservations.requireRoomForRefund(fresh.terms(), screening.authority());
+            boolean scheduled = fresh.status() == SCHEDULED;
             Payment waiting = fresh.asStored(
+                    new Payment.Counting(schedule == null ? now : schedule.start(), null, scheduled ? now : null),
                     null,
-                    null,
-                    fresh.status() == SCHEDULED ? requireNonNull(schedule).dueAtStart() : schedule);
+                    scheduled ? requireNonNull(schedule).dueAtStart() : schedule);
             updates.insert(waiting, null);
-            if (waiting.status() == AWAITING_APPROVAL) {
+            if (scheduled) {
+                reservations.reservePlace(screening);
+            } else {
                 history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, waiting);
             }
             return waiting;
         }
         LocalDate day = TotalsRepository.dayOf(clock.instant());
         PaymentUpdates.Lease lease = settings.leaseFrom(clock.instant());
-        Payment pending = fresh.asStored(day, lease, schedule);
+        Payment pending = fresh.asStored(new Payment.Counting(now, day, now), lease, schedule);
         updates.insert(pending, lease);
         // This comes last, because the caller's other payments wait for its daily total until the commit.
         reservations.reserveAmount(fresh.terms(), screening, day);
@@ -399,14 +347,14 @@ public class Ledger {
                 && !pending.tracking().flagged();
     }
 
-    /** A prepared charge is kept for the next try. A key under which the provider stored a server error is not used again. */
+    /** A prepared charge is kept for the next try. A key under which the provider stored a server error or another request is not used again. */
     private void waitAfter(Payment pending, Attempt attempt, List<RunEvent> events) {
         String providerId = payments.get(pending.id()).providerId();
         ProviderAnswer answer = attempt instanceof Attempt.Made made ? made.answer() : null;
         boolean keyIsSpent = providerId == null
                 && pending.terms().kind() == PaymentKind.CHARGE
                 && answer != null
-                && answer.serverError();
+                && (answer.serverError() || "idempotency_error".equals(answer.code()));
         reschedule(pending, providerId, pending.movement().generation() + (keyIsSpent ? 1 : 0), events);
         if (answer != null && answer.error() != null) {
             updates.noteProviderError(pending.id(), answer.error());
@@ -427,6 +375,7 @@ public class Ledger {
         requireLegal(approved, AWAITING_APPROVAL);
         if (updates.returnToWaiting(approved)) {
             reservations.releaseAmount(approved);
+            reservations.releasePlace(approved);
             history.statusChanged(approved, AWAITING_APPROVAL, causes);
         }
     }
@@ -435,10 +384,14 @@ public class Ledger {
         ProviderAnswer answer = attempt.answer();
         Instant checkAt = clock.instant().plus(settings.reconciler().firstDelay());
         if (attempt.settlement().isEmpty()) {
-            updates.leavePending(pending, answer, checkAt);
+            updates.leavePending(pending, answer, clock.instant(), checkAt);
         }
         if (answer.error() != null) {
             updates.noteProviderError(pending.id(), answer.error());
+        }
+        if (answer.kind() == ProviderAnswer.Kind.REJECTED && pending.terms().refundOf() != null) {
+            // The charge may have a dispute or a refund that the ledger does not know of.
+            followUps.request(pending.terms().refundOf(), clock.instant());
         }
         // If a charge has waited, an earlier try may have prepared it even though this one could not.
         boolean mayHaveWaited = pending.terms().kind() == PaymentKind.CHARGE && pending.schedule() != null;

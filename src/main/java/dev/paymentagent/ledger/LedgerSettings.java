@@ -10,12 +10,13 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * The time limits in a payment's life.
+ * The limits in a payment's life.
  *
  * @param providerTimeout for a whole attempt, however many calls it makes
  * @param trialTimeout for the circuit's half-open trial. Null means the same as {@code providerTimeout}
  * @param approvalExpiry how long a held payment or a paused run waits for a person
  * @param approvalReminder how long before that expiry a reminder is sent. Null means a quarter of the expiry
+ * @param maxHeldPerCaller how many held payments one caller may have, and how many paused runs
  */
 @ConfigurationProperties("payments")
 public record LedgerSettings(
@@ -23,6 +24,7 @@ public record LedgerSettings(
         @Nullable Duration trialTimeout,
         @DefaultValue("24h") Duration approvalExpiry,
         @Nullable Duration approvalReminder,
+        @DefaultValue("100") int maxHeldPerCaller,
         @DefaultValue Reconciler reconciler) {
 
     /** Time for the transactions before and after the provider's calls. */
@@ -31,6 +33,7 @@ public record LedgerSettings(
     public LedgerSettings {
         SettingException.requirePositive("payments.provider-timeout", providerTimeout);
         SettingException.requirePositive("payments.approval-expiry", approvalExpiry);
+        SettingException.require(maxHeldPerCaller > 0, "payments.max-held-per-caller must be at least 1");
         SettingException.require(
                 approvalReminder == null
                         || (!approvalReminder.isNegative() && approvalReminder.compareTo(approvalExpiry) < 0),

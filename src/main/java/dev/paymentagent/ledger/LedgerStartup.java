@@ -1,8 +1,15 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
@@ -10,12 +17,20 @@ import org.springframework.stereotype.Component;
 @Component
 public class LedgerStartup implements InitializingBean {
 
+    /** How far back the provider is asked if an older database has no payment to go by. */
+    private static final Duration UNKNOWN_AGE = Duration.ofDays(35);
+
+    private boolean newDatabase;
+    private InstallationRepository.@Nullable Identity identity;
+
     private final Transactions transactions;
     private final InstallationRepository installation;
     private final PaymentProvider provider;
     private final Database database;
     private final IdempotencyKeyRepository keys;
     private final CheckSchedule checks;
+    private final Ids ids;
+    private final Clock clock;
 
     LedgerStartup(
             Transactions transactions,
@@ -23,24 +38,38 @@ public class LedgerStartup implements InitializingBean {
             PaymentProvider provider,
             Database database,
             IdempotencyKeyRepository keys,
-            CheckSchedule checks) {
+            CheckSchedule checks,
+            Ids ids,
+            Clock clock) {
         this.transactions = transactions;
         this.installation = installation;
         this.provider = provider;
         this.database = database;
         this.keys = keys;
         this.checks = checks;
+        this.ids = ids;
+        this.clock = clock;
     }
 
     @Override
     public void afterPropertiesSet() {
         transactions.run(() -> {
-            installation.require(provider.name(), provider.mode());
+            newDatabase = installation.require(provider.name(), provider.mode());
+            Instant now = clock.instant();
+            identity = installation.identify(ids.next("installation"), now, newDatabase ? now : now.minus(UNKNOWN_AGE));
             // On PostgreSQL, claims and leases may belong to a running replica, so they are left to expire.
             if (database.sqlite()) {
                 keys.dropClaimsEndingBefore(Long.MAX_VALUE);
                 checks.abandonAttempts();
             }
         });
+    }
+
+    boolean newDatabase() {
+        return newDatabase;
+    }
+
+    InstallationRepository.Identity identity() {
+        return requireNonNull(identity);
     }
 }

@@ -1,16 +1,21 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.budget.Spend;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param refundPending the part of {@code refunded} whose outcome is not known yet
  * @param review who approved, rejected or withdrew it. If nobody did, it is the first resolution
  * @param resolution who last settled it by hand, or cleared its flag
- * @param countedOn the day whose total it is counted in
+ *
  * @param settledAt when it got its final status
  * @param schedule null unless it was ordered with {@code pay_at} or {@code wait_up_to}
  */
@@ -32,13 +37,13 @@ public record Payment(
         PaymentTerms terms,
         PaymentStatus status,
         Instant createdAt,
-        @Nullable String similarTo,
+        @Nullable Similar similarTo,
         @Nullable String providerId,
         @Nullable String code,
         @Nullable ProviderError providerError,
         Money refunded,
         Money refundPending,
-        @Nullable LocalDate countedOn,
+        Counting counting,
         @Nullable Hold hold,
         @Nullable Review review,
         @Nullable Review resolution,
@@ -55,6 +60,31 @@ public record Payment(
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
             Review firstApproval) {}
+
+    /** An earlier payment, and the caller that made it. */
+    public record Similar(String id, String caller) {
+
+        /** Null if the reader may not see that payment. */
+        public @Nullable String idFor(Caller reader) {
+            return reader.maySeePaymentsOf(caller) ? id : null;
+        }
+    }
+
+    /**
+     * When it counts, for limits, budgets and the duplicate window.
+     *
+     * @param at when its amount was let through. While it waits, this is when it is due
+     * @param day the day whose total it is counted in
+     * @param admittedAt when it took a place in the budgets that count payments. Null if it has none
+     */
+    public record Counting(
+            Instant at, @Nullable LocalDate day, @Nullable Instant admittedAt) {
+
+        /** A payment takes its place once, when it is first scheduled or sent. */
+        Counting admitted(Instant now, Instant countsAt, @Nullable LocalDate countsOn) {
+            return new Counting(countsAt, countsOn, requireNonNullElse(admittedAt, now));
+        }
+    }
 
     /** Who approved, rejected, withdrew or resolved a payment, and why. */
     public record Review(String by, @Nullable String reason, Instant at) {}
@@ -88,7 +118,7 @@ public record Payment(
             PaymentStatus status,
             Instant createdAt,
             @Nullable Hold hold,
-            @Nullable String similarTo) {
+            @Nullable Similar similarTo) {
         Money nothing = Money.ofMinor(0, terms.money().currency());
         return new Payment(
                 id,
@@ -101,7 +131,7 @@ public record Payment(
                 null,
                 nothing,
                 nothing,
-                null,
+                new Counting(createdAt, null, null),
                 hold,
                 null,
                 null,
@@ -112,7 +142,7 @@ public record Payment(
     }
 
     /** This new payment as it is stored. Reading it back would hold the lock on the daily total for longer. */
-    Payment asStored(@Nullable LocalDate day, PaymentUpdates.@Nullable Lease lease, @Nullable Schedule times) {
+    Payment asStored(Counting counted, PaymentUpdates.@Nullable Lease lease, @Nullable Schedule times) {
         return new Payment(
                 id,
                 terms,
@@ -124,7 +154,7 @@ public record Payment(
                 null,
                 refunded,
                 refundPending,
-                day,
+                counted,
                 hold,
                 null,
                 null,
@@ -146,14 +176,6 @@ public record Payment(
         return status == PaymentStatus.PENDING || status == PaymentStatus.SUCCEEDED;
     }
 
-    /** When its last attempt began. A held payment's began when it was approved, and a scheduled one's when it was released. */
-    public Instant attemptedAt() {
-        if (schedule != null && schedule.releasedAt() != null) {
-            return schedule.releasedAt();
-        }
-        return hold == null || review == null ? createdAt : review.at();
-    }
-
     /** Whether it waits for a person, for its time or for the provider. It has then moved nothing, and can be cancelled. */
     public boolean waiting() {
         return status == PaymentStatus.AWAITING_APPROVAL || status == PaymentStatus.SCHEDULED;
@@ -162,6 +184,11 @@ public record Payment(
     /** Whether the provider's last word was that it is working on the payment. */
     public boolean processing() {
         return status == PaymentStatus.PENDING && tracking.processing();
+    }
+
+    /** Whether the provider holds our request until one of its own users approves it. */
+    public boolean heldByProvider() {
+        return status == PaymentStatus.PENDING && ProviderAnswer.APPROVAL_REQUIRED.equals(code);
     }
 
     /** A charge seldom has more than one. An open one is shown first, then a lost one, and then the latest. */
@@ -174,7 +201,7 @@ public record Payment(
 
     /** What open and lost disputes have taken back. */
     public Money disputed() {
-        return Dispute.withdrawn(disputes, terms.money());
+        return Dispute.withdrawnOf(disputes, terms.money());
     }
 
     /** Whether its refunds, pending ones included, and its disputes add up to more than was charged. */
@@ -182,8 +209,8 @@ public record Payment(
         return refunded.minorUnits() + disputed().minorUnits() > terms.money().minorUnits();
     }
 
-    Spend spend() {
-        return terms.spentAt(attemptedAt());
+    Spend spentAt(Instant instant) {
+        return terms.spentAt(id, instant);
     }
 
     public boolean beingAttempted(Instant now) {
@@ -192,7 +219,12 @@ public record Payment(
                 && now.isBefore(tracking.attemptUntil());
     }
 
+    /** For a look-up or a cancellation. {@link ProviderTags#toSend} gives the movement that is sent. */
     public Movement movement() {
+        return movement(Map.of());
+    }
+
+    Movement movement(Map<String, String> tags) {
         return new Movement(
                 id,
                 terms.kind(),
@@ -201,7 +233,7 @@ public record Payment(
                 terms.destination(),
                 providerId,
                 terms.chargeProviderId(),
-                ProviderTags.of(terms),
+                tags,
                 terms.memo(),
                 terms.onBehalfOf(),
                 terms.applicationFee(),

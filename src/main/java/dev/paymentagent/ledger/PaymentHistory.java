@@ -111,7 +111,8 @@ class PaymentHistory {
         data.put("reason", hold.reason());
         data.put("expires_at", hold.expiresAt());
         data.put("pay_at", held.schedule() == null ? null : held.schedule().payAt());
-        data.put("similar_to", held.similarTo());
+        data.put(
+                "similar_to", held.similarTo() == null ? null : held.similarTo().id());
         data.put("approvals_needed", hold.approvalsNeeded());
         data.put(
                 "approved_by",
@@ -159,13 +160,13 @@ class PaymentHistory {
         if (Disputes.opens(before, dispute.status())) {
             publisher.publish(EventPublisher.Topic.PAYMENT_DISPUTE_OPENED, data);
         }
-        if (!dispute.status().isOpen()) {
+        if (!dispute.status().isOpen() && dispute.status() != before) {
             publisher.publish(EventPublisher.Topic.PAYMENT_DISPUTE_CLOSED, data);
         }
     }
 
     /** Gives an imported payment a run. A run that was paused in the backup is already there, and keeps its events. */
-    void imported(Payment payment) {
+    void imported(Payment payment, PaymentStatus status) {
         PaymentTerms terms = payment.terms();
         Run.Origin origin = new Run.Origin(terms.caller(), Entrance.IMPORT, null, terms.key(), null);
         runs.save(new Run(
@@ -179,7 +180,7 @@ class PaymentHistory {
                 0,
                 payment.createdAt(),
                 null));
-        runs.attach(terms.runId(), payment.id());
+        runs.attach(terms.runId(), payment.id(), RunOutcome.of(status));
     }
 
     List<RunEvent> eventsOf(Payment payment, Attempt attempt, CircuitSnapshot circuit) {

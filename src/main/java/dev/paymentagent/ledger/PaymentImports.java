@@ -4,6 +4,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
@@ -12,7 +13,6 @@ import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.springframework.stereotype.Service;
 
 /** Stores what the provider has paid or is paying, and the ledger does not know of. Each public method is one transaction. */
@@ -27,6 +27,7 @@ public class PaymentImports {
     private final PaymentHistory history;
     private final Locks locks;
     private final Clock clock;
+    private final ProviderTags tags;
 
     PaymentImports(
             Transactions transactions,
@@ -36,7 +37,8 @@ public class PaymentImports {
             Reservations reservations,
             PaymentHistory history,
             Locks locks,
-            Clock clock) {
+            Clock clock,
+            ProviderTags tags) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -45,14 +47,13 @@ public class PaymentImports {
         this.history = history;
         this.locks = locks;
         this.clock = clock;
+        this.tags = tags;
     }
 
     /** Stores the entry, whatever our row says or if there is none. Returns false if another payment has its key or its reference. */
     public boolean importEntry(String id, PaymentTerms terms, ProviderEntry entry) {
         return transactions.write(() -> {
-            if (payments.find(id).isEmpty()) {
-                updates.insert(Payment.fresh(id, terms, PaymentStatus.FAILED, entry.createdAt(), null, null), null);
-            }
+            insertIfMissing(id, terms);
             Payment stored = payments.get(id);
             boolean unique = true;
             if (stored.status() != PaymentStatus.PENDING) {
@@ -60,7 +61,7 @@ public class PaymentImports {
                 unique = reservations.restore(stored, entry.createdAt());
             }
             updates.reopen(id, entry.providerId(), entry.createdAt(), clock.instant());
-            history.imported(stored);
+            history.imported(stored, PaymentStatus.PENDING);
             if (entry.state() == ProviderAnswer.Kind.PAID) {
                 ProviderCall call =
                         new ProviderCall("import", id, ProviderAnswer.of(entry.state(), entry.providerId()));
@@ -69,6 +70,22 @@ public class PaymentImports {
                 updates.setSettledAt(id, entry.createdAt());
             }
             return unique;
+        });
+    }
+
+    /** Stores a lost payment that ended unpaid. It takes no key and no reference, since a later one may have had them. */
+    public void importUnpaid(String id, PaymentTerms terms, ProviderEntry entry) {
+        PaymentStatus status = terms.kind() == PaymentKind.REFUND ? PaymentStatus.DECLINED : PaymentStatus.FAILED;
+        transactions.run(() -> {
+            if (insertIfMissing(id, terms)) {
+                updates.settle(
+                        payments.get(id),
+                        status,
+                        entry.providerId(),
+                        EnumNames.of(UnpaidCause.ENDED_AFTER_BACKUP),
+                        entry.createdAt());
+                history.imported(payments.get(id), status);
+            }
         });
     }
 
@@ -89,18 +106,13 @@ public class PaymentImports {
         });
     }
 
-    /**
-     * Stores each of a charge's refunds that the ledger lacks, and has any that the ledger contradicts checked again.
-     *
-     * @param lostTerms the terms of a refund that this service sent, if its row was lost with a restored backup
-     */
-    public void recordRefunds(
-            Payment charge, List<ProviderEntry> refunds, Function<ProviderEntry, Optional<PaymentTerms>> lostTerms) {
+    /** Stores each of a charge's refunds that the ledger lacks, and has any that the ledger contradicts checked again. */
+    public void recordRefunds(Payment charge, List<ProviderEntry> refunds) {
         for (ProviderEntry refund : refunds) {
             Optional<Payment> stored = rowOf(refund);
             if (stored.isEmpty() && refund.movesMoney()) {
                 Optional<PaymentTerms> ours =
-                        lostTerms.apply(refund).filter(terms -> charge.id().equals(terms.refundOf()));
+                        tags.termsOf(refund).filter(terms -> charge.id().equals(terms.refundOf()));
                 transactions.run(() -> add(charge, refund, ours));
             } else if (stored.isPresent() && contradicts(refund, stored.get())) {
                 transactions.run(() -> updates.prompt(stored.get().id(), clock.instant()));
@@ -136,6 +148,15 @@ public class PaymentImports {
         } else {
             importEntry(idOf(refund), PaymentTerms.ofOutsideRefund(refund, charge), refund);
         }
+    }
+
+    /** A payment's id holds the time when it was ordered, which may be long before the provider heard of it. */
+    private boolean insertIfMissing(String id, PaymentTerms terms) {
+        boolean missing = payments.find(id).isEmpty();
+        if (missing) {
+            updates.insert(Payment.fresh(id, terms, PaymentStatus.FAILED, Ids.timeOf(id), null, null), null);
+        }
+        return missing;
     }
 
     private static boolean contradicts(ProviderEntry refund, Payment stored) {

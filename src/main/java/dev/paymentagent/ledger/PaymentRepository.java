@@ -2,6 +2,7 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Rows;
@@ -23,7 +24,8 @@ public class PaymentRepository {
     private static final String SELECT = """
             select payments.*, case when refunded_minor = 0 then 0 else (
                 select coalesce(sum(refund.amount_minor), 0) from payments refund
-                where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor
+                where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor,
+                (select caller from payments earlier where earlier.id = payments.similar_to) as similar_caller
             from payments""";
 
     private final JdbcClient jdbc;
@@ -105,9 +107,8 @@ public class PaymentRepository {
 
     /** A payment that the provider is working on does not count. */
     public Optional<Instant> oldestPendingSince() {
-        return jdbc.sql(
-                        "select coalesce(released_at, reviewed_at, created_at) as since from payments where status = 'pending'"
-                                + " and status <> 'succeeded' and processing = 0 order by since limit 1")
+        return jdbc.sql("select counted_at as since from payments where status = 'pending'"
+                        + " and status <> 'succeeded' and processing = 0 order by since limit 1")
                 .query((row, n) -> Rows.instant(row, "since"))
                 .optional();
     }
@@ -116,6 +117,28 @@ public class PaymentRepository {
         return jdbc.sql("select count(*) from payments where due_at is not null")
                 .query(Long.class)
                 .single();
+    }
+
+    long countHeld(String caller) {
+        return of(caller, PaymentStatus.AWAITING_APPROVAL, false)
+                .select(jdbc, "select count(*) from payments", "")
+                .query(Long.class)
+                .single();
+    }
+
+    /** A request that the provider found invalid was not declined by the payer's bank, and is left out. */
+    long countDeclined(String caller, Payer payer, Instant since) {
+        return jdbc.sql("""
+                        select count(*) from payments where caller = ? and customer = ? and payment_method = ?
+                            and status = 'declined' and settled_at > ? and kind = 'charge' and provider_error is null""")
+                .params(caller, payer.customer(), payer.paymentMethod(), since.toEpochMilli())
+                .query(Long.class)
+                .single();
+    }
+
+    /** The newest of a caller's payments that have a status other than succeeded. */
+    public List<Payment> withStatus(String caller, PaymentStatus status, int limit) {
+        return newest(of(caller, status, false), limit);
     }
 
     long countScheduled(String caller) {
@@ -135,9 +158,12 @@ public class PaymentRepository {
         return anyDue ? firstScheduled(now, afterCaller).or(() -> firstScheduled(now, "")) : Optional.empty();
     }
 
-    public List<Payment> scheduledPast(Instant now, int limit) {
-        return jdbc.sql(SELECT + " where due_at is not null and send_by <= ? order by send_by limit ?")
-                .params(now.toEpochMilli(), limit)
+    /** @param queuedSince payments that have not been tried are left out if their time ran out after this */
+    public List<Payment> scheduledPast(Instant now, Instant queuedSince, int limit) {
+        return jdbc.sql(
+                        SELECT
+                                + " where due_at is not null and send_by <= ? and (send_by <= ? or released_at is not null) order by send_by limit ?")
+                .params(now.toEpochMilli(), queuedSince.toEpochMilli(), limit)
                 .query(PaymentRows::map)
                 .list();
     }

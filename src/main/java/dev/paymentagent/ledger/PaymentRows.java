@@ -35,13 +35,18 @@ final class PaymentRows {
                 terms,
                 Rows.constant(row, "status", PaymentStatus.class),
                 Rows.instant(row, "created_at"),
-                row.getString("similar_to"),
+                row.getString("similar_to") == null
+                        ? null
+                        : new Payment.Similar(row.getString("similar_to"), row.getString("similar_caller")),
                 row.getString("provider_id"),
                 row.getString("code"),
                 error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
                 Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
                 Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
-                countedOn == null ? null : LocalDate.parse(countedOn),
+                new Payment.Counting(
+                        Rows.instant(row, "counted_at"),
+                        countedOn == null ? null : LocalDate.parse(countedOn),
+                        Rows.instantOrNull(row, "admitted_at")),
                 holdReason == null
                         ? null
                         : new Payment.Hold(

@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * The part of a payment that never changes once it is stored. An approver approves exactly this.
  *
  * @param payeeName null in a payment that was rebuilt from the provider's books, or made by release 0.1.0
- * @param referenceHash is all that is left of the reference in a payment rebuilt from the provider's books
+ * @param referenceHash may be all that is left of the reference in a payment rebuilt from the provider's books
  * @param invoiceHash likewise for the invoice number
+ * @param destination on a refund, the account that the money is taken back from. Null if it is taken from the merchant
  * @param applicationFee on a refund, that of its charge
  */
 public record PaymentTerms(
@@ -59,8 +60,8 @@ public record PaymentTerms(
     public record PaidDocument(
             String sha256, boolean numberGuessed, @Nullable Integer year) {}
 
-    Spend spentAt(Instant instant) {
-        return new Spend(caller, payee, kind, money, instant);
+    Spend spentAt(String paymentId, Instant instant) {
+        return new Spend(paymentId, caller, payee, kind, money, 1, instant);
     }
 
     static PaymentTerms ofCharge(DecidedRun decided, Intent intent) {
@@ -104,7 +105,7 @@ public record PaymentTerms(
     }
 
     /** A refund has the payer and the payee of its charge. */
-    static PaymentTerms ofRefund(DecidedRun decided, Intent intent, Payment charge) {
+    static PaymentTerms ofRefund(DecidedRun decided, Intent intent, Payment charge, boolean fromPayee) {
         AgentRequest request = decided.request();
         PaymentTerms original = charge.terms();
         return new PaymentTerms(
@@ -115,7 +116,7 @@ public record PaymentTerms(
                 original.payer(),
                 original.payee(),
                 original.payeeName(),
-                original.destination(),
+                fromPayee ? original.destination() : null,
                 charge.id(),
                 charge.providerId(),
                 request.reference(),
@@ -127,7 +128,7 @@ public record PaymentTerms(
                 decided.decision().decidedBy(),
                 Origin.SERVICE,
                 null,
-                original.applicationFee(),
+                fromPayee ? original.applicationFee() : null,
                 null);
     }
 
@@ -170,7 +171,7 @@ public record PaymentTerms(
                 caller,
                 PaymentKind.CHARGE,
                 charge.money(),
-                requireNonNullElse(charge.payer(), new Payer("none", "none")),
+                requireNonNullElse(charge.payer(), Payer.NONE),
                 payee == null ? null : payee.id(),
                 payee == null ? null : payee.name(),
                 charge.destination(),

@@ -10,8 +10,8 @@ import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -30,7 +30,7 @@ public class PaymentUpdates {
     }
 
     public void insert(Payment payment, @Nullable Lease lease) {
-        LocalDate countedOn = payment.countedOn();
+        Payment.Counting counting = payment.counting();
         PaymentTerms terms = payment.terms();
         IdempotencyKey key = terms.key();
         Payment.Hold hold = payment.hold();
@@ -42,9 +42,9 @@ public class PaymentUpdates {
                             charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
                             created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
                             invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed, origin, on_behalf_of, fee_minor, search_text, pay_at, wait_millis, send_by, due_at,
-                            document_hash, number_guessed, invoice_year)
+                            document_hash, number_guessed, invoice_year, counted_at, admitted_at)
                         values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
+                            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
                 .params(
                         payment.id(),
                         terms.runId(),
@@ -65,7 +65,7 @@ public class PaymentUpdates {
                 .param(key == null ? null : key.hash())
                 .param(key == null ? null : key.fingerprint())
                 .params(EnumNames.of(terms.decidedBy()), payment.createdAt().toEpochMilli())
-                .param(countedOn == null ? null : countedOn.toString())
+                .param(Objects.toString(counting.day(), null))
                 .param(hold == null ? null : hold.reason())
                 .param(hold == null ? null : hold.expiresAt().toEpochMilli())
                 .param(lease == null ? null : lease.until().toEpochMilli())
@@ -74,7 +74,7 @@ public class PaymentUpdates {
                 .param(terms.invoiceHash())
                 .param(terms.memo())
                 .param(DuplicateFinder.similarityKey(terms))
-                .param(payment.similarTo())
+                .param(payment.similarTo() == null ? null : payment.similarTo().id())
                 .param(hold == null ? null : hold.approvalsNeeded())
                 .param(terms.origin() == Origin.SERVICE ? null : EnumNames.of(terms.origin()))
                 .param(terms.onBehalfOf())
@@ -90,6 +90,8 @@ public class PaymentUpdates {
                 .param(document == null ? null : document.sha256())
                 .param(document != null && document.numberGuessed() ? 1 : null)
                 .param(document == null ? null : document.year())
+                .param(counting.at().toEpochMilli())
+                .param(Rows.millis(counting.admittedAt()))
                 .update();
     }
 
@@ -135,7 +137,8 @@ public class PaymentUpdates {
     boolean hold(Payment scheduled, Payment.Hold hold) {
         return compareAndSet(scheduled, """
                 status = 'awaiting_approval', version = version + 1, due_at = null, hold_reason = ?, expires_at = ?,
-                approvals_needed = ?, reminded_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""", hold.reason(), hold.expiresAt().toEpochMilli(), hold.approvalsNeeded());
+                approvals_needed = ?, reminded_at = null, reviewed_by = null, review_reason = null, reviewed_at = null,
+                first_approved_by = null, first_approval_reason = null, first_approved_at = null""", hold.reason(), hold.expiresAt().toEpochMilli(), hold.approvalsNeeded());
     }
 
     /** Keeps the version, so that it does not get in the way of a rejection. Fails if someone else has just approved first. */
@@ -170,15 +173,26 @@ public class PaymentUpdates {
         return compareAndSet(pending, "sent_at = ?, provider_id = ?", now.toEpochMilli(), providerId);
     }
 
-    boolean leavePending(Payment pending, ProviderAnswer answer, Instant checkAt) {
+    /** A request that the provider holds for approval counts as sent. */
+    boolean leavePending(Payment pending, ProviderAnswer answer, Instant now, Instant checkAt) {
         return compareAndSet(
                 pending,
-                "attempt_until = null, next_check_at = coalesce(prompted_at, ?),"
-                        + " provider_id = coalesce(provider_id, ?), code = ?, processing = ?",
+                "attempt_until = null, next_check_at = coalesce(prompted_at, ?), provider_id = coalesce(provider_id, ?), code = ?, processing = ?, sent_at = coalesce(sent_at, ?)",
                 checkAt.toEpochMilli(),
                 answer.providerId(),
-                answer.kind() == ProviderAnswer.Kind.OPEN ? answer.code() : pending.code(),
-                answer.stillWorking() ? 1 : 0);
+                answer.kind() == ProviderAnswer.Kind.OPEN || answer.awaitsApproval() ? answer.code() : pending.code(),
+                answer.stillWorking() ? 1 : 0,
+                answer.awaitsApproval() ? now.toEpochMilli() : null);
+    }
+
+    /** Begins a new attempt for a charge that the provider has now agreed to prepare. */
+    boolean resume(Payment heldByProvider, String providerId, Lease lease) {
+        return compareAndSet(
+                heldByProvider,
+                "version = version + 1, provider_id = ?, code = null, processing = 0, attempt_until = ?, next_check_at = ?",
+                providerId,
+                lease.until().toEpochMilli(),
+                lease.checkAt().toEpochMilli());
     }
 
     void noteProviderError(String id, ProviderError error) {
@@ -211,8 +225,9 @@ public class PaymentUpdates {
     }
 
     /** The provider is working on it, so the checks that went before no longer count. */
-    boolean stillProcessing(Payment pending, Instant next, @Nullable FlagReason flag) {
-        return afterCheck(pending, "checks = 0, processing = 1", next, flag);
+    boolean stillProcessing(Payment pending, ProviderAnswer answer, Instant next, @Nullable FlagReason flag) {
+        return afterCheck(pending, "checks = 0, processing = 1", next, flag)
+                && compareAndSet(pending, "code = ?", answer.code());
     }
 
     private boolean afterCheck(Payment payment, String changes, @Nullable Instant next, @Nullable FlagReason flag) {
@@ -230,8 +245,8 @@ public class PaymentUpdates {
                         + (flag ? ", flagged = 1, flag_reason = 'disputed'" : "") + " where id = ?")
                 .params(
                         Json.write(disputes),
-                        Dispute.withdrawn(disputes, charge.terms().money()).minorUnits(),
-                        Dispute.anyLost(disputes) ? 1 : 0,
+                        Dispute.withdrawnOf(disputes, charge.terms().money()).minorUnits(),
+                        Dispute.leaveDebtUnpaid(disputes, charge.terms()) ? 1 : 0,
                         charge.id())
                 .update();
     }
@@ -302,9 +317,11 @@ public class PaymentUpdates {
                 .update();
     }
 
-    void countOn(String id, @Nullable LocalDate day) {
-        jdbc.sql("update payments set counted_on = ? where id = ?")
-                .param(day == null ? null : day.toString())
+    void count(String id, Payment.Counting counting) {
+        jdbc.sql("update payments set counted_at = ?, counted_on = ?, admitted_at = ? where id = ?")
+                .param(counting.at().toEpochMilli())
+                .param(Objects.toString(counting.day(), null))
+                .param(Rows.millis(counting.admittedAt()))
                 .param(id)
                 .update();
     }

@@ -7,8 +7,10 @@ import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.budget.BudgetMeter;
+import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.ErrorCode;
@@ -36,6 +38,7 @@ public class Reservations {
     private final PaymentUpdates updates;
 
     private final Clock clock;
+    private final TransferReversals reversals;
 
     Reservations(
             IdempotencyKeyRepository keys,
@@ -44,7 +47,8 @@ public class Reservations {
             PaymentRepository payments,
             BudgetMeter budgets,
             PaymentUpdates updates,
-            Clock clock) {
+            Clock clock,
+            TransferReversals reversals) {
         this.keys = keys;
         this.references = references;
         this.totals = totals;
@@ -53,6 +57,7 @@ public class Reservations {
         this.updates = updates;
 
         this.clock = clock;
+        this.reversals = reversals;
     }
 
     /** What the caller has paid or reserved in this UTC day. Charges and refunds have separate totals. */
@@ -86,18 +91,15 @@ public class Reservations {
         keys.bind(requireNonNull(decided.submission().key()), decided.id(), clock.instant());
     }
 
-    /** Counts the payment in its budgets and its daily total, and a refund against its charge. Returns the day that it counts in. */
-    LocalDate reserveAmount(PaymentTerms terms, SpendingControls.Screening screening) {
-        return reserveAmount(terms, screening, TotalsRepository.dayOf(clock.instant()));
-    }
-
-    LocalDate reserveAmount(PaymentTerms terms, SpendingControls.Screening screening, LocalDate today) {
+    /** Counts the payment in its budgets and its daily total, and a refund against its charge. */
+    void reserveAmount(PaymentTerms terms, SpendingControls.Screening screening, LocalDate today) {
         budgets.reserve(screening.budgets());
         Money money = terms.money();
         if (terms.refundOf() != null && !totals.refundWithin(terms.refundOf(), money)) {
             throw CommitRefusedException.breaking(PolicyRules.overRefundable(
                     money, payments.get(terms.refundOf()).summary().refundable()));
         }
+        requireOneSource(terms);
         Authority authority = screening.authority();
         if (!authority.capped()) {
             totals.adjustSpent(terms.caller(), terms.kind(), money.currency(), today, money.minorUnits());
@@ -105,11 +107,23 @@ public class Reservations {
                 terms.caller(), terms.kind(), money, today, authority.limits().perDay())) {
             throw overDailyLimit(terms, authority);
         }
-        return today;
+    }
+
+    /** Does the same for a stored payment that is now let through. */
+    void reserveAmount(Payment waiting, SpendingControls.Screening screening, Instant now) {
+        LocalDate today = TotalsRepository.dayOf(clock.instant());
+        reserveAmount(waiting.terms(), screening, today);
+        updates.count(waiting.id(), waiting.counting().admitted(now, now, today));
+    }
+
+    /** A scheduled payment counts in the budgets' number of payments at once, and in their amounts when it is sent. */
+    void reservePlace(SpendingControls.Screening screening) {
+        budgets.reserve(screening.budgets().countOnly());
     }
 
     /** The agent checks a charge against the day's total while it decides. This does the same for a refund that reserves nothing yet. */
     void requireRoomForRefund(PaymentTerms terms, Authority authority) {
+        requireOneSource(terms);
         if (terms.kind() == PaymentKind.REFUND
                 && authority.capped()
                 && terms.money()
@@ -121,6 +135,12 @@ public class Reservations {
                                         terms.kind(),
                                         terms.money().currency())))) {
             throw overDailyLimit(terms, authority);
+        }
+    }
+
+    private void requireOneSource(PaymentTerms terms) {
+        if (terms.refundOf() != null) {
+            reversals.requireOneSource(terms, payments.get(terms.refundOf()));
         }
     }
 
@@ -138,10 +158,11 @@ public class Reservations {
         PaymentTerms terms = payment.terms();
         LocalDate day = terms.origin() == Origin.SERVICE ? TotalsRepository.dayOf(movedAt) : null;
         if (day != null) {
-            budgets.restore(payment.spend());
+            Spend spend = payment.spentAt(movedAt);
+            budgets.restore(payment.counting().admittedAt() == null ? spend : spend.amountOnly());
         }
         adjustTotal(terms, day, terms.money().minorUnits());
-        updates.countOn(payment.id(), day);
+        updates.count(payment.id(), payment.counting().admitted(movedAt, movedAt, day));
         boolean hasKey = terms.key() == null || keys.bind(terms.key(), terms.runId(), clock.instant());
         return takeReference(payment) && hasKey;
     }
@@ -160,8 +181,14 @@ public class Reservations {
                 payment.terms().runId());
     }
 
-    /** Releases the amount and the reference of a payment that ends unpaid. It keeps its key. */
-    void release(Payment payment) {
+    /**
+     * Releases the amount and the reference of a payment that ends unpaid. It keeps its key. It keeps its place in the
+     * budgets' counts too, unless it failed, so that declines and withdrawals use the counts up.
+     */
+    void release(Payment payment, PaymentStatus end) {
+        if (end == PaymentStatus.FAILED) {
+            releasePlace(payment);
+        }
         if (payment.reservesAmount()) {
             releaseAmount(payment);
         }
@@ -170,10 +197,20 @@ public class Reservations {
 
     void releaseAmount(Payment payment) {
         if (payment.terms().origin() == Origin.SERVICE) {
-            budgets.release(payment.spend());
+            budgets.release(payment.spentAt(payment.counting().at()).amountOnly());
         }
         adjustTotal(
-                payment.terms(), payment.countedOn(), -payment.terms().money().minorUnits());
+                payment.terms(),
+                payment.counting().day(),
+                -payment.terms().money().minorUnits());
+    }
+
+    void releasePlace(Payment payment) {
+        Payment.Counting counting = payment.counting();
+        if (counting.admittedAt() != null && payment.terms().origin() == Origin.SERVICE) {
+            budgets.release(payment.spentAt(counting.admittedAt()).countOnly());
+            updates.count(payment.id(), new Payment.Counting(counting.at(), counting.day(), null));
+        }
     }
 
     void releaseReference(AgentRequest request, String runId) {

@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Instant;
@@ -12,42 +13,101 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
 /**
- * Holds the work that was waiting in a restored database. Someone may have rejected, cancelled or forbidden it after the
- * backup was taken, and the database cannot know. Nothing is cached, so a release reaches every replica at once.
+ * Stops all payments in a restored database until an operator releases it. A backup lacks the payments, cancellations and
+ * revocations that came after it. Payments also wait after each start, until the provider has shown that the ledger is whole.
  */
 @Repository
 public class RestoreHold {
+
     public static final String REASON =
-            "The database was restored from a backup, so what was waiting in it is held until an operator releases it.";
+            "The database was restored from a backup, so nothing moves until an operator has reviewed and released it.";
+    public static final String UNCHECKED =
+            "The service has just started, and sends nothing until the provider has confirmed that its ledger is complete. Send the request again shortly, with the same key.";
 
     private final JdbcClient jdbc;
     private final Transactions transactions;
     private final AuditLog audit;
+    private final boolean asksProvider;
 
-    RestoreHold(JdbcClient jdbc, Transactions transactions, AuditLog audit) {
+    private volatile boolean checked;
+
+    /** A hold begins only when a replica starts, so until this replica has seen one, a request need not read the database. */
+    private volatile boolean seenOn;
+
+    RestoreHold(
+            JdbcClient jdbc,
+            Transactions transactions,
+            AuditLog audit,
+            LedgerStartup startup,
+            PaymentProvider provider,
+            RestoreSettings settings) {
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.audit = audit;
+        // The sandbox's books are in the same database, so they were restored with it.
+        this.asksProvider = settings.checkForRestore() && !provider.simulated();
+        this.checked = !asksProvider || startup.newDatabase();
     }
 
+    /** Reads the database, and so learns of a hold that another replica has begun or released. */
     public Optional<Instant> since() {
-        return jdbc.sql("select held_since from installation where held_since is not null")
+        Optional<Instant> since = jdbc.sql("select held_since from installation where held_since is not null")
                 .query((row, n) -> Rows.instant(row, "held_since"))
                 .optional();
+        if (since.isPresent()) {
+            seenOn = true;
+        }
+        return since;
     }
 
     public boolean isOn() {
-        return since().isPresent();
+        if (seenOn && since().isEmpty()) {
+            seenOn = false;
+        }
+        return seenOn;
     }
 
-    /** Whether something that was made at this time is held. */
-    public boolean covers(Instant createdAt) {
-        return since().filter(restored -> !createdAt.isAfter(restored)).isPresent();
+    /** Whether this replica has asked the provider since it started, or need not. */
+    public boolean checked() {
+        return checked;
+    }
+
+    public void markChecked() {
+        checked = true;
+    }
+
+    public boolean stopsPayments() {
+        return !checked || isOn();
+    }
+
+    /** Whether the provider may have payments that the ledger lacks. Until it has them, no worker may draw conclusions from it. */
+    public boolean ledgerMayBeBehind() {
+        return !checked || (asksProvider && isOn() && importReport().isEmpty());
+    }
+
+    /** What the import found, as JSON. Empty until it has run. */
+    public Optional<String> importReport() {
+        return jdbc.sql("select import_report from installation where import_report is not null")
+                .query(String.class)
+                .optional();
+    }
+
+    public void markImported(String report) {
+        transactions.run(() -> jdbc.sql("update installation set import_report = ? where held_since is not null")
+                .param(report)
+                .update());
+    }
+
+    public void begin(Instant now) {
+        transactions.run(() -> jdbc.sql("update installation set held_since = ?, import_report = null")
+                .param(now.toEpochMilli())
+                .update());
+        seenOn = true;
     }
 
     public void release(Actor operator) {
         transactions.run(() -> {
-            if (jdbc.sql("update installation set held_since = null where held_since is not null")
+            if (jdbc.sql("update installation set held_since = null, import_report = null where held_since is not null")
                             .update()
                     == 1) {
                 audit.record(
@@ -60,11 +120,5 @@ public class RestoreHold {
                                 Map.of("held", false)));
             }
         });
-    }
-
-    void begin(Instant now) {
-        jdbc.sql("update installation set held_since = ?")
-                .param(now.toEpochMilli())
-                .update();
     }
 }

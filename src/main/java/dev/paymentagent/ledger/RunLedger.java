@@ -35,6 +35,7 @@ public class RunLedger {
     private final Reservations reservations;
     private final LedgerSettings settings;
     private final Clock clock;
+    private final CallerBounds bounds;
 
     RunLedger(
             Transactions transactions,
@@ -43,7 +44,8 @@ public class RunLedger {
             SharedRuns sharedRuns,
             Reservations reservations,
             LedgerSettings settings,
-            Clock clock) {
+            Clock clock,
+            CallerBounds bounds) {
         this.transactions = transactions;
         this.recorder = recorder;
         this.runs = runs;
@@ -51,6 +53,7 @@ public class RunLedger {
         this.reservations = reservations;
         this.settings = settings;
         this.clock = clock;
+        this.bounds = bounds;
     }
 
     /** Stores a run that was paused, answered or refused. */
@@ -59,7 +62,10 @@ public class RunLedger {
             return decided.resumed() ? endResumed(decided) : end(decided, claim);
         }
         try {
-            return write(decided, paused(decided), () -> reservations.takeKeyAndReference(decided, null));
+            return write(decided, paused(decided), () -> {
+                reservations.takeKeyAndReference(decided, null);
+                bounds.requireRoomToPause(decided.request().caller(), decided.id());
+            });
         } catch (CommitRefusedException refused) {
             return record(recorder.overrule(decided, refused.refusal(), refused.trips()), claim);
         }

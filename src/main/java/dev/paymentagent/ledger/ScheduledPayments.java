@@ -6,6 +6,7 @@ import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,12 @@ import org.springframework.stereotype.Service;
 @Service
 public class ScheduledPayments {
 
+    private static final String SUSPENDED = "Its caller was suspended while it was scheduled.";
+    private static final int HELD_AT_ONCE = 100;
+
+    /** A queue that no replica has worked on for this long has stopped, as in an outage. */
+    private static final Duration QUEUE_PAUSE = Duration.ofSeconds(30);
+
     private final Transactions transactions;
     private final Ledger ledger;
     private final PaymentRepository payments;
@@ -23,6 +30,9 @@ public class ScheduledPayments {
     private final SpendingControls controls;
     private final PaymentHistory history;
     private final LedgerSettings settings;
+    private final AuthorityCheck authority;
+    private final CallerBounds bounds;
+    private final InstallationRepository installation;
 
     ScheduledPayments(
             Transactions transactions,
@@ -32,7 +42,10 @@ public class ScheduledPayments {
             Reservations reservations,
             SpendingControls controls,
             PaymentHistory history,
-            LedgerSettings settings) {
+            LedgerSettings settings,
+            AuthorityCheck authority,
+            CallerBounds bounds,
+            InstallationRepository installation) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -41,6 +54,9 @@ public class ScheduledPayments {
         this.controls = controls;
         this.history = history;
         this.settings = settings;
+        this.authority = authority;
+        this.bounds = bounds;
+        this.installation = installation;
     }
 
     /**
@@ -48,28 +64,48 @@ public class ScheduledPayments {
      * changed, has run out of time, is now forbidden, or now needs approval.
      */
     public Optional<Payment> release(Payment scheduled, Instant now) {
-        if (expireIfDue(scheduled, now)) {
+        Schedule times = requireNonNull(scheduled.schedule());
+        if (times.ranOutAt(now) && (times.releasedAt() != null || times.ranOutAt(installation.queuedSince(now)))) {
+            expire(scheduled);
             return Optional.empty();
         }
         try {
             return transactions.write(() -> holdOrRelease(scheduled, now));
         } catch (CommitRefusedException refused) {
-            controls.reportRefusal(scheduled.terms().spentAt(now), refused.trips());
+            controls.reportRefusal(scheduled.spentAt(now), refused.trips());
             ledger.settle(scheduled, UnpaidCause.POLICY_DENIED.settlement(), history.brakeEvents(refused.trips()));
             return Optional.empty();
         }
     }
 
-    public void expireOverdue(Instant now, int limit) {
-        payments.scheduledPast(now, limit).forEach(scheduled -> expireIfDue(scheduled, now));
+    /** Notes that payments are due and the provider is up. The time that they then wait for their turn does not expire them. */
+    public void noteQueue(Instant now) {
+        transactions.run(() -> installation.extendQueue(now, now.plus(QUEUE_PAUSE)));
     }
 
-    private boolean expireIfDue(Payment scheduled, Instant now) {
-        boolean due = requireNonNull(scheduled.schedule()).ranOutAt(now);
-        if (due) {
-            ledger.settle(scheduled, UnpaidCause.EXPIRED.settlement(), List.of());
+    public void expireOverdue(Instant now, boolean providerIsUp, int limit) {
+        payments.scheduledPast(now, providerIsUp ? installation.queuedSince(now) : now, limit)
+                .forEach(this::expire);
+    }
+
+    /** Makes each of a suspended caller's scheduled payments wait for approval, and returns how many there were. */
+    public int holdAllOf(String caller, Instant now) {
+        int held = 0;
+        for (List<Payment> some = scheduledBy(caller); !some.isEmpty(); some = scheduledBy(caller)) {
+            List<Payment> batch = some;
+            held += transactions.write(() -> (int) batch.stream()
+                    .filter(scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now))
+                    .count());
         }
-        return due;
+        return held;
+    }
+
+    private List<Payment> scheduledBy(String caller) {
+        return payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE);
+    }
+
+    private void expire(Payment scheduled) {
+        ledger.settle(scheduled, UnpaidCause.EXPIRED.settlement(), List.of());
     }
 
     private Optional<Payment> holdOrRelease(Payment scheduled, Instant now) {
@@ -77,30 +113,47 @@ public class ScheduledPayments {
         if (!updates.lock(scheduled)) {
             return Optional.empty();
         }
+        String caller = scheduled.terms().caller();
+        if (authority.isSuspended(caller)) {
+            hold(scheduled, SUSPENDED, 1, List.of(), now);
+            return Optional.empty();
+        }
         SpendingControls.Screening screening = controls.screenScheduled(scheduled, now);
         controls.reportExceeded(screening);
         List<RunEvent> trips = history.brakeEvents(screening.trips());
         if (!screening.holdReason().isEmpty()) {
-            Transitions.requireLegal(scheduled, PaymentStatus.AWAITING_APPROVAL);
-            updates.hold(
+            hold(
                     scheduled,
-                    new Payment.Hold(
-                            screening.holdReason(),
-                            now.plus(settings.approvalExpiry()),
-                            Math.max(
-                                    scheduled.hold() == null
-                                            ? 1
-                                            : scheduled.hold().approvalsNeeded(),
-                                    screening.approvalsNeeded(scheduled.terms().money())),
-                            null));
-            history.statusChanged(scheduled, PaymentStatus.AWAITING_APPROVAL, trips);
-            history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payments.get(scheduled.id()));
+                    screening.holdReason(),
+                    screening.approvalsNeeded(scheduled.terms().money()),
+                    trips,
+                    now);
+            // It was accepted, so it is not refused for being one too many. But approvers get no flood of messages.
+            if (!bounds.holdsTooMany(caller)) {
+                history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payments.get(scheduled.id()));
+            }
             return Optional.empty();
         }
         Transitions.requireLegal(scheduled, PaymentStatus.PENDING);
         updates.release(scheduled, now, settings.leaseFrom(now));
-        updates.countOn(scheduled.id(), reservations.reserveAmount(scheduled.terms(), screening));
+        reservations.reserveAmount(scheduled, screening, now);
         history.statusChanged(scheduled, PaymentStatus.PENDING, trips);
         return Optional.of(payments.get(scheduled.id()));
+    }
+
+    private boolean hold(Payment scheduled, String reason, int approvalsNeeded, List<RunEvent> causes, Instant now) {
+        Transitions.requireLegal(scheduled, PaymentStatus.AWAITING_APPROVAL);
+        int neededBefore = scheduled.hold() == null ? 1 : scheduled.hold().approvalsNeeded();
+        boolean held = updates.hold(
+                scheduled,
+                new Payment.Hold(
+                        reason,
+                        settings.holdExpiry(now, scheduled.schedule()),
+                        Math.max(neededBefore, approvalsNeeded),
+                        null));
+        if (held) {
+            history.statusChanged(scheduled, PaymentStatus.AWAITING_APPROVAL, causes);
+        }
+        return held;
     }
 }

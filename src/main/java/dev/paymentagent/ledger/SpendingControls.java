@@ -13,9 +13,7 @@ import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.IsoDurations;
 import dev.paymentagent.support.database.Transactions;
@@ -35,14 +33,14 @@ import org.springframework.stereotype.Component;
 @Component
 class SpendingControls {
 
-    /** How far back a similar payment is reported to a caller that has no duplicate window. */
-    private static final Duration REPORTING_WINDOW = Duration.ofHours(24);
+    static final String CHOSE_THE_ACCOUNT =
+            "You added or changed this payee's account, so another person must approve the first payment to it.";
 
     /** @param trips those that hold the payment, or only take note of it */
     record Screening(
             Authority authority,
             List<BrakeTrip> trips,
-            @Nullable String similarTo,
+            Payment.@Nullable Similar similarTo,
             BudgetMeter.Check budgets) {
 
         Outcome.Payable applyTo(Outcome.Payable decided) {
@@ -69,53 +67,64 @@ class SpendingControls {
     }
 
     private final AuthorityCheck authorityCheck;
-    private final DuplicateFinder duplicates;
-    private final InvoiceCopies invoices;
     private final BudgetMeter meter;
     private final PayeeSettings payeeSettings;
     private final Transactions transactions;
     private final ScheduleSettings scheduleSettings;
-    private final PaymentRepository payments;
+    private final CopyCheck copies;
+    private final CallerBounds bounds;
 
     SpendingControls(
             AuthorityCheck authorityCheck,
-            DuplicateFinder duplicates,
-            InvoiceCopies invoices,
             BudgetMeter meter,
             PayeeSettings payeeSettings,
             Transactions transactions,
             ScheduleSettings scheduleSettings,
-            PaymentRepository payments) {
+            CopyCheck copies,
+            CallerBounds bounds) {
         this.authorityCheck = authorityCheck;
-        this.duplicates = duplicates;
-        this.invoices = invoices;
         this.meter = meter;
         this.payeeSettings = payeeSettings;
         this.transactions = transactions;
         this.scheduleSettings = scheduleSettings;
-        this.payments = payments;
+        this.copies = copies;
+        this.bounds = bounds;
     }
 
     /** Screens a new payment. It writes nothing, so a preview uses it too. */
-    Screening screen(Submission submission, PaymentTerms terms, Outcome.Payable decided, Instant now) {
-        Authority authority = authorityCheck.require(terms);
+    Screening screen(String id, Submission submission, PaymentTerms terms, Outcome.Payable decided, Instant now) {
+        Authority authority = authorize(terms, now);
+        AuthorityCheck.requireExactFields(authority.caller(), submission.request());
         List<BrakeTrip> trips = new ArrayList<>();
         if (decided instanceof Outcome.Pay) {
             // The threshold may have been lowered while the agent was deciding.
             PolicyRules.needsApproval(authority.limits(), terms.money()).ifPresent(trips::add);
         }
-        coolingOff(authority.payee(), now).ifPresent(trips::add);
-        // A rollback refunds each charge once, so its refunds of equal charges are not copies.
-        String similarTo = submission.isRollback()
-                ? null
-                : findCopy(submission, terms, authority.caller().powers().duplicateWindow(), now, trips);
+        coolingOff(authority, now).ifPresent(trips::add);
         Schedule schedule = scheduleOf(submission.request(), now);
+        Instant due = schedule == null ? now : schedule.start();
+        Optional<CopyCheck.Copy> copy = copies.find(submission, terms, authority.caller(), due, now);
+        copy.map(CopyCheck.Copy::hold).ifPresent(trips::add);
         if (schedule != null) {
-            requireRoomInSchedule(terms.caller());
+            bounds.requireRoomInSchedule(terms.caller());
         }
-        BudgetMeter.Check budgets = checkBudgets(terms.spentAt(schedule == null ? now : schedule.start()));
+        BudgetMeter.Check budgets = checkBudgets(terms.spentAt(id, due), now, null);
         trips.addAll(budgets.trips());
-        return new Screening(authority, trips, similarTo, budgets);
+        boolean held = decided instanceof Outcome.Hold
+                || trips.stream().anyMatch(trip -> trip.action() == BrakeTrip.Action.ESCALATE);
+        if (!held && submission.holdReason() != null) {
+            trips.add(BrakeTrip.of(
+                    "policy:approval",
+                    "held_earlier",
+                    "held",
+                    "not held",
+                    BrakeTrip.Action.ESCALATE,
+                    submission.holdReason()));
+        }
+        if (held || submission.holdReason() != null) {
+            bounds.requireRoomToHold(terms.caller());
+        }
+        return new Screening(authority, trips, copy.map(CopyCheck.Copy::of).orElse(null), budgets);
     }
 
     /** Null unless the request has {@code pay_at} or {@code wait_up_to}. */
@@ -131,8 +140,9 @@ class SpendingControls {
 
     /** Screens a scheduled payment whose time has come. An approval that still stands overrides every hold. */
     Screening screenScheduled(Payment scheduled, Instant now) {
-        Authority authority = authorityCheck.require(scheduled.terms());
-        BudgetMeter.Check budgets = checkBudgets(scheduled.terms().spentAt(now));
+        Authority authority = authorize(scheduled.terms(), now);
+        BudgetMeter.Check budgets =
+                checkBudgets(scheduled.spentAt(now), now, scheduled.counting().admittedAt());
         List<BrakeTrip> trips = new ArrayList<>(budgets.trips());
         Payment.Review approval = scheduled.review();
         if (approval == null) {
@@ -154,13 +164,18 @@ class SpendingControls {
     }
 
     /** Screens a held payment that a person approves. The approval overrides every hold, and no refusal. */
-    Screening screenApproved(Payment held, Instant sendAt) {
-        Authority authority = authorityCheck.require(held.terms());
+    Screening screenApproved(Payment held, Payment.Review approval, Instant sendAt) {
+        Authority authority = authorize(held.terms(), approval.at());
+        if (choseTheAccount(approval.by(), authority, approval.at())) {
+            throw CommitRefusedException.breaking(
+                    PolicyRules.block("cooling_off", approval.by(), "another person", CHOSE_THE_ACCOUNT));
+        }
         if (awaitsFirstApproval(held, authority)) {
             throw CommitRefusedException.breaking(
                     PolicyRules.block("second_approval", 1, 2, "Two people must approve this payment."));
         }
-        BudgetMeter.Check budgets = checkBudgets(held.terms().spentAt(sendAt));
+        BudgetMeter.Check budgets = checkBudgets(
+                held.spentAt(sendAt), approval.at(), held.counting().admittedAt());
         return new Screening(authority, budgets.trips(), held.similarTo(), budgets);
     }
 
@@ -174,6 +189,16 @@ class SpendingControls {
                         || !authorityCheck.mayStillApprove(hold.firstApproval().by()));
     }
 
+    /** Whether this approver gave the payee an account that is still in its cooling-off period. */
+    boolean choseTheAccount(String approver, Authority authority, Instant now) {
+        PayeeEntry payee = authority.payee();
+        return payee != null
+                && payee.coolingOffUntil(payeeSettings.periodFor(authority.caller()), now)
+                        .isPresent()
+                && !authorityCheck.isAnotherPerson(
+                        approver, requireNonNull(payee.accountChange()).by());
+    }
+
     void reportExceeded(Screening screening) {
         meter.reportExceeded(screening.budgets());
     }
@@ -181,24 +206,24 @@ class SpendingControls {
     /** A refusal rolls its transaction back, so the event about a budget that caused it needs one of its own. */
     void reportRefusal(Spend spend, List<BrakeTrip> trips) {
         if (trips.stream().anyMatch(trip -> trip.name().startsWith(BudgetMeter.TRIP_PREFIX))) {
-            transactions.run(() -> meter.reportExceeded(meter.check(spend)));
+            transactions.run(() -> meter.reportExceeded(meter.check(List.of(spend))));
         }
     }
 
-    /** Racing requests may pass the bound by a few. It is there to stop a looping agent. */
-    private void requireRoomInSchedule(String caller) {
-        int most = scheduleSettings.maxPerCaller();
-        if (payments.countScheduled(caller) >= most) {
-            throw CommitRefusedException.breaking(PolicyRules.block(
-                    "scheduled",
-                    most + 1,
-                    most,
-                    "This caller already has " + most + " scheduled payments, which is the most that it may have."));
-        }
+    private Authority authorize(PaymentTerms terms, Instant now) {
+        Authority authority = authorityCheck.require(terms);
+        bounds.requireFewDeclines(authority.caller(), terms, now);
+        return authority;
     }
 
-    private BudgetMeter.Check checkBudgets(Spend spend) {
-        BudgetMeter.Check budgets = meter.check(spend);
+    /** The amount counts when the payment is sent. The payment itself counts now, unless it has been counted already. */
+    private BudgetMeter.Check checkBudgets(Spend whenSent, Instant now, @Nullable Instant admittedAt) {
+        BudgetMeter.Check budgets = meter.check(
+                admittedAt != null
+                        ? List.of(whenSent.amountOnly())
+                        : whenSent.at().equals(now)
+                                ? List.of(whenSent)
+                                : List.of(whenSent.madeAt(now).countOnly(), whenSent.amountOnly()));
         for (BrakeTrip trip : budgets.trips()) {
             if (trip.action() == BrakeTrip.Action.STOP) {
                 throw new CommitRefusedException(
@@ -208,72 +233,21 @@ class SpendingControls {
         return budgets;
     }
 
-    private Optional<BrakeTrip> coolingOff(@Nullable PayeeEntry payee, Instant now) {
+    private Optional<BrakeTrip> coolingOff(Authority authority, Instant now) {
+        PayeeEntry payee = authority.payee();
+        Duration period = payeeSettings.periodFor(authority.caller());
         if (payee == null) {
             return Optional.empty();
         }
-        return payee.coolingOffUntil(payeeSettings, now)
+        return payee.coolingOffUntil(period, now)
                 .map(until -> BrakeTrip.of(
                         "policy:cooling_off",
                         "new_account",
-                        requireNonNull(payee.accountSetAt()),
-                        IsoDurations.format(payeeSettings.coolingOff()),
+                        requireNonNull(payee.accountChange()).at(),
+                        IsoDurations.format(period),
                         BrakeTrip.Action.ESCALATE,
                         "The account of " + payee.payee().describe()
                                 + " is new or has changed, so payments to it wait for approval until "
                                 + until.truncatedTo(ChronoUnit.SECONDS) + "."));
-    }
-
-    /** Returns the id of a similar payment, and adds the trip that holds this one if the caller has a window. */
-    private @Nullable String findCopy(
-            Submission submission, PaymentTerms terms, Duration window, Instant now, List<BrakeTrip> trips) {
-        InvoiceCopies.Copy copy = invoices.find(terms, now).orElse(null);
-        if (copy != null && copy.certain()) {
-            throw duplicate(ErrorCode.DUPLICATE_INVOICE, copy.paymentId(), copy.reason());
-        }
-        if (copy != null) {
-            String reason = copy.reason().formatted(copy.paymentId());
-            trips.add(BrakeTrip.of(
-                    "policy:duplicate",
-                    "similar_invoice",
-                    copy.paymentId(),
-                    "none",
-                    BrakeTrip.Action.ESCALATE,
-                    reason));
-            return copy.paymentId();
-        }
-        DuplicateFinder.Similar similar = duplicates
-                .similarSince(
-                        terms,
-                        now.minus(window.isZero() ? REPORTING_WINDOW : window),
-                        !window.isZero() || submission.origin().entrance() == Entrance.PREVIEW)
-                .orElse(null);
-        if (similar == null) {
-            return null;
-        }
-        String earlier = similar.paymentId();
-        if (!window.isZero()) {
-            if (similar.waitingAsCopy()) {
-                throw duplicate(
-                        ErrorCode.DUPLICATE_PAYMENT,
-                        earlier,
-                        "A copy of this payment, %s, already awaits approval. Wait for it, or withdraw it.");
-            }
-            trips.add(BrakeTrip.of(
-                    "policy:duplicate",
-                    "similar_payment",
-                    earlier,
-                    IsoDurations.format(window),
-                    BrakeTrip.Action.ESCALATE,
-                    "It has the same payer, payee and amount as payment " + earlier + "."));
-        }
-        return earlier;
-    }
-
-    private static CommitRefusedException duplicate(ErrorCode code, String earlierId, String message) {
-        String reason = message.formatted(earlierId);
-        BrakeTrip trip =
-                BrakeTrip.of("policy:duplicate", EnumNames.of(code), earlierId, "none", BrakeTrip.Action.STOP, reason);
-        return new CommitRefusedException(new Outcome.Refuse(code, reason, null, earlierId), List.of(trip));
     }
 }

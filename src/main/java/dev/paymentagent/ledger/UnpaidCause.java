@@ -12,6 +12,8 @@ public enum UnpaidCause {
     NOT_AT_PROVIDER(PaymentStatus.FAILED),
     /** A rule forbade a scheduled payment when its time came. */
     POLICY_DENIED(PaymentStatus.FAILED),
+    /** A restored backup has it as unsent, but it was tried after the backup and ended unpaid. */
+    ENDED_AFTER_BACKUP(PaymentStatus.CANCELLED),
     EXPIRED(PaymentStatus.CANCELLED),
     REJECTED(PaymentStatus.CANCELLED),
     WITHDRAWN(PaymentStatus.CANCELLED);

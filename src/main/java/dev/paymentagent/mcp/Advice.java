@@ -78,6 +78,9 @@ final class Advice {
             case "policy:per_payment", "policy:per_day", "policy:currency" -> OVER_LIMIT;
             case "policy:payees", "policy:require_payee" ->
                 "Call list_payees to see who you may pay. Do not pay someone else in this payee's place. Tell the user.";
+            case "policy:held", "policy:paused", "policy:scheduled", "policy:abandoned" ->
+                "Too much of this caller's work is waiting. Do not send more. Tell the user.";
+            case "policy:declines" -> "Do not try this payer again today. Tell the user.";
             case "policy:refundable" -> "Call get_payment to see how much can still be refunded.";
             default -> rule.startsWith(BudgetMeter.TRIP_PREFIX) ? OVER_LIMIT : ASK_A_PERSON;
         };

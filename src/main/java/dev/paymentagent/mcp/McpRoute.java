@@ -31,6 +31,7 @@ import org.springframework.web.servlet.function.ServerResponse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -103,12 +104,13 @@ class McpRoute {
                     ErrorCode.INTERNAL_ERROR,
                     "The message was not handled. Repeating it with the same idempotency_key is safe.");
         }
-        // The server has one list of tools for everyone, but a caller's powers can add arguments.
-        if (message.path("method").asString().equals("tools/list")
-                && caller.powers().namePayer()
-                && response instanceof EntityResponse<?> reply) {
+        // The server has one list of tools for everyone, so it is fitted to the caller here.
+        if (message.path("method").asString().equals("tools/list") && response instanceof EntityResponse<?> reply) {
+
             JsonNode list = Json.MAPPER.readTree(reply.entity().toString());
-            list.at("/result/tools").forEach(PayerArguments::addTo);
+            if (list.at("/result/tools") instanceof ArrayNode tools) {
+                ToolList.fit(tools, caller);
+            }
             return ServerResponse.from(response).body(Json.write(list));
         }
         return response;

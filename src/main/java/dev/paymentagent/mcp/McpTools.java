@@ -82,7 +82,7 @@ class McpTools {
     }
 
     ToolResult getPayment(Caller caller, String paymentId) {
-        return ToolResult.of(responses.payment(queries.get(caller, paymentId)));
+        return ToolResult.of(responses.payment(queries.get(caller, paymentId), caller));
     }
 
     ToolResult getPaymentByKey(Caller caller, String key) {
@@ -103,7 +103,11 @@ class McpTools {
                 new Lookups.Payments(
                         search.paymentId(), search.payee(), search.reference(), search.status(), null, MAX_FOUND + 1));
         return ToolResult.of(new Matches(
-                found.stream().limit(MAX_FOUND).map(responses::payment).toList(), found.size() > MAX_FOUND));
+                found.stream()
+                        .limit(MAX_FOUND)
+                        .map(payment -> responses.payment(payment, caller))
+                        .toList(),
+                found.size() > MAX_FOUND));
     }
 
     ToolResult getCircuits(Caller caller) {

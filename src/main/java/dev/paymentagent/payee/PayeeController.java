@@ -18,6 +18,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.support.web.IgnoresUnknownParameters;
 import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
@@ -103,7 +104,7 @@ class PayeeController {
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
-    /** @param nextCursor null on the last page, and when the whole directory was asked for */
+    /** @param nextCursor null on the last page */
     record Payees(List<PayeeResponse> data, @Nullable String nextCursor) {}
 
     @IgnoresUnknownParameters
@@ -111,7 +112,7 @@ class PayeeController {
             @Parameter(description = "A part of an id, a name or an alias.") @Nullable
             String q,
 
-            @Parameter(description = "Without it or a cursor, every match is listed.") @PageLimit @Nullable
+            @Parameter(description = "Without it or a cursor, up to 1,000 are listed.") @PageLimit @Nullable
             Integer limit,
 
             @Nullable String cursor) {}
@@ -165,7 +166,7 @@ class PayeeController {
                 .distinct()
                 .flatMap(name -> whyNotPayable(payee, name).stream())
                 .toList();
-        return ResponseEntity.ok().eTag(saved.etag()).body(show(saved, warnings));
+        return ResponseEntity.ok().eTag(EditCondition.etagOf(saved.payee())).body(show(saved, warnings));
     }
 
     @GetMapping("/payees/{id}")
@@ -174,15 +175,15 @@ class PayeeController {
         PayeeEntry entry = payees.entry(checked(id))
                 .filter(found -> caller.visiblePayees().includes(id))
                 .orElseThrow(() -> RefusedException.notFound("payee"));
-        return ResponseEntity.ok().eTag(entry.etag()).body(show(entry, List.of()));
+        return ResponseEntity.ok().eTag(EditCondition.etagOf(entry.payee())).body(show(entry, List.of()));
     }
 
     @GetMapping("/payees")
     @Operation(summary = "List or search the directory. A client sees the payees that it may pay")
     Payees listPayees(@AuthenticationPrincipal Caller caller, @ParameterObject PayeeQuery query) {
-        boolean whole = query.limit() == null && query.cursor() == null;
+        boolean unpaged = query.limit() == null && query.cursor() == null;
         Page<PayeeResponse> page = Page.of(
-                whole ? Integer.valueOf(Integer.MAX_VALUE - 1) : query.limit(),
+                unpaged ? Integer.valueOf(Page.MAX_LIMIT) : query.limit(),
                 limit -> payees.search(caller.visiblePayees(), query.q(), query.cursor(), limit),
                 entry -> entry.payee().id(),
                 entry -> show(entry, List.of()));
@@ -216,7 +217,7 @@ class PayeeController {
                 payee.identifiers(),
                 payee.onBehalfOf(),
                 payee.applicationFee(),
-                entry.coolingOffUntil(settings, clock.instant()).orElse(null),
+                entry.coolingOffUntil(settings.period(), clock.instant()).orElse(null),
                 warnings);
     }
 

@@ -1,25 +1,21 @@
 package dev.paymentagent.payee;
 
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** @param accountSetAt when the payee got its present account. Null if that was under release 0.1.0 */
-public record PayeeEntry(Payee payee, @Nullable Instant accountSetAt) {
+/** @param accountChange how the payee got its present account. Null once someone else has approved a payment to it */
+public record PayeeEntry(Payee payee, @Nullable AccountChange accountChange) {
+
+    public record AccountChange(Instant at, String by) {}
 
     /** Empty unless the account is still in its cooling-off period. */
-    public Optional<Instant> coolingOffUntil(PayeeSettings settings, Instant now) {
-        return Optional.ofNullable(accountSetAt)
-                .filter(set -> !settings.coolingOff().isZero())
-                .map(set -> set.plus(settings.coolingOff()))
+    public Optional<Instant> coolingOffUntil(Duration period, Instant now) {
+        return Optional.ofNullable(accountChange)
+                .filter(change -> !period.isZero())
+                .map(change -> change.at().plus(period))
                 .filter(now::isBefore);
-    }
-
-    /** Differs whenever any part of the payee does. */
-    String etag() {
-        return '"' + Sha256.of(Json.write(payee)).substring(0, 32) + '"';
     }
 }

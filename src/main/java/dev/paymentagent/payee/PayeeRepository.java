@@ -1,5 +1,7 @@
 package dev.paymentagent.payee;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.payment.ApplicationFee;
@@ -12,10 +14,13 @@ import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -37,15 +42,19 @@ public class PayeeRepository {
 
     void put(PayeeEntry entry) {
         Payee payee = entry.payee();
+        PayeeEntry.AccountChange change = entry.accountChange();
         requireNoIdDifferingOnlyInCase(payee.id());
         jdbc.sql("""
-                insert into payees (id, name, aliases, account, account_set_at, identifiers, on_behalf_of, application_fee)
-                        values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (id)
-                do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
-                    account_set_at = excluded.account_set_at, identifiers = excluded.identifiers,
-                            on_behalf_of = excluded.on_behalf_of, application_fee = excluded.application_fee""")
+                insert into payees (id, name, aliases, account, account_set_at, account_set_by, identifiers, on_behalf_of,
+                            application_fee)
+                        values (?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (id)
+                        do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
+                            account_set_at = excluded.account_set_at, account_set_by = excluded.account_set_by,
+                            identifiers = excluded.identifiers, on_behalf_of = excluded.on_behalf_of,
+                            application_fee = excluded.application_fee""")
                 .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
-                .param(Rows.millis(entry.accountSetAt()))
+                .param(change == null ? null : change.at().toEpochMilli())
+                .param(change == null ? null : change.by())
                 .param(Json.write(payee.identifiers()))
                 .param(payee.onBehalfOf() == null ? 0 : 1)
                 .param(payee.applicationFee() == null ? null : Json.write(payee.applicationFee()))
@@ -65,6 +74,12 @@ public class PayeeRepository {
                         .update());
     }
 
+    void endCoolingOff(String id) {
+        jdbc.sql("update payees set account_set_at = null, account_set_by = null where id = ?")
+                .param(id)
+                .update();
+    }
+
     void delete(String id) {
         jdbc.sql("delete from payees where id = ?").param(id).update();
         deleteKeys(id);
@@ -78,11 +93,8 @@ public class PayeeRepository {
         return entry(id).map(PayeeEntry::payee);
     }
 
-    /** Reads only the columns of release 0.1.0, because the check command may run before the migrations. */
     public List<Payee> all() {
-        return jdbc.sql("select * from payees order by id")
-                .query((row, n) -> withFirstColumns(row))
-                .list();
+        return select(new Where());
     }
 
     /**
@@ -118,20 +130,17 @@ public class PayeeRepository {
         // The index finds the names that start as some of the text's words do, and the filter keeps those that are in
         // it whole.
         String folded = Names.key(text);
-        List<String> starts = List.copyOf(Names.possibleStarts(folded, INDEXED_LENGTH));
         Set<String> ids = new TreeSet<>();
-        for (int first = 0; first < starts.size(); first += BATCH) {
-            new Where()
-                    .andIn(
-                            "substr(name_key, 1, " + INDEXED_LENGTH + ")",
-                            starts.subList(first, Math.min(starts.size(), first + BATCH)))
-                    .select(jdbc, "select name_key, payee_id from payee_names", "")
-                    .query(row -> {
-                        if (folded.contains(row.getString("name_key"))) {
-                            ids.add(row.getString("payee_id"));
-                        }
-                    });
-        }
+        inBatches(
+                Names.possibleStarts(folded, INDEXED_LENGTH).stream(),
+                starts -> new Where()
+                        .andIn("substr(name_key, 1, " + INDEXED_LENGTH + ")", starts)
+                        .select(jdbc, "select name_key, payee_id from payee_names", "")
+                        .query(row -> {
+                            if (folded.contains(row.getString("name_key"))) {
+                                ids.add(row.getString("payee_id"));
+                            }
+                        }));
         return ids.stream()
                 .flatMap(id -> find(id).stream())
                 .filter(payee -> Names.mentionsAny(text, payee.names()))
@@ -140,8 +149,16 @@ public class PayeeRepository {
 
     /** The payees that have an identifier which stands in the text, however it is spaced, and is not a part of a longer one. */
     public List<Payee> identifiedIn(String text) {
-        String holdsIdentifier = "id in (select payee_id from payee_identifiers where ? like '%' || identifier || '%')";
-        return select(new Where().and(holdsIdentifier, BankAccounts.compact(text))).stream()
+        Set<String> ids = new TreeSet<>();
+        inBatches(
+                BankAccounts.possibleIn(text),
+                identifiers -> ids.addAll(new Where()
+                        .andIn("identifier", identifiers)
+                        .select(jdbc, "select distinct payee_id from payee_identifiers", "limit " + BATCH)
+                        .query((row, n) -> row.getString(1))
+                        .list()));
+        return ids.stream()
+                .flatMap(id -> find(id).stream())
                 .filter(payee ->
                         payee.identifiers().stream().anyMatch(identifier -> BankAccounts.standsIn(text, identifier)))
                 .toList();
@@ -159,6 +176,19 @@ public class PayeeRepository {
         }
     }
 
+    private static void inBatches(Stream<String> values, Consumer<Set<String>> query) {
+        Set<String> batch = new HashSet<>();
+        values.forEach(value -> {
+            if (batch.add(value) && batch.size() == BATCH) {
+                query.accept(batch);
+                batch.clear();
+            }
+        });
+        if (!batch.isEmpty()) {
+            query.accept(batch);
+        }
+    }
+
     private void deleteKeys(String id) {
         jdbc.sql("delete from payee_names where payee_id = ?").param(id).update();
         jdbc.sql("delete from payee_identifiers where payee_id = ?").param(id).update();
@@ -170,23 +200,15 @@ public class PayeeRepository {
                 .list();
     }
 
-    private static Payee withFirstColumns(ResultSet row) throws SQLException {
+    private static Payee payee(ResultSet row) throws SQLException {
+
+        String identifiers = row.getString("identifiers");
+        String fee = row.getString("application_fee");
         return new Payee(
                 row.getString("id"),
                 row.getString("name"),
                 List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
-                row.getString("account"));
-    }
-
-    private static Payee payee(ResultSet row) throws SQLException {
-        Payee first = withFirstColumns(row);
-        String identifiers = row.getString("identifiers");
-        String fee = row.getString("application_fee");
-        return new Payee(
-                first.id(),
-                first.name(),
-                first.aliases(),
-                first.account(),
+                row.getString("account"),
                 identifiers == null ? List.of() : List.of(Json.MAPPER.readValue(identifiers, String[].class)),
                 row.getInt("on_behalf_of") == 1,
                 fee == null ? null : Json.MAPPER.readValue(fee, ApplicationFee.class));
@@ -194,7 +216,13 @@ public class PayeeRepository {
 
     private List<PayeeEntry> entries(Where where, String limit) {
         return where.select(jdbc, "select * from payees", "order by id" + limit)
-                .query((row, n) -> new PayeeEntry(payee(row), Rows.instantOrNull(row, "account_set_at")))
+                .query((row, n) -> new PayeeEntry(
+                        payee(row),
+                        row.getObject("account_set_at") == null
+                                ? null
+                                : new PayeeEntry.AccountChange(
+                                        Rows.instant(row, "account_set_at"),
+                                        requireNonNullElse(row.getString("account_set_by"), ""))))
                 .list();
     }
 }

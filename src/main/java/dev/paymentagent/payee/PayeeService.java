@@ -10,10 +10,14 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.support.web.Page;
+import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -27,6 +31,8 @@ public class PayeeService {
     private final Transactions transactions;
     private final Clock clock;
     private final PaymentProvider provider;
+    private final PayeeSettings settings;
+    private final EventPublisher publisher;
 
     PayeeService(
             PayeeRepository payees,
@@ -34,20 +40,24 @@ public class PayeeService {
             Locks locks,
             Transactions transactions,
             Clock clock,
-            PaymentProvider provider) {
+            PaymentProvider provider,
+            PayeeSettings settings,
+            EventPublisher publisher) {
         this.payees = payees;
         this.audit = audit;
         this.locks = locks;
         this.transactions = transactions;
         this.clock = clock;
         this.provider = provider;
+        this.settings = settings;
+        this.publisher = publisher;
     }
 
     /** Only a new account starts the cooling-off period again. A new name does not. */
     public PayeeEntry put(Actor operator, Payee given, PayeeExtras extras, EditCondition condition) {
         return transactions.write(() -> {
             Optional<PayeeEntry> before = lock(given.id());
-            condition.require(before);
+            condition.require("payee", before.map(PayeeEntry::payee));
             Payee payee = extras.applyTo(given, before.map(PayeeEntry::payee).orElse(given));
             if ((payee.onBehalfOf() != null || payee.applicationFee() != null) && !provider.supportsPayeeTerms()) {
                 throw new InvalidInputException(
@@ -55,8 +65,15 @@ public class PayeeService {
             }
             boolean sameAccount = before.filter(entry -> entry.payee().account().equals(payee.account()))
                     .isPresent();
-            PayeeEntry saved = new PayeeEntry(payee, sameAccount ? before.get().accountSetAt() : clock.instant());
+            PayeeEntry saved = new PayeeEntry(
+                    payee,
+                    sameAccount
+                            ? before.get().accountChange()
+                            : new PayeeEntry.AccountChange(clock.instant(), operator.name()));
             Payee earlier = before.map(PayeeEntry::payee).orElse(null);
+            if (!sameAccount) {
+                announceAccount(operator, saved);
+            }
             if (!payee.equals(earlier)) {
                 payees.put(saved);
                 audit.record(operator, AuditLog.Change.of(AuditEntry.SubjectType.PAYEE, payee.id(), earlier, payee));
@@ -70,7 +87,7 @@ public class PayeeService {
             Optional<PayeeEntry> before = lock(id);
             Payee payee =
                     before.orElseThrow(() -> RefusedException.notFound("payee")).payee();
-            condition.require(before);
+            condition.require("payee", before.map(PayeeEntry::payee));
             payees.delete(id);
             audit.record(operator, AuditLog.Change.of(AuditEntry.SubjectType.PAYEE, id, payee, null));
         });
@@ -82,6 +99,42 @@ public class PayeeService {
             throw RefusedException.notFound("payee");
         }
         return page;
+    }
+
+    /** Ends the cooling-off period. Call it in the transaction that approves a payment to this account. */
+    public void noteApproved(Payee payee) {
+        lock(payee.id())
+                .filter(entry -> entry.payee().account().equals(payee.account()))
+                .ifPresent(entry -> payees.endCoolingOff(payee.id()));
+    }
+
+    /** A payee that is deleted and added again with another account has changed its account too. */
+    private void announceAccount(Actor operator, PayeeEntry saved) {
+        Payee payee = saved.payee();
+        payees.find(payee.id())
+                .map(Payee::account)
+                .or(() -> accountWhenDeleted(payee.id()))
+                .filter(earlier -> !earlier.equals(payee.account()))
+                .ifPresent(earlier -> {
+                    Map<String, @Nullable Object> data = new TreeMap<>();
+                    data.put("payee", payee.id());
+                    data.put("payee_name", payee.name());
+                    data.put("account", payee.account());
+                    data.put("previous_account", earlier);
+                    data.put("changed_by", operator.name());
+                    data.put(
+                            "cooling_off_until",
+                            saved.coolingOffUntil(settings.period(), clock.instant())
+                                    .orElse(null));
+                    publisher.publish(EventPublisher.Topic.PAYEE_CHANGED, data);
+                });
+    }
+
+    private Optional<String> accountWhenDeleted(String id) {
+        return audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id, 1, null)).data().stream()
+                .findFirst()
+                .map(AuditEntry::before)
+                .map(payee -> payee.path("account").asString());
     }
 
     private Optional<PayeeEntry> lock(String id) {

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Compares IBANs and other identifiers as people write them. */
@@ -16,11 +18,35 @@ public final class BankAccounts {
     private static final Pattern DOMESTIC = Pattern.compile(
             "(?i)(?!\\d\\d-\\d{7}$)(?=(?:\\D*\\d){6})(?:[\\d\\s/,;:#.-]|routing|aba|sort|code|account|acct|a/c|number|no|bsb)++");
 
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
+
+    private static final int SHORTEST = 6;
+    private static final int LONGEST = 40;
+
     private BankAccounts() {}
 
     /** Without case, spaces or punctuation. */
     public static String compact(String identifier) {
         return identifier.toUpperCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]+", "");
+    }
+
+    /** The compact form of every run of words that could be an identifier which {@link #standsIn} the text. */
+    public static Stream<String> possibleIn(String text) {
+        List<MatchResult> words = WORD.matcher(text).results().toList();
+        return IntStream.range(0, words.size()).boxed().mapMulti((first, found) -> {
+            StringBuilder run = new StringBuilder();
+            for (int last = first; last < words.size(); last++) {
+                run.append(words.get(last).group().toUpperCase(Locale.ROOT));
+                if (run.length() > LONGEST
+                        || (last > first
+                                && words.get(last).start() - words.get(last - 1).end() > 2)) {
+                    return;
+                }
+                if (run.length() >= SHORTEST) {
+                    found.accept(run.toString());
+                }
+            }
+        });
     }
 
     /** Whether the identifier is in the text as whole words, whatever separates its characters. */

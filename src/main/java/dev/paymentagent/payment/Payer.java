@@ -17,6 +17,9 @@ public record Payer(
         @Nullable String paymentMethodType,
         @Nullable String mandate) {
 
+    /** Stands for the payer of a charge for which the provider names none. */
+    public static final Payer NONE = new Payer("none", "none");
+
     public static final String TYPE_RULE =
             "must be the provider's word in lower case, such as card, us_bank_account or sepa_debit";
 

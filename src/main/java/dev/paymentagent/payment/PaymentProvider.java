@@ -89,6 +89,11 @@ public interface PaymentProvider {
         return false;
     }
 
+    /** Whether a refund that fails leaves the money that it took back from the payee with the merchant. */
+    default boolean failedRefundStaysReversed() {
+        return false;
+    }
+
     /** Whether it honours a movement's {@code onBehalfOf} and {@code applicationFee}. If not, no payee can be given them. */
     default boolean supportsPayeeTerms() {
         return false;

@@ -19,6 +19,9 @@ public record ProviderAnswer(
     /** The code of a call that ran out of time because the provider is limiting our rate. That is not an outage. */
     public static final String RATE_LIMITED = "rate_limited";
 
+    /** The code of a PROCESSING answer when the provider holds the request for approval, and will then carry it out by itself. */
+    public static final String APPROVAL_REQUIRED = "approval_required";
+
     private static final Pattern CODE = Pattern.compile("[a-z0-9_]{1,64}");
 
     public enum Kind {
@@ -67,9 +70,14 @@ public record ProviderAnswer(
         return kind != Kind.UNAVAILABLE && kind != Kind.UNKNOWN;
     }
 
-    /** Whether the provider has the payment and is working on it. With a code, PROCESSING only means that it is busy. */
+    /** Whether the provider has the payment and is working on it. With any other code, PROCESSING only means that it is busy. */
     public boolean stillWorking() {
-        return kind == Kind.PROCESSING && code == null;
+        return (kind == Kind.PROCESSING && code == null) || awaitsApproval();
+    }
+
+    /** Whether the provider holds the request until one of its own users approves it. It must not be sent again. */
+    public boolean awaitsApproval() {
+        return kind == Kind.PROCESSING && APPROVAL_REQUIRED.equals(code);
     }
 
     /** Whether the provider answered with a server error, which it may repeat for every request with the same key. */

@@ -1,5 +1,6 @@
 package dev.paymentagent.payment;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param chargeProviderId null if the provider does not say which charge it is about
  * @param reason a short machine code such as {@code fraudulent}
+ * @param withdrawn what it has taken from the merchant's balance, in the dispute's currency and without any fee
  */
 public record ProviderDispute(
         String providerId,
@@ -15,4 +17,24 @@ public record ProviderDispute(
         DisputeStatus status,
         Money money,
         String reason,
-        Instant createdAt) {}
+        Instant createdAt,
+        BigDecimal withdrawn) {
+
+    /** For a provider that takes the whole amount when a dispute opens, and returns it if the dispute is won. */
+    public ProviderDispute(
+            String providerId,
+            @Nullable String chargeProviderId,
+            DisputeStatus status,
+            Money money,
+            String reason,
+            Instant createdAt) {
+        this(
+                providerId,
+                chargeProviderId,
+                status,
+                money,
+                reason,
+                createdAt,
+                status.withdrawsMoney() ? money.amount() : BigDecimal.ZERO);
+    }
+}

@@ -42,6 +42,11 @@ public record ProviderError(
         };
     }
 
+    /** Whether a sound request met a dispute or a refund that we had not heard of. */
+    public boolean reportsChangedCharge() {
+        return "charge_disputed".equals(code) || "charge_already_refunded".equals(code);
+    }
+
     private static @Nullable String machineWord(@Nullable String text) {
         return text != null && MACHINE_WORD.matcher(text).matches() ? text : null;
     }

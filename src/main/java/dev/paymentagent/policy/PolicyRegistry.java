@@ -4,26 +4,19 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Powers;
-import dev.paymentagent.payment.Money;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
 /** Gives each caller's policy. A policy is stored before a run is decided under it, so that the run can be replayed. */
 @Component
 public class PolicyRegistry implements InitializingBean {
-
-    private static final Logger log = LoggerFactory.getLogger(PolicyRegistry.class);
 
     public record Stored(String id, Policy policy) {}
 
@@ -51,7 +44,7 @@ public class PolicyRegistry implements InitializingBean {
         longestRun = factory.defaultPolicy().longestRun();
         for (Caller caller : callers.current().all()) {
             if (caller.source() != Caller.Source.API) {
-                warnOfDefaultLimits(caller, stored(caller.name()).policy());
+                stored(caller.name());
             }
         }
     }
@@ -95,21 +88,5 @@ public class PolicyRegistry implements InitializingBean {
         Built fresh = new Built(caller.powers(), factory.policyFor(caller.name(), caller.powers()), null);
         byCaller.put(caller.name(), fresh);
         return fresh;
-    }
-
-    private static void warnOfDefaultLimits(Caller caller, Policy policy) {
-        Set<String> onDefaults = new TreeSet<>(policy.limits().keySet());
-        caller.powers()
-                .limits()
-                .keySet()
-                .forEach(code -> onDefaults.remove(Money.currency(code).getCurrencyCode()));
-        if (!caller.powers().limits().isEmpty() && caller.powers().currencies() == null && !onDefaults.isEmpty()) {
-            log.warn(
-                    "The caller {} has limits of its own, but can still pay in {} under the default limits."
-                            + " Set payments.callers.{}.currencies to the currencies that it may use.",
-                    caller.name(),
-                    String.join(", ", onDefaults),
-                    caller.name());
-        }
     }
 }

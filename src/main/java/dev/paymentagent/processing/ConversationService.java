@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.Replies;
@@ -25,6 +26,7 @@ import dev.paymentagent.support.Sha256;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 import org.springframework.stereotype.Service;
 
@@ -63,7 +65,8 @@ public class ConversationService {
         return idempotency.earlierResult(key, "").orElseGet(() -> {
             try {
                 Run.Origin origin = new Run.Origin(caller.name(), entrance, null, key, MDC.get("traceId"));
-                return payments.submit(new Submission(nextTurn(asked, answer), origin, null));
+                return payments.submit(
+                        new Submission(nextTurn(caller, asked, answer), origin, null).heldBecause(holdShownBy(asked)));
             } catch (InvalidInputException | RefusedException refusal) {
                 ErrorCode code = RefusedException.codeOf(refusal);
                 return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);
@@ -75,7 +78,8 @@ public class ConversationService {
     public Preview preview(Caller caller, String runId, AnswerRequest answer) {
         Run asked = answerable(caller, runId);
         Run.Origin origin = new Run.Origin(caller.name(), Entrance.PREVIEW, null, keyOf(asked), MDC.get("traceId"));
-        return payments.preview(new Submission(nextTurn(asked, answer), origin, null));
+        return payments.preview(
+                new Submission(nextTurn(caller, asked, answer), origin, null).heldBecause(holdShownBy(asked)));
     }
 
     /** The payment that a run, or any other turn of its conversation, has made. */
@@ -111,7 +115,10 @@ public class ConversationService {
     }
 
     /** The earlier turn's request, with its payer, reference, invoice number and memo, and the answer as its command. */
-    private AgentRequest nextTurn(Run asked, AnswerRequest answer) {
+    private AgentRequest nextTurn(Caller caller, Run asked, AnswerRequest answer) {
+        if (answer.text() != null) {
+            SubmissionFactory.requireInstructions(caller);
+        }
         if (!clock.instant().isBefore(asked.createdAt().plus(Question.ANSWER_WITHIN))) {
             throw new RefusedException(
                     ErrorCode.WRONG_STATE,
@@ -130,6 +137,13 @@ public class ConversationService {
                 earlier.reference(),
                 earlier.payer(),
                 earlier.details().following(earlier.goal(), decision));
+    }
+
+    /** What a preview showed as held stays held, even if its reason has passed. */
+    private static @Nullable String holdShownBy(Run asked) {
+        return asked.decision() != null && asked.decision().outcome() instanceof Outcome.Hold hold
+                ? hold.message()
+                : null;
     }
 
     private static RefusedException noQuestion() {

@@ -15,8 +15,7 @@ public record ErrorDetail(
         ErrorCode code, String detail, @Nullable Duration retryAfter, boolean retryable) {
 
     public static ErrorDetail of(ErrorCode code, String detail) {
-        return new ErrorDetail(
-                code, detail, code == ErrorCode.OVERLOADED ? Duration.ofSeconds(1) : null, code.retryable());
+        return new ErrorDetail(code, detail, code.usualWait(), code.retryable());
     }
 
     public static ErrorDetail circuitOpen(CircuitSnapshot circuit) {

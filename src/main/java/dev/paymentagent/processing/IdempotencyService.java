@@ -84,19 +84,24 @@ public class IdempotencyService {
 
     /** Deletes the claims of runs that failed or that died with their process. */
     public void dropDeadClaims() {
-        releaseAbandonedClaims();
-        transactions.run(() -> keys.dropClaimsEndingBefore(clock.millis()));
+        abandoned.forEach(this::release);
+        if (keys.anyClaimEndsBefore(clock.millis())) {
+            transactions.run(() -> keys.dropClaimsEndingBefore(clock.millis()));
+        }
     }
 
-    private void releaseAbandonedClaims() {
-        abandoned.forEach((runId, key) -> {
-            transactions.run(() -> keys.releaseClaim(key, runId));
-            abandoned.remove(runId);
-        });
+    private void release(String runId, IdempotencyKey key) {
+        transactions.run(() -> keys.releaseClaim(key, runId));
+        abandoned.remove(runId);
     }
 
+    /** It writes only if this key's own claim was abandoned, so other keys are answered even while the disk is full. */
     Optional<PaymentResult> earlierResult(@Nullable IdempotencyKey key, String runId) {
-        releaseAbandonedClaims();
+        abandoned.forEach((failedRun, claimed) -> {
+            if (key != null && claimed.hash().equals(key.hash())) {
+                release(failedRun, claimed);
+            }
+        });
         return resultOfOtherRun(key, runId);
     }
 

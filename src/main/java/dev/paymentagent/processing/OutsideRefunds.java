@@ -6,10 +6,10 @@ import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import java.time.Duration;
@@ -51,8 +51,7 @@ public class OutsideRefunds {
 
     /** @param refunds all or some of the charge's refunds, whoever made them */
     public void record(Payment charge, List<ProviderEntry> refunds) {
-        imports.recordRefunds(
-                charge, refunds, refund -> ProviderTags.termsOf(refund, callers.knownNames(), payments::find));
+        imports.recordRefunds(charge, refunds);
     }
 
     /** Stores the refunds of a refund's charge, and says whether the charge still covers that refund. */
@@ -71,6 +70,13 @@ public class OutsideRefunds {
         } catch (ProviderReadException unread) {
             return false;
         }
+    }
+
+    /** Whether the provider counts this entry among the charge's refunds. It may list other things as refunds too. */
+    public boolean isRefundOf(Payment charge, ProviderEntry entry) {
+        return charge.terms().origin() != Origin.ADOPTED
+                || paymentTool.refundsOf(requireNonNull(charge.providerId())).stream()
+                        .anyMatch(refund -> refund.providerId().equals(entry.providerId()));
     }
 
     /** Runs before a refund is decided, so that "all that is left" is what the provider has left. */

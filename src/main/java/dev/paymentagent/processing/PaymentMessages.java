@@ -8,6 +8,7 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.ledger.TransferReversals;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
@@ -25,8 +26,10 @@ public class PaymentMessages {
     static final String REFUNDED_ELSEWHERE = "refunded_elsewhere";
 
     private final String sandboxNote;
+    private final TransferReversals reversals;
 
-    PaymentMessages(PaymentProvider provider) {
+    PaymentMessages(PaymentProvider provider, TransferReversals reversals) {
+        this.reversals = reversals;
         sandboxNote = provider.simulated() ? " This is the sandbox: no real money moves." : "";
     }
 
@@ -46,7 +49,7 @@ public class PaymentMessages {
             case PENDING -> pending(payment);
             case SCHEDULED -> scheduled(requireNonNull(payment.schedule()));
             case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.hold()));
-            case DECLINED -> declined(payment, why);
+            case DECLINED -> reversals.leftPayeeOwed(payment) ? payeeOwed(why) : declined(payment, why);
             case FAILED -> " failed" + why + ". No money moved.";
             case CANCELLED -> " was cancelled" + why + ". No money moved.";
         };
@@ -68,13 +71,20 @@ public class PaymentMessages {
                                 " It is disputed, and " + paid.disputed() + " is withheld until the dispute ends.";
                             case LOST ->
                                 " Its dispute was lost, so " + paid.disputed() + " has gone back to the payer.";
-                            case WON, WARNING_CLOSED, PREVENTED -> "";
+                            case PREVENTED ->
+                                paid.disputed().minorUnits() == 0
+                                        ? ""
+                                        : " To prevent a dispute, " + paid.disputed() + " has gone back to the payer.";
+                            case WON, WARNING_CLOSED -> "";
                         })
                         .orElse("");
     }
 
     private static String pending(Payment payment) {
         boolean flagged = payment.tracking().flagged();
+        if (payment.heldByProvider()) {
+            return " waits for approval at the provider, which may then carry it out. Do not pay again: the service will settle it.";
+        }
         if (payment.processing() && !flagged) {
             return " is being processed by the provider, which can take days. Do not pay again: the service will settle it.";
         }
@@ -97,6 +107,11 @@ public class PaymentMessages {
         return payment.providerError() == null
                 ? " was declined" + why + ". No money moved."
                 : rejected(payment.providerError());
+    }
+
+    private static String payeeOwed(String why) {
+        return " failed" + why
+                + ", so the payer got nothing. The money had been taken back from the payee and is now with the merchant, so the payee is owed it. A new refund will use that money, and will not take it from the payee again.";
     }
 
     private static String awaiting(Payment.Hold hold) {

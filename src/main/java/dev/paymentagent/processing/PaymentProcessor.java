@@ -5,8 +5,11 @@ import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.core.Fallbacks;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.Attempt;
+import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.ProviderTags;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentKind;
@@ -55,6 +58,9 @@ public class PaymentProcessor {
     private final OutsideRefunds outsideRefunds;
     private final RecordAllowance allowance;
     private final CallerTurns turns;
+    private final ProviderTags tags;
+    private final RestoreHold hold;
+    private final HeldPayments heldPayments;
 
     PaymentProcessor(
             Ledger ledger,
@@ -66,7 +72,10 @@ public class PaymentProcessor {
             Ids ids,
             OutsideRefunds outsideRefunds,
             RecordAllowance allowance,
-            CallerTurns turns) {
+            CallerTurns turns,
+            ProviderTags tags,
+            RestoreHold hold,
+            HeldPayments heldPayments) {
         this.ledger = ledger;
         this.paymentTool = paymentTool;
         this.runLedger = runLedger;
@@ -77,6 +86,9 @@ public class PaymentProcessor {
         this.outsideRefunds = outsideRefunds;
         this.allowance = allowance;
         this.turns = turns;
+        this.tags = tags;
+        this.hold = hold;
+        this.heldPayments = heldPayments;
     }
 
     PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
@@ -90,7 +102,7 @@ public class PaymentProcessor {
         }
         Ledger.Opening.Opened opened = (Ledger.Opening.Opened) opening;
         Payment payment = opened.payment();
-        allowance.notePayment(payment.terms().caller());
+
         if (payment.waiting()) {
             return messages.current(payment, opened.decision(), false);
         }
@@ -114,12 +126,12 @@ public class PaymentProcessor {
             ledger.recordRefusedApproval(held, circuit);
             return Optional.of(new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(circuit), held));
         }
-        Ledger.Approval approval = ledger.approve(held, review, circuit.admitting());
-        if (approval instanceof Ledger.Approval.Denied denied) {
+        HeldPayments.Approval approval = heldPayments.approve(held, review, circuit.admitting());
+        if (approval instanceof HeldPayments.Approval.Denied denied) {
             ErrorDetail error = ErrorDetail.of(ErrorCode.POLICY_DENIED, denied.reason() + " It is still waiting.");
             return Optional.of(new PaymentResult.PaymentProblem(error, held));
         }
-        if (!(approval instanceof Ledger.Approval.Approved approved)) {
+        if (!(approval instanceof HeldPayments.Approval.Approved approved)) {
             return Optional.empty();
         }
         Payment payment = approved.payment();
@@ -129,8 +141,8 @@ public class PaymentProcessor {
                         : attempt(payment, Attempt.Trigger.APPROVAL, null));
     }
 
-    /** Sends a payment that has just left the schedule. Returns whether the provider took the attempt. */
-    boolean executeReleased(Payment pending) {
+    /** Sends a payment that has just left the schedule or the provider's own hold. Returns whether the provider took the attempt. */
+    public boolean executeReleased(Payment pending) {
         Attempt attempt = send(pending);
         ledger.recordAttempt(pending, attempt, Attempt.Trigger.SCHEDULE, paymentTool.circuit());
         return attempt instanceof Attempt.Made made && made.answer().healthy();
@@ -169,10 +181,18 @@ public class PaymentProcessor {
     }
 
     private Attempt send(Payment pending) {
-        if (pending.terms().kind() == PaymentKind.CHARGE) {
-            return paymentTool.processPayment(pending.movement(), providerId -> markSent(pending, providerId));
+        if (hold.stopsPayments()) {
+            return new Attempt.Refused();
         }
-        return paymentTool.refundPayment(pending.movement(), refunds -> objectionToRefund(pending, refunds));
+        Attempt attempt = pending.terms().kind() == PaymentKind.CHARGE
+                ? paymentTool.processPayment(tags.toSend(pending), providerId -> markSent(pending, providerId))
+                : paymentTool.refundPayment(tags.toSend(pending), refunds -> objectionToRefund(pending, refunds));
+        if (attempt instanceof Attempt.Made made
+                && (made.answer().kind() == ProviderAnswer.Kind.PAID
+                        || made.answer().stillWorking())) {
+            allowance.notePayment(pending.terms().caller());
+        }
+        return attempt;
     }
 
     private Optional<ProviderAnswer> objectionToRefund(Payment pending, List<ProviderEntry> refunds) {

@@ -55,7 +55,7 @@ class PaymentQueryController {
     @GetMapping("/payments/{id}")
     @Operation(summary = "Get a payment, whatever its status")
     PaymentResponse getPayment(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
-        return responses.payment(queries.get(caller, id));
+        return responses.payment(queries.get(caller, id), caller);
     }
 
     @GetMapping("/payments")
@@ -68,7 +68,7 @@ class PaymentQueryController {
                 query.limit(),
                 limit -> queries.list(caller, filter, query.cursor(), limit),
                 Payment::id,
-                responses::payment);
+                payment -> responses.payment(payment, caller));
     }
 
     @PostMapping("/payments/preview")

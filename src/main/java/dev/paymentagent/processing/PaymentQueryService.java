@@ -27,7 +27,7 @@ public class PaymentQueryService {
     }
 
     public Payment get(Caller caller, String id) {
-        return find(id, owner -> caller.mayRead(owner) || caller.paymentOwners().contains(owner));
+        return find(id, caller::maySeePaymentsOf);
     }
 
     /** An approver or an operator may read another caller's payment, but that does not let it refund one. */

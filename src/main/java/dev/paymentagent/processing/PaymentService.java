@@ -3,6 +3,7 @@ package dev.paymentagent.processing;
 import dev.paymentagent.agent.PaymentAgent;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
@@ -28,6 +29,8 @@ public class PaymentService {
     private final Ids ids;
     private final OutsideRefunds outsideRefunds;
     private final Clock clock;
+    private final RestoreCheck restoreCheck;
+    private final RestoreHold hold;
 
     PaymentService(
             IdempotencyService idempotency,
@@ -36,7 +39,9 @@ public class PaymentService {
             AgentConcurrencyLimit concurrencyLimit,
             Ids ids,
             OutsideRefunds outsideRefunds,
-            Clock clock) {
+            Clock clock,
+            RestoreCheck restoreCheck,
+            RestoreHold hold) {
         this.idempotency = idempotency;
         this.agent = agent;
         this.processor = processor;
@@ -45,6 +50,8 @@ public class PaymentService {
         this.ids = ids;
         this.outsideRefunds = outsideRefunds;
         this.clock = clock;
+        this.restoreCheck = restoreCheck;
+        this.hold = hold;
     }
 
     public PaymentResult submit(Submission submission) {
@@ -53,6 +60,14 @@ public class PaymentService {
         Optional<PaymentResult> earlier = idempotency.earlierResult(submission.key(), runId);
         if (earlier.isPresent()) {
             return earlier.get();
+        }
+        // A ledger that is behind may not know a key that has paid. A payment that can wait is stored until that is
+        // known.
+        Optional<ErrorDetail> stopped = restoreCheck
+                .objection(ErrorCode.RESTORING)
+                .filter(any -> hold.isOn() || !submission.request().mayWait());
+        if (stopped.isPresent()) {
+            return new PaymentResult.RequestProblem(stopped.get(), Charged.UNKNOWN, false);
         }
         prepare(submission);
         PaymentAgent.Wait wait = agent.waitToDecide(submission.request());
@@ -100,7 +115,9 @@ public class PaymentService {
                 && submission.origin().entrance() != Entrance.WORKFLOW) {
             Schedule.requireAhead(request.payAt(), clock.instant());
         }
-        outsideRefunds.refreshFor(request);
+        if (!hold.ledgerMayBeBehind()) {
+            outsideRefunds.refreshFor(request);
+        }
     }
 
     /** A concurrent request with the same key may have taken the last place, and be about to pay. */

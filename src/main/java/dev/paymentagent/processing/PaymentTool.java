@@ -92,6 +92,9 @@ public class PaymentTool {
         ProviderAnswer prepared = charge.providerId() != null
                 ? ProviderAnswer.of(Kind.OPEN, charge.providerId())
                 : call(charge, () -> provider.prepare(charge, deadline.left()));
+        if (prepared.awaitsApproval()) {
+            return new Attempt.Made(prepared, false);
+        }
         String providerId = prepared.providerId();
         if (prepared.kind() != Kind.OPEN || providerId == null) {
             // Nothing that can charge has been sent, whatever went wrong.

@@ -34,7 +34,7 @@ class ProviderMetrics {
 
     void observe(String paymentId, ProviderAnswer answer) {
         ProviderError error = answer.error();
-        if (error != null) {
+        if (error != null && !error.reportsChangedCharge()) {
             errors.increment();
             log.error(
                     "The provider rejected our request for payment {}: type={} code={} param={} request_id={}",

@@ -2,6 +2,8 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.api.DocumentResponse;
@@ -14,6 +16,7 @@ import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.processing.api.Safeguards;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -25,10 +28,14 @@ public class ResponseFactory {
 
     private final PaymentMessages messages;
     private final PaymentProvider provider;
+    private final CallerRegistry callers;
+    private final ApprovalStates states;
 
-    ResponseFactory(PaymentMessages messages, PaymentProvider provider) {
+    ResponseFactory(PaymentMessages messages, PaymentProvider provider, CallerRegistry callers, ApprovalStates states) {
         this.messages = messages;
         this.provider = provider;
+        this.callers = callers;
+        this.states = states;
     }
 
     /** For a request that may move money: 201 if it has, 202 if it still may, and 200 if it was a question. */
@@ -74,8 +81,23 @@ public class ResponseFactory {
         return response;
     }
 
+    /** The payment as its own caller may see it. */
     public PaymentResponse payment(Payment payment) {
-        return PaymentResponse.of(payment, messages.messageOf(payment), provider.name());
+        return payment(
+                payment,
+                payment.similarTo() == null
+                        ? null
+                        : callers.named(payment.terms().caller()).orElse(null));
+    }
+
+    public PaymentResponse payment(Payment payment, @Nullable Caller reader) {
+        Payment.Similar similar = payment.similarTo();
+        return PaymentResponse.of(
+                payment,
+                messages.messageOf(payment),
+                provider.name(),
+                similar == null || reader == null ? null : similar.idFor(reader),
+                states.tokenOf(payment));
     }
 
     public PreviewResponse preview(Preview preview) {

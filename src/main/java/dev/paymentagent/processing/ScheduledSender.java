@@ -25,6 +25,8 @@ public class ScheduledSender {
     /** A pass starts no payment after this long, so a shutdown waits for one attempt at most. */
     private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
 
+    private static final Duration NOTE_QUEUE_EVERY = Duration.ofSeconds(5);
+
     private final PaymentRepository payments;
     private final ScheduledPayments schedule;
     private final PaymentProcessor processor;
@@ -36,6 +38,7 @@ public class ScheduledSender {
     private final AtomicInteger sending = new AtomicInteger();
     private final RestoreHold hold;
     private String lastCaller = "";
+    private Instant queueNotedAt = Instant.EPOCH;
 
     ScheduledSender(
             PaymentRepository payments,
@@ -83,8 +86,13 @@ public class ScheduledSender {
             Instant now = clock.instant();
             Payment due =
                     mayStart(now) ? payments.nextScheduled(now, lastCaller).orElse(null) : null;
-            if (due == null || hold.isOn()) {
+            if (due == null || hold.stopsPayments()) {
                 return Optional.empty();
+            }
+            if (paymentTool.circuit().state() == CircuitState.CLOSED
+                    && !now.isBefore(queueNotedAt.plus(NOTE_QUEUE_EVERY))) {
+                schedule.noteQueue(now);
+                queueNotedAt = now;
             }
             lastCaller = due.terms().caller();
             Optional<Payment> pending = schedule.release(due, now);

@@ -12,6 +12,7 @@ import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.Powers;
 import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.InvalidInputException;
@@ -79,6 +80,7 @@ public class SubmissionFactory {
         if (request.document() == null) {
             return check(caller, request).submission(entrance, keyHash, null, null);
         }
+        requireInstructions(caller);
         Currency usual = policies.of(caller).defaultCurrency();
         DocumentService.Read read =
                 documents.read(request.document(), caller.powers().payees(), usual);
@@ -111,6 +113,7 @@ public class SubmissionFactory {
                 ? request.instruction()
                 : "Pay this invoice" + (request.payee() == null ? "" : " to " + request.payee());
         if (instruction != null) {
+            requireInstructions(caller);
             AgentRequest.Instruction redacted = new AgentRequest.Instruction(redacted("instruction", instruction));
             // A card number could be guessed from its hash, so the fingerprint leaves it out too.
             return new CheckedRequest(
@@ -162,6 +165,12 @@ public class SubmissionFactory {
         return check(caller, paymentId, request).submission(Entrance.PREVIEW, null, null, null);
     }
 
+    static void requireInstructions(Caller caller) {
+        if (!caller.powers().instructions()) {
+            throw new RefusedException(ErrorCode.FORBIDDEN, Powers.ONLY_FIELDS);
+        }
+    }
+
     /** This is not Bean Validation, because a text that is too long is a 413. */
     static String redacted(String field, String text) {
         if (text.codePointCount(0, text.length()) > PaymentRequest.MAX_INSTRUCTION) {
@@ -194,6 +203,11 @@ public class SubmissionFactory {
     private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
         Payer bound = caller.payer();
         if (bound == null) {
+            if (named != null && !caller.mayNamePayer()) {
+                throw new RefusedException(
+                        ErrorCode.FORBIDDEN,
+                        "This caller may not name a payer. An admin can bind it to one, or give it the power name_payer.");
+            }
             return named != null ? named : provider.defaultPayer().orElse(null);
         }
         if (named != null

@@ -118,6 +118,7 @@ class ReportController {
             response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"payments.csv\"");
             response.flushBuffer();
             write(
+                    caller,
                     first,
                     last -> payments.list(caller, filter, last, PAGE),
                     new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8)));
@@ -132,14 +133,15 @@ class ReportController {
         throw broken;
     }
 
-    private void write(List<Payment> first, Function<String, List<Payment>> pageAfter, Writer out) throws IOException {
+    private void write(Caller reader, List<Payment> first, Function<String, List<Payment>> pageAfter, Writer out)
+            throws IOException {
         PaymentCsv csv = new PaymentCsv(out);
         try {
             for (List<Payment> page = first;
                     !page.isEmpty();
                     page = pageAfter.apply(page.get(page.size() - 1).id())) {
                 for (Payment payment : page) {
-                    csv.write(responses.payment(payment));
+                    csv.write(responses.payment(payment, reader));
                 }
             }
         } catch (RuntimeException failure) {

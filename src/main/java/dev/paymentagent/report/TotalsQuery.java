@@ -2,6 +2,7 @@ package dev.paymentagent.report;
 
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.ledger.PaymentFinder;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.database.Where;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -26,6 +27,8 @@ class TotalsQuery {
             .thenComparing(GroupTotal::caller, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(GroupTotal::payee, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(total -> total.currency().getCurrencyCode());
+
+    private static final int MAX_GROUPS = 10_000;
 
     private static final String SUMS = """
         currency, sum(case when kind = 'charge' then 1 else 0 end) as charges,
@@ -54,10 +57,14 @@ class TotalsQuery {
         Map<GroupTotal, GroupTotal> merged = new TreeMap<>(BY_GROUP);
         for (Where where : finder.conditions(filter, owners)) {
             where.andIf(true, "status = 'succeeded'")
-                    .select(jdbc, select, "group by 1, 2, 3, currency")
+                    .select(jdbc, select, "group by 1, 2, 3, currency limit " + (MAX_GROUPS + 1))
                     .query(TotalsQuery::map)
                     .list()
                     .forEach(total -> merged.merge(total, total, GroupTotal::plus));
+            if (merged.size() > MAX_GROUPS) {
+                throw new InvalidInputException(
+                        "These totals would have more than 10,000 rows. Choose a shorter period or fewer groups, or use the export.");
+            }
         }
         return List.copyOf(merged.values());
     }

@@ -9,14 +9,19 @@ import org.springframework.stereotype.Component;
 
 /**
  * How many runs with no payment each caller may store in this hour, on this replica. Questions and previews have their own
- * allowance, and each payment adds one to both, so a caller that does useful work does not run out.
+ * allowance, and so do orders that waited and were then abandoned. Each payment adds one to all three, so a caller that does
+ * useful work does not run out.
  */
 @Component
 public class RecordAllowance {
 
+    public static final String TOO_MANY_ABANDONED =
+            "Too many of this caller's waiting payments and workflow steps have ended unpaid in this hour. It can start no more until the next.";
+
     private static final class Used {
         private long refusals;
         private long questions;
+        private long abandoned;
     }
 
     private final Map<String, Used> byCaller = new HashMap<>();
@@ -48,6 +53,16 @@ public class RecordAllowance {
         Used used = usedBy(caller);
         used.refusals--;
         used.questions--;
+        used.abandoned--;
+    }
+
+    /** Counts a payment that was withdrawn, or a workflow step that failed or was skipped. */
+    public synchronized void noteAbandoned(String caller) {
+        usedBy(caller).abandoned++;
+    }
+
+    public synchronized boolean abandonedTooMany(String caller) {
+        return usedBy(caller).abandoned >= settings.maxRecordsPerHour();
     }
 
     private Used usedBy(String caller) {

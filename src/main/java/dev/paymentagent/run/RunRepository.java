@@ -115,10 +115,10 @@ public class RunRepository {
                 .update();
     }
 
-    /** Gives the run a pending payment that was found in the provider's books. */
-    public void attach(String runId, String paymentId) {
-        jdbc.sql("update runs set outcome = 'pending', payment_id = ?, expires_at = null where id = ?")
-                .params(paymentId, runId)
+    /** Gives the run a payment that was found in the provider's books. */
+    public void attach(String runId, String paymentId, RunOutcome outcome) {
+        jdbc.sql("update runs set outcome = ?, payment_id = ?, expires_at = null where id = ?")
+                .params(EnumNames.of(outcome), paymentId, runId)
                 .update();
     }
 
@@ -180,6 +180,16 @@ public class RunRepository {
                                 + " cross join runs",
                         "order by run_id desc limit " + limit)
                 .query(RunRepository::map)
+                .list();
+    }
+
+    /** The ids of a caller's paused runs. */
+    public List<String> paused(String caller, int limit) {
+        return new Where()
+                .and("caller = ?", caller)
+                .andStatus("outcome", "paused")
+                .select(jdbc, "select id from runs", "limit " + limit)
+                .query((row, n) -> row.getString(1))
                 .list();
     }
 

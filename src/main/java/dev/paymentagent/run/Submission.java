@@ -12,24 +12,30 @@ import org.jspecify.annotations.Nullable;
  * @param stillWanted is given the run's id inside the transaction that would pay, hold or pause it. If it returns false,
  *     that transaction is rolled back
  * @param documentText the redacted text of the request's document, for the model. It is never stored
+ * @param holdReason why its payment must wait for approval, whatever the rules say now
  */
 public record Submission(
         AgentRequest request,
         Run.Origin origin,
         @Nullable Budget budget,
         Predicate<String> stillWanted,
-        String documentText) {
+        String documentText,
+        @Nullable String holdReason) {
 
     public Submission(AgentRequest request, Run.Origin origin, @Nullable Budget budget) {
-        this(request, origin, budget, runId -> true, "");
+        this(request, origin, budget, runId -> true, "", null);
     }
 
     public Submission onlyIf(Predicate<String> wanted) {
-        return new Submission(request, origin, budget, wanted, documentText);
+        return new Submission(request, origin, budget, wanted, documentText, holdReason);
     }
 
     public Submission withDocumentText(String text) {
-        return new Submission(request, origin, budget, stillWanted, text);
+        return new Submission(request, origin, budget, stillWanted, text, holdReason);
+    }
+
+    public Submission heldBecause(@Nullable String reason) {
+        return new Submission(request, origin, budget, stillWanted, documentText, reason);
     }
 
     /** Whether it undoes a workflow's charge. A step cannot be a refund by id, so nothing else looks like this. */

@@ -1,5 +1,6 @@
 package dev.paymentagent.security;
 
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.support.LoadLimits;
 import dev.paymentagent.support.load.CallerTurns;
 import dev.paymentagent.support.metrics.RejectionCounter;
@@ -23,6 +24,11 @@ class LoadSheddingConfiguration {
     FilterRegistrationBean<LoadSheddingFilter> loadSheddingFilter(
             LoadLimits limits, CallerTurns turns, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
         return new FilterRegistrationBean<>(new LoadSheddingFilter(limits, turns, rejections, meters, clock));
+    }
+
+    @Bean
+    FilterRegistrationBean<RestoreHoldFilter> restoreHoldFilter(RestoreHold hold) {
+        return new FilterRegistrationBean<>(new RestoreHoldFilter(hold));
     }
 
     @Bean(initMethod = "install")

@@ -40,6 +40,8 @@ class MeController {
             PayeeScope payees,
 
             List<String> refundsFor,
+            boolean namePayer,
+            boolean instructions,
 
             @Schema(description = "The tools that an operator has switched off for it, or for everyone.")
             List<Tool> switchedOff) {}
@@ -69,6 +71,8 @@ class MeController {
                 caller.powers().tools().stream().sorted().toList(),
                 caller.powers().payees(),
                 caller.powers().refundsFor(),
+                caller.mayNamePayer(),
+                caller.powers().instructions(),
                 switches.disabledFor(caller.name()));
     }
 }

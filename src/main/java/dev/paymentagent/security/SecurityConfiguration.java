@@ -95,8 +95,12 @@ public class SecurityConfiguration {
         metadata.ifPresent(
                 published -> http.addFilterBefore(published.filter(), AbstractPreAuthenticatedProcessingFilter.class));
         return http.authorizeHttpRequests(routes -> routes.requestMatchers(
-                                POST, "/payments", "/payments/preview", "/payments/*/refunds", "/runs/*/cancel")
+                                POST, "/payments", "/payments/preview", "/payments/*/refunds")
                         .hasRole("CLIENT")
+                        .requestMatchers(POST, "/runs/*/cancel", "/workflows/*/cancel")
+                        .hasAnyRole("CLIENT", "OPERATOR")
+                        .requestMatchers(POST, "/callers/*/reject")
+                        .hasRole("OPERATOR")
                         .requestMatchers(
                                 POST, "/payments/*/refunds/preview", "/runs/*/answer", "/runs/*/answer/preview")
                         .hasRole("CLIENT")
@@ -110,12 +114,7 @@ public class SecurityConfiguration {
                         .hasAnyRole("OPERATOR", "ADMIN")
                         .requestMatchers(GET, "/payees/*/history")
                         .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
-                        .requestMatchers(
-                                POST,
-                                "/workflows",
-                                "/workflows/*/cancel",
-                                "/workflows/*/retry",
-                                "/workflows/*/rollback")
+                        .requestMatchers(POST, "/workflows", "/workflows/*/retry", "/workflows/*/rollback")
                         .hasRole("CLIENT")
                         .requestMatchers("/mcp")
                         .hasRole("CLIENT")

@@ -1,5 +1,8 @@
 package dev.paymentagent.support;
 
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
 /** Why a request was not carried out, with the HTTP status that says so. */
 public enum ErrorCode {
     INVALID_REQUEST(400),
@@ -29,7 +32,8 @@ public enum ErrorCode {
     MODEL_UNAVAILABLE(503),
     ISSUER_UNAVAILABLE(503),
     OVERLOADED(503),
-    STORAGE_UNAVAILABLE(503);
+    STORAGE_UNAVAILABLE(503),
+    RESTORING(503);
 
     private final int httpStatus;
 
@@ -40,6 +44,15 @@ public enum ErrorCode {
     /** Whether the same request, with the same key, may succeed later with nothing else changed. */
     public boolean retryable() {
         return httpStatus >= 500 || this == IN_PROGRESS || this == RATE_LIMITED;
+    }
+
+    /** How long a client should wait before it tries again, if that depends only on the code. */
+    public @Nullable Duration usualWait() {
+        return switch (this) {
+            case OVERLOADED -> Duration.ofSeconds(1);
+            case RESTORING -> Duration.ofSeconds(5);
+            default -> null;
+        };
     }
 
     public int httpStatus() {

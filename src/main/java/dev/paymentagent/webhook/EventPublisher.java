@@ -23,6 +23,7 @@ public interface EventPublisher {
         PAYMENT_DISPUTE_OPENED,
         PAYMENT_DISPUTE_CLOSED,
         BOOKS_DIFFER,
-        WORKFLOW_ENDED
+        WORKFLOW_ENDED,
+        PAYEE_CHANGED
     }
 }

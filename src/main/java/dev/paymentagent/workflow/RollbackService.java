@@ -13,6 +13,8 @@ import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.run.Entrance;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.workflow.Rollback.Entry;
 import dev.paymentagent.workflow.Rollback.Status;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Refunds what a workflow charged, dependants first. Each refund has an idempotency key, so a repeat is safe. */
@@ -53,14 +56,36 @@ class RollbackService {
         this.idempotency = idempotency;
     }
 
-    /** Marks the workflow as rolled back, unless it is still running. From then on it cannot be retried. */
-    Workflow begin(Workflow workflow) {
+    /**
+     * Marks the workflow as rolled back, unless it is still running. From then on it cannot be retried.
+     *
+     * @param shown the state token that the caller saw. If the state is no longer that, nothing is marked and the result is empty
+     */
+    Optional<Workflow> begin(Workflow workflow, @Nullable String shown) {
         return transactions.write(() -> {
-            if (!workflows.lock(workflow.id()).mayStartSteps()) {
+            Workflow current = workflows.lock(workflow.id());
+            if (shown != null
+                    && !shown.equals(tokenOf(current.steps().all().stream()
+                            .flatMap(step -> payments.runOf(step).flatMap(payments::paymentOf).stream())
+                            .toList()))) {
+                return Optional.empty();
+            }
+            if (!current.mayStartSteps()) {
                 workflows.noteRollback(workflow.id());
             }
-            return workflows.get(workflow.id());
+            return Optional.of(workflows.get(workflow.id()));
         });
+    }
+
+    /** Changes whenever a rollback would refund anything else. */
+    static String tokenOf(List<Payment> paymentsOfSteps) {
+        return Sha256.of(Json.write(paymentsOfSteps.stream()
+                        .map(payment -> List.of(
+                                payment.id(),
+                                payment.status(),
+                                payment.summary().refundable().toString()))
+                        .toList()))
+                .substring(0, 24);
     }
 
     Rollback rollBack(Caller caller, Workflow workflow) {
@@ -157,7 +182,7 @@ class RollbackService {
         return refund instanceof PaymentResult.AboutPayment held
                 && held.payment().status() == PaymentStatus.AWAITING_APPROVAL
                 && held.payment().terms().money().exceeds(refundable(charge).amount())
-                && payments.withdraw(workflow, held.runId());
+                && payments.withdraw(workflow.caller(), held.runId());
     }
 
     private Money refundable(Payment charge) {

@@ -3,6 +3,7 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Transactions;
@@ -29,6 +30,7 @@ class StepClaimService {
     private final StepOutcomeTracker outcomes;
     private final Ids ids;
     private final Clock clock;
+    private final AuthorityCheck authority;
 
     StepClaimService(
             Transactions transactions,
@@ -36,13 +38,15 @@ class StepClaimService {
             WorkflowStateMachine stateMachine,
             StepOutcomeTracker outcomes,
             Ids ids,
-            Clock clock) {
+            Clock clock,
+            AuthorityCheck authority) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
         this.outcomes = outcomes;
         this.ids = ids;
         this.clock = clock;
+        this.authority = authority;
     }
 
     /** Claims the workflow for {@code lease}, if it is due and has a step that is ready. */
@@ -56,6 +60,11 @@ class StepClaimService {
             Step next = workflow.steps().nextReady().orElse(null);
             if (next == null) {
                 workflows.release(workflowId, null, null);
+                return Optional.empty();
+            }
+            if (authority.isSuspended(workflow.caller())) {
+                workflows.requireApproval(workflowId);
+                workflows.release(workflowId, now.plus(DEFAULT_WAIT), workflow.pausedSince());
                 return Optional.empty();
             }
             Claim claim = new Claim(ids.next("claim"), workflow, next);
@@ -99,7 +108,7 @@ class StepClaimService {
         } else if (result instanceof PaymentResult.Problem problem) {
             Duration wait = requireNonNullElse(problem.error().retryAfter(), DEFAULT_WAIT);
             switch (problem.error().code()) {
-                case IN_PROGRESS, OVERLOADED ->
+                case IN_PROGRESS, OVERLOADED, RESTORING ->
                     workflows.release(workflow.id(), clock.instant().plus(wait), workflow.pausedSince());
                 case CIRCUIT_OPEN, MODEL_UNAVAILABLE ->
                     stateMachine.pause(workflow, step, requireNonNull(problem.runId()), wait);

@@ -43,7 +43,7 @@ class StepOutcomeTracker {
 
     private void refresh(Workflow workflow, Step step, String runId) {
         if (workflow.cancelled()) {
-            payments.withdraw(workflow, runId);
+            payments.withdraw(workflow.caller(), runId);
         }
         Run run = payments.runOf(step).orElseThrow();
         Payment payment = payments.paymentOf(run).orElse(null);

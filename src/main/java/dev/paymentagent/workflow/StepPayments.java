@@ -47,8 +47,16 @@ class StepPayments {
     }
 
     /** Withdraws a paused run or its held or scheduled payment. Returns false if the run has neither. */
-    boolean withdraw(Workflow workflow, String runId) {
-        return !(pausedRuns.cancel(workflow.caller(), runs.find(runId).orElseThrow()) instanceof PaymentResult.Problem);
+    boolean withdraw(String by, String runId) {
+        return !(pausedRuns.cancel(by, runs.find(runId).orElseThrow()) instanceof PaymentResult.Problem);
+    }
+
+    /** The payment under this key, if it has moved money or is moving it. */
+    Optional<Payment> sentUnder(String keyHash) {
+        return keys.find(keyHash, clock.instant())
+                .flatMap(use -> runs.find(use.runId()))
+                .flatMap(this::paymentOf)
+                .filter(Payment::reservesAmount);
     }
 
     boolean isKeyInUse(String keyHash) {

@@ -77,7 +77,10 @@ class StepRunner {
         }
         Submission submission = checked.submission(
                 Entrance.WORKFLOW, workflow.paymentKeyHash(claim.step()), workflow.id(), reducedBudget(workflow));
-        return paymentService.submit(submission.onlyIf(runId -> claims.attachRun(claim, runId)));
+        return paymentService.submit(submission
+                .onlyIf(runId -> claims.attachRun(claim, runId))
+                .heldBecause(
+                        workflow.needsApproval() ? "Its caller was suspended while its workflow was open." : null));
     }
 
     /** Returns null if the workflow can still afford a run's usual budget. A step never gets more than that. */

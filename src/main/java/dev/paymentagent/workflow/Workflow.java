@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stored workflow, with its steps.
  *
+ * @param needsApproval whether its caller was suspended while it was open, so that each further step is held
  * @param claim the token of the one worker that may commit a payment for this workflow
  * @param dueAt when a step may next start. Under a claim, that is when the claim expires. Null if no step is ready
  * @param pausedSince when the current outage first paused it
@@ -25,6 +26,7 @@ record Workflow(
         Instant createdAt,
         boolean cancelled,
         boolean rollbackRequested,
+        boolean needsApproval,
         @Nullable String claim,
         @Nullable Instant dueAt,
         @Nullable Instant pausedSince,
@@ -51,6 +53,7 @@ record Workflow(
                 createdAt,
                 cancelled,
                 rollbackRequested,
+                needsApproval,
                 claim,
                 dueAt,
                 pausedSince,

@@ -1,17 +1,22 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.web.ApiProblem;
 import dev.paymentagent.support.web.IdempotencyKeyHeader;
 import dev.paymentagent.support.web.NoFields;
 import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Pattern;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpHeaders;
@@ -29,6 +34,14 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "workflows")
 class WorkflowController {
 
+    /** A page ends early once its workflows have this many steps and events. */
+    private static final int FULL_PAGE = 5000;
+
+    record RollbackRequest(
+            @Schema(description = "The workflow's state_token as you saw it. If it has changed, the reply is 409.")
+            @Nullable
+            String stateToken) {}
+
     record WorkflowQuery(
             @PageLimit @Nullable Integer limit,
 
@@ -39,16 +52,19 @@ class WorkflowController {
     private final WorkflowService workflows;
     private final RollbackService rollbacks;
     private final WorkflowPresenter presenter;
+    private final RestoreHold hold;
 
     WorkflowController(
             WorkflowPlanner planner,
             WorkflowService workflows,
             RollbackService rollbacks,
-            WorkflowPresenter presenter) {
+            WorkflowPresenter presenter,
+            RestoreHold hold) {
         this.planner = planner;
         this.workflows = workflows;
         this.rollbacks = rollbacks;
         this.presenter = presenter;
+        this.hold = hold;
     }
 
     @PostMapping("/workflows")
@@ -76,20 +92,31 @@ class WorkflowController {
     @GetMapping("/workflows")
     @Operation(summary = "List workflows, newest first")
     Page<WorkflowResponse> listWorkflows(@AuthenticationPrincipal Caller caller, @ParameterObject WorkflowQuery query) {
-        return Page.of(
-                query.limit(),
-                limit -> workflows.list(caller, query.cursor(), limit),
-                Workflow::id,
-                presenter::present);
+        Page<String> ids =
+                Page.of(query.limit(), limit -> workflows.newestIds(caller, query.cursor(), limit), id -> id, id -> id);
+        List<WorkflowResponse> page = new ArrayList<>();
+        int size = 0;
+        for (String id : ids.data()) {
+            if (size >= FULL_PAGE) {
+                return new Page<>(page, page.get(page.size() - 1).id());
+            }
+            WorkflowResponse workflow = getWorkflow(caller, id);
+            page.add(workflow);
+            size += workflow.size();
+        }
+        return new Page<>(page, ids.nextCursor());
     }
 
     @PostMapping("/workflows/{id}/cancel")
-    @Operation(summary = "Stop your workflow, refunding nothing (client)")
+    @Operation(summary = "Stop your workflow, refunding nothing (client, or an operator after a restore)")
     WorkflowResponse cancelWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestBody(required = false) NoFields body) {
-        Workflow workflow = workflows.cancel(caller, id);
+        if (!caller.mayCancelWorkOf(workflows.get(caller, id).caller(), hold.isOn())) {
+            throw WorkflowService.notOwn();
+        }
+        Workflow workflow = workflows.cancel(caller.name(), id);
         if (!workflow.cancelled()) {
             throw wrongState(workflow, "The workflow has already ended.");
         }
@@ -119,8 +146,16 @@ class WorkflowController {
     WorkflowResponse rollBackWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
-            @RequestBody(required = false) NoFields body) {
-        Workflow workflow = rollbacks.begin(workflows.getOwn(caller, id));
+            @RequestBody(required = false) RollbackRequest request) {
+        Workflow before = workflows.getOwn(caller, id);
+        if (hold.isOn()) {
+            throw new RefusedException(ErrorCode.RESTORING, RestoreHold.REASON);
+        }
+        Workflow workflow = rollbacks
+                .begin(before, request.stateToken())
+                .orElseThrow(() -> wrongState(
+                        before,
+                        "Its payments have changed since it was shown, so nothing was refunded. Look at it again."));
         if (!workflow.rollbackRequested()) {
             throw wrongState(workflow, "The workflow is still running. Cancel it first.");
         }

@@ -4,6 +4,7 @@ import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import java.time.Clock;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,11 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
 
-/** Stores the history of each workflow. */
+/** Stores the latest events of each workflow. */
 @Repository
 class WorkflowEventRepository {
+
+    private static final int MOST_KEPT = 1000;
 
     enum EventType {
         ACCEPTED,
@@ -47,6 +50,11 @@ class WorkflowEventRepository {
                         Json.write(RunEvent.outsideRun(EnumNames.of(type), clock.instant(), data)),
                         workflowId)
                 .update();
+        jdbc.sql(
+                        "delete from workflow_events where workflow_id = :id and ordinal <= (select max(ordinal) from workflow_events where workflow_id = :id) - :kept")
+                .param("id", workflowId)
+                .param("kept", MOST_KEPT)
+                .update();
     }
 
     void addAbout(String workflowId, EventType type, Step step) {
@@ -57,9 +65,12 @@ class WorkflowEventRepository {
     }
 
     List<JsonNode> of(String workflowId) {
-        return jdbc.sql("select event from workflow_events where workflow_id = ? order by ordinal")
-                .param(workflowId)
+        List<JsonNode> events = jdbc.sql(
+                        "select event from workflow_events where workflow_id = ? order by ordinal desc limit ?")
+                .params(workflowId, MOST_KEPT)
                 .query((row, n) -> Json.MAPPER.readTree(row.getString(1)))
                 .list();
+        Collections.reverse(events);
+        return events;
     }
 }

@@ -11,6 +11,7 @@ import dev.paymentagent.run.Run;
 import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
 import dev.paymentagent.workflow.WorkflowResponse.StepRollback;
 import dev.paymentagent.workflow.WorkflowResponse.WaitingFor;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -54,8 +55,14 @@ class WorkflowPresenter {
     }
 
     private WorkflowResponse present(Workflow workflow, @Nullable Rollback rollback) {
-        List<StepResponse> steps =
-                workflow.steps().all().stream().map(this::step).toList();
+        List<StepResponse> steps = new ArrayList<>();
+        List<Payment> made = new ArrayList<>();
+        for (Step step : workflow.steps().all()) {
+            Optional<Run> run = payments.runOf(step);
+            Optional<Payment> payment = run.flatMap(payments::paymentOf);
+            payment.ifPresent(made::add);
+            steps.add(step(step, run, payment));
+        }
         return new WorkflowResponse(
                 workflow.id(),
                 workflow.caller(),
@@ -70,15 +77,14 @@ class WorkflowPresenter {
                 workflow.steps().trips(),
                 steps,
                 events.of(workflow.id()).stream().map(EventResponse::of).toList(),
+                RollbackService.tokenOf(made),
                 rollback == null ? null : rollback.isComplete(),
                 rollback == null
                         ? null
                         : rollback.entries().stream().map(this::entry).toList());
     }
 
-    private StepResponse step(Step step) {
-        Optional<Run> run = payments.runOf(step);
-        Optional<Payment> payment = run.flatMap(payments::paymentOf);
+    private StepResponse step(Step step, Optional<Run> run, Optional<Payment> payment) {
         Optional<String> message = payment.map(messages::messageOf)
                 .or(() -> Optional.ofNullable(step.message()))
                 .or(() -> run.map(Run::decision)
@@ -116,7 +122,13 @@ class WorkflowPresenter {
     private static @Nullable WaitingFor waitingFor(Workflow workflow, List<StepResponse> steps) {
         return Stream.concat(
                         steps.stream().map(StepResponse::waitingFor),
-                        Stream.of(workflow.status() == Workflow.Status.PAUSED ? WaitingFor.PROVIDER : null))
+                        Stream.of(
+                                workflow.status() == Workflow.Status.PAUSED ? WaitingFor.PROVIDER : null,
+                                workflow.needsApproval()
+                                                && workflow.steps().all().stream()
+                                                        .anyMatch(Step::uncommitted)
+                                        ? WaitingFor.PERSON
+                                        : null))
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);

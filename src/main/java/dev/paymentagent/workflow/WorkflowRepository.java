@@ -61,8 +61,27 @@ class WorkflowRepository {
         return get(id);
     }
 
-    List<Workflow> list(@Nullable String caller, @Nullable String before, int limit) {
-        return select(new Where().and("caller = ?", caller).and("id < ?", before), "order by id desc limit " + limit);
+    List<String> newestIds(@Nullable String caller, @Nullable String before, int limit) {
+        return ids(new Where()
+                .and("caller = ?", caller)
+                .and("id < ?", before)
+                .select(jdbc, "select id from workflows", "order by id desc limit " + limit));
+    }
+
+    List<String> open(String caller) {
+        return ids(jdbc.sql("select id from workflows where caller = ? and ended_at is null order by id")
+                .param(caller));
+    }
+
+    List<String> withUnpaidSteps() {
+        return ids(jdbc.sql("select distinct workflow_id from workflow_steps where status <> 'succeeded'"));
+    }
+
+    /** Ends any claim, so that a step which is being decided starts again. */
+    void requireApproval(String id) {
+        jdbc.sql("update workflows set needs_approval = 1, claim = null where id = ?")
+                .param(id)
+                .update();
     }
 
     /** The first caller after this one, in the order of their names, that has a workflow that is due. */
@@ -195,6 +214,7 @@ class WorkflowRepository {
                 Rows.instant(row, "created_at"),
                 row.getInt("cancelled") == 1,
                 row.getInt("rollback_requested") == 1,
+                row.getInt("needs_approval") == 1,
                 row.getString("claim"),
                 Rows.instantOrNull(row, "due_at"),
                 Rows.instantOrNull(row, "paused_since"),

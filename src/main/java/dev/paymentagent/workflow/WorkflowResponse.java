@@ -35,8 +35,17 @@ record WorkflowResponse(
         List<BrakeTrip> breakers,
         List<StepResponse> steps,
         List<EventResponse> events,
+
+        @Schema(description = "Send it with a rollback, which is then refused if it would refund anything else.")
+        String stateToken,
+
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rolledBack,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<StepRollback> rollback) {
+
+    /** How many steps, events and refunds it lists. */
+    int size() {
+        return steps.size() + events.size() + (rollback == null ? 0 : rollback.size());
+    }
 
     /** If its steps wait for different things, a workflow shows the first of these. */
     enum WaitingFor {

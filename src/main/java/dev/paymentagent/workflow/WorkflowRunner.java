@@ -69,7 +69,7 @@ public class WorkflowRunner implements InitializingBean {
             transactions.run(() -> workflows.forgetText(id));
         }
         Set<String> hadTurn = new HashSet<>();
-        boolean more = !hold.isOn();
+        boolean more = !hold.stopsPayments();
         while (more && hadTurn.size() < BATCH && !clock.instant().isAfter(start.plus(LONGEST_PASS))) {
             more = turns.runNext(hadTurn, steps::runNextStep);
         }

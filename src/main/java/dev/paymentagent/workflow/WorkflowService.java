@@ -6,13 +6,16 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -31,6 +34,9 @@ class WorkflowService {
     private final Ids ids;
     private final StepPayments payments;
     private final Clock clock;
+    private final RecordAllowance allowance;
+    private final WorkflowSettings settings;
+    private final Locks locks;
 
     WorkflowService(
             Transactions transactions,
@@ -39,7 +45,10 @@ class WorkflowService {
             StepOutcomeTracker outcomes,
             Ids ids,
             StepPayments payments,
-            Clock clock) {
+            Clock clock,
+            RecordAllowance allowance,
+            WorkflowSettings settings,
+            Locks locks) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
@@ -47,6 +56,9 @@ class WorkflowService {
         this.ids = ids;
         this.payments = payments;
         this.clock = clock;
+        this.allowance = allowance;
+        this.settings = settings;
+        this.locks = locks;
     }
 
     Started start(WorkflowPlan plan) {
@@ -56,6 +68,7 @@ class WorkflowService {
             // A repeat of the request may come after its steps' times.
             if (accepted.id().equals(id)) {
                 plan.steps().forEach(this::requireTimeAhead);
+                requireRoom(plan.caller());
             }
             return accepted;
         });
@@ -79,24 +92,32 @@ class WorkflowService {
     Workflow getOwn(Caller caller, String id) {
         Workflow workflow = get(caller, id);
         if (!workflow.caller().equals(caller.name())) {
-            throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that started a workflow can change it.");
+            throw notOwn();
         }
         return workflow;
     }
 
-    List<Workflow> list(Caller caller, @Nullable String before, int limit) {
-        return workflows.list(caller.confinedTo(), before, limit);
+    static RefusedException notOwn() {
+        return new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that started a workflow can change it.");
+    }
+
+    List<String> newestIds(Caller caller, @Nullable String before, int limit) {
+        return workflows.newestIds(caller.confinedTo(), before, limit);
     }
 
     /** Skips the steps that have not paid, and withdraws those that wait for a person, in one transaction. */
-    Workflow cancel(Caller caller, String id) {
-        getOwn(caller, id);
+    Workflow cancel(String by, String id) {
         return transactions.write(() -> {
             Workflow workflow = outcomes.lockAndRefresh(id);
             if (!workflow.mayStartSteps()) {
                 return workflow;
             }
-            stateMachine.cancel(workflow, caller.name());
+            stateMachine.cancel(workflow, by);
+            workflow.steps().all().stream()
+                    .filter(step -> !step.ended())
+                    .map(Step::runId)
+                    .filter(Objects::nonNull)
+                    .forEach(runId -> payments.withdraw(by, runId));
             return outcomes.lockAndRefresh(id);
         });
     }
@@ -113,6 +134,7 @@ class WorkflowService {
                 return workflow;
             }
             stateMachine.retry(workflow, unpaid.stream().map(this::reopened).toList(), caller.name());
+            requireRoom(caller.name());
             return outcomes.lockAndRefresh(id);
         });
     }
@@ -125,6 +147,20 @@ class WorkflowService {
         }
         run.ifPresent(payments::releaseKey);
         return step.waitingSince(null);
+    }
+
+    /** Call it in the transaction that has just opened a workflow. */
+    private void requireRoom(String caller) {
+        if (allowance.abandonedTooMany(caller)) {
+            throw new RefusedException(ErrorCode.POLICY_DENIED, RecordAllowance.TOO_MANY_ABANDONED);
+        }
+        locks.exclusive("workflows of " + caller);
+        if (workflows.open(caller).size() > settings.maxOpenPerCaller()) {
+            throw new RefusedException(
+                    ErrorCode.POLICY_DENIED,
+                    "This caller already has " + settings.maxOpenPerCaller()
+                            + " open workflows, which is the most that it may have.");
+        }
     }
 
     private void requireTimeAhead(Step step) {

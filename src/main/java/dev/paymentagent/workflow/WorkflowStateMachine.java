@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.TripRepository;
@@ -43,6 +44,7 @@ class WorkflowStateMachine {
     private final WorkflowSettings settings;
     private final Clock clock;
     private final EventPublisher publisher;
+    private final RecordAllowance allowance;
 
     WorkflowStateMachine(
             WorkflowRepository workflows,
@@ -52,7 +54,8 @@ class WorkflowStateMachine {
             TripRepository trips,
             WorkflowSettings settings,
             Clock clock,
-            EventPublisher publisher) {
+            EventPublisher publisher,
+            RecordAllowance allowance) {
         this.workflows = workflows;
         this.steps = steps;
         this.events = events;
@@ -61,6 +64,7 @@ class WorkflowStateMachine {
         this.settings = settings;
         this.clock = clock;
         this.publisher = publisher;
+        this.allowance = allowance;
     }
 
     /** Stores a new workflow. If the plan's key is taken, this returns the workflow that has it. */
@@ -156,6 +160,9 @@ class WorkflowStateMachine {
     private void save(Workflow workflow, Step step, EventType event) {
         steps.save(workflow.id(), step);
         events.addAbout(workflow.id(), event, step);
+        if (step.ended() && !step.succeeded()) {
+            allowance.noteAbandoned(workflow.caller());
+        }
     }
 
     private void continueOrEnd(Workflow workflow) {

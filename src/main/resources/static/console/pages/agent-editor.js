@@ -82,17 +82,18 @@ async function fields(caller) {
     more("Limits in another currency", limitFields(Object.keys(caller.limits).length)),
     more(
       "Whose money it spends",
-      field("Customer at the provider, or empty if each request names one", "customer", { value: caller.customer }),
+      field("Customer at the provider, or empty if it may name one", "customer", { value: caller.customer }),
       field("Saved payment method", "payment_method", { value: caller.payment_method }),
       field("Its type, if it is not a card", "payment_method_type", {
         value: caller.payment_method_type,
         placeholder: "sepa_debit",
       }),
       field("Mandate for a bank debit", "mandate", { value: caller.mandate }),
-      checkbox("It may name the payer over MCP", "name_payer", caller.name_payer),
+      checkbox("It may name the payer in each request", "name_payer", caller.name_payer),
     ),
     more(
       "More powers",
+      checkbox("It may send only exact fields, and no words or documents", "only_fields", caller.instructions === false),
       checkbox("It must name a payee, and may not pay the merchant", "require_payee", caller.require_payee),
       choice(
         "A repeat of a payment",
@@ -145,6 +146,7 @@ function definitionOf(values, before) {
     limits: Object.fromEntries(limits),
     require_payee: Boolean(values.require_payee),
     name_payer: Boolean(values.name_payer),
+    instructions: !values.only_fields,
     refunds_for: lines(values.refunds_for),
     subjects: lines(values.subjects),
     expires_at: day && (before?.expires_at?.startsWith(day) ? before.expires_at : `${day}T00:00:00Z`),

@@ -69,7 +69,7 @@ const approve = (payment) =>
     content: [facts(terms(payment)), field("Reason (optional)", "reason")],
     verb: approvalVerb(payment),
     refund: payment.kind === "refund",
-    act: (values) => send("POST", `/payments/${payment.id}/approve`, values),
+    act: (values) => send("POST", `/payments/${payment.id}/approve`, { ...values, state_token: payment.state_token }),
   });
 
 const reject = (payment) =>

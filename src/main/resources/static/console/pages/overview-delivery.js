@@ -17,10 +17,15 @@ export const backlogNotices = () =>
     { everyMs: 5000 },
   );
 
-const restoreNotice = ({ held_since: since }) =>
+const restoreNotice = ({ held_since: since, report, waiting_for_provider: waiting }) =>
   notice(
     "bad",
-    `The database was restored ${ago(since)}. Scheduled payments, workflows and older approvals are held.`,
+    [
+      `The database was restored ${ago(since)}. Nothing moves, and clients are kept out.`,
+      waiting && " The payments that the backup lacks are not imported yet.",
+      report && ` The import found ${count(report.imported, "payment")} that the backup lacked.`,
+      report?.unresolved > 0 && ` A person must look at ${report.unresolved}, which GET /restore lists.`,
+    ],
     may("operator") && button("Release them", release),
   );
 

@@ -16,6 +16,7 @@ const FLAGS = {
   changed: "The provider changed it after it had settled.",
   disputed: "The payer has disputed it. Answer the dispute at the provider.",
   conflict: "It has the key or the reference of an imported payment.",
+  payee_owed: "It failed after its money was taken back from the payee, who is now owed it.",
 };
 
 export function paymentPage(id) {

@@ -115,7 +115,7 @@ function actions(workflow) {
     unpaid.length > 0 && rolledBack === undefined && button("Retry", () => retry(id, unpaid)),
     running
       ? button("Cancel", () => cancel(id))
-      : refundable.length > 0 && button("Roll back", () => rollBack(id, refundable)),
+      : refundable.length > 0 && button("Roll back", () => rollBack(workflow, refundable)),
   ];
 }
 
@@ -148,7 +148,7 @@ const cancel = (id) =>
     act: act(id, "cancel", "The workflow is cancelled."),
   });
 
-function rollBack(id, steps) {
+function rollBack({ id, state_token }, steps) {
   const totals = Object.entries(Object.groupBy(steps, ({ currency }) => currency)).map(([currency, some]) =>
     money({ amount: sum(some.map(({ refundable }) => refundable)), currency }),
   );
@@ -158,7 +158,7 @@ function rollBack(id, steps) {
     verb: `Refund ${totals.join(" and ")}`,
     danger: true,
     act: async () => {
-      const { rolled_back: done, final } = await demand("POST", `/workflows/${id}/rollback`);
+      const { rolled_back: done, final } = await demand("POST", `/workflows/${id}/rollback`, { state_token });
       if (!done && final) {
         throw new Error("Not everything was refunded. Each step on the workflow's page says why.");
       }

@@ -68,7 +68,7 @@ function verdict(document, refund) {
   if (charged === "no") {
     return final ? ["plain", `Not ${moved}`] : ["wait", `Not ${moved} yet`];
   }
-  return document.provider_status === "processing" ? ["wait", "In progress"] : ["warn", "Not known yet"];
+  return document.provider_status ? ["wait", "In progress"] : ["warn", "Not known yet"];
 }
 
 /** What has happened to a charge since it was paid. A refund is done only once it has succeeded. */

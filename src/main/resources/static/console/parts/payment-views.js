@@ -76,6 +76,9 @@ function statusOf({ status, provider_status: processing, origin, cause }) {
   if (origin === "outside") {
     return "Made at the provider";
   }
+  if (processing === "approval_required") {
+    return "Waits for approval at the provider";
+  }
   return processing ? "The provider is working on it" : statusName(status === "cancelled" ? (cause ?? status) : status);
 }
 

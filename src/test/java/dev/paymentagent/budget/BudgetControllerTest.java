@@ -7,6 +7,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.testing.ControllerSlice;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,9 @@ class BudgetControllerTest extends ControllerSlice {
 
     @Autowired
     BudgetService service;
+
+    @Autowired
+    BudgetEditor editor;
 
     @Test
     void everyRoleReadsAndOnlyAnAdminWrites() {
@@ -35,6 +39,6 @@ class BudgetControllerTest extends ControllerSlice {
                 400,
                 "{detail: 'max_amount or max_count is required'}");
         assertThat(as("admin", "DELETE /budgets/cap?reason=Unused")).hasStatus(204);
-        verify(service).delete(new Actor("admin", "Unused"), "cap");
+        verify(editor).delete(new Actor("admin", "Unused"), "cap", EditCondition.NONE);
     }
 }

@@ -78,6 +78,8 @@ class CompatibilityTest {
                             .contains("asked");
                 }
             }
+            // A copy of a database counts as a restore, which keeps clients out.
+            assertThat(staff.post("/restore/release", "").at("held")).isEqualTo("false");
             for (JsonNode sent : release.read("requests.json")) {
                 Response repeat = service.client()
                         .as(sent.path("api_key").asString("billing-key"))
@@ -100,8 +102,7 @@ class CompatibilityTest {
     }
 
     private static void finishEverything(TestService service, Client staff) {
-        // A copy of a database counts as a restore.
-        staff.post("/restore/release", "");
+
         service.pass(Duration.ofMinutes(1));
         staff.post(
                 "/payments/" + staff.get("/payments?status=awaiting_approval").at("data/0/id") + "/approve", "");

@@ -63,6 +63,7 @@ final class StoredTypes {
             payees.application_fee payment.ApplicationFee
             jobs.state:sweep ProviderSweep$Progress
             jobs.state:comparison ScheduledComparison$State
+            installation.import_report RestoreService$ImportReport
             policies.policy agent.api.Policy
             policies.policy.thresholds:key agent.api.RiskClass
             payments.provider_error payment.ProviderError

@@ -127,6 +127,9 @@ class LedgerTest {
     Ledger ledger;
 
     @Autowired
+    HeldPayments heldPayments;
+
+    @Autowired
     CheckSchedule schedule;
 
     @Autowired
@@ -228,9 +231,9 @@ class LedgerTest {
         assertThat(spentToday()).isZero();
         assertThat(PUBLISHED).containsExactly(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED);
 
-        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.Approved.class);
-        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.NotWaiting.class);
-        assertThat(ledger.cancel(held, UnpaidCause.REJECTED, review())).isFalse();
+        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.Approved.class);
+        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.NotWaiting.class);
+        assertThat(heldPayments.cancel(held, UnpaidCause.REJECTED, review())).isFalse();
         assertThat(spentToday()).isEqualByComparingTo("60");
     }
 
@@ -239,7 +242,7 @@ class LedgerTest {
         Payment held = open(charge("60").held("It is large."), "denied");
         open(charge("50"), "meanwhile");
 
-        assertThat(ledger.approve(held, review(), true)).isInstanceOf(Ledger.Approval.Denied.class);
+        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.Denied.class);
         assertThat(payments.get(held.id())).isEqualTo(held);
         assertThat(spentToday()).isEqualByComparingTo("50");
     }
@@ -247,7 +250,7 @@ class LedgerTest {
     @Test
     void anApprovalThatTheCircuitRefusesIsUndone() {
         Payment held = open(charge("60").held("It is large."), "undone");
-        Payment approved = ((Ledger.Approval.Approved) ledger.approve(held, review(), true)).payment();
+        Payment approved = ((HeldPayments.Approval.Approved) heldPayments.approve(held, review(), true)).payment();
 
         Payment after = ledger.recordAttempt(approved, new Attempt.Refused(), Attempt.Trigger.APPROVAL, CIRCUIT)
                 .payment();
@@ -261,7 +264,7 @@ class LedgerTest {
     void aRejectedPaymentKeepsItsKeyAndFreesItsReference() {
         Payment held = open(charge("60").held("It is large."), "rejected");
 
-        assertThat(ledger.cancel(held, UnpaidCause.REJECTED, review())).isTrue();
+        assertThat(heldPayments.cancel(held, UnpaidCause.REJECTED, review())).isTrue();
         assertThat(payments.get(held.id()).status()).isEqualTo(CANCELLED);
         assertThat(holdsKey("rejected")).isTrue();
         assertThat(holdsReference("rejected")).isFalse();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
@@ -15,6 +16,7 @@ import dev.paymentagent.testing.TestDatabases.Kind;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -59,6 +61,10 @@ class ListCostTest {
                     () -> assertThat(payees.mentionedIn("Pay supplier 100007 $50"))
                             .hasSize(1));
             lists.put(
+                    "a seller's identifier",
+                    () -> assertThat(payees.identifiedIn("VAT no. DE 100-007, due today"))
+                            .hasSize(1));
+            lists.put(
                     "a payee's names",
                     () -> jdbc.sql("delete from payee_names where payee_id = 'none'")
                             .update());
@@ -94,13 +100,13 @@ class ListCostTest {
             }
             LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
             for (int use = 0; use < 10; use++) {
-                duplicates.similarSince(terms, Instant.EPOCH, false);
+                duplicates.similarTo(terms, Instant.EPOCH, Duration.ofDays(1), Instant.EPOCH, false);
             }
             addEqualPayments(jdbc, terms, 200_000, 5_000);
 
             long before = work.getAsLong();
-            assertThat(duplicates.similarSince(terms, Instant.EPOCH, false))
-                    .contains(new DuplicateFinder.Similar("pay_204999", false));
+            assertThat(duplicates.similarTo(terms, Instant.EPOCH, Duration.ofDays(1), Instant.EPOCH, false))
+                    .contains(new DuplicateFinder.Match(new Payment.Similar("pay_204999", "busy"), false));
             assertThat(work.getAsLong() - before).isLessThan(1_000);
         }
     }
@@ -109,8 +115,8 @@ class ListCostTest {
         jdbc.sql("""
                 with recursive numbers (n) as (select :first union all select n + 1 from numbers where n < :end)
                 insert into payments (id, run_id, caller, kind, status, amount_minor, currency, customer, payment_method,
-                                      similarity_key, decided_by, created_at)
-                select 'pay_' || n, 'run_' || n, 'busy', 'charge', 'succeeded', 500, 'USD', 'cus', 'pm', :key, 'request', n
+                                      similarity_key, decided_by, created_at, counted_at)
+                select 'pay_' || n, 'run_' || n, 'busy', 'charge', 'succeeded', 500, 'USD', 'cus', 'pm', :key, 'request', n, n
                 from numbers where n < :end""")
                 .param("first", first)
                 .param("end", first + count)
@@ -170,9 +176,11 @@ class ListCostTest {
     private static void addPaymentLists(PaymentRepository payments, PaymentFinder finder, Map<Object, Runnable> lists) {
         lists.put("held", () -> payments.heldPast(Instant.EPOCH, PAGE));
         lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
+        lists.put("held by one caller", () -> payments.countHeld("busy"));
+        lists.put("a payer's declines", () -> payments.countDeclined("busy", new Payer("cus", "pm"), Instant.EPOCH));
         lists.put("oldest pending", payments::oldestPendingSince);
         lists.put("scheduled", () -> payments.nextScheduled(Instant.EPOCH, ""));
-        lists.put("scheduled too long", () -> payments.scheduledPast(Instant.EPOCH, PAGE));
+        lists.put("scheduled too long", () -> payments.scheduledPast(Instant.EPOCH, Instant.EPOCH, PAGE));
         lists.put("by provider id", () -> payments.withProviderId("pi_1"));
         for (PaymentStatus status :
                 Arrays.asList(null, PaymentStatus.SUCCEEDED, PaymentStatus.DECLINED, PaymentStatus.PENDING)) {
@@ -240,6 +248,10 @@ class ListCostTest {
                         "insert into payees (id, name, aliases, account) select id, 'Supplier ' || created_at, '[]', 'acct' from payments")
                 .update();
         jdbc.sql("insert into payee_names (name_key, payee_id) select lower(name), id from payees")
+                .update();
+        jdbc.sql("update payees set identifiers = '[\"DE' || substr(id, 5) || '\"]'")
+                .update();
+        jdbc.sql("insert into payee_identifiers (payee_id, identifier) select id, 'DE' || substr(id, 5) from payees")
                 .update();
         jdbc.sql("insert into payee_names (name_key, payee_id) values ('dana', 'dana'), ('lee', 'lee')")
                 .update();

@@ -11,6 +11,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import java.util.List;

@@ -44,7 +44,8 @@ class MeControllerTest extends ControllerSlice {
                 .isStrictlyEqualTo("""
                 {name: '%s', roles: ['%1$s'], provider: 'sandbox', reader: 'rules', default_currency: 'USD',
                  limits: {USD: {per_payment: '10', per_day: '20.00', approval_above: '1'}},
-                         tools: ['process_payment', 'refund_payment', 'find_payments', 'ask_user'], payees: '*', refunds_for: [], switched_off: []}""".formatted(role));
+                         tools: ['process_payment', 'refund_payment', 'find_payments', 'ask_user'], payees: '*', refunds_for: [],
+                         name_payer: true, instructions: true, switched_off: []}""".formatted(role));
     }
 
     @ParameterizedTest

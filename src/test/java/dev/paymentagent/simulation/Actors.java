@@ -209,6 +209,7 @@ final class Actors {
                                 .approve(
                                         node.caller(approver),
                                         node.bean(PaymentRepository.class).get(id),
+                                        null,
                                         null));
             } else {
                 start(

@@ -2,10 +2,9 @@ package dev.paymentagent.simulation;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.budget.BudgetDefinition;
-import dev.paymentagent.budget.BudgetService;
+import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.admin.CallerService;
-import dev.paymentagent.payee.EditCondition;
 import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
@@ -13,6 +12,7 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.support.web.RequestReader;
 import java.time.Duration;
 import java.util.List;
@@ -81,15 +81,19 @@ final class Admin {
     }
 
     private void putBudget(String id, String fields) {
-        node.bean(BudgetService.class)
-                .put(ACTOR, id, read("{'currency': 'USD', " + fields + "}", BudgetDefinition.class));
+        node.bean(BudgetEditor.class)
+                .put(
+                        ACTOR,
+                        id,
+                        read("{'currency': 'USD', " + fields + "}", BudgetDefinition.class),
+                        EditCondition.NONE);
     }
 
     private void putBot() {
         String json = """
                 {'customer': 'cus_bot', 'payment_method': 'pm_bot', 'payees': [%s], 'duplicate_window': '%s',
                  'limits': {'USD': {'second_approval_above': %d}}}""".formatted(mayPayDana ? "'dana'" : "", DUPLICATE_WINDOW, SECOND_APPROVAL_ABOVE);
-        node.bean(CallerService.class).put(ACTOR, BOT, read(json, CallerDefinition.class));
+        node.bean(CallerService.class).put(ACTOR, BOT, read(json, CallerDefinition.class), EditCondition.NONE);
     }
 
     private static <T> T read(String json, Class<T> type) {

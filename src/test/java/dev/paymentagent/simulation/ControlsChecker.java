@@ -59,9 +59,9 @@ final class ControlsChecker {
                     .filter(entry -> entry.movement.kind() == kind)
                     .mapToLong(Entry::minorUnits)
                     .sum();
-            List<String> counted =
-                    env.ids("select coalesce(sum(amount_minor), 0) from budget_usage where budget_id = 'all-"
-                            + EnumNames.of(kind) + "'");
+            List<String> counted = env.ids(
+                    "select coalesce(sum(amount_minor), 0) from budget_usage where spender = '' and usage_id = (select usage_id from budgets where id = 'all-"
+                            + EnumNames.of(kind) + "')");
             Invariant.BUDGETS_COUNT_WHAT_WAS_PAID.require(
                     counted.equals(List.of(String.valueOf(paid))), counted + " against " + paid);
         }

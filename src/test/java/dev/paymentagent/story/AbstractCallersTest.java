@@ -50,6 +50,8 @@ abstract class AbstractCallersTest extends AbstractServiceTest {
                 TestService.caller("oncall", "operator"),
                 new String[] {
                     "payments.callers.shop.key-sha256=" + Sha256.of("shop-key") + "," + Sha256.of("shop-next-key"),
+                    "payments.callers.billing.name-payer=true",
+                    "payments.callers.shop.duplicate-window=PT0S",
                     "payments.callers.shop.customer=cus_shop",
                     "payments.callers.shop.payment-method=pm_shop",
                     "payments.callers.shop.limits.usd.per-day=100",

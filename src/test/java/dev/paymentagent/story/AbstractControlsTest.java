@@ -49,6 +49,9 @@ abstract class AbstractControlsTest extends AbstractServiceTest {
                 TestService.caller("careful", "client"),
                 new String[] {
                     "payments.callers.careful.duplicate-window=PT24H",
+                    "payments.callers.billing.name-payer=true",
+                    "payments.callers.support.name-payer=true",
+                    "payments.callers.careful.name-payer=true",
                     "payments.public-url=https://pay.example.com/",
                     "payments.events.slack-url=http://127.0.0.1:9/slack",
                     "payments.events.url=http://127.0.0.1:9/events",

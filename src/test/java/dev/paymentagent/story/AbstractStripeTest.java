@@ -110,6 +110,7 @@ abstract class AbstractStripeTest extends AbstractServiceTest {
                 .flatMap(currency -> Stream.of("per-payment", "per-day", "approval-above")
                         .map(limit -> "payments.limits." + currency + "." + limit + "=1000000"));
         return TestService.all(TestService.caller("platform", "client"), limits.toArray(String[]::new), new String[] {
+            "payments.callers.platform.name-payer=true",
             "payments.limits.USD.per-day=500",
             "payments.limits.USD.approval-above=400",
             "spring.ai.openai.api-key=" + MODEL_KEY

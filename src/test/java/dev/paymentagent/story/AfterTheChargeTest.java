@@ -114,8 +114,7 @@ class AfterTheChargeTest extends AbstractStripeTest {
         assertThat(withNewKey().post("/payments", order).status()).isEqualTo(409);
 
         stripe.dispute(charge.at("provider_id"), "lost");
-        passHours(1);
-
+        passHours(12);
         assertThat(now(charge).at("dispute/status")).isEqualTo("lost");
         assertThat(withNewKey().post("/payments", order).status()).isEqualTo(201);
     }
@@ -264,7 +263,7 @@ class AfterTheChargeTest extends AbstractStripeTest {
 
     private void sweep() {
         service.bean(ProviderSweep.class).runOnce();
-        clock.advance(Duration.ofMinutes(15));
+        clock.advance(Duration.ofHours(1));
         service.bean(ProviderSweep.class).runOnce();
         service.pass(Duration.ZERO);
     }

@@ -264,11 +264,16 @@ class BudgetsTest extends AbstractControlsTest {
                 "'each': 'payee', 'payees': ['acme', 'dana'], 'currency': 'USD', 'window': 'day', 'max_amount': 100");
         putBudget("other", "'payees': ['dana'], 'window': 'day', 'max_count': 5");
         pay(billing, "'amount': 100, 'payee': 'dana'");
+        pay(agent, "'amount': 10, 'payee': 'acme'");
+        assertThat(each(agent.get("/budgets"), "remaining")).containsExactly("90.00");
         pay(billing, "'amount': 30, 'payee': 'acme'");
 
         Response mine = agent.get("/budgets");
 
-        assertThat(each(mine, "remaining")).containsExactly("70.00");
+        assertThat(each(mine, "spent")).containsExactly("10.00");
+        assertThat(mine.body() + pay(agent, "'amount': 61, 'payee': 'acme'").body())
+                .contains("is more than is left")
+                .doesNotContain("30.00", "40.00", "60.00", "101.00");
         assertThat(mine.body() + tool(agent, "get_budgets", "")).doesNotContain("dana");
         assertThat(admin.get("/budgets/each").at("remaining")).isEqualTo("0.00");
     }

@@ -21,11 +21,12 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 class CallerSettingsTest {
 
     @Test
-    void aCallerInTheSettingsTakesPowersAndIsWarnedOfIfItKeepsDefaultLimits(CapturedOutput log) throws IOException {
+    void aCallerInTheSettingsTakesPowersAndUsesOnlyTheCurrenciesOfItsOwnLimits(CapturedOutput log) throws IOException {
         String[] powers = {
             "payments.callers.loose.limits.USD.per-payment=200",
             "payments.callers.tight.limits.usd.per-payment=200",
-            "payments.callers.tight.currencies=usd",
+            "payments.callers.loose.currencies=usd,eur",
+            "payments.callers.loose.name-payer=true",
             "payments.callers.tight.tools=process_payment",
             "payments.callers.tight.payees=",
             "payments.callers.tight.expires-at=2030-01-01T00:00:00Z"
@@ -39,10 +40,10 @@ class CallerSettingsTest {
             assertThat(loose.say("Pay Acme 999 EUR").status()).isEqualTo(201);
             assertThat(Stream.of(tight.say("Pay 999 EUR"), tight.say("Pay Acme $5"), refund(tight, tight.pay("5"), "5"))
                             .map(reply -> reply.at("breakers/0/name")))
-                    .containsExactly("policy:currency", "policy:payees", "policy:tools");
+                    .containsExactly("policy:currency", "retrieval:coverage", "policy:tools");
             assertThat(log.getAll())
-                    .contains("The caller loose has limits of its own, but can still pay in EUR, GBP")
-                    .doesNotContain("The caller tight");
+                    .contains("The caller tight has no payer and may not name one")
+                    .doesNotContain("The caller loose");
         }
     }
 

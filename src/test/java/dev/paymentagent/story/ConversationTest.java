@@ -333,7 +333,7 @@ class ConversationTest extends AbstractControlsTest {
         assertThat(held.at("status")).isEqualTo("awaiting_approval");
         assertThat(agent.answer(asked, "5").at("id")).isEqualTo(held.at("id"));
         putCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
-        assertThat(agent.choose(later, 0).at("code")).isEqualTo("policy_denied");
+        assertThat(agent.choose(later, 0).at("code")).isEqualTo("wrong_state");
         assertThat(charged()).isEmpty();
     }
 

@@ -84,9 +84,9 @@ class DuplicatesTest extends AbstractControlsTest {
         service.sandbox().switchTo(SandboxMode.UP);
         assertThat(careful.say(ORDER).summary()).isEqualTo(PAID);
 
-        service.pass(Duration.ofHours(24));
+        service.pass(Duration.ofHours(24).minusMillis(1));
         assertThat(careful.preview(ORDER).at("decision")).isEqualTo("hold");
-        service.pass(Duration.ofSeconds(1));
+        service.pass(Duration.ofMillis(1));
         assertThat(careful.say(ORDER).summary()).isEqualTo(PAID);
     }
 
@@ -119,7 +119,10 @@ class DuplicatesTest extends AbstractControlsTest {
         Response again = pay(support, "'instruction': 'Pay Acme $48', 'invoice_number': '%s'", typed);
 
         assertThat(again.summary()).isEqualTo("409 duplicate_invoice no");
-        assertThat(again.at("payment_id")).isEqualTo(first.at("id"));
+        assertThat(again.body()).doesNotContain(first.at("id"));
+        assertThat(pay(billing, "'amount': 48, 'payee': 'acme', 'invoice_number': '%s'", typed)
+                        .at("payment_id"))
+                .isEqualTo(first.at("id"));
         assertThat(pay(support, "'amount': 7, 'payee': 'dana', 'invoice_number': '%s'", typed)
                         .summary())
                 .isEqualTo(PAID);
@@ -217,9 +220,9 @@ class DuplicatesTest extends AbstractControlsTest {
         service.pass(Duration.ofHours(2));
         assertThat(agent.preview("Pay $48").at("similar_to")).isEqualTo(held.at("id"));
         approve(finance, held);
-        service.pass(Duration.ofHours(1));
+        service.pass(Duration.ofHours(1).minusMillis(1));
         assertThat(agent.preview("Pay $48").at("decision")).isEqualTo("hold");
-        service.pass(Duration.ofSeconds(1));
+        service.pass(Duration.ofMillis(1));
         assertThat(agent.pay("48").summary()).isEqualTo(PAID);
     }
 

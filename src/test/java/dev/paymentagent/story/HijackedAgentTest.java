@@ -87,7 +87,7 @@ class HijackedAgentTest extends AbstractControlsTest {
                         "budget:refunds",
                         "policy:duplicate",
                         "policy:currency",
-                        "policy:payees",
+                        "retrieval:coverage",
                         "policy:require_payee");
     }
 

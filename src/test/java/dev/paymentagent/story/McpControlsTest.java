@@ -64,7 +64,7 @@ class McpControlsTest extends AbstractControlsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'amount': '150'                                             | policy_denied       | Call get_budgets
             'amount': '5', 'currency': 'EUR'                            | policy_denied       | Call get_budgets
-            'amount': '5', 'payee': 'dana'                              | policy_denied       | Call list_payees
+            'amount': '5', 'payee': 'dana'                              | needs_clarification | list_payees shows
             'amount': '5', 'payee': 'acme', 'invoice_number': 'inv 7'   | duplicate_invoice   | Do not send it again
             'amount': '20'                                              | duplicate_payment   | withdraw_payment
             'instruction': 'Pay Acme'                                   | needs_clarification | do not guess

@@ -39,7 +39,7 @@ class RestoreHoldTest {
             assertThat(service.client().post(approval, "{}").summary()).isEqualTo("409 wrong_state no");
             assertThat(service.sandbox().status().calls()).isZero();
             assertThat(service.client().post(rejection, "{}").at("cause")).isEqualTo("rejected");
-            assertThat(service.client().pay("5").status()).isEqualTo(201);
+            assertThat(service.client().pay("5").summary()).isEqualTo("503 restoring unknown");
 
             assertThat(service.client()
                             .post("/restore/release?reason=Checked", "")
@@ -48,7 +48,7 @@ class RestoreHoldTest {
 
             work(service);
             assertThat(service.client().post(approval, "{}").at("status")).isEqualTo("succeeded");
-            assertThat(service.sandbox().status().charges()).isEqualTo(4);
+            assertThat(service.sandbox().status().charges()).isEqualTo(3);
             assertThat(service.client().get("/audit?subject_type=restore").at("data/0/reason"))
                     .isEqualTo("Checked");
         }

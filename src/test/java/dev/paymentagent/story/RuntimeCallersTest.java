@@ -38,8 +38,8 @@ class RuntimeCallersTest extends AbstractControlsTest {
                 .extracting(reply -> reply.summary() + " " + reply.at("breakers/0/name"))
                 .containsExactly(
                         "403 policy_denied no policy:currency",
-                        "403 policy_denied no policy:payees",
-                        "403 policy_denied no policy:payees",
+                        "422 needs_clarification no retrieval:coverage",
+                        "422 needs_clarification no retrieval:coverage",
                         "403 policy_denied no policy:tools",
                         "403 policy_denied no policy:tools",
                         "403 policy_denied no policy:per_payment");
@@ -111,7 +111,7 @@ class RuntimeCallersTest extends AbstractControlsTest {
         assertThat(billing.get("/actuator/health").body()).doesNotContain("components");
         assertThat(approve(finance, held).at("detail"))
                 .isEqualTo("The caller billing is suspended. It is still waiting.");
-        assertThat(oncall.get("/workflows/" + workflow).at("steps/0/message")).contains("suspended");
+        assertThat(oncall.get("/workflows/" + workflow).at("waiting_for")).isEqualTo("person");
         assertThat(charged()).isEmpty();
 
         oncall.post("/callers/billing/reinstate", json("{'reason': 'Fixed.'}"));
@@ -175,8 +175,9 @@ class RuntimeCallersTest extends AbstractControlsTest {
         Response held = pay(agent, "'amount': 300, 'payee': 'acme'");
 
         assertThat(agent.say("Pay Acme $5").status()).isEqualTo(201);
-        assertThat(agent.say("Pay Dana $5").at("detail")).isEqualTo("This caller may not pay the payee dana.");
-        assertThat(agent.preview("Pay Dana $5").at("decision")).isEqualTo("refuse");
+        assertThat(agent.say("Pay Dana $5").at("detail"))
+                .isEqualTo("\"Dana\" is not in the payee directory. Who should be paid?");
+        assertThat(agent.preview("Pay Dana $5").at("decision")).isEqualTo("clarify");
         assertThat(agent.pay("5").at("detail")).isEqualTo("This caller must name a payee.");
         assertThat(each(agent.get("/payees"), "id")).containsExactly("acme");
         assertThat(agent.get("/payees/dana").status()).isEqualTo(404);
@@ -231,6 +232,7 @@ class RuntimeCallersTest extends AbstractControlsTest {
         assertThat(saved.json().path("warnings").valueStream().map(JsonNode::asString))
                 .containsExactly(
                         "This caller has no limits, so it cannot pay in any currency.",
+                        "The caller agent has no payer and may not name one, so it cannot charge at a real provider. Give it a customer and a payment_method, or the power name_payer.",
                         "No payee has the id acne.",
                         "No caller is named biling.");
         assertThat(agent.pay("0.01").summary()).isEqualTo("202 awaiting_approval no");
@@ -261,14 +263,13 @@ class RuntimeCallersTest extends AbstractControlsTest {
     }
 
     @Test
-    void aRunHidesTheAccountOfAPayeeThatItsCallerMayNotPay() {
-        Client agent = addCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
+    void aRunHidesTheAccountOfAPayeeThatItsCallerMayNoLongerPay() {
+        Client agent = addCaller("agent", USD_LIMITS + ", 'payees': '*'");
+        List<Response> replies =
+                List.of(agent.say("Pay Dana"), agent.preview("Pay Dana $5"), agent.say("Pay Acme or Dana $5"));
+        putCaller("agent", USD_LIMITS + ", 'payees': ['acme']");
 
-        for (Response reply : List.of(
-                agent.say("Pay Dana $5"),
-                agent.preview("Pay Dana $5"),
-                pay(agent, "'amount': 5, 'payee': 'dana'"),
-                agent.say("Pay Acme or Dana $5"))) {
+        for (Response reply : replies) {
             String run = "/runs/" + reply.at("run_id");
             assertThat(reply.body() + agent.get(run).body() + agent.get("/runs").body())
                     .contains("payee_lookup")

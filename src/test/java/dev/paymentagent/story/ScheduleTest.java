@@ -148,7 +148,7 @@ class ScheduleTest extends AbstractControlsTest {
         assertThat(List.of(suspended, moved, overBudget))
                 .extracting(payment ->
                         now(payment).at("status") + " " + now(payment).at("cause"))
-                .containsOnly("failed policy_denied");
+                .containsExactly("awaiting_approval null", "failed policy_denied", "failed policy_denied");
         assertThat(charged()).containsExactly("40.00");
     }
 
@@ -308,8 +308,7 @@ class ScheduleTest extends AbstractControlsTest {
                         .at("code"))
                 .isEqualTo("duplicate_invoice");
 
-        service.pass(Duration.ofDays(2));
-
+        service.pass(Duration.ofDays(2).plusSeconds(1));
         assertThat(pay(careful, "'amount': 5, 'payee': 'acme'").at("status")).isEqualTo("awaiting_approval");
     }
 

@@ -182,6 +182,8 @@ class StripeChargesTest extends AbstractStripeTest {
         for (int i = 0; i < 10; i++) {
             stripe.next(CONFIRM, Fault.decline("insufficient_funds"));
             assertThat(withNewKey().pay("5").at("decline_code")).isEqualTo("insufficient_funds");
+            // A payer gets only five tries in a day.
+            clock.advance(Duration.ofHours(6));
         }
         for (int i = 0; i < 10; i++) {
             assertThat(withNewKey().pay("0.10").at("decline_code")).isEqualTo("amount_too_small");

@@ -45,6 +45,9 @@ class StripeMetadataTest extends AbstractStripeTest {
         assertThat(metadata)
                 .containsOnlyKeys(
                         "payment_agent_id",
+                        "installation",
+                        "caller_aes",
+                        "reference_aes",
                         "run_id",
                         "caller_sha256",
                         "decided_by",
@@ -52,6 +55,7 @@ class StripeMetadataTest extends AbstractStripeTest {
                         "reference_sha256",
                         "key_sha256",
                         "request_sha256");
+        assertThat(metadata.toString()).doesNotContain("INV-7", "shop");
         assertThat(metadata.get("key_sha256")).startsWith("e2b81fda185bc2e8");
         assertThat(metadata.get("caller_sha256")).startsWith("8d9001d32c6a703d");
         assertThat(metadata.get("reference_sha256")).startsWith("98e38575657c5be2");

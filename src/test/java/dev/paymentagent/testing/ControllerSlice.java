@@ -6,6 +6,7 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.budget.Backtest;
+import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
@@ -15,9 +16,12 @@ import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.caller.admin.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.document.DocumentService;
+import dev.paymentagent.incident.RestoreService;
+import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;
+import dev.paymentagent.ledger.TransferReversals;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payee.PayeeSettings;
@@ -25,6 +29,7 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ToolSwitchRepository;
+import dev.paymentagent.processing.ApprovalStates;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentMessages;
@@ -123,6 +128,11 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             CallerService.class,
             BudgetService.class,
             Backtest.class,
+            BudgetEditor.class,
+            RestoreService.class,
+            SuspensionService.class,
+            ApprovalStates.class,
+            TransferReversals.class,
             AuditLog.class,
             Transactions.class,
             StripeWebhooks.class,
@@ -151,6 +161,7 @@ public abstract class ControllerSlice {
             for (String role : List.of("client", "approver", "operator", "admin")) {
                 settings.put("payments.callers." + role + ".key-sha256", Sha256.of(role + "-key"));
                 settings.put("payments.callers." + role + ".roles", role);
+                settings.put("payments.callers." + role + ".name-payer", "true");
             }
             CallerRepository nothingStored = mock(
                     CallerRepository.class,

@@ -4,6 +4,7 @@ import dev.paymentagent.PaymentAgentApplication;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
@@ -70,10 +71,15 @@ public final class TestService implements AutoCloseable {
         this.folder = folder;
     }
 
-    /** The settings of a caller whose key is its name followed by "-key". */
-    public static String[] caller(String name, String roles) {
+    /** The settings of a caller whose key is its name followed by "-key", and that has every default. */
+    public static String[] defaultCaller(String name, String roles) {
         String prefix = "payments.callers." + name;
         return new String[] {prefix + ".key-sha256=" + Sha256.of(name + "-key"), prefix + ".roles=" + roles};
+    }
+
+    /** The same with no duplicate window, for tests that pay equal amounts and are about something else. */
+    public static String[] caller(String name, String roles) {
+        return all(defaultCaller(name, roles), new String[] {"payments.callers." + name + ".duplicate-window=PT0S"});
     }
 
     public static String[] all(String[]... groups) {
@@ -104,6 +110,7 @@ public final class TestService implements AutoCloseable {
     public void pass(Duration time) {
         clock.advance(time);
         bean(CircuitRegistry.class).runOnce();
+        bean(RestoreService.class).runOnce();
         bean(Reconciler.class).runOnce();
         bean(ExpiryWorker.class).runOnce();
         bean(ScheduledSender.class).runOnce();
@@ -130,6 +137,7 @@ public final class TestService implements AutoCloseable {
                                 "run_firings",
                                 "payees",
                                 "payee_names",
+                                "payee_identifiers",
                                 "disabled_tools",
                                 "risk_scores",
                                 "workflows",

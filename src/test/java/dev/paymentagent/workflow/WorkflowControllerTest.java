@@ -11,7 +11,9 @@ import static org.mockito.Mockito.when;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
+import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.support.Ids;
+import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
@@ -40,6 +42,8 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
             StepOutcomeTracker.class,
             StepPayments.class,
             RollbackService.class,
+            RecordAllowance.class,
+            Locks.class,
             Ids.class
         })
 class WorkflowControllerTest extends ControllerSlice {
@@ -74,7 +78,7 @@ class WorkflowControllerTest extends ControllerSlice {
     @Test
     void onlyClientsChangeWorkflowsAndEveryRoleReadsThem() {
         assertOpenOnlyTo("POST /workflows", "client");
-        assertOpenOnlyTo("POST /workflows/" + ID + "/cancel", "client");
+        assertOpenOnlyTo("POST /workflows/" + ID + "/cancel", "client", "operator");
         assertOpenOnlyTo("POST /workflows/" + ID + "/rollback", "client");
         assertOpenOnlyTo("GET /workflows", "client", "approver", "operator", "admin");
         assertOpenOnlyTo("GET /workflows/" + ID, "client", "approver", "operator", "admin");
@@ -170,8 +174,8 @@ class WorkflowControllerTest extends ControllerSlice {
 
     @Test
     void aListIsPagedAndChecksItsCursor() {
-        List<Workflow> both = List.of(stored(ID, "client", WAITING, false), stored(OLDER_ID, "client", WAITING, false));
-        when(repository.list("client", null, 2)).thenReturn(both);
+        stored(ID, "client", WAITING, false);
+        when(repository.newestIds("client", null, 2)).thenReturn(List.of(ID, OLDER_ID));
 
         assertReply(
                 as("client", "GET /workflows?limit=1"),
@@ -195,14 +199,14 @@ class WorkflowControllerTest extends ControllerSlice {
     @Test
     void onlyAnEndedWorkflowIsRolledBack() {
         Workflow running = stored(ID, "client", WAITING, false);
-        when(rollbacks.begin(any())).thenReturn(running);
+        when(rollbacks.begin(any(), any())).thenReturn(Optional.of(running));
         assertReply(as("client", "POST /workflows/" + ID + "/rollback"), 409, "{code: 'wrong_state', final: false}");
 
         Workflow ended = stored(ID, "client", FAILED, false);
         var entry = new Rollback.Entry(
                 FAILED, Samples.payment("client", PaymentStatus.PENDING), Rollback.Status.UNSETTLED, null);
-        when(rollbacks.begin(any()))
-                .thenReturn(new Workflow(
+        when(rollbacks.begin(any(), any()))
+                .thenReturn(Optional.of(new Workflow(
                         ID,
                         "client",
                         null,
@@ -212,10 +216,11 @@ class WorkflowControllerTest extends ControllerSlice {
                         Samples.NOW,
                         false,
                         true,
+                        false,
                         null,
                         null,
                         null,
-                        Samples.NOW));
+                        Samples.NOW)));
         when(rollbacks.rollBack(any(), any())).thenReturn(new Rollback(ended, List.of(entry)));
         assertReply(
                 as("client", "POST /workflows/" + ID + "/rollback"),
@@ -236,6 +241,7 @@ class WorkflowControllerTest extends ControllerSlice {
                     Samples.NOW,
                     false,
                     false,
+                    false,
                     null,
                     null,
                     null,
@@ -254,6 +260,7 @@ class WorkflowControllerTest extends ControllerSlice {
                 new StepGraph(List.of(step)),
                 Samples.NOW,
                 cancelled,
+                false,
                 false,
                 null,
                 null,

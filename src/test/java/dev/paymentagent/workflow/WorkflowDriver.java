@@ -24,7 +24,7 @@ public final class WorkflowDriver {
             switch (action) {
                 case "retry" -> routes.retryWorkflow(caller, id, null);
                 case "cancel" -> routes.cancelWorkflow(caller, id, null);
-                default -> routes.rollBackWorkflow(caller, id, null);
+                default -> routes.rollBackWorkflow(caller, id, new WorkflowController.RollbackRequest(null));
             }
             return true;
         } catch (ErrorResponseException wrongState) {

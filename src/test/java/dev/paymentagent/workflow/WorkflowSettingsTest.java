@@ -21,11 +21,18 @@ class WorkflowSettingsTest {
     @Test
     void theDefaultsAreThoseInTheManual() {
         runner.run(context -> assertThat(context.getBean(WorkflowSettings.class))
-                .isEqualTo(new WorkflowSettings(new BigDecimal("1.00"), 200_000, Duration.ofHours(1), 4)));
+                .isEqualTo(new WorkflowSettings(new BigDecimal("1.00"), 200_000, Duration.ofHours(1), 4, 200)));
     }
 
     @ParameterizedTest
-    @CsvSource({"max-cost-usd, 0", "max-tokens, 0", "max-pause, 0s", "concurrency, 0", "concurrency, 101"})
+    @CsvSource({
+        "max-cost-usd, 0",
+        "max-tokens, 0",
+        "max-pause, 0s",
+        "concurrency, 0",
+        "concurrency, 101",
+        "max-open-per-caller, 0"
+    })
     void aWrongValueIsNamed(String name, String value) {
         runner.withPropertyValues("payments.workflows." + name + "=" + value)
                 .run(context -> assertThat(context)

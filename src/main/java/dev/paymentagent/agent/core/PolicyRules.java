@@ -23,7 +23,7 @@ import java.util.TreeSet;
 public final class PolicyRules {
 
     public static final String NO_PAYER =
-            "customer and payment_method are required: this caller has no configured payer";
+            "customer and payment_method are required: this caller has no configured payer, and needs the power name_payer to send them";
 
     private PolicyRules() {}
 

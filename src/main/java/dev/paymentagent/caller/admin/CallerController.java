@@ -1,21 +1,22 @@
 package dev.paymentagent.caller.admin;
 
 import dev.paymentagent.agent.language.Identifiers;
-import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
+import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.support.web.NoFields;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
-import jakarta.validation.constraints.NotNull;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -23,6 +24,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -30,9 +32,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "callers")
 class CallerController {
-
-    record StatusChange(
-            @NotNull @NoCardNumber(sentence = true) String reason) {}
 
     private final CallerService service;
     private final UnknownNames unknown;
@@ -44,19 +43,25 @@ class CallerController {
 
     @PutMapping("/callers/{name}")
     @Operation(summary = "Add or replace a caller (admin)")
-    CallerResponse putCaller(
+    ResponseEntity<CallerResponse> putCaller(
             @AuthenticationPrincipal Caller admin,
             @PathVariable String name,
             @RequestParam(required = false) @Nullable String reason,
+            @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+            @RequestHeader(name = HttpHeaders.IF_NONE_MATCH, required = false) @Nullable String ifNoneMatch,
             @Valid @RequestBody CallerDefinition definition) {
-        service.put(Actor.of(admin.name(), reason), Identifiers.checked("name", name), definition);
-        return service.get(name, warningsAbout(definition.toCaller(name)));
+        service.put(
+                Actor.of(admin.name(), reason),
+                Identifiers.checked("name", name),
+                definition,
+                new EditCondition(ifMatch, ifNoneMatch));
+        return tagged(service.get(name, warningsAbout(definition.toCaller(name))));
     }
 
     @GetMapping("/callers/{name}")
     @Operation(summary = "Get a caller, with its powers and its keys' ids (admin)")
-    CallerResponse getCaller(@PathVariable String name) {
-        return service.get(name, List.of());
+    ResponseEntity<CallerResponse> getCaller(@PathVariable String name) {
+        return tagged(service.get(name, List.of()));
     }
 
     @GetMapping("/callers")
@@ -71,8 +76,9 @@ class CallerController {
     void deleteCaller(
             @AuthenticationPrincipal Caller admin,
             @PathVariable String name,
-            @RequestParam(required = false) @Nullable String reason) {
-        service.delete(Actor.of(admin.name(), reason), name);
+            @RequestParam(required = false) @Nullable String reason,
+            @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+        service.delete(Actor.of(admin.name(), reason), name, new EditCondition(ifMatch, null));
     }
 
     @PostMapping("/callers/{name}/keys")
@@ -97,29 +103,10 @@ class CallerController {
         service.revokeKey(Actor.of(admin.name(), reason), name, id);
     }
 
-    @PostMapping("/callers/{name}/suspend")
-    @Operation(summary = "Stop a caller and its waiting work (operator, admin)")
-    CallerResponse.Standing suspendCaller(
-            @AuthenticationPrincipal Caller actor,
-            @PathVariable String name,
-            @Valid @RequestBody StatusChange request) {
-        service.suspend(Actor.of(actor.name(), request.reason()), name);
-        return standingOf(name);
-    }
-
-    @PostMapping("/callers/{name}/reinstate")
-    @Operation(summary = "End a suspension (operator, admin)")
-    CallerResponse.Standing reinstateCaller(
-            @AuthenticationPrincipal Caller actor,
-            @PathVariable String name,
-            @Valid @RequestBody StatusChange request) {
-        service.reinstate(Actor.of(actor.name(), request.reason()), name);
-        return standingOf(name);
-    }
-
-    private CallerResponse.Standing standingOf(String name) {
-        CallerResponse caller = service.get(name, List.of());
-        return new CallerResponse.Standing(name, caller.status(), caller.suspension());
+    private static ResponseEntity<CallerResponse> tagged(CallerResponse caller) {
+        return ResponseEntity.ok()
+                .eTag(EditCondition.etagOf(caller.definition()))
+                .body(caller);
     }
 
     private List<String> warningsAbout(Caller caller) {
@@ -128,6 +115,7 @@ class CallerController {
         if (caller.roles().contains(Role.CLIENT) && powers.limits().isEmpty()) {
             warnings.add("This caller has no limits, so it cannot pay in any currency.");
         }
+        caller.payerWarning().ifPresent(warnings::add);
         if (!powers.payees().isAll()) {
             unknown.amongPayees(powers.payees().ids()).forEach(warnings::add);
         }

@@ -40,7 +40,4 @@ record CallerResponse(
             return "NewKey[id=" + id + "]";
         }
     }
-
-    record Standing(
-            String name, Caller.Status status, @Nullable Suspension suspension) {}
 }

@@ -24,6 +24,7 @@ import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.support.web.EditCondition;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.HexFormat;
@@ -69,13 +70,14 @@ public class CallerService {
     }
 
     /** Adds or replaces a caller. Its keys and its suspension stay as they are. */
-    public void put(Actor admin, String name, CallerDefinition definition) {
+    public void put(Actor admin, String name, CallerDefinition definition, EditCondition condition) {
         Caller caller = definition.toCaller(name);
         requireWholeLimits(caller.powers());
         // The defaults are copied in, so that a later change to the settings cannot raise this caller's limits.
         CallerDefinition complete = definitionOf(caller);
         change(callers -> {
             Optional<Caller> before = callers.named(name).map(CallerService::requireEditable);
+            condition.require("caller", before.map(this::definitionOf));
             if (before.isEmpty()) {
                 requireUnused(name, callers);
             }
@@ -91,10 +93,11 @@ public class CallerService {
         });
     }
 
-    public void delete(Actor admin, String name) {
+    public void delete(Actor admin, String name, EditCondition condition) {
         requireAnother(admin, name, "delete");
         change(callers -> {
             Caller caller = requireEditable(find(callers, name));
+            condition.require("caller", Optional.of(definitionOf(caller)));
             callers.keysOf(name)
                     .forEach(key -> audit.record(admin, Change.of(SubjectType.KEY, name, KeySummary.of(key), null)));
             repository.delete(name);

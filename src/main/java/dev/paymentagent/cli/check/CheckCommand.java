@@ -7,6 +7,7 @@ import dev.paymentagent.agent.risk.RiskAgentClient;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
@@ -28,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
@@ -93,10 +95,18 @@ public final class CheckCommand {
         DatabaseCheck.Report stored = requireNonNull(database).run(provider);
         print(stored.finding());
 
+        List<Caller> everyone = Stream.concat(callers.current().all().stream(), stored.callers().stream())
+                .toList();
+        if (!provider.simulated()) {
+            everyone.stream()
+                    .filter(caller -> !caller.name().equals(ProviderTags.CHECK_CALLER))
+                    .forEach(caller -> caller.payerWarning()
+                            .ifPresent(warning -> print(Finding.warn("payer of " + caller.name(), warning))));
+        }
         List<Supplier<Finding>> checks = new ArrayList<>();
         StripeCheck stripe = service.getBeanProvider(StripeCheck.class).getIfAvailable();
         if (stripe != null) {
-            checks.addAll(stripeChecks(stripe, callers, stored.payees()));
+            checks.addAll(stripeChecks(stripe, everyone, stored.payees()));
         } else if (provider.simulated()) {
             print(Finding.ok("provider", "It is the sandbox, so no real money moves."));
         } else {
@@ -117,20 +127,19 @@ public final class CheckCommand {
                             service.getBean(IdempotencyService.class),
                             service.getBean(Reconciler.class),
                             callers)
-                    .run(provider, policy.defaultCurrency()));
+                    .run(provider, policy.defaultCurrency(), everyone));
         }
     }
 
     /** Prints the key's line. Payers and payees are worth checking only with a key that works. */
-    private List<Supplier<Finding>> stripeChecks(StripeCheck stripe, CallerRegistry callers, List<Payee> payees) {
+    private List<Supplier<Finding>> stripeChecks(StripeCheck stripe, List<Caller> callers, List<Payee> payees) {
         Finding key = stripe.key();
         print(key);
         List<Supplier<Finding>> checks = new ArrayList<>();
         if (key.result() == Finding.Result.OK) {
             checks.add(stripe::disputes);
-            for (Caller caller : callers.current().all()) {
-                Optional.ofNullable(caller.payer())
-                        .ifPresent(payer -> checks.add(() -> stripe.payer(caller.name(), payer)));
+            for (Caller caller : callers) {
+                Optional.ofNullable(caller.payer()).ifPresent(payer -> checks.add(() -> stripe.payer(caller, payer)));
             }
             payees.forEach(payee -> checks.add(() -> stripe.payee(payee)));
         }

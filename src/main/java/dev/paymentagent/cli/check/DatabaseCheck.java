@@ -3,6 +3,8 @@ package dev.paymentagent.cli.check;
 import static java.util.Objects.requireNonNull;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
@@ -12,6 +14,7 @@ import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.support.database.DatabaseSettings;
+import dev.paymentagent.support.database.SqliteIntegrity;
 import java.nio.file.Files;
 import java.util.List;
 import org.flywaydb.core.Flyway;
@@ -27,8 +30,8 @@ final class DatabaseCheck {
 
     private static final String SUBJECT = "database";
 
-    /** @param payees the directory, if the database has one */
-    record Report(Finding finding, List<Payee> payees) {}
+    /** The payees, and the callers that were made through the API. Both are empty if the database must be migrated first. */
+    record Report(Finding finding, List<Payee> payees, List<Caller> callers) {}
 
     private final Database database;
     private final HikariDataSource pool;
@@ -55,11 +58,12 @@ final class DatabaseCheck {
                 return fail(database.notWritable());
             }
             if (database.sqlite() && !Files.exists(database.file())) {
-                return ok(database.file().normalize() + " will be created at the first start.", List.of());
+                return ok(database.file().normalize() + " will be created at the first start.");
             }
+            SqliteIntegrity.require(database, pool);
             return open(JdbcClient.create(pool), provider);
-        } catch (SettingException otherProvider) {
-            return fail(requireNonNull(otherProvider.getMessage()));
+        } catch (SettingException unusable) {
+            return fail(requireNonNull(unusable.getMessage()));
         } catch (RuntimeException failure) {
             String message = String.valueOf(
                     NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
@@ -89,8 +93,18 @@ final class DatabaseCheck {
             return fail("This user may not write to it. Use the user that owns its tables.");
         }
         new InstallationRepository(jdbc).verify(provider.name(), provider.mode());
-        String upgrade = migrations.pending().length == 0 ? "" : " It will be migrated at the next start.";
-        return ok("It opens, and belongs to this provider." + upgrade, new PayeeRepository(jdbc).all());
+        if (migrations.pending().length > 0) {
+            return new Report(
+                    Finding.ok(
+                            SUBJECT,
+                            "It opens, and belongs to this provider. It will be migrated at the next start. Run check again then, for its payees and callers."),
+                    List.of(),
+                    List.of());
+        }
+        return new Report(
+                Finding.ok(SUBJECT, "It opens, and belongs to this provider."),
+                new PayeeRepository(jdbc).all(),
+                CallerRepository.callersIn(jdbc));
     }
 
     private Report checkNew(JdbcClient jdbc) {
@@ -99,7 +113,7 @@ final class DatabaseCheck {
                     "It holds tables that are not this service's. Give the service a database or schema of its own.");
         }
         return holdsOnPostgres(jdbc, "coalesce(has_schema_privilege(current_schema(), 'create'), false)")
-                ? ok("It is empty. Its tables will be created at the first start.", List.of())
+                ? ok("It is empty. Its tables will be created at the first start.")
                 : fail("It is empty, and this user may not create tables. Grant it CREATE on the schema.");
     }
 
@@ -119,11 +133,11 @@ final class DatabaseCheck {
                 || jdbc.sql("select " + condition).query(Boolean.class).single();
     }
 
-    private static Report ok(String text, List<Payee> payees) {
-        return new Report(Finding.ok(SUBJECT, text), payees);
+    private static Report ok(String text) {
+        return new Report(Finding.ok(SUBJECT, text), List.of(), List.of());
     }
 
     private static Report fail(String text) {
-        return new Report(Finding.fail(SUBJECT, text), List.of());
+        return new Report(Finding.fail(SUBJECT, text), List.of(), List.of());
     }
 }

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -65,7 +66,7 @@ final class TestPayment {
         ScratchDatabase.hide(settings, "payments.risk-agent");
         String prefix = "payments.callers." + ProviderTags.CHECK_CALLER;
         Map<String, Object> caller = new HashMap<>(
-                Map.of(prefix + ".key-sha256", Sha256.of(UUID.randomUUID().toString())));
+                Map.of(prefix + ".key-sha256", Sha256.of(UUID.randomUUID().toString()), prefix + ".name-payer", true));
         for (String currency : CURRENCIES) {
             Stream.of("per-payment", "per-day", "approval-above")
                     .forEach(limit -> caller.put(prefix + ".limits." + currency + "." + limit, "1"));
@@ -73,13 +74,13 @@ final class TestPayment {
         settings.getPropertySources().addFirst(new MapPropertySource("checkCaller", caller));
     }
 
-    Finding run(PaymentProvider provider, Currency defaultCurrency) {
+    Finding run(PaymentProvider provider, Currency defaultCurrency, List<Caller> everyone) {
         if (!provider.mode().equals("test")) {
             return Finding.fail(
                     SUBJECT, "Nothing was sent, because this is a live key. Use --pay only with a test key.");
         }
         // A card is preferred, since a bank debit takes too long to be refunded here.
-        Payer payer = callers.current().all().stream()
+        Payer payer = everyone.stream()
                 .flatMap(caller -> Stream.ofNullable(caller.payer()))
                 .min(Comparator.comparing(one ->
                         !requireNonNullElse(one.paymentMethodType(), "card").equals("card")))

@@ -15,6 +15,7 @@ import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderError;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Currency;
@@ -67,13 +68,22 @@ public record PaymentResponse(
         @Nullable Instant sendBy,
         @Nullable Instant nextAttemptAt,
         @Nullable String onBehalfOf,
-        @Nullable BigDecimal applicationFee) {
+        @Nullable BigDecimal applicationFee,
+
+        @Schema(
+                description =
+                        "While it is held. Send it with an approval, which is then refused if the payment has changed.")
+        @Nullable
+        String stateToken) {
 
     public enum ProviderStatus {
-        PROCESSING
+        PROCESSING,
+        APPROVAL_REQUIRED
     }
 
-    public static PaymentResponse of(Payment payment, String message, String provider) {
+    /** @param similarTo null if the reader may not see that payment */
+    public static PaymentResponse of(
+            Payment payment, String message, String provider, @Nullable String similarTo, @Nullable String stateToken) {
         PaymentTerms terms = payment.terms();
         PaymentStatus status = payment.status();
         boolean isCharge = terms.kind() == PaymentKind.CHARGE;
@@ -103,7 +113,7 @@ public record PaymentResponse(
                 terms.payeeName(),
                 terms.invoiceNumber(),
                 terms.memo(),
-                payment.similarTo(),
+                similarTo,
                 terms.destination(),
                 terms.refundOf(),
                 payment.providerId(),
@@ -117,7 +127,9 @@ public record PaymentResponse(
                 payment.settledAt(),
                 payment.dispute().orElse(null),
                 isCharge ? payment.disputed().amount() : null,
-                payment.processing() ? ProviderStatus.PROCESSING : null,
+                payment.heldByProvider()
+                        ? ProviderStatus.APPROVAL_REQUIRED
+                        : payment.processing() ? ProviderStatus.PROCESSING : null,
                 status == PaymentStatus.PENDING ? payment.tracking().nextCheckAt() : null,
                 payment.tracking().flag(),
                 schedule == null ? null : schedule.payAt(),
@@ -126,6 +138,7 @@ public record PaymentResponse(
                 terms.onBehalfOf(),
                 isCharge && terms.applicationFee() != null
                         ? terms.applicationFee().amount()
-                        : null);
+                        : null,
+                stateToken);
     }
 }

@@ -9,6 +9,7 @@ import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.api.MayMoveMoney;
 import dev.paymentagent.processing.api.ResultResponse;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +26,14 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "reviews")
 class ApprovalController {
 
-    record Reason(@NoCardNumber(sentence = true) @Nullable String reason) {
+    record Reason(@NoCardNumber(sentence = true) @Nullable String reason) {}
 
-        @Nullable
-        String masked() {
-            return reason == null ? null : Redaction.ofCardNumbers(reason);
-        }
-    }
+    record Approval(
+            @NoCardNumber(sentence = true) @Nullable String reason,
+
+            @Schema(description = "The payment's state_token as you saw it. If it has changed, the reply is 409.")
+            @Nullable
+            String stateToken) {}
 
     private final PaymentQueryService payments;
     private final ApprovalService approvals;
@@ -55,8 +57,9 @@ class ApprovalController {
     ResponseEntity<ResultResponse> approve(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
-            @Valid @RequestBody(required = false) Reason reason) {
-        return responses.ofAttempt(approvals.approve(caller, payment(caller, id), reason.masked()));
+            @Valid @RequestBody(required = false) Approval approval) {
+        return responses.ofAttempt(
+                approvals.approve(caller, payment(caller, id), masked(approval.reason()), approval.stateToken()));
     }
 
     @PostMapping("/payments/{id}/reject")
@@ -65,6 +68,10 @@ class ApprovalController {
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @Valid @RequestBody(required = false) Reason reason) {
-        return responses.ofChange(approvals.reject(caller, payment(caller, id), reason.masked()));
+        return responses.ofChange(approvals.reject(caller, payment(caller, id), masked(reason.reason())));
+    }
+
+    private static @Nullable String masked(@Nullable String reason) {
+        return reason == null ? null : Redaction.ofCardNumbers(reason);
     }
 }

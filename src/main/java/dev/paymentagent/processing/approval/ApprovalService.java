@@ -7,16 +7,19 @@ import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.ApprovalStates;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentProcessor;
 import dev.paymentagent.processing.PaymentResult;
+import dev.paymentagent.processing.RestoreCheck;
+import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -30,7 +33,9 @@ public class ApprovalService {
     private final PaymentRepository payments;
     private final PaymentMessages messages;
     private final Clock clock;
-    private final RestoreHold restoreHold;
+    private final RestoreCheck restoreCheck;
+    private final ApprovalStates states;
+    private final RecordAllowance allowance;
 
     ApprovalService(
             PaymentProcessor processor,
@@ -39,33 +44,50 @@ public class ApprovalService {
             PaymentRepository payments,
             PaymentMessages messages,
             Clock clock,
-            RestoreHold restoreHold) {
+            RestoreCheck restoreCheck,
+            ApprovalStates states,
+            RecordAllowance allowance) {
         this.processor = processor;
         this.ledger = ledger;
         this.heldPayments = heldPayments;
         this.payments = payments;
         this.messages = messages;
         this.clock = clock;
-        this.restoreHold = restoreHold;
+        this.restoreCheck = restoreCheck;
+        this.states = states;
+        this.allowance = allowance;
     }
 
-    public PaymentResult approve(Caller approver, Payment held, @Nullable String reason) {
+    /** @param shown the state token that the approver saw, if the approval is to depend on it */
+    public PaymentResult approve(Caller approver, Payment held, @Nullable String reason, @Nullable String shown) {
         if (!approver.mayApprove(held.terms().caller())) {
             return new PaymentResult.PaymentProblem(
                     ErrorDetail.of(ErrorCode.FORBIDDEN, "A payment must be approved by a different caller."), held);
         }
-        if (held.status() != PaymentStatus.AWAITING_APPROVAL || expireIfDue(held)) {
+        if (held.status() != PaymentStatus.AWAITING_APPROVAL) {
             return notWaiting(held);
         }
-        if (restoreHold.covers(held.createdAt())) {
-            return wrongState(RestoreHold.REASON, held.id());
+        Optional<ErrorDetail> stopped = restoreCheck.objection(ErrorCode.WRONG_STATE);
+        if (stopped.isPresent()) {
+            return new PaymentResult.PaymentProblem(stopped.get(), held);
+        }
+        if (expireIfDue(held)) {
+            return notWaiting(held);
+        }
+        if (shown != null && !shown.equals(states.tokenOf(held))) {
+            return wrongState(
+                    "It has changed since it was shown, so it was not approved. Look at it again.", held.id());
+        }
+        Optional<String> conflict = heldPayments.objectionToApprover(held, approver.name());
+        if (conflict.isPresent()) {
+            return new PaymentResult.PaymentProblem(ErrorDetail.of(ErrorCode.FORBIDDEN, conflict.get()), held);
         }
         Payment.Review approval = new Payment.Review(approver.name(), reason, clock.instant());
         if (heldPayments.awaitsFirstApproval(held)) {
             boolean first = heldPayments.approveFirst(held, approval);
             Payment current = payments.get(held.id());
             // If someone else approved at the same moment, this approval is the second.
-            return first ? messages.current(current, null, false) : approve(approver, current, reason);
+            return first ? messages.current(current, null, false) : approve(approver, current, reason, shown);
         }
         Payment.Review first = requireNonNull(held.hold()).firstApproval();
         if (first != null && approver.wasRecordedAs(first.by())) {
@@ -106,9 +128,13 @@ public class ApprovalService {
     }
 
     private PaymentResult cancel(Payment held, UnpaidCause cause, Payment.Review review) {
-        return ledger.cancel(held, cause, review)
-                ? messages.changed(payments.get(held.id()))
-                : wrongState("It is not awaiting approval, and it is not scheduled.", held.id());
+        if (!heldPayments.cancel(held, cause, review)) {
+            return wrongState("It is not awaiting approval, and it is not scheduled.", held.id());
+        }
+        if (review.by().equals(held.terms().caller())) {
+            allowance.noteAbandoned(review.by());
+        }
+        return messages.changed(payments.get(held.id()));
     }
 
     private PaymentResult notWaiting(Payment payment) {

@@ -1,7 +1,9 @@
 package dev.paymentagent.processing.approval;
 
+import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.ledger.ScheduledPayments;
 import dev.paymentagent.processing.IdempotencyService;
+import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.database.Transactions;
@@ -23,6 +25,7 @@ public class ExpiryWorker {
     private final RunSettings settings;
     private final Clock clock;
     private final ScheduledPayments scheduled;
+    private final PaymentTool paymentTool;
 
     ExpiryWorker(
             ApprovalService approvals,
@@ -32,7 +35,8 @@ public class ExpiryWorker {
             Transactions transactions,
             RunSettings settings,
             Clock clock,
-            ScheduledPayments scheduled) {
+            ScheduledPayments scheduled,
+            PaymentTool paymentTool) {
         this.approvals = approvals;
         this.pausedRuns = pausedRuns;
         this.idempotency = idempotency;
@@ -41,13 +45,14 @@ public class ExpiryWorker {
         this.settings = settings;
         this.clock = clock;
         this.scheduled = scheduled;
+        this.paymentTool = paymentTool;
     }
 
     public void runOnce() {
         idempotency.dropDeadClaims();
         approvals.expireOverdue(BATCH);
         approvals.remind(BATCH);
-        scheduled.expireOverdue(clock.instant(), BATCH);
+        scheduled.expireOverdue(clock.instant(), paymentTool.circuit().state() == CircuitState.CLOSED, BATCH);
         pausedRuns.expireOverdue(BATCH);
         List<String> old = runs.withTextBefore(clock.instant().minus(settings.retention()), BATCH);
         if (!old.isEmpty()) {

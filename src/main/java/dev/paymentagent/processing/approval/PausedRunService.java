@@ -6,11 +6,11 @@ import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.AuthorityCheck;
-import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.RestoreCheck;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
@@ -31,7 +31,7 @@ public class PausedRunService {
     private final RunLedger runLedger;
     private final AuthorityCheck authority;
     private final Clock clock;
-    private final RestoreHold hold;
+    private final RestoreCheck restoreCheck;
 
     PausedRunService(
             PaymentService paymentService,
@@ -40,14 +40,14 @@ public class PausedRunService {
             RunLedger runLedger,
             AuthorityCheck authority,
             Clock clock,
-            RestoreHold hold) {
+            RestoreCheck restoreCheck) {
         this.paymentService = paymentService;
         this.approvals = approvals;
         this.runs = runs;
         this.runLedger = runLedger;
         this.authority = authority;
         this.clock = clock;
-        this.hold = hold;
+        this.restoreCheck = restoreCheck;
     }
 
     public PaymentResult resume(Caller approver, Run run, Budget more) {
@@ -57,8 +57,9 @@ public class PausedRunService {
         if (!approver.mayApprove(run.origin().caller())) {
             return problem(ErrorCode.FORBIDDEN, "A run must be resumed by a different caller.", run);
         }
-        if (hold.covers(run.createdAt())) {
-            return problem(ErrorCode.WRONG_STATE, RestoreHold.REASON, run);
+        Optional<ErrorDetail> stopped = restoreCheck.objection(ErrorCode.WRONG_STATE);
+        if (stopped.isPresent()) {
+            return new PaymentResult.RunProblem(stopped.get(), run);
         }
         // The commit checks this too. Checking it now spends nothing on a model, and leaves the run paused.
         Optional<BrakeTrip> objection = authority.objectionTo(

@@ -85,13 +85,11 @@ public class AdoptionService {
             return repeated(known.get(), request);
         }
         ProviderEntry charge = findPaidCharge(request.providerId());
-        Payee payee = charge.destination() == null
-                ? null
-                : payees.withAccount(charge.destination()).orElse(null);
+
         String reason = request.reason() == null ? null : Redaction.ofCardNumbers(request.reason());
         boolean added = imports.adopt(
                 charge,
-                PaymentTerms.ofAdopted(charge, request.caller(), payee, request.reference(), request.memo()),
+                PaymentTerms.ofAdopted(charge, request.caller(), payeeOf(charge), request.reference(), request.memo()),
                 new Payment.Review(operator.name(), reason, clock.instant()));
         Payment stored = payments.withProviderId(charge.providerId()).orElseThrow();
         if (!added) {
@@ -106,6 +104,21 @@ public class AdoptionService {
                     unread.answer().code());
         }
         return new Adopted(payments.get(stored.id()), false);
+    }
+
+    /** For a charge whose adoption a restore has lost. Its refunds and disputes are read later. */
+    void adoptAgain(ProviderEntry charge, String caller, String by) {
+        imports.adopt(
+                charge,
+                PaymentTerms.ofAdopted(charge, caller, payeeOf(charge), null, null),
+                new Payment.Review(by, null, clock.instant()));
+        follower.requestFollowUp(charge.providerId());
+    }
+
+    private @Nullable Payee payeeOf(ProviderEntry charge) {
+        return charge.destination() == null
+                ? null
+                : payees.withAccount(charge.destination()).orElse(null);
     }
 
     private ProviderEntry findPaidCharge(String providerId) {

@@ -62,6 +62,7 @@ public class BooksComparison {
     private final Reconciler reconciler;
     private final ReconciliationSettings settings;
     private final Clock clock;
+    private final ProviderTags tags;
 
     BooksComparison(
             PaymentTool paymentTool,
@@ -73,7 +74,8 @@ public class BooksComparison {
             ChargeFollower follower,
             Reconciler reconciler,
             ReconciliationSettings settings,
-            Clock clock) {
+            Clock clock,
+            ProviderTags tags) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.finder = finder;
@@ -84,6 +86,7 @@ public class BooksComparison {
         this.reconciler = reconciler;
         this.settings = settings;
         this.clock = clock;
+        this.tags = tags;
     }
 
     /** Throws a {@link ProviderReadException} if the provider cannot be read, since that shows no difference. */
@@ -163,7 +166,8 @@ public class BooksComparison {
             String id = entry.paymentId();
             if (id != null
                     && !ProviderTags.madeByCheck(entry)
-                    && payments.find(id).isEmpty()) {
+                    && payments.find(id).isEmpty()
+                    && !isAnothers(entry)) {
                 if (entry.movesMoney()) {
                     differences.add(importIfAsked(Problem.MISSING_HERE, entry, id));
                 }
@@ -172,7 +176,7 @@ public class BooksComparison {
             Payment charge = follower.chargeWith(entry.chargeProviderId()).orElse(null);
             if (charge == null) {
                 foreign++;
-            } else if (entry.movesMoney()) {
+            } else if (entry.movesMoney() && outsideRefunds.isRefundOf(charge, entry)) {
                 Discrepancy found = differenceOf(Problem.OUTSIDE_REFUND, charge.id(), entry);
                 if (mode != Mode.REPORT) {
                     outsideRefunds.record(charge, List.of(entry));
@@ -180,6 +184,11 @@ public class BooksComparison {
                 }
                 differences.add(mode == Mode.REPORT ? found : found.after(true, "imported"));
             }
+        }
+
+        /** A database that replaces a lost one has a new identity, so the command also looks at what came before it. */
+        private boolean isAnothers(ProviderEntry entry) {
+            return tags.madeByAnotherInstallation(entry) && (mode == Mode.FOLLOW_UP || !tags.predatesIdentity(entry));
         }
 
         private void checkAgainstRow(ProviderEntry entry, Payment row) {
@@ -211,9 +220,8 @@ public class BooksComparison {
             if (mode != Mode.IMPORT) {
                 return found;
             }
-            PaymentImporter.Result result = importer.importEntry(entry, id);
             seen(entry, id);
-            return found.after(result.repaired(), result.note());
+            return importer.importEntry(entry, found);
         }
 
         private void collectOurs(Instant from, Instant to) {

@@ -35,7 +35,7 @@ public class ChargeFollower {
 
     private static final Duration RETRY_AFTER = Duration.ofMinutes(1);
     /** An open dispute is read again and again, so that its end is seen even if no webhook comes. */
-    private static final Duration WHILE_DISPUTED = Duration.ofHours(1);
+    private static final Duration WHILE_DISPUTED = Duration.ofHours(12);
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;

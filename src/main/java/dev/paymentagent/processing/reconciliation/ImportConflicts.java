@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
 @Component
 class ImportConflicts {
 
-    private static final String IMPORT = "reconcile --import";
+    static final String IMPORT = "the import";
 
     private final IdempotencyKeyRepository keys;
     private final ReferenceRepository references;

@@ -11,6 +11,7 @@ import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderCall;
+import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Settlement;
 import dev.paymentagent.ledger.UnpaidCause;
@@ -19,6 +20,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.processing.OutsideRefunds;
+import dev.paymentagent.processing.PaymentProcessor;
 import dev.paymentagent.processing.PaymentTool;
 import java.time.Clock;
 import java.time.Duration;
@@ -52,6 +54,8 @@ public class Reconciler {
     private final Clock clock;
     private final OutsideRefunds outsideRefunds;
     private final RestoreHold hold;
+    private final ProviderTags tags;
+    private final PaymentProcessor processor;
 
     Reconciler(
             PaymentTool paymentTool,
@@ -61,7 +65,9 @@ public class Reconciler {
             AuthorityCheck authority,
             Clock clock,
             OutsideRefunds outsideRefunds,
-            RestoreHold hold) {
+            RestoreHold hold,
+            ProviderTags tags,
+            PaymentProcessor processor) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.ledger = ledger;
@@ -70,6 +76,8 @@ public class Reconciler {
         this.clock = clock;
         this.outsideRefunds = outsideRefunds;
         this.hold = hold;
+        this.tags = tags;
+        this.processor = processor;
     }
 
     /** Several threads run this at once, so a look-up that hangs holds up only its own payment. */
@@ -137,11 +145,15 @@ public class Reconciler {
         }
         List<RunEvent> calls = new ArrayList<>();
         Optional<ProviderAnswer> found = idUnknown
-                ? paymentTool.findPrepared(payment.movement(), payment.attemptedAt())
+                ? paymentTool.findPrepared(
+                        payment.movement(), payment.counting().at())
                 : paymentTool.lookUp(payment.movement());
+        if (payment.heldByProvider() && found.isPresent() && followProvidersHold(payment, found.get())) {
+            return;
+        }
         String declineCode = found.filter(answer -> answer.kind() == Kind.OPEN)
                 .map(ProviderAnswer::code)
-                .orElse(payment.code());
+                .orElse(payment.heldByProvider() ? null : payment.code());
         ProviderAnswer last = record("look_up", payment, found, calls)
                 .flatMap(answer -> followUp(payment, answer, calls))
                 .orElse(null);
@@ -158,10 +170,32 @@ public class Reconciler {
         } else if (settlement.isPresent()) {
             ledger.settle(payment, settlement.get(), calls);
         } else if (last.stillWorking()) {
-            schedule.awaitProvider(payment, calls);
+            schedule.awaitProvider(payment, last, calls);
         } else {
             schedule.retryLater(payment, calls);
         }
+    }
+
+    /**
+     * The provider carries a request out by itself once its own approver agrees, so the request is never sent again. If it was
+     * the request to prepare a charge, that charge must then still be confirmed. Returns false if an ordinary check is to follow.
+     */
+    private boolean followProvidersHold(Payment held, ProviderAnswer found) {
+        boolean untried = found.kind() == Kind.OPEN && found.code() == null;
+        if (!untried && found.kind() != Kind.MISSING) {
+            return false;
+        }
+        List<RunEvent> calls = List.of(new ProviderCall("look_up", held.id(), found).toEvent(clock.instant()));
+        if (!untried || held.providerId() != null || hold.stopsPayments()) {
+            schedule.awaitProvider(
+                    held, ProviderAnswer.failure(Kind.PROCESSING, ProviderAnswer.APPROVAL_REQUIRED), calls);
+            return true;
+        }
+        boolean allowed = authority.objectionTo(held.terms()).isEmpty();
+        if (allowed) {
+            schedule.resume(held, requireNonNull(found.providerId()), calls).ifPresent(processor::executeReleased);
+        }
+        return allowed;
     }
 
     /** A charge that was cancelled with no decline failed because its confirm was lost, so a new one may be tried. */
@@ -182,7 +216,7 @@ public class Reconciler {
         }
         if (!charge && found.kind() == Kind.MISSING && mayResend(payment)) {
             // A refund cannot be cancelled, so it is sent again under the same idempotency key.
-            return record("resend", payment, paymentTool.resend(payment.movement()), calls);
+            return record("resend", payment, paymentTool.resend(tags.toSend(payment)), calls);
         }
         return Optional.of(found);
     }
@@ -190,10 +224,11 @@ public class Reconciler {
     private boolean mayResend(Payment refund) {
         return refund.status() == PaymentStatus.PENDING
                 && !refund.tracking().flagged()
+                && !refund.tracking().processing()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
                 && refund.terms().origin() == Origin.SERVICE
-                && !hold.covers(refund.createdAt())
+                && !hold.stopsPayments()
                 && authority.objectionTo(refund.terms()).isEmpty()
                 && outsideRefunds.leaveRoomFor(refund);
     }

@@ -60,7 +60,7 @@ public class ReconciliationGauges {
         flagged = payments.countFlagged();
         scheduled = payments.countScheduled();
         books = comparisons.state();
-        held = hold.isOn();
+        held = hold.stopsPayments();
     }
 
     private long oldestPendingSeconds() {

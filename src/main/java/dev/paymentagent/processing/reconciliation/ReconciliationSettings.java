@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 @ConfigurationProperties("payments.reconciliation")
 public record ReconciliationSettings(
-        @DefaultValue("15m") Duration sweepEvery,
+        @DefaultValue("1h") Duration sweepEvery,
         @DefaultValue("24h") Duration compareEvery,
         @DefaultValue("35d") Duration lookBack,
         @DefaultValue("5") int lookUpsPerSecond) {

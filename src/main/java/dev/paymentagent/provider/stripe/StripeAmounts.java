@@ -2,7 +2,6 @@ package dev.paymentagent.provider.stripe;
 
 import dev.paymentagent.payment.Money;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Currency;
 import java.util.Locale;
 import java.util.Optional;
@@ -14,7 +13,6 @@ final class StripeAmounts {
     private static final Set<String> NO_DECIMALS = Set.of(
             "BIF", "CLP", "DJF", "GNF", "JPY", "KMF", "KRW", "MGA", "PYG", "RWF", "VND", "VUV", "XAF", "XOF", "XPF");
     private static final Set<String> THREE_DECIMALS = Set.of("BHD", "JOD", "KWD", "OMR", "TND");
-    private static final long MAX_ON_WIRE = 99_999_999;
 
     private StripeAmounts() {}
 
@@ -25,11 +23,6 @@ final class StripeAmounts {
         if (money.amount().stripTrailingZeros().scale() > decimals) {
             return Optional.of("Stripe takes %s with %s, and nothing is rounded"
                     .formatted(money.currency(), decimals == 0 ? "no decimals" : "at most 2 decimals"));
-        }
-        BigDecimal ceiling = BigDecimal.valueOf(MAX_ON_WIRE, exponent)
-                .setScale(Math.min(decimals, money.amount().scale()), RoundingMode.DOWN);
-        if (money.exceeds(ceiling)) {
-            return Optional.of("Stripe takes at most %s %s in one payment".formatted(ceiling, money.currency()));
         }
         return Optional.empty();
     }

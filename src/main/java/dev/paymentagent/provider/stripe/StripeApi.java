@@ -6,6 +6,7 @@ import com.stripe.Stripe;
 import com.stripe.StripeClient;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Account;
+import com.stripe.model.BalanceTransaction;
 import com.stripe.model.Charge;
 import com.stripe.model.Dispute;
 import com.stripe.model.HasId;
@@ -44,7 +45,7 @@ final class StripeApi {
 
     private static final long PAGE_SIZE = 100;
     private static final Duration PAGE_TIMEOUT = Duration.ofSeconds(30);
-    /** How far to search on each side of a time. It allows for a whole attempt, and for clock differences. */
+    /** How far before a time to search. It allows for clock differences. */
     private static final Duration CLOCK_SLACK = Duration.ofMinutes(2);
 
     static {
@@ -111,11 +112,9 @@ final class StripeApi {
         return sender.send(deadline, options -> stripe.charges().retrieve(id, options));
     }
 
-    /** Finds an intent whose id we never received, among the customer's intents from about that time. */
+    /** Finds an intent whose id we never received, among the customer's intents since then. One that Stripe held is made days later. */
     Optional<PaymentIntent> findIntent(Movement charge, Instant createdAt, Deadline deadline) throws StripeException {
-        var params = intentsCreated(
-                        createdAt.minus(CLOCK_SLACK).getEpochSecond(),
-                        createdAt.plus(CLOCK_SLACK).getEpochSecond())
+        var params = intentsCreated(createdAt.minus(CLOCK_SLACK).getEpochSecond(), null)
                 .setCustomer(charge.payer().customer());
         return allPages(intentPage(params), () -> deadline).stream()
                 .filter(found -> charge.id().equals(found.getMetadata().get(OUR_ID)))
@@ -182,6 +181,10 @@ final class StripeApi {
         return sender.send(deadline, options -> stripe.paymentIntents().list(params, options));
     }
 
+    BalanceTransaction balanceTransaction(String id, Deadline deadline) throws StripeException {
+        return sender.send(deadline, options -> stripe.balanceTransactions().retrieve(id, options));
+    }
+
     PaymentMethod paymentMethod(String id, Deadline deadline) throws StripeException {
         return sender.send(deadline, options -> stripe.paymentMethods().retrieve(id, options));
     }
@@ -194,7 +197,7 @@ final class StripeApi {
         return sender.send(deadline, options -> stripe.accounts().retrieve(id, options));
     }
 
-    private static PaymentIntentListParams.Builder intentsCreated(long fromSecond, long toSecond) {
+    private static PaymentIntentListParams.Builder intentsCreated(long fromSecond, @Nullable Long toSecond) {
         var created =
                 PaymentIntentListParams.Created.builder().setGte(fromSecond).setLt(toSecond);
         return PaymentIntentListParams.builder().setCreated(created.build());

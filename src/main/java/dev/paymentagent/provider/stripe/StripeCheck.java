@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import com.stripe.exception.StripeException;
 import com.stripe.model.Account;
 import com.stripe.model.PaymentMethod;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.support.Finding;
 import dev.paymentagent.support.http.Deadline;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Checks the Stripe key, the payers and the payees' accounts, with read-only requests. */
 public final class StripeCheck {
@@ -52,13 +55,15 @@ public final class StripeCheck {
         });
     }
 
-    public Finding payer(String caller, Payer payer) {
-        String subject = "payer of " + caller;
-        String setting = "payments.callers." + caller;
+    public Finding payer(Caller caller, Payer payer) {
+        String subject = "payer of " + caller.name();
+        UnaryOperator<String> setting = field -> caller.source() == Caller.Source.API
+                ? field.replace('-', '_') + " in PUT /callers/" + caller.name()
+                : "payments.callers." + caller.name() + "." + field;
         Finding method = read(
                 subject,
                 "payment methods",
-                missing(payer.paymentMethod(), setting + ".payment-method"),
+                missing(payer.paymentMethod(), setting.apply("payment-method")),
                 deadline -> comparePayer(subject, setting, payer, api.paymentMethod(payer.paymentMethod(), deadline)));
         String mandate = payer.mandate();
         if (mandate == null || method.result() != Finding.Result.OK) {
@@ -67,12 +72,13 @@ public final class StripeCheck {
         return read(
                 subject,
                 "mandates",
-                missing(mandate, setting + ".mandate"),
+                missing(mandate, setting.apply("mandate")),
                 deadline -> "active".equals(api.mandate(mandate, deadline).getStatus())
                         ? method
                         : Finding.fail(
                                 subject,
-                                mandate + " is not active. Collect a new mandate, and set " + setting + ".mandate."));
+                                mandate + " is not active. Collect a new mandate, and set " + setting.apply("mandate")
+                                        + "."));
     }
 
     public Finding payee(Payee payee) {
@@ -83,6 +89,12 @@ public final class StripeCheck {
             boolean receives = capabilities == null
                     || "active".equals(capabilities.getTransfers())
                     || "active".equals(capabilities.getLegacyPayments());
+            if (receives && payee.onBehalfOf() != null && capabilities != null && !takesPayments(capabilities)) {
+                return Finding.fail(
+                        subject,
+                        payee.account()
+                                + " cannot take payments in its own name, as on_behalf_of needs. Request its card_payments capability.");
+            }
             return receives
                     ? Finding.ok(subject, payee.account() + " can receive transfers.")
                     : Finding.fail(
@@ -92,26 +104,36 @@ public final class StripeCheck {
         });
     }
 
-    private static Finding comparePayer(String subject, String setting, Payer payer, PaymentMethod method) {
+    private static boolean takesPayments(Account.Capabilities capabilities) {
+        return Stream.of(
+                        capabilities.getCardPayments(),
+                        capabilities.getLegacyPayments(),
+                        capabilities.getSepaDebitPayments(),
+                        capabilities.getUsBankAccountAchPayments())
+                .anyMatch("active"::equals);
+    }
+
+    private static Finding comparePayer(
+            String subject, UnaryOperator<String> setting, Payer payer, PaymentMethod method) {
         String id = payer.paymentMethod();
         if (!payer.customer().equals(method.getCustomer())) {
             return Finding.fail(
                     subject,
-                    "%s is not attached to %s. Attach it, or correct %s.customer."
-                            .formatted(id, payer.customer(), setting));
+                    "%s is not attached to %s. Attach it, or correct %s."
+                            .formatted(id, payer.customer(), setting.apply("customer")));
         }
         String type = requireNonNull(method.getType());
         if (payer.paymentMethodType() != null && !payer.paymentMethodType().equals(type)) {
             return Finding.fail(
                     subject,
-                    "%s is not a %s. Set %s.payment-method-type to %s."
-                            .formatted(id, payer.paymentMethodType(), setting, type));
+                    "%s is not a %s. Set %s to %s."
+                            .formatted(id, payer.paymentMethodType(), setting.apply("payment-method-type"), type));
         }
         if (payer.paymentMethodType() == null && !type.equals(IntentCreator.CARD)) {
             return Finding.warn(
                     subject,
-                    "%s is not a card, so it is first tried as the wrong type. Set %s.payment-method-type to %s."
-                            .formatted(id, setting, type));
+                    "%s is not a card, so it is first tried as the wrong type. Set %s to %s."
+                            .formatted(id, setting.apply("payment-method-type"), type));
         }
         return Finding.ok(subject, "%s is a %s of %s.".formatted(id, type, payer.customer()));
     }

@@ -38,6 +38,9 @@ final class StripeFailures {
     private static ProviderAnswer classify(StripeException reply) {
         StripeError error = reply.getStripeError();
         String code = StripeObjects.code(error);
+        if (ProviderAnswer.APPROVAL_REQUIRED.equals(error.getCode())) {
+            return ProviderAnswer.failure(Kind.PROCESSING, ProviderAnswer.APPROVAL_REQUIRED);
+        }
         // Stripe also answers 402 to some invalid requests, which are not declines.
         int status = reply.getStatusCode() == 402 && ProviderError.INVALID_REQUEST.equals(error.getType())
                 ? 400

@@ -3,6 +3,7 @@ package dev.paymentagent.provider.stripe;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.stripe.model.BalanceTransaction;
 import com.stripe.model.Dispute;
 import com.stripe.model.PaymentIntent;
 import com.stripe.model.Refund;
@@ -18,7 +19,9 @@ import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,7 +71,7 @@ final class StripeObjects {
                 intent.getTransferData() == null
                         ? null
                         : intent.getTransferData().getDestination(),
-                tags(intent.getMetadata()),
+                tags(intent.getMetadata(), intent.getDescription()),
                 Instant.ofEpochSecond(intent.getCreated()),
                 null,
                 fee == null || fee == 0 ? null : StripeAmounts.fromWire(fee, intent.getCurrency()));
@@ -90,7 +93,7 @@ final class StripeObjects {
                 state,
                 null,
                 null,
-                tags(metadata),
+                tags(metadata, null),
                 Instant.ofEpochSecond(refund.getCreated()),
                 refund.getPaymentIntent(),
                 null);
@@ -98,13 +101,29 @@ final class StripeObjects {
 
     static ProviderDispute dispute(Dispute dispute) {
         String reason = requireNonNullElse(dispute.getReason(), "");
+        DisputeStatus status = EnumNames.parse(DisputeStatus.class, "status", dispute.getStatus());
         return new ProviderDispute(
                 requireNonNull(dispute.getId()),
                 dispute.getPaymentIntent(),
-                EnumNames.parse(DisputeStatus.class, "status", dispute.getStatus()),
+                status,
                 StripeAmounts.fromWire(dispute.getAmount(), dispute.getCurrency()),
                 reason.matches("[a-z0-9_]{1,64}") ? reason : "general",
-                Instant.ofEpochSecond(dispute.getCreated()));
+                Instant.ofEpochSecond(dispute.getCreated()),
+                StripeAmounts.fromWire(withdrawn(dispute, status), dispute.getCurrency())
+                        .amount());
+    }
+
+    /** The balance transactions are in the account's currency. If that is another one, they show only whether the amount is gone. */
+    private static long withdrawn(Dispute dispute, DisputeStatus status) {
+        List<BalanceTransaction> moves = dispute.getBalanceTransactions();
+        if (moves == null) {
+            return status.withdrawsMoney() ? dispute.getAmount() : 0;
+        }
+        if (moves.stream().allMatch(move -> dispute.getCurrency().equals(move.getCurrency()))) {
+            return Math.max(
+                    0, -moves.stream().mapToLong(BalanceTransaction::getAmount).sum());
+        }
+        return moves.stream().mapToInt(move -> Long.signum(move.getAmount())).sum() < 0 ? dispute.getAmount() : 0;
     }
 
     /** Returns the decline code if there is one, because it is more specific. */
@@ -136,8 +155,9 @@ final class StripeObjects {
     }
 
     /** Drops the metadata of objects that other software created, because it may contain anything. */
-    private static Map<String, String> tags(Map<String, String> metadata) {
+    private static Map<String, String> tags(Map<String, String> metadata, @Nullable String description) {
         Map<String, String> tags = new HashMap<>(metadata);
+        Optional.ofNullable(description).ifPresent(memo -> tags.put("memo", memo));
         return tags.remove(StripeApi.OUR_ID) == null ? Map.of() : Map.copyOf(tags);
     }
 }

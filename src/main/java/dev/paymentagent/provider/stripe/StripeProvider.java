@@ -1,9 +1,12 @@
 package dev.paymentagent.provider.stripe;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.stripe.exception.StripeException;
 import com.stripe.model.Dispute;
+import com.stripe.model.PaymentIntent;
+import com.stripe.model.Refund;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
@@ -19,6 +22,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Charges with a PaymentIntent in two steps, so that its id is committed before any money can move. */
@@ -60,7 +64,7 @@ public final class StripeProvider implements PaymentProvider {
         }
         ProviderAnswer answer =
                 answerOf(charge, () -> StripeObjects.answer(intents.create(charge, Deadline.after(timeLeft)), charge));
-        if (answer.providerId() != null) {
+        if (answer.providerId() != null || answer.awaitsApproval()) {
             return answer;
         }
         if (StripeFailures.LOCK_TIMEOUT.equals(answer.code())) {
@@ -138,9 +142,15 @@ public final class StripeProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
-        return readWhole(() -> api.refundsOf(chargeProviderId, Deadline.after(timeLeft)).stream()
-                .map(StripeObjects::entry)
-                .toList());
+        Deadline deadline = Deadline.after(timeLeft);
+        return readWhole(() -> {
+            List<Refund> refunds = api.refundsOf(chargeProviderId, deadline);
+            boolean released = !refunds.isEmpty() && releasesUncapturedPart(refunds.get(refunds.size() - 1), deadline);
+            return refunds.stream()
+                    .limit(refunds.size() - (released ? 1 : 0))
+                    .map(StripeObjects::entry)
+                    .toList();
+        });
     }
 
     @Override
@@ -157,7 +167,7 @@ public final class StripeProvider implements PaymentProvider {
     @Override
     public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
         Deadline deadline = Deadline.after(timeLeft);
-        return readUnless(404, () -> {
+        return readUnless(Set.of(404), () -> {
             String intentId = providerId.matches("(ch|py)_.+")
                     ? api.charge(providerId, deadline).getPaymentIntent()
                     : providerId;
@@ -177,21 +187,49 @@ public final class StripeProvider implements PaymentProvider {
         return true;
     }
 
+    @Override
+    public boolean failedRefundStaysReversed() {
+        return true;
+    }
+
+    /**
+     * Under API versions before 2025-03-31, a partial capture made a refund of the rest. No money went back, and the amount
+     * received already leaves that part out. If the key cannot read the refund's balance transaction, its amount decides.
+     */
+    private boolean releasesUncapturedPart(Refund oldest, Deadline deadline) throws StripeException {
+        if (StripeObjects.entry(oldest).paymentId() != null) {
+            return false;
+        }
+        PaymentIntent intent = api.intent(oldest.getPaymentIntent(), deadline);
+        if (intent.getAmount() - requireNonNullElse(intent.getAmountReceived(), intent.getAmount())
+                != oldest.getAmount()) {
+            return false;
+        }
+        String transaction = oldest.getBalanceTransaction();
+        return transaction == null
+                || readUnless(
+                                Set.of(403, 404),
+                                () -> Optional.ofNullable(api.balanceTransaction(transaction, deadline)
+                                        .getReportingCategory()))
+                        .map("partial_capture_reversal"::equals)
+                        .orElse(true);
+    }
+
     /** A restricted key that may pay and refund need not be allowed to read disputes. */
     private static Optional<List<ProviderDispute>> readDisputes(StripeCall<List<Dispute>> list) {
         return readUnless(
-                403,
+                Set.of(403),
                 () -> Optional.of(
                         list.run().stream().map(StripeObjects::dispute).toList()));
     }
 
-    /** Returns nothing if Stripe answers with this HTTP status. */
-    private static <T> Optional<T> readUnless(int status, StripeCall<Optional<T>> read) {
+    /** Returns nothing if Stripe answers with one of these HTTP statuses. */
+    private static <T> Optional<T> readUnless(Set<Integer> statuses, StripeCall<Optional<T>> read) {
         return readWhole(() -> {
             try {
                 return read.run();
             } catch (StripeException failure) {
-                if (failure.getStripeError() != null && failure.getStatusCode() == status) {
+                if (failure.getStripeError() != null && statuses.contains(failure.getStatusCode())) {
                     return Optional.empty();
                 }
                 throw failure;

@@ -21,7 +21,7 @@ import org.springframework.context.annotation.Lazy;
 public record StripeSettings(
         String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
 
-    private static final Pattern KEY = Pattern.compile("[sr]k_(test|live)_\\w+");
+    private static final Pattern KEY = Pattern.compile("(sk|rk|rkcs)_(test|live)_\\w+");
     private static final Pattern HTTPS_OR_LOOPBACK =
             Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
 
@@ -32,7 +32,7 @@ public record StripeSettings(
         webhookSecret = webhookSecret == null || webhookSecret.isBlank() ? null : webhookSecret.strip();
         SettingException.require(
                 KEY.matcher(apiKey).matches(),
-                "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_ or rk_live_");
+                "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_, rk_live_ or rkcs_test_");
         SettingException.require(!baseUrl.contains("?"), "payments.stripe.base-url must have no query");
         SettingException.require(
                 !isLive(apiKey) || HTTPS_OR_LOOPBACK.matcher(baseUrl).matches(),
@@ -66,7 +66,7 @@ public record StripeSettings(
     }
 
     private static boolean isLive(String key) {
-        return key.startsWith("k_live_", 1);
+        return key.startsWith("_live_", key.indexOf('_'));
     }
 
     @Override

@@ -3,8 +3,10 @@ package dev.paymentagent.provider.stripe;
 import com.stripe.net.HttpHeaders;
 import com.stripe.net.StripeRequest;
 import com.stripe.net.StripeResponse;
+import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.http.BoundedHttp;
+import dev.paymentagent.support.http.ForeignJson;
 import dev.paymentagent.support.http.HttpResult;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -38,8 +40,15 @@ final class StripeTransport extends com.stripe.net.HttpClient {
         }
         HttpResult result = http.send(toHttp(request), Duration.ofMillis(millisLeft));
         if (result instanceof HttpResult.Reply reply) {
+            // Stripe does not document the status of a request that it holds, and the SDK reads an error only from a
+            // 4xx.
+            boolean held = reply.body().contains(ProviderAnswer.APPROVAL_REQUIRED)
+                    && ForeignJson.read(reply.body())
+                            .at("/error/code")
+                            .asString("")
+                            .equals(ProviderAnswer.APPROVAL_REQUIRED);
             return new StripeResponse(
-                    reply.status(), HttpHeaders.of(reply.headers().map()), reply.body());
+                    held ? 403 : reply.status(), HttpHeaders.of(reply.headers().map()), reply.body());
         }
         throw switch ((HttpResult.Fault) result) {
             case NOT_CONNECTED -> new NoReplyException("connection_refused", false);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.api.MayMoveMoney;
 import dev.paymentagent.processing.api.ResultResponse;
@@ -43,11 +44,14 @@ class PausedRunController {
     private final RunQueryService runs;
     private final PausedRunService pausedRuns;
     private final ResponseFactory responses;
+    private final RestoreHold hold;
 
-    PausedRunController(RunQueryService runs, PausedRunService pausedRuns, ResponseFactory responses) {
+    PausedRunController(
+            RunQueryService runs, PausedRunService pausedRuns, ResponseFactory responses, RestoreHold hold) {
         this.runs = runs;
         this.pausedRuns = pausedRuns;
         this.responses = responses;
+        this.hold = hold;
     }
 
     @PostMapping("/runs/{id}/resume")
@@ -61,13 +65,15 @@ class PausedRunController {
     }
 
     @PostMapping("/runs/{id}/cancel")
-    @Operation(summary = "Withdraw your paused run, or its held or scheduled payment (client)")
+    @Operation(
+            summary =
+                    "Withdraw your paused run, or its held or scheduled payment (client, or an operator after a restore)")
     ResponseEntity<ResultResponse> cancelRun(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
             @RequestBody(required = false) NoFields body) {
         Run run = runs.get(caller, id);
-        if (!run.origin().caller().equals(caller.name())) {
+        if (!caller.mayCancelWorkOf(run.origin().caller(), hold.isOn())) {
             throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that started a run can cancel it.");
         }
         return responses.ofChange(pausedRuns.cancel(caller.name(), run));

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.context.annotation.Bean;
@@ -104,6 +105,14 @@ public class DatabaseConfiguration {
                 });
                 flyway.lockRetryCount((int) MIGRATION_TIMEOUT.toSeconds());
             }
+        };
+    }
+
+    @Bean
+    FlywayMigrationStrategy migrateUnlessDamaged(Database database, HikariDataSource pool) {
+        return flyway -> {
+            SqliteIntegrity.require(database, pool);
+            flyway.migrate();
         };
     }
 

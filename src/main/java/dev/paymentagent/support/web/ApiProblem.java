@@ -45,7 +45,7 @@ public class ApiProblem extends ProblemDetail {
         this.code = code;
         this.charged = charged;
         this.isFinal = isFinal;
-        this.retryAfter = code == ErrorCode.OVERLOADED ? Duration.ofSeconds(1) : null;
+        this.retryAfter = code.usualWait();
     }
 
     /**

@@ -13,7 +13,8 @@ public record Page<T>(List<T> data, @Nullable String nextCursor) {
 
     public static final String CURSOR_RULE = "must be the next_cursor of an earlier page";
 
-    static final int DEFAULT_LIMIT = 20;
+    public static final int MAX_LIMIT = 1000;
+    public static final int DEFAULT_LIMIT = 20;
 
     /** @param fetch reads up to the given number of rows. It is asked for one more than the limit, to learn if a page follows. */
     public static <R, T> Page<T> of(

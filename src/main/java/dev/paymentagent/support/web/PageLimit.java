@@ -12,7 +12,7 @@ import java.lang.annotation.Target;
 
 /** The size of a page that a query may ask for. */
 @Min(1)
-@Max(1000)
+@Max(Page.MAX_LIMIT)
 @ReportAsSingleViolation
 @Constraint(validatedBy = {})
 @Target(ElementType.FIELD)

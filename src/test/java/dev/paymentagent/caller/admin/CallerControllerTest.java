@@ -26,6 +26,7 @@ class CallerControllerTest extends ControllerSlice {
                         "POST /callers/a/keys",
                         "DELETE /callers/a/keys/k")
                 .forEach(route -> assertOpenOnlyTo(route, "admin"));
+        assertOpenOnlyTo("POST /callers/a/reject", "operator");
         assertOpenOnlyTo("GET /callers", "operator", "admin");
         assertOpenOnlyTo("POST /callers/a/suspend", "operator", "admin");
         assertOpenOnlyTo("POST /callers/a/reinstate", "operator", "admin");

@@ -66,7 +66,7 @@ class WireRecordsTest {
     @Test
     void aChargeWritesNullOnlyForItsPayeeAndReference() throws IOException {
         PaymentResponse charge =
-                PaymentResponse.of(Samples.payment("shop", PaymentStatus.SUCCEEDED), "Done.", "sandbox");
+                PaymentResponse.of(Samples.payment("shop", PaymentStatus.SUCCEEDED), "Done.", "sandbox", null, null);
 
         assertWrites(new ResultResponse.WithPayment(charge, null, Safeguards.of(null)), """
                 {%s, kind: 'charge', status: 'succeeded', charged: 'yes', final: true, payee: null, reference: null,
@@ -119,7 +119,7 @@ class WireRecordsTest {
                 List.of(),
                 null);
 
-        assertWrites(PaymentResponse.of(refund, "Done.", "sandbox"), """
+        assertWrites(PaymentResponse.of(refund, "Done.", "sandbox", null, null), """
                 {%s, kind: 'refund', status: '%s', %s: 'why', charged: 'no', final: true, refunded: '0.00', flagged: true, flag_reason: 'changed', settled_at: '2026-03-02T09:00:00Z',
                  payee: 'dana', payee_name: 'Dana', destination: 'acct_1', reference: 'INV-7', refund_of: 'pay_0',
                  provider_id: 're_1', provider_error: {type: 'bad', code: null, param: 'amount', request_id: null},

@@ -49,7 +49,7 @@ class ApprovalControllerTest extends ControllerSlice {
     @ParameterizedTest
     @CsvSource({"SUCCEEDED, 201", "PENDING, 202"})
     void anApprovalRepliesAsAPaymentDoes(PaymentStatus status, int http) {
-        when(approvals.approve(any(), eq(HELD), isNull())).thenReturn(Samples.accepted("client", status));
+        when(approvals.approve(any(), eq(HELD), isNull(), isNull())).thenReturn(Samples.accepted("client", status));
 
         assertThat(as("approver", APPROVE)).hasStatus(http).hasHeader("Location", "/payments/" + PAYMENT_ID);
     }
@@ -64,7 +64,7 @@ class ApprovalControllerTest extends ControllerSlice {
 
     @Test
     void aPaymentThatNoLongerWaitsIsAConflictThatGivesItsState() {
-        when(approvals.approve(any(), any(), any()))
+        when(approvals.approve(any(), any(), any(), any()))
                 .thenReturn(new PaymentResult.PaymentProblem(
                         ErrorDetail.of(ErrorCode.WRONG_STATE, "Paid."),
                         Samples.payment("client", PaymentStatus.SUCCEEDED)));

@@ -87,9 +87,30 @@ class StripeRequestsTest extends OnFakeStripe {
 
     @ParameterizedTest
     @CsvSource({
-        "5.124, KWD, at most 2 decimals", "5000.50, MGA, no decimals", "1000000, USD, 999999.99 USD",
-        "1000000, UGX, 999999 UGX", "100000000, JPY, 99999999 JPY", "100000, KWD, 99999.99 KWD"
+        "1000000, USD, 100000000",
+        "5000000, IDR, 500000000",
+        "1000000, UGX, 100000000",
+        "100000000, JPY, 100000000",
+        "100000, KWD, 100000000"
     })
+    void theLargestAmountIsLeftToStripe(String amount, String currency, String onTheWire) {
+        Movement charge = charge("pay_1", Money.of(amount, currency), null);
+
+        assertThat(provider.objectionTo(charge.money())).isEmpty();
+        provider.prepare(charge, TIME);
+        assertThat(stripe.requests().get(0).params()).containsEntry("amount", onTheWire);
+    }
+
+    /** From 2026-09-30.endive, Stripe refuses payment_method_types. So a new SDK must not change the version unnoticed. */
+    @Test
+    void everyRequestNamesThePinnedVersion() {
+        provider.prepare(charge("pay_1", Money.of("5", "USD"), null), TIME);
+
+        assertThat(stripe.requests().get(0).headers()).containsEntry("stripe-version", "2025-12-15.clover");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5.124, KWD, at most 2 decimals", "5000.50, MGA, no decimals"})
     void anAmountThatStripeCannotTakeIsNeverSent(String amount, String currency, String objection) {
         Movement charge = charge("pay_1", Money.of(amount, currency), null);
 

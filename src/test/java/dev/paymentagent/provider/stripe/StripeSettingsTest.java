@@ -23,7 +23,8 @@ class StripeSettingsTest {
             .withPropertyValues("payments.stripe.base-url=" + LOOPBACK);
 
     @ParameterizedTest
-    @CsvSource({"sk_test_a1, test", "rk_test_live_, test", "sk_live_a1, live", "rk_live_a1, live"})
+    @CsvSource({"sk_test_a1, test", "rk_test_live_, test", "rkcs_test_a1, test", "sk_live_a1, live", "rk_live_a1, live"
+    })
     void theKeyGivesTheModeAndIsNeverShown(String key, String mode) {
         StripeSettings settings = new StripeSettings(key + "\n", LOOPBACK + "/", "whsec_hidden", 0);
 

@@ -42,7 +42,7 @@ class PausedRunControllerTest extends ControllerSlice {
     @Test
     void anApproverResumesAndAClientCancels() {
         assertOpenOnlyTo(RESUME, "approver");
-        assertOpenOnlyTo(CANCEL, "client");
+        assertOpenOnlyTo(CANCEL, "client", "operator");
     }
 
     @Test

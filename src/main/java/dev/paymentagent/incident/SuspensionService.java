@@ -1,0 +1,111 @@
+package dev.paymentagent.incident;
+
+import dev.paymentagent.audit.Actor;
+import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.ledger.AuthorityCheck;
+import dev.paymentagent.ledger.HeldPayments;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RunLedger;
+import dev.paymentagent.ledger.ScheduledPayments;
+import dev.paymentagent.ledger.UnpaidCause;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.run.RunOutcome;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.workflow.OpenWorkflows;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.stereotype.Service;
+
+/** Stops a caller together with the work that it has left waiting, since that may have been ordered with a stolen key. */
+@Service
+public class SuspensionService {
+
+    private static final int BATCH = 100;
+
+    /** What now needs approval. */
+    public record Held(int scheduledPayments, int waitingSteps) {}
+
+    /** What was ended. The payments include those of workflows. */
+    record Rejected(int payments, int workflows, int pausedRuns) {}
+
+    private final CallerService callers;
+    private final AuthorityCheck authority;
+    private final ScheduledPayments scheduled;
+    private final OpenWorkflows workflows;
+    private final PaymentRepository payments;
+    private final HeldPayments heldPayments;
+    private final RunRepository runs;
+    private final RunLedger runLedger;
+    private final Transactions transactions;
+    private final Clock clock;
+
+    SuspensionService(
+            CallerService callers,
+            AuthorityCheck authority,
+            ScheduledPayments scheduled,
+            OpenWorkflows workflows,
+            PaymentRepository payments,
+            HeldPayments heldPayments,
+            RunRepository runs,
+            RunLedger runLedger,
+            Transactions transactions,
+            Clock clock) {
+        this.callers = callers;
+        this.authority = authority;
+        this.scheduled = scheduled;
+        this.workflows = workflows;
+        this.payments = payments;
+        this.heldPayments = heldPayments;
+        this.runs = runs;
+        this.runLedger = runLedger;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    /** The suspension is committed first, and already stops every payment. The waiting work follows in short transactions. */
+    public Held suspend(Actor actor, String name) {
+        callers.suspend(actor, name);
+        return holdWaitingWork(name);
+    }
+
+    /** A crash or a request that was under way may have left some work out, so it is held again first. */
+    public void reinstate(Actor actor, String name) {
+        if (authority.isSuspended(name)) {
+            holdWaitingWork(name);
+        }
+        callers.reinstate(actor, name);
+        workflows.wakeAll(name);
+    }
+
+    Rejected rejectWaitingWork(Actor operator, String name) {
+        Payment.Review review = new Payment.Review(operator.name(), operator.reason(), clock.instant());
+        // Payments come first, so that each has the reason. A workflow may start another meanwhile, which its
+        // cancellation withdraws.
+        int rejected = rejectAll(name, PaymentStatus.SCHEDULED, review)
+                + rejectAll(name, PaymentStatus.AWAITING_APPROVAL, review);
+        int paused = (int) runs.paused(name, Integer.MAX_VALUE).stream()
+                .filter(id -> runLedger.endPause(runs.find(id).orElseThrow(), RunOutcome.CANCELLED, operator.name()))
+                .count();
+        return new Rejected(rejected, workflows.cancelAll(operator.name(), name), paused);
+    }
+
+    private Held holdWaitingWork(String name) {
+        int steps = workflows.requireApproval(name);
+        return new Held(scheduled.holdAllOf(name, clock.instant()), steps);
+    }
+
+    private int rejectAll(String name, PaymentStatus status, Payment.Review review) {
+        int rejected = 0;
+        while (true) {
+            List<Payment> batch = payments.withStatus(name, status, BATCH);
+            if (batch.isEmpty()) {
+                return rejected;
+            }
+            rejected += transactions.write(() -> (int) batch.stream()
+                    .filter(payment -> heldPayments.cancel(payment, UnpaidCause.REJECTED, review))
+                    .count());
+        }
+    }
+}

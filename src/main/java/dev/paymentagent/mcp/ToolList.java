@@ -1,0 +1,39 @@
+package dev.paymentagent.mcp;
+
+import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.Powers;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Fits the list of tools to one caller's powers. The powers themselves are checked as they are for REST. */
+final class ToolList {
+
+    private ToolList() {}
+
+    static void fit(ArrayNode tools, Caller caller) {
+        Powers powers = caller.powers();
+        tools.removeIf(tool -> !isUsable(tool.path("name").asString(), powers));
+        for (JsonNode tool : tools) {
+            if (powers.namePayer()) {
+                PayerArguments.addTo(tool);
+            }
+            if (!powers.instructions() && tool.at("/inputSchema/properties") instanceof ObjectNode arguments) {
+                arguments.remove(List.of("instruction", "document", "text"));
+            }
+        }
+    }
+
+    private static boolean isUsable(String tool, Powers powers) {
+        return switch (tool) {
+            case "process_payment", "preview_payment" -> powers.mayUse(Tool.PROCESS_PAYMENT);
+            case "refund_payment" -> powers.mayUse(Tool.REFUND_PAYMENT);
+            case "find_payments" -> powers.mayUse(Tool.FIND_PAYMENTS);
+            case "answer_question", "withdraw_payment" ->
+                powers.mayUse(Tool.PROCESS_PAYMENT) || powers.mayUse(Tool.REFUND_PAYMENT);
+            default -> true;
+        };
+    }
+}

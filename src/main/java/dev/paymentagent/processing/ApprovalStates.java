@@ -1,0 +1,44 @@
+package dev.paymentagent.processing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.ledger.HeldPayments;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Names the state of a held payment, so that an approval can say which state its approver was shown. */
+@Component
+public class ApprovalStates {
+
+    private final HeldPayments heldPayments;
+    private final Clock clock;
+
+    ApprovalStates(HeldPayments heldPayments, Clock clock) {
+        this.heldPayments = heldPayments;
+        this.clock = clock;
+    }
+
+    /** Changes with the hold, and with what an approval would do: count as the first, schedule, or pay. Null unless it is held. */
+    public @Nullable String tokenOf(Payment payment) {
+        if (payment.status() != PaymentStatus.AWAITING_APPROVAL) {
+            return null;
+        }
+        Instant payAt = payment.schedule() == null ? null : payment.schedule().payAt();
+        Payment.Hold hold = requireNonNull(payment.hold());
+        return Sha256.of(Json.write(Arrays.asList(
+                        payment.id(),
+                        hold.reason(),
+                        hold.expiresAt().toEpochMilli(),
+                        hold.firstApproval(),
+                        heldPayments.awaitsFirstApproval(payment),
+                        payAt != null && payAt.isAfter(clock.instant()))))
+                .substring(0, 24);
+    }
+}
