@@ -327,7 +327,7 @@ public class Ledger {
             updates.insert(waiting, null);
             if (scheduled) {
                 reservations.reservePlace(screening);
-            } else {
+            } else if (!controls.holdsTooMany(fresh.terms().caller())) {
                 history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, waiting);
             }
             return waiting;

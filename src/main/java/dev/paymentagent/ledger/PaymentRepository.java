@@ -119,6 +119,14 @@ public class PaymentRepository {
                 .single();
     }
 
+    /** When the oldest payment was due that may have been prepared at the provider, and has not been sent. */
+    public Optional<Instant> oldestUnsentSince() {
+        return jdbc.sql("""
+        select coalesce(pay_at, created_at) as since from payments
+        where status in ('pending', 'scheduled', 'awaiting_approval') and status <> 'succeeded' and sent_at is null
+        and (status <> 'awaiting_approval' or released_at is not null) order by since limit 1""").query((row, n) -> Rows.instant(row, "since")).optional();
+    }
+
     long countHeld(String caller) {
         return of(caller, PaymentStatus.AWAITING_APPROVAL, false)
                 .select(jdbc, "select count(*) from payments", "")

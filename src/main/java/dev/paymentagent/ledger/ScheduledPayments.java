@@ -31,7 +31,6 @@ public class ScheduledPayments {
     private final PaymentHistory history;
     private final LedgerSettings settings;
     private final AuthorityCheck authority;
-    private final CallerBounds bounds;
     private final InstallationRepository installation;
 
     ScheduledPayments(
@@ -44,7 +43,6 @@ public class ScheduledPayments {
             PaymentHistory history,
             LedgerSettings settings,
             AuthorityCheck authority,
-            CallerBounds bounds,
             InstallationRepository installation) {
         this.transactions = transactions;
         this.ledger = ledger;
@@ -55,7 +53,6 @@ public class ScheduledPayments {
         this.history = history;
         this.settings = settings;
         this.authority = authority;
-        this.bounds = bounds;
         this.installation = installation;
     }
 
@@ -129,7 +126,7 @@ public class ScheduledPayments {
                     trips,
                     now);
             // It was accepted, so it is not refused for being one too many. But approvers get no flood of messages.
-            if (!bounds.holdsTooMany(caller)) {
+            if (!controls.holdsTooMany(caller)) {
                 history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payments.get(scheduled.id()));
             }
             return Optional.empty();

@@ -13,6 +13,7 @@ import dev.paymentagent.budget.Spend;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.IsoDurations;
@@ -121,7 +122,10 @@ class SpendingControls {
                     BrakeTrip.Action.ESCALATE,
                     submission.holdReason()));
         }
-        if (held || submission.holdReason() != null) {
+        // The steps of a suspended caller were accepted earlier, so they are not refused for being too many.
+        boolean acceptedEarlier =
+                submission.holdReason() != null && submission.origin().entrance() == Entrance.WORKFLOW;
+        if ((held || submission.holdReason() != null) && !acceptedEarlier) {
             bounds.requireRoomToHold(terms.caller());
         }
         return new Screening(authority, trips, copy.map(CopyCheck.Copy::of).orElse(null), budgets);
@@ -197,6 +201,10 @@ class SpendingControls {
                         .isPresent()
                 && !authorityCheck.isAnotherPerson(
                         approver, requireNonNull(payee.accountChange()).by());
+    }
+
+    boolean holdsTooMany(String caller) {
+        return bounds.holdsTooMany(caller);
     }
 
     void reportExceeded(Screening screening) {

@@ -15,7 +15,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,7 +39,6 @@ public class RestoreCheck {
 
     private static final Duration SHORTEST_SLICE = Duration.ofHours(1);
     private static final Duration RETRY_AFTER = Duration.ofSeconds(1);
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
@@ -86,17 +84,14 @@ public class RestoreCheck {
                         : ErrorDetail.of(ErrorCode.RESTORING, RestoreHold.UNCHECKED));
     }
 
+    /** Does nothing while another thread is asking. */
     public void ensureChecked() {
-        try {
-            if (!hold.checked() && asking.tryLock(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                try {
-                    check();
-                } finally {
-                    asking.unlock();
-                }
+        if (!hold.checked() && asking.tryLock()) {
+            try {
+                check();
+            } finally {
+                asking.unlock();
             }
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
         }
     }
 
@@ -106,7 +101,11 @@ public class RestoreCheck {
      */
     public List<Supplier<List<ProviderEntry>>> recentEntries() {
         Instant to = clock.instant().plus(CLOCK_SLACK);
-        Instant from = Collections.min(List.of(installation.completeUntil(), clock.instant()))
+        // A charge is listed under the time when it was prepared, which may be long before it was paid.
+        Instant from = Collections.min(List.of(
+                        installation.completeUntil(),
+                        payments.oldestUnsentSince().orElse(to),
+                        clock.instant()))
                 .minus(CLOCK_SLACK);
         Duration slice = Collections.max(
                 List.of(SHORTEST_SLICE, Duration.between(from, to).dividedBy(MOST_SLICES)));

@@ -1,12 +1,11 @@
 // The form that adds an agent, or changes its powers.
-import { demand, find } from "../core/api.js";
 import { typedAmount } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { session } from "../core/session.js";
 import { plain, TOOLS } from "../core/wording.js";
 import { alertTo, confirmChange } from "../parts/dialogs.js";
 import { checkbox, checkboxes, choice, field, lines, listField, more, ticked } from "../parts/forms.js";
-import { chosenPayees, idField, payeeChoices } from "./editor-fields.js";
+import { chosenPayees, idField, payeeChoices, readForEdit, saveIfUnchanged } from "./editor-fields.js";
 
 const ROLES = { client: "Pays", approver: "Approves", operator: "Operates", admin: "Administers" };
 const LIMITS = {
@@ -41,24 +40,11 @@ const starter = () => ({
 
 export const editAgent = (caller) => open(caller).catch(alertTo("The form could not be opened"));
 
-async function open(caller) {
-  let sent = false;
+async function open(shown) {
+  const [caller, etag] = shown ? await readForEdit(`/callers/${shown.name}`) : [];
 
   async function act({ name = caller.name, ...values }) {
-    // A PUT replaces everything, so it must not land on someone else's agent or on a newer change.
-    const stored = await find(`/callers/${name}`);
-    if (!sent && JSON.stringify(powersOf(stored)) !== JSON.stringify(powersOf(caller))) {
-      throw new Error(
-        caller
-          ? "Someone has changed this agent since you opened it. Go back, and open it again."
-          : `The name ${name} is taken.`,
-      );
-    }
-    const definition = definitionOf(values, caller);
-    const { warnings = [] } = await demand("PUT", `/callers/${name}`, definition).catch((failure) => {
-      sent = failure.status === 0;
-      throw failure;
-    });
+    const { warnings = [] } = await saveIfUnchanged(`/callers/${name}`, definitionOf(values, caller), etag);
     location.hash = `#/agents/${name}`;
     return [`Saved ${name}.`, ...warnings.map(plain)].join(" ");
   }
@@ -66,8 +52,6 @@ async function open(caller) {
   const content = [!caller && idField("Name", "name"), await fields(caller ?? starter())];
   confirmChange({ title: caller ? `The powers of ${caller.name}` : "Add an agent", content, verb: "Save", act });
 }
-
-const powersOf = (caller) => (caller ? { ...caller, keys: null, status: null, suspension: null } : null);
 
 async function fields(caller) {
   // Every agent may ask a question.

@@ -1,5 +1,5 @@
 // The form that adds or changes a budget. It is saved only after its effect on past payments has been shown.
-import { demand, find, get } from "../core/api.js";
+import { demand, get } from "../core/api.js";
 import { money, typedAmount } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { count, words } from "../core/format.js";
@@ -9,7 +9,7 @@ import { windowName, WINDOWS } from "../parts/budget-views.js";
 import { alertTo, confirmChange, formDialog, toast } from "../parts/dialogs.js";
 import { checkboxes, choice, field, more, ticked } from "../parts/forms.js";
 import { hint, notice, stack, table, when } from "../parts/widgets.js";
-import { chosenPayees, idField, payeeChoices } from "./editor-fields.js";
+import { chosenPayees, idField, payeeChoices, readForEdit, saveIfUnchanged } from "./editor-fields.js";
 
 const TEST = "See what it would have stopped";
 const MOST_LISTED = 10;
@@ -17,8 +17,9 @@ const EFFECTS = { deny: "refused", hold: "held for approval", watch: "paid and r
 
 export const editBudget = (budget) => open(budget).catch(alertTo("The form could not be opened"));
 
-async function open(budget) {
-  let tested, sent;
+async function open(shown) {
+  const [budget, etag] = shown ? await readForEdit(`/budgets/${shown.id}`) : [];
+  let tested;
 
   function oninput({ result, go }) {
     tested = null;
@@ -34,18 +35,7 @@ async function open(budget) {
       go.textContent = "Save the budget";
       return;
     }
-    // A PUT replaces everything, so it must not land on another budget or on a newer change.
-    if (!sent && essence(await find(`/budgets/${id}`)) !== essence(budget)) {
-      throw new Error(
-        budget
-          ? "Someone has changed this budget since you opened it. Go back, and open it again."
-          : `The name ${id} is taken.`,
-      );
-    }
-    const { warnings = [] } = await demand("PUT", `/budgets/${id}`, draft).catch((failure) => {
-      sent = failure.status === 0;
-      throw failure;
-    });
+    const { warnings = [] } = await saveIfUnchanged(`/budgets/${id}`, draft, etag);
     toast([`Saved the budget ${id}.`, ...warnings.map(plain)].join(" "));
     dialog.close();
   }
@@ -60,21 +50,6 @@ async function open(budget) {
   const content = [!budget && idField("Name", "id"), await fields(budget ?? starter)];
   formDialog({ title: budget ? `The budget ${budget.id}` : "Add a budget", content, verb: TEST, oninput }, act);
 }
-
-const DEFINING = [
-  "callers",
-  "payees",
-  "each",
-  "kind",
-  "currency",
-  "window",
-  "time_zone",
-  "max_amount",
-  "max_count",
-  "when_exceeded",
-];
-
-const essence = (budget) => JSON.stringify(budget ?? null, DEFINING);
 
 async function fields(budget) {
   const clients = (await get("/callers")).data.filter(({ roles }) => roles.includes("client")).map(({ name }) => name);

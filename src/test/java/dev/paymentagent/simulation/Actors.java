@@ -5,7 +5,9 @@ import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
@@ -30,6 +32,7 @@ import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.RequestReader;
@@ -303,12 +306,17 @@ final class Actors {
 
     void work() {
         Node node = anyNode.get();
-        // The queue holds a lock while it writes, so it cannot be stalled.
+        // These two hold a lock while they write, so they cannot be stalled.
         completes(node, node.bean(SharedRuns.class)::runOnce);
+        completes(node, node.bean(RestoreService.class)::runOnce);
         env.scheduler.start(
                 "workers",
                 () -> completes(node, () -> {
                     node.bean(CircuitRegistry.class).runOnce();
+
+                    if (node.bean(RestoreHold.class).ledgerMayBeBehind()) {
+                        return;
+                    }
                     node.bean(Reconciler.class).runOnce();
                     node.bean(ExpiryWorker.class).runOnce();
                     node.bean(ScheduledSender.class).runOnce();
@@ -366,6 +374,10 @@ final class Actors {
         env.scheduler.start(
                 name,
                 () -> completes(node, () -> {
+                    if (keyHash != null && node.bean(RestoreHold.class).isOn()) {
+                        // A filter in front of the routes keeps clients out.
+                        return;
+                    }
                     PaymentResult reply = route.apply(node);
                     node.process.mayCrash("before the reply");
                     String outcome = reply.code() != null
@@ -389,7 +401,10 @@ final class Actors {
             chance.note("  no reply");
             return false;
         } catch (RuntimeException failure) {
-            if (node.process.dead()) {
+            boolean lostWithTheBackup = env.restored
+                    && failure instanceof RefusedException refused
+                    && refused.code() == ErrorCode.NOT_FOUND;
+            if (node.process.dead() || lostWithTheBackup) {
                 return false;
             }
             throw failure;

@@ -5,6 +5,7 @@ import dev.paymentagent.budget.BudgetDefinition;
 import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
@@ -28,13 +29,13 @@ final class Admin {
     private static final Actor ACTOR = new Actor("admin", "why");
 
     private final SharedEnvironment env;
-    private final Node node;
+    private Node node;
     boolean suspended;
     boolean mayPayDana = true;
 
     Admin(SharedEnvironment env) {
         this.env = env;
-        this.node = new Node(env);
+        this.node = Node.faultless(env);
     }
 
     void setUp() {
@@ -54,7 +55,7 @@ final class Admin {
 
     /** Mostly undoes the last restriction, so that the bot is seldom stopped for long. */
     void changeBot() {
-        CallerService callers = node.bean(CallerService.class);
+        SuspensionService callers = node.bean(SuspensionService.class);
         if (suspended) {
             callers.reinstate(ACTOR, BOT);
             suspended = false;
@@ -66,6 +67,18 @@ final class Admin {
             putBot();
         }
         env.chance.note("the bot: suspended " + suspended + ", may pay Dana " + mayPayDana);
+    }
+
+    /** Makes again, in a restored database, the changes that came after its backup. */
+    void repeatChanges(Payee dana) {
+        node = Node.faultless(env);
+        putPayee(dana);
+        putBot();
+        if (suspended) {
+            node.bean(SuspensionService.class).suspend(ACTOR, BOT);
+        } else {
+            node.bean(SuspensionService.class).reinstate(ACTOR, BOT);
+        }
     }
 
     /** Saving a budget again makes it recount the payments in its window. */

@@ -75,11 +75,13 @@ final class FaultyProvider implements PaymentProvider {
 
     @Override
     public ProviderAnswer confirm(Movement charge, Duration timeLeft) {
+        books.requestsForMoney++;
         return send(charge, books::confirm);
     }
 
     @Override
     public ProviderAnswer refund(Movement refund, Duration timeLeft) {
+        books.requestsForMoney++;
         return send(refund, books::refund);
     }
 

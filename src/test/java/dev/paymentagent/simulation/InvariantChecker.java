@@ -38,6 +38,8 @@ final class InvariantChecker {
     private final Map<String, List<String>> sentBeforeRemoval = new HashMap<>();
 
     private Invariant.Violation violationInCall;
+    /** From a restore until its release, the ledger cannot be held against the books. */
+    private boolean restoring;
 
     boolean rollbackAsked;
 
@@ -70,12 +72,23 @@ final class InvariantChecker {
                 env.ids("select id from payments where status not in ('awaiting_approval', 'scheduled')"));
     }
 
+    /** What was accepted after the backup and never sent is gone, and its key is free again. */
+    void restored() {
+        restoring = true;
+        acceptedRunByKey.values().retainAll(env.ids("select id from runs"));
+    }
+
+    void released() {
+        restoring = false;
+    }
+
     /** A violation is kept for the end of the step, since the service would catch it here. */
     void onRequest(Movement leaving) {
         try {
             Invariant.NO_TRANSACTION_DURING_A_CALL.require(
                     !TransactionSynchronizationManager.isActualTransactionActive(), leaving.id());
-            Invariant.ROW_FIRST.require(env.ids("select id from payments").contains(leaving.id()), leaving.id());
+            Invariant.ROW_FIRST.require(
+                    restoring || env.ids("select id from payments").contains(leaving.id()), leaving.id());
         } catch (Invariant.Violation violation) {
             violationInCall = violation;
         }
@@ -92,13 +105,15 @@ final class InvariantChecker {
             Invariant.YES_MEANS_YES.require(
                     books.entries.stream().anyMatch(subject.and(e -> e.everPaid)), reply.runId());
         }
-        if (reply.charged() == Charged.NO) {
+        // A request that may wait is accepted before the provider can be asked about a restore. It is told only "not
+        // yet".
+        if (reply.charged() == Charged.NO && (reply.isFinal() || !restoring)) {
             Invariant.NO_MEANS_NO.require(paidBefore.stream().noneMatch(subject.and(Entry::paid)), reply.runId());
             if (reply.isFinal() && reply.runId() != null) {
                 runsCalledUnpaid.add(reply.runId());
             }
         }
-        if (keyHash != null && reply.code() == null && !reply.isFinal()) {
+        if (keyHash != null && reply.code() == null && !reply.isFinal() && !restoring) {
             acceptedRunByKey.putIfAbsent(keyHash, reply.runId());
         }
     }
@@ -106,6 +121,9 @@ final class InvariantChecker {
     void checkStep() {
         if (violationInCall != null) {
             throw violationInCall;
+        }
+        if (restoring) {
+            return;
         }
         controls.checkStep();
         Map<String, Row> rows = rows();

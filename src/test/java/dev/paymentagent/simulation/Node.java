@@ -11,6 +11,7 @@ import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.ledger.LedgerStartup;
+import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.AgentSettings;
@@ -69,14 +70,25 @@ final class Node {
     private final Settings settings;
     private final Map<Class<?>, Object> beans = new HashMap<>();
 
+    /** The replica at which the admin works. It never fails, and the others learn of its changes only from the database. */
+    static Node faultless(SharedEnvironment env) {
+        return new Node(env, PlantedBug.NONE, false, movement -> {});
+    }
+
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
-    Node(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
+    static Node withFaults(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
+        Node node = new Node(env, env.bug, alone, onRequest);
+        node.process.hasStarted();
+        return node;
+    }
+
+    private Node(SharedEnvironment env, PlantedBug bug, boolean alone, Consumer<Movement> onRequest) {
         process = new ProcessState(env.chance, env.scheduler);
         settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
                 ? settings(PER_PAYMENT, "shop", "app", "boss", "chief")
                 : env.appRemoved ? WITHOUT_APP : SETTINGS;
-        DataSource ledger = env.database.seenBy(process, env.bug, true);
-        DataSource circuitRows = env.database.seenBy(process, env.bug, false);
+        DataSource ledger = env.database.seenBy(process, bug, true);
+        DataSource circuitRows = env.database.seenBy(process, bug, false);
         EventPublisher eventPublisher = (topic, data) -> {};
         beans.put(Clock.class, env.clock);
         beans.put(Ids.class, new Ids(env.clock, env.chance.random));
@@ -113,30 +125,10 @@ final class Node {
                 CircuitRegistry.class,
                 TestCircuits.create(env.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
         bean(LedgerStartup.class).afterPropertiesSet();
+        bean(RestoreHold.class).since();
         bean(CallerRegistry.class).afterPropertiesSet();
         bean(PolicyRegistry.class).afterPropertiesSet();
         bean(WorkflowRunner.class).afterPropertiesSet();
-        process.hasStarted();
-    }
-
-    /** The replica at which the admin works. It never fails, and the others learn of its changes only from the database. */
-    Node(SharedEnvironment env) {
-        process = null;
-        settings = SETTINGS;
-        beans.put(Clock.class, env.clock);
-        beans.put(Ids.class, new Ids(env.clock, env.chance.random));
-        beans.put(Database.class, new Database("jdbc:sqlite:"));
-        beans.put(JdbcClient.class, env.database.jdbc);
-        beans.put(Transactions.class, env.database.transactions);
-        beans.put(PaymentProvider.class, new FaultyProvider(null, env.books, env.bug, null));
-        beans.put(
-                PolicyFactory.class,
-                new PolicyFactory(
-                        bean(PolicySettings.class),
-                        bean(AgentSettings.class),
-                        bean(ThresholdSettings.class),
-                        Map.of(),
-                        Map.of()));
     }
 
     <T> T bean(Class<T> type) {
@@ -174,6 +166,9 @@ final class Node {
         given.put("payments.limits.USD.per-day", PER_DAY);
         given.put("payments.limits.USD.approval-above", approvalAbove);
         given.put("payments.reconciler.max-checks", 3);
+        // With these two, most of the shop's payments would wait for approval.
+        given.put("payments.callers.shop.duplicate-window", "PT0S");
+        given.put("payments.payees.cooling-off", "PT0S");
         given.put("payments.reconciliation.look-ups-per-second", 1_000_000);
         for (String name : callers) {
             String prefix = "payments.callers." + name;

@@ -36,7 +36,7 @@ enum PlantedBug {
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",
-            "select id, name, aliases, account_set_at, identifiers, on_behalf_of, application_fee, 'acct_dana' as account from payees where id = ?"),
+            "select id, name, aliases, account_set_at, account_set_by, identifiers, on_behalf_of, application_fee, 'acct_dana' as account from payees where id = ?"),
     RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(
@@ -68,6 +68,10 @@ enum PlantedBug {
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",
             "invoice_hash = ? and status in ('succeeded',"),
+    THE_PROVIDER_IS_NOT_A_WITNESS(
+            Invariant.NOTHING_MOVES_BEFORE_THE_RELEASE,
+            "select complete_until from",
+            "select complete_until * 2 as complete_until from"),
     POLICY_RECORDED_WRONGLY(
             Invariant.RUNS_REPLAY,
             "(id, policy) values (?, ?)",

@@ -110,6 +110,9 @@ final class ProviderBooks {
     /** The payments whose next look-up fails. */
     final Set<String> hiddenOnce = new HashSet<>();
 
+    /** How many requests to confirm or to refund have left the service. */
+    long requestsForMoney;
+
     private final Map<String, Instant> stored500s = new HashMap<>();
     private final Chance chance;
     private final Clock clock;

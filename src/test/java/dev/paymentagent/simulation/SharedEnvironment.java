@@ -13,6 +13,7 @@ final class SharedEnvironment {
     final Scheduler scheduler;
     final ProviderBooks books;
     boolean appRemoved;
+    boolean restored;
 
     SharedEnvironment(long seed, SimulatedDatabase database, PlantedBug bug) {
         this.database = database;

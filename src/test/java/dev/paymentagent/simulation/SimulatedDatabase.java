@@ -1,15 +1,19 @@
 package dev.paymentagent.simulation;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.paymentagent.support.database.Transactions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.springframework.aop.support.AopUtils;
@@ -46,6 +50,23 @@ final class SimulatedDatabase implements AutoCloseable {
     void erase() {
         tables.forEach(table -> jdbc.sql("delete from " + table).update());
         jdbc.sql("update callers_version set version = 'first'").update();
+    }
+
+    /** The rows of each table. The search index is left out, since a trigger fills it. */
+    Map<String, List<Map<String, Object>>> backUp() {
+        return Stream.concat(tables.stream(), Stream.of("callers_version"))
+                .filter(table -> !table.equals("payment_search"))
+                .collect(toMap(
+                        table -> table,
+                        table -> jdbc.sql("select * from " + table).query().listOfRows()));
+    }
+
+    void restore(Map<String, List<Map<String, Object>>> backup) {
+        erase();
+        jdbc.sql("delete from callers_version").update();
+        backup.forEach((table, rows) -> rows.forEach(row -> jdbc.sql("insert into " + table + " values (:row)")
+                .param("row", new ArrayList<>(row.values()))
+                .update()));
     }
 
     /** @param stalls false for code that holds a lock while it waits for the database */

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One seed's history: random steps under faults, then a healthy phase in which everything must settle. */
@@ -83,9 +84,21 @@ final class Simulation {
         try {
             admin.setUp();
             int resumeChance = chance.oneOf(List.of(4, 25));
-            for (int step = 0; step < STEPS; step++) {
-                boolean resumes = !env.scheduler.idle() && chance.percent(resumeChance);
-                step(resumes ? env.scheduler::resumeOne : chance.oneOf(steps));
+            int backupStep = chance.percent(40) ? chance.random.nextInt(STEPS) : STEPS;
+            int restoreStep = backupStep + chance.random.nextInt(STEPS - backupStep + 1);
+            Runnable randomStep = () -> step(
+                    !env.scheduler.idle() && chance.percent(resumeChance)
+                            ? env.scheduler::resumeOne
+                            : chance.oneOf(steps));
+
+            repeat(backupStep, randomStep);
+            if (backupStep < STEPS) {
+                Restore restore = new Restore(env, actors, admin, checker, this::step);
+                repeat(restoreStep - backupStep, randomStep);
+                running().forEach(node -> node.process.end());
+                finishStalledWork();
+                restore.run();
+                repeat(STEPS - restoreStep, randomStep);
             }
             chance.stopFaults();
             settle();
@@ -97,6 +110,10 @@ final class Simulation {
         } finally {
             env.scheduler.abandon();
         }
+    }
+
+    private static void repeat(int times, Runnable step) {
+        IntStream.range(0, times).forEach(time -> step.run());
     }
 
     private void runOutOfChecksThenResolveAsPaid() {
@@ -225,7 +242,7 @@ final class Simulation {
         int index = chance.random.nextInt(nodes.length);
         if (nodes[index] == null || nodes[index].process.dead()) {
             chance.note("process " + index + " starts");
-            nodes[index] = new Node(env, nodes.length == 1, checker::onRequest);
+            nodes[index] = Node.withFaults(env, nodes.length == 1, checker::onRequest);
         }
         return nodes[index];
     }

@@ -106,6 +106,9 @@ class SimulationTest {
                             "dispute lost",
                             "adopted",
                             "webhook lost",
+                            "restore seen by the provider",
+                            "restore seen locally",
+                            "cancelled again after a restore",
                             "workflow retry",
                             "workflow rollback");
         }

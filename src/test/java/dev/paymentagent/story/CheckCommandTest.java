@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.caller.CallerDefinition;
+import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeRequest;
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.testing.Samples;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class CheckCommandTest extends AbstractCheckTest {
@@ -74,6 +80,25 @@ class CheckCommandTest extends AbstractCheckTest {
                         line -> assertThat(line).contains("model talker", "called no tool"),
                         line -> assertThat(line).contains("agent risk", "payments.agents.risk.url"));
         assertThat(sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND)).isEmpty();
+    }
+
+    @Test
+    void callersFromTheApiAndTheCapabilityForOnBehalfOfAreChecked() throws IOException {
+        boss.put("/payees/abroad", "{\"name\":\"Abroad\",\"account\":\"acct_recipient\",\"on_behalf_of\":true}");
+        Map.of("wrong", "{\"customer\":\"cus_wrong\",\"payment_method\":\"pm_other\"}", "lost", "{}")
+                .forEach((name, json) -> service.bean(CallerService.class)
+                        .put(
+                                Samples.OPERATOR,
+                                name,
+                                Json.MAPPER.readValue(json, CallerDefinition.class),
+                                EditCondition.NONE));
+
+        assertThat(check(false).lines())
+                .filteredOn(line -> line.matches("(FAIL|WARN).*"))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("WARN", "payer of lost", "name_payer"),
+                        line -> assertThat(line).contains("FAIL", "payer of wrong", "customer in PUT /callers/wrong"),
+                        line -> assertThat(line).contains("FAIL", "payee abroad", "card_payments"));
     }
 
     @Test

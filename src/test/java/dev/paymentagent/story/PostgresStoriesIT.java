@@ -85,4 +85,12 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class WorkflowRecovery extends WorkflowRecoveryTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Suspension extends SuspensionTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Bounds extends BoundsTest {}
 }

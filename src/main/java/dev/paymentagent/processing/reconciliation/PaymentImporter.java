@@ -86,6 +86,7 @@ public class PaymentImporter {
                             entry.money())));
         }
         if (row == null) {
+            importChargeOf(entry);
             tags.termsOf(entry).ifPresent(terms -> imports.importUnpaid(id, terms, entry));
         } else if (!row.status().isFinal() && row.tracking().sentAt() == null) {
             // Its caller may have been told that it was declined, and have paid another way.

@@ -15,6 +15,7 @@ public enum Endpoint {
     LIST_REFUNDS("GET /v1/refunds"),
     LIST_DISPUTES("GET /v1/disputes"),
     GET_CHARGE("GET /v1/charges/([^/]+)"),
+    GET_TRANSACTION("GET /v1/balance_transactions/([^/]+)"),
     GET_METHOD("GET /v1/payment_methods/([^/]+)"),
     GET_MANDATE("GET /v1/mandates/([^/]+)"),
     GET_ACCOUNT("GET /v1/accounts/([^/]+)"),

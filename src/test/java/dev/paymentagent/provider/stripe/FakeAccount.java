@@ -3,7 +3,7 @@ package dev.paymentagent.provider.stripe;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The payment methods, mandates and connected accounts of {@link FakeStripe}. Each id says what its object is like. */
+/** The payment methods, mandates, balance transactions and connected accounts of {@link FakeStripe}. Each id says what its object is like. */
 final class FakeAccount {
 
     private FakeAccount() {}
@@ -32,7 +32,15 @@ final class FakeAccount {
                         id.equals(FakeStripe.DETACHED_METHOD) ? null : "cus" + id.substring(id.lastIndexOf('_')));
             }
             case GET_MANDATE -> object.putAll(Map.of("object", "mandate", "status", state));
-            default -> object.putAll(Map.of("object", "account", "capabilities", Map.of("transfers", state)));
+            case GET_TRANSACTION ->
+                object.putAll(
+                        Map.of("object", "balance_transaction", "reporting_category", id.substring("txn_".length())));
+            default ->
+                object.putAll(Map.of(
+                        "object",
+                        "account",
+                        "capabilities",
+                        Map.of("transfers", state, "card_payments", id.endsWith("_recipient") ? "inactive" : state)));
         }
         return FakeReply.json(200, object);
     }

@@ -41,7 +41,8 @@ final class FakeBooks {
                     : NOT_FOUND;
         }
         FakeObject object = objects.get(request.objectId());
-        boolean ofAccount = Set.of(Endpoint.GET_METHOD, Endpoint.GET_MANDATE, Endpoint.GET_ACCOUNT)
+        boolean ofAccount = Set.of(
+                        Endpoint.GET_METHOD, Endpoint.GET_MANDATE, Endpoint.GET_ACCOUNT, Endpoint.GET_TRANSACTION)
                 .contains(request.endpoint());
         if (request.objectId() != null && object == null && !ofAccount) {
             return request.endpoint() == Endpoint.GET_REFUND
@@ -49,7 +50,7 @@ final class FakeBooks {
                     : FakeReply.invalid(404, "resource_missing", "intent");
         }
         return switch (request.endpoint()) {
-            case GET_METHOD, GET_MANDATE, GET_ACCOUNT -> FakeAccount.read(request);
+            case GET_METHOD, GET_MANDATE, GET_ACCOUNT, GET_TRANSACTION -> FakeAccount.read(request);
             case CREATE -> create(request);
             case CONFIRM -> confirm(object, request, status, code);
             // Like any update, cancelling clears the last payment error.
@@ -84,13 +85,13 @@ final class FakeBooks {
     }
 
     /** Opens the intent's one dispute, or changes its status. It has no metadata. */
-    synchronized String dispute(String intentId, String status) {
+    synchronized String dispute(String intentId, String status, long cents) {
         FakeObject intent = get(intentId);
         FakeObject dispute = disputesOf(intentId).stream()
                 .findFirst()
                 .orElseGet(() -> new FakeObject(
                         newId("du_"),
-                        intent.amount(),
+                        cents,
                         intent.currency(),
                         status,
                         null,

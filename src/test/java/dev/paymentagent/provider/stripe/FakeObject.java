@@ -2,6 +2,7 @@ package dev.paymentagent.provider.stripe;
 
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -61,12 +62,23 @@ public record FakeObject(
         if (isDispute()) {
             json.put("payment_intent", intentId());
             json.put("reason", "fraudulent");
+            json.put(
+                    "balance_transactions",
+                    withdrawals().stream()
+                            .map(moved ->
+                                    Map.of("object", "balance_transaction", "amount", moved, "currency", currency))
+                            .toList());
         } else if (isRefund()) {
             json.put("payment_intent", intentId());
             json.put("failure_reason", code);
+            json.put("balance_transaction", origin.params().getOrDefault("balance_transaction", "txn_refund"));
         } else {
             json.put("client_secret", id + "_secret_fake");
-            json.put("amount_received", succeeded() ? amount : 0);
+            json.put(
+                    "amount_received",
+                    succeeded()
+                            ? Long.parseLong(origin.params().getOrDefault("amount_to_capture", String.valueOf(amount)))
+                            : 0);
             json.put("customer", origin.params().get("customer"));
             json.put("payment_method", code == null ? origin.params().get("payment_method") : null);
             json.put("transfer_data", destination() == null ? null : Map.of("destination", destination()));
@@ -78,6 +90,13 @@ public record FakeObject(
             json.put("last_payment_error", code == null ? null : cardError());
         }
         return json;
+    }
+
+    /** Documented: an inquiry takes nothing, and a dispute that is won gives back what it took. A prevented one here is a resolution. */
+    private List<Long> withdrawals() {
+        return status.startsWith("warning_")
+                ? List.of()
+                : status.equals("won") ? List.of(-amount, amount) : List.of(-amount);
     }
 
     /** The shapes that recordings show. Most declines share one code, and a few have their own. */

@@ -110,12 +110,25 @@ public final class FakeStripe implements AutoCloseable {
 
     /** Returns the dispute's id. */
     public String dispute(String intentId, String status) {
-        return books.dispute(intentId, status);
+        return dispute(intentId, status, books.get(intentId).amount());
+    }
+
+    /** For a part of the charge. */
+    public String dispute(String intentId, String status, long cents) {
+        return books.dispute(intentId, status, cents);
     }
 
     /** Returns the refund's id. */
     public String refundInDashboard(String intentId, long cents) {
         return books.addOutside(Endpoint.REFUND, cents, Map.of("payment_intent", intentId));
+    }
+
+    /** What an old API version recorded when the rest of an intent was not captured. */
+    public String releaseUncaptured(String intentId, long cents) {
+        return books.addOutside(
+                Endpoint.REFUND,
+                cents,
+                Map.of("payment_intent", intentId, "balance_transaction", "txn_partial_capture_reversal"));
     }
 
     /** A paid intent that other software made. Its charge has the same id, with ch_ for pi_. */
