@@ -101,4 +101,4 @@ groups:
         for: 15m
         labels: {severity: page}
         annotations:
-          summary: "Waiting work is still held after a restore"
+          summary: "Payments are held after a restore, or until the provider has been asked about one"
