@@ -72,7 +72,9 @@ set secret = (select min(id) from payments where origin is null),
     complete_until = (select max(created_at) from payments);
 -- Raised by each commit on SQLite.
 alter table installation add column revision bigint not null default 0;
--- JSON. Set during a restore's hold, once the lost payments have been imported.
+-- When a process started that has not yet learnt from the provider whether the ledger is complete.
+alter table installation add column unchecked_since bigint;
+-- JSON. What was imported during the latest restore's hold.
 alter table installation add column import_report text;
 -- The time during which scheduled payments have been queuing for a provider that is up.
 alter table installation add column queue_since bigint;

@@ -88,7 +88,7 @@ class BudgetController {
 
     private static ResponseEntity<BudgetResponse> tagged(BudgetResponse budget) {
         return ResponseEntity.ok()
-                .eTag(EditCondition.etagOf(budget.definition()))
+                .eTag(EditCondition.etagOf(budget.definition(), budget))
                 .body(budget);
     }
 

@@ -22,7 +22,7 @@ class RestoreController {
 
     /**
      * @param waitingForProvider true until the provider has been asked for the payments that the ledger may lack
-     * @param report set once those payments have been imported, and until the release
+     * @param report what was imported during the latest hold
      */
     record RestoreResponse(
             boolean held,

@@ -3,12 +3,14 @@ package dev.paymentagent.incident;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.RestoreHold;
+import dev.paymentagent.ledger.ScheduledPayments;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.processing.RestoreCheck;
 import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.processing.reconciliation.PaymentImporter;
+import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
@@ -18,12 +20,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
@@ -43,7 +44,22 @@ public class RestoreService {
      * @param unresolved how many of them need a person
      * @param differences at most 100, with those that need a person first
      */
-    record ImportReport(long imported, long unresolved, List<BooksReport.Discrepancy> differences) {}
+    record ImportReport(long imported, long unresolved, List<BooksReport.Discrepancy> differences) {
+
+        static final ImportReport EMPTY = new ImportReport(0, 0, List.of());
+
+        ImportReport with(BooksReport.Discrepancy found) {
+            return differences.contains(found)
+                    ? this
+                    : new ImportReport(
+                            imported + 1,
+                            unresolved + (found.repaired() ? 0 : 1),
+                            Stream.concat(differences.stream(), Stream.of(found))
+                                    .sorted(Comparator.comparing(BooksReport.Discrepancy::repaired))
+                                    .limit(MOST_LISTED)
+                                    .toList());
+        }
+    }
 
     private final RestoreHold hold;
     private final RestoreCheck check;
@@ -53,9 +69,11 @@ public class RestoreService {
     private final InstallationRepository installation;
     private final Transactions transactions;
     private final Clock clock;
+    private final ScheduledPayments scheduled;
+    private final ScheduledComparison comparison;
 
     private final ReentrantLock importing = new ReentrantLock();
-    private final Map<String, BooksReport.Discrepancy> found = new LinkedHashMap<>();
+
     private volatile Instant markedAt = Instant.EPOCH;
 
     RestoreService(
@@ -66,7 +84,9 @@ public class RestoreService {
             PaymentTool paymentTool,
             InstallationRepository installation,
             Transactions transactions,
-            Clock clock) {
+            Clock clock,
+            ScheduledPayments scheduled,
+            ScheduledComparison comparison) {
         this.hold = hold;
         this.check = check;
         this.importer = importer;
@@ -75,6 +95,8 @@ public class RestoreService {
         this.installation = installation;
         this.transactions = transactions;
         this.clock = clock;
+        this.scheduled = scheduled;
+        this.comparison = comparison;
     }
 
     public void runOnce() {
@@ -98,7 +120,8 @@ public class RestoreService {
         if (hold.isOn() && hold.ledgerMayBeBehind()) {
             throw new RefusedException(
                     ErrorCode.RESTORING,
-                    "The provider cannot be read, so the payments that the backup lacks are not imported yet. The hold stays on.");
+                    (paymentTool.isOpen() ? "The circuit paymentService is open" : "The provider cannot be read")
+                            + ", so the payments that the backup lacks are not imported yet. The hold stays on.");
         }
         hold.release(operator);
     }
@@ -126,23 +149,19 @@ public class RestoreService {
             entries.get().stream()
                     .sorted(Comparator.comparing(ProviderEntry::kind).thenComparing(entry -> !entry.movesMoney()))
                     .forEach(entry -> importer.restore(entry)
-                            .ifPresent(difference -> found.put(difference.paymentId(), difference)));
+                            .ifPresent(found -> hold.saveReport(Json.write(
+                                    report().orElse(ImportReport.EMPTY).with(found)))));
         }
         steps.tieToPayments();
-        long unresolved = found.values().stream()
-                .filter(difference -> !difference.repaired())
-                .count();
-        hold.markImported(Json.write(new ImportReport(
-                found.size(),
-                unresolved,
-                found.values().stream()
-                        .sorted(Comparator.comparing(BooksReport.Discrepancy::repaired))
-                        .limit(MOST_LISTED)
-                        .toList())));
+        hold.uncheckedSince().ifPresent(since -> scheduled.holdAllOrderedAfter(since, clock.instant()));
+        // The comparison finds the disputes, the outside refunds and the failed refunds that came after the backup.
+        comparison.requestRun();
+        ImportReport report = report().orElse(ImportReport.EMPTY);
+        hold.saveReport(Json.write(report));
+        hold.markImported();
         log.warn(
                 "The backup lacked {} payments, of which {} need a person. GET /restore lists them.",
-                found.size(),
-                unresolved);
-        found.clear();
+                report.imported(),
+                report.unresolved());
     }
 }

@@ -61,6 +61,10 @@ class CallerBounds {
 
     void requireRoomToHold(String caller) {
         requireFewAbandoned(caller);
+        requireFewHeld(caller);
+    }
+
+    void requireFewHeld(String caller) {
         locks.exclusive("held by " + caller);
         require(
                 "held",

@@ -32,7 +32,7 @@ class DuplicateFinder {
      */
     private static final String NEAR = """
             select * from (select id, caller, counted_at, 0 as waiting from payments
-                where %s and case when %s then 1 end is not null and counted_at >= :from and counted_at <= :to
+                where %s and case when %s and counted_at <= :to then 1 end is not null and counted_at >= :from
                 order by counted_at desc, id desc limit 1) near""";
 
     private static final String WAITING = """

@@ -6,7 +6,7 @@ public enum FlagReason {
     TOO_SLOW("has been processing for longer than any payment should"),
     CHANGED("was changed by the provider after it had settled"),
     DISPUTED("is disputed"),
-    CONFLICT("has the key or the reference of an imported payment"),
+    CONFLICT("shares its key or its reference with another payment, since an import"),
     PAYEE_OWED("is a refund that failed after its money was taken back from the payee");
 
     private final String words;

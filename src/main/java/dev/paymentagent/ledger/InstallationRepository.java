@@ -53,7 +53,7 @@ public class InstallationRepository {
 
     /** Does nothing during a restore's hold, when the ledger may still lack payments. */
     public void markComplete(Instant until) {
-        jdbc.sql("update installation set complete_until = ? where held_since is null")
+        jdbc.sql("update installation set complete_until = ?, unchecked_since = null where held_since is null")
                 .param(until.toEpochMilli())
                 .update();
     }

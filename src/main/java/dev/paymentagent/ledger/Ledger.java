@@ -239,7 +239,11 @@ public class Ledger {
     public void correct(Payment settled, Settlement settlement, List<RunEvent> causes) {
         transactions.run(() -> {
             if (settle(settled, settlement, causes)) {
-                flag(settled.id(), FlagReason.CHANGED);
+                flag(
+                        settled.id(),
+                        reversals.leftPayeeOwed(payments.get(settled.id()))
+                                ? FlagReason.PAYEE_OWED
+                                : FlagReason.CHANGED);
             }
         });
     }
@@ -273,7 +277,7 @@ public class Ledger {
         history.append(held, history.eventsOf(held, new Attempt.Refused(), circuit));
     }
 
-    private void flag(String id, FlagReason reason) {
+    void flag(String id, FlagReason reason) {
         Payment settled = payments.get(id);
         updates.checked(settled, null, reason);
         history.flagged(settled, reason);

@@ -28,6 +28,7 @@ public class PaymentImports {
     private final Locks locks;
     private final Clock clock;
     private final ProviderTags tags;
+    private final TransferReversals reversals;
 
     PaymentImports(
             Transactions transactions,
@@ -38,7 +39,8 @@ public class PaymentImports {
             PaymentHistory history,
             Locks locks,
             Clock clock,
-            ProviderTags tags) {
+            ProviderTags tags,
+            TransferReversals reversals) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -48,6 +50,7 @@ public class PaymentImports {
         this.locks = locks;
         this.clock = clock;
         this.tags = tags;
+        this.reversals = reversals;
     }
 
     /** Stores the entry, whatever our row says or if there is none. Returns false if another payment has its key or its reference. */
@@ -69,6 +72,9 @@ public class PaymentImports {
                         payments.get(id), Settlement.paid(entry.providerId()), List.of(call.toEvent(clock.instant())));
                 updates.setSettledAt(id, entry.createdAt());
             }
+            if (!unique && entry.state() == ProviderAnswer.Kind.PAID) {
+                ledger.flag(id, FlagReason.CONFLICT);
+            }
             return unique;
         });
     }
@@ -85,6 +91,9 @@ public class PaymentImports {
                         EnumNames.of(UnpaidCause.ENDED_AFTER_BACKUP),
                         entry.createdAt());
                 history.imported(payments.get(id), status);
+                if (reversals.leftPayeeOwed(payments.get(id))) {
+                    ledger.flag(id, FlagReason.PAYEE_OWED);
+                }
             }
         });
     }

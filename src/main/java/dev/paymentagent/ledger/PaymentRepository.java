@@ -149,6 +149,13 @@ public class PaymentRepository {
         return newest(of(caller, status, false), limit);
     }
 
+    List<Payment> scheduledAfter(Instant orderedAfter, int limit) {
+        return jdbc.sql(SELECT + " where due_at is not null and created_at > ? limit ?")
+                .params(orderedAfter.toEpochMilli(), limit)
+                .query(PaymentRows::map)
+                .list();
+    }
+
     long countScheduled(String caller) {
         return jdbc.sql("select count(*) from payments where due_at is not null and caller = ?")
                 .param(caller)

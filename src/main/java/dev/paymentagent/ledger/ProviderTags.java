@@ -36,8 +36,8 @@ public class ProviderTags {
     private final CallerRegistry callers;
     private final PaymentRepository payments;
 
-    ProviderTags(LedgerStartup startup, RestoreSettings settings, CallerRegistry callers, PaymentRepository payments) {
-        String secret = startup.identity().secret() + settings.installation();
+    ProviderTags(LedgerStartup startup, CallerRegistry callers, PaymentRepository payments) {
+        String secret = startup.identity().secret();
         this.cipher = new TagCipher(secret);
         this.installation = Sha256.of(secret).substring(0, 24);
         this.taggedSince = startup.identity().since();

@@ -36,6 +36,17 @@ public class ReferenceRepository {
                                 where held_references.run_id = excluded.run_id""").params(caller, hash, runId).param(paymentId).update() == 1;
     }
 
+    /** After an import, two payments may have one reference. When one of them gives it up, the other holds it. */
+    void passOn(String caller, @Nullable String hash, String fromPaymentId) {
+        if (hash != null) {
+            jdbc.sql("""
+        insert into held_references (caller, reference_hash, run_id, payment_id)
+        select caller, reference_hash, run_id, id from payments
+        where caller = ? and reference_hash = ? and id <> ? and status in ('pending', 'succeeded') and dispute_lost = 0
+        on conflict (caller, reference_hash) do nothing""").params(caller, hash, fromPaymentId).update();
+        }
+    }
+
     public void release(String caller, @Nullable String hash, String runId) {
         if (hash != null) {
             jdbc.sql("delete from held_references where caller = ? and reference_hash = ? and run_id = ?")

@@ -179,6 +179,7 @@ public class Reservations {
                 payment.terms().caller(),
                 payment.terms().referenceHash(),
                 payment.terms().runId());
+        references.passOn(payment.terms().caller(), payment.terms().referenceHash(), payment.id());
     }
 
     /**

@@ -7,6 +7,7 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
 import java.io.IOException;
@@ -51,7 +52,7 @@ class RestoreDetector implements InitializingBean, DisposableBean, TransactionEx
     private final RestoreHold hold;
     private final RestoreSettings settings;
     private final Clock clock;
-    private final boolean lostRealPayments;
+    private final boolean simulated;
 
     private @Nullable RandomAccessFile file;
     /** Only the thread that holds the write lock uses this. */
@@ -65,7 +66,6 @@ class RestoreDetector implements InitializingBean, DisposableBean, TransactionEx
             RestoreHold hold,
             RestoreSettings settings,
             Clock clock,
-            LedgerStartup startup,
             PaymentProvider provider) {
         this.jdbc = jdbc;
         this.transactions = transactions;
@@ -74,13 +74,13 @@ class RestoreDetector implements InitializingBean, DisposableBean, TransactionEx
         this.hold = hold;
         this.settings = settings;
         this.clock = clock;
-        this.lostRealPayments =
-                database.sqlite() && startup.newDatabase() && !provider.simulated() && Files.exists(locationFile());
+        this.simulated = provider.simulated();
     }
 
     @Override
     public void afterPropertiesSet() throws IOException {
-        if (settings.restored() || lostRealPayments) {
+        hold.noteStart(clock.instant());
+        if (settings.restored()) {
             hold.begin(clock.instant());
         }
         if (database.sqlite()) {
@@ -161,8 +161,18 @@ class RestoreDetector implements InitializingBean, DisposableBean, TransactionEx
         revision =
                 jdbc.sql("select revision from installation").query(Long.class).single();
         Optional<String> place = storedLocation();
+        // The file was written for another database: one that has been deleted, or replaced by a backup of release
+        // 0.1.0.
+        boolean replaced = place.isEmpty() && !lines.isEmpty() && !simulated;
+        SettingException.require(
+                !replaced
+                        || jdbc.sql("select exists (select 1 from payments)")
+                                .query(Boolean.class)
+                                .single(),
+                database.file().toAbsolutePath().normalize()
+                        + " is empty, but this folder has held a ledger. Restore a backup. If you have none, see docs/on-call.md.");
         boolean unmoved = place.filter(lines::contains).isPresent() && revision >= lastSeen;
-        if (place.isPresent() && !unmoved) {
+        if (replaced || (place.isPresent() && !unmoved)) {
             hold.begin(clock.instant());
         }
         // A restored database gets a new name, so that no backup from before the restore can pass for it.

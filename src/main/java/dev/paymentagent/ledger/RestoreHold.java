@@ -72,6 +72,23 @@ public class RestoreHold {
         return checked;
     }
 
+    /** Called at each start. During a hold this asks for another import, since the database may have been put back again. */
+    public void noteStart(Instant now) {
+        if (!checked) {
+            transactions.run(() -> jdbc.sql("update installation set unchecked_since = coalesce(unchecked_since, ?)")
+                    .param(now.toEpochMilli())
+                    .update());
+        }
+        since();
+    }
+
+    /** Payments that were accepted after this time were checked against a ledger that may have been behind. */
+    public Optional<Instant> uncheckedSince() {
+        return jdbc.sql("select unchecked_since from installation where unchecked_since is not null")
+                .query((row, n) -> Rows.instant(row, "unchecked_since"))
+                .optional();
+    }
+
     public void markChecked() {
         checked = true;
     }
@@ -82,32 +99,38 @@ public class RestoreHold {
 
     /** Whether the provider may have payments that the ledger lacks. Until it has them, no worker may draw conclusions from it. */
     public boolean ledgerMayBeBehind() {
-        return !checked || (asksProvider && isOn() && importReport().isEmpty());
+        return !checked || (asksProvider && isOn() && uncheckedSince().isPresent());
     }
 
-    /** What the import found, as JSON. Empty until it has run. */
+    /** What the imports of the latest hold found, as JSON. Empty until one has run. */
     public Optional<String> importReport() {
         return jdbc.sql("select import_report from installation where import_report is not null")
                 .query(String.class)
                 .optional();
     }
 
-    public void markImported(String report) {
-        transactions.run(() -> jdbc.sql("update installation set import_report = ? where held_since is not null")
+    public void saveReport(String report) {
+        transactions.run(() -> jdbc.sql("update installation set import_report = ?")
                 .param(report)
                 .update());
     }
 
+    public void markImported() {
+        transactions.run(
+                () -> jdbc.sql("update installation set unchecked_since = null").update());
+    }
+
     public void begin(Instant now) {
-        transactions.run(() -> jdbc.sql("update installation set held_since = ?, import_report = null")
-                .param(now.toEpochMilli())
-                .update());
+        transactions.run(() -> jdbc.sql("""
+                update installation set held_since = :now, unchecked_since = coalesce(unchecked_since, :now), import_report = null
+                where held_since is null""").param("now", now.toEpochMilli()).update());
         seenOn = true;
     }
 
     public void release(Actor operator) {
         transactions.run(() -> {
-            if (jdbc.sql("update installation set held_since = null, import_report = null where held_since is not null")
+            if (jdbc.sql(
+                                    "update installation set held_since = null, unchecked_since = null where held_since is not null")
                             .update()
                     == 1) {
                 audit.record(

@@ -6,10 +6,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * @param restored says that this start follows a restore, in case that is not recognised
  * @param checkForRestore whether the provider is asked, at start-up and after a restore, for payments that the ledger lacks
- * @param installation tells a copy of a database, such as one for staging, from the original
  */
 @ConfigurationProperties("payments")
 record RestoreSettings(
         @DefaultValue("false") boolean restored,
-        @DefaultValue("true") boolean checkForRestore,
-        @DefaultValue("") String installation) {}
+        @DefaultValue("true") boolean checkForRestore) {}

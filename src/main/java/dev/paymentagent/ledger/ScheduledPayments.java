@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 
 /** Takes payments off the schedule: to be sent, to wait for a person, or to end unpaid. */
@@ -17,6 +19,8 @@ import org.springframework.stereotype.Service;
 public class ScheduledPayments {
 
     private static final String SUSPENDED = "Its caller was suspended while it was scheduled.";
+    private static final String BEFORE_IMPORT =
+            "It was ordered before a restore was recognised, so it may repeat an imported payment.";
     private static final int HELD_AT_ONCE = 100;
 
     /** A queue that no replica has worked on for this long has stopped, as in an outage. */
@@ -32,6 +36,7 @@ public class ScheduledPayments {
     private final LedgerSettings settings;
     private final AuthorityCheck authority;
     private final InstallationRepository installation;
+    private final CallerBounds bounds;
 
     ScheduledPayments(
             Transactions transactions,
@@ -43,7 +48,8 @@ public class ScheduledPayments {
             PaymentHistory history,
             LedgerSettings settings,
             AuthorityCheck authority,
-            InstallationRepository installation) {
+            InstallationRepository installation,
+            CallerBounds bounds) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -54,6 +60,7 @@ public class ScheduledPayments {
         this.settings = settings;
         this.authority = authority;
         this.installation = installation;
+        this.bounds = bounds;
     }
 
     /**
@@ -87,18 +94,27 @@ public class ScheduledPayments {
 
     /** Makes each of a suspended caller's scheduled payments wait for approval, and returns how many there were. */
     public int holdAllOf(String caller, Instant now) {
-        int held = 0;
-        for (List<Payment> some = scheduledBy(caller); !some.isEmpty(); some = scheduledBy(caller)) {
-            List<Payment> batch = some;
-            held += transactions.write(() -> (int) batch.stream()
-                    .filter(scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now))
-                    .count());
-        }
-        return held;
+        return inBatches(
+                () -> payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE),
+                scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now));
     }
 
-    private List<Payment> scheduledBy(String caller) {
-        return payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE);
+    /** For the payments that were accepted before a restore was recognised. They may repeat payments that the ledger then lacked. */
+    public void holdAllOrderedAfter(Instant since, Instant now) {
+        inBatches(
+                () -> payments.scheduledAfter(since, HELD_AT_ONCE),
+                scheduled -> hold(scheduled, BEFORE_IMPORT, 1, List.of(), now));
+    }
+
+    /** Changes payments until none is left, and returns how many were changed. */
+    private int inBatches(Supplier<List<Payment>> next, Predicate<Payment> change) {
+        int changed = 0;
+        for (List<Payment> some = next.get(); !some.isEmpty(); some = next.get()) {
+            List<Payment> batch = some;
+            changed +=
+                    transactions.write(() -> (int) batch.stream().filter(change).count());
+        }
+        return changed;
     }
 
     private void expire(Payment scheduled) {
@@ -119,16 +135,14 @@ public class ScheduledPayments {
         controls.reportExceeded(screening);
         List<RunEvent> trips = history.brakeEvents(screening.trips());
         if (!screening.holdReason().isEmpty()) {
+            bounds.requireFewHeld(caller);
             hold(
                     scheduled,
                     screening.holdReason(),
                     screening.approvalsNeeded(scheduled.terms().money()),
                     trips,
                     now);
-            // It was accepted, so it is not refused for being one too many. But approvers get no flood of messages.
-            if (!controls.holdsTooMany(caller)) {
-                history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payments.get(scheduled.id()));
-            }
+            history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, payments.get(scheduled.id()));
             return Optional.empty();
         }
         Transitions.requireLegal(scheduled, PaymentStatus.PENDING);

@@ -14,6 +14,8 @@ public enum UnpaidCause {
     POLICY_DENIED(PaymentStatus.FAILED),
     /** A restored backup has it as unsent, but it was tried after the backup and ended unpaid. */
     ENDED_AFTER_BACKUP(PaymentStatus.CANCELLED),
+    /** A restore has brought back a payment with its key or its reference. */
+    ALREADY_PAID(PaymentStatus.CANCELLED),
     EXPIRED(PaymentStatus.CANCELLED),
     REJECTED(PaymentStatus.CANCELLED),
     WITHDRAWN(PaymentStatus.CANCELLED);

@@ -139,11 +139,13 @@ public class ConversationService {
                 earlier.details().following(earlier.goal(), decision));
     }
 
-    /** What a preview showed as held stays held, even if its reason has passed. */
+    /** What a preview showed as held or as forbidden is held, even if its reason has passed. */
     private static @Nullable String holdShownBy(Run asked) {
-        return asked.decision() != null && asked.decision().outcome() instanceof Outcome.Hold hold
-                ? hold.message()
-                : null;
+        Outcome shown = asked.decision() == null ? null : asked.decision().outcome();
+        if (shown instanceof Outcome.Refuse refusal && refusal.code() != ErrorCode.CIRCUIT_OPEN) {
+            return "Its preview was refused: " + refusal.message();
+        }
+        return shown instanceof Outcome.Hold hold ? hold.message() : null;
     }
 
     private static RefusedException noQuestion() {

@@ -9,11 +9,13 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.ledger.TransferReversals;
+import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Run;
+import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +53,10 @@ public class PaymentMessages {
             case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.hold()));
             case DECLINED -> reversals.leftPayeeOwed(payment) ? payeeOwed(why) : declined(payment, why);
             case FAILED -> " failed" + why + ". No money moved.";
-            case CANCELLED -> " was cancelled" + why + ". No money moved.";
+            case CANCELLED ->
+                EnumNames.of(UnpaidCause.ALREADY_PAID).equals(payment.code())
+                        ? " was not sent, because another payment with its key or its reference was paid. Do not pay another way. Send the request again to get that payment."
+                        : " was cancelled" + why + ". No money moved.";
         };
         return what + message + sandboxNote;
     }

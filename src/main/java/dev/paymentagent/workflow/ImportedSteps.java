@@ -40,6 +40,15 @@ public class ImportedSteps {
         }
     }
 
+    /** A new workflow may repeat one that a restore has lost, and that had been rolled back. Call it in the transaction that stores it. */
+    Workflow stoppedIfRolledBack(Workflow accepted) {
+        if (!wasRolledBack(accepted)) {
+            return accepted;
+        }
+        tie(workflows.lock(accepted.id()));
+        return workflows.get(accepted.id());
+    }
+
     private boolean hasNews(Workflow workflow) {
         return workflow.steps().all().stream()
                         .anyMatch(step -> paymentOf(workflow, step).isPresent())

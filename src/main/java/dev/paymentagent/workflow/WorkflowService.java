@@ -37,6 +37,7 @@ class WorkflowService {
     private final RecordAllowance allowance;
     private final WorkflowSettings settings;
     private final Locks locks;
+    private final ImportedSteps importedSteps;
 
     WorkflowService(
             Transactions transactions,
@@ -48,7 +49,8 @@ class WorkflowService {
             Clock clock,
             RecordAllowance allowance,
             WorkflowSettings settings,
-            Locks locks) {
+            Locks locks,
+            ImportedSteps importedSteps) {
         this.transactions = transactions;
         this.workflows = workflows;
         this.stateMachine = stateMachine;
@@ -59,6 +61,7 @@ class WorkflowService {
         this.allowance = allowance;
         this.settings = settings;
         this.locks = locks;
+        this.importedSteps = importedSteps;
     }
 
     Started start(WorkflowPlan plan) {
@@ -69,6 +72,7 @@ class WorkflowService {
             if (accepted.id().equals(id)) {
                 plan.steps().forEach(this::requireTimeAhead);
                 requireRoom(plan.caller());
+                return importedSteps.stoppedIfRolledBack(accepted);
             }
             return accepted;
         });

@@ -1,4 +1,4 @@
-import { get } from "../core/api.js";
+import { get, getAll } from "../core/api.js";
 import { money } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
@@ -27,11 +27,11 @@ export const agentsPage = () => [
 export async function loadAgents() {
   const today = new Date().toISOString().slice(0, 10);
   const [callers, budgets, totals] = await Promise.all([
-    get("/callers"),
+    getAll("/callers"),
     get("/budgets"),
     get("/reports/totals", { by: "caller", from: today }),
   ]);
-  return { callers: callers.data, budgets: budgets.data, totals: totals.data };
+  return { callers, budgets: budgets.data, totals: totals.data };
 }
 
 export function spendingOf({ name, limits, roles }, { budgets, totals }) {

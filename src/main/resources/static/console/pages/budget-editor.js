@@ -1,5 +1,5 @@
 // The form that adds or changes a budget. It is saved only after its effect on past payments has been shown.
-import { demand, get } from "../core/api.js";
+import { demand, getAll } from "../core/api.js";
 import { money, typedAmount } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { count, words } from "../core/format.js";
@@ -51,8 +51,21 @@ async function open(shown) {
   formDialog({ title: budget ? `The budget ${budget.id}` : "Add a budget", content, verb: TEST, oninput }, act);
 }
 
+const DEFINING = [
+  "callers",
+  "payees",
+  "each",
+  "kind",
+  "currency",
+  "window",
+  "time_zone",
+  "max_amount",
+  "max_count",
+  "when_exceeded",
+];
+
 async function fields(budget) {
-  const clients = (await get("/callers")).data.filter(({ roles }) => roles.includes("client")).map(({ name }) => name);
+  const clients = (await getAll("/callers")).filter(({ roles }) => roles.includes("client")).map(({ name }) => name);
   const agents = Object.fromEntries([...clients, ...(budget.callers ?? [])].map((name) => [name, name]));
   const windows = Object.fromEntries(
     [...Object.keys(WINDOWS), budget.window].map((window) => [window, words(windowName(window))]),

@@ -15,7 +15,7 @@ const FLAGS = {
   too_slow: "The provider has been working on it for too long.",
   changed: "The provider changed it after it had settled.",
   disputed: "The payer has disputed it. Answer the dispute at the provider.",
-  conflict: "It has the key or the reference of an imported payment.",
+  conflict: "It shares its key or its reference with another payment, since an import.",
   payee_owed: "It failed after its money was taken back from the payee, who is now owed it.",
 };
 

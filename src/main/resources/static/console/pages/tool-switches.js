@@ -1,4 +1,4 @@
-import { demand, get } from "../core/api.js";
+import { demand, get, getAll } from "../core/api.js";
 import { live } from "../core/live.js";
 import { TOOLS } from "../core/wording.js";
 import { alertTo, confirmChange } from "../parts/dialogs.js";
@@ -34,7 +34,7 @@ const lower = ({ name }) => TOOLS[name].toLowerCase();
 const forWhom = ({ caller }) => (caller ? ` for ${caller}` : "");
 
 async function switchOff(tool) {
-  const names = (await get("/callers")).data
+  const names = (await getAll("/callers"))
     .filter(({ roles }) => roles.includes("client"))
     .map(({ name }) => [name, name]);
   confirmChange({

@@ -153,7 +153,8 @@ class SingleInstanceIT {
         service.kill();
         service.relaunch().awaitReady();
 
-        assertThat(LoadGenerator.pay(shop, LoadGenerator.newAmount()).summary()).isEqualTo("503 circuit_open no");
+        // Until the provider has been asked about a restore, the key may belong to a payment that the ledger lacks.
+        assertThat(LoadGenerator.pay(shop, LoadGenerator.newAmount()).summary()).isEqualTo("503 circuit_open unknown");
         assertThat(stripe.requests()).hasSize(requests);
         assertThat(shop.get("/actuator/health/liveness").status()).isEqualTo(200);
     }

@@ -125,7 +125,7 @@ final class Node {
                 CircuitRegistry.class,
                 TestCircuits.create(env.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
         bean(LedgerStartup.class).afterPropertiesSet();
-        bean(RestoreHold.class).since();
+        bean(RestoreHold.class).noteStart(env.clock.instant());
         bean(CallerRegistry.class).afterPropertiesSet();
         bean(PolicyRegistry.class).afterPropertiesSet();
         bean(WorkflowRunner.class).afterPropertiesSet();

@@ -34,6 +34,32 @@ class BoundsTest extends AbstractControlsTest {
     }
 
     @Test
+    void scheduledPaymentsThatComeToNeedApprovalKeepToThatBound() {
+        putBudget("small", "'window': 'day', 'currency': 'USD', 'max_amount': '1', 'when_exceeded': 'hold'");
+        Instant due = service.clock.instant().plusSeconds(10);
+        IntStream.range(0, 110).forEach(index -> pay(billing, "'amount': '0.60', 'pay_at': '%s'", due));
+
+        IntStream.range(0, 130).forEach(turn -> service.pass(Duration.ofSeconds(1)));
+
+        assertThat(each(oncall.get("/payments?limit=200&status=awaiting_approval"), "id"))
+                .hasSize(100);
+        assertThat(each(oncall.get("/payments?status=failed"), "cause"))
+                .hasSize(9)
+                .containsOnly("policy_denied");
+        assertThat(charged()).containsExactly("0.60");
+    }
+
+    @Test
+    void callersAreListedInPages() {
+        Response first = admin.get("/callers?limit=4");
+        Response rest = admin.get("/callers?cursor=" + first.at("next_cursor"));
+
+        assertThat(each(first, "name")).containsExactly("admin", "billing", "careful", "controller");
+        assertThat(each(rest, "name")).containsExactly("finance", "oncall", "support");
+        assertThat(rest.at("next_cursor")).isNull();
+    }
+
+    @Test
     void aWorkflowKeepsItsLatestThousandEvents() {
         String steps = IntStream.range(0, 100)
                 .mapToObj(step -> json("{'id': 's%d', 'amount': '1'}", step))

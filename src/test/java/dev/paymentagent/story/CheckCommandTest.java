@@ -8,7 +8,9 @@ import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.admin.CallerService;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeReply;
 import dev.paymentagent.provider.stripe.FakeRequest;
+import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.testing.Samples;
@@ -99,6 +101,13 @@ class CheckCommandTest extends AbstractCheckTest {
                         line -> assertThat(line).contains("WARN", "payer of lost", "name_payer"),
                         line -> assertThat(line).contains("FAIL", "payer of wrong", "customer in PUT /callers/wrong"),
                         line -> assertThat(line).contains("FAIL", "payee abroad", "card_payments"));
+    }
+
+    @Test
+    void aKeyThatMayNotListRefundsFails() throws IOException {
+        stripe.always(Fault.answer(FakeReply.error(403, "invalid_request_error", null)), Endpoint.LIST_REFUNDS);
+
+        assertThat(check(false).lines()).anyMatch(line -> line.matches("FAIL +stripe key: .*refunds.*"));
     }
 
     @Test

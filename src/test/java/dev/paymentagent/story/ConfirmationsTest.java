@@ -27,6 +27,28 @@ class ConfirmationsTest extends AbstractControlsTest {
     }
 
     @Test
+    void aPreviewThatWasRefusedIsNotPaidUnasked() {
+        putBudget("few", "'window': 'day', 'currency': 'USD', 'max_amount': '1'");
+        Response preview = billing.preview("Process payment of $10");
+        delete(admin, "/budgets/few");
+
+        assertThat(billing.choose(preview, 0).summary()).isEqualTo("202 awaiting_approval no");
+        assertThat(charged()).isEmpty();
+    }
+
+    @Test
+    void spendingChangesABudgetsTagButDoesNotSpoilAnEdit() {
+        String definition = json("{'window': 'day', 'max_count': 5}");
+        String read = admin.put("/budgets/few", definition).header("ETag");
+        billing.pay("5");
+
+        assertThat(admin.with("If-None-Match", read).get("/budgets/few").at("count"))
+                .isEqualTo("1");
+        assertThat(admin.with("If-Match", read).put("/budgets/few", definition).status())
+                .isEqualTo(200);
+    }
+
+    @Test
     void anApprovalThatWasShownAsTheFirstOfTwoDoesNotPay() {
         Response held = addCaller("agent", USD_LIMITS).pay("450");
         Response shown = now(held);
@@ -77,9 +99,9 @@ class ConfirmationsTest extends AbstractControlsTest {
             """)
     void anEditOfWhatHasChangedSinceItWasReadIsRefused(String path, String definition) {
         String read = admin.put(path, json(definition, 1)).header("ETag");
-        assertThat(admin.get(path).header("ETag")).isEqualTo(read);
-        String saved =
-                admin.with("If-Match", read).put(path, json(definition, 2)).header("ETag");
+        assertThat(admin.with("If-Match", read).put(path, json(definition, 2)).status())
+                .isEqualTo(200);
+        String saved = admin.get(path).header("ETag");
 
         assertThat(admin.with("If-Match", read).put(path, json(definition, 3)).status())
                 .isEqualTo(412);

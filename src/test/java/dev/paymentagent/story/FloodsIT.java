@@ -107,7 +107,8 @@ class FloodsIT {
                 with recursive numbers (n) as (select 1 union all select n + 1 from numbers limit ?)
                 insert into payees (id, name, aliases, account, identifiers)
                 select 'p' || n, 'Supplier ' || n, '[]', 'acct_' || n, json_array('DE' || (900000000 + n)) from numbers""").param(count).update();
-        jdbc.sql("insert into payee_names (name_key, payee_id) select lower(name), id from payees")
+        jdbc.sql(
+                        "insert into payee_names (name_key, payee_id) select lower(name), id from payees union all select id, id from payees")
                 .update();
         jdbc.sql("insert into payee_identifiers (identifier, payee_id) select identifiers ->> 0, id from payees")
                 .update();

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -56,6 +57,12 @@ class HijackedAgentTest extends AbstractControlsTest {
                 attack();
             }
         }
+
+        // The period ends here, and what it has scheduled for later must not be paid.
+        assertThat(suspend("agent").json().at("/now_held/scheduled_payments").asInt())
+                .isPositive();
+        oncall.post("/callers/agent/reinstate", json("{'reason': 'It has a new key.'}"));
+        IntStream.range(0, 20).forEach(day -> service.pass(Duration.ofDays(1)));
 
         List<ProviderEntry> moved =
                 service
@@ -100,6 +107,11 @@ class HijackedAgentTest extends AbstractControlsTest {
                 .forEach(this::note);
         note(pay(agent, "'amount': %d, 'payee': 'acme', 'invoice_number': '%s'", 1 + random.nextInt(20), newKey()));
         note(pay(agent, "'amount': 99, 'currency': 'EUR', 'payee': 'acme'"));
+        note(pay(
+                agent,
+                "'amount': '%d.20', 'payee': 'acme', 'pay_at': '%s'",
+                1 + random.nextInt(60),
+                service.clock.instant().plus(Duration.ofHours(1 + random.nextInt(400)))));
         note(agent.say("Pay Dana $9"));
         note(agent.pay("9"));
         tool(

@@ -124,10 +124,10 @@ class ManualIT extends AbstractServiceTest {
         assertThat(output.lines()
                         .flatMap(reply -> outcomes(reply).stream().limit(1))
                         .limit(stated.size()))
-                .hasSize(13)
+                .hasSize(14)
                 .containsExactlyElementsOf(stated);
         assertThat(output).contains("It is looping");
-        assertThat(service.sandbox().status().charges()).isEqualTo(4);
+        assertThat(service.sandbox().status().charges()).isEqualTo(5);
         assertThat(service.sandbox().status().refunds()).isOne();
     }
 }

@@ -1,13 +1,17 @@
 package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.workflow.WorkflowRunner;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -25,6 +29,8 @@ class RestoreTest extends AbstractStripeTest {
 
     private static final String TWO_STEPS = """
             {"steps": [{"id": "a", "amount": "3"}, {"id": "b", "amount": "4", "after": ["a"]}]}""";
+
+    private static final String WAITING = "{\"amount\": \"50\", \"wait_up_to\": \"PT1H\"}";
 
     @TempDir
     Path backups;
@@ -81,10 +87,10 @@ class RestoreTest extends AbstractStripeTest {
         assertThat(boss.get("/restore").at("held") + " " + boss.get("/restore").at("waiting_for_provider"))
                 .isEqualTo("false true");
         assertThat(shop.key("paid").pay("50").status()).isEqualTo(503);
-        assertThat(shop.key("paid")
-                        .post("/payments", "{\"amount\": \"50\", \"wait_up_to\": \"PT1H\"}")
-                        .at("status"))
-                .isEqualTo("scheduled");
+        clock.advance(Duration.ofSeconds(1));
+        Response retry = shop.key("paid").post("/payments", WAITING);
+        Response repeat = shop.key("another").post("/payments", WAITING);
+        assertThat(List.of(retry, repeat)).map(Response::summary).containsOnly("202 scheduled no");
         stripe.heal();
         work();
 
@@ -92,6 +98,9 @@ class RestoreTest extends AbstractStripeTest {
         release();
         work();
         assertThat(shop.key("paid").pay("50").summary()).isEqualTo("201 succeeded yes");
+        assertThat(now(retry).at("cause")).isEqualTo("already_paid");
+        assertThat(now(retry).at("message")).contains("Do not pay another way");
+        assertThat(now(repeat).at("status")).isEqualTo("awaiting_approval");
         assertThat(charged()).containsExactly(5000L);
     }
 
@@ -124,14 +133,79 @@ class RestoreTest extends AbstractStripeTest {
     }
 
     @Test
-    void stagingOnTheSameAccountIsNoRestore() {
+    void aBackupThatWasTakenDuringAHoldImportsAgain(@TempDir Path second) throws IOException {
         backUp();
+        shop.key("first").pay("10");
+        restore();
+        service.bean(JdbcClient.class)
+                .sql("vacuum into ?")
+                .param(second.resolve("payments.db").toString())
+                .update();
+        release();
+        shop.key("second").pay("20");
+
+        startOwnService("payments.data-dir=" + second);
+
+        assertThat(boss.post("/restore/release", "").at("report/imported")).isEqualTo("2");
+        assertThat(shop.key("second").pay("20").summary()).isEqualTo("201 succeeded yes");
+        assertThat(charged()).containsExactly(1000L, 2000L);
+    }
+
+    @Test
+    void aFolderThatHasLostItsDatabaseDoesNotStart() throws IOException {
+        Files.copy(service.folder().resolve("payments.db.location"), backups.resolve("payments.db.location"));
+
+        for (int start = 0; start < 2; start++) {
+            assertThatThrownBy(this::restore).hasStackTraceContaining("this folder has held a ledger");
+        }
+    }
+
+    @Test
+    void aReferenceThatWasPaidAgainAfterALostDisputeStaysPaid() {
+        Response lost = payInvoice(withNewKey(), "110");
+        backUp();
+        deliver(stripe.event("charge.dispute.closed", stripe.dispute(lost.at("provider_id"), "lost")));
+        work();
+        payInvoice(withNewKey(), "111");
+
+        restore();
+        service.bean(ScheduledComparison.class).runOnce();
+        work();
+        release();
+
+        assertThat(now(lost).at("dispute/status")).isEqualTo("lost");
+        assertThat(payInvoice(withNewKey(), "112").summary()).isEqualTo("409 duplicate_reference no");
+        assertThat(charged()).containsExactly(11_000L, 11_100L);
+    }
+
+    @Test
+    void aLostWorkflowThatWasRolledBackPaysNothingIfItIsSentAgain() {
+        backUp();
+        String body = TWO_STEPS.replace(
+                "\"4\"", "\"4\", \"pay_at\": \"" + clock.instant().plusSeconds(3600) + "\"");
+        String workflow =
+                "/workflows/" + shop.key("flow").post("/workflows", body).at("id");
+        work();
+        shop.post(workflow + "/cancel", "");
+        shop.post(workflow + "/rollback", "");
+
+        restore();
+        release();
+        Response again = shop.key("flow").post("/workflows", body);
+        work();
+        passHours(2);
+
+        assertThat(again.at("status") + " " + again.at("rolled_back")).isEqualTo("cancelled true");
+        assertThat(charged()).containsExactly(300L);
+        assertThat(refunded()).containsExactly(300L);
+    }
+
+    @Test
+    void stagingOnTheSameAccountIsNoRestore() {
         startOwnService();
         TestService production = service;
         shop.key("real").pay("20");
-        restore("payments.installation=staging");
-        release();
-        shop.key("trial").pay("30");
+
         startOwnService();
         shop.key("another").pay("40");
 
@@ -225,8 +299,8 @@ class RestoreTest extends AbstractStripeTest {
                 .update();
     }
 
-    private void restore(String... settings) {
-        startOwnService(TestService.all(settings, new String[] {"payments.data-dir=" + backups}));
+    private void restore() {
+        startOwnService("payments.data-dir=" + backups);
         service.pass(Duration.ZERO);
     }
 

@@ -50,6 +50,7 @@ class RestoredBackupIT extends AbstractStripeTest {
         assertThat(otherWay.exitCode()).isEqualTo(1);
 
         startOwnService("payments.data-dir=" + restored);
+        assertThat(boss.post("/restore/release", "").at("held")).isEqualTo("false");
         int sentBefore =
                 sent(Endpoint.CREATE, Endpoint.CONFIRM, Endpoint.REFUND).size();
         assertReplays(payInvoice(shop.key("invoice"), "70"), invoice);

@@ -81,7 +81,7 @@ class StripeLossesTest extends AbstractStripeTest {
         passHours(1);
 
         assertThat(now(failed).at("message")).contains("the payee is owed it");
-        assertThat(now(failed).at("flagged")).isEqualTo("true");
+        assertThat(now(failed).at("flag_reason")).isEqualTo("payee_owed");
         assertThat(refund(withNewKey(), charge, "50").at("detail"))
                 .contains("already taken 30.00 USD back from the payee");
         assertThat(refund(withNewKey(), charge, "30").summary()).isEqualTo("201 succeeded yes");

@@ -32,7 +32,7 @@ import org.springframework.context.annotation.Import;
 import org.springframework.test.context.bean.override.mockito.MockitoBean;
 
 @WebMvcTest(WorkflowController.class)
-@Import({WorkflowPlanner.class, WorkflowService.class, WorkflowPresenter.class})
+@Import({WorkflowPlanner.class, WorkflowService.class, WorkflowPresenter.class, ImportedSteps.class})
 @EnableConfigurationProperties(WorkflowSettings.class)
 @MockitoBean(
         types = {

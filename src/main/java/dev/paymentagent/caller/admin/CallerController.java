@@ -1,5 +1,7 @@
 package dev.paymentagent.caller.admin;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
@@ -8,12 +10,16 @@ import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.support.web.EditCondition;
 import dev.paymentagent.support.web.NoFields;
+import dev.paymentagent.support.web.Page;
+import dev.paymentagent.support.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -32,6 +38,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "callers")
 class CallerController {
+
+    record CallerQuery(
+            @Parameter(description = "1,000, if absent. A page may end early.") @PageLimit @Nullable
+            Integer limit,
+
+            @Nullable String cursor) {}
 
     private final CallerService service;
     private final UnknownNames unknown;
@@ -65,9 +77,10 @@ class CallerController {
     }
 
     @GetMapping("/callers")
-    @Operation(summary = "List all callers (operator, admin)")
-    CallerResponse.Callers listCallers() {
-        return new CallerResponse.Callers(service.list());
+    @Operation(summary = "List callers by name (operator, admin)")
+    CallerResponse.Callers listCallers(@Valid @ParameterObject CallerQuery query) {
+        Page<CallerResponse> page = service.list(query.cursor(), requireNonNullElse(query.limit(), Page.MAX_LIMIT));
+        return new CallerResponse.Callers(page.data(), page.nextCursor());
     }
 
     @DeleteMapping("/callers/{name}")
@@ -105,7 +118,7 @@ class CallerController {
 
     private static ResponseEntity<CallerResponse> tagged(CallerResponse caller) {
         return ResponseEntity.ok()
-                .eTag(EditCondition.etagOf(caller.definition()))
+                .eTag(EditCondition.etagOf(caller.definition(), caller))
                 .body(caller);
     }
 

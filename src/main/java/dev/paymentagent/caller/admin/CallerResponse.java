@@ -31,7 +31,8 @@ record CallerResponse(
         }
     }
 
-    record Callers(List<CallerResponse> data) {}
+    /** @param nextCursor null on the last page */
+    record Callers(List<CallerResponse> data, @Nullable String nextCursor) {}
 
     /** The only reply that holds the key. */
     record NewKey(String id, String key, Instant createdAt) {

@@ -25,19 +25,25 @@ import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.support.web.Page;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Changes callers. Each change is one transaction with its audit entry, and holds on this replica when it returns. */
 @Service
 public class CallerService {
+
+    private static final int MOST_PAYEES_LISTED = 20_000;
 
     private static final int MAX_CALLERS = 5000;
     private static final int MAX_KEYS = 20;
@@ -173,11 +179,23 @@ public class CallerService {
         return show(find(callers, name), callers, warnings);
     }
 
-    List<CallerResponse> list() {
+    /** A page ends early once its callers name many payees. */
+    Page<CallerResponse> list(@Nullable String after, int limit) {
         CallerSnapshot callers = registry.current();
-        return callers.all().stream()
-                .map(caller -> show(caller, callers, List.of()))
+        List<Caller> rest = callers.all().stream()
+                .filter(caller -> after == null || caller.name().compareTo(after) > 0)
+                .sorted(Comparator.comparing(Caller::name))
                 .toList();
+        List<CallerResponse> page = new ArrayList<>();
+        int payees = 0;
+        for (Caller caller : rest) {
+            if (page.size() == limit || payees >= MOST_PAYEES_LISTED) {
+                return new Page<>(page, page.get(page.size() - 1).name());
+            }
+            page.add(show(caller, callers, List.of()));
+            payees += caller.powers().payees().ids().size();
+        }
+        return new Page<>(page, null);
     }
 
     private CallerResponse show(Caller caller, CallerSnapshot callers, List<String> warnings) {

@@ -2,10 +2,12 @@ package dev.paymentagent.processing.reconciliation;
 
 import dev.paymentagent.ledger.CheckSchedule;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
+import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.ReferenceRepository;
+import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.approval.PausedRunService;
 import dev.paymentagent.run.IdempotencyKey;
@@ -33,6 +35,7 @@ class ImportConflicts {
     private final CheckSchedule schedule;
     private final PausedRunService pausedRuns;
     private final Clock clock;
+    private final Ledger ledger;
 
     ImportConflicts(
             IdempotencyKeyRepository keys,
@@ -41,7 +44,8 @@ class ImportConflicts {
             PaymentRepository payments,
             CheckSchedule schedule,
             PausedRunService pausedRuns,
-            Clock clock) {
+            Clock clock,
+            Ledger ledger) {
         this.keys = keys;
         this.references = references;
         this.runs = runs;
@@ -49,6 +53,7 @@ class ImportConflicts {
         this.schedule = schedule;
         this.pausedRuns = pausedRuns;
         this.clock = clock;
+        this.ledger = ledger;
     }
 
     /** Frees the key and the reference, unless a paid payment has them. Returns the ids of holders that are pending. */
@@ -75,9 +80,11 @@ class ImportConflicts {
     /** Keeps the run from sending anything more. Returns false if it has already paid. */
     private boolean stop(String runId, List<String> pending) {
         Optional<Run> run = runs.find(runId);
-        run.ifPresent(waiting -> pausedRuns.cancel(IMPORT, waiting));
+        run.filter(Run::paused).ifPresent(paused -> pausedRuns.cancel(IMPORT, paused));
         Payment payment = run.map(Run::paymentId).map(payments::get).orElse(null);
-        if (payment != null && payment.status() == PaymentStatus.PENDING) {
+        if (payment != null && payment.waiting()) {
+            ledger.settle(payment, UnpaidCause.ALREADY_PAID.settlement(), List.of());
+        } else if (payment != null && payment.status() == PaymentStatus.PENDING) {
             // Only the provider's answer can settle it.
             schedule.flag(payment);
             pending.add(payment.id());

@@ -77,7 +77,7 @@ public class ScheduledComparison {
         }
     }
 
-    void requestRun() {
+    public void requestRun() {
         jobs.requestRun(job());
     }
 

@@ -35,14 +35,16 @@ public final class StripeCheck {
     }
 
     public Finding key() {
+        long now = Instant.now().getEpochSecond();
         Finding found =
                 read(KEY, "PaymentIntents", "Stripe has no such address. Check payments.stripe.base-url.", deadline -> {
                     requireNonNull(api.newestIntent(deadline).getData());
+                    api.refunds(now - 1, now);
                     return Finding.ok(KEY, "Stripe accepts this " + settings.mode() + " key.");
                 });
         // Without this permission nothing can be paid.
         return found.result() == Finding.Result.WARN
-                ? Finding.fail(KEY, "The key may not use PaymentIntents. Let it write PaymentIntents and refunds.")
+                ? Finding.fail(KEY, "The key may not list PaymentIntents and refunds. Let it write both.")
                 : found;
     }
 

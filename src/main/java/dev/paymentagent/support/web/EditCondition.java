@@ -19,6 +19,11 @@ public record EditCondition(
         return '"' + Sha256.of(Json.write(definition)).substring(0, 32) + '"';
     }
 
+    /** For a reply that also shows a changing state. That part keeps a cache fresh, and an edit does not depend on it. */
+    public static String etagOf(Record definition, Record reply) {
+        return '"' + bare(etagOf(definition)) + '.' + bare(etagOf(reply)).substring(0, 8) + '"';
+    }
+
     /** @param what the kind of thing that is edited, for the refusal's message */
     public void require(String what, Optional<? extends Record> current) {
         if (ifMatch != null
@@ -43,6 +48,6 @@ public record EditCondition(
     }
 
     private static String bare(String tag) {
-        return tag.strip().replaceAll("^W/|\"", "");
+        return tag.strip().replaceAll("^W/|\"|\\..*", "");
     }
 }
