@@ -70,7 +70,7 @@ public class BudgetEditor {
             String counted = countOlderPayments(draft);
             alone(() -> {
                 Optional<BudgetDefinition> before = requireRoom(id, condition);
-                history.count(draft, counted, null, clock.instant());
+                history.count(draft, counted, history.newestId(), clock.instant());
                 budgets.move(id, retired, "");
                 Assert.state(budgets.move(draft.id(), id, null), "The draft was taken for an abandoned one.");
                 audit.record(

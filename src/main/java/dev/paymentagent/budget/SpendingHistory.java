@@ -9,7 +9,6 @@ import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -33,8 +32,17 @@ class SpendingHistory {
                 .optional();
     }
 
-    /** Adds a range of payments to a draft's totals, as {@link BudgetMeter} would have. With no {@code last}, it counts to the end. */
-    void count(SpendingBudget draft, String after, @Nullable String last, Instant now) {
+    String newestId() {
+        return jdbc.sql("select coalesce(max(id), '') from payments")
+                .query(String.class)
+                .single();
+    }
+
+    /**
+     * Adds a range of payments to a draft's totals, as {@link BudgetMeter} would have. The range needs both ends, or SQLite reads
+     * every payment.
+     */
+    void count(SpendingBudget draft, String after, String last, Instant now) {
         for (String spender : draft.isShared() ? List.of("''", "caller") : List.of("''")) {
             Supplier<Where> range = () -> covered(draft).and("id > ?", after).and("id <= ?", last);
             add(

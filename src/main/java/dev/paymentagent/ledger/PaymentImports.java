@@ -91,6 +91,8 @@ public class PaymentImports {
                         EnumNames.of(UnpaidCause.ENDED_AFTER_BACKUP),
                         entry.createdAt());
                 history.imported(payments.get(id), status);
+                // The backup may have its run as paused, with the reference.
+                reservations.releaseReference(payments.get(id));
                 if (reversals.leftPayeeOwed(payments.get(id))) {
                     ledger.flag(id, FlagReason.PAYEE_OWED);
                 }

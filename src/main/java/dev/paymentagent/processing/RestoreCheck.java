@@ -127,6 +127,8 @@ public class RestoreCheck {
                         RestoreHold.REASON);
                 hold.begin(clock.instant());
             }
+            // Another replica may have begun the hold meanwhile, and have imported what was lost.
+            hold.since();
             hold.markChecked();
         } catch (ProviderReadException unread) {
             if (nextTry.equals(Instant.MIN)) {

@@ -52,6 +52,16 @@ final class ControlsChecker {
         }
     }
 
+    /** A payment that is pending in the backup was let through before it, whatever became of it afterwards. */
+    void restored() {
+        env.database
+                .jdbc
+                .sql("select id, counted_at from payments where caller = 'bot' and status = 'pending'")
+                .query(row -> {
+                    letThroughAt.putIfAbsent(row.getString("id"), Instant.ofEpochMilli(row.getLong("counted_at")));
+                });
+    }
+
     void checkSettled() {
         for (PaymentKind kind : PaymentKind.values()) {
             long paid = env.books

@@ -75,6 +75,7 @@ final class InvariantChecker {
     /** What was accepted after the backup and never sent is gone, and its key is free again. */
     void restored() {
         restoring = true;
+        controls.restored();
         acceptedRunByKey.values().retainAll(env.ids("select id from runs"));
     }
 
