@@ -19,7 +19,7 @@ final class ControlsChecker {
     private final Admin admin;
     private final Map<String, Set<String>> approvers;
     private final Map<String, Instant> letThroughAt = new HashMap<>();
-    private final Map<String, Instant> orderedAt = new HashMap<>();
+    private final Map<String, Instant> dueAt = new HashMap<>();
     private final Set<String> forbidden = new HashSet<>();
 
     /** @param approvers who has approved each payment */
@@ -81,11 +81,12 @@ final class ControlsChecker {
     private void noteNewPayments() {
         env.database
                 .jdbc
-                .sql("select id, status, payee, created_at from payments where caller = 'bot'")
+                .sql(
+                        "select id, status, payee, max(created_at, coalesce(pay_at, 0)) as due from payments where caller = 'bot'")
                 .query(row -> {
                     String id = row.getString("id");
                     String status = row.getString("status");
-                    orderedAt.put(id, Instant.ofEpochMilli(row.getLong("created_at")));
+                    dueAt.put(id, Instant.ofEpochMilli(row.getLong("due")));
                     if (status.equals("awaiting_approval") || status.equals("scheduled")) {
                         letThroughAt.remove(id);
                     } else if (!status.equals("cancelled")
@@ -110,7 +111,7 @@ final class ControlsChecker {
     }
 
     private boolean areCopies(Entry one, Entry other) {
-        Duration apart = Duration.between(orderedAt.get(one.movement.id()), orderedAt.get(other.movement.id()))
+        Duration apart = Duration.between(dueAt.get(one.movement.id()), dueAt.get(other.movement.id()))
                 .abs();
         return !env.books.lostInDispute(one)
                 && !env.books.lostInDispute(other)

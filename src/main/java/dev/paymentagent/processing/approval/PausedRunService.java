@@ -51,7 +51,7 @@ public class PausedRunService {
     }
 
     public PaymentResult resume(Caller approver, Run run, Budget more) {
-        if (!run.paused() || expireIfDue(run)) {
+        if (!run.paused()) {
             return notPaused(run);
         }
         if (!approver.mayApprove(run.origin().caller())) {
@@ -60,6 +60,9 @@ public class PausedRunService {
         Optional<ErrorDetail> stopped = restoreCheck.objection(ErrorCode.WRONG_STATE);
         if (stopped.isPresent()) {
             return new PaymentResult.RunProblem(stopped.get(), run);
+        }
+        if (expireIfDue(run)) {
+            return notPaused(run);
         }
         // The commit checks this too. Checking it now spends nothing on a model, and leaves the run paused.
         Optional<BrakeTrip> objection = authority.objectionTo(
