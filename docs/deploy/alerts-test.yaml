@@ -196,4 +196,4 @@ tests:
         alertname: HeldAfterRestore
         exp_alerts:
           - exp_labels: {severity: page}
-            exp_annotations: {summary: "Waiting work is still held after a restore"}
+            exp_annotations: {summary: "Payments are held after a restore, or until the provider has been asked about one"}
