@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.springframework.test.context.TestPropertySource;
 
 /** Runs the manual's curl examples as written, but on a free port, and with the test's clock doing the sleeping. */
+@TestPropertySource(properties = "payments.payees.cooling-off=")
 class ManualIT extends AbstractServiceTest {
 
     private static final Pattern SHELL_BLOCK = Pattern.compile("```sh\n(.*?)```", Pattern.DOTALL);
