@@ -15,7 +15,6 @@ import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.workflow.OpenWorkflows;
 import java.time.Clock;
-import java.util.List;
 import org.springframework.stereotype.Service;
 
 /** Stops a caller together with the work that it has left waiting, since that may have been ordered with a stolen key. */
@@ -97,15 +96,8 @@ public class SuspensionService {
     }
 
     private int rejectAll(String name, PaymentStatus status, Payment.Review review) {
-        int rejected = 0;
-        while (true) {
-            List<Payment> batch = payments.withStatus(name, status, BATCH);
-            if (batch.isEmpty()) {
-                return rejected;
-            }
-            rejected += transactions.write(() -> (int) batch.stream()
-                    .filter(payment -> heldPayments.cancel(payment, UnpaidCause.REJECTED, review))
-                    .count());
-        }
+        return transactions.inBatches(
+                () -> payments.withStatus(name, status, BATCH),
+                payment -> heldPayments.cancel(payment, UnpaidCause.REJECTED, review));
     }
 }

@@ -71,9 +71,9 @@ public class PaymentImports {
                 ledger.settle(
                         payments.get(id), Settlement.paid(entry.providerId()), List.of(call.toEvent(clock.instant())));
                 updates.setSettledAt(id, entry.createdAt());
-            }
-            if (!unique && entry.state() == ProviderAnswer.Kind.PAID) {
-                ledger.flag(id, FlagReason.CONFLICT);
+                if (!unique) {
+                    ledger.flag(id, FlagReason.CONFLICT);
+                }
             }
             return unique;
         });
@@ -90,10 +90,11 @@ public class PaymentImports {
                         entry.providerId(),
                         EnumNames.of(UnpaidCause.ENDED_AFTER_BACKUP),
                         entry.createdAt());
-                history.imported(payments.get(id), status);
+                Payment ended = payments.get(id);
+                history.imported(ended, status);
                 // The backup may have its run as paused, with the reference.
-                reservations.releaseReference(payments.get(id));
-                if (reversals.leftPayeeOwed(payments.get(id))) {
+                reservations.releaseReference(ended);
+                if (reversals.leftPayeeOwed(ended)) {
                     ledger.flag(id, FlagReason.PAYEE_OWED);
                 }
             }

@@ -10,8 +10,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 
 /** Takes payments off the schedule: to be sent, to wait for a person, or to end unpaid. */
@@ -94,27 +92,16 @@ public class ScheduledPayments {
 
     /** Makes each of a suspended caller's scheduled payments wait for approval, and returns how many there were. */
     public int holdAllOf(String caller, Instant now) {
-        return inBatches(
+        return transactions.inBatches(
                 () -> payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE),
                 scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now));
     }
 
     /** For the payments that were accepted before a restore was recognised. They may repeat payments that the ledger then lacked. */
     public void holdAllOrderedAfter(Instant since, Instant now) {
-        inBatches(
+        transactions.inBatches(
                 () -> payments.scheduledAfter(since, HELD_AT_ONCE),
                 scheduled -> hold(scheduled, BEFORE_IMPORT, 1, List.of(), now));
-    }
-
-    /** Changes payments until none is left, and returns how many were changed. */
-    private int inBatches(Supplier<List<Payment>> next, Predicate<Payment> change) {
-        int changed = 0;
-        for (List<Payment> some = next.get(); !some.isEmpty(); some = next.get()) {
-            List<Payment> batch = some;
-            changed +=
-                    transactions.write(() -> (int) batch.stream().filter(change).count());
-        }
-        return changed;
     }
 
     private void expire(Payment scheduled) {

@@ -72,7 +72,7 @@ public class PayeeService {
                             : new PayeeEntry.AccountChange(clock.instant(), operator.name()));
             Payee earlier = before.map(PayeeEntry::payee).orElse(null);
             if (!sameAccount) {
-                announceAccount(operator, saved);
+                announceAccount(operator, earlier, saved);
             }
             if (!payee.equals(earlier)) {
                 payees.put(saved);
@@ -109,9 +109,9 @@ public class PayeeService {
     }
 
     /** A payee that is deleted and added again with another account has changed its account too. */
-    private void announceAccount(Actor operator, PayeeEntry saved) {
+    private void announceAccount(Actor operator, @Nullable Payee before, PayeeEntry saved) {
         Payee payee = saved.payee();
-        payees.find(payee.id())
+        Optional.ofNullable(before)
                 .map(Payee::account)
                 .or(() -> accountWhenDeleted(payee.id()))
                 .filter(earlier -> !earlier.equals(payee.account()))

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What was waiting in a backup may have been stopped since, so a restored database holds it. */
 class RestoreHoldTest {
@@ -30,7 +29,7 @@ class RestoreHoldTest {
             service.client().post("/workflows", WORKFLOW);
             service.restart();
             assertThat(service.client().get("/restore").at("held")).isEqualTo("false");
-            backUp(service, restored.resolve("payments.db"));
+            service.backUpTo(restored.resolve("payments.db"));
 
             service.restart("payments.data-dir=" + restored);
             service.restart();
@@ -57,7 +56,7 @@ class RestoreHoldTest {
     @Test
     void aBackupThatIsCopiedOverTheStoppedDatabaseIsRecognised(@TempDir Path data) throws IOException {
         try (TestService service = new TestService("payments.data-dir=" + data)) {
-            backUp(service, data.resolve("backup.db"));
+            service.backUpTo(data.resolve("backup.db"));
         }
         Files.move(data.resolve("backup.db"), data.resolve("payments.db"), StandardCopyOption.REPLACE_EXISTING);
 
@@ -67,13 +66,6 @@ class RestoreHoldTest {
             service.restart("payments.restored=true");
             assertThat(service.client().get("/restore").at("held")).isEqualTo("true");
         }
-    }
-
-    private static void backUp(TestService service, Path file) {
-        service.bean(JdbcClient.class)
-                .sql("vacuum into ?")
-                .param(file.toString())
-                .update();
     }
 
     private static void work(TestService service) {

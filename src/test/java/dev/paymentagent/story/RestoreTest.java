@@ -137,10 +137,7 @@ class RestoreTest extends AbstractStripeTest {
         backUp();
         shop.key("first").pay("10");
         restore();
-        service.bean(JdbcClient.class)
-                .sql("vacuum into ?")
-                .param(second.resolve("payments.db").toString())
-                .update();
+        service.backUpTo(second.resolve("payments.db"));
         release();
         shop.key("second").pay("20");
 
@@ -293,10 +290,7 @@ class RestoreTest extends AbstractStripeTest {
     }
 
     private void backUp() {
-        service.bean(JdbcClient.class)
-                .sql("vacuum into ?")
-                .param(backups.resolve("payments.db").toString())
-                .update();
+        service.backUpTo(backups.resolve("payments.db"));
     }
 
     private void restore() {

@@ -16,7 +16,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A backup is restored after more money has moved, and the jar's {@code reconcile} command repairs the ledger. */
 class RestoredBackupIT extends AbstractStripeTest {
@@ -73,10 +72,7 @@ class RestoredBackupIT extends AbstractStripeTest {
 
     private Path backUp() throws IOException {
         Path folder = Files.createTempDirectory(service.folder(), "restored");
-        service.bean(JdbcClient.class)
-                .sql("vacuum into ?")
-                .param(folder.resolve("payments.db").toString())
-                .update();
+        service.backUpTo(folder.resolve("payments.db"));
         return folder;
     }
 

@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** A backup holds a payment that later ended unpaid, and whose key or reference then went to one that was paid. */
 class StaleBackupTest extends AbstractStripeTest {
@@ -110,10 +109,7 @@ class StaleBackupTest extends AbstractStripeTest {
     }
 
     private void backUp() {
-        service.bean(JdbcClient.class)
-                .sql("vacuum into ?")
-                .param(backup.toString())
-                .update();
+        service.backUpTo(backup);
     }
 
     private List<BooksReport.Discrepancy> restoreAndImport() throws IOException {

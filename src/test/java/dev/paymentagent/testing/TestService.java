@@ -102,6 +102,11 @@ public final class TestService implements AutoCloseable {
         return folder;
     }
 
+    /** Copies the SQLite database to a new file, as the manual's backup does. */
+    public void backUpTo(Path file) {
+        bean(JdbcClient.class).sql("vacuum into ?").param(file.toString()).update();
+    }
+
     public SandboxProvider sandbox() {
         return (SandboxProvider) bean(PaymentProvider.class);
     }

@@ -3,6 +3,8 @@ package dev.paymentagent.support.database;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
@@ -45,6 +47,16 @@ public class Transactions {
         return failure instanceof TransactionSystemException rollback && rollback.getApplicationException() != null
                 ? causeOf(rollback.getApplicationException())
                 : NestedExceptionUtils.getMostSpecificCause(failure);
+    }
+
+    /** Changes rows until {@code next} finds none, with one transaction for each batch. Returns how many were changed. */
+    public <T> int inBatches(Supplier<List<T>> next, Predicate<T> change) {
+        int changed = 0;
+        for (List<T> some = next.get(); !some.isEmpty(); some = next.get()) {
+            List<T> batch = some;
+            changed += write(() -> (int) batch.stream().filter(change).count());
+        }
+        return changed;
     }
 
     public void run(Runnable work) {
