@@ -10,7 +10,6 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.paymentagent.ledger.PaymentUpdates;
-import dev.paymentagent.ledger.TotalsRepository;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.PaymentTool;
 import java.util.Arrays;
@@ -125,10 +124,11 @@ class ArchitectureTest {
     void onlyTheLedgerChangesAPayment() {
         classes()
                 .that()
-                .belongToAnyOf(PaymentUpdates.class, TotalsRepository.class)
+                .areAssignableTo(PaymentUpdates.class)
                 .should()
                 .onlyBeAccessed()
-                .byAnyPackage(packages("ledger"))
+                .byClassesThat()
+                .haveNameMatching(".*[.]ledger[.](\\w*Ledger|Reservations|PaymentUpdates)")
                 .check(CODE);
     }
 

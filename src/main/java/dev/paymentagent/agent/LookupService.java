@@ -2,19 +2,20 @@ package dev.paymentagent.agent;
 
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.ledger.Reservations;
+import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.run.RiskScoreRepository;
+import dev.paymentagent.support.Sha256;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;
@@ -28,41 +29,41 @@ class LookupService {
     private final PaymentLookups payments;
     private final PayeeRepository payees;
     private final CallerRegistry callers;
-    private final Reservations reservations;
-    private final ToolSwitchRepository switches;
     private final RiskScoreRepository scores;
     private final PaymentProvider provider;
     private final ScheduleSettings schedule;
     private final Clock clock;
+    private final ReferenceRepository references;
+    private final BudgetMeter budgets;
 
     LookupService(
             CircuitRegistry circuits,
             PaymentLookups payments,
             PayeeRepository payees,
             CallerRegistry callers,
-            Reservations reservations,
-            ToolSwitchRepository switches,
             RiskScoreRepository scores,
             PaymentProvider provider,
             ScheduleSettings schedule,
-            Clock clock) {
+            Clock clock,
+            ReferenceRepository references,
+            BudgetMeter budgets) {
         this.circuits = circuits;
         this.payments = payments;
         this.payees = payees;
         this.callers = callers;
-        this.reservations = reservations;
-        this.switches = switches;
         this.scores = scores;
         this.provider = provider;
         this.schedule = schedule;
         this.clock = clock;
+        this.references = references;
+        this.budgets = budgets;
     }
 
     Object answer(Query<?> query, String caller, String runId) {
         if (query instanceof Lookups.Circuit lookup) {
             return snapshot(circuits.named(lookup.name()));
         } else if (query instanceof Lookups.Tools) {
-            return new Lookups.ToolStates(switches.disabledFor(caller));
+            return new Lookups.ToolStates(callers.recent().switches().disabledFor(caller));
         } else if (query instanceof Lookups.Payees lookup) {
             List<Payee> found = lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words());
             PayeeScope scope = payeesOf(caller);
@@ -76,11 +77,14 @@ class LookupService {
         } else if (query instanceof Lookups.Totals lookup) {
             return payments.total(caller, lookup);
         } else if (query instanceof Lookups.Reference lookup) {
-            return reservations.holderOf(caller, lookup.reference(), runId);
+            return references
+                    .holder(caller, Sha256.of(lookup.reference()), runId)
+                    .map(holder -> new Lookups.ReferenceHolder(holder.runId(), holder.paymentId()))
+                    .orElse(new Lookups.ReferenceHolder(null, null));
         } else if (query instanceof Lookups.Allowance lookup) {
             return new Lookups.Standing(
-                    reservations.spentToday(
-                            caller, PaymentKind.CHARGE, lookup.money().currency()),
+                    budgets.dailyTotal(
+                            caller, PaymentKind.CHARGE, lookup.money().currency(), clock.instant()),
                     provider.objectionTo(lookup.money()).orElse(null));
         } else if (query instanceof Lookups.Today) {
             return new Lookups.LocalDay(

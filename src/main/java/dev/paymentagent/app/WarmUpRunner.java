@@ -3,9 +3,9 @@ package dev.paymentagent.app;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.policy.PolicyFactory;
 import dev.paymentagent.processing.api.PaymentRequest;
 import dev.paymentagent.processing.api.PaymentResponse;

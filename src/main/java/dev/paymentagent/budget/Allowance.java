@@ -1,7 +1,7 @@
 package dev.paymentagent.budget;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.rules.BrakeTrip;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

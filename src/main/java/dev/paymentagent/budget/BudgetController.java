@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.caller.admin.UnknownNames;
+import dev.paymentagent.caller.UnknownNames;
 import dev.paymentagent.support.web.EditCondition;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -3,6 +3,7 @@ package dev.paymentagent.budget;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.RefusedException;
@@ -39,6 +40,7 @@ public class BudgetEditor {
     private final Transactions transactions;
     private final Ids ids;
     private final Clock clock;
+    private final CallerRepository controls;
 
     BudgetEditor(
             BudgetRepository budgets,
@@ -48,7 +50,8 @@ public class BudgetEditor {
             Locks locks,
             Transactions transactions,
             Ids ids,
-            Clock clock) {
+            Clock clock,
+            CallerRepository controls) {
         this.budgets = budgets;
         this.usage = usage;
         this.history = history;
@@ -57,6 +60,7 @@ public class BudgetEditor {
         this.transactions = transactions;
         this.ids = ids;
         this.clock = clock;
+        this.controls = controls;
     }
 
     public void put(Actor admin, String id, BudgetDefinition definition, EditCondition condition) {
@@ -139,11 +143,12 @@ public class BudgetEditor {
         }
     }
 
-    /** Runs a transaction while no payment is being counted. */
+    /** Runs a transaction while no payment is being counted, and has every replica read the budgets again. */
     private void alone(Runnable work) {
         transactions.run(() -> {
             locks.exclusive(BudgetMeter.DEFINITIONS_LOCK);
             work.run();
+            controls.markChanged();
         });
     }
 }

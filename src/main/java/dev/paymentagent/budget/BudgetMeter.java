@@ -1,9 +1,15 @@
 package dev.paymentagent.budget;
 
-import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.webhook.EventPublisher;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,17 +62,30 @@ public class BudgetMeter {
     private final UsageRepository usage;
     private final Locks locks;
     private final EventPublisher publisher;
+    private final CallerRegistry callers;
 
-    BudgetMeter(BudgetRepository budgets, UsageRepository usage, Locks locks, EventPublisher publisher) {
+    BudgetMeter(
+            BudgetRepository budgets,
+            UsageRepository usage,
+            Locks locks,
+            EventPublisher publisher,
+            CallerRegistry callers) {
         this.budgets = budgets;
         this.usage = usage;
         this.locks = locks;
         this.publisher = publisher;
+        this.callers = callers;
+    }
+
+    /** Reads the callers and the version of the controls. No budget can change from then until the transaction ends. */
+    public CallerSnapshot lockControls() {
+        locks.shared(DEFINITIONS_LOCK);
+        return callers.current();
     }
 
     /** @param parts one payment, whose place in the count and whose amount may count at different times */
-    public Check check(List<Spend> parts) {
-        return new Check(lockBudgetsOf(parts.get(0)).stream()
+    public Check check(CallerSnapshot controls, List<Spend> parts) {
+        return new Check(lockBudgetsOf(controls, parts.get(0)).stream()
                 .flatMap(budget -> parts.stream()
                         .map(part -> new Use(
                                 usage.allowance(budget, budget.holderOf(part), part.caller(), part.at()), part)))
@@ -90,6 +109,23 @@ public class BudgetMeter {
         });
     }
 
+    /**
+     * Adds a payment to its caller's total for the day, and returns the total without it. The caller's other payments wait from here
+     * until the commit, so call it last.
+     */
+    public BigDecimal addToDailyTotal(Spend spend) {
+        Money money = spend.money();
+        long total =
+                usage.add(SpendingBudget.daily(spend.kind(), money.currency()), spend, Usage.of(spend.amountOnly()));
+        return BigDecimal.valueOf(total - money.minorUnits(), money.currency().getDefaultFractionDigits());
+    }
+
+    /** What the caller has paid or reserved in the UTC day of this instant. Charges and refunds have separate totals. */
+    public BigDecimal dailyTotal(String caller, PaymentKind kind, Currency currency, Instant at) {
+        SpendingBudget daily = SpendingBudget.daily(kind, currency);
+        return BigDecimal.valueOf(usage.inPeriodOf(daily, caller, at), currency.getDefaultFractionDigits());
+    }
+
     /** Tells of each budget that the payment did not fit in. A budget can stop payments before all of it is spent. */
     public void reportExceeded(Check check) {
         check.binding()
@@ -111,14 +147,16 @@ public class BudgetMeter {
     }
 
     private void add(Spend spend, Usage change) {
-        lockBudgetsOf(spend).forEach(budget -> usage.add(budget, spend, change));
+        lockBudgetsOf(lockControls(), spend).forEach(budget -> usage.add(budget, spend, change));
+        usage.add(
+                SpendingBudget.daily(spend.kind(), spend.money().currency()), spend, new Usage(change.minorUnits(), 0));
     }
 
     /** The locks are taken in the order of the budgets' ids, so two payments cannot wait for each other. */
-    private List<SpendingBudget> lockBudgetsOf(Spend spend) {
-        locks.shared(DEFINITIONS_LOCK);
-        List<SpendingBudget> covering =
-                budgets.all().stream().filter(budget -> budget.covers(spend)).toList();
+    private List<SpendingBudget> lockBudgetsOf(CallerSnapshot controls, Spend spend) {
+        List<SpendingBudget> covering = budgets.allAt(controls.version()).stream()
+                .filter(budget -> budget.covers(spend))
+                .toList();
         covering.forEach(budget -> locks.exclusive("budget " + budget.id() + " " + budget.holderOf(spend)));
         return covering;
     }

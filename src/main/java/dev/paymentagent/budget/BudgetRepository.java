@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Columns;
 import dev.paymentagent.support.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,7 +21,11 @@ import org.springframework.stereotype.Repository;
 @Repository
 class BudgetRepository {
 
+    private record Cached(String version, List<SpendingBudget> budgets) {}
+
     private final JdbcClient jdbc;
+
+    private volatile Cached cached = new Cached("", List.of());
 
     BudgetRepository(JdbcClient jdbc) {
         this.jdbc = jdbc;
@@ -34,6 +38,16 @@ class BudgetRepository {
                 .list();
     }
 
+    /** The same, from memory unless they have changed. */
+    List<SpendingBudget> allAt(String controlsVersion) {
+        Cached known = cached;
+        if (!known.version().equals(controlsVersion)) {
+            known = new Cached(controlsVersion, all());
+            cached = known;
+        }
+        return known.budgets();
+    }
+
     Optional<SpendingBudget> find(String id) {
         return jdbc.sql("select * from budgets where id = ? and counted_through is null")
                 .param(id)
@@ -43,20 +57,21 @@ class BudgetRepository {
 
     /** Stores a draft that has counted nothing yet. */
     void insertDraft(SpendingBudget budget) {
-        jdbc.sql("""
-                insert into budgets (id, callers, payees, each_of, kind, currency, time_window, time_zone,
-                    max_minor, max_count, when_exceeded, usage_id, counted_through)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '')""")
-                .param(budget.id())
-                .param(budget.callers() == null ? null : Json.write(budget.callers()))
-                .param(budget.payees() == null ? null : Json.write(budget.payees()))
-                .param(budget.each() == null ? null : EnumNames.of(budget.each()))
-                .param(EnumNames.of(budget.kind()))
-                .param(budget.currency() == null ? null : budget.currency().getCurrencyCode())
-                .params(budget.window().text(), budget.timeZone().getId())
-                .param(budget.maxAmount() == null ? null : budget.maxAmount().minorUnits())
-                .param(budget.maxCount())
-                .params(EnumNames.of(budget.whenExceeded()), budget.usageId())
+        new Columns()
+                .with("id", budget.id())
+                .with("callers", budget.callers(), Json::write)
+                .with("payees", budget.payees(), Json::write)
+                .with("each_of", budget.each())
+                .with("kind", budget.kind())
+                .with("currency", budget.currency())
+                .with("time_window", budget.window().text())
+                .with("time_zone", budget.timeZone().getId())
+                .with("max_minor", budget.maxAmount(), Money::minorUnits)
+                .with("max_count", budget.maxCount())
+                .with("when_exceeded", budget.whenExceeded())
+                .with("usage_id", budget.usageId())
+                .with("counted_through", "")
+                .insertInto(jdbc, "budgets", "")
                 .update();
     }
 

@@ -2,6 +2,7 @@ package dev.paymentagent.budget;
 
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentTerms;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,10 @@ public record Spend(
         Money money,
         int payments,
         Instant at) {
+
+    public static Spend of(String paymentId, PaymentTerms terms, Instant at) {
+        return new Spend(paymentId, terms.caller(), terms.payee(), terms.kind(), terms.money(), 1, at);
+    }
 
     public Spend madeAt(Instant other) {
         return new Spend(paymentId, caller, payee, kind, money, payments, other);

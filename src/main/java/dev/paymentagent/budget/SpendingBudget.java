@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,25 @@ record SpendingBudget(
         DENY,
         HOLD,
         WATCH
+    }
+
+    /** The budget behind {@code per_day}. Each caller's cap is among its own limits, so this one only counts. */
+    static SpendingBudget daily(PaymentKind kind, Currency currency) {
+        String id = "per_day " + EnumNames.of(kind) + " " + currency;
+        return new SpendingBudget(
+                id,
+                null,
+                null,
+                Each.CALLER,
+                kind,
+                currency,
+                Window.Calendar.DAY,
+                ZoneOffset.UTC,
+                null,
+                null,
+                WhenExceeded.DENY,
+                id,
+                null);
     }
 
     boolean binds(String caller) {

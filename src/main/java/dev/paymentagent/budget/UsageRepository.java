@@ -35,6 +35,16 @@ class UsageRepository {
                 caller == null || !budget.isShared() ? used : usedBy(caller, budget, holder, now));
     }
 
+    /** The amount in the one period that holds this instant. */
+    long inPeriodOf(SpendingBudget budget, String holder, Instant at) {
+        return jdbc.sql(
+                        "select amount_minor from budget_usage where usage_id = ? and spender = '' and holder = ? and period_start = ?")
+                .params(budget.usageId(), holder, budget.periodOf(at).toEpochMilli())
+                .query((row, n) -> row.getLong(1))
+                .optional()
+                .orElse(0L);
+    }
+
     /** The holders of the allowances that a reader has used, the fullest first. */
     List<String> fullest(SpendingBudget budget, BudgetView reader, Instant now, int limit) {
         String amount = share(
@@ -54,11 +64,13 @@ class UsageRepository {
                 .list();
     }
 
-    void add(SpendingBudget budget, Spend spend, Usage usage) {
-        add(budget, EVERYONE, spend, usage);
+    /** Returns the amount that the period now has. Its row stays locked until the transaction ends. */
+    long add(SpendingBudget budget, Spend spend, Usage usage) {
+        long total = add(budget, EVERYONE, spend, usage);
         if (budget.isShared()) {
             add(budget, spend.caller(), spend, usage);
         }
+        return total;
     }
 
     /** Returns false if this event has already been sent in the present window. */
@@ -102,27 +114,37 @@ class UsageRepository {
                 .single();
     }
 
-    private void add(SpendingBudget budget, String spender, Spend spend, Usage usage) {
+    private long add(SpendingBudget budget, String spender, Spend spend, Usage usage) {
         List<String> key = List.of(budget.usageId(), spender, budget.holderOf(spend));
         long period = budget.periodOf(spend.at()).toEpochMilli();
-        int updated = jdbc.sql("""
-                        update budget_usage set amount_minor = amount_minor + ?, payments = payments + ?
-                        where usage_id = ? and spender = ? and holder = ? and period_start = ?""")
-                .params(usage.minorUnits(), usage.payments())
-                .params(key)
-                .param(period)
-                .update();
-        if (updated == 0 && (usage.payments() > 0 || usage.minorUnits() > 0)) {
-            jdbc.sql(
-                            "insert into budget_usage (usage_id, spender, holder, period_start, amount_minor, payments) values (?, ?, ?, ?, ?, ?)")
+        if (usage.minorUnits() <= 0 && usage.payments() <= 0) {
+            // A period that has been deleted has nothing to give back.
+            return jdbc.sql("""
+                    update budget_usage set amount_minor = amount_minor + ?, payments = payments + ?
+                    where usage_id = ? and spender = ? and holder = ? and period_start = ? returning amount_minor""")
+                    .params(usage.minorUnits(), usage.payments())
                     .params(key)
-                    .params(period, usage.minorUnits(), usage.payments())
-                    .update();
+                    .param(period)
+                    .query((row, n) -> row.getLong(1))
+                    .optional()
+                    .orElse(0L);
+        }
+        Usage total = jdbc.sql("""
+                insert into budget_usage (usage_id, spender, holder, period_start, amount_minor, payments) values (?, ?, ?, ?, ?, ?)
+                on conflict (usage_id, spender, holder, period_start) do update
+                set amount_minor = budget_usage.amount_minor + excluded.amount_minor, payments = budget_usage.payments + excluded.payments
+                returning amount_minor, payments""")
+                .params(key)
+                .params(period, usage.minorUnits(), usage.payments())
+                .query((row, n) -> new Usage(row.getLong(1), row.getLong(2)))
+                .single();
+        if (total.equals(usage)) {
             // Old periods are kept for an hour, because a replica whose clock is behind still counts them.
             jdbc.sql("delete from budget_usage where usage_id = ? and spender = ? and holder = ? and period_start < ?")
                     .params(key)
                     .param(budget.startAt(spend.at().minus(Duration.ofHours(1))).toEpochMilli())
                     .update();
         }
+        return total.minorUnits();
     }
 }

@@ -2,7 +2,6 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.agent.language.NoCardNumber;

@@ -23,15 +23,15 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.TransactionException;
 
 /**
- * Keeps the callers in memory, so that a request is authenticated without the database. A worker reloads them when any
- * replica changes one. With none in the settings there is also a local caller, which only the sandbox accepts.
+ * Keeps the callers in memory, so that a request is authenticated without the database. They are read again when any replica has
+ * changed one. With none in the settings there is also a local caller, which only the sandbox accepts.
  */
 @Component
 public class CallerRegistry implements InitializingBean {
 
     private static final Logger log = LoggerFactory.getLogger(CallerRegistry.class);
 
-    /** If the worker is this late, a request checks for changes itself. */
+    /** A request checks for changes once the last check is this old. */
     private static final Duration MAX_AGE = Duration.ofMillis(1500);
 
     /** While the database is down, requests do not each wait for it. No change can be made then, and nothing can be paid. */
@@ -42,8 +42,8 @@ public class CallerRegistry implements InitializingBean {
     private final CallerRepository repository;
     private final PaymentProvider provider;
     private final Clock clock;
-    private final AtomicReference<CallerSnapshot> snapshot =
-            new AtomicReference<>(CallerSnapshot.of("", List.of(), Map.of(), List.of(), Map.of()));
+    private final AtomicReference<CallerSnapshot> snapshot = new AtomicReference<>(
+            CallerSnapshot.of("", List.of(), Map.of(), List.of(), Map.of(), new ToolSwitches(Map.of())));
     private volatile Instant checkAt = Instant.MIN;
 
     public CallerRegistry(
@@ -139,6 +139,11 @@ public class CallerRegistry implements InitializingBean {
         List<Caller> callers = new ArrayList<>(configured() ? settings.toCallers() : List.of(Caller.LOCAL));
         callers.addAll(repository.callers());
         return CallerSnapshot.of(
-                version, callers, settings.namesByKeyHash(), repository.keys(), repository.suspensions());
+                version,
+                callers,
+                settings.namesByKeyHash(),
+                repository.keys(),
+                repository.suspensions(),
+                repository.switches());
     }
 }

@@ -1,15 +1,21 @@
 package dev.paymentagent.caller;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** The callers and keys that were made through the API, and every caller's suspension. */
+/** The callers and keys that were made through the API, every caller's suspension, and the tool switches. */
 @Repository
 public class CallerRepository {
 
@@ -21,8 +27,11 @@ public class CallerRepository {
         this.ids = ids;
     }
 
-    /** Differs after every change. It is not a counter, because a change that was rolled back would share its number with the next. */
-    String version() {
+    /**
+     * Differs after every change to a caller, a tool switch or a budget. It is not a counter, because a change that was rolled back
+     * would share its number with the next.
+     */
+    public String version() {
         return jdbc.sql("select version from callers_version")
                 .query((row, n) -> row.getString(1))
                 .single();
@@ -109,6 +118,24 @@ public class CallerRepository {
                 .update();
         jdbc.sql("delete from caller_keys where caller = ?").param(name).update();
         reinstate(name);
+    }
+
+    ToolSwitches switches() {
+        Map<Tool, List<String>> offFor = new EnumMap<>(Tool.class);
+        jdbc.sql("select name, caller from disabled_tools order by caller").query(row -> {
+            offFor.computeIfAbsent(Rows.constant(row, "name", Tool.class), tool -> new ArrayList<>())
+                    .add(row.getString("caller"));
+        });
+        return new ToolSwitches(offFor);
+    }
+
+    void switchTool(Tool tool, @Nullable String caller, boolean enabled) {
+        jdbc.sql(
+                        enabled
+                                ? "delete from disabled_tools where name = ? and caller = ?"
+                                : "insert into disabled_tools (name, caller) values (?, ?) on conflict (name, caller) do nothing")
+                .params(tool.toolName(), requireNonNullElse(caller, ToolSwitches.EVERYONE))
+                .update();
     }
 
     public void addKey(ApiKey key) {

@@ -8,16 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Every caller at one moment, from the settings and from the database. It never changes. */
+/** Every caller and tool switch at one moment, from the settings and from the database. It never changes. */
 public final class CallerSnapshot {
 
     private final String version;
+    private final ToolSwitches switches;
     private final Map<String, Caller> byName = new TreeMap<>();
     private final Map<String, String> namesByKeyHash = new HashMap<>();
     private final Map<String, String> namesBySubject = new HashMap<>();
     private final Map<String, List<ApiKey>> keysByName = new HashMap<>();
 
-    private CallerSnapshot(String version) {
+    private CallerSnapshot(String version, ToolSwitches switches) {
+        this.switches = switches;
         this.version = version;
     }
 
@@ -27,8 +29,9 @@ public final class CallerSnapshot {
             List<Caller> callers,
             Map<String, String> configuredKeys,
             List<ApiKey> keys,
-            Map<String, Suspension> suspensions) {
-        CallerSnapshot snapshot = new CallerSnapshot(version);
+            Map<String, Suspension> suspensions,
+            ToolSwitches switches) {
+        CallerSnapshot snapshot = new CallerSnapshot(version, switches);
         for (Caller caller : callers) {
             snapshot.byName.putIfAbsent(caller.name(), caller.withSuspension(suspensions.get(caller.name())));
             caller.subjects().forEach(subject -> snapshot.namesBySubject.putIfAbsent(subject, caller.name()));
@@ -43,7 +46,11 @@ public final class CallerSnapshot {
         return snapshot;
     }
 
-    String version() {
+    public ToolSwitches switches() {
+        return switches;
+    }
+
+    public String version() {
         return version;
     }
 

@@ -2,7 +2,6 @@ package dev.paymentagent.caller;
 
 import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.SettingException;

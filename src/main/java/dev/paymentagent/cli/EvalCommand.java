@@ -4,6 +4,7 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.agent.springai.ModelConfiguration;
 import dev.paymentagent.agent.springai.ModelSettings;
+import dev.paymentagent.caller.DefaultLimits;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.policy.AgentSettings;
 import dev.paymentagent.policy.PolicyFactory;
@@ -84,6 +85,7 @@ final class EvalCommand {
         PolicySettings settings = binder.bindOrCreate("payments", PolicySettings.class);
         return new PolicyFactory(
                 settings,
+                binder.bindOrCreate("payments", DefaultLimits.class),
                 binder.bindOrCreate("payments.agent", AgentSettings.class),
                 binder.bindOrCreate("payments.agent", ThresholdSettings.class),
                 chat.models(),

@@ -3,7 +3,7 @@ package dev.paymentagent.incident;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.ledger.ScheduledPayments;
+import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.PaymentTool;
@@ -69,7 +69,7 @@ public class RestoreService {
     private final InstallationRepository installation;
     private final Transactions transactions;
     private final Clock clock;
-    private final ScheduledPayments scheduled;
+    private final ScheduleLedger scheduled;
     private final ScheduledComparison comparison;
 
     private final ReentrantLock importing = new ReentrantLock();
@@ -85,7 +85,7 @@ public class RestoreService {
             InstallationRepository installation,
             Transactions transactions,
             Clock clock,
-            ScheduledPayments scheduled,
+            ScheduleLedger scheduled,
             ScheduledComparison comparison) {
         this.hold = hold;
         this.check = check;

@@ -1,15 +1,15 @@
 package dev.paymentagent.incident;
 
 import dev.paymentagent.audit.Actor;
-import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.caller.CallerService;
+import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.AuthorityCheck;
-import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.RunLedger;
-import dev.paymentagent.ledger.ScheduledPayments;
+import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.RunStore;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.database.Transactions;
@@ -31,24 +31,24 @@ public class SuspensionService {
 
     private final CallerService callers;
     private final AuthorityCheck authority;
-    private final ScheduledPayments scheduled;
+    private final ScheduleLedger scheduled;
     private final OpenWorkflows workflows;
     private final PaymentRepository payments;
-    private final HeldPayments heldPayments;
+    private final ApprovalLedger approvalLedger;
     private final RunRepository runs;
-    private final RunLedger runLedger;
+    private final RunStore runStore;
     private final Transactions transactions;
     private final Clock clock;
 
     SuspensionService(
             CallerService callers,
             AuthorityCheck authority,
-            ScheduledPayments scheduled,
+            ScheduleLedger scheduled,
             OpenWorkflows workflows,
             PaymentRepository payments,
-            HeldPayments heldPayments,
+            ApprovalLedger approvalLedger,
             RunRepository runs,
-            RunLedger runLedger,
+            RunStore runStore,
             Transactions transactions,
             Clock clock) {
         this.callers = callers;
@@ -56,9 +56,9 @@ public class SuspensionService {
         this.scheduled = scheduled;
         this.workflows = workflows;
         this.payments = payments;
-        this.heldPayments = heldPayments;
+        this.approvalLedger = approvalLedger;
         this.runs = runs;
-        this.runLedger = runLedger;
+        this.runStore = runStore;
         this.transactions = transactions;
         this.clock = clock;
     }
@@ -85,7 +85,7 @@ public class SuspensionService {
         int rejected = rejectAll(name, PaymentStatus.SCHEDULED, review)
                 + rejectAll(name, PaymentStatus.AWAITING_APPROVAL, review);
         int paused = (int) runs.paused(name, Integer.MAX_VALUE).stream()
-                .filter(id -> runLedger.endPause(runs.find(id).orElseThrow(), RunOutcome.CANCELLED, operator.name()))
+                .filter(id -> runStore.endPause(runs.find(id).orElseThrow(), RunOutcome.CANCELLED, operator.name()))
                 .count();
         return new Rejected(rejected, workflows.cancelAll(operator.name(), name), paused);
     }
@@ -98,6 +98,6 @@ public class SuspensionService {
     private int rejectAll(String name, PaymentStatus status, Payment.Review review) {
         return transactions.inBatches(
                 () -> payments.withStatus(name, status, BATCH),
-                payment -> heldPayments.cancel(payment, UnpaidCause.REJECTED, review));
+                payment -> approvalLedger.cancel(payment, UnpaidCause.REJECTED, review));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderDispute;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -68,7 +69,7 @@ public record Dispute(
 
     /** Whether all of the charge was lost. A payee keeps what it was sent, so a debt to a payee stays paid. */
     static boolean leaveDebtUnpaid(List<Dispute> disputes, PaymentTerms charge) {
-        return charge.destination() == null
+        return charge.recipient().destination() == null
                 && !charge.money()
                         .exceeds(withdrawnOf(lost(disputes), charge.money()).amount());
     }

@@ -1,14 +1,13 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Locks;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -27,18 +26,21 @@ class DuplicateFinder {
             "status in ('succeeded', 'pending', 'awaiting_approval', 'scheduled') and dispute_lost = 0";
 
     /**
-     * The search must step backwards through one index, and stop at the first match. Given a filter that it can see into,
-     * PostgreSQL may expect few matches and sort them all.
+     * A key for each set of labels that shares none with the new payment's, so that the newest match is one step in an index however
+     * many payments have this amount. A payment with the same reference, which another caller can have made, is found by that.
      */
-    private static final String NEAR = """
-            select * from (select id, caller, counted_at, 0 as waiting from payments
-                where %s and case when %s and counted_at <= :to then 1 end is not null and counted_at >= :from
-                order by counted_at desc, id desc limit 1) near""";
-
-    private static final String WAITING = """
-            select id, caller, counted_at, case when status = 'awaiting_approval' and similar_to is not null then 1 else 0 end
-            from payments where %s and status in ('awaiting_approval', 'scheduled')
-                and counted_at >= :waitingFrom and counted_at <= :to""";
+    private static final String SIMILAR = """
+            with keys (alike) as (select :hash || column1 from (values (0), (1), (2), (3)) labels where column1 & :labels = 0)
+            select id, caller, case when status = 'awaiting_approval' and similar_to is not null then :withHeld else 0 end as waiting
+            from payments where id in (
+                select (select id from payments where similarity_key = alike and counted_at between :from and :to and %1$s
+                        order by counted_at desc, id desc limit 1) from keys
+                union all select id from payments where similarity_key in (select alike from keys)
+                    and status in ('awaiting_approval', 'scheduled') and counted_at between :waitingFrom and :to
+                union all select id from payments where reference_hash = :reference and similarity_key in (:hash || '1', :sameReference)
+                    and counted_at <= :to and %1$s
+                    and (counted_at >= :from or (status in ('awaiting_approval', 'scheduled') and counted_at >= :waitingFrom)))
+            order by waiting desc, counted_at desc, id desc limit 1""".formatted(MAY_PAY);
 
     // The last digit of a similarity key is the sum of the labels that the payment carries.
     private static final int REFERENCE = 1;
@@ -71,26 +73,15 @@ class DuplicateFinder {
             // The answer is only reported, so such payments need not wait for each other.
             locks.shared("similar " + hash);
         }
-        List<String> searches = new ArrayList<>();
-        // Each set of labels is one step in an index, however many payments have this amount.
-        for (int theirs = 0; theirs <= REFERENCE + INVOICE; theirs++) {
-            int shared = theirs & labelsOf(terms);
-            if (shared == 0 || shared == REFERENCE) {
-                String alike = (shared == 0 ? "similarity_key" : "reference_hash = :reference and similarity_key || ''")
-                        + " = :hash || '" + theirs + "'";
-                searches.add(NEAR.formatted(alike, MAY_PAY));
-                if (withHeld) {
-                    searches.add(WAITING.formatted(alike));
-                }
-            }
-        }
         Instant from = due.minus(window).plusMillis(1);
-        return jdbc.sql(String.join(" union all ", searches)
-                        + " order by waiting desc, counted_at desc, id desc limit 1")
+        return jdbc.sql(SIMILAR)
+                .param("labels", labelsOf(terms))
+                .param("withHeld", withHeld ? 1 : 0)
+                .param("sameReference", hash + (terms.labels().invoiceHash() == null ? REFERENCE + INVOICE : REFERENCE))
                 .param("hash", hash)
-                .param("reference", terms.referenceHash())
+                .param("reference", terms.labels().referenceHash())
                 .param("from", from.toEpochMilli())
-                .param("waitingFrom", from.isAfter(now) ? from.toEpochMilli() : 0)
+                .param("waitingFrom", !withHeld ? Long.MAX_VALUE : from.isAfter(now) ? from.toEpochMilli() : 0)
                 .param("to", due.plus(window).toEpochMilli() - 1)
                 .query((row, n) -> new Match(
                         new Payment.Similar(row.getString("id"), row.getString("caller")), row.getInt("waiting") == 1))
@@ -109,6 +100,7 @@ class DuplicateFinder {
     }
 
     private static int labelsOf(PaymentTerms terms) {
-        return (terms.referenceHash() == null ? 0 : REFERENCE) + (terms.invoiceHash() == null ? 0 : INVOICE);
+        return (terms.labels().referenceHash() == null ? 0 : REFERENCE)
+                + (terms.labels().invoiceHash() == null ? 0 : INVOICE);
     }
 }

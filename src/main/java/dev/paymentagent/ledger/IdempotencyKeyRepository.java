@@ -1,6 +1,6 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import java.util.Optional;

@@ -3,19 +3,14 @@ package dev.paymentagent.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Labels;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.support.database.Locks;
-import java.text.Normalizer;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -26,7 +21,6 @@ import org.springframework.stereotype.Repository;
  */
 @Repository
 class InvoiceCopies {
-    private static final Pattern GROUP = Pattern.compile("\\p{L}+|\\p{N}+");
 
     /**
      * @param certain whether it is the same invoice, and is refused. Otherwise it may be, and is held
@@ -47,40 +41,35 @@ class InvoiceCopies {
         this.payments = payments;
     }
 
-    /** "INV-7" and "inv 7" have the same hash, if they have the same payee. */
-    static @Nullable String hash(@Nullable String payee, @Nullable String invoiceNumber) {
-        return invoiceNumber == null
-                ? null
-                : Sha256.of(Json.write(Arrays.asList(payee, String.join("", groupsOf(invoiceNumber)))));
-    }
-
     Optional<Copy> find(PaymentTerms terms, Instant now) {
-        if (terms.document() == null && terms.invoiceHash() == null) {
+        if (terms.labels().document() == null && terms.labels().invoiceHash() == null) {
             return Optional.empty();
         }
         return withSameFile(terms).or(() -> withSameNumber(terms, now)).or(() -> withSameAmount(terms));
     }
 
     private Optional<Copy> withSameFile(PaymentTerms terms) {
-        return terms.document() == null
+        return terms.labels().document() == null
                 ? Optional.empty()
-                : mayPay("document_hash", terms.document().sha256()).stream()
+                : mayPay("document_hash", terms.labels().document().sha256()).stream()
                         .findFirst()
                         .map(earlier -> new Copy(earlier.id(), true, "This file already belongs to %s."));
     }
 
     private Optional<Copy> withSameNumber(PaymentTerms terms, Instant now) {
-        return terms.invoiceHash() == null
+        return terms.labels().invoiceHash() == null
                 ? Optional.empty()
-                : mayPay("invoice_hash", terms.invoiceHash()).stream()
+                : mayPay("invoice_hash", terms.labels().invoiceHash()).stream()
                         .map(earlier -> compare(terms, now, earlier))
                         .max(Comparator.comparing(Copy::certain));
     }
 
     /** 2026-1-11 and 2026-11-1 may be two invoices, and some suppliers start their numbers again each year. */
     private static Copy compare(PaymentTerms terms, Instant now, Payment earlier) {
-        String theirs = earlier.terms().invoiceNumber();
-        if (theirs != null && !groupsOf(theirs).equals(groupsOf(requireNonNull(terms.invoiceNumber())))) {
+        String theirs = earlier.terms().labels().invoiceNumber();
+        if (theirs != null
+                && !Labels.groupsOf(theirs)
+                        .equals(Labels.groupsOf(requireNonNull(terms.labels().invoiceNumber())))) {
             return new Copy(earlier.id(), false, "Its invoice number differs only in its separators from that of %s.");
         }
         boolean returns = yearOf(terms, now) != yearOf(earlier.terms(), earlier.createdAt())
@@ -99,8 +88,9 @@ class InvoiceCopies {
             return Optional.empty();
         }
         locks.exclusive("invoice of " + terms.money() + " from " + terms.payee());
-        boolean guessed = terms.document() != null && terms.document().numberGuessed();
-        List<String> digits = digitsOf(terms.invoiceNumber());
+        boolean guessed =
+                terms.labels().document() != null && terms.labels().document().numberGuessed();
+        List<String> digits = digitsOf(terms.labels().invoiceNumber());
         return jdbc
                 .sql(
                         "select id, number_guessed, invoice_number from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
@@ -126,7 +116,7 @@ class InvoiceCopies {
     }
 
     private static List<String> digitsOf(@Nullable String number) {
-        return groupsOf(requireNonNullElse(number, "")).stream()
+        return Labels.groupsOf(requireNonNullElse(number, "")).stream()
                 .filter(group -> group.matches("[0-9]+"))
                 .map(group -> group.replaceFirst("^0+(?=.)", ""))
                 .toList();
@@ -145,15 +135,9 @@ class InvoiceCopies {
     }
 
     private static int yearOf(PaymentTerms terms, Instant orderedAt) {
-        Integer issued = terms.document() == null ? null : terms.document().year();
+        Integer issued = terms.labels().document() == null
+                ? null
+                : terms.labels().document().year();
         return issued != null ? issued : orderedAt.atZone(ZoneOffset.UTC).getYear();
-    }
-
-    /** The runs of letters and of digits. */
-    private static List<String> groupsOf(String number) {
-        return GROUP.matcher(Normalizer.normalize(number, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT))
-                .results()
-                .map(MatchResult::group)
-                .toList();
     }
 }

@@ -8,47 +8,29 @@ import static dev.paymentagent.payment.PaymentStatus.SCHEDULED;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.RunEvent;
-import dev.paymentagent.agent.core.Fallbacks;
-import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /**
- * Changes a payment's status, as {@link Transitions} allows. Each public method is one transaction over the payment's row, its
- * reservations, its run's events and the outbox. None calls the provider.
+ * Sends and settles payments, as {@link Transitions} allows. Only this class and the others whose names end in {@code Ledger} change a
+ * payment. Each of their public methods is one transaction over the payment's row, its reservations, its run's events and the outbox.
+ * None calls the provider.
  *
  * <p>A method that takes a {@link Payment} changes it only if nobody else has since it was read.
  */
 @Service
 public class Ledger {
-
-    public sealed interface Opening {
-        /** @param decision the agent's, with any hold or trip that the spending controls have added */
-        record Opened(Payment payment, Decision decision) implements Opening {}
-
-        /** A key, a reference, a limit or the caller's authority changed after the decision. Nothing was stored. */
-        record Refused(DecidedRun overruled) implements Opening {}
-    }
-
-    public record DryRun(DecidedRun decided, @Nullable String similarTo) {}
 
     /** @param late whether the attempt outlasted its lease, so that a repeat of the request may have been told 202 */
     public record AttemptRecord(Payment payment, boolean late) {}
@@ -57,7 +39,6 @@ public class Ledger {
     private final PaymentRepository payments;
     private final PaymentUpdates updates;
     private final Reservations reservations;
-    private final SpendingControls controls;
     private final PaymentHistory history;
     private final LedgerSettings settings;
     private final Clock clock;
@@ -69,7 +50,6 @@ public class Ledger {
             PaymentRepository payments,
             PaymentUpdates updates,
             Reservations reservations,
-            SpendingControls controls,
             PaymentHistory history,
             LedgerSettings settings,
             Clock clock,
@@ -79,65 +59,11 @@ public class Ledger {
         this.payments = payments;
         this.updates = updates;
         this.reservations = reservations;
-        this.controls = controls;
         this.history = history;
         this.settings = settings;
         this.clock = clock;
         this.reversals = reversals;
         this.followUps = followUps;
-    }
-
-    /**
-     * Stores a decided payment, pending, held or scheduled, with its run, its key, its reference and its share of the limits.
-     *
-     * @param unlessHeld the refusal for a payment that may be held but not sent. Null if it may be sent
-     */
-    public Opening open(String id, DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
-        PaymentTerms terms = termsOf(decided, outcome);
-        Instant now = clock.instant();
-        Runnable writeRun = history.prepareRun(decided, id, statusOf(decided, outcome));
-        try {
-            return transactions.write(() -> {
-                writeRun.run();
-                reservations.takeKeyAndReference(decided, id);
-                SpendingControls.Screening screening = controls.screen(id, decided.submission(), terms, outcome, now);
-                Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
-                Schedule schedule = controls.scheduleOf(decided.request(), now);
-                Payment.Hold hold = allowed instanceof Outcome.Hold
-                        ? new Payment.Hold(
-                                allowed.message(),
-                                settings.holdExpiry(now, schedule),
-                                screening.approvalsNeeded(terms.money()),
-                                null)
-                        : null;
-                Payment payment = insert(
-                        Payment.fresh(id, terms, statusOf(decided, allowed), now, hold, screening.similarTo()),
-                        schedule,
-                        screening);
-                return new Opening.Opened(payment, history.amendRun(decided, payment, allowed, screening.trips()));
-            });
-        } catch (CommitRefusedException refused) {
-            controls.reportRefusal(terms.spentAt(id, now), refused.trips());
-            return new Opening.Refused(history.overrule(decided, refusalOf(decided, refused), refused.trips()));
-        }
-    }
-
-    /** What {@link #open} would make of the payment now. Nothing is stored. */
-    public DryRun dryRun(DecidedRun decided, Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
-        PaymentTerms terms = termsOf(decided, outcome);
-        try {
-            SpendingControls.Screening screening =
-                    controls.screen("", decided.submission(), terms, outcome, clock.instant());
-            Outcome.Payable allowed = unlessRefused(screening.applyTo(outcome), unlessHeld);
-            reservations.requireRoomForRefund(terms, screening.authority());
-            Payment.Similar similar = screening.similarTo();
-            return new DryRun(
-                    history.overrule(decided, allowed, screening.trips()),
-                    similar == null ? null : similar.idFor(screening.authority().caller()));
-        } catch (CommitRefusedException refused) {
-            String earlier = refused.refusal() instanceof Outcome.Refuse refusal ? refusal.earlierPaymentId() : null;
-            return new DryRun(history.overrule(decided, refused.refusal(), refused.trips()), earlier);
-        }
     }
 
     /** Must succeed before any call that can move money. Only the charge with this provider id may be confirmed. */
@@ -156,6 +82,13 @@ public class Ledger {
                 waitAfter(pending, attempt, events);
                 return new AttemptRecord(payments.get(pending.id()), late);
             }
+            if (settlement.filter(end -> end.status() == SUCCEEDED).isPresent()
+                    && attempt instanceof Attempt.Made made
+                    && made.answer().error() == null) {
+                // A paid attempt leaves nothing to follow up.
+                return new AttemptRecord(
+                        settled(pending, settlement.get(), events).orElseGet(() -> payments.get(pending.id())), late);
+            }
             if (attempt instanceof Attempt.Refused && trigger == Attempt.Trigger.APPROVAL) {
                 returnToWaiting(pending, events);
             } else if (settlement.isEmpty()) {
@@ -165,7 +98,8 @@ public class Ledger {
                     && trigger == Attempt.Trigger.REQUEST
                     && !late) {
                 // No caller has been told 202 about this payment, so a retry with its key may start a new one.
-                reservations.releaseKey(pending.terms().key(), pending.terms().runId());
+                reservations.releaseKey(
+                        pending.terms().source().key(), pending.terms().runId());
             }
             if (attempt instanceof Attempt.Made made) {
                 scheduleFollowUp(pending, made);
@@ -176,20 +110,25 @@ public class Ledger {
 
     /** Gives the payment a final status, and releases what it no longer needs. Returns false if it has changed. */
     public boolean settle(Payment payment, Settlement settlement, List<RunEvent> causes) {
+        return settled(payment, settlement, causes).isPresent();
+    }
+
+    private Optional<Payment> settled(Payment payment, Settlement settlement, List<RunEvent> causes) {
         requireLegal(payment, settlement.status());
         boolean paid = settlement.status() == SUCCEEDED;
         return transactions.write(() -> {
-            if (!updates.settle(
+            Optional<Payment> settled = updates.settle(
                     payment,
                     settlement.status(),
                     settlement.providerId(),
                     paid ? null : settlement.code(),
-                    clock.instant())) {
+                    clock.instant());
+            if (settled.isEmpty()) {
                 if (paid) {
                     // A report that money moved is never dropped. The reconciler asks the provider again.
                     updates.prompt(payment.id(), clock.instant());
                 }
-                return false;
+                return settled;
             }
             if (!paid) {
                 reservations.release(payment, settlement.status());
@@ -201,10 +140,10 @@ public class Ledger {
                 updates.cancelLater(payment.id(), null, clock.instant());
             }
             history.statusChanged(payment, settlement.status(), causes);
-            if (payment.status() == PENDING && !paid && reversals.leftPayeeOwed(payments.get(payment.id()))) {
+            if (payment.status() == PENDING && !paid && reversals.leftPayeeOwed(settled.get())) {
                 flag(payment.id(), FlagReason.PAYEE_OWED);
             }
-            return true;
+            return settled;
         });
     }
 
@@ -281,68 +220,6 @@ public class Ledger {
         Payment settled = payments.get(id);
         updates.checked(settled, null, reason);
         history.flagged(settled, reason);
-    }
-
-    private PaymentTerms termsOf(DecidedRun decided, Outcome.Payable outcome) {
-        if (!(outcome.intent() instanceof Intent.Refund refund)) {
-            return PaymentTerms.ofCharge(decided, outcome.intent());
-        }
-        Payment charge = payments.get(refund.paymentId());
-        return PaymentTerms.ofRefund(decided, refund, charge, reversals.unusedMinorUnits(charge, decided.id()) == 0);
-    }
-
-    /** An answer gets the same reply whether its payee changed before it was decided, or just after. */
-    private static Outcome refusalOf(DecidedRun decided, CommitRefusedException refused) {
-        boolean payeeChanged =
-                refused.trips().stream().anyMatch(trip -> trip.name().equals("policy:payee"));
-        return payeeChanged && decided.request().command() instanceof AgentRequest.Reply
-                ? Replies.PAYEE_CHANGED
-                : refused.refusal();
-    }
-
-    private static Outcome.Payable unlessRefused(Outcome.Payable outcome, Outcome.@Nullable Refuse unlessHeld) {
-        if (unlessHeld != null && outcome instanceof Outcome.Pay) {
-            throw new CommitRefusedException(unlessHeld);
-        }
-        return outcome;
-    }
-
-    private static PaymentStatus statusOf(DecidedRun decided, Outcome.Payable outcome) {
-        if (outcome instanceof Outcome.Hold) {
-            return AWAITING_APPROVAL;
-        }
-        return decided.request().payAt() != null
-                        || Fallbacks.WAIT_FOR_PROVIDER.equals(decided.decision().fallback())
-                ? SCHEDULED
-                : PENDING;
-    }
-
-    /** A payment that waits reserves no amount until it is sent. */
-    private Payment insert(Payment fresh, @Nullable Schedule schedule, SpendingControls.Screening screening) {
-        controls.reportExceeded(screening);
-        Instant now = fresh.createdAt();
-        if (fresh.waiting()) {
-            reservations.requireRoomForRefund(fresh.terms(), screening.authority());
-            boolean scheduled = fresh.status() == SCHEDULED;
-            Payment waiting = fresh.asStored(
-                    new Payment.Counting(schedule == null ? now : schedule.start(), null, scheduled ? now : null),
-                    null,
-                    scheduled ? requireNonNull(schedule).dueAtStart() : schedule);
-            updates.insert(waiting, null);
-            if (scheduled) {
-                reservations.reservePlace(screening);
-            } else if (!controls.holdsTooMany(fresh.terms().caller())) {
-                history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, waiting);
-            }
-            return waiting;
-        }
-        LocalDate day = TotalsRepository.dayOf(clock.instant());
-        PaymentUpdates.Lease lease = settings.leaseFrom(clock.instant());
-        Payment pending = fresh.asStored(new Payment.Counting(now, day, now), lease, schedule);
-        updates.insert(pending, lease);
-        // This comes last, because the caller's other payments wait for its daily total until the commit.
-        reservations.reserveAmount(fresh.terms(), screening, day);
-        return pending;
     }
 
     private boolean mayWaitLonger(Payment pending) {

@@ -28,7 +28,7 @@ public class LedgerStartup implements InitializingBean {
     private final PaymentProvider provider;
     private final Database database;
     private final IdempotencyKeyRepository keys;
-    private final CheckSchedule checks;
+    private final CheckLedger checks;
     private final Ids ids;
     private final Clock clock;
 
@@ -38,7 +38,7 @@ public class LedgerStartup implements InitializingBean {
             PaymentProvider provider,
             Database database,
             IdempotencyKeyRepository keys,
-            CheckSchedule checks,
+            CheckLedger checks,
             Ids ids,
             Clock clock) {
         this.transactions = transactions;

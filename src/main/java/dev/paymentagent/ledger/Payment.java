@@ -3,16 +3,18 @@ package dev.paymentagent.ledger;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.budget.Spend;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -74,15 +76,14 @@ public record Payment(
      * When it counts, for limits, budgets and the duplicate window.
      *
      * @param at when its amount was let through. While it waits, this is when it is due
-     * @param day the day whose total it is counted in
+     *
      * @param admittedAt when it took a place in the budgets that count payments. Null if it has none
      */
-    public record Counting(
-            Instant at, @Nullable LocalDate day, @Nullable Instant admittedAt) {
+    public record Counting(Instant at, @Nullable Instant admittedAt) {
 
         /** A payment takes its place once, when it is first scheduled or sent. */
-        Counting admitted(Instant now, Instant countsAt, @Nullable LocalDate countsOn) {
-            return new Counting(countsAt, countsOn, requireNonNullElse(admittedAt, now));
+        Counting admitted(Instant now, Instant countsAt) {
+            return new Counting(countsAt, requireNonNullElse(admittedAt, now));
         }
     }
 
@@ -110,65 +111,6 @@ public record Payment(
         public boolean flagged() {
             return flag != null;
         }
-    }
-
-    public static Payment fresh(
-            String id,
-            PaymentTerms terms,
-            PaymentStatus status,
-            Instant createdAt,
-            @Nullable Hold hold,
-            @Nullable Similar similarTo) {
-        Money nothing = Money.ofMinor(0, terms.money().currency());
-        return new Payment(
-                id,
-                terms,
-                status,
-                createdAt,
-                similarTo,
-                null,
-                null,
-                null,
-                nothing,
-                nothing,
-                new Counting(createdAt, null, null),
-                hold,
-                null,
-                null,
-                new Tracking(null, null, null, 0, false, null, 0),
-                null,
-                List.of(),
-                null);
-    }
-
-    /** This new payment as it is stored. Reading it back would hold the lock on the daily total for longer. */
-    Payment asStored(Counting counted, PaymentUpdates.@Nullable Lease lease, @Nullable Schedule times) {
-        return new Payment(
-                id,
-                terms,
-                status,
-                createdAt,
-                similarTo,
-                null,
-                null,
-                null,
-                refunded,
-                refundPending,
-                counted,
-                hold,
-                null,
-                null,
-                new Tracking(
-                        null,
-                        lease == null ? null : lease.until(),
-                        lease == null ? null : lease.checkAt(),
-                        0,
-                        false,
-                        null,
-                        0),
-                null,
-                List.of(),
-                times);
     }
 
     /** Whether its amount counts towards a daily limit or, for a refund, towards what its charge has had refunded. */
@@ -210,7 +152,28 @@ public record Payment(
     }
 
     Spend spentAt(Instant instant) {
-        return terms.spentAt(id, instant);
+        return Spend.of(id, terms, instant);
+    }
+
+    /** The terms of a refund of this charge. It has the charge's payer and payee. */
+    public PaymentTerms refundTerms(
+            String runId, String caller, Money money, boolean fromPayee, Labels labels, PaymentTerms.Source source) {
+        PaymentTerms.Recipient paid = terms.recipient();
+        return new PaymentTerms(
+                runId,
+                caller,
+                PaymentKind.REFUND,
+                money,
+                terms.payer(),
+                new PaymentTerms.Recipient(
+                        paid.payee(),
+                        paid.payeeName(),
+                        fromPayee ? paid.destination() : null,
+                        null,
+                        fromPayee ? paid.applicationFee() : null),
+                new PaymentTerms.RefundedCharge(id, providerId),
+                labels,
+                source);
     }
 
     public boolean beingAttempted(Instant now) {
@@ -230,13 +193,13 @@ public record Payment(
                 terms.kind(),
                 terms.money(),
                 terms.payer(),
-                terms.destination(),
+                terms.recipient().destination(),
                 providerId,
                 terms.chargeProviderId(),
                 tags,
-                terms.memo(),
-                terms.onBehalfOf(),
-                terms.applicationFee(),
+                terms.labels().memo(),
+                terms.recipient().onBehalfOf(),
+                terms.recipient().applicationFee(),
                 schedule == null ? 0 : schedule.generation());
     }
 

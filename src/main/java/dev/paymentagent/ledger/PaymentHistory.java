@@ -2,11 +2,6 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.BrakeTrip;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
@@ -14,9 +9,9 @@ import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.Entrance;
-import dev.paymentagent.run.Run;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.RunRepository;
@@ -60,28 +55,6 @@ class PaymentHistory {
         this.clock = clock;
     }
 
-    Runnable prepareRun(DecidedRun decided, String paymentId, PaymentStatus status) {
-        return recorder.prepareWrite(decided, decided.withPayment(paymentId, status));
-    }
-
-    /** Adds what the spending controls found to a run that has just been written. Returns its decision as it now stands. */
-    Decision amendRun(DecidedRun written, Payment payment, Outcome outcome, List<BrakeTrip> trips) {
-        if (trips.isEmpty()) {
-            return written.decision();
-        }
-        DecidedRun amended = overrule(written, outcome, trips);
-        runs.amend(amended.id(), RunOutcome.of(payment.status()), amended.decision());
-        append(
-                payment,
-                amended.events()
-                        .subList(written.events().size(), amended.events().size()));
-        return amended.decision();
-    }
-
-    DecidedRun overrule(DecidedRun decided, Outcome outcome, List<BrakeTrip> trips) {
-        return recorder.overrule(decided, outcome, trips);
-    }
-
     List<RunEvent> brakeEvents(List<BrakeTrip> trips) {
         return trips.stream().map(trip -> event("brake", trip)).toList();
     }
@@ -106,8 +79,8 @@ class PaymentHistory {
         Payment.Hold hold = requireNonNull(held.hold());
         Map<String, @Nullable Object> data = summary(held, held.status());
         data.put("payee", terms.payee());
-        data.put("payee_name", terms.payeeName());
-        data.put("memo", terms.memo());
+        data.put("payee_name", terms.recipient().payeeName());
+        data.put("memo", terms.labels().memo());
         data.put("reason", hold.reason());
         data.put("expires_at", hold.expiresAt());
         data.put("pay_at", held.schedule() == null ? null : held.schedule().payAt());
@@ -157,7 +130,7 @@ class PaymentHistory {
         append(charge, List.of(event("dispute", dispute)));
         Map<String, @Nullable Object> data = summary(charge, charge.status());
         data.put("dispute", dispute);
-        if (Disputes.opens(before, dispute.status())) {
+        if (DisputeLedger.opens(before, dispute.status())) {
             publisher.publish(EventPublisher.Topic.PAYMENT_DISPUTE_OPENED, data);
         }
         if (!dispute.status().isOpen() && dispute.status() != before) {
@@ -165,22 +138,9 @@ class PaymentHistory {
         }
     }
 
-    /** Gives an imported payment a run. A run that was paused in the backup is already there, and keeps its events. */
     void imported(Payment payment, PaymentStatus status) {
         PaymentTerms terms = payment.terms();
-        Run.Origin origin = new Run.Origin(terms.caller(), Entrance.IMPORT, null, terms.key(), null);
-        runs.save(new Run(
-                terms.runId(),
-                origin,
-                RunOutcome.PENDING,
-                payment.id(),
-                null,
-                null,
-                Budget.NONE,
-                0,
-                payment.createdAt(),
-                null));
-        runs.attach(terms.runId(), payment.id(), RunOutcome.of(status));
+        recorder.recordImport(terms, payment.id(), status, payment.createdAt());
     }
 
     List<RunEvent> eventsOf(Payment payment, Attempt attempt, CircuitSnapshot circuit) {
@@ -204,7 +164,7 @@ class PaymentHistory {
     private static Map<String, @Nullable Object> audited(Payment payment, PaymentStatus status) {
         Map<String, @Nullable Object> state = summary(payment, status);
         state.put("payee", payment.terms().payee());
-        state.put("destination", payment.terms().destination());
+        state.put("destination", payment.terms().recipient().destination());
         return state;
     }
 
@@ -215,7 +175,7 @@ class PaymentHistory {
         data.put("run_id", terms.runId());
         data.put("caller", terms.caller());
         data.put("kind", terms.kind());
-        data.put("origin", terms.origin());
+        data.put("origin", terms.source().origin());
         data.put("status", status);
         data.put("charged", status.charged());
         data.put("amount", terms.money().amount());

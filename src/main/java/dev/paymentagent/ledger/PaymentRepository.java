@@ -1,18 +1,14 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -21,12 +17,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class PaymentRepository {
 
-    private static final String SELECT = """
-            select payments.*, case when refunded_minor = 0 then 0 else (
-                select coalesce(sum(refund.amount_minor), 0) from payments refund
-                where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor,
-                (select caller from payments earlier where earlier.id = payments.similar_to) as similar_caller
-            from payments""";
+    private static final String SELECT = "select " + PaymentRows.COLUMNS + " from payments";
 
     private final JdbcClient jdbc;
 
@@ -47,42 +38,10 @@ public class PaymentRepository {
 
     /** The charge or the refund that has this id at the provider. */
     public Optional<Payment> withProviderId(String providerId) {
-        return newest(new Where().and("provider_id = ?", providerId), 1).stream()
-                .findFirst();
-    }
-
-    /** The look-up's payee may be any name that the directory knows. */
-    public List<Payment> matching(String caller, Lookups.Payments lookup) {
-        Supplier<Where> where = () -> of(caller, lookup.status(), lookup.reference() != null)
-                .and("id = ?", lookup.paymentId())
-                .and("kind = ?", lookup.kind())
-                .and("reference_hash = ?", ReferenceRepository.hash(lookup.reference()));
-        if (lookup.payee() == null) {
-            return newest(where.get(), lookup.limit());
-        }
-        List<String> payees = jdbc.sql("select payee_id from payee_names where name_key = ?")
-                .param(Names.key(lookup.payee()))
-                .query((row, n) -> row.getString(1))
-                .list();
-        return newestAmong(
-                payees,
-                payee -> newest(
-                        where.get().and(lookup.reference() == null ? "payee = ?" : "payee || '' = ?", payee),
-                        lookup.limit()),
-                lookup.limit());
-    }
-
-    public List<Payment> matchingAmong(List<String> callers, Lookups.Payments lookup) {
-        return newestAmong(callers, caller -> matching(caller, lookup), lookup.limit());
-    }
-
-    /** Merges one query for each caller or payee, because an index gives the newest first for only one at a time. */
-    private static List<Payment> newestAmong(List<String> owners, Function<String, List<Payment>> query, int limit) {
-        return owners.stream()
-                .flatMap(owner -> query.apply(owner).stream())
-                .sorted(Comparator.comparing(Payment::id).reversed())
-                .limit(limit)
-                .toList();
+        return jdbc.sql(SELECT + " where provider_id = ? order by id desc limit 1")
+                .param(providerId)
+                .query(PaymentRows::map)
+                .optional();
     }
 
     public List<Payment> dueForCheck(Instant now, int limit) {
@@ -93,13 +52,12 @@ public class PaymentRepository {
     }
 
     public List<Payment> heldPast(Instant now, int limit) {
-        return newest(
-                of(null, PaymentStatus.AWAITING_APPROVAL, false).and("expires_at <= ?", now.toEpochMilli()), limit);
+        return newest(of(null, PaymentStatus.AWAITING_APPROVAL).and("expires_at <= ?", now.toEpochMilli()), limit);
     }
 
     List<Payment> heldWithoutReminder(Instant expiringBy, int limit) {
         return newest(
-                of(null, PaymentStatus.AWAITING_APPROVAL, false)
+                of(null, PaymentStatus.AWAITING_APPROVAL)
                         .andIf(true, "reminded_at is null")
                         .and("expires_at <= ?", expiringBy.toEpochMilli()),
                 limit);
@@ -128,7 +86,7 @@ public class PaymentRepository {
     }
 
     long countHeld(String caller) {
-        return of(caller, PaymentStatus.AWAITING_APPROVAL, false)
+        return of(caller, PaymentStatus.AWAITING_APPROVAL)
                 .select(jdbc, "select count(*) from payments", "")
                 .query(Long.class)
                 .single();
@@ -146,7 +104,7 @@ public class PaymentRepository {
 
     /** The newest of a caller's payments that have a status other than succeeded. */
     public List<Payment> withStatus(String caller, PaymentStatus status, int limit) {
-        return newest(of(caller, status, false), limit);
+        return newest(of(caller, status), limit);
     }
 
     List<Payment> scheduledAfter(Instant orderedAfter, int limit) {
@@ -165,12 +123,14 @@ public class PaymentRepository {
 
     /** The most overdue scheduled payment of the next caller, in the order of their names, that has one. */
     public Optional<Payment> nextScheduled(Instant now, String afterCaller) {
-        boolean anyDue = jdbc.sql("select id from payments where due_at <= ? order by due_at limit 1")
-                .param(now.toEpochMilli())
-                .query((row, n) -> true)
-                .optional()
-                .isPresent();
-        return anyDue ? firstScheduled(now, afterCaller).or(() -> firstScheduled(now, "")) : Optional.empty();
+        return Stream.of(afterCaller, "")
+                .flatMap(after -> jdbc
+                        .sql(SELECT + " where due_at <= ? and caller > ? order by caller, due_at, id limit 1")
+                        .params(now.toEpochMilli(), after)
+                        .query(PaymentRows::map)
+                        .optional()
+                        .stream())
+                .findFirst();
     }
 
     /** @param queuedSince payments that have not been tried are left out if their time ran out after this */
@@ -183,35 +143,18 @@ public class PaymentRepository {
                 .list();
     }
 
-    private Optional<Payment> firstScheduled(Instant now, String afterCaller) {
-        return jdbc.sql(
-                        SELECT
-                                + " where due_at is not null and due_at + 0 <= ? and caller > ? order by caller, due_at, id limit 1")
-                .params(now.toEpochMilli(), afterCaller)
-                .query(PaymentRows::map)
-                .optional();
-    }
-
     public long countFlagged() {
         return jdbc.sql("select count(*) from payments where flagged = 1")
                 .query(Long.class)
                 .single();
     }
 
-    /**
-     * @param narrowed whether another filter leaves only a few rows. SQLite cannot tell, so the wider indexes are then
-     *     hidden from it behind an expression.
-     */
-    private static Where of(@Nullable String caller, @Nullable PaymentStatus status, boolean narrowed) {
-        return narrowed
-                ? new Where().and("caller || '' = ?", caller).and("status = ?", status)
-                : new Where()
-                        .and("caller = ?", caller)
-                        .andStatus("status", status == null ? null : EnumNames.of(status));
+    private static Where of(@Nullable String caller, PaymentStatus status) {
+        return new Where().and("caller = ?", caller).andStatus("status", EnumNames.of(status));
     }
 
-    List<Payment> newest(Where where, int limit) {
-        return where.select(jdbc, SELECT, "order by id desc limit " + limit)
+    public List<Payment> newest(Where where, int limit) {
+        return where.select(jdbc, SELECT, "order by created_at desc, id desc limit " + limit)
                 .query(PaymentRows::map)
                 .list();
     }

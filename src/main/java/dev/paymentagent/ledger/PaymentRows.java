@@ -1,31 +1,83 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.IdempotencyKey;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Columns;
 import dev.paymentagent.support.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a row of the payments table. */
-final class PaymentRows {
+/** Reads and writes a row of the payments table. */
+public final class PaymentRows {
+
+    /** What {@link #map} needs. */
+    static final String COLUMNS = """
+            *, case when refunded_minor = 0 then 0 else (
+                select coalesce(sum(refund.amount_minor), 0) from payments refund
+                where refund.refund_of = payments.id and refund.status = 'pending') end as refund_pending_minor,
+            (select caller from payments earlier where earlier.id = payments.similar_to) as similar_caller""";
 
     private PaymentRows() {}
 
+    /** The columns that every new payment has. */
+    public static Columns of(String id, PaymentTerms terms, PaymentStatus status, Instant createdAt) {
+        PaymentTerms.Recipient recipient = terms.recipient();
+        Labels labels = terms.labels();
+        Origin origin = terms.source().origin();
+        return new Columns()
+                .with("id", id)
+                .with("run_id", terms.runId())
+                .with("caller", terms.caller())
+                .with("kind", terms.kind())
+                .with("status", status)
+                .with("created_at", createdAt)
+                .with("counted_at", createdAt)
+                .with("amount_minor", terms.money().minorUnits())
+                .with("currency", terms.money().currency())
+                .with("customer", terms.payer().customer())
+                .with("payment_method", terms.payer().paymentMethod())
+                .with("payment_method_type", terms.payer().paymentMethodType())
+                .with("mandate", terms.payer().mandate())
+                .with("payee", recipient.payee())
+                .with("payee_name", recipient.payeeName())
+                .with("destination", recipient.destination())
+                .with("on_behalf_of", recipient.onBehalfOf())
+                .with("fee_minor", recipient.applicationFee(), Money::minorUnits)
+                .with("refund_of", terms.refundOf())
+                .with("charge_provider_id", terms.chargeProviderId())
+                .with("reference", labels.reference())
+                .with("reference_hash", labels.referenceHash())
+                .with("invoice_number", labels.invoiceNumber())
+                .with("invoice_hash", labels.invoiceHash())
+                .with("memo", labels.memo())
+                .with("document_hash", labels.document(), Labels.PaidDocument::sha256)
+                .with("number_guessed", labels.document(), Labels.PaidDocument::numberGuessed)
+                .with("invoice_year", labels.document(), Labels.PaidDocument::year)
+                .with("search_text", SearchText.of(labels.reference(), labels.invoiceNumber(), labels.memo()))
+                .with("similarity_key", DuplicateFinder.similarityKey(terms))
+                .with("key_hash", terms.source().key(), IdempotencyKey::hash)
+                .with("fingerprint", terms.source().key(), IdempotencyKey::fingerprint)
+                .with("decided_by", terms.source().decidedBy())
+                .with("origin", origin == Origin.SERVICE ? null : origin);
+    }
+
     static Payment map(ResultSet row, int number) throws SQLException {
         PaymentTerms terms = terms(row);
-        String countedOn = row.getString("counted_on");
+
         String holdReason = row.getString("hold_reason");
         String disputes = row.getString("disputes");
         String error = row.getString("provider_error");
@@ -43,10 +95,7 @@ final class PaymentRows {
                 error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
                 Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
                 Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
-                new Payment.Counting(
-                        Rows.instant(row, "counted_at"),
-                        countedOn == null ? null : LocalDate.parse(countedOn),
-                        Rows.instantOrNull(row, "admitted_at")),
+                new Payment.Counting(Rows.instant(row, "counted_at"), Rows.instantOrNull(row, "admitted_at")),
                 holdReason == null
                         ? null
                         : new Payment.Hold(
@@ -69,15 +118,8 @@ final class PaymentRows {
                 schedule(row));
     }
 
-    /** Earlier releases stored no reason. */
     private static @Nullable FlagReason flag(ResultSet row) throws SQLException {
-        if (row.getInt("flagged") == 0) {
-            return null;
-        }
-        if (row.getString("flag_reason") != null) {
-            return Rows.constant(row, "flag_reason", FlagReason.class);
-        }
-        return row.getString("status").equals("pending") ? FlagReason.NO_ANSWER : FlagReason.CHANGED;
+        return row.getInt("flagged") == 0 ? null : Rows.constant(row, "flag_reason", FlagReason.class);
     }
 
     private static @Nullable Schedule schedule(ResultSet row) throws SQLException {
@@ -111,24 +153,33 @@ final class PaymentRows {
                         row.getString("payment_method"),
                         row.getString("payment_method_type"),
                         row.getString("mandate")),
-                row.getString("payee"),
-                row.getString("payee_name"),
-                row.getString("destination"),
-                row.getString("refund_of"),
-                row.getString("charge_provider_id"),
+                new PaymentTerms.Recipient(
+                        row.getString("payee"),
+                        row.getString("payee_name"),
+                        row.getString("destination"),
+                        row.getString("on_behalf_of"),
+                        row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency)),
+                row.getString("refund_of") == null
+                        ? null
+                        : new PaymentTerms.RefundedCharge(
+                                row.getString("refund_of"), row.getString("charge_provider_id")),
+                labels(row),
+                new PaymentTerms.Source(
+                        Rows.key(row),
+                        Rows.constant(row, "decided_by", DecidedBy.class),
+                        row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class)));
+    }
+
+    private static Labels labels(ResultSet row) throws SQLException {
+        return new Labels(
                 row.getString("reference"),
                 row.getString("reference_hash"),
                 row.getString("invoice_number"),
                 row.getString("invoice_hash"),
                 row.getString("memo"),
-                IdempotencyKey.in(row),
-                Rows.constant(row, "decided_by", DecidedBy.class),
-                row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class),
-                row.getString("on_behalf_of"),
-                row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency),
                 row.getString("document_hash") == null
                         ? null
-                        : new PaymentTerms.PaidDocument(
+                        : new Labels.PaidDocument(
                                 row.getString("document_hash"),
                                 row.getInt("number_guessed") == 1,
                                 row.getObject("invoice_year") == null ? null : row.getInt("invoice_year")));

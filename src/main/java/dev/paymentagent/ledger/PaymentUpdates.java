@@ -2,16 +2,17 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Columns;
 import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -29,70 +30,10 @@ public class PaymentUpdates {
         this.jdbc = jdbc;
     }
 
-    public void insert(Payment payment, @Nullable Lease lease) {
-        Payment.Counting counting = payment.counting();
-        PaymentTerms terms = payment.terms();
-        IdempotencyKey key = terms.key();
-        Payment.Hold hold = payment.hold();
-        Schedule schedule = payment.schedule();
-        PaymentTerms.PaidDocument document = terms.document();
-        jdbc.sql("""
-                        insert into payments (id, run_id, caller, kind, status, amount_minor, currency, payee,
-                            payee_name, destination, customer, payment_method, payment_method_type, mandate, refund_of,
-                            charge_provider_id, reference, reference_hash, key_hash, fingerprint, decided_by,
-                            created_at, counted_on, hold_reason, expires_at, attempt_until, next_check_at,
-                            invoice_number, invoice_hash, memo, similarity_key, similar_to, approvals_needed, origin, on_behalf_of, fee_minor, search_text, pay_at, wait_millis, send_by, due_at,
-                            document_hash, number_guessed, invoice_year, counted_at, admitted_at)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-                            ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")
-                .params(
-                        payment.id(),
-                        terms.runId(),
-                        terms.caller(),
-                        EnumNames.of(terms.kind()),
-                        EnumNames.of(payment.status()))
-                .params(terms.money().minorUnits(), terms.money().currency().getCurrencyCode())
-                .param(terms.payee())
-                .param(terms.payeeName())
-                .param(terms.destination())
-                .params(terms.payer().customer(), terms.payer().paymentMethod())
-                .param(terms.payer().paymentMethodType())
-                .param(terms.payer().mandate())
-                .param(terms.refundOf())
-                .param(terms.chargeProviderId())
-                .param(terms.reference())
-                .param(terms.referenceHash())
-                .param(key == null ? null : key.hash())
-                .param(key == null ? null : key.fingerprint())
-                .params(EnumNames.of(terms.decidedBy()), payment.createdAt().toEpochMilli())
-                .param(Objects.toString(counting.day(), null))
-                .param(hold == null ? null : hold.reason())
-                .param(hold == null ? null : hold.expiresAt().toEpochMilli())
-                .param(lease == null ? null : lease.until().toEpochMilli())
-                .param(lease == null ? null : lease.checkAt().toEpochMilli())
-                .param(terms.invoiceNumber())
-                .param(terms.invoiceHash())
-                .param(terms.memo())
-                .param(DuplicateFinder.similarityKey(terms))
-                .param(payment.similarTo() == null ? null : payment.similarTo().id())
-                .param(hold == null ? null : hold.approvalsNeeded())
-                .param(terms.origin() == Origin.SERVICE ? null : EnumNames.of(terms.origin()))
-                .param(terms.onBehalfOf())
-                .param(
-                        terms.applicationFee() == null
-                                ? null
-                                : terms.applicationFee().minorUnits())
-                .param(SearchText.of(terms.reference(), terms.invoiceNumber(), terms.memo()))
-                .param(schedule == null ? null : Rows.millis(schedule.payAt()))
-                .param(schedule == null ? null : schedule.waitUpTo().toMillis())
-                .param(schedule == null ? null : schedule.sendBy().toEpochMilli())
-                .param(schedule == null ? null : Rows.millis(schedule.dueAt()))
-                .param(document == null ? null : document.sha256())
-                .param(document != null && document.numberGuessed() ? 1 : null)
-                .param(document == null ? null : document.year())
-                .param(counting.at().toEpochMilli())
-                .param(Rows.millis(counting.admittedAt()))
-                .update();
+    public Payment insert(Columns row) {
+        return row.insertInto(jdbc, "payments", "returning " + PaymentRows.COLUMNS)
+                .query(PaymentRows::map)
+                .single();
     }
 
     boolean approve(Payment held, Lease lease) {
@@ -251,6 +192,23 @@ public class PaymentUpdates {
                 .update();
     }
 
+    /** Returns false if the charge does not have that much left to refund. */
+    boolean addRefundWithin(String chargeId, Money money) {
+        return jdbc.sql(
+                                "update payments set refunded_minor = refunded_minor + :amount"
+                                        + " where id = :id and status = 'succeeded' and refunded_minor + :amount <= amount_minor - disputed_minor")
+                        .param("amount", money.minorUnits())
+                        .param("id", chargeId)
+                        .update()
+                == 1;
+    }
+
+    void adjustRefunded(String chargeId, long minorUnits) {
+        jdbc.sql("update payments set refunded_minor = refunded_minor + ? where id = ?")
+                .params(minorUnits, chargeId)
+                .update();
+    }
+
     void setSettledAt(String id, Instant at) {
         jdbc.sql("update payments set settled_at = ? where id = ?")
                 .params(at.toEpochMilli(), id)
@@ -266,24 +224,25 @@ public class PaymentUpdates {
      * A charge's success is accepted at any version, because a paid charge stays paid. Every other status needs the
      * current version. A refund can fail after it has succeeded, so a check that a webhook asked for stays scheduled.
      */
-    public boolean settle(
+    public Optional<Payment> settle(
             Payment payment, PaymentStatus status, @Nullable String providerId, @Nullable String code, Instant now) {
         return jdbc.sql("""
                                 update payments set status = ?, provider_id = coalesce(?, provider_id), code = ?,
                                     attempt_until = null, settled_at = ?, due_at = null, flagged = 0, checks = 0, version = version + 1,
                                     next_check_at = case when kind = 'refund' then prompted_at end
-                                where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))""")
-                        .param(EnumNames.of(status))
-                        .param(providerId)
-                        .param(code)
-                        .param(now.toEpochMilli())
-                        .params(
-                                payment.id(),
-                                EnumNames.of(payment.status()),
-                                payment.tracking().version())
-                        .param(status == PaymentStatus.SUCCEEDED ? 1 : 0)
-                        .update()
-                == 1;
+                                where id = ? and status = ? and (version = ? or (kind = 'charge' and 1 = ?))
+                returning\s""" + PaymentRows.COLUMNS)
+                .param(EnumNames.of(status))
+                .param(providerId)
+                .param(code)
+                .param(now.toEpochMilli())
+                .params(
+                        payment.id(),
+                        EnumNames.of(payment.status()),
+                        payment.tracking().version())
+                .param(status == PaymentStatus.SUCCEEDED ? 1 : 0)
+                .query(PaymentRows::map)
+                .optional();
     }
 
     /** For a payment that the provider's books show was sent, whatever our row says. */
@@ -318,9 +277,8 @@ public class PaymentUpdates {
     }
 
     void count(String id, Payment.Counting counting) {
-        jdbc.sql("update payments set counted_at = ?, counted_on = ?, admitted_at = ? where id = ?")
+        jdbc.sql("update payments set counted_at = ?,  admitted_at = ? where id = ?")
                 .param(counting.at().toEpochMilli())
-                .param(Objects.toString(counting.day(), null))
                 .param(Rows.millis(counting.admittedAt()))
                 .param(id)
                 .update();

@@ -1,7 +1,7 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.RunEvent;
 import java.time.Instant;
 
 /** One call to the provider, as it is stored among a run's events. */

@@ -1,14 +1,14 @@
 package dev.paymentagent.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.IdempotencyKey;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Movement;
-import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderEntry;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Sha256;
 import java.time.Instant;
@@ -71,22 +71,23 @@ public class ProviderTags {
         Map<String, String> tags = new TreeMap<>();
         tags.put(INSTALLATION, installation);
         encrypt(tags, id, "caller_aes", terms.caller());
-        encrypt(tags, id, "reference_aes", terms.reference());
-        encrypt(tags, id, "invoice_aes", terms.invoiceNumber());
-        if (terms.refundOf() != null && terms.destination() == null) {
+        encrypt(tags, id, "reference_aes", terms.labels().reference());
+        encrypt(tags, id, "invoice_aes", terms.labels().invoiceNumber());
+        if (terms.refundOf() != null && terms.recipient().destination() == null) {
             tags.put("paid_by", "merchant");
         }
         tags.put("run_id", terms.runId());
         tags.put("caller_sha256", Sha256.of(terms.caller()));
-        tags.put("decided_by", EnumNames.of(terms.decidedBy()));
+        tags.put("decided_by", EnumNames.of(terms.source().decidedBy()));
         Optional.ofNullable(terms.payee()).ifPresent(payee -> tags.put("payee", payee));
         Optional.ofNullable(terms.refundOf()).ifPresent(charge -> tags.put("refund_of", charge));
-        Optional.ofNullable(terms.referenceHash()).ifPresent(hash -> tags.put("reference_sha256", hash));
-        Optional.ofNullable(terms.invoiceHash()).ifPresent(hash -> tags.put("invoice_sha256", hash));
-        Optional.ofNullable(terms.document()).ifPresent(document -> tags.put("document_sha256", document.sha256()));
-        if (terms.key() != null) {
-            tags.put("key_sha256", terms.key().hash());
-            tags.put("request_sha256", terms.key().fingerprint());
+        Optional.ofNullable(terms.labels().referenceHash()).ifPresent(hash -> tags.put("reference_sha256", hash));
+        Optional.ofNullable(terms.labels().invoiceHash()).ifPresent(hash -> tags.put("invoice_sha256", hash));
+        Optional.ofNullable(terms.labels().document())
+                .ifPresent(document -> tags.put("document_sha256", document.sha256()));
+        if (terms.source().key() != null) {
+            tags.put("key_sha256", terms.source().key().hash());
+            tags.put("request_sha256", terms.source().key().fingerprint());
         }
         return tags;
     }
@@ -98,44 +99,31 @@ public class ProviderTags {
         Payment charge = Optional.ofNullable(tags.get("refund_of"))
                 .flatMap(payments::find)
                 .orElse(null);
-        Payer payer = charge == null
-                ? requireNonNullElse(entry.payer(), Payer.NONE)
-                : charge.terms().payer();
+
         String runId = tags.get("run_id");
         if (caller == null || runId == null || (entry.kind() == PaymentKind.REFUND && charge == null)) {
 
             return Optional.empty();
         }
         String keyHash = tags.get("key_sha256");
-        boolean fromMerchant = tags.containsKey("paid_by");
-        return Optional.of(new PaymentTerms(
-                runId,
-                caller,
-                entry.kind(),
-                entry.money(),
-                payer,
-                tags.get("payee"),
-                null,
-                charge == null
-                        ? entry.destination()
-                        : fromMerchant ? null : charge.terms().destination(),
-                charge == null ? null : charge.id(),
-                charge == null ? null : charge.providerId(),
+        PaymentTerms.Source source = new PaymentTerms.Source(
+                keyHash == null ? null : new IdempotencyKey(keyHash, tags.getOrDefault("request_sha256", "")),
+                EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
+                Origin.SERVICE);
+        Labels labels = new Labels(
                 decrypt(entry, "reference_aes").orElse(null),
                 tags.get("reference_sha256"),
                 decrypt(entry, "invoice_aes").orElse(null),
                 tags.get("invoice_sha256"),
                 tags.get("memo"),
-                keyHash == null ? null : new IdempotencyKey(keyHash, tags.getOrDefault("request_sha256", "")),
-                EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
-                Origin.SERVICE,
-                null,
-                charge == null
-                        ? entry.applicationFee()
-                        : fromMerchant ? null : charge.terms().applicationFee(),
                 Optional.ofNullable(tags.get("document_sha256"))
-                        .map(hash -> new PaymentTerms.PaidDocument(hash, true, null))
-                        .orElse(null)));
+                        .map(hash -> new Labels.PaidDocument(hash, true, null))
+                        .orElse(null));
+        return Optional.of(
+                charge == null
+                        ? entry.chargeTerms(runId, caller, tags.get("payee"), null, labels, source)
+                        : charge.refundTerms(
+                                runId, caller, entry.money(), !tags.containsKey("paid_by"), labels, source));
     }
 
     /** The caller need not exist, since a restore may have lost it too. */

@@ -1,7 +1,6 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.support.Sha256;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -10,23 +9,21 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class ReferenceRepository {
 
+    /** @param paymentId null if the run is paused */
+    public record Holder(String runId, @Nullable String paymentId) {}
+
     private final JdbcClient jdbc;
 
     public ReferenceRepository(JdbcClient jdbc) {
         this.jdbc = jdbc;
     }
 
-    public static @Nullable String hash(@Nullable String reference) {
-        return reference == null ? null : Sha256.of(reference);
-    }
-
-    public Lookups.ReferenceHolder holder(String caller, String hash, String otherThanRun) {
+    public Optional<Holder> holder(String caller, String hash, String otherThanRun) {
         return jdbc.sql("select run_id, payment_id from held_references"
                         + " where caller = ? and reference_hash = ? and run_id <> ?")
                 .params(caller, hash, otherThanRun)
-                .query((row, n) -> new Lookups.ReferenceHolder(row.getString("run_id"), row.getString("payment_id")))
-                .optional()
-                .orElse(new Lookups.ReferenceHolder(null, null));
+                .query((row, n) -> new Holder(row.getString("run_id"), row.getString("payment_id")))
+                .optional();
     }
 
     public boolean hold(String caller, String hash, String runId, @Nullable String paymentId) {

@@ -76,8 +76,4 @@ public record Schedule(
         Duration delay = Duration.between(start(), now).dividedBy(20);
         return now.plus(Durations.clamp(delay, SHORTEST_DELAY, LONGEST_DELAY));
     }
-
-    Schedule dueAtStart() {
-        return new Schedule(payAt, waitUpTo, sendBy, start(), releasedAt, generation);
-    }
 }

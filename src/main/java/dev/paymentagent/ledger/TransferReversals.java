@@ -1,10 +1,13 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.rules.RefusalException;
+import dev.paymentagent.rules.Rule;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
@@ -28,15 +31,15 @@ public class TransferReversals {
         PaymentTerms terms = payment.terms();
         return provider.failedRefundStaysReversed()
                 && terms.kind() == PaymentKind.REFUND
-                && terms.origin() == Origin.SERVICE
-                && terms.destination() != null
+                && terms.source().origin() == Origin.SERVICE
+                && terms.recipient().destination() != null
                 && payment.status() == PaymentStatus.DECLINED
                 && payment.providerId() != null;
     }
 
     /** What failed refunds have taken from the charge's payee, and no refund but this run's is using. */
-    long unusedMinorUnits(Payment charge, String runId) {
-        if (charge.terms().destination() == null || !provider.failedRefundStaysReversed()) {
+    public long unusedMinorUnits(Payment charge, String runId) {
+        if (charge.terms().recipient().destination() == null || !provider.failedRefundStaysReversed()) {
             return 0;
         }
         return Math.max(
@@ -49,15 +52,16 @@ public class TransferReversals {
 
     /** A provider reverses a transfer for all of a refund or for none of it, so a refund cannot be a mix of both. */
     void requireOneSource(PaymentTerms refund, Payment charge) {
-        if (charge.terms().destination() == null) {
+        if (charge.terms().recipient().destination() == null) {
             return;
         }
         Money unused = Money.ofMinor(
                 unusedMinorUnits(charge, refund.runId()), refund.money().currency());
-        if (refund.destination() == null ? refund.money().exceeds(unused.amount()) : unused.minorUnits() > 0) {
-            throw CommitRefusedException.breaking(
-                    PolicyRules.block(
-                            "transfer_reversed",
+        if (refund.recipient().destination() == null
+                ? refund.money().exceeds(unused.amount())
+                : unused.minorUnits() > 0) {
+            throw new RefusalException(
+                    Rule.TRANSFER_REVERSED.refuses(
                             refund.money().amount(),
                             unused.amount(),
                             unused.minorUnits() == 0

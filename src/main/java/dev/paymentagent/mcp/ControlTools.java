@@ -1,9 +1,9 @@
 package dev.paymentagent.mcp;
 
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.budget.BudgetResponse;
 import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.Limits;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;

@@ -2,6 +2,7 @@ package dev.paymentagent.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.PaymentLookups;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitReportService;
@@ -47,6 +48,7 @@ class McpTools {
     private final SubmissionFactory submissions;
     private final ResponseFactory responses;
     private final ConversationService conversations;
+    private final PaymentLookups lookups;
 
     McpTools(
             PaymentService payments,
@@ -55,7 +57,8 @@ class McpTools {
             CircuitReportService circuits,
             SubmissionFactory submissions,
             ResponseFactory responses,
-            ConversationService conversations) {
+            ConversationService conversations,
+            PaymentLookups lookups) {
         this.conversations = conversations;
         this.payments = payments;
         this.queries = queries;
@@ -63,6 +66,7 @@ class McpTools {
         this.circuits = circuits;
         this.submissions = submissions;
         this.responses = responses;
+        this.lookups = lookups;
     }
 
     ToolResult processPayment(Caller caller, String key, PaymentRequest request) {
@@ -98,8 +102,8 @@ class McpTools {
     }
 
     ToolResult findPayments(Caller caller, Search search) {
-        List<Payment> found = queries.search(
-                caller,
+        List<Payment> found = lookups.matching(
+                caller.paymentOwners(),
                 new Lookups.Payments(
                         search.paymentId(), search.payee(), search.reference(), search.status(), null, MAX_FOUND + 1));
         return ToolResult.of(new Matches(

@@ -19,7 +19,6 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.web.EditCondition;
-import dev.paymentagent.support.web.IgnoresUnknownParameters;
 import dev.paymentagent.support.web.Page;
 import dev.paymentagent.support.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
@@ -107,7 +106,6 @@ class PayeeController {
     /** @param nextCursor null on the last page */
     record Payees(List<PayeeResponse> data, @Nullable String nextCursor) {}
 
-    @IgnoresUnknownParameters
     record PayeeQuery(
             @Parameter(description = "A part of an id, a name or an alias.") @Nullable
             String q,

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.caller.PayeeScope;
+import dev.paymentagent.caller.UnknownNames;
 import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.support.database.Columns;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
 import java.sql.ResultSet;
@@ -27,7 +29,7 @@ import org.springframework.stereotype.Repository;
 
 /** The payee directory. An entry is found by its id, its name and its aliases, whatever their case or accents. */
 @Repository
-public class PayeeRepository {
+public class PayeeRepository implements UnknownNames.Directory {
 
     /** How many of a name's first characters are in the index payee_names_by_start. */
     private static final int INDEXED_LENGTH = 24;
@@ -44,20 +46,22 @@ public class PayeeRepository {
         Payee payee = entry.payee();
         PayeeEntry.AccountChange change = entry.accountChange();
         requireNoIdDifferingOnlyInCase(payee.id());
-        jdbc.sql("""
-                insert into payees (id, name, aliases, account, account_set_at, account_set_by, identifiers, on_behalf_of,
-                            application_fee)
-                        values (?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (id)
+        new Columns()
+                .with("id", payee.id())
+                .with("name", payee.name())
+                .with("aliases", Json.write(payee.aliases()))
+                .with("account", payee.account())
+                .with("account_set_at", change, PayeeEntry.AccountChange::at)
+                .with("account_set_by", change, PayeeEntry.AccountChange::by)
+                .with("identifiers", Json.write(payee.identifiers()))
+                .with("on_behalf_of", payee.onBehalfOf() != null)
+                .with("application_fee", payee.applicationFee(), Json::write)
+                .insertInto(jdbc, "payees", """
+                on conflict (id)
                         do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
                             account_set_at = excluded.account_set_at, account_set_by = excluded.account_set_by,
                             identifiers = excluded.identifiers, on_behalf_of = excluded.on_behalf_of,
                             application_fee = excluded.application_fee""")
-                .params(payee.id(), payee.name(), Json.write(payee.aliases()), payee.account())
-                .param(change == null ? null : change.at().toEpochMilli())
-                .param(change == null ? null : change.by())
-                .param(Json.write(payee.identifiers()))
-                .param(payee.onBehalfOf() == null ? 0 : 1)
-                .param(payee.applicationFee() == null ? null : Json.write(payee.applicationFee()))
                 .update();
         deleteKeys(payee.id());
         payee.identifiers().stream()
@@ -91,6 +95,11 @@ public class PayeeRepository {
 
     public Optional<Payee> find(String id) {
         return entry(id).map(PayeeEntry::payee);
+    }
+
+    @Override
+    public boolean has(String id) {
+        return entry(id).isPresent();
     }
 
     public List<Payee> all() {

@@ -1,5 +1,7 @@
 package dev.paymentagent.payment;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,5 +44,25 @@ public record ProviderEntry(
     /** Whether the money has moved, or is moving. */
     public boolean movesMoney() {
         return state == ProviderAnswer.Kind.PAID || state == ProviderAnswer.Kind.PROCESSING;
+    }
+
+    /** The terms of this charge. It may have been made with no saved customer, and a refund of it needs none. */
+    public PaymentTerms chargeTerms(
+            String runId,
+            String caller,
+            @Nullable String payee,
+            @Nullable String payeeName,
+            Labels labels,
+            PaymentTerms.Source source) {
+        return new PaymentTerms(
+                runId,
+                caller,
+                kind,
+                money,
+                requireNonNullElse(payer, Payer.NONE),
+                new PaymentTerms.Recipient(payee, payeeName, destination, null, applicationFee),
+                null,
+                labels,
+                source);
     }
 }

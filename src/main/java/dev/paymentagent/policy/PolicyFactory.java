@@ -2,7 +2,6 @@ package dev.paymentagent.policy;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Thresholds;
@@ -10,7 +9,7 @@ import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.core.Prompts;
 import dev.paymentagent.agent.risk.RiskAgentSettings;
 import dev.paymentagent.agent.springai.ChatModelClient;
-import dev.paymentagent.caller.LimitSettings;
+import dev.paymentagent.caller.DefaultLimits;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.support.EnumNames;
@@ -29,6 +28,7 @@ import org.springframework.stereotype.Component;
 public class PolicyFactory {
 
     private final PolicySettings settings;
+    private final DefaultLimits limits;
     private final AgentSettings agent;
     private final ThresholdSettings thresholds;
     private final Map<String, String> modelNames;
@@ -37,21 +37,24 @@ public class PolicyFactory {
     @Autowired
     PolicyFactory(
             PolicySettings settings,
+            DefaultLimits limits,
             AgentSettings agent,
             ThresholdSettings thresholds,
             ChatModelClient chatModel,
             RiskAgentSettings riskAgents) {
-        this(settings, agent, thresholds, chatModel.models(), riskAgents.timeouts());
+        this(settings, limits, agent, thresholds, chatModel.models(), riskAgents.timeouts());
     }
 
     /** @param modelNames by circuit, in order of preference */
     public PolicyFactory(
             PolicySettings settings,
+            DefaultLimits limits,
             AgentSettings agent,
             ThresholdSettings thresholds,
             Map<String, String> modelNames,
             Map<String, Duration> agentTimeouts) {
         this.settings = settings;
+        this.limits = limits;
         this.agent = agent;
         this.thresholds = thresholds;
         this.modelNames = modelNames;
@@ -69,10 +72,6 @@ public class PolicyFactory {
         return policyFor("", Powers.UNRESTRICTED);
     }
 
-    public Map<String, Limits> defaultLimits() {
-        return LimitSettings.overlay("payments.limits", settings.limits(), LimitSettings.DEFAULTS);
-    }
-
     /** @throws SettingException if the settings contradict each other. Those of every caller are checked at start-up */
     public Policy policyFor(String caller, Powers powers) {
         requireConfigured(settings.riskAgent(), agentTimeouts.keySet());
@@ -81,7 +80,7 @@ public class PolicyFactory {
                 "payments.preflight.verifier needs a model: set spring.ai.openai.api-key or .base-url");
         return new Policy(
                 settings.currency(),
-                limitsOf(caller, powers),
+                limits.of(caller, powers),
                 thresholdsByScope(),
                 models(),
                 requireNonNullElse(agent.prompt(), Prompts.AGENT),
@@ -104,20 +103,6 @@ public class PolicyFactory {
 
     public Policy.Model priced(String circuit, String name) {
         return agent.priced(circuit, name);
-    }
-
-    private Map<String, Limits> limitsOf(String caller, Powers powers) {
-        String prefix = "payments.callers." + caller;
-        Map<String, Limits> limits = LimitSettings.overlay(prefix + ".limits", powers.limits(), defaultLimits());
-        Set<String> currencies = powers.currencies();
-        if (currencies != null) {
-            currencies.forEach(code -> SettingException.require(
-                    limits.containsKey(code),
-                    prefix + ".currencies has " + code + ", which has no limits. Set " + prefix + ".limits." + code
-                            + "."));
-            limits.keySet().retainAll(currencies);
-        }
-        return limits;
     }
 
     /** A tool's thresholds override those of the risk class, which override the general ones. */

@@ -4,16 +4,15 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.caller.LimitSettings;
 import dev.paymentagent.payment.SettingException;
 import java.util.Currency;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The settings that apply to every caller's payments. {@code limits} are by currency code. */
+/** The settings that apply to every caller's payments.  */
 @ConfigurationProperties("payments")
 public record PolicySettings(
         @DefaultValue("USD") String defaultCurrency,
-        @DefaultValue Map<String, LimitSettings> limits,
+
         @DefaultValue Preflight preflight,
         @Nullable String riskAgent) {
 

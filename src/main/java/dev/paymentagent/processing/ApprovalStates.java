@@ -2,7 +2,7 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.ledger.HeldPayments;
+import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.support.Json;
@@ -17,11 +17,11 @@ import org.springframework.stereotype.Component;
 @Component
 public class ApprovalStates {
 
-    private final HeldPayments heldPayments;
+    private final ApprovalLedger approvalLedger;
     private final Clock clock;
 
-    ApprovalStates(HeldPayments heldPayments, Clock clock) {
-        this.heldPayments = heldPayments;
+    ApprovalStates(ApprovalLedger approvalLedger, Clock clock) {
+        this.approvalLedger = approvalLedger;
         this.clock = clock;
     }
 
@@ -37,7 +37,7 @@ public class ApprovalStates {
                         hold.reason(),
                         hold.expiresAt().toEpochMilli(),
                         hold.firstApproval(),
-                        heldPayments.awaitsFirstApproval(payment),
+                        approvalLedger.awaitsFirstApproval(payment),
                         payAt != null && payAt.isAfter(clock.instant()))))
                 .substring(0, 24);
     }

@@ -2,8 +2,8 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import org.jspecify.annotations.Nullable;

@@ -3,10 +3,9 @@ package dev.paymentagent.processing;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
@@ -117,9 +116,9 @@ public class IdempotencyService {
 
     /** Does the work while the run has a claim on the key. The claim expires by itself if this process dies. */
     PaymentResult withClaim(
-            @Nullable IdempotencyKey key, String runId, Function<RunLedger.KeyClaim, PaymentResult> work) {
+            @Nullable IdempotencyKey key, String runId, Function<RunStore.KeyClaim, PaymentResult> work) {
         if (key == null) {
-            return work.apply(RunLedger.KeyClaim.NONE);
+            return work.apply(RunStore.KeyClaim.NONE);
         }
         Instant now = clock.instant();
         Instant until = now.plus(policies.longestRun()).plus(CLAIM_MARGIN);
@@ -128,7 +127,7 @@ public class IdempotencyService {
             return resultOfOtherRun(key, runId).orElseGet(IdempotencyService::inProgress);
         }
         try {
-            return work.apply(RunLedger.KeyClaim.HELD);
+            return work.apply(RunStore.KeyClaim.HELD);
         } catch (RuntimeException failure) {
             abandoned.put(runId, key);
             throw failure;

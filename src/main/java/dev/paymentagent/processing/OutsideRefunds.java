@@ -6,10 +6,10 @@ import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.ledger.Origin;
+import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import java.time.Duration;
@@ -33,11 +33,10 @@ public class OutsideRefunds {
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
-    private final PaymentImports imports;
+    private final ImportLedger imports;
     private final CallerRegistry callers;
 
-    OutsideRefunds(
-            PaymentTool paymentTool, PaymentRepository payments, PaymentImports imports, CallerRegistry callers) {
+    OutsideRefunds(PaymentTool paymentTool, PaymentRepository payments, ImportLedger imports, CallerRegistry callers) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.imports = imports;
@@ -74,7 +73,7 @@ public class OutsideRefunds {
 
     /** Whether the provider counts this entry among the charge's refunds. It may list other things as refunds too. */
     public boolean isRefundOf(Payment charge, ProviderEntry entry) {
-        return charge.terms().origin() != Origin.ADOPTED
+        return charge.terms().source().origin() != Origin.ADOPTED
                 || paymentTool.refundsOf(requireNonNull(charge.providerId())).stream()
                         .anyMatch(refund -> refund.providerId().equals(entry.providerId()));
     }

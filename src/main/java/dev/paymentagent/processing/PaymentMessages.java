@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.ledger.TransferReversals;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.EnumNames;
@@ -44,7 +44,9 @@ public class PaymentMessages {
                                 ? ""
                                 : " to "
                                         + Payee.describe(
-                                                requireNonNullElse(terms.payeeName(), terms.payee()), terms.payee()));
+                                                requireNonNullElse(
+                                                        terms.recipient().payeeName(), terms.payee()),
+                                                terms.payee()));
         String why = payment.code() == null ? "" : " (" + payment.code() + ")";
         String message = switch (payment.status()) {
             case SUCCEEDED -> " succeeded." + afterwards(payment);
@@ -62,7 +64,7 @@ public class PaymentMessages {
     }
 
     private static String afterwards(Payment paid) {
-        String origin = switch (paid.terms().origin()) {
+        String origin = switch (paid.terms().source().origin()) {
             case SERVICE -> "";
             case OUTSIDE -> " It was made at the provider, and not through this service.";
             case ADOPTED -> " It was made outside this service, and adopted.";

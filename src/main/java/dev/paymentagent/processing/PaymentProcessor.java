@@ -2,15 +2,13 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.core.Fallbacks;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.Attempt;
-import dev.paymentagent.ledger.HeldPayments;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
@@ -50,7 +48,7 @@ public class PaymentProcessor {
 
     private final Ledger ledger;
     private final PaymentTool paymentTool;
-    private final RunLedger runLedger;
+    private final RunStore runStore;
     private final RunRecorder recorder;
     private final IdempotencyService idempotency;
     private final PaymentMessages messages;
@@ -60,12 +58,12 @@ public class PaymentProcessor {
     private final CallerTurns turns;
     private final ProviderTags tags;
     private final RestoreHold hold;
-    private final HeldPayments heldPayments;
+    private final ApprovalLedger approvalLedger;
 
     PaymentProcessor(
             Ledger ledger,
             PaymentTool paymentTool,
-            RunLedger runLedger,
+            RunStore runStore,
             RunRecorder recorder,
             IdempotencyService idempotency,
             PaymentMessages messages,
@@ -75,10 +73,10 @@ public class PaymentProcessor {
             CallerTurns turns,
             ProviderTags tags,
             RestoreHold hold,
-            HeldPayments heldPayments) {
+            ApprovalLedger approvalLedger) {
         this.ledger = ledger;
         this.paymentTool = paymentTool;
-        this.runLedger = runLedger;
+        this.runStore = runStore;
         this.recorder = recorder;
         this.idempotency = idempotency;
         this.messages = messages;
@@ -88,19 +86,19 @@ public class PaymentProcessor {
         this.turns = turns;
         this.tags = tags;
         this.hold = hold;
-        this.heldPayments = heldPayments;
+        this.approvalLedger = approvalLedger;
     }
 
-    PaymentResult execute(DecidedRun decided, RunLedger.KeyClaim claim) {
+    PaymentResult execute(DecidedRun decided, RunStore.KeyClaim claim) {
         recorder.observe(decided);
         if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
             return endWithoutPayment(decided, claim);
         }
-        Ledger.Opening opening = ledger.open(ids.next("pay"), decided, payable, refusalUnlessHeld(decided));
-        if (opening instanceof Ledger.Opening.Refused refused) {
+        RunStore.Opening opening = runStore.open(ids.next("pay"), decided, payable);
+        if (opening instanceof RunStore.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), claim);
         }
-        Ledger.Opening.Opened opened = (Ledger.Opening.Opened) opening;
+        RunStore.Opening.Opened opened = (RunStore.Opening.Opened) opening;
         Payment payment = opened.payment();
 
         if (payment.waiting()) {
@@ -113,10 +111,7 @@ public class PaymentProcessor {
     /** Stores the run with what the ledger would make of its payment. No payment is stored. */
     Preview preview(DecidedRun decided) {
         recorder.observe(decided);
-        Ledger.DryRun dryRun = decided.decision().outcome() instanceof Outcome.Payable payable
-                ? ledger.dryRun(decided, payable, refusalUnlessHeld(decided))
-                : new Ledger.DryRun(decided, null);
-        return new Preview(recorder.recordPreview(dryRun.decided()), dryRun.similarTo());
+        return runStore.preview(decided);
     }
 
     /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */
@@ -126,12 +121,12 @@ public class PaymentProcessor {
             ledger.recordRefusedApproval(held, circuit);
             return Optional.of(new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(circuit), held));
         }
-        HeldPayments.Approval approval = heldPayments.approve(held, review, circuit.admitting());
-        if (approval instanceof HeldPayments.Approval.Denied denied) {
+        ApprovalLedger.Approval approval = approvalLedger.approve(held, review, circuit.admitting());
+        if (approval instanceof ApprovalLedger.Approval.Denied denied) {
             ErrorDetail error = ErrorDetail.of(ErrorCode.POLICY_DENIED, denied.reason() + " It is still waiting.");
             return Optional.of(new PaymentResult.PaymentProblem(error, held));
         }
-        if (!(approval instanceof HeldPayments.Approval.Approved approved)) {
+        if (!(approval instanceof ApprovalLedger.Approval.Approved approved)) {
             return Optional.empty();
         }
         Payment payment = approved.payment();
@@ -146,12 +141,6 @@ public class PaymentProcessor {
         Attempt attempt = send(pending);
         ledger.recordAttempt(pending, attempt, Attempt.Trigger.SCHEDULE, paymentTool.circuit());
         return attempt instanceof Attempt.Made made && made.answer().healthy();
-    }
-
-    private Outcome.@Nullable Refuse refusalUnlessHeld(DecidedRun decided) {
-        return Fallbacks.APPROVAL_ONLY.equals(decided.decision().fallback())
-                ? Outcome.circuitOpen(paymentTool.circuit().retryAfter())
-                : null;
     }
 
     private PaymentResult attempt(Payment pending, Attempt.Trigger trigger, @Nullable Decision decision) {
@@ -239,8 +228,8 @@ public class PaymentProcessor {
         return new PaymentResult.PaymentProblem(error.retryAfter(Duration.ofSeconds(5)), pending, decision, false);
     }
 
-    private PaymentResult endWithoutPayment(DecidedRun decided, RunLedger.KeyClaim claim) {
-        Run run = runLedger.record(decided, claim);
+    private PaymentResult endWithoutPayment(DecidedRun decided, RunStore.KeyClaim claim) {
+        Run run = runStore.record(decided, claim);
         if (run.paused() || decided.resumed()) {
             return PaymentMessages.withoutPayment(run, false);
         }

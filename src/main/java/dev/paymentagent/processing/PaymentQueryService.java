@@ -1,6 +1,5 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
@@ -38,11 +37,6 @@ public class PaymentQueryService {
     /** A client's list has its own payments, and those of the callers that it refunds for. */
     public List<Payment> list(Caller caller, PaymentFilter filter, @Nullable String before, int limit) {
         return finder.list(filter, caller.readablePaymentOwners(), before, limit);
-    }
-
-    /** Searches only the payments that the caller could refund. */
-    public List<Payment> search(Caller caller, Lookups.Payments criteria) {
-        return payments.matchingAmong(caller.paymentOwners(), criteria);
     }
 
     private Payment find(String id, Predicate<String> allowedOwner) {

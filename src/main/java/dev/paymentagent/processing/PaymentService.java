@@ -4,7 +4,6 @@ import dev.paymentagent.agent.PaymentAgent;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.run.Entrance;
@@ -72,7 +71,7 @@ public class PaymentService {
         prepare(submission);
         PaymentAgent.Wait wait = agent.waitToDecide(submission.request());
         if (wait == PaymentAgent.Wait.NONE) {
-            return processor.execute(agent.decide(runId, submission), RunLedger.KeyClaim.NONE);
+            return processor.execute(agent.decide(runId, submission), RunStore.KeyClaim.NONE);
         }
         // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
         return concurrencyLimit
@@ -103,7 +102,7 @@ public class PaymentService {
                 .run(
                         paused.origin().caller(),
                         PaymentAgent.Wait.MODEL,
-                        () -> processor.execute(agent.resume(paused, approver, more), RunLedger.KeyClaim.NONE))
+                        () -> processor.execute(agent.resume(paused, approver, more), RunStore.KeyClaim.NONE))
                 .orElseGet(() -> new PaymentResult.RequestProblem(
                         ErrorDetail.of(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL), Charged.NO, false));
     }

@@ -128,7 +128,7 @@ public class ResponseFactory {
                     payment.id(),
                     null,
                     payment(payment),
-                    payment.terms().decidedBy(),
+                    payment.terms().source().decidedBy(),
                     declineCode,
                     payment.providerError(),
                     null,

@@ -5,8 +5,8 @@ import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;
+import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.ledger.ScheduleSettings;
-import dev.paymentagent.ledger.ScheduledPayments;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +28,7 @@ public class ScheduledSender {
     private static final Duration NOTE_QUEUE_EVERY = Duration.ofSeconds(5);
 
     private final PaymentRepository payments;
-    private final ScheduledPayments schedule;
+    private final ScheduleLedger schedule;
     private final PaymentProcessor processor;
     private final PaymentTool paymentTool;
     private final ReleasePace pace;
@@ -42,7 +42,7 @@ public class ScheduledSender {
 
     ScheduledSender(
             PaymentRepository payments,
-            ScheduledPayments schedule,
+            ScheduleLedger schedule,
             PaymentProcessor processor,
             PaymentTool paymentTool,
             ScheduleSettings settings,

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.TrustModel;
+import dev.paymentagent.caller.Limits;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.policy.ThresholdSettings;
 import dev.paymentagent.support.RequestText;

@@ -2,7 +2,7 @@ package dev.paymentagent.replay;
 
 import static dev.paymentagent.replay.RecordedValues.require;
 
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
 import java.util.Arrays;
 import tools.jackson.databind.JsonNode;
 

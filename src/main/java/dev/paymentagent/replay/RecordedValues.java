@@ -1,7 +1,7 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.support.JsonBinder;
 import dev.paymentagent.support.RequiredComponents;
 import java.math.BigDecimal;

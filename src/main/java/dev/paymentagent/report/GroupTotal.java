@@ -33,17 +33,4 @@ record GroupTotal(
         PAYEE,
         DAY
     }
-
-    GroupTotal plus(GroupTotal other) {
-        return new GroupTotal(
-                caller,
-                payee,
-                day,
-                currency,
-                count + other.count,
-                charged.add(other.charged),
-                refunded.add(other.refunded),
-                disputed.add(other.disputed),
-                net.add(other.net));
-    }
 }

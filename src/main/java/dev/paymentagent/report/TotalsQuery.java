@@ -3,7 +3,6 @@ package dev.paymentagent.report;
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.database.Where;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,9 +10,7 @@ import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -47,26 +44,23 @@ class TotalsQuery {
     /** @param owners the callers whose payments count, or null for all */
     List<GroupTotal> totals(PaymentFilter filter, @Nullable List<String> owners, Set<GroupTotal.Grouping> by) {
         String time = filter.settledFrom() != null || filter.settledTo() != null ? "settled_at" : "created_at";
-        // The expressions keep SQLite from reading a whole index for its order, when a period leaves far fewer rows.
+
         String select = "select %s as group_caller, %s as group_payee, %s as group_day, %s"
                 .formatted(
-                        by.contains(GroupTotal.Grouping.CALLER) ? "caller || ''" : "cast(null as text)",
-                        by.contains(GroupTotal.Grouping.PAYEE) ? "payee || ''" : "cast(null as text)",
+                        by.contains(GroupTotal.Grouping.CALLER) ? "caller" : "cast(null as text)",
+                        by.contains(GroupTotal.Grouping.PAYEE) ? "payee" : "cast(null as text)",
                         by.contains(GroupTotal.Grouping.DAY) ? time + " / 86400000" : "cast(null as bigint)",
                         SUMS);
-        Map<GroupTotal, GroupTotal> merged = new TreeMap<>(BY_GROUP);
-        for (Where where : finder.conditions(filter, owners)) {
-            where.andIf(true, "status = 'succeeded'")
-                    .select(jdbc, select, "group by 1, 2, 3, currency limit " + (MAX_GROUPS + 1))
-                    .query(TotalsQuery::map)
-                    .list()
-                    .forEach(total -> merged.merge(total, total, GroupTotal::plus));
-            if (merged.size() > MAX_GROUPS) {
-                throw new InvalidInputException(
-                        "These totals would have more than 10,000 rows. Choose a shorter period or fewer groups, or use the export.");
-            }
+        List<GroupTotal> totals = finder.conditions(filter, owners)
+                .andIf(true, "status = 'succeeded'")
+                .select(jdbc, select, "group by 1, 2, 3, currency limit " + (MAX_GROUPS + 1))
+                .query(TotalsQuery::map)
+                .list();
+        if (totals.size() > MAX_GROUPS) {
+            throw new InvalidInputException(
+                    "These totals would have more than 10,000 rows. Choose a shorter period or fewer groups, or use the export.");
         }
-        return List.copyOf(merged.values());
+        return totals.stream().sorted(BY_GROUP).toList();
     }
 
     private static GroupTotal map(ResultSet row, int number) throws SQLException {

@@ -1,11 +1,11 @@
 package dev.paymentagent.run;
 
 import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

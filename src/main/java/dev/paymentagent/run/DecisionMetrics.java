@@ -1,10 +1,10 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.ModelUsage;
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.EnumNames;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -18,8 +18,6 @@ class DecisionMetrics {
 
     DecisionMetrics(MeterRegistry meters) {
         this.meters = meters;
-        // No refusal is dropped, but dashboards that were written for release 0.1.0 read this counter.
-        meters.counter("payments.refusal.records.dropped");
     }
 
     void count(Decision decision, List<RunEvent> events) {
@@ -28,7 +26,10 @@ class DecisionMetrics {
                 .increment();
         countBrakes(decision.trips());
         if (decision.fallback() != null) {
-            meters.counter("payments.fallbacks", "fallback", decision.fallback().name())
+            meters.counter(
+                            "payments.fallbacks",
+                            "fallback",
+                            EnumNames.of(decision.fallback().name()))
                     .increment();
         }
         // The events are summed because the decision's total includes the turns before a pause.

@@ -1,9 +1,9 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

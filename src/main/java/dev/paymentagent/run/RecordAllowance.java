@@ -15,9 +15,6 @@ import org.springframework.stereotype.Component;
 @Component
 public class RecordAllowance {
 
-    public static final String TOO_MANY_ABANDONED =
-            "Too many of this caller's waiting payments and workflow steps have ended unpaid in this hour. It can start no more until the next.";
-
     private static final class Used {
         private long refusals;
         private long questions;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.payment.IdempotencyKey;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,19 +1,23 @@
 package dev.paymentagent.run;
 
 import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.agent.core.ReportVerifier;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -107,6 +111,30 @@ public class RunRecorder {
                 scores.put(run.origin().caller(), decision.riskScore());
             }
         };
+    }
+
+    /** Gives an imported payment a run. A run that was paused in the backup is already there, and keeps its events. */
+    public void recordImport(PaymentTerms terms, String paymentId, PaymentStatus status, Instant createdAt) {
+        Run.Origin origin = new Run.Origin(
+                terms.caller(), Entrance.IMPORT, null, terms.source().key(), null);
+        runs.save(new Run(
+                terms.runId(), origin, RunOutcome.PENDING, paymentId, null, null, Budget.NONE, 0, createdAt, null));
+        runs.attach(terms.runId(), paymentId, RunOutcome.of(status));
+    }
+
+    /** Adds what the commit found to a run that it has just written. Returns the decision as it now stands. */
+    public Decision amend(DecidedRun written, PaymentStatus status, Outcome outcome, List<BrakeTrip> trips) {
+        if (trips.isEmpty()) {
+            return written.decision();
+        }
+        DecidedRun amended = overrule(written, outcome, trips);
+        runs.amend(amended.id(), RunOutcome.of(status), amended.decision());
+        append(
+                amended.id(),
+                amended.request().caller(),
+                amended.events()
+                        .subList(written.events().size(), amended.events().size()));
+        return amended.decision();
     }
 
     public Run recordPreview(DecidedRun decided) {

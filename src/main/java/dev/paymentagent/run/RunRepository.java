@@ -2,10 +2,12 @@ package dev.paymentagent.run;
 
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.IdempotencyKey;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
+import dev.paymentagent.support.database.Columns;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Where;
 import java.math.BigDecimal;
@@ -49,27 +51,28 @@ public class RunRepository {
     /** Inserts a new run, or replaces the paused run that it resumes. Returns false if that run is no longer paused. */
     public boolean save(Run run) {
         Run.Origin origin = run.origin();
-        return jdbc.sql("""
-                                insert into runs (id, caller, entrance, outcome, cost_usd, tokens, resumes, created_at,
-                                    parent_id, payment_id, goal, decision, trace_id, key_hash, fingerprint, expires_at)
-                                values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                                on conflict (id) do update set outcome = excluded.outcome, cost_usd = excluded.cost_usd,
+        return new Columns()
+                        .with("id", run.id())
+                        .with("caller", origin.caller())
+                        .with("entrance", origin.entrance())
+                        .with("outcome", run.outcome())
+                        .with("cost_usd", run.spent().costUsd().toPlainString())
+                        .with("tokens", run.spent().tokens())
+                        .with("resumes", run.resumes())
+                        .with("created_at", run.createdAt())
+                        .with("parent_id", origin.parentId())
+                        .with("payment_id", run.paymentId())
+                        .with("goal", run.goal())
+                        .with("decision", run.decision(), Json::write)
+                        .with("trace_id", origin.traceId())
+                        .with("key_hash", origin.key(), IdempotencyKey::hash)
+                        .with("fingerprint", origin.key(), IdempotencyKey::fingerprint)
+                        .with("expires_at", run.expiresAt())
+                        .insertInto(jdbc, "runs", """
+                on conflict (id) do update set outcome = excluded.outcome, cost_usd = excluded.cost_usd,
                                     tokens = excluded.tokens, resumes = excluded.resumes, payment_id = excluded.payment_id,
                                     decision = excluded.decision, expires_at = excluded.expires_at
                                 where runs.outcome = 'paused' and runs.resumes = excluded.resumes - 1""")
-                        .params(run.id(), origin.caller(), EnumNames.of(origin.entrance()), EnumNames.of(run.outcome()))
-                        .params(
-                                run.spent().costUsd().toPlainString(),
-                                run.spent().tokens())
-                        .params(run.resumes(), run.createdAt().toEpochMilli())
-                        .param(origin.parentId())
-                        .param(run.paymentId())
-                        .param(run.goal())
-                        .param(run.decision() == null ? null : Json.write(run.decision()))
-                        .param(origin.traceId())
-                        .param(origin.key() == null ? null : origin.key().hash())
-                        .param(origin.key() == null ? null : origin.key().fingerprint())
-                        .param(Rows.millis(run.expiresAt()))
                         .update()
                 == 1;
     }
@@ -225,7 +228,7 @@ public class RunRepository {
                         row.getString("caller"),
                         Rows.constant(row, "entrance", Entrance.class),
                         row.getString("parent_id"),
-                        IdempotencyKey.in(row),
+                        Rows.key(row),
                         row.getString("trace_id")),
                 Rows.constant(row, "outcome", RunOutcome.class),
                 row.getString("payment_id"),

@@ -1,6 +1,6 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;

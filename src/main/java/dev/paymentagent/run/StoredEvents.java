@@ -2,7 +2,7 @@ package dev.paymentagent.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.support.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

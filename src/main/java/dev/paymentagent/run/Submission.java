@@ -2,6 +2,7 @@ package dev.paymentagent.run;
 
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.payment.IdempotencyKey;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +37,6 @@ public record Submission(
 
     public Submission heldBecause(@Nullable String reason) {
         return new Submission(request, origin, budget, stillWanted, documentText, reason);
-    }
-
-    /** Whether it undoes a workflow's charge. A step cannot be a refund by id, so nothing else looks like this. */
-    public boolean isRollback() {
-        return origin.entrance() == Entrance.WORKFLOW && request.command() instanceof AgentRequest.Refund;
     }
 
     public @Nullable IdempotencyKey key() {

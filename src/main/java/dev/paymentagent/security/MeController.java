@@ -1,15 +1,15 @@
 package dev.paymentagent.security;
 
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.Limits;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.policy.ToolSwitchRepository;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -48,12 +48,12 @@ class MeController {
 
     private final PaymentProvider provider;
     private final PolicyRegistry policies;
-    private final ToolSwitchRepository switches;
+    private final CallerRegistry callers;
 
-    MeController(PaymentProvider provider, PolicyRegistry policies, ToolSwitchRepository switches) {
+    MeController(PaymentProvider provider, PolicyRegistry policies, CallerRegistry callers) {
         this.provider = provider;
         this.policies = policies;
-        this.switches = switches;
+        this.callers = callers;
     }
 
     @GetMapping("/me")
@@ -73,6 +73,6 @@ class MeController {
                 caller.powers().refundsFor(),
                 caller.mayNamePayer(),
                 caller.powers().instructions(),
-                switches.disabledFor(caller.name()));
+                callers.current().switches().disabledFor(caller.name()));
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

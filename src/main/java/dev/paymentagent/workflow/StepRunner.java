@@ -2,7 +2,6 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Thresholds;
 import dev.paymentagent.ledger.AuthorityCheck;
@@ -12,6 +11,7 @@ import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;

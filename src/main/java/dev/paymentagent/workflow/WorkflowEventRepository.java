@@ -1,6 +1,6 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import java.time.Clock;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.core.PolicyRules;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.rules.AuthorityRules;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.Sha256;
@@ -49,7 +49,7 @@ class WorkflowPlanner {
         try {
             CheckedRequest checked = submissions.check(caller, reader.validated(step.payment()));
             if (checked.request().payer() == null) {
-                throw new InvalidInputException(PolicyRules.NO_PAYER);
+                throw new InvalidInputException(AuthorityRules.NO_PAYER);
             }
             return Step.waiting(step.id(), step.dependencies(), checked);
         } catch (InvalidInputException invalid) {

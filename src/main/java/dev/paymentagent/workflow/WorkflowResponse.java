@@ -2,11 +2,11 @@ package dev.paymentagent.workflow;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.processing.api.EventResponse;
 import dev.paymentagent.processing.api.ResultResponse;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.RunOutcome;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;

@@ -6,6 +6,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.rules.LimitRules;
 import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.support.ErrorCode;
@@ -155,9 +156,9 @@ class WorkflowService {
 
     /** Call it in the transaction that has just opened a workflow. */
     private void requireRoom(String caller) {
-        if (allowance.abandonedTooMany(caller)) {
-            throw new RefusedException(ErrorCode.POLICY_DENIED, RecordAllowance.TOO_MANY_ABANDONED);
-        }
+        LimitRules.abandoned(allowance.abandonedTooMany(caller)).ifPresent(trip -> {
+            throw new RefusedException(ErrorCode.POLICY_DENIED, trip.reason());
+        });
         locks.exclusive("workflows of " + caller);
         if (workflows.open(caller).size() > settings.maxOpenPerCaller()) {
             throw new RefusedException(

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.paymentagent.agent.api.BrakeTrip;
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.RecordAllowance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;

@@ -1,18 +1,18 @@
 package dev.paymentagent.benchmark;
 
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
-import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.PaymentTerms;
+import dev.paymentagent.ledger.PaymentRows;
 import dev.paymentagent.ledger.PaymentUpdates;
-import dev.paymentagent.ledger.TotalsRepository;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.Movement;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.provider.sandbox.JdbcSandboxBooks;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
@@ -20,7 +20,6 @@ import dev.paymentagent.run.StoredEvents;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.TestDatabases;
-import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,14 +37,13 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 final class BareCommits {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(20);
-    private static final BigDecimal DAILY_LIMIT = new BigDecimal("1000000000");
 
     private final Clock clock = Clock.systemUTC();
     private final Ids ids = new Ids(clock, new Random());
     private final TestDatabases.Store store;
     private final RunRepository runs;
     private final IdempotencyKeyRepository keys;
-    private final TotalsRepository totals;
+
     private final PaymentUpdates updates;
     private final SandboxProvider sandbox;
     private final PaymentTerms realTerms;
@@ -56,7 +54,7 @@ final class BareCommits {
         this.store = store;
         runs = new RunRepository(store.jdbc(), ids);
         keys = new IdempotencyKeyRepository(store.jdbc());
-        totals = new TotalsRepository(store.jdbc());
+
         updates = new PaymentUpdates(store.jdbc());
         sandbox = new SandboxProvider(new JdbcSandboxBooks(store.jdbc(), store.transactions()), clock);
 
@@ -83,30 +81,29 @@ final class BareCommits {
         Instant now = clock.instant();
         String runId = ids.next("run");
         IdempotencyKey key =
-                new IdempotencyKey(Sha256.of(runId), realTerms.key().fingerprint());
-        Payment payment = Payment.fresh(ids.next("pay"), terms(runId, key), PaymentStatus.PENDING, now, null, null);
+                new IdempotencyKey(Sha256.of(runId), realTerms.source().key().fingerprint());
+        String id = ids.next("pay");
         Run run = new Run(
                 runId,
                 realRun.origin(),
                 RunOutcome.PENDING,
-                payment.id(),
+                id,
                 realRun.goal(),
                 realRun.decision(),
                 realRun.spent(),
                 0,
                 now,
                 null);
-        store.transactions().run(() -> {
+        Payment payment = store.transactions().write(() -> {
             runs.save(run);
             runs.append(runId, realEvents.get(0));
             keys.bind(key, runId, now);
-            totals.spendWithin(
-                    ServiceUnderTest.CALLER,
-                    PaymentKind.CHARGE,
-                    realTerms.money(),
-                    TotalsRepository.dayOf(now),
-                    DAILY_LIMIT);
-            updates.insert(payment, new PaymentUpdates.Lease(now, now));
+            store.jdbc().sql("""
+                    insert into budget_usage values ('per_day charge USD', '', 'shop', 0, 5000, 0)
+                    on conflict (usage_id, spender, holder, period_start) do update set amount_minor = budget_usage.amount_minor + 5000""").update();
+            return updates.insert(PaymentRows.of(id, terms(runId, key), PaymentStatus.PENDING, now)
+                    .with("attempt_until", now)
+                    .with("next_check_at", now));
         });
         Movement charge = payment.movement();
         String providerId = sandbox.prepare(charge, TIMEOUT).providerId();
@@ -127,21 +124,9 @@ final class BareCommits {
                 PaymentKind.CHARGE,
                 realTerms.money(),
                 realTerms.payer(),
+                realTerms.recipient(),
                 null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                key,
-                realTerms.decidedBy(),
-                Origin.SERVICE,
-                null,
-                null,
-                null);
+                realTerms.labels(),
+                new PaymentTerms.Source(key, realTerms.source().decidedBy(), Origin.SERVICE));
     }
 }

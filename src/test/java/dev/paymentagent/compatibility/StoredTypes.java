@@ -19,53 +19,53 @@ final class StoredTypes {
 
     /** A place, and as much of the end of a class's name as makes it unique. */
     private static final String STORED = """
-            event:task agent.api.Task
-            event:reading agent.language.Reading
-            event:decision agent.api.Decision
-            event:brake agent.api.BrakeTrip
-            event:fallback agent.api.Fallback
-            event:overruled agent.api.Outcome
-            event:model_usage agent.api.ModelUsage
-            event:policy_check agent.core.PolicyRules$Check
-            event:verifier agent.core.ReportVerifier$Verification
+            event:task Task
+            event:reading Reading
+            event:decision Decision
+            event:brake BrakeTrip
+            event:fallback Fallback
+            event:overruled Outcome
+            event:model_usage ModelUsage
+            event:policy_check RuleChecks$Check
+            event:verifier ReportVerifier$Verification
             event:provider_call ProviderCall
             event:approved Review
-            event:preflight.criticality agent.core.Preflight$Criticality
-            event:preflight.action agent.core.Preflight$Action
-            event agent.api.RunEvent
-            event:model_call.question agent.api.ModelCall
-            event:model_call.answer agent.api.ModelReply
-            event:agent_call.question agent.api.AgentCall
-            event:agent_call.answer agent.api.AgentReply
-            event:circuit_snapshot.question agent.api.Lookups$Circuit
+            event:preflight.criticality Preflight$Criticality
+            event:preflight.action Preflight$Action
+            event RunEvent
+            event:model_call.question ModelCall
+            event:model_call.answer ModelReply
+            event:agent_call.question AgentCall
+            event:agent_call.answer AgentReply
+            event:circuit_snapshot.question Lookups$Circuit
             event:circuit_snapshot.answer CircuitSnapshot
-            event:tools_lookup.answer agent.api.Lookups$ToolStates
-            event:payee_lookup.question agent.api.Lookups$Payees
-            event:payee_lookup.answer agent.api.Lookups$PayeeMatches
-            event:payment_lookup.question agent.api.Lookups$Payments
-            event:payment_lookup.answer agent.api.Lookups$PaymentMatches
-            event:totals_lookup.question agent.api.Lookups$Totals
-            event:totals_lookup.answer agent.api.Lookups$Sums
-            event:trusted agent.api.Choice
-            event:reference_lookup.question agent.api.Lookups$Reference
-            event:reference_lookup.answer agent.api.Lookups$ReferenceHolder
-            event:allowance_lookup.question agent.api.Lookups$Allowance
-            event:allowance_lookup.answer agent.api.Lookups$Standing
-            event:score_lookup.question agent.api.Lookups$Score
-            event:score_lookup.answer agent.api.Lookups$LastScore
-            event:directory_lookup.answer agent.api.Lookups$Presence
-            event:document_lookup.question agent.api.Lookups$InDocument
-            event:document_lookup.answer agent.api.Lookups$DocumentValues
-            event:today_lookup.answer agent.api.Lookups$LocalDay
+            event:tools_lookup.answer Lookups$ToolStates
+            event:payee_lookup.question Lookups$Payees
+            event:payee_lookup.answer Lookups$PayeeMatches
+            event:payment_lookup.question Lookups$Payments
+            event:payment_lookup.answer Lookups$PaymentMatches
+            event:totals_lookup.question Lookups$Totals
+            event:totals_lookup.answer Lookups$Sums
+            event:trusted Choice
+            event:reference_lookup.question Lookups$Reference
+            event:reference_lookup.answer Lookups$ReferenceHolder
+            event:allowance_lookup.question Lookups$Allowance
+            event:allowance_lookup.answer Lookups$Standing
+            event:score_lookup.question Lookups$Score
+            event:score_lookup.answer Lookups$LastScore
+            event:directory_lookup.answer Lookups$Presence
+            event:document_lookup.question Lookups$InDocument
+            event:document_lookup.answer Lookups$DocumentValues
+            event:today_lookup.answer Lookups$LocalDay
             payments.disputes ledger.Dispute
-            payments.origin ledger.Origin
+            payments.origin payment.Origin
             payments.flag_reason ledger.FlagReason
             payees.application_fee payment.ApplicationFee
             jobs.state:sweep ProviderSweep$Progress
             jobs.state:comparison ScheduledComparison$State
             installation.import_report RestoreService$ImportReport
-            policies.policy agent.api.Policy
-            policies.policy.thresholds:key agent.api.RiskClass
+            policies.policy Policy
+            policies.policy.thresholds:key RiskClass
             payments.provider_error payment.ProviderError
             workflow_steps.request CheckedRequest
             workflow_steps.status Step$Status

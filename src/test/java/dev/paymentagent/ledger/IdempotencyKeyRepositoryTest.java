@@ -2,7 +2,7 @@ package dev.paymentagent.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.run.IdempotencyKey;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import java.time.Duration;
 import java.time.Instant;

@@ -8,34 +8,33 @@ import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.IdempotencyKey;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
-import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.Entrance;
-import dev.paymentagent.run.IdempotencyKey;
-import dev.paymentagent.run.Run;
+import dev.paymentagent.rules.RefusalException;
 import dev.paymentagent.run.RunOutcome;
+import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.RunRepository;
-import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.DatabaseConfiguration;
 import dev.paymentagent.support.database.Locks;
+import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.http.ConsoleLinks;
 import dev.paymentagent.support.http.PublicUrlSettings;
 import dev.paymentagent.testing.FakeClock;
@@ -72,7 +71,7 @@ import org.springframework.transaction.annotation.Transactional;
                 @Filter(
                         type = FilterType.REGEX,
                         pattern =
-                                "dev.paymentagent.(ledger|audit|budget|run|caller|policy|payee|agent.springai|agent.risk)[.](?!.*Controller).*(?<!Test)"))
+                                "dev.paymentagent.(ledger|audit|budget|run|caller|payee)[.](?!.*Controller).*(?<!Test)"))
 @AutoConfigureTestDatabase(replace = AutoConfigureTestDatabase.Replace.NONE)
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
 @Import({DatabaseConfiguration.class, Locks.class, ConsoleLinks.class})
@@ -123,14 +122,30 @@ class LedgerTest {
         }
     }
 
+    private record Wanted(String dollars, Payment charge, String doubt) {}
+
+    private String lastRunId;
+
     @Autowired
     Ledger ledger;
 
     @Autowired
-    HeldPayments heldPayments;
+    OrderLedger orders;
 
     @Autowired
-    CheckSchedule schedule;
+    RunRecorder recorder;
+
+    @Autowired
+    Transactions transactions;
+
+    @Autowired
+    BudgetMeter budgets;
+
+    @Autowired
+    ApprovalLedger approvalLedger;
+
+    @Autowired
+    CheckLedger schedule;
 
     @Autowired
     PaymentRepository payments;
@@ -139,7 +154,7 @@ class LedgerTest {
     RunRepository runs;
 
     @Autowired
-    Reservations reservations;
+    ReferenceRepository references;
 
     @Autowired
     IdempotencyKeyRepository keys;
@@ -169,10 +184,10 @@ class LedgerTest {
     void aPaymentOverTheDailyLimitLeavesNothingBehind() {
         open(charge("60"), "within");
 
-        DecidedRun refused = refusalOf(charge("41"), "over");
+        RefusalException refused = refusalOf(charge("41"), "over");
 
-        assertThat(refused.decision().outcome().code()).isEqualTo(ErrorCode.POLICY_DENIED);
-        assertThat(runs.find(refused.id())).isEmpty();
+        assertThat(refused.code()).isEqualTo(ErrorCode.POLICY_DENIED);
+        assertThat(runs.find(lastRunId)).isEmpty();
         assertThat(holdsKey("over")).isFalse();
         assertThat(holdsReference("over")).isFalse();
         assertThat(spentToday()).isEqualByComparingTo("60");
@@ -182,7 +197,7 @@ class LedgerTest {
     void aSecondPaymentWithTheSameKeyIsRefused() {
         open(charge("10"), "twice");
 
-        assertThat(refusalOf(charge("10"), "twice").decision().outcome().code()).isEqualTo(ErrorCode.IN_PROGRESS);
+        assertThat(refusalOf(charge("10"), "twice").code()).isEqualTo(ErrorCode.IN_PROGRESS);
         assertThat(spentToday()).isEqualByComparingTo("10");
     }
 
@@ -227,30 +242,30 @@ class LedgerTest {
 
     @Test
     void aHeldPaymentCountsTowardsTheLimitOnceAndOnlyWhenApproved() {
-        Payment held = open(charge("60").held("It is large."), "held");
+        Payment held = open(held("60"), "held");
         assertThat(spentToday()).isZero();
         assertThat(PUBLISHED).containsExactly(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED);
 
-        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.Approved.class);
-        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.NotWaiting.class);
-        assertThat(heldPayments.cancel(held, UnpaidCause.REJECTED, review())).isFalse();
+        assertThat(approvalLedger.approve(held, review(), true)).isInstanceOf(ApprovalLedger.Approval.Approved.class);
+        assertThat(approvalLedger.approve(held, review(), true)).isInstanceOf(ApprovalLedger.Approval.NotWaiting.class);
+        assertThat(approvalLedger.cancel(held, UnpaidCause.REJECTED, review())).isFalse();
         assertThat(spentToday()).isEqualByComparingTo("60");
     }
 
     @Test
     void anApprovalOverTheLimitLeavesThePaymentWaiting() {
-        Payment held = open(charge("60").held("It is large."), "denied");
+        Payment held = open(held("60"), "denied");
         open(charge("50"), "meanwhile");
 
-        assertThat(heldPayments.approve(held, review(), true)).isInstanceOf(HeldPayments.Approval.Denied.class);
+        assertThat(approvalLedger.approve(held, review(), true)).isInstanceOf(ApprovalLedger.Approval.Denied.class);
         assertThat(payments.get(held.id())).isEqualTo(held);
         assertThat(spentToday()).isEqualByComparingTo("50");
     }
 
     @Test
     void anApprovalThatTheCircuitRefusesIsUndone() {
-        Payment held = open(charge("60").held("It is large."), "undone");
-        Payment approved = ((HeldPayments.Approval.Approved) heldPayments.approve(held, review(), true)).payment();
+        Payment held = open(held("60"), "undone");
+        Payment approved = ((ApprovalLedger.Approval.Approved) approvalLedger.approve(held, review(), true)).payment();
 
         Payment after = ledger.recordAttempt(approved, new Attempt.Refused(), Attempt.Trigger.APPROVAL, CIRCUIT)
                 .payment();
@@ -262,9 +277,9 @@ class LedgerTest {
 
     @Test
     void aRejectedPaymentKeepsItsKeyAndFreesItsReference() {
-        Payment held = open(charge("60").held("It is large."), "rejected");
+        Payment held = open(held("60"), "rejected");
 
-        assertThat(heldPayments.cancel(held, UnpaidCause.REJECTED, review())).isTrue();
+        assertThat(approvalLedger.cancel(held, UnpaidCause.REJECTED, review())).isTrue();
         assertThat(payments.get(held.id()).status()).isEqualTo(CANCELLED);
         assertThat(holdsKey("rejected")).isTrue();
         assertThat(holdsReference("rejected")).isFalse();
@@ -274,11 +289,7 @@ class LedgerTest {
     void refundsCannotExceedTheirChargeAndOneThatFailsGivesItsShareBack() {
         Payment charge = attempt(open(charge("60"), "refunded"), Kind.PAID);
         Payment first = open(refund("40", charge), "refund 1");
-        assertThat(refusalOf(refund("21", charge), "refund 2")
-                        .decision()
-                        .outcome()
-                        .code())
-                .isEqualTo(ErrorCode.POLICY_DENIED);
+        assertThat(refusalOf(refund("21", charge), "refund 2").code()).isEqualTo(ErrorCode.POLICY_DENIED);
 
         attempt(first, Kind.REJECTED);
         open(refund("60", charge), "refund 3");
@@ -303,43 +314,67 @@ class LedgerTest {
 
     @Test
     void aChangeThatIsNotInTheTableIsABug() {
-        Payment held = open(charge("60").held("It is large."), "illegal");
+        Payment held = open(held("60"), "illegal");
 
         assertThatIllegalStateException()
                 .isThrownBy(() -> ledger.settle(held, Settlement.paid("provider_1"), List.of()));
         assertThat(payments.get(held.id())).isEqualTo(held);
     }
 
-    private static Outcome.Pay charge(String dollars) {
-        return Outcome.pay(new Intent.Charge(Money.of(dollars, "USD"), null));
-    }
-
-    private static Outcome.Pay refund(String dollars, Payment charge) {
-        return Outcome.pay(new Intent.Refund(Money.of(dollars, "USD"), charge.id()));
-    }
-
     private static Payment.Review review() {
         return new Payment.Review("approver", null, CLOCK.instant());
     }
 
-    private Payment open(Outcome.Payable outcome, String name) {
-        return ((Ledger.Opening.Opened) tryToOpen(outcome, name)).payment();
+    private static Wanted charge(String dollars) {
+        return new Wanted(dollars, null, null);
     }
 
-    private DecidedRun refusalOf(Outcome.Payable outcome, String name) {
-        return ((Ledger.Opening.Refused) tryToOpen(outcome, name)).overruled();
+    private static Wanted held(String dollars) {
+        return new Wanted(dollars, null, "It is large.");
+    }
+
+    private static Wanted refund(String dollars, Payment charge) {
+        return new Wanted(dollars, charge, null);
+    }
+
+    private RefusalException refusalOf(Wanted wanted, String name) {
+        return catchThrowableOfType(RefusalException.class, () -> open(wanted, name));
     }
 
     /** @param name serves as both the idempotency key and the reference */
-    private Ledger.Opening tryToOpen(Outcome.Payable outcome, String name) {
-        AgentRequest request =
-                new AgentRequest(CALLER, new AgentRequest.Instruction("Pay"), name, new Payer("cus_1", "pm_1"));
-        Run.Origin origin = new Run.Origin(CALLER, Entrance.REST, null, new IdempotencyKey(name, "fingerprint"), null);
-        Decision decision = new Decision(
-                outcome, DecidedBy.RULES, null, List.of(), null, Budget.NONE, null, null, null, null, null);
-        DecidedRun decided = new DecidedRun(
-                ids.next("run"), new Submission(request, origin, null), decision, List.of(), 0, null, CLOCK.instant());
-        return ledger.open(ids.next("pay"), decided, outcome, null);
+    private Payment open(Wanted wanted, String name) {
+        lastRunId = ids.next("run");
+        String id = ids.next("pay");
+        Money money = Money.of(wanted.dollars(), "USD");
+        Labels labels = Labels.of(name, null);
+        var source = new PaymentTerms.Source(new IdempotencyKey(name, "fingerprint"), DecidedBy.RULES, Origin.SERVICE);
+        PaymentTerms terms = wanted.charge() != null
+                ? wanted.charge().refundTerms(lastRunId, CALLER, money, true, labels, source)
+                : new PaymentTerms(
+                        lastRunId,
+                        CALLER,
+                        PaymentKind.CHARGE,
+                        money,
+                        new Payer("cus_1", "pm_1"),
+                        PaymentTerms.Recipient.of(null, money),
+                        null,
+                        labels,
+                        source);
+        return transactions.write(() -> {
+            recorder.recordImport(terms, id, PENDING, CLOCK.instant());
+            return orders.open(
+                            id,
+                            new PaymentOrder(
+                                    terms,
+                                    PaymentOrder.Dispatch.NOW,
+                                    null,
+                                    null,
+                                    wanted.doubt(),
+                                    null,
+                                    false,
+                                    PaymentOrder.Purpose.PAYMENT))
+                    .payment();
+        });
     }
 
     private Payment attempt(Payment pending, Kind answer) {
@@ -357,10 +392,10 @@ class LedgerTest {
     }
 
     private boolean holdsReference(String name) {
-        return reservations.holderOf(CALLER, name, "another run").runId() != null;
+        return references.holder(CALLER, Labels.hashOf(name), "another run").isPresent();
     }
 
     private BigDecimal spentToday() {
-        return reservations.spentToday(CALLER, PaymentKind.CHARGE, USD);
+        return budgets.dailyTotal(CALLER, PaymentKind.CHARGE, USD, CLOCK.instant());
     }
 }

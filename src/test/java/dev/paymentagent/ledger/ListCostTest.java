@@ -2,10 +2,12 @@ package dev.paymentagent.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.agent.PaymentLookups;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.database.Database;
@@ -38,6 +40,10 @@ class ListCostTest {
 
     private static final int HISTORY = 20_000;
     private static final int PAGE = 20;
+
+    /** docs/performance.md says that these filters may read the whole history. */
+    private static final String WITHOUT_INDEX = "(settled_from|settled_to|amount)=.*";
+
     private static final List<String> CALLERS = Arrays.asList(null, "busy", "quiet");
 
     Kind database() {
@@ -52,7 +58,7 @@ class ListCostTest {
             fill(jdbc);
             LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
             Map<Object, Runnable> lists = new LinkedHashMap<>();
-            addPaymentLists(new PaymentRepository(jdbc), finder(jdbc), lists);
+            addPaymentLists(new PaymentRepository(jdbc), finder(jdbc), new PayeeRepository(jdbc), lists);
             addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
             PayeeRepository payees = new PayeeRepository(jdbc);
             lists.put("no payee named", () -> payees.mentionedIn("Process payment of $50"));
@@ -86,7 +92,7 @@ class ListCostTest {
 
     /** PostgreSQL keeps a plan that it made while the table was small, and the table then grows under it. */
     @ParameterizedTest
-    @ValueSource(ints = {300, 3_000})
+    @ValueSource(ints = {0, 30, 300, 3_000})
     void findingASimilarPaymentDoesNotReadEveryEqualOne(int rowsWhenPlanned) throws SQLException {
         try (TestDatabases.Store store = TestDatabases.create(database());
                 Connection connection = store.dataSource().getConnection()) {
@@ -131,6 +137,7 @@ class ListCostTest {
         Map<String, Long> many = costOfEachFilter(40_000);
 
         assertThat(few.keySet())
+                .filteredOn(query -> !query.matches(WITHOUT_INDEX))
                 .filteredOn(query -> many.get(query) > 2 * few.get(query) + 500)
                 .containsExactly("a scan");
     }
@@ -173,7 +180,8 @@ class ListCostTest {
                 new Database(database() == Kind.SQLITE ? "jdbc:sqlite:" : "jdbc:postgresql:"));
     }
 
-    private static void addPaymentLists(PaymentRepository payments, PaymentFinder finder, Map<Object, Runnable> lists) {
+    private static void addPaymentLists(
+            PaymentRepository payments, PaymentFinder finder, PayeeRepository payees, Map<Object, Runnable> lists) {
         lists.put("held", () -> payments.heldPast(Instant.EPOCH, PAGE));
         lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
         lists.put("held by one caller", () -> payments.countHeld("busy"));
@@ -197,7 +205,9 @@ class ListCostTest {
                 }
                 for (String payee : Arrays.asList(null, "dana", "lee", "nobody")) {
                     var lookup = new Lookups.Payments(null, payee, reference, status, null, PAGE);
-                    lists.put(lookup, () -> payments.matching("busy", lookup));
+                    lists.put(
+                            lookup,
+                            () -> new PaymentLookups(payments, null, null, payees).matching(List.of("busy"), lookup));
                 }
             }
         }
@@ -252,6 +262,9 @@ class ListCostTest {
         jdbc.sql("update payees set identifiers = '[\"DE' || substr(id, 5) || '\"]'")
                 .update();
         jdbc.sql("insert into payee_identifiers (payee_id, identifier) select id, 'DE' || substr(id, 5) from payees")
+                .update();
+        jdbc.sql(
+                        "insert into payees (id, name, aliases, account) values ('dana', 'Dana', '[]', 'acct'), ('lee', 'Lee', '[]', 'acct')")
                 .update();
         jdbc.sql("insert into payee_names (name_key, payee_id) values ('dana', 'dana'), ('lee', 'lee')")
                 .update();

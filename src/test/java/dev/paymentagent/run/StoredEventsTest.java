@@ -2,7 +2,7 @@ package dev.paymentagent.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.RunEvent;
+import dev.paymentagent.payment.RunEvent;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

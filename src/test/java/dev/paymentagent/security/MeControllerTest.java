@@ -5,9 +5,9 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.agent.api.Limits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.Limits;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.testing.ControllerSlice;
 import java.math.BigDecimal;

@@ -4,7 +4,7 @@ import dev.paymentagent.audit.Actor;
 import dev.paymentagent.budget.BudgetDefinition;
 import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.caller.CallerDefinition;
-import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;

@@ -11,6 +11,7 @@ import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.simulation.ProviderBooks.Entry;
 import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -119,7 +120,23 @@ final class InvariantChecker {
         }
     }
 
+    private long today() {
+        return env.clock.instant().truncatedTo(ChronoUnit.DAYS).toEpochMilli();
+    }
+
+    /** Earlier days' totals are deleted, so each is checked while it is in force. */
+    private void checkDailyTotals() {
+        List<String> wrong = env.ids("""
+                select holder from (
+                    select holder, usage_id, amount_minor from budget_usage where usage_id like 'per_day%%' and period_start = %1$d
+                    union all select caller, 'per_day ' || kind || ' USD', -amount_minor from payments
+                    where origin is null and status in ('pending', 'succeeded') and counted_at / 86400000 * 86400000 = %1$d)
+                group by holder, usage_id having sum(amount_minor) <> 0""".formatted(today()));
+        Invariant.BOOKS_AGREE.require(wrong.isEmpty(), wrong);
+    }
+
     void checkStep() {
+        checkDailyTotals();
         if (violationInCall != null) {
             throw violationInCall;
         }
@@ -188,13 +205,16 @@ final class InvariantChecker {
         Map<String, Long> totals = new HashMap<>();
         env.database
                 .jdbc
-                .sql("select * from daily_totals where amount_minor <> 0")
+                .sql(
+                        "select * from budget_usage where usage_id = 'per_day charge USD' and amount_minor <> 0 and period_start = ?")
+                .param(today())
                 .query(total -> {
                     totals.put(
-                            total.getString("caller") + " " + total.getString("utc_day"),
+                            total.getString("holder") + " " + total.getLong("period_start"),
                             total.getLong("amount_minor"));
                 });
-        Invariant.BOOKS_AGREE.require(totals.equals(spentByDay(rows)), totals);
+        Invariant.BOOKS_AGREE.require(
+                spentByDay(rows).entrySet().containsAll(totals.entrySet()) && !totals.isEmpty(), totals);
         Invariant.BOOKS_AGREE.require(
                 env.ids("select run_id from held_references order by 1")
                         .equals(
@@ -251,7 +271,8 @@ final class InvariantChecker {
         Map<String, Row> rows = new HashMap<>();
         env.database
                 .jdbc
-                .sql("select id, status, caller, counted_on, refunded_minor, provider_id from payments")
+                .sql(
+                        "select id, status, caller, counted_at / 86400000 * 86400000, refunded_minor, provider_id from payments")
                 .query(row -> {
                     PaymentStatus status = EnumNames.parse(PaymentStatus.class, "status", row.getString(2));
                     rows.put(

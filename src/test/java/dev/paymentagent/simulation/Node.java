@@ -6,6 +6,7 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.DefaultLimits;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.TestCircuits;
@@ -109,6 +110,7 @@ final class Node {
                 PolicyFactory.class,
                 new PolicyFactory(
                         bean(PolicySettings.class),
+                        bean(DefaultLimits.class),
                         bean(AgentSettings.class),
                         bean(ThresholdSettings.class),
                         Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"),

@@ -22,14 +22,15 @@ enum PlantedBug {
             "where claimed_until < ? or run_id not in (select run_id from payments)"),
     MINOR_UNITS_CONVERTED_TWICE(Invariant.PAID_AS_ASKED),
     DESTINATION_DROPPED(Invariant.PAID_AS_ASKED),
-    LIMIT_CHECKED_ONLY_WHILE_DECIDING(Invariant.LIMITS_HOLD, "where total.", "where 1 = 1 or total."),
+    LIMIT_CHECKED_ONLY_WHILE_DECIDING(
+            Invariant.LIMITS_HOLD, "returning amount_minor, payments", "returning 0, payments"),
     REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.REFUNDS_FIT,
             "refunded_minor + ? where id = ? and status = 'succeeded' and refunded_minor + ? <= amount_minor - disputed_minor",
             "min(amount_minor, refunded_minor + ?) where id = ? and status = 'succeeded' and ? > 0"),
     REFUNDS_ARE_MATCHED_BY_METADATA(Invariant.REFUNDS_FIT),
     SCHEDULE_IGNORES_THE_TIME(
-            Invariant.NOT_BEFORE_ITS_TIME, "due_at is not null and due_at + 0 <= ?", "due_at is not null and ? > 0"),
+            Invariant.NOT_BEFORE_ITS_TIME, "due_at <= ? and caller > ?", "due_at is not null and ? > 0 and caller > ?"),
     DISPUTES_NEVER_CHANGE(Invariant.BOOKS_AGREE, "set disputes = ?,", "set disputes = coalesce(disputes, ?),"),
     WORKFLOWS_ARE_NOT_WOKEN(Invariant.EVERYTHING_SETTLES, "where id = ? and due_at is null", "where id = ? and 1 = 0"),
     MODEL_IS_TRUSTED(Invariant.PAID_AS_ASKED),
@@ -46,8 +47,8 @@ enum PlantedBug {
     LOST_CHARGES_ARE_NOT_SOUGHT(Invariant.NOTHING_LEFT_OPEN),
     LIMIT_NEVER_GIVEN_BACK(
             Invariant.BOOKS_AGREE,
-            "set amount_minor = total.amount_minor + excluded.amount_minor",
-            "set amount_minor = total.amount_minor + max(0, excluded.amount_minor)"),
+            "and period_start = ? returning",
+            "and period_start = ? and usage_id not like 'per_day%' returning"),
     CALLERS_ARE_NEVER_RELOADED(Invariant.POWERS_HOLD, "select version from callers_version", "select 'first'"),
     SUSPENSIONS_ARE_NOT_READ(Invariant.POWERS_HOLD, "from caller_suspensions", "from caller_suspensions where 1 = 0"),
     FIRST_APPROVER_IS_MISRECORDED(
@@ -58,12 +59,12 @@ enum PlantedBug {
             "select amount_minor, payments, max(period_start) from"),
     BUDGET_NEVER_GIVEN_BACK(
             Invariant.BUDGETS_COUNT_WHAT_WAS_PAID,
-            "set amount_minor = amount_minor + ?, payments",
-            "set amount_minor = amount_minor + max(0, ?), payments"),
+            "and period_start = ? returning",
+            "and period_start = ? and usage_id like 'per_day%' returning"),
     PENDING_COPIES_ARE_OVERLOOKED(
             Invariant.COPIES_ARE_APPROVED,
-            "and case when status in ('succeeded', 'pending',",
-            "and case when status in ('succeeded',"),
+            "and ? and status in ('succeeded', 'pending',",
+            "and ? and status in ('succeeded',"),
     PENDING_INVOICES_ARE_OVERLOOKED(
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.agent.risk.FakeAgent;
 import dev.paymentagent.agent.springai.FakeModel.Reply;
 import dev.paymentagent.caller.CallerDefinition;
-import dev.paymentagent.caller.admin.CallerService;
+import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.processing.reconciliation.BooksComparison;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeReply;

@@ -83,7 +83,8 @@ class PayeeTrustTest extends AbstractControlsTest {
     void theDirectoryPagesAndSearchesOnlyWhenAskedTo() {
         IntStream.range(10, 35).forEach(n -> addPayee("shop" + n, "Café " + n));
 
-        assertThat(each(billing.get("/payees?unknown=1"), "id")).hasSize(27);
+        assertThat(billing.get("/payees?unknown=1").status()).isEqualTo(400);
+        assertThat(each(billing.get("/payees"), "id")).hasSize(27);
         assertThat(each(billing.get("/payees?q=CAFE+2"), "id")).hasSize(10);
         assertThat(each(billing.get("/payees?q=%25"), "id")).isEmpty();
         Response first = billing.get("/payees?limit=2");

@@ -4,16 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
+import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.budget.Backtest;
 import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
+import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.caller.CallerSettings;
 import dev.paymentagent.caller.SsoSettings;
-import dev.paymentagent.caller.admin.CallerService;
-import dev.paymentagent.caller.admin.UnknownNames;
+import dev.paymentagent.caller.ToolSwitches;
+import dev.paymentagent.caller.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.incident.RestoreService;
@@ -28,7 +30,6 @@ import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.policy.PolicySettings;
-import dev.paymentagent.policy.ToolSwitchRepository;
 import dev.paymentagent.processing.ApprovalStates;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
@@ -123,7 +124,6 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             CircuitReportService.class,
             PolicyRegistry.class,
             PayeeRepository.class,
-            ToolSwitchRepository.class,
             PayeeService.class,
             CallerService.class,
             BudgetService.class,
@@ -163,11 +163,12 @@ public abstract class ControllerSlice {
                 settings.put("payments.callers." + role + ".roles", role);
                 settings.put("payments.callers." + role + ".name-payer", "true");
             }
-            CallerRepository nothingStored = mock(
-                    CallerRepository.class,
-                    call -> call.getMethod().getReturnType() == String.class
-                            ? "first"
-                            : Mockito.RETURNS_DEFAULTS.answer(call));
+            CallerRepository nothingStored = mock(CallerRepository.class, call -> switch (call.getMethod()
+                    .getName()) {
+                case "version" -> "first";
+                case "switches" -> new ToolSwitches(Map.of(Tool.REFUND_PAYMENT, List.of("former")));
+                default -> Mockito.RETURNS_DEFAULTS.answer(call);
+            });
             return new CallerRegistry(
                     new Binder(new MapConfigurationPropertySource(settings))
                             .bindOrCreate("payments", CallerSettings.class),

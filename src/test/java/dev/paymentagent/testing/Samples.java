@@ -5,15 +5,16 @@ import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditLog;
-import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
@@ -55,26 +56,37 @@ public final class Samples {
                 PaymentKind.CHARGE,
                 FIVE_DOLLARS,
                 new Payer("cus_1", "pm_1"),
+                PaymentTerms.Recipient.of(null, FIVE_DOLLARS),
                 null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                DecidedBy.REQUEST,
-                Origin.SERVICE,
-                null,
-                null,
-                null);
+                Labels.of(null, null),
+                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.SERVICE));
         Payment.Hold hold = status == PaymentStatus.AWAITING_APPROVAL
                 ? new Payment.Hold("It is large.", NOW.plusSeconds(60), 1, null)
                 : null;
-        return Payment.fresh(PAYMENT_ID, terms, status, NOW, hold, null);
+        return payment(terms, status, hold);
+    }
+
+    public static Payment payment(PaymentTerms terms, PaymentStatus status, Payment.Hold hold) {
+        Money nothing = Money.ofMinor(0, terms.money().currency());
+        return new Payment(
+                PAYMENT_ID,
+                terms,
+                status,
+                NOW,
+                null,
+                null,
+                null,
+                null,
+                nothing,
+                nothing,
+                new Payment.Counting(NOW, null),
+                hold,
+                null,
+                null,
+                new Payment.Tracking(null, null, null, 0, false, null, 0),
+                null,
+                List.of(),
+                null);
     }
 
     public static Decision decision(Outcome outcome) {

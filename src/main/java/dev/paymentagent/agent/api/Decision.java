@@ -3,6 +3,7 @@ package dev.paymentagent.agent.api;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.rules.BrakeTrip;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,7 +8,17 @@ package dev.paymentagent.agent.api;
  * @param stateRule whether the run goes on, waits for a person or ends
  */
 public record Fallback(
-        String name, String cause, String scope, String qualityLimit, StateRule stateRule, String message) {
+        Name name, String cause, String scope, String qualityLimit, StateRule stateRule, String message) {
+
+    public enum Name {
+        FAIL_CLOSED,
+        APPROVAL_ONLY,
+        WAIT_FOR_PROVIDER,
+        FALLBACK_MODEL,
+        RULES_READER,
+        WITHOUT_TOOL,
+        HUMAN_REVIEW
+    }
 
     public enum StateRule {
         CONTINUE,

@@ -5,6 +5,7 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentSummary;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;

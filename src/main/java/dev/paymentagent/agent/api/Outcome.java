@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.support.ErrorCode;
 import java.time.Duration;
 import java.util.Arrays;
@@ -118,12 +119,6 @@ public sealed interface Outcome extends HasStoredForm {
 
     static Refuse circuitOpen(Duration retryAfter) {
         return new Refuse(ErrorCode.CIRCUIT_OPEN, CIRCUIT_OPEN, retryAfter, null);
-    }
-
-    static Refuse duplicateOf(Lookups.ReferenceHolder holder) {
-        String earlier = holder.paymentId() != null ? "payment " + holder.paymentId() : "paused run " + holder.runId();
-        String message = "This reference already belongs to " + earlier + ".";
-        return new Refuse(ErrorCode.DUPLICATE_REFERENCE, message, null, holder.paymentId());
     }
 
     record Stored(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.caller.Limits;
 import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.api;
 
+import dev.paymentagent.payment.RunEvent;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;

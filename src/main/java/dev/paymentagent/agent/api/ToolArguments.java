@@ -1,20 +1,14 @@
 package dev.paymentagent.agent.api;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.support.JsonBinder;
 import dev.paymentagent.support.StrictJson;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the arguments that a model wrote. Broken JSON is never repaired, because a cut-off 500 would become 50. */
 public final class ToolArguments {
-
-    /** A model is told only its first mistake. These are checked first, as they were in the runs that are on record. */
-    private static final List<String> CHECKED_FIRST = List.of("currency", "payment_id");
 
     private ToolArguments() {}
 
@@ -24,11 +18,7 @@ public final class ToolArguments {
                 parse(call).orElseThrow(() -> new InvalidInputException("the arguments are not valid JSON"));
         JsonNode given = withoutPlaceholders(arguments);
         JsonBinder.requireKnownFields(given, type);
-        List<String> fields = Json.fieldsOf(type);
-        ObjectNode ordered = Json.MAPPER.createObjectNode();
-        Stream.concat(CHECKED_FIRST.stream().filter(fields::contains), fields.stream())
-                .forEach(name -> ordered.set(name, given.get(name)));
-        return JsonBinder.STANDARD.bind(ordered, type);
+        return JsonBinder.STANDARD.bind(given, type);
     }
 
     /** Empty if the arguments are not JSON. */

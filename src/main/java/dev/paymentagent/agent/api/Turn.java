@@ -1,5 +1,6 @@
 package dev.paymentagent.agent.api;
 
+import dev.paymentagent.payment.PaymentSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Fallback;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
@@ -10,6 +9,7 @@ import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import java.math.BigDecimal;

@@ -2,7 +2,6 @@ package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.language.AmountCandidate;
 import dev.paymentagent.agent.language.Calculations;
@@ -10,6 +9,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentSummary;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

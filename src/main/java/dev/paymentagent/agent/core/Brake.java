@@ -1,11 +1,11 @@
 package dev.paymentagent.agent.core;
 
-import static dev.paymentagent.agent.api.BrakeTrip.Action.CONTINUE;
-import static dev.paymentagent.agent.api.BrakeTrip.Action.ESCALATE;
-import static dev.paymentagent.agent.api.BrakeTrip.Action.FALLBACK;
-import static dev.paymentagent.agent.api.BrakeTrip.Action.STOP;
+import static dev.paymentagent.rules.BrakeTrip.Action.CONTINUE;
+import static dev.paymentagent.rules.BrakeTrip.Action.ESCALATE;
+import static dev.paymentagent.rules.BrakeTrip.Action.FALLBACK;
+import static dev.paymentagent.rules.BrakeTrip.Action.STOP;
 
-import dev.paymentagent.agent.api.BrakeTrip;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.Optional;
 
 /** Every reason for which a brake can trip, with the name and trigger under which it is recorded, and its usual action. */

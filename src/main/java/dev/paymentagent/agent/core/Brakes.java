@@ -1,11 +1,11 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
-import dev.paymentagent.agent.api.BrakeTrip.Action;
 import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.Turn;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.rules.BrakeTrip;
+import dev.paymentagent.rules.BrakeTrip.Action;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collections;

@@ -25,7 +25,7 @@ public final class DecisionEngine {
         if (early.isEmpty() || task.preview()) {
             run.readWithDirectory();
         }
-        Optional<Outcome> refusal = early.or(() -> PolicyRules.switchedOff(run));
+        Optional<Outcome> refusal = early.or(() -> RuleChecks.switchedOff(run));
         if (refusal.isPresent()
                 && (!task.preview() || Replies.ending(task.request()).isPresent())) {
             return run.conclude(refusal.get());
@@ -38,7 +38,7 @@ public final class DecisionEngine {
         if (run.riskClass() == RiskClass.READS) {
             return Optional.empty();
         }
-        return PolicyRules.duplicateReference(run).or(() -> Preflight.paymentServiceRefusal(run));
+        return RuleChecks.duplicateReference(run).or(() -> Preflight.paymentServiceRefusal(run));
     }
 
     private static Outcome propose(RunContext run) {
@@ -56,7 +56,7 @@ public final class DecisionEngine {
             return PaymentAnswers.LEDGER_DOWN;
         }
         if (run.request().command() instanceof AgentRequest.Refund refund && refund.amount() != null) {
-            return PolicyRules.unpayableRefund(refund.amount(), findings)
+            return RuleChecks.unpayableRefund(refund.amount(), findings)
                     .orElseGet(() -> run.resolve(findings, ModelReading.NONE));
         }
         return needsModel(run, findings)
@@ -102,7 +102,7 @@ public final class DecisionEngine {
 
     /** Each check may hold or refuse the proposal. None can change what is paid, or release a hold. */
     private static Outcome check(RunContext run, Outcome.Payable proposal) {
-        return PolicyRules.check(run, proposal)
+        return RuleChecks.check(run, proposal)
                 .ifPayable(allowed -> RiskCheck.check(run, allowed))
                 .ifPayable(cleared -> Preflight.beforePaying(run, cleared));
     }

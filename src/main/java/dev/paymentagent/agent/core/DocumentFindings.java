@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.amounts.CurrencyMarks;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Question;
@@ -20,6 +19,7 @@ import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.paymentagent.agent.core;
 
 import dev.paymentagent.agent.amounts.CurrencyMarks;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Candidate;
 import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Lookups;
@@ -9,6 +8,7 @@ import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
 import dev.paymentagent.agent.language.CardNumbers;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RequestText;
 import dev.paymentagent.support.StrictJson;

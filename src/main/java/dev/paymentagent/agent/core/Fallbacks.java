@@ -11,7 +11,7 @@ public final class Fallbacks {
 
     /** A decision with this fallback may be held for approval, and must otherwise be refused. */
     public static final Fallback APPROVAL_ONLY = new Fallback(
-            "approval_only",
+            Fallback.Name.APPROVAL_ONLY,
             "circuit_open",
             "This payment",
             "It is accepted only if it needs approval",
@@ -19,7 +19,7 @@ public final class Fallbacks {
             "The payment service is unavailable, so only a payment that waits for approval is accepted.");
 
     public static final Fallback WAIT_FOR_PROVIDER = new Fallback(
-            "wait_for_provider",
+            Fallback.Name.WAIT_FOR_PROVIDER,
             "circuit_open",
             "This payment",
             "It is sent once the payment service is back, and ends unpaid if that takes longer than wait_up_to",
@@ -30,7 +30,7 @@ public final class Fallbacks {
 
     public static Fallback failClosed() {
         return new Fallback(
-                "fail_closed",
+                Fallback.Name.FAIL_CLOSED,
                 "circuit_open",
                 "All payments and refunds",
                 "Nothing is paid, and nothing is queued to be paid later",
@@ -40,7 +40,7 @@ public final class Fallbacks {
 
     static Fallback secondModel(String cause) {
         return new Fallback(
-                "fallback_model",
+                Fallback.Name.FALLBACK_MODEL,
                 cause,
                 "Reading this instruction",
                 "Held to the same grounding, limits and budget as the first model",
@@ -50,7 +50,7 @@ public final class Fallbacks {
 
     static Fallback rulesReader(String cause, BigDecimal approvalAbove, StateRule stateRule) {
         return new Fallback(
-                "rules_reader",
+                Fallback.Name.RULES_READER,
                 cause,
                 "Reading this instruction",
                 "Plain English orders only; amounts above " + approvalAbove + " wait for approval",
@@ -60,7 +60,7 @@ public final class Fallbacks {
 
     static Fallback documentWithoutModel(BigDecimal approvalAbove, boolean held) {
         return new Fallback(
-                "rules_reader",
+                Fallback.Name.RULES_READER,
                 "model_unavailable",
                 "Reading this document",
                 "Labels and stamps only; amounts above " + approvalAbove + " wait for approval",
@@ -70,7 +70,7 @@ public final class Fallbacks {
 
     static Fallback withoutTool(Tool tool) {
         return new Fallback(
-                "without_tool",
+                Fallback.Name.WITHOUT_TOOL,
                 tool.toolName() + "_failed",
                 "The rest of this run",
                 "The model goes on without " + tool.toolName() + ", and must ask for what it lacks",
@@ -80,7 +80,7 @@ public final class Fallbacks {
 
     static Fallback humanReview(String cause, String message) {
         return new Fallback(
-                "human_review",
+                Fallback.Name.HUMAN_REVIEW,
                 cause,
                 "This payment",
                 "Nothing is paid until a person approves; an earlier score is shown but never paid on",

@@ -1,8 +1,8 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Draft;
 import dev.paymentagent.agent.api.TrustModel;
+import dev.paymentagent.rules.BrakeTrip;
 import java.time.ZonedDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,6 @@ package dev.paymentagent.agent.core;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Exchange;
 import dev.paymentagent.agent.api.ModelCall;
@@ -14,6 +13,7 @@ import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolCall;
 import dev.paymentagent.agent.api.Turn;
+import dev.paymentagent.rules.BrakeTrip;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,6 @@ package dev.paymentagent.agent.core;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolArguments;
@@ -12,6 +11,7 @@ import dev.paymentagent.agent.core.Alternatives.Offer;
 import dev.paymentagent.agent.core.Alternatives.Option;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentSummary;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

@@ -3,15 +3,15 @@ package dev.paymentagent.agent.core;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.agent.language.TotalsQuestion;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
 import java.time.LocalDate;
@@ -50,7 +50,7 @@ final class PaymentAnswers {
             return Optional.empty();
         }
         return TotalsQuestion.in(run.text())
-                .map(question -> refusal(run)
+                .map(question -> RuleChecks.toolRefusal(run, Tool.FIND_PAYMENTS)
                         .or(() -> PaymentTotals.answer(run, question))
                         .orElseGet(() -> withoutTotal(run, question)));
     }
@@ -64,17 +64,8 @@ final class PaymentAnswers {
                 : listed;
     }
 
-    private static Optional<Outcome> refusal(RunContext run) {
-        if (run.policy().withholds(Tool.FIND_PAYMENTS)) {
-            return Optional.of(PolicyRules.deny(run, PolicyRules.toolWithheld(Tool.FIND_PAYMENTS)));
-        }
-        return run.disabledTools().contains(Tool.FIND_PAYMENTS)
-                ? Optional.of(PolicyRules.deny(run, PolicyRules.toolOff(Tool.FIND_PAYMENTS)))
-                : Optional.empty();
-    }
-
     static Outcome lookUp(RunContext run) {
-        return refusal(run).orElseGet(() -> search(run));
+        return RuleChecks.toolRefusal(run, Tool.FIND_PAYMENTS).orElseGet(() -> search(run));
     }
 
     private static Outcome search(RunContext run) {

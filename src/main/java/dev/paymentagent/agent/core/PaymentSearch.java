@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.api.Exchange;
 import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.RiskClass;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.agent.api.ToolArguments;
@@ -13,6 +12,7 @@ import dev.paymentagent.agent.api.Turn;
 import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.Json;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.StrictJson;
 import java.time.Instant;

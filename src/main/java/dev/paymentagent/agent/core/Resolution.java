@@ -1,8 +1,8 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Question;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

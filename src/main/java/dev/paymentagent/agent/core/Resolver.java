@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Candidate;
 import dev.paymentagent.agent.api.Choice;
 import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Draft;
 import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Question;
 import dev.paymentagent.agent.api.Question.Field;
@@ -24,6 +22,9 @@ import dev.paymentagent.agent.core.Findings.Doubt;
 import dev.paymentagent.agent.core.Findings.Reach;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.rules.BrakeTrip;
+import dev.paymentagent.rules.LimitRules;
 import dev.paymentagent.support.EnumNames;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -119,7 +120,7 @@ record Resolver(
     private Resolution pay(Offer offer) {
         Intent intent = offer.intent();
         if (!offer.fits()) {
-            return new Resolution.Deny(PolicyRules.overRefundable(
+            return new Resolution.Deny(LimitRules.overRefundable(
                     intent.money(), requireNonNull(offer.charge()).value().refundable()));
         }
         Question shown = new Question(

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.api.AgentCall;
 import dev.paymentagent.agent.api.AgentReply;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.rules.BrakeTrip;
+import dev.paymentagent.rules.Rule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,8 +83,7 @@ final class RiskCheck {
     }
 
     private Outcome deny(String reason) {
-        return PolicyRules.deny(
-                run, BrakeTrip.of("policy:risk", "risk_agent", "deny", "allow", BrakeTrip.Action.STOP, reason));
+        return RuleChecks.deny(run, Rule.RISK.trip("risk_agent", "deny", "allow", BrakeTrip.Action.STOP, reason));
     }
 
     /** The approver is shown the last known score. It is never a reason to pay. */

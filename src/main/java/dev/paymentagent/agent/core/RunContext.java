@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Document;
@@ -15,7 +14,6 @@ import dev.paymentagent.agent.api.Intent;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.api.Query;
 import dev.paymentagent.agent.api.Question;
@@ -33,6 +31,8 @@ import dev.paymentagent.agent.language.Reading;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.rules.BrakeTrip;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Currency;
@@ -268,7 +268,7 @@ final class RunContext {
     Outcome resolve(Findings findings, ModelReading model) {
         Resolution resolution = new Resolver(findings, model, policy, request(), document).resolve();
         if (resolution instanceof Resolution.Deny denied) {
-            return PolicyRules.deny(this, denied.trip());
+            return RuleChecks.deny(this, denied.trip());
         } else if (resolution instanceof Resolution.Ask ask) {
             Optional.ofNullable(ask.trip()).ifPresent(this::trip);
             question = ask.question();

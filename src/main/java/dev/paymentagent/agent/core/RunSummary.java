@@ -1,9 +1,9 @@
 package dev.paymentagent.agent.core;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Turn;
+import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

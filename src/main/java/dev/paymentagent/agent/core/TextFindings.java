@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.agent.amounts.Amount;
 import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.agent.api.Question.Field;
 import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.agent.core.Alternatives.Option;
@@ -22,6 +21,7 @@ import dev.paymentagent.agent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentSummary;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;

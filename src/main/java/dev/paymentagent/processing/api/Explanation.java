@@ -7,8 +7,8 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.PaymentSummary;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.PaymentSummary;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

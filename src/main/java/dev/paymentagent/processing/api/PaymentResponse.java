@@ -6,14 +6,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.paymentagent.ledger.Dispute;
 import dev.paymentagent.ledger.FlagReason;
-import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
@@ -98,10 +98,10 @@ public record PaymentResponse(
                 terms.money().amount(),
                 terms.money().currency(),
                 terms.payee(),
-                terms.reference(),
+                terms.labels().reference(),
                 message,
                 provider,
-                terms.decidedBy(),
+                terms.source().decidedBy(),
                 payment.createdAt(),
                 terms.kind(),
                 terms.caller(),
@@ -110,11 +110,11 @@ public record PaymentResponse(
                 isCharge ? payment.refundPending().amount() : null,
                 isCharge ? payment.summary().refundable().amount() : null,
                 payment.tracking().flagged(),
-                terms.payeeName(),
-                terms.invoiceNumber(),
-                terms.memo(),
+                terms.recipient().payeeName(),
+                terms.labels().invoiceNumber(),
+                terms.labels().memo(),
                 similarTo,
-                terms.destination(),
+                terms.recipient().destination(),
                 terms.refundOf(),
                 payment.providerId(),
                 payment.hold(),
@@ -123,7 +123,7 @@ public record PaymentResponse(
                 payment.providerError(),
                 declined ? payment.code() : null,
                 status.isFinal() && !declined ? payment.code() : null,
-                terms.origin(),
+                terms.source().origin(),
                 payment.settledAt(),
                 payment.dispute().orElse(null),
                 isCharge ? payment.disputed().amount() : null,
@@ -135,9 +135,9 @@ public record PaymentResponse(
                 schedule == null ? null : schedule.payAt(),
                 schedule == null ? null : schedule.sendBy(),
                 schedule == null ? null : schedule.dueAt(),
-                terms.onBehalfOf(),
-                isCharge && terms.applicationFee() != null
-                        ? terms.applicationFee().amount()
+                terms.recipient().onBehalfOf(),
+                isCharge && terms.recipient().applicationFee() != null
+                        ? terms.recipient().applicationFee().amount()
                         : null,
                 stateToken);
     }

@@ -3,9 +3,9 @@ package dev.paymentagent.processing.api;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Fallback;
+import dev.paymentagent.rules.BrakeTrip;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.paymentagent.processing.approval;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.ledger.HeldPayments;
+import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -29,7 +29,7 @@ public class ApprovalService {
 
     private final PaymentProcessor processor;
     private final Ledger ledger;
-    private final HeldPayments heldPayments;
+    private final ApprovalLedger approvalLedger;
     private final PaymentRepository payments;
     private final PaymentMessages messages;
     private final Clock clock;
@@ -40,7 +40,7 @@ public class ApprovalService {
     ApprovalService(
             PaymentProcessor processor,
             Ledger ledger,
-            HeldPayments heldPayments,
+            ApprovalLedger approvalLedger,
             PaymentRepository payments,
             PaymentMessages messages,
             Clock clock,
@@ -49,7 +49,7 @@ public class ApprovalService {
             RecordAllowance allowance) {
         this.processor = processor;
         this.ledger = ledger;
-        this.heldPayments = heldPayments;
+        this.approvalLedger = approvalLedger;
         this.payments = payments;
         this.messages = messages;
         this.clock = clock;
@@ -78,13 +78,13 @@ public class ApprovalService {
             return wrongState(
                     "It has changed since it was shown, so it was not approved. Look at it again.", held.id());
         }
-        Optional<String> conflict = heldPayments.objectionToApprover(held, approver.name());
+        Optional<String> conflict = approvalLedger.objectionToApprover(held, approver.name());
         if (conflict.isPresent()) {
             return new PaymentResult.PaymentProblem(ErrorDetail.of(ErrorCode.FORBIDDEN, conflict.get()), held);
         }
         Payment.Review approval = new Payment.Review(approver.name(), reason, clock.instant());
-        if (heldPayments.awaitsFirstApproval(held)) {
-            boolean first = heldPayments.approveFirst(held, approval);
+        if (approvalLedger.awaitsFirstApproval(held)) {
+            boolean first = approvalLedger.approveFirst(held, approval);
             Payment current = payments.get(held.id());
             // If someone else approved at the same moment, this approval is the second.
             return first ? messages.current(current, null, false) : approve(approver, current, reason, shown);
@@ -108,7 +108,7 @@ public class ApprovalService {
     }
 
     void remind(int limit) {
-        heldPayments.remind(clock.instant(), limit);
+        approvalLedger.remind(clock.instant(), limit);
     }
 
     void expireOverdue(int limit) {
@@ -128,7 +128,7 @@ public class ApprovalService {
     }
 
     private PaymentResult cancel(Payment held, UnpaidCause cause, Payment.Review review) {
-        if (!heldPayments.cancel(held, cause, review)) {
+        if (!approvalLedger.cancel(held, cause, review)) {
             return wrongState("It is not awaiting approval, and it is not scheduled.", held.id());
         }
         if (review.by().equals(held.terms().caller())) {

@@ -1,7 +1,7 @@
 package dev.paymentagent.processing.approval;
 
 import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.ledger.ScheduledPayments;
+import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.run.RunRepository;
@@ -24,7 +24,7 @@ public class ExpiryWorker {
     private final Transactions transactions;
     private final RunSettings settings;
     private final Clock clock;
-    private final ScheduledPayments scheduled;
+    private final ScheduleLedger scheduled;
     private final PaymentTool paymentTool;
 
     ExpiryWorker(
@@ -35,7 +35,7 @@ public class ExpiryWorker {
             Transactions transactions,
             RunSettings settings,
             Clock clock,
-            ScheduledPayments scheduled,
+            ScheduleLedger scheduled,
             PaymentTool paymentTool) {
         this.approvals = approvals;
         this.pausedRuns = pausedRuns;

@@ -2,15 +2,15 @@ package dev.paymentagent.processing.approval;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.AuthorityCheck;
-import dev.paymentagent.ledger.RunLedger;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.RestoreCheck;
+import dev.paymentagent.processing.RunStore;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
@@ -28,7 +28,7 @@ public class PausedRunService {
     private final PaymentService paymentService;
     private final ApprovalService approvals;
     private final RunRepository runs;
-    private final RunLedger runLedger;
+    private final RunStore runStore;
     private final AuthorityCheck authority;
     private final Clock clock;
     private final RestoreCheck restoreCheck;
@@ -37,14 +37,14 @@ public class PausedRunService {
             PaymentService paymentService,
             ApprovalService approvals,
             RunRepository runs,
-            RunLedger runLedger,
+            RunStore runStore,
             AuthorityCheck authority,
             Clock clock,
             RestoreCheck restoreCheck) {
         this.paymentService = paymentService;
         this.approvals = approvals;
         this.runs = runs;
-        this.runLedger = runLedger;
+        this.runStore = runStore;
         this.authority = authority;
         this.clock = clock;
         this.restoreCheck = restoreCheck;
@@ -82,7 +82,7 @@ public class PausedRunService {
         if (run.paymentId() != null) {
             return approvals.withdraw(by, run.paymentId());
         }
-        return runLedger.endPause(run, RunOutcome.CANCELLED, by)
+        return runStore.endPause(run, RunOutcome.CANCELLED, by)
                 ? new PaymentResult.NoPayment(
                         PaymentResult.NoPayment.Status.CANCELLED,
                         run.id(),
@@ -99,7 +99,7 @@ public class PausedRunService {
     private boolean expireIfDue(Run paused) {
         boolean due = !clock.instant().isBefore(requireNonNull(paused.expiresAt()));
         if (due) {
-            runLedger.endPause(paused, RunOutcome.EXPIRED, "the service");
+            runStore.endPause(paused, RunOutcome.EXPIRED, "the service");
         }
         return due;
     }

@@ -6,13 +6,13 @@ import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Role;
-import dev.paymentagent.ledger.Origin;
+import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Labels;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderEntry;
@@ -51,7 +51,7 @@ public class AdoptionService {
 
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
-    private final PaymentImports imports;
+    private final ImportLedger imports;
     private final PayeeRepository payees;
     private final CallerRegistry callers;
     private final ChargeFollower follower;
@@ -60,7 +60,7 @@ public class AdoptionService {
     AdoptionService(
             PaymentTool paymentTool,
             PaymentRepository payments,
-            PaymentImports imports,
+            ImportLedger imports,
             PayeeRepository payees,
             CallerRegistry callers,
             ChargeFollower follower,
@@ -89,7 +89,9 @@ public class AdoptionService {
         String reason = request.reason() == null ? null : Redaction.ofCardNumbers(request.reason());
         boolean added = imports.adopt(
                 charge,
-                PaymentTerms.ofAdopted(charge, request.caller(), payeeOf(charge), request.reference(), request.memo()),
+                request.caller(),
+                payeeOf(charge),
+                Labels.of(request.reference(), request.memo()),
                 new Payment.Review(operator.name(), reason, clock.instant()));
         Payment stored = payments.withProviderId(charge.providerId()).orElseThrow();
         if (!added) {
@@ -109,9 +111,7 @@ public class AdoptionService {
     /** For a charge whose adoption a restore has lost. Its refunds and disputes are read later. */
     void adoptAgain(ProviderEntry charge, String caller, String by) {
         imports.adopt(
-                charge,
-                PaymentTerms.ofAdopted(charge, caller, payeeOf(charge), null, null),
-                new Payment.Review(by, null, clock.instant()));
+                charge, caller, payeeOf(charge), Labels.of(null, null), new Payment.Review(by, null, clock.instant()));
         follower.requestFollowUp(charge.providerId());
     }
 
@@ -149,7 +149,8 @@ public class AdoptionService {
     }
 
     private static Adopted repeated(Payment known, Adoption request) {
-        if (known.terms().origin() != Origin.ADOPTED || !known.terms().caller().equals(request.caller())) {
+        if (known.terms().source().origin() != Origin.ADOPTED
+                || !known.terms().caller().equals(request.caller())) {
             throw new RefusedException(
                     ErrorCode.WRONG_STATE,
                     "The ledger already has it, as payment " + known.id() + " of the caller "

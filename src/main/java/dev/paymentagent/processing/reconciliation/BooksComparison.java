@@ -3,10 +3,10 @@ package dev.paymentagent.processing.reconciliation;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.ledger.Dispute;
+import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.ledger.PaymentFinder;
-import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.payment.PaymentKind;
@@ -55,7 +55,7 @@ public class BooksComparison {
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
     private final PaymentFinder finder;
-    private final PaymentImports imports;
+    private final ImportLedger imports;
     private final PaymentImporter importer;
     private final OutsideRefunds outsideRefunds;
     private final ChargeFollower follower;
@@ -68,7 +68,7 @@ public class BooksComparison {
             PaymentTool paymentTool,
             PaymentRepository payments,
             PaymentFinder finder,
-            PaymentImports imports,
+            ImportLedger imports,
             PaymentImporter importer,
             OutsideRefunds outsideRefunds,
             ChargeFollower follower,

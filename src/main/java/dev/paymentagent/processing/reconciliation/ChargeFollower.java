@@ -2,9 +2,9 @@ package dev.paymentagent.processing.reconciliation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.ledger.CheckSchedule;
+import dev.paymentagent.ledger.CheckLedger;
 import dev.paymentagent.ledger.Dispute;
-import dev.paymentagent.ledger.Disputes;
+import dev.paymentagent.ledger.DisputeLedger;
 import dev.paymentagent.ledger.FollowUpRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -41,8 +41,8 @@ public class ChargeFollower {
     private final PaymentRepository payments;
     private final FollowUpRepository followUps;
     private final OutsideRefunds outsideRefunds;
-    private final Disputes disputes;
-    private final CheckSchedule checks;
+    private final DisputeLedger disputes;
+    private final CheckLedger checks;
     private final Transactions transactions;
     private final Clock clock;
 
@@ -51,8 +51,8 @@ public class ChargeFollower {
             PaymentRepository payments,
             FollowUpRepository followUps,
             OutsideRefunds outsideRefunds,
-            Disputes disputes,
-            CheckSchedule checks,
+            DisputeLedger disputes,
+            CheckLedger checks,
             Transactions transactions,
             Clock clock) {
         this.paymentTool = paymentTool;

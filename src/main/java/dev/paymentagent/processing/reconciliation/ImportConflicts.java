@@ -1,16 +1,16 @@
 package dev.paymentagent.processing.reconciliation;
 
-import dev.paymentagent.ledger.CheckSchedule;
+import dev.paymentagent.ledger.CheckLedger;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.ledger.UnpaidCause;
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.processing.approval.PausedRunService;
-import dev.paymentagent.run.IdempotencyKey;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import java.time.Clock;
@@ -32,7 +32,7 @@ class ImportConflicts {
     private final ReferenceRepository references;
     private final RunRepository runs;
     private final PaymentRepository payments;
-    private final CheckSchedule schedule;
+    private final CheckLedger schedule;
     private final PausedRunService pausedRuns;
     private final Clock clock;
     private final Ledger ledger;
@@ -42,7 +42,7 @@ class ImportConflicts {
             ReferenceRepository references,
             RunRepository runs,
             PaymentRepository payments,
-            CheckSchedule schedule,
+            CheckLedger schedule,
             PausedRunService pausedRuns,
             Clock clock,
             Ledger ledger) {
@@ -59,18 +59,18 @@ class ImportConflicts {
     /** Frees the key and the reference, unless a paid payment has them. Returns the ids of holders that are pending. */
     List<String> clearFor(PaymentTerms terms) {
         List<String> pending = new ArrayList<>();
-        IdempotencyKey key = terms.key();
+        IdempotencyKey key = terms.source().key();
         if (key != null) {
             keys.find(key.hash(), clock.instant())
                     .map(IdempotencyKeyRepository.Use::runId)
                     .filter(runId -> !runId.equals(terms.runId()) && stop(runId, pending))
                     .ifPresent(runId -> keys.release(key, runId));
         }
-        String reference = terms.referenceHash();
+        String reference = terms.labels().referenceHash();
         if (reference != null) {
-            Optional.ofNullable(references
-                            .holder(terms.caller(), reference, terms.runId())
-                            .runId())
+            references
+                    .holder(terms.caller(), reference, terms.runId())
+                    .map(ReferenceRepository.Holder::runId)
                     .filter(runId -> stop(runId, pending))
                     .ifPresent(runId -> references.release(terms.caller(), reference, runId));
         }

@@ -2,16 +2,16 @@ package dev.paymentagent.processing.reconciliation;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentImports;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderEntry;
@@ -31,7 +31,7 @@ public class PaymentImporter {
 
     private final Transactions transactions;
     private final PaymentRepository payments;
-    private final PaymentImports imports;
+    private final ImportLedger imports;
     private final ImportConflicts conflicts;
     private final ProviderTags tags;
     private final PaymentTool paymentTool;
@@ -41,7 +41,7 @@ public class PaymentImporter {
     PaymentImporter(
             Transactions transactions,
             PaymentRepository payments,
-            PaymentImports imports,
+            ImportLedger imports,
             ImportConflicts conflicts,
             ProviderTags tags,
             PaymentTool paymentTool,

@@ -1,7 +1,7 @@
 package dev.paymentagent.processing.reconciliation;
 
 import dev.paymentagent.ledger.Dispute;
-import dev.paymentagent.ledger.PaymentImports;
+import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
@@ -28,7 +28,7 @@ public class ProviderSweep {
     record Progress(Instant sweptUntil) {}
 
     private final PaymentTool paymentTool;
-    private final PaymentImports imports;
+    private final ImportLedger imports;
     private final ChargeFollower follower;
     private final JobRepository jobs;
     private final ReconciliationSettings settings;
@@ -36,7 +36,7 @@ public class ProviderSweep {
 
     ProviderSweep(
             PaymentTool paymentTool,
-            PaymentImports imports,
+            ImportLedger imports,
             ChargeFollower follower,
             JobRepository jobs,
             ReconciliationSettings settings,

@@ -2,12 +2,10 @@ package dev.paymentagent.processing.reconciliation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.ledger.AuthorityCheck;
-import dev.paymentagent.ledger.CheckSchedule;
+import dev.paymentagent.ledger.CheckLedger;
 import dev.paymentagent.ledger.Ledger;
-import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderCall;
@@ -15,10 +13,12 @@ import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Settlement;
 import dev.paymentagent.ledger.UnpaidCause;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.processing.OutsideRefunds;
 import dev.paymentagent.processing.PaymentProcessor;
 import dev.paymentagent.processing.PaymentTool;
@@ -49,7 +49,7 @@ public class Reconciler {
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
     private final Ledger ledger;
-    private final CheckSchedule schedule;
+    private final CheckLedger schedule;
     private final AuthorityCheck authority;
     private final Clock clock;
     private final OutsideRefunds outsideRefunds;
@@ -61,7 +61,7 @@ public class Reconciler {
             PaymentTool paymentTool,
             PaymentRepository payments,
             Ledger ledger,
-            CheckSchedule schedule,
+            CheckLedger schedule,
             AuthorityCheck authority,
             Clock clock,
             OutsideRefunds outsideRefunds,
@@ -191,7 +191,7 @@ public class Reconciler {
                     held, ProviderAnswer.failure(Kind.PROCESSING, ProviderAnswer.APPROVAL_REQUIRED), calls);
             return true;
         }
-        boolean allowed = authority.objectionTo(held.terms()).isEmpty();
+        boolean allowed = authority.allows(held.terms());
         if (allowed) {
             schedule.resume(held, requireNonNull(found.providerId()), calls).ifPresent(processor::executeReleased);
         }
@@ -227,9 +227,9 @@ public class Reconciler {
                 && !refund.tracking().processing()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
-                && refund.terms().origin() == Origin.SERVICE
+                && refund.terms().source().origin() == Origin.SERVICE
                 && !hold.stopsPayments()
-                && authority.objectionTo(refund.terms()).isEmpty()
+                && authority.allows(refund.terms())
                 && outsideRefunds.leaveRoomFor(refund);
     }
 

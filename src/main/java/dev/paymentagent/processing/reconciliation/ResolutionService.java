@@ -1,6 +1,5 @@
 package dev.paymentagent.processing.reconciliation;
 
-import dev.paymentagent.agent.api.RunEvent;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
@@ -12,6 +11,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderReadException;
+import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentResult;

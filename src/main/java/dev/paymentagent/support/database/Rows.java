@@ -1,12 +1,14 @@
 package dev.paymentagent.support.database;
 
+import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.support.EnumNames;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the column types that both databases share. */
+/** Reads and writes the column types that both databases share. */
 public final class Rows {
 
     private Rows() {}
@@ -26,5 +28,22 @@ public final class Rows {
 
     public static @Nullable Long millis(@Nullable Instant instant) {
         return instant == null ? null : instant.toEpochMilli();
+    }
+
+    /** A value as its column holds it. */
+    public static @Nullable Object stored(@Nullable Object value) {
+        if (value instanceof Instant instant) {
+            return instant.toEpochMilli();
+        } else if (value instanceof Enum<?> constant) {
+            return EnumNames.of(constant);
+        } else if (value instanceof Boolean flag) {
+            return flag ? 1 : 0;
+        }
+        return value instanceof Currency currency ? currency.getCurrencyCode() : value;
+    }
+
+    public static @Nullable IdempotencyKey key(ResultSet row) throws SQLException {
+        String hash = row.getString("key_hash");
+        return hash == null ? null : new IdempotencyKey(hash, row.getString("fingerprint"));
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.support.database;
 
-import dev.paymentagent.support.EnumNames;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -18,15 +19,16 @@ public final class Where {
     public Where and(String condition, @Nullable Object value) {
         if (value != null) {
             conditions.add(condition);
-            values.add(value instanceof Enum<?> constant ? EnumNames.of(constant) : value);
+            values.add(requireNonNull(Rows.stored(value)));
         }
         return this;
     }
 
-    /** Adds a condition that has two {@code ?}. */
-    public Where andBoth(String condition, Object first, Object second) {
-        values.add(first);
-        return and(condition, second);
+    /** Adds a condition that has one {@code ?} for each value. */
+    public Where andAll(String condition, List<?> bound) {
+        conditions.add(condition);
+        values.addAll(bound);
+        return this;
     }
 
     /** The pattern for {@code like ? escape '!'} that finds the text anywhere. */

@@ -1,9 +1,7 @@
 package dev.paymentagent.support.web;
 
 import dev.paymentagent.support.Json;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -41,10 +39,6 @@ final class QueryRecordResolver implements HandlerMethodArgumentResolver {
                 .filter(other -> other.isAnnotationPresent(ParameterObject.class))
                 .flatMap(other -> Json.fieldsOf(other.getType()).stream())
                 .toList();
-        Map<String, String[]> given = new LinkedHashMap<>(request.getParameterMap());
-        if (parameter.getParameterType().isAnnotationPresent(IgnoresUnknownParameters.class)) {
-            given.keySet().retainAll(known);
-        }
-        return reader.readQuery(given, known, parameter.getParameterType());
+        return reader.readQuery(request.getParameterMap(), known, parameter.getParameterType());
     }
 }

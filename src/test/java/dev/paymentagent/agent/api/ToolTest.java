@@ -57,7 +57,7 @@ class ToolTest {
             {'amount': '5                              | the arguments are not valid JSON
             []                                         | expected a JSON object with the fields amount, currency, payee
             {'amount': 'x', 'to': 'Dana'}              | unknown field 'to'; the fields are amount, currency, payee
-            {'amount': 'x'}                            | currency is required
+            {'amount': 5}                              | currency is required
             {'amount': 5, 'currency': 'dollars'}       | currency must be an ISO 4217 code such as USD
             {'currency': 'USD'}                        | amount is required
             {'amount': '1,000', 'currency': 'USD'}     | amount must be a positive decimal such as "50.00", with no separators

@@ -4,23 +4,24 @@ import static dev.paymentagent.testing.Samples.PAYMENT_ID;
 import static dev.paymentagent.testing.Samples.RUN_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.BrakeTrip;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Fallback;
 import dev.paymentagent.agent.api.Order;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.ledger.FlagReason;
-import dev.paymentagent.ledger.Origin;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.ledger.PaymentTerms;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
@@ -83,22 +84,10 @@ class WireRecordsTest {
                 PaymentKind.REFUND,
                 Samples.FIVE_DOLLARS,
                 new Payer("cus_1", "pm_1"),
-                "dana",
-                "Dana",
-                "acct_1",
-                "pay_0",
-                "pi_0",
-                "INV-7",
-                "hash",
-                null,
-                null,
-                null,
-                null,
-                DecidedBy.REQUEST,
-                Origin.SERVICE,
-                null,
-                null,
-                null);
+                new PaymentTerms.Recipient("dana", "Dana", "acct_1", null, null),
+                new PaymentTerms.RefundedCharge("pay_0", "pi_0"),
+                Labels.of("INV-7", null),
+                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.SERVICE));
         Payment refund = new Payment(
                 PAYMENT_ID,
                 terms,
@@ -148,7 +137,7 @@ class WireRecordsTest {
                 DecidedBy.RULES,
                 new Order(Samples.FIVE_DOLLARS, null),
                 List.of(new BrakeTrip("loop", "spin", "3", "2", BrakeTrip.Action.STOP, "It spun.")),
-                new Fallback("rules", "down", "run", "plain", Fallback.StateRule.CONTINUE, "Read."),
+                new Fallback(Fallback.Name.RULES_READER, "down", "run", "plain", Fallback.StateRule.CONTINUE, "Read."),
                 new Budget(BigDecimal.ZERO, 0),
                 null,
                 null,
@@ -164,7 +153,7 @@ class WireRecordsTest {
                  decision: 'clarify', message: 'Whom?', order: {amount: '5.00', currency: 'USD', payee: null},
                  charged: 'no', final: true, run_id: '%s', provider: 'sandbox', decided_by: 'rules',
                  breakers: [{name: 'loop', trigger: 'spin', observed: '3', threshold: '2', action: 'stop', reason: 'It spun.'}],
-                 fallback: {name: 'rules', cause: 'down', scope: 'run', quality_limit: 'plain', state_rule: 'continue',
+                 fallback: {name: 'rules_reader', cause: 'down', scope: 'run', quality_limit: 'plain', state_rule: 'continue',
                             message: 'Read.'}}""".formatted(RUN_ID));
     }
 

@@ -87,7 +87,7 @@ class PostgresSetupsIT {
             CompletableFuture<Void> stuck = CompletableFuture.runAsync(
                     () -> frozen.transactions().run(() -> {
                         frozen.jdbc()
-                                .sql("update daily_totals set amount_minor = amount_minor + 700")
+                                .sql("update budget_usage set amount_minor = amount_minor + 700")
                                 .update();
                         holding.countDown();
                         Race.await(thawed);
@@ -101,7 +101,7 @@ class PostgresSetupsIT {
             assertThat(reply.summary()).isEqualTo("201 succeeded yes");
             assertThatThrownBy(stuck::join).hasCauseInstanceOf(TransactionException.class);
             assertThat(frozen.jdbc()
-                            .sql("select amount_minor from daily_totals")
+                            .sql("select amount_minor from budget_usage")
                             .query(Long.class)
                             .single())
                     .isEqualTo(200);

@@ -1,0 +1,68 @@
+package dev.paymentagent.agent;
+
+import dev.paymentagent.agent.api.Lookups;
+import dev.paymentagent.agent.language.TotalsQuestion;
+import dev.paymentagent.support.database.Where;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Currency;
+import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Adds up charges, for a question such as "How much did we pay Acme this month?". */
+@Repository
+public class PaymentSums {
+
+    private final JdbcClient jdbc;
+    private final Clock clock;
+
+    PaymentSums(JdbcClient jdbc, Clock clock) {
+        this.jdbc = jdbc;
+        this.clock = clock;
+    }
+
+    /** A charge counts on the day when it was ordered. */
+    public Lookups.Sums of(String caller, Lookups.Totals wanted) {
+        TotalsQuestion.Days days = wanted.period().isEmpty()
+                ? null
+                : TotalsQuestion.daysOf(wanted.period(), LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
+        List<Lookups.Sum> sums = new Where()
+                .and("caller = ?", caller)
+                .and("payee = ?", wanted.payeeId())
+                .and(
+                        "created_at >= ?",
+                        days == null
+                                ? null
+                                : days.from().atStartOfDay(ZoneOffset.UTC).toInstant())
+                .and(
+                        "created_at < ?",
+                        days == null
+                                ? null
+                                : days.until().atStartOfDay(ZoneOffset.UTC).toInstant())
+                .andIf(true, "kind = 'charge' and status in ('succeeded', 'pending')")
+                .select(jdbc, """
+                        select currency, sum(refunded_minor) as refunded,
+                          sum(case when status = 'succeeded' then 1 else 0 end) as charges,
+                          sum(case when status = 'succeeded' then amount_minor else 0 end) as paid,
+                          sum(case when status = 'pending' then amount_minor else 0 end) as pending
+                        from payments""", "group by currency order by currency")
+                .query((row, n) -> {
+                    Currency currency = Currency.getInstance(row.getString("currency"));
+                    int decimals = currency.getDefaultFractionDigits();
+                    return new Lookups.Sum(
+                            currency,
+                            BigDecimal.valueOf(row.getLong("paid"), decimals),
+                            row.getLong("charges"),
+                            BigDecimal.valueOf(row.getLong("refunded"), decimals),
+                            BigDecimal.valueOf(row.getLong("pending"), decimals));
+                })
+                .list();
+        return new Lookups.Sums(
+                days == null ? null : days.from(),
+                days == null ? null : days.until().minusDays(1),
+                sums);
+    }
+}

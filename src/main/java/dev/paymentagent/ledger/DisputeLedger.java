@@ -1,0 +1,85 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.payment.DisputeStatus;
+import dev.paymentagent.support.database.Transactions;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Keeps a charge's disputes as the provider reports them. The charge's status stays as it is. */
+@Service
+public class DisputeLedger {
+
+    private final Transactions transactions;
+    private final PaymentRepository payments;
+    private final PaymentUpdates updates;
+    private final Reservations reservations;
+    private final PaymentHistory history;
+    private final FollowUpRepository followUps;
+
+    DisputeLedger(
+            Transactions transactions,
+            PaymentRepository payments,
+            PaymentUpdates updates,
+            Reservations reservations,
+            PaymentHistory history,
+            FollowUpRepository followUps) {
+        this.transactions = transactions;
+        this.payments = payments;
+        this.updates = updates;
+        this.reservations = reservations;
+        this.history = history;
+        this.followUps = followUps;
+    }
+
+    /**
+     * Stores the disputes, unless a newer reading has begun since the claim. The charge is flagged when a dispute opens and
+     * when one is lost. Its reference is freed if the debt is unpaid again.
+     *
+     * @param next when to read them again, or null for never
+     */
+    public void record(FollowUpRepository.Claim claim, List<Dispute> found, @Nullable Instant next) {
+        transactions.run(() -> {
+            if (followUps.finish(claim, next)) {
+                store(payments.get(claim.paymentId()), found);
+            }
+        });
+    }
+
+    /** Whether a dispute is new, or has gone from an inquiry to a chargeback. */
+    static boolean opens(@Nullable DisputeStatus before, DisputeStatus now) {
+        return before == null || (now.withdrawsMoney() && !before.withdrawsMoney());
+    }
+
+    private void store(Payment charge, List<Dispute> found) {
+        List<Dispute> changed = found.stream()
+                .filter(dispute -> !charge.disputes().contains(dispute))
+                .toList();
+        if (changed.isEmpty()) {
+            return;
+        }
+        Map<String, DisputeStatus> before =
+                charge.disputes().stream().collect(Collectors.toMap(Dispute::id, Dispute::status));
+        boolean unpaid = Dispute.leaveDebtUnpaid(found, charge.terms());
+        boolean wasUnpaid = Dispute.leaveDebtUnpaid(charge.disputes(), charge.terms());
+        boolean lossChanged =
+                Dispute.lost(found).size() != Dispute.lost(charge.disputes()).size();
+        boolean flag =
+                lossChanged || changed.stream().anyMatch(dispute -> opens(before.get(dispute.id()), dispute.status()));
+        updates.setDisputes(charge, found, flag);
+        if (unpaid && !wasUnpaid) {
+            reservations.releaseReference(charge);
+        } else if (wasUnpaid && !unpaid) {
+            // A lost dispute is now and then won after all. If the debt was paid again meanwhile, the flag shows it to
+            // a person.
+            reservations.takeReference(charge);
+        }
+        changed.forEach(dispute -> history.disputeChanged(charge, before.get(dispute.id()), dispute));
+        if (flag && charge.tracking().flag() != FlagReason.DISPUTED) {
+            history.flagged(charge, FlagReason.DISPUTED);
+        }
+    }
+}

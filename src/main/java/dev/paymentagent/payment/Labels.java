@@ -1,0 +1,58 @@
+package dev.paymentagent.payment;
+
+import dev.paymentagent.support.Json;
+import dev.paymentagent.support.Sha256;
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a payment is for. A payment that was rebuilt from the provider's books may have a hash without its text.
+ *
+ * @param invoiceHash "INV-7" and "inv 7" have the same one, if they have the same payee
+ */
+public record Labels(
+        @Nullable String reference,
+        @Nullable String referenceHash,
+        @Nullable String invoiceNumber,
+        @Nullable String invoiceHash,
+        @Nullable String memo,
+        @Nullable PaidDocument document) {
+
+    private static final Pattern GROUP = Pattern.compile("\\p{L}+|\\p{N}+");
+
+    /**
+     * The document that a charge pays.
+     *
+     * @param numberGuessed whether the invoice number is missing, or is only a guess
+     * @param year the year in which it was issued, if it says
+     */
+    public record PaidDocument(
+            String sha256, boolean numberGuessed, @Nullable Integer year) {}
+
+    public static Labels of(@Nullable String reference, @Nullable String memo) {
+        return new Labels(reference, hashOf(reference), null, null, memo, null);
+    }
+
+    public static @Nullable String hashOf(@Nullable String reference) {
+        return reference == null ? null : Sha256.of(reference);
+    }
+
+    public Labels withInvoice(@Nullable String payee, @Nullable String number, @Nullable PaidDocument paid) {
+        String hash =
+                number == null ? null : Sha256.of(Json.write(Arrays.asList(payee, String.join("", groupsOf(number)))));
+        return new Labels(reference, referenceHash, number, hash, memo, paid);
+    }
+
+    /** The runs of letters and of digits in an invoice number. */
+    public static List<String> groupsOf(String number) {
+        return GROUP.matcher(Normalizer.normalize(number, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .toList();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.paymentagent.payment;
+
+import org.jspecify.annotations.Nullable;
+
+/** The part of a payment that never changes once it is stored. An approver approves exactly this. */
+public record PaymentTerms(
+        String runId,
+        String caller,
+        PaymentKind kind,
+        Money money,
+        Payer payer,
+        Recipient recipient,
+        @Nullable RefundedCharge charge,
+        Labels labels,
+        Source source) {
+
+    /**
+     * Who gets a charge's money, or whom a refund takes it back from.
+     *
+     * @param payeeName null if it was not recorded, as in a payment that was rebuilt from the provider's books
+     * @param destination the payee's account. Null for the merchant, and for a refund that takes nothing from the payee
+     * @param applicationFee on a refund, that of its charge
+     */
+    public record Recipient(
+            @Nullable String payee,
+            @Nullable String payeeName,
+            @Nullable String destination,
+            @Nullable String onBehalfOf,
+            @Nullable Money applicationFee) {
+
+        public static Recipient of(@Nullable Payee payee, Money money) {
+            return payee == null
+                    ? new Recipient(null, null, null, null, null)
+                    : new Recipient(
+                            payee.id(),
+                            payee.name(),
+                            payee.account(),
+                            payee.onBehalfOf() == null ? null : payee.account(),
+                            payee.applicationFee() == null
+                                    ? null
+                                    : payee.applicationFee().on(money).orElse(null));
+        }
+    }
+
+    public record RefundedCharge(String id, @Nullable String providerId) {}
+
+    /** How the payment came about. */
+    public record Source(@Nullable IdempotencyKey key, DecidedBy decidedBy, Origin origin) {}
+
+    /** Null for the merchant. */
+    public @Nullable String payee() {
+        return recipient.payee();
+    }
+
+    /** Null for a charge. */
+    public @Nullable String refundOf() {
+        return charge == null ? null : charge.id();
+    }
+
+    public @Nullable String chargeProviderId() {
+        return charge == null ? null : charge.providerId();
+    }
+}

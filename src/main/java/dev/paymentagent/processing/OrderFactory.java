@@ -1,0 +1,111 @@
+package dev.paymentagent.processing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.agent.api.AgentRequest;
+import dev.paymentagent.agent.api.Document;
+import dev.paymentagent.agent.api.Fallback;
+import dev.paymentagent.agent.api.Intent;
+import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentOrder;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.ledger.TransferReversals;
+import dev.paymentagent.payment.Labels;
+import dev.paymentagent.payment.Origin;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.run.Submission;
+import org.springframework.stereotype.Component;
+
+/** Turns what the agent decided into the order that the ledger takes. */
+@Component
+class OrderFactory {
+    private final PaymentRepository payments;
+    private final TransferReversals reversals;
+
+    OrderFactory(PaymentRepository payments, TransferReversals reversals) {
+        this.payments = payments;
+        this.reversals = reversals;
+    }
+
+    PaymentOrder orderOf(DecidedRun decided, Outcome.Payable outcome) {
+        AgentRequest request = decided.request();
+        return new PaymentOrder(
+                termsOf(decided, outcome.intent()),
+                dispatchOf(decided),
+                request.payAt(),
+                request.details().waitUpTo(),
+                outcome instanceof Outcome.Hold ? outcome.message() : null,
+                decided.submission().holdReason(),
+                request.command() instanceof AgentRequest.Instruction
+                        || request.command() instanceof AgentRequest.Answer,
+                purposeOf(decided.submission()));
+    }
+
+    private PaymentTerms termsOf(DecidedRun decided, Intent intent) {
+        AgentRequest request = decided.request();
+        Labels labels = Labels.of(request.reference(), request.details().memo());
+        PaymentTerms.Source source = new PaymentTerms.Source(
+                decided.submission().key(), decided.decision().decidedBy(), Origin.SERVICE);
+        if (intent instanceof Intent.Refund refund) {
+            Payment charge = payments.get(refund.paymentId());
+            return charge.refundTerms(
+                    decided.id(),
+                    request.caller(),
+                    intent.money(),
+                    reversals.unusedMinorUnits(charge, decided.id()) == 0,
+                    labels,
+                    source);
+        }
+        Document document = decided.decision().document();
+        String stated = request.details().invoiceNumber() != null
+                ? request.details().invoiceNumber()
+                : decided.decision().invoiceNumber();
+        String number = stated != null || document == null ? stated : document.number();
+        Labels.PaidDocument paid = document == null
+                ? null
+                : new Labels.PaidDocument(
+                        document.sha256(),
+                        number == null || (stated == null && document.notes().numberGuessed()),
+                        document.notes().year());
+        return new PaymentTerms(
+                decided.id(),
+                request.caller(),
+                PaymentKind.CHARGE,
+                intent.money(),
+                requireNonNull(request.payer()),
+                PaymentTerms.Recipient.of(intent.payee(), intent.money()),
+                null,
+                labels.withInvoice(intent.payeeId(), number, paid),
+                source);
+    }
+
+    private static PaymentOrder.Dispatch dispatchOf(DecidedRun decided) {
+        Fallback fallback = decided.decision().fallback();
+        if (decided.request().payAt() != null) {
+            return PaymentOrder.Dispatch.AT_PAY_TIME;
+        }
+        return fallback == null
+                ? PaymentOrder.Dispatch.NOW
+                : switch (fallback.name()) {
+                    case WAIT_FOR_PROVIDER -> PaymentOrder.Dispatch.WHEN_PROVIDER_IS_BACK;
+                    case APPROVAL_ONLY -> PaymentOrder.Dispatch.ONLY_IF_HELD;
+                    case FAIL_CLOSED, FALLBACK_MODEL, RULES_READER, WITHOUT_TOOL, HUMAN_REVIEW ->
+                        PaymentOrder.Dispatch.NOW;
+                };
+    }
+
+    /** A workflow's step cannot be a refund by id, so only a rollback is one. */
+    private static PaymentOrder.Purpose purposeOf(Submission submission) {
+        return switch (submission.origin().entrance()) {
+            case PREVIEW -> PaymentOrder.Purpose.PREVIEW;
+            case WORKFLOW ->
+                submission.request().command() instanceof AgentRequest.Refund
+                        ? PaymentOrder.Purpose.ROLLBACK
+                        : PaymentOrder.Purpose.WORKFLOW_STEP;
+            case REST, MCP, IMPORT, CHECK -> PaymentOrder.Purpose.PAYMENT;
+        };
+    }
+}
