@@ -22,6 +22,7 @@ public class V20__SqliteStatistics extends BaseJavaMigration {
                 ('payments_by_payee_and_amount', '500000 20000 10'),
                 ('payments_by_status', '10000 2000 1 1'),
                 ('payments_by_caller_status', '10000 2000 400 1 1'),
+                ('payments_by_payee_status', '5000 100 20 1 1'),
                 ('payments_by_similarity', '1000000 10 1 1'),
                 ('payments_waiting_by_similarity', '1000 1 1'),
                 ('payments_declined', '5000 1000 2 2 1'),

@@ -32,4 +32,6 @@ create index payments_refunds_by_caller on payments (caller, created_at, id) whe
 create index payments_flagged on payments (flagged, created_at, id) where flagged = 1;
 -- Most payments succeed, and are found without these. A query must repeat the condition to use them.
 create index payments_by_status on payments (status, created_at, id) where status <> 'succeeded';
+create index payments_by_payee_status on payments (payee, status, created_at, id)
+    where payee is not null and status <> 'succeeded';
 create index payments_by_caller_status on payments (caller, status, created_at, id) where status <> 'succeeded';

@@ -3,12 +3,12 @@ package dev.paymentagent.agent;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.admission.ModelPermits;
+import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.agent.api.AgentCall;
 import dev.paymentagent.agent.api.AgentReply;
-import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Document;
 import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.agent.api.ModelCall;
 import dev.paymentagent.agent.api.ModelReply;
@@ -18,18 +18,15 @@ import dev.paymentagent.agent.api.RecordingPort;
 import dev.paymentagent.agent.api.Task;
 import dev.paymentagent.agent.core.DecisionEngine;
 import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.agent.risk.RiskAgentClient;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.policy.PolicyRegistry;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.load.CallerTurns;
 import dev.paymentagent.support.metrics.Spans;
 import java.time.Clock;
 import java.time.Duration;
@@ -38,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
@@ -49,13 +47,6 @@ import org.springframework.stereotype.Service;
 @Service
 public class PaymentAgent {
 
-    /** The slowest remote service that a decision may have to wait for. */
-    public enum Wait {
-        NONE,
-        RISK_AGENT,
-        MODEL
-    }
-
     private final ChatModelClient chatModel;
     private final RiskAgentClient riskAgents;
     private final LookupService lookups;
@@ -63,7 +54,7 @@ public class PaymentAgent {
     private final CircuitRegistry circuits;
     private final Spans spans;
     private final Clock clock;
-    private final CallerTurns turns;
+    private final ModelPermits permits;
 
     PaymentAgent(
             ChatModelClient chatModel,
@@ -73,7 +64,7 @@ public class PaymentAgent {
             CircuitRegistry circuits,
             Spans spans,
             Clock clock,
-            CallerTurns turns) {
+            ModelPermits permits) {
         this.chatModel = chatModel;
         this.riskAgents = riskAgents;
         this.lookups = lookups;
@@ -81,16 +72,17 @@ public class PaymentAgent {
         this.circuits = circuits;
         this.spans = spans;
         this.clock = clock;
-        this.turns = turns;
+        this.permits = permits;
     }
 
-    public DecidedRun decide(String runId, Submission submission) {
-        return start(runId, submission, false);
+    /** @param beforeWaiting runs before the first call to a model or a risk agent, if there is one */
+    public DecidedRun decide(String runId, Submission submission, Runnable beforeWaiting) {
+        return start(runId, submission, false, beforeWaiting);
     }
 
     /** Decides as usual, but reads the order even if an open circuit or a rule would refuse it. */
     public DecidedRun preview(String runId, Submission submission) {
-        return start(runId, submission, true);
+        return start(runId, submission, true, () -> {});
     }
 
     /** Carries a paused run on from its last turn, with more budget. */
@@ -104,7 +96,8 @@ public class PaymentAgent {
                 paused.id(),
                 new Submission(before.request(), paused.origin(), budget),
                 new Task(before.request(), policy.id(), false, before.turns(), before.spent(), budget),
-                policy.policy());
+                policy.policy(),
+                () -> {});
         events.addAll(pass.events());
         return new DecidedRun(
                 paused.id(),
@@ -116,18 +109,36 @@ public class PaymentAgent {
                 paused.createdAt());
     }
 
-    private DecidedRun start(String runId, Submission submission, boolean preview) {
+    private DecidedRun start(String runId, Submission submission, boolean preview, Runnable beforeWaiting) {
         PolicyRegistry.Stored policy = policies.stored(submission.request().caller());
         Task task = new Task(submission.request(), policy.id(), preview, List.of(), Budget.NONE, submission.budget());
-        return run(runId, submission, task, policy.policy());
+        return run(runId, submission, task, policy.policy(), beforeWaiting);
     }
 
-    private DecidedRun run(String runId, Submission submission, Task task, Policy policy) {
+    private DecidedRun run(String runId, Submission submission, Task task, Policy policy, Runnable beforeWaiting) {
         Instant startedAt = clock.instant();
         String caller = task.request().caller();
+        AtomicBoolean permitted = new AtomicBoolean();
         RecordingPort port = new RecordingPort(
-                new LivePort(query -> answer(query, caller, runId, submission.documentText()), clock), clock);
-        Decision decision = DecisionEngine.decide(task, policy, port);
+                new LivePort(
+                        query -> {
+                            if (!(query instanceof Lookups.Lookup) && !permitted.get()) {
+                                permits.take(caller, query instanceof ModelCall);
+                                permitted.set(true);
+                                beforeWaiting.run();
+                            }
+                            return answer(query, caller, runId, submission.documentText());
+                        },
+                        clock),
+                clock);
+        Decision decision;
+        try {
+            decision = DecisionEngine.decide(task, policy, port);
+        } finally {
+            if (permitted.get()) {
+                permits.giveBack(caller);
+            }
+        }
         List<RunEvent> events = new ArrayList<>(port.events());
         events.addAll(RemoteCallEvents.about(port.events(), chatModel, circuits, clock.instant()));
         return new DecidedRun(runId, submission, decision, events, 0, null, startedAt);
@@ -170,44 +181,7 @@ public class PaymentAgent {
 
     private <T> Optional<T> throughCircuit(
             String name, Duration timeout, Supplier<T> call, Function<T, Optional<String>> faultIn) {
-        return turns.whileWaiting(
+        return Ticket.whileWaiting(
                 () -> circuits.named(name).call(timeout, timeout, timeLeft -> spans.around(name, call), faultIn));
-    }
-
-    /** What a preview of this request may wait for. */
-    public Wait waitToRead(AgentRequest request) {
-        Policy policy = policies.of(request.caller());
-        Document document = request.details().document();
-        boolean hasText = document != null
-                ? document.notes().textLength() > 0 && !(request.command() instanceof AgentRequest.Reply)
-                : request.command() instanceof AgentRequest.Instruction && !skipsModel(request, policy);
-        if (hasText && !policy.models().isEmpty()) {
-            return Wait.MODEL;
-        }
-        return policy.riskAgent() != null ? Wait.RISK_AGENT : Wait.NONE;
-    }
-
-    /** What deciding this request may wait for. While the payment circuit is open, only a question reaches the model. */
-    public Wait waitToDecide(AgentRequest request) {
-        Wait wait = waitToRead(request);
-        if (wait == Wait.NONE
-                || request.details().holdDuringOutage()
-                || request.mayWait()
-                || circuits.named(CircuitSnapshot.PAYMENT_SERVICE).snapshot().admitting()) {
-            return wait;
-        }
-        boolean question = wait == Wait.MODEL
-                && OrderReader.read(
-                                request.goal(), policies.of(request.caller()).defaultCurrency())
-                        .reading()
-                        .asksAboutPayments();
-        return question ? wait : Wait.NONE;
-    }
-
-    /** This reads without the payee directory, so it can be wrong. That costs a place in a limit, and never a payment. */
-    private static boolean skipsModel(AgentRequest request, Policy policy) {
-        return policy.skipsModelForWholeOrders()
-                && policy.verifier() == Policy.Verifier.OFF
-                && OrderReader.read(request.goal(), policy.defaultCurrency()).isWholeOrder();
     }
 }

@@ -1,8 +1,8 @@
 package dev.paymentagent.app;
 
+import dev.paymentagent.admission.LoadLimits;
+import dev.paymentagent.admission.LoadSettings;
 import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.LoadLimits;
-import dev.paymentagent.support.LoadSettings;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;

@@ -3,7 +3,7 @@ package dev.paymentagent.app;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.LedgerSettings;
@@ -17,20 +17,25 @@ import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
 import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.support.WarmUp;
-import dev.paymentagent.support.metrics.RejectionCounter;
+import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.OutboxService;
 import dev.paymentagent.webhook.WebhookDispatcher;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.Poller;
+import dev.paymentagent.worker.Worker;
 import dev.paymentagent.workflow.WorkflowRunner;
 import dev.paymentagent.workflow.WorkflowSettings;
-import java.util.Optional;
+import java.time.Clock;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
-import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Lists the background work. Commands such as {@code reconcile} have no web server, and run none of it. */
 @Configuration(proxyBeanMethods = false)
@@ -38,18 +43,70 @@ import org.springframework.core.task.SimpleAsyncTaskExecutor;
 class WorkerConfiguration {
 
     @Bean
-    Worker circuitWorker(CircuitRegistry circuits) {
-        return new Worker("circuits", ofMillis(250), circuits::runOnce);
+    Poller poller(
+            List<List<Worker>> groups, JdbcClient jdbc, Transactions transactions, Clock clock, AppSettings settings) {
+        Poller poller = new Poller(
+                groups.stream().flatMap(List::stream).toList(),
+                jdbc,
+                clock,
+                settings.workers().enabled());
+        transactions.onNewWork(poller::wake);
+        return poller;
+    }
+
+    /** These wait while the ledger may lack payments, because they could otherwise call a paid one failed or expired. */
+    @Bean
+    List<Worker> paymentWorkers(
+            RestoreHold hold,
+            Reconciler reconciler,
+            LedgerSettings ledger,
+            ScheduledSender sender,
+            ChargeFollower follower,
+            ProviderSweep sweep,
+            ScheduledComparison comparison,
+            WorkflowRunner workflows,
+            WorkflowSettings workflowSettings,
+            ExpiryWorker expiry) {
+        return Stream.of(
+                        new Worker(
+                                "reconciler",
+                                reconciler.due(),
+                                ledger.reconciler().concurrency(),
+                                reconciler),
+                        // Several attempts run at once, so that a slow provider does not lower the pace.
+                        new Worker("schedule", ScheduledSender.DUE, 8, sender),
+                        // Each charge costs two requests to the provider.
+                        Worker.repeating("follow-ups", ChargeFollower.DUE, ofSeconds(1), follower::runOnce),
+                        new Worker("sweep", sweep.due(), 1, sweep),
+                        new Worker("comparison", comparison.due(), 1, comparison),
+                        new Worker("workflows", workflows.due(), workflowSettings.concurrency(), workflows),
+                        Worker.repeating("housekeeping", expiry.due(), ofSeconds(1), expiry::runOnce))
+                .map(worker -> worker.unless(hold::ledgerMayBeBehind))
+                .toList();
     }
 
     @Bean
-    Worker callerWorker(CallerRegistry callers) {
-        return new Worker("callers", ofMillis(500), callers::current);
+    List<Worker> eventWorkers(List<WebhookDispatcher> dispatchers) {
+        return dispatchers.stream().map(WebhookDispatcher::worker).toList();
     }
 
     @Bean
-    Worker restoreWorker(RestoreService restores) {
-        return new Worker("restore", ofSeconds(1), restores::runOnce);
+    List<Worker> stateWorkers(
+            CircuitRegistry circuits,
+            RestoreService restores,
+            SharedRuns sharedRuns,
+            RejectionCounter rejections,
+            ReconciliationGauges gauges,
+            OutboxService outbox) {
+        return List.of(
+                Worker.repeating("circuits", circuits.due(), ofMillis(100), circuits::runOnce),
+                Worker.repeating("restore", restores.due(), ofSeconds(1), restores::runOnce),
+                Worker.repeating("shared runs", Due.ALWAYS, ofMillis(100), sharedRuns::runOnce),
+                Worker.repeating("refusal log", Due.ALWAYS, ofSeconds(1), rejections::runOnce),
+                Worker.repeating("gauges", Due.ALWAYS, ofSeconds(5), () -> {
+                    gauges.runOnce();
+                    outbox.runOnce();
+                }));
     }
 
     /** Start-up waits a moment for the provider's answer, so that the first requests seldom have to. */
@@ -60,96 +117,9 @@ class WorkerConfiguration {
                 .join();
     }
 
-    @Bean
-    Worker reconcilerWorker(Reconciler reconciler, LedgerSettings settings, RestoreHold hold) {
-        return new Worker(
-                "reconciler",
-                ofMillis(250),
-                settings.reconciler().concurrency(),
-                unlessBehind(hold, reconciler::runOnce));
-    }
-
-    /** Several attempts run at once, so that a slow provider does not lower the pace. */
-    @Bean
-    Worker scheduleWorker(ScheduledSender sender) {
-        return new Worker("schedule", ofMillis(100), 8, sender::runOnce);
-    }
-
-    @Bean
-    Worker followUpWorker(ChargeFollower follower, RestoreHold hold) {
-        return new Worker("follow-ups", ofSeconds(1), unlessBehind(hold, follower::runOnce));
-    }
-
-    @Bean
-    Worker sweepWorker(ProviderSweep sweep, RestoreHold hold) {
-        return new Worker("sweep", ofSeconds(1), unlessBehind(hold, sweep::runOnce));
-    }
-
-    @Bean
-    Worker comparisonWorker(ScheduledComparison comparison, RestoreHold hold) {
-        return new Worker("comparison", ofSeconds(1), unlessBehind(hold, comparison::runOnce));
-    }
-
-    @Bean
-    Worker sharedRunWorker(SharedRuns sharedRuns) {
-        return new Worker("shared runs", ofMillis(100), sharedRuns::runOnce);
-    }
-
     /** Stores what was counted after the worker's last pass. */
     @Bean
     DisposableBean sharedRunFlush(SharedRuns sharedRuns) {
         return sharedRuns::runOnce;
-    }
-
-    @Bean
-    Worker webhookWorker(Optional<WebhookDispatcher> dispatcher) {
-        return new Worker(
-                "events",
-                ofMillis(250),
-                dispatcher.isPresent() ? 32 : 1,
-                () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
-    }
-
-    @Bean
-    Worker slackWorker(@Qualifier("slackDispatcher") Optional<WebhookDispatcher> dispatcher) {
-        return new Worker(
-                "slack",
-                ofSeconds(1),
-                dispatcher.isPresent() ? 4 : 1,
-                () -> dispatcher.ifPresent(WebhookDispatcher::runOnce));
-    }
-
-    @Bean
-    Worker gaugeWorker(ReconciliationGauges gauges) {
-        return new Worker("gauges", ofSeconds(1), gauges::runOnce);
-    }
-
-    @Bean
-    Worker rejectionLogWorker(RejectionCounter rejections) {
-        return new Worker("refusal log", ofSeconds(1), rejections::runOnce);
-    }
-
-    @Bean
-    Worker workflowWorker(WorkflowRunner runner, WorkflowSettings settings, RestoreHold hold) {
-        return new Worker("workflows", ofMillis(100), settings.concurrency(), unlessBehind(hold, runner::runOnce));
-    }
-
-    @Bean
-    Worker housekeepingWorker(ExpiryWorker expiry, RestoreHold hold) {
-        return new Worker("housekeeping", ofSeconds(1), unlessBehind(hold, expiry::runOnce));
-    }
-
-    @Bean
-    Worker outboxGaugeWorker(OutboxService outbox) {
-        return new Worker("outbox gauges", ofSeconds(5), outbox::runOnce);
-    }
-
-    /** A worker that read a ledger which lacks payments could call a paid one failed or expired. */
-    private static Runnable unlessBehind(RestoreHold hold, Runnable pass) {
-        return () -> {
-            if (!hold.ledgerMayBeBehind()) {
-                pass.run();
-            }
-        };
     }
 }

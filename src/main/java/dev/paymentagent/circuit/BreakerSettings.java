@@ -7,19 +7,19 @@ import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig.SlidingWindowS
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads Resilience4j's settings for each circuit, and refuses those that a shared circuit cannot follow. */
-final class BreakerSettings {
+record BreakerSettings(CircuitBreakerConfig config) {
 
     private static final String INSTANCES = "resilience4j.circuitbreaker.instances.";
     private static final Duration NEVER = Duration.ofDays(36_500);
-
-    private BreakerSettings() {}
 
     /** Takes each circuit's settings out of the registry, leaving it empty. */
     static Map<String, CircuitBreakerConfig> take(CircuitBreakerRegistry registry, List<String> names) {
@@ -70,23 +70,52 @@ final class BreakerSettings {
     }
 
     /** Keeps the configured window, rate and cooldown. Which results count as failures is not configurable. */
-    static CircuitBreakerConfig effective(CircuitBreakerConfig config, Clock clock) {
-        return CircuitBreakerConfig.custom()
+    static BreakerSettings effective(CircuitBreakerConfig config, Clock clock) {
+        return new BreakerSettings(CircuitBreakerConfig.custom()
                 .slidingWindow(
                         config.getSlidingWindowSize(),
                         config.getMinimumNumberOfCalls(),
                         config.getSlidingWindowType(),
                         SlidingWindowSynchronizationStrategy.SYNCHRONIZED)
                 .failureRateThreshold(config.getFailureRateThreshold())
-                .waitDurationInOpenState(cooldown(config))
+                .waitDurationInOpenState(new BreakerSettings(config).cooldown())
                 .permittedNumberOfCallsInHalfOpenState(1)
                 .slowCallDurationThreshold(NEVER)
-                .ignoreException(Resilience4jBreaker.LateResult.class::isInstance)
+                .ignoreException(GuardedCall.NotCounted.class::isInstance)
                 .clock(clock)
-                .build();
+                .build());
     }
 
-    static Duration cooldown(CircuitBreakerConfig config) {
+    Duration cooldown() {
         return Duration.ofMillis(config.getWaitIntervalFunctionInOpenState().apply(1));
+    }
+
+    /** Resilience4j admits a call only after its deadline, and a client that has waited the whole cooldown must get through. */
+    static Instant lastRefusedAt(long cooldownEndMillis) {
+        return Instant.ofEpochMilli(cooldownEndMillis).minusNanos(1);
+    }
+
+    /**
+     * The failure rate as a number of failures.
+     *
+     * @param window the calls of a closed circuit. The threshold is then more than their failures
+     */
+    int threshold(CircuitBreaker.@Nullable Metrics window) {
+        if (window == null || countsConsecutiveFailures()) {
+            return failuresAmong(config.getMinimumNumberOfCalls());
+        }
+        return Math.max(
+                failuresAmong(Math.max(config.getMinimumNumberOfCalls(), window.getNumberOfBufferedCalls())),
+                window.getNumberOfFailedCalls() + 1);
+    }
+
+    boolean countsConsecutiveFailures() {
+        return config.getSlidingWindowType() == CircuitBreakerConfig.SlidingWindowType.COUNT_BASED
+                && config.getFailureRateThreshold() >= 100
+                && config.getMinimumNumberOfCalls() >= config.getSlidingWindowSize();
+    }
+
+    private int failuresAmong(int calls) {
+        return (int) Math.ceil(calls * config.getFailureRateThreshold() / 100);
     }
 }

@@ -76,7 +76,7 @@ final class CircuitMetrics {
     }
 
     /** Adds the time since the last call to this state's total. */
-    void addTimeIn(CircuitState state, long untilMillis) {
+    synchronized void addTimeIn(CircuitState state, long untilMillis) {
         if (untilMillis > countedUntilMillis) {
             requireNonNull(secondsIn.get(state)).increment((untilMillis - countedUntilMillis) / 1000.0);
             countedUntilMillis = untilMillis;

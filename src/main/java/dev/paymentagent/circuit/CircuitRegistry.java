@@ -1,6 +1,9 @@
 package dev.paymentagent.circuit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.worker.Due;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -22,6 +25,7 @@ public final class CircuitRegistry implements InitializingBean {
     private final Map<String, Circuit> byName;
     private final CircuitRepository repository;
     private final AtomicBoolean shared = new AtomicBoolean(true);
+    private volatile long lastSum;
 
     private CircuitRegistry(Map<String, Circuit> byName, CircuitRepository repository) {
         this.byName = byName;
@@ -38,10 +42,10 @@ public final class CircuitRegistry implements InitializingBean {
             Clock clock) {
         Map<String, Circuit> byName = new LinkedHashMap<>();
         BreakerSettings.take(breakers, names).forEach((name, config) -> {
-            var breaker =
-                    new Resilience4jBreaker(breakers.circuitBreaker(name, BreakerSettings.effective(config, clock)));
+            var settings = BreakerSettings.effective(config, clock);
+            var breaker = breakers.circuitBreaker(name, settings.config());
             var metrics = new CircuitMetrics(meters, name, config.getSlowCallDurationThreshold(), clock.millis());
-            byName.put(name, new Circuit(factory, breaker, metrics, repository, clock));
+            byName.put(name, new Circuit(factory, breaker, settings, metrics, repository, clock));
         });
         return new CircuitRegistry(byName, repository);
     }
@@ -62,6 +66,17 @@ public final class CircuitRegistry implements InitializingBean {
 
     public List<CircuitSnapshot> snapshots() {
         return byName.values().stream().map(Circuit::snapshot).toList();
+    }
+
+    /** Every change raises the version of its circuit's row. Asking also ends any cooldown or lease that has run out. */
+    public Due due() {
+        return new Due("select sum(version) from circuits", (stored, now) -> {
+            tick();
+            return !requireNonNullElse(stored, 0L).equals(lastSum)
+                    || !shared.get()
+                    || byName.values().stream()
+                            .anyMatch(circuit -> circuit.shared().isUnsaved());
+        });
     }
 
     /** Adopts other replicas' changes, and stores any of this replica's that are still unsaved. */
@@ -90,7 +105,10 @@ public final class CircuitRegistry implements InitializingBean {
         RuntimeException failure = null;
         for (Map.Entry<String, Circuit> circuit : byName.entrySet()) {
             try {
-                circuit.getValue().syncIfChanged(versions.getOrDefault(circuit.getKey(), 0L));
+                SharedCircuit row = circuit.getValue().shared();
+                if (row.isUnsaved() || row.version() != versions.getOrDefault(circuit.getKey(), 0L)) {
+                    row.sync();
+                }
             } catch (RuntimeException unsaved) {
                 // A full disk still serves reads, so the other circuits can still adopt their rows.
                 failure = unsaved;
@@ -99,5 +117,6 @@ public final class CircuitRegistry implements InitializingBean {
         if (failure != null) {
             throw failure;
         }
+        lastSum = versions.values().stream().mapToLong(Long::longValue).sum();
     }
 }

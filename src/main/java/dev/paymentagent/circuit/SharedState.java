@@ -1,6 +1,5 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.circuit.state.CircuitState;
 import java.time.Duration;
 
 /**
@@ -12,18 +11,10 @@ import java.time.Duration;
 record SharedState(Phase phase, long sinceMillis, long untilMillis, int failures) {
 
     enum Phase {
-        CLOSED(CircuitState.CLOSED),
-        OPEN(CircuitState.OPEN),
-        /** The cooldown has passed and nobody has taken the trial. Never stored. */
-        READY(CircuitState.HALF_OPEN),
-        TRIAL(CircuitState.HALF_OPEN),
-        FORCED(CircuitState.OPEN);
-
-        final CircuitState state;
-
-        Phase(CircuitState state) {
-            this.state = state;
-        }
+        CLOSED,
+        OPEN,
+        TRIAL,
+        FORCED
     }
 
     static SharedState closed(long nowMillis) {
@@ -46,18 +37,12 @@ record SharedState(Phase phase, long sinceMillis, long untilMillis, int failures
         return phase == other;
     }
 
-    boolean expired(long nowMillis) {
-        return (is(Phase.OPEN) || is(Phase.TRIAL)) && nowMillis >= untilMillis;
+    boolean isReadyForTrial(long nowMillis) {
+        return is(Phase.OPEN) && nowMillis >= untilMillis;
     }
 
-    /** The state after this one expires. A trial whose lease expires has failed. */
-    SharedState next(Duration cooldown) {
-        return is(Phase.TRIAL)
-                ? open(untilMillis, cooldown, failures + 1)
-                : new SharedState(Phase.READY, sinceMillis, untilMillis, failures);
-    }
-
+    /** A trial whose lease has expired has failed. */
     SharedState at(long nowMillis, Duration cooldown) {
-        return expired(nowMillis) ? next(cooldown).at(nowMillis, cooldown) : this;
+        return is(Phase.TRIAL) && nowMillis >= untilMillis ? open(untilMillis, cooldown, failures + 1) : this;
     }
 }

@@ -15,6 +15,7 @@ import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.worker.Due;
 import dev.paymentagent.workflow.ImportedSteps;
 import java.time.Clock;
 import java.time.Duration;
@@ -99,9 +100,18 @@ public class RestoreService {
         this.comparison = comparison;
     }
 
+    /** The query shows a hold that another replica has begun. */
+    public Due due() {
+        return new Due(
+                "select held_since from installation",
+                (heldSince, now) -> heldSince != null
+                        || hold.stopsPayments()
+                        || now >= markedAt.plus(MARK_EVERY).toEpochMilli());
+    }
+
     public void runOnce() {
         Instant now = clock.instant();
-        // This is how a running replica learns of a hold that another has begun.
+
         hold.since();
         check.ensureChecked();
         importIfNeeded();

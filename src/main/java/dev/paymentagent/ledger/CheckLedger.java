@@ -52,7 +52,10 @@ public class CheckLedger {
 
     /** Asks for a check as soon as possible. It does not count towards the maximum number of checks. */
     public void requestCheck(String paymentId) {
-        transactions.run(() -> updates.prompt(paymentId, clock.instant()));
+        transactions.run(() -> {
+            updates.prompt(paymentId, clock.instant());
+            transactions.announceWork();
+        });
     }
 
     /** Puts a check off without counting it. */

@@ -46,7 +46,7 @@ public record LedgerSettings(
         }
     }
 
-    Duration reminderLead() {
+    public Duration reminderLead() {
         return requireNonNullElse(approvalReminder, approvalExpiry.dividedBy(4));
     }
 

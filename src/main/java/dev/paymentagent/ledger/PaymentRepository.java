@@ -17,6 +17,9 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class PaymentRepository {
 
+    /** @param oldestPending a payment that the provider is working on does not count */
+    public record Unsettled(@Nullable Instant oldestPending, long flagged, long scheduled) {}
+
     private static final String SELECT = "select " + PaymentRows.COLUMNS + " from payments";
 
     private final JdbcClient jdbc;
@@ -63,17 +66,13 @@ public class PaymentRepository {
                 limit);
     }
 
-    /** A payment that the provider is working on does not count. */
-    public Optional<Instant> oldestPendingSince() {
-        return jdbc.sql("select counted_at as since from payments where status = 'pending'"
-                        + " and status <> 'succeeded' and processing = 0 order by since limit 1")
-                .query((row, n) -> Rows.instant(row, "since"))
-                .optional();
-    }
-
-    public long countScheduled() {
-        return jdbc.sql("select count(*) from payments where due_at is not null")
-                .query(Long.class)
+    public Unsettled unsettled() {
+        return jdbc.sql("""
+                select (select min(counted_at) from payments where status = 'pending' and status <> 'succeeded' and processing = 0) as since,
+                    (select count(*) from payments where flagged = 1) as flagged,
+                    (select count(*) from payments where due_at is not null) as scheduled""")
+                .query((row, n) -> new Unsettled(
+                        Rows.instantOrNull(row, "since"), row.getLong("flagged"), row.getLong("scheduled")))
                 .single();
     }
 
@@ -141,12 +140,6 @@ public class PaymentRepository {
                 .params(now.toEpochMilli(), queuedSince.toEpochMilli(), limit)
                 .query(PaymentRows::map)
                 .list();
-    }
-
-    public long countFlagged() {
-        return jdbc.sql("select count(*) from payments where flagged = 1")
-                .query(Long.class)
-                .single();
     }
 
     private static Where of(@Nullable String caller, PaymentStatus status) {

@@ -25,9 +25,6 @@ public record Schedule(
         @Nullable Instant releasedAt,
         int generation) {
 
-    private static final Duration SHORTEST_DELAY = Duration.ofSeconds(1);
-    private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
-
     private static final Duration LONGEST_WAIT = Duration.ofDays(30);
     private static final Duration FURTHEST_AHEAD = Duration.ofDays(366);
     /** The caller's clock may be behind ours. */
@@ -71,9 +68,7 @@ public record Schedule(
         return !now.isBefore(sendBy);
     }
 
-    /** The delay is a twentieth of the time waited, so a payment that keeps failing is tried less and less often. */
     Instant nextTryAfter(Instant now) {
-        Duration delay = Duration.between(start(), now).dividedBy(20);
-        return now.plus(Durations.clamp(delay, SHORTEST_DELAY, LONGEST_DELAY));
+        return now.plus(Durations.backOff(start(), now));
     }
 }

@@ -2,6 +2,7 @@ package dev.paymentagent.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
@@ -14,7 +15,6 @@ import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.JsonBinder;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.RequestReader;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.paymentagent.processing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -11,6 +13,7 @@ import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,7 +21,6 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -81,6 +83,10 @@ public class IdempotencyService {
                 .map(payments::get);
     }
 
+    public boolean hasAbandonedClaims() {
+        return !abandoned.isEmpty();
+    }
+
     /** Deletes the claims of runs that failed or that died with their process. */
     public void dropDeadClaims() {
         abandoned.forEach(this::release);
@@ -114,23 +120,42 @@ public class IdempotencyService {
                 .map(use -> use.fingerprint().equals(key.fingerprint()) ? replay(use) : reused(use));
     }
 
-    /** Does the work while the run has a claim on the key. The claim expires by itself if this process dies. */
-    PaymentResult withClaim(
-            @Nullable IdempotencyKey key, String runId, Function<RunStore.KeyClaim, PaymentResult> work) {
-        if (key == null) {
-            return work.apply(RunStore.KeyClaim.NONE);
+    Claim claimOf(@Nullable IdempotencyKey key, String runId) {
+        return new Claim(key, runId);
+    }
+
+    /** A run's hold on its key while it decides. It expires by itself if this process dies. */
+    final class Claim {
+        private final @Nullable IdempotencyKey key;
+        private final String runId;
+        private boolean held;
+
+        private Claim(@Nullable IdempotencyKey key, String runId) {
+            this.key = key;
+            this.runId = runId;
         }
-        Instant now = clock.instant();
-        Instant until = now.plus(policies.longestRun()).plus(CLAIM_MARGIN);
-        if (!transactions.write(() -> keys.claim(key, runId, now, until))) {
-            // The other run may have released the key since. The caller should then try again.
-            return resultOfOtherRun(key, runId).orElseGet(IdempotencyService::inProgress);
+
+        /** Throws a {@link RefusedException} if another run has the key. */
+        void take() {
+            IdempotencyKey wanted = key;
+            if (wanted != null) {
+                Instant now = clock.instant();
+                held = transactions.write(() -> keys.claim(
+                        wanted, runId, now, now.plus(policies.longestRun()).plus(CLAIM_MARGIN)));
+                if (!held) {
+                    throw new RefusedException(ErrorCode.IN_PROGRESS, IN_PROGRESS.detail());
+                }
+            }
         }
-        try {
-            return work.apply(RunStore.KeyClaim.HELD);
-        } catch (RuntimeException failure) {
-            abandoned.put(runId, key);
-            throw failure;
+
+        boolean isHeld() {
+            return held;
+        }
+
+        void abandon() {
+            if (held) {
+                abandoned.put(runId, requireNonNull(key));
+            }
         }
     }
 

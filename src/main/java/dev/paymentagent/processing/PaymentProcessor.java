@@ -1,5 +1,6 @@
 package dev.paymentagent.processing;
 
+import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.agent.api.Decision;
 import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.circuit.state.CircuitSnapshot;
@@ -21,7 +22,6 @@ import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.load.CallerTurns;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +55,6 @@ public class PaymentProcessor {
     private final Ids ids;
     private final OutsideRefunds outsideRefunds;
     private final RecordAllowance allowance;
-    private final CallerTurns turns;
     private final ProviderTags tags;
     private final RestoreHold hold;
     private final ApprovalLedger approvalLedger;
@@ -70,7 +69,6 @@ public class PaymentProcessor {
             Ids ids,
             OutsideRefunds outsideRefunds,
             RecordAllowance allowance,
-            CallerTurns turns,
             ProviderTags tags,
             RestoreHold hold,
             ApprovalLedger approvalLedger) {
@@ -83,20 +81,19 @@ public class PaymentProcessor {
         this.ids = ids;
         this.outsideRefunds = outsideRefunds;
         this.allowance = allowance;
-        this.turns = turns;
         this.tags = tags;
         this.hold = hold;
         this.approvalLedger = approvalLedger;
     }
 
-    PaymentResult execute(DecidedRun decided, RunStore.KeyClaim claim) {
+    PaymentResult execute(DecidedRun decided, boolean keyClaimed) {
         recorder.observe(decided);
         if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
-            return endWithoutPayment(decided, claim);
+            return endWithoutPayment(decided, keyClaimed);
         }
         RunStore.Opening opening = runStore.open(ids.next("pay"), decided, payable);
         if (opening instanceof RunStore.Opening.Refused refused) {
-            return endWithoutPayment(refused.overruled(), claim);
+            return endWithoutPayment(refused.overruled(), keyClaimed);
         }
         RunStore.Opening.Opened opened = (RunStore.Opening.Opened) opening;
         Payment payment = opened.payment();
@@ -144,7 +141,7 @@ public class PaymentProcessor {
     }
 
     private PaymentResult attempt(Payment pending, Attempt.Trigger trigger, @Nullable Decision decision) {
-        Attempt attempt = turns.whileWaiting(() -> send(pending));
+        Attempt attempt = Ticket.whileWaiting(() -> send(pending));
         CircuitSnapshot circuit = paymentTool.circuit();
         Ledger.AttemptRecord recorded;
         try {
@@ -228,8 +225,8 @@ public class PaymentProcessor {
         return new PaymentResult.PaymentProblem(error.retryAfter(Duration.ofSeconds(5)), pending, decision, false);
     }
 
-    private PaymentResult endWithoutPayment(DecidedRun decided, RunStore.KeyClaim claim) {
-        Run run = runStore.record(decided, claim);
+    private PaymentResult endWithoutPayment(DecidedRun decided, boolean keyClaimed) {
+        Run run = runStore.record(decided, keyClaimed);
         if (run.paused() || decided.resumed()) {
             return PaymentMessages.withoutPayment(run, false);
         }

@@ -1,11 +1,14 @@
 package dev.paymentagent.processing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.agent.PaymentAgent;
 import dev.paymentagent.agent.api.AgentRequest;
 import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
@@ -23,7 +26,6 @@ public class PaymentService {
     private final IdempotencyService idempotency;
     private final PaymentAgent agent;
     private final PaymentProcessor processor;
-    private final AgentConcurrencyLimit concurrencyLimit;
 
     private final Ids ids;
     private final OutsideRefunds outsideRefunds;
@@ -35,7 +37,6 @@ public class PaymentService {
             IdempotencyService idempotency,
             PaymentAgent agent,
             PaymentProcessor processor,
-            AgentConcurrencyLimit concurrencyLimit,
             Ids ids,
             OutsideRefunds outsideRefunds,
             Clock clock,
@@ -44,7 +45,6 @@ public class PaymentService {
         this.idempotency = idempotency;
         this.agent = agent;
         this.processor = processor;
-        this.concurrencyLimit = concurrencyLimit;
 
         this.ids = ids;
         this.outsideRefunds = outsideRefunds;
@@ -69,42 +69,34 @@ public class PaymentService {
             return new PaymentResult.RequestProblem(stopped.get(), Charged.UNKNOWN, false);
         }
         prepare(submission);
-        PaymentAgent.Wait wait = agent.waitToDecide(submission.request());
-        if (wait == PaymentAgent.Wait.NONE) {
-            return processor.execute(agent.decide(runId, submission), RunStore.KeyClaim.NONE);
+        IdempotencyService.Claim claim = idempotency.claimOf(submission.key(), runId);
+        try {
+            // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
+            DecidedRun decided = agent.decide(runId, submission, claim::take);
+            return processor.execute(decided, claim.isHeld());
+        } catch (RuntimeException failure) {
+            claim.abandon();
+            return interrupted(submission, runId, failure);
         }
-        // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
-        return concurrencyLimit
-                .run(
-                        submission.origin().caller(),
-                        wait,
-                        () -> idempotency.withClaim(
-                                submission.key(),
-                                runId,
-                                claim -> processor.execute(agent.decide(runId, submission), claim)))
-                .orElseGet(() -> overloaded(submission));
     }
 
     /** Decides the request and stores the run, but moves no money. */
     public Preview preview(Submission submission) {
         prepare(submission);
-        return concurrencyLimit
-                .run(
-                        submission.origin().caller(),
-                        agent.waitToRead(submission.request()),
-                        () -> processor.preview(agent.preview(ids.next("run"), submission)))
-                .orElseThrow(() -> new RefusedException(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL));
+        return processor.preview(agent.preview(ids.next("run"), submission));
     }
 
     /** Carries a paused run on. It stays paused until the new decision is committed, so a crash loses nothing. */
     public PaymentResult resume(Run paused, String approver, Budget more) {
-        return concurrencyLimit
-                .run(
-                        paused.origin().caller(),
-                        PaymentAgent.Wait.MODEL,
-                        () -> processor.execute(agent.resume(paused, approver, more), RunStore.KeyClaim.NONE))
-                .orElseGet(() -> new PaymentResult.RequestProblem(
-                        ErrorDetail.of(ErrorCode.OVERLOADED, AgentConcurrencyLimit.FULL), Charged.NO, false));
+        try {
+            return processor.execute(agent.resume(paused, approver, more), false);
+        } catch (RefusedException refused) {
+            if (refused.code() != ErrorCode.OVERLOADED) {
+                throw refused;
+            }
+            return new PaymentResult.RequestProblem(
+                    ErrorDetail.of(refused.code(), requireNonNull(refused.getMessage())), Charged.NO, false);
+        }
     }
 
     /** An answer and a workflow's step had their time checked when they began, and may be late by now. */
@@ -119,11 +111,19 @@ public class PaymentService {
         }
     }
 
-    /** A concurrent request with the same key may have taken the last place, and be about to pay. */
-    private static PaymentResult overloaded(Submission submission) {
-        return PaymentResult.RequestProblem.of(
-                ErrorCode.OVERLOADED,
-                AgentConcurrencyLimit.FULL,
-                submission.key() == null ? Charged.NO : Charged.UNKNOWN);
+    /** A concurrent request with the same key may have taken the key or the last permit, and be about to pay. */
+    private PaymentResult interrupted(Submission submission, String runId, RuntimeException failure) {
+        ErrorCode code = RefusedException.codeOf(failure);
+        if (code == ErrorCode.IN_PROGRESS) {
+            // The other run may have released the key since. The caller should then try again.
+            return idempotency.resultOfOtherRun(submission.key(), runId).orElseGet(IdempotencyService::inProgress);
+        }
+        if (code == ErrorCode.OVERLOADED) {
+            return PaymentResult.RequestProblem.of(
+                    code,
+                    requireNonNull(failure.getMessage()),
+                    submission.key() == null ? Charged.NO : Charged.UNKNOWN);
+        }
+        throw failure;
     }
 }

@@ -56,15 +56,15 @@ public class PaymentTool {
 
     /**
      * An attempt counts once in the breaker, however many calls it makes. The fallback passes a failed attempt on, since
-     * it still says whether money may have moved. The permit makes all replicas open together and share one trial.
+     * it still says whether money may have moved. All replicas open together and share one trial.
      */
     private Attempt throughCircuitBreaker(Function<Duration, Attempt.Made> work) {
-        Optional<Attempt.Made> made = circuit.withPermit(
+        Optional<Attempt.Made> made = circuit.acrossReplicas(
                 timeout,
                 trialTimeout,
-                permit -> circuitBreakerFactory
+                call -> circuitBreakerFactory
                         .create(PAYMENT_SERVICE)
-                        .run(() -> permit.call(metrics.traced(work), Attempt.Made::fault), failure -> permit.result()));
+                        .run(() -> call.make(metrics.traced(work), Attempt.Made::fault), failure -> call.result()));
         return made.isPresent() ? made.get() : new Attempt.Refused();
     }
 

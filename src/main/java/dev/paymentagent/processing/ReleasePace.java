@@ -7,7 +7,7 @@ import java.time.Instant;
 final class ReleasePace {
 
     /** Turns that nobody took are kept for this long, because the worker only looks for work now and then. */
-    private static final Duration CATCH_UP = Duration.ofMillis(250);
+    private static final Duration CATCH_UP = Duration.ofMillis(300);
 
     private final int mostPerSecond;
     private int perSecond = 1;

@@ -46,12 +46,6 @@ public class RunStore {
         record Refused(DecidedRun overruled) implements Opening {}
     }
 
-    /** Whether a run claimed its idempotency key while it was being decided. */
-    public enum KeyClaim {
-        HELD,
-        NONE
-    }
-
     private final Transactions transactions;
     private final RunRecorder recorder;
     private final RunRepository runs;
@@ -135,9 +129,9 @@ public class RunStore {
     }
 
     /** Stores a run that was paused, answered or refused. */
-    public Run record(DecidedRun decided, KeyClaim claim) {
+    public Run record(DecidedRun decided, boolean keyClaimed) {
         if (decided.decision().resumption() == null) {
-            return decided.resumed() ? endResumed(decided) : end(decided, claim);
+            return decided.resumed() ? endResumed(decided) : end(decided, keyClaimed);
         }
         try {
             return write(decided, paused(decided), () -> {
@@ -156,7 +150,7 @@ public class RunStore {
                         .or(() -> LimitRules.paused(others, settings.maxHeldPerCaller())));
             });
         } catch (RefusalException refused) {
-            return record(overruled(decided, refused), claim);
+            return record(overruled(decided, refused), keyClaimed);
         }
     }
 
@@ -178,7 +172,7 @@ public class RunStore {
                 });
     }
 
-    private Run end(DecidedRun decided, KeyClaim claim) {
+    private Run end(DecidedRun decided, boolean keyClaimed) {
         Run run = ended(decided);
         if (Replies.ending(decided.request()).isPresent()) {
             // The run keeps the conversation's key, so no turn of it can pay later. If another turn has paid, that
@@ -190,7 +184,7 @@ public class RunStore {
         }
         Runnable releaseKey = () -> reservations.releaseKey(decided.submission().key(), run.id());
         Optional<Run> shared = sharedRuns.countIfOverAllowance(run, decided.events());
-        if (shared.isPresent() && claim == KeyClaim.HELD) {
+        if (shared.isPresent() && keyClaimed) {
             transactions.run(releaseKey);
         }
         return shared.orElseGet(() -> write(decided, run, releaseKey));

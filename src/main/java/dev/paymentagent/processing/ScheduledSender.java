@@ -7,12 +7,13 @@ import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.ledger.ScheduleSettings;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import org.springframework.stereotype.Service;
 
 /**
@@ -20,10 +21,9 @@ import org.springframework.stereotype.Service;
  * one trial. Replicas need no agreement, because only one of them can make a payment pending.
  */
 @Service
-public class ScheduledSender {
+public class ScheduledSender implements WorkQueue {
 
-    /** A pass starts no payment after this long, so a shutdown waits for one attempt at most. */
-    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
+    public static final Due DUE = Due.atFirstOf("select min(due_at) from payments where due_at is not null");
 
     private static final Duration NOTE_QUEUE_EVERY = Duration.ofSeconds(5);
 
@@ -34,11 +34,10 @@ public class ScheduledSender {
     private final ReleasePace pace;
     private final Clock clock;
 
-    private final ReentrantLock choosing = new ReentrantLock();
     private final AtomicInteger sending = new AtomicInteger();
     private final RestoreHold hold;
-    private String lastCaller = "";
-    private Instant queueNotedAt = Instant.EPOCH;
+    private volatile String lastCaller = "";
+    private volatile Instant queueNotedAt = Instant.EPOCH;
 
     ScheduledSender(
             PaymentRepository payments,
@@ -57,13 +56,26 @@ public class ScheduledSender {
         this.hold = hold;
     }
 
-    public void runOnce() {
-        Instant end = clock.instant().plus(LONGEST_PASS);
-        Optional<Payment> next = releaseNext();
-        while (next.isPresent()) {
-            send(next.get());
-            next = clock.instant().isBefore(end) ? releaseNext() : Optional.empty();
+    @Override
+    public Optional<Runnable> claimNext() {
+        Instant now = clock.instant();
+        Payment due = mayStart(now) ? payments.nextScheduled(now, lastCaller).orElse(null) : null;
+        if (due == null || hold.stopsPayments()) {
+            return Optional.empty();
         }
+        if (paymentTool.circuit().state() == CircuitState.CLOSED
+                && !now.isBefore(queueNotedAt.plus(NOTE_QUEUE_EVERY))) {
+            schedule.noteQueue(now);
+            queueNotedAt = now;
+        }
+        lastCaller = due.terms().caller();
+        Payment pending = schedule.release(due, now).orElse(null);
+        if (pending == null) {
+            return Optional.of(DONE);
+        }
+        pace.takeTurn(now);
+        sending.incrementAndGet();
+        return Optional.of(() -> send(pending));
     }
 
     private void send(Payment pending) {
@@ -75,34 +87,6 @@ public class ScheduledSender {
             }
         } finally {
             sending.decrementAndGet();
-        }
-    }
-
-    private Optional<Payment> releaseNext() {
-        if (!choosing.tryLock()) {
-            return Optional.empty();
-        }
-        try {
-            Instant now = clock.instant();
-            Payment due =
-                    mayStart(now) ? payments.nextScheduled(now, lastCaller).orElse(null) : null;
-            if (due == null || hold.stopsPayments()) {
-                return Optional.empty();
-            }
-            if (paymentTool.circuit().state() == CircuitState.CLOSED
-                    && !now.isBefore(queueNotedAt.plus(NOTE_QUEUE_EVERY))) {
-                schedule.noteQueue(now);
-                queueNotedAt = now;
-            }
-            lastCaller = due.terms().caller();
-            Optional<Payment> pending = schedule.release(due, now);
-            if (pending.isPresent()) {
-                pace.takeTurn(now);
-                sending.incrementAndGet();
-            }
-            return pending;
-        } finally {
-            choosing.unlock();
         }
     }
 

@@ -37,6 +37,9 @@ public class RunRepository {
             @Nullable Instant to,
             @Nullable String before) {}
 
+    public static final String FINISHED_WITH_TEXT =
+            "goal is not null and outcome not in ('paused', 'pending', 'awaiting_approval', 'scheduled')";
+
     /** How far the time in a run's id may be from its {@code created_at}. */
     private static final Duration ID_SLACK = Duration.ofMinutes(2);
 
@@ -205,9 +208,7 @@ public class RunRepository {
 
     /** The ids of finished runs from before the instant that still have their text. */
     public List<String> withTextBefore(Instant instant, int limit) {
-        return jdbc.sql("""
-                        select id from runs where goal is not null and created_at < ?
-                            and outcome not in ('paused', 'pending', 'awaiting_approval', 'scheduled') limit ?""")
+        return jdbc.sql("select id from runs where " + FINISHED_WITH_TEXT + " and created_at < ? limit ?")
                 .params(instant.toEpochMilli(), limit)
                 .query((row, n) -> row.getString(1))
                 .list();

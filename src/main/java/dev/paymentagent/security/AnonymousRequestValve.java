@@ -107,7 +107,7 @@ final class AnonymousRequestValve extends ValveBase implements AccessLog {
     private void download(Request request, Response response) throws IOException, ServletException {
         if (!downloads.tryAcquire()) {
             response.setHeader(HttpHeaders.CONNECTION, "close");
-            ApiProblem.refusing(request, ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY)
+            ApiProblem.refusing(request, ErrorCode.OVERLOADED, AdmissionFilter.BUSY)
                     .writeTo(response);
             return;
         }
@@ -123,7 +123,7 @@ final class AnonymousRequestValve extends ValveBase implements AccessLog {
     private void upload(Request request, Response response, Semaphore permits) throws IOException, ServletException {
         if (!permits.tryAcquire()) {
             answerWithoutBody(
-                    request, response, new UnreadableRequestException(ErrorCode.OVERLOADED, LoadSheddingFilter.BUSY));
+                    request, response, new UnreadableRequestException(ErrorCode.OVERLOADED, AdmissionFilter.BUSY));
             return;
         }
         try {

@@ -1,5 +1,7 @@
 package dev.paymentagent.security;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.caller.ApiKey;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
@@ -31,6 +33,7 @@ import org.springframework.security.web.authentication.preauth.PreAuthenticatedA
 final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     private static final Logger log = LoggerFactory.getLogger(ApiKeyAuthenticator.class);
+    private static final String RESULT = ApiKeyAuthenticator.class.getName();
     private static final String BEARER = "Bearer ";
 
     private static final String UNKNOWN_KEY = "Send a valid key as Authorization: Bearer <key>.";
@@ -78,7 +81,7 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     @Override
     public Authentication authenticate(Authentication request) {
-        Caller caller = activeCaller(String.valueOf(request.getCredentials()));
+        Caller caller = identify((HttpServletRequest) requireNonNull(request.getCredentials()));
         return new PreAuthenticatedAuthenticationToken(
                 caller,
                 null,
@@ -90,14 +93,31 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
     /** For code that runs before Spring Security. */
     Optional<Caller> callerOf(HttpServletRequest request) {
         try {
-            return Optional.of(activeCaller(keyOf(request)));
+            return Optional.of(identify(request));
         } catch (AuthenticationException refused) {
             return Optional.empty();
         }
     }
 
+    /** A key is checked once for each request, although both the valve and Spring Security ask. */
+    private Caller identify(HttpServletRequest request) {
+        Object result = request.getAttribute(RESULT);
+        if (result == null) {
+            try {
+                result = activeCaller(keyOf(request));
+            } catch (AuthenticationException refused) {
+                result = refused;
+            }
+            request.setAttribute(RESULT, result);
+        }
+        if (result instanceof AuthenticationException refused) {
+            throw refused;
+        }
+        return (Caller) result;
+    }
+
     /** The bearer key, or an empty string if there is none. */
-    static String keyOf(HttpServletRequest request) {
+    private static String keyOf(HttpServletRequest request) {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
         return header != null && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 ? header.substring(BEARER.length()).strip()

@@ -16,7 +16,7 @@ final class ApiKeyFilter extends AbstractPreAuthenticatedProcessingFilter {
         setSecurityContextRepository(new RequestAttributeSecurityContextRepository());
     }
 
-    /** Spring Security logs the principal, so the key travels as the credentials. */
+    /** Spring Security logs the principal, so the request with its key travels as the credentials. */
     @Override
     protected Object getPreAuthenticatedPrincipal(HttpServletRequest request) {
         return "bearer";
@@ -24,6 +24,6 @@ final class ApiKeyFilter extends AbstractPreAuthenticatedProcessingFilter {
 
     @Override
     protected Object getPreAuthenticatedCredentials(HttpServletRequest request) {
-        return ApiKeyAuthenticator.keyOf(request);
+        return request;
     }
 }

@@ -7,7 +7,6 @@ import dev.paymentagent.support.database.Rows;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -65,13 +64,13 @@ final class Outbox implements EventPublisher {
         return EnumNames.of(channel);
     }
 
-    /** The most overdue come first. */
-    List<Event> due(int limit) {
+    /** The most overdue event. */
+    Optional<Event> next() {
         return jdbc.sql(
-                        "select id, body, tries from outbox where channel = ? and next_try_at <= ? order by next_try_at, id limit ?")
-                .params(EnumNames.of(channel), clock.millis(), limit)
+                        "select id, body, tries from outbox where channel = ? and next_try_at <= ? order by next_try_at, id limit 1")
+                .params(EnumNames.of(channel), clock.millis())
                 .query((row, n) -> new Event(row.getString("id"), row.getString("body"), row.getInt("tries")))
-                .list();
+                .optional();
     }
 
     /** Claims the next attempt. If this replica dies, the event is due again when the lease ends. */

@@ -49,6 +49,7 @@ public class OutboxService {
         transactions.run(() -> outboxes.forEach(outbox -> {
             Outbox.Backlog before = outbox.backlog();
             outbox.resend();
+            transactions.announceWork();
             audit.record(
                     operator,
                     new AuditLog.Change(

@@ -28,13 +28,16 @@ class WebhookConfiguration {
     }
 
     @Bean
-    EventPublisher eventPublisher(WebhookSettings webhook, SlackSettings slack) {
+    EventPublisher eventPublisher(WebhookSettings webhook, SlackSettings slack, Transactions transactions) {
         return (topic, data) -> {
             if (webhook.enabled()) {
                 webhookOutbox.publish(topic, data);
             }
             if (slack.enabled()) {
                 slackOutbox.publish(topic, data);
+            }
+            if (webhook.enabled() || slack.enabled()) {
+                transactions.announceWork();
             }
         };
     }

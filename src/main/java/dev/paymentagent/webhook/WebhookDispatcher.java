@@ -5,29 +5,29 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.Outbox.Event;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
+import dev.paymentagent.worker.Worker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Delivers each event at least once, in no fixed order. Retries back off, and stop after about three days. */
-public final class WebhookDispatcher {
+public final class WebhookDispatcher implements WorkQueue {
 
     private static final Logger log = LoggerFactory.getLogger(WebhookDispatcher.class);
-    private static final int MAX_FAILURES_IN_A_PASS = 32;
+    private static final int MAX_FAILURES_IN_A_ROW = 32;
     private static final Duration LEASE = WebhookEndpoint.TIMEOUT.multipliedBy(2);
-    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
     private static final List<Duration> BACK_OFF = Stream.of(
                     "5S", "30S", "2M", "10M", "30M", "2H", "5H", "10H", "24H", "24H")
             .map(wait -> Duration.parse("PT" + wait))
@@ -48,14 +48,12 @@ public final class WebhookDispatcher {
         }
     }
 
-    /** The events that a thread of this replica is about to claim. */
-    private final Set<String> claiming = ConcurrentHashMap.newKeySet();
-
     private final Outbox outbox;
     private final WebhookEndpoint endpoint;
     private final Transactions transactions;
     private final Clock clock;
     private final Map<Result, Counter> counters = new EnumMap<>(Result.class);
+    private final AtomicInteger failures = new AtomicInteger();
     private final AtomicBoolean failing = new AtomicBoolean();
 
     WebhookDispatcher(
@@ -69,45 +67,40 @@ public final class WebhookDispatcher {
         }
     }
 
-    /** Sends one event after another. Several threads run this at once, so a delivery that hangs holds up no other. */
-    public void runOnce() {
-        Instant end = clock.instant().plus(LONGEST_PASS);
-        int failures = 0;
-        while (failures < MAX_FAILURES_IN_A_PASS && clock.instant().isBefore(end)) {
-            Event next = outbox.due(claiming.size() + 1).stream()
-                    .filter(event -> claiming.add(event.id()))
-                    .findFirst()
-                    .orElse(null);
-            if (next == null) {
-                return;
-            }
-            if (claim(next) && !deliver(next)) {
-                failures++;
-            }
-        }
+    public Worker worker() {
+        boolean slack = outbox.channel().equals("slack");
+        return new Worker(
+                slack ? "slack" : "events",
+                Due.atFirstOf("select min(next_try_at) from outbox where next_try_at is not null and channel = '"
+                        + outbox.channel() + "'"),
+                slack ? 4 : 32,
+                this);
     }
 
-    private boolean claim(Event event) {
-        try {
-            return transactions.write(() -> outbox.claim(event, LEASE));
-        } finally {
-            claiming.remove(event.id());
+    @Override
+    public Optional<Runnable> claimNext() {
+        if (failures.get() >= MAX_FAILURES_IN_A_ROW) {
+            // The rest wait for the next poll.
+            failures.set(0);
+            return Optional.empty();
         }
+        return outbox.next()
+                .map(event -> transactions.write(() -> outbox.claim(event, LEASE)) ? () -> deliver(event) : DONE);
     }
 
-    /** Returns whether the receiver accepted it. No transaction is open while the receiver is called. */
-    private boolean deliver(Event event) {
+    /** No transaction is open while the receiver is called. */
+    private void deliver(Event event) {
         Attempt attempt = new Attempt(event, endpoint.send(event.id(), event.body(), clock.instant()));
         transactions.run(() -> store(attempt));
         requireNonNull(counters.get(attempt.result())).increment();
         boolean failed = attempt.failure().isPresent();
+        failures.updateAndGet(count -> failed ? count + 1 : 0);
         if (failing.getAndSet(failed) != failed) {
             attempt.failure()
                     .ifPresentOrElse(
                             cause -> log.warn("The events receiver ({}) is failing: {}", outbox.channel(), cause),
                             () -> log.info("The events receiver ({}) accepts events again", outbox.channel()));
         }
-        return !failed;
     }
 
     private void store(Attempt attempt) {

@@ -55,8 +55,8 @@ class StepRunner {
         this.spans = spans;
     }
 
-    void runNextStep(String workflowId) {
-        claim(workflowId).ifPresent(claim -> claims.finish(claim, spans.around("workflow step", () -> submit(claim))));
+    void run(Claim claim) {
+        claims.finish(claim, spans.around("workflow step", () -> submit(claim)));
     }
 
     Optional<Claim> claim(String workflowId) {

@@ -17,6 +17,12 @@ import org.springframework.stereotype.Repository;
 @Repository
 class WorkflowRepository {
 
+    /** The running steps whose run has ended, or must be withdrawn after a cancel. */
+    static final String FINISHED_RUNS = """
+            from workflow_steps s where s.status = 'running' and exists (
+                select 1 from runs r, workflows w where r.id = s.run_id and w.id = s.workflow_id and r.outcome <> 'pending'
+                    and (w.cancelled = 1 or r.outcome not in ('paused', 'awaiting_approval', 'scheduled')))""";
+
     private final JdbcClient jdbc;
     private final StepRepository steps;
 
@@ -84,30 +90,21 @@ class WorkflowRepository {
                 .update();
     }
 
-    /** The first caller after this one, in the order of their names, that has a workflow that is due. */
-    Optional<String> nextCallerWithWork(Instant now, String after) {
-        return ids(jdbc.sql(
-                                "select caller from workflows where due_at is not null and due_at + 0 <= ? and caller > ? order by caller limit 1")
-                        .params(now.toEpochMilli(), after))
+    List<String> callersWithWork(Instant now) {
+        return ids(jdbc.sql("select distinct caller from workflows where due_at <= ?")
+                .param(now.toEpochMilli()));
+    }
+
+    Optional<String> mostOverdue(String caller, Instant now) {
+        return ids(jdbc.sql("select id from workflows where caller = ? and due_at <= ? order by due_at, id limit 1")
+                        .params(caller, now.toEpochMilli()))
                 .stream()
                 .findFirst();
     }
 
-    /** The most overdue come first, so that a caller's workflows take turns. */
-    List<String> due(String caller, Instant now, int limit) {
-        return ids(jdbc.sql("select id from workflows where caller = ? and due_at <= ? order by due_at, id limit ?")
-                .params(caller, now.toEpochMilli(), limit));
-    }
-
-    /** Workflows with a running step whose run has ended, or must be withdrawn after a cancel. */
     List<String> withFinishedRuns(int limit) {
-        return ids(jdbc.sql("""
-                        select distinct s.workflow_id from workflow_steps s
-                        where s.status = 'running' and exists (
-                            select 1 from runs r, workflows w
-                            where r.id = s.run_id and w.id = s.workflow_id and r.outcome <> 'pending'
-                                and (w.cancelled = 1 or r.outcome not in ('paused', 'awaiting_approval', 'scheduled')))
-                        limit ?""").param(limit));
+        return ids(jdbc.sql("select distinct s.workflow_id " + FINISHED_RUNS + " limit ?")
+                .param(limit));
     }
 
     List<String> withTextEndedBefore(Instant instant, int limit) {

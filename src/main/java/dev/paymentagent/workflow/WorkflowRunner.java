@@ -4,22 +4,23 @@ import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
-/** The background work of workflows. Each pass runs at most one step of each, so a backlog is released gradually. */
+/** Runs the steps of workflows, one step of each at a time. Callers take turns, and one with fewer steps running here goes first. */
 @Component
-public class WorkflowRunner implements InitializingBean {
+public class WorkflowRunner implements InitializingBean, WorkQueue {
 
     private static final int BATCH = 20;
-
-    /** A pass starts no step after this long, so a shutdown waits for one step at most. */
-    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
 
     private final Transactions transactions;
     private final WorkflowRepository workflows;
@@ -28,8 +29,12 @@ public class WorkflowRunner implements InitializingBean {
     private final RunSettings settings;
     private final Database database;
     private final Clock clock;
-    private final WorkflowTurns turns;
     private final RestoreHold hold;
+
+    /** The caller of each step that this replica is running. */
+    private final Queue<String> running = new ConcurrentLinkedQueue<>();
+
+    private volatile String lastCaller = "";
 
     WorkflowRunner(
             Transactions transactions,
@@ -39,7 +44,6 @@ public class WorkflowRunner implements InitializingBean {
             RunSettings settings,
             Database database,
             Clock clock,
-            WorkflowTurns turns,
             RestoreHold hold) {
         this.transactions = transactions;
         this.workflows = workflows;
@@ -48,7 +52,6 @@ public class WorkflowRunner implements InitializingBean {
         this.settings = settings;
         this.database = database;
         this.clock = clock;
-        this.turns = turns;
         this.hold = hold;
     }
 
@@ -60,18 +63,47 @@ public class WorkflowRunner implements InitializingBean {
         }
     }
 
-    public void runOnce() {
-        Instant start = clock.instant();
-        for (String id : workflows.withFinishedRuns(BATCH)) {
-            transactions.run(() -> outcomes.lockAndRefresh(id));
+    public Due due() {
+        return Due.atFirstOf(
+                "select min(due_at) from workflows where due_at is not null",
+                "select 0 " + WorkflowRepository.FINISHED_RUNS + " limit 1",
+                "select min(ended_at) + " + settings.retention().toMillis() + " from workflows where has_text = 1");
+    }
+
+    @Override
+    public Optional<Runnable> claimNext() {
+        Instant now = clock.instant();
+        workflows.withFinishedRuns(BATCH).forEach(id -> transactions.run(() -> outcomes.lockAndRefresh(id)));
+        workflows
+                .withTextEndedBefore(now.minus(settings.retention()), BATCH)
+                .forEach(id -> transactions.run(() -> workflows.forgetText(id)));
+        if (hold.stopsPayments()) {
+            return Optional.empty();
         }
-        for (String id : workflows.withTextEndedBefore(start.minus(settings.retention()), BATCH)) {
-            transactions.run(() -> workflows.forgetText(id));
+        String last = lastCaller;
+        return workflows.callersWithWork(clock.instant()).stream()
+                .min(Comparator.comparingInt((String caller) -> Collections.frequency(running, caller))
+                        .thenComparing(caller -> caller.compareTo(last) <= 0)
+                        .thenComparing(Comparator.naturalOrder()))
+                .map(this::claimStepOf);
+    }
+
+    private Runnable claimStepOf(String caller) {
+        lastCaller = caller;
+        StepClaimService.Claim claim = workflows
+                .mostOverdue(caller, clock.instant())
+                .flatMap(steps::claim)
+                .orElse(null);
+        if (claim == null) {
+            return DONE;
         }
-        Set<String> hadTurn = new HashSet<>();
-        boolean more = !hold.stopsPayments();
-        while (more && hadTurn.size() < BATCH && !clock.instant().isAfter(start.plus(LONGEST_PASS))) {
-            more = turns.runNext(hadTurn, steps::runNextStep);
-        }
+        running.add(caller);
+        return () -> {
+            try {
+                steps.run(claim);
+            } finally {
+                running.remove(caller);
+            }
+        };
     }
 }

@@ -154,11 +154,12 @@ class WorkflowService {
         return step.waitingSince(null);
     }
 
-    /** Call it in the transaction that has just opened a workflow. */
+    /** Call it in the transaction that has just opened a workflow. It also has the first step started. */
     private void requireRoom(String caller) {
         LimitRules.abandoned(allowance.abandonedTooMany(caller)).ifPresent(trip -> {
             throw new RefusedException(ErrorCode.POLICY_DENIED, trip.reason());
         });
+        transactions.announceWork();
         locks.exclusive("workflows of " + caller);
         if (workflows.open(caller).size() > settings.maxOpenPerCaller()) {
             throw new RefusedException(

@@ -33,9 +33,6 @@ import org.springframework.stereotype.Component;
 @Component
 class WorkflowStateMachine {
 
-    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
-
     private final WorkflowRepository workflows;
     private final StepRepository steps;
     private final WorkflowEventRepository events;
@@ -116,8 +113,8 @@ class WorkflowStateMachine {
             fail(workflow, step, runId, "The outage lasted longer than a workflow may wait. No money moved.");
             return;
         }
-        Duration backoff = Durations.clamp(Duration.between(since, now).dividedBy(20), SHORTEST_PAUSE, LONGEST_BACKOFF);
-        Instant until = now.plus(Collections.max(List.of(wait, backoff)));
+
+        Instant until = now.plus(Collections.max(List.of(wait, Durations.backOff(since, now))));
         steps.save(workflow.id(), step.waitingSince(since));
         workflows.release(workflow.id(), until, since);
         events.add(workflow.id(), EventType.PAUSED, Map.of("step", step.id(), "run_id", runId, "until", until));

@@ -2,8 +2,8 @@ package dev.paymentagent.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.admission.LoadLimits;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.LoadLimits;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -186,7 +186,7 @@ class ListCostTest {
         lists.put("due", () -> payments.dueForCheck(Instant.EPOCH, PAGE));
         lists.put("held by one caller", () -> payments.countHeld("busy"));
         lists.put("a payer's declines", () -> payments.countDeclined("busy", new Payer("cus", "pm"), Instant.EPOCH));
-        lists.put("oldest pending", payments::oldestPendingSince);
+        lists.put("oldest pending", payments::unsettled);
         lists.put("scheduled", () -> payments.nextScheduled(Instant.EPOCH, ""));
         lists.put("scheduled too long", () -> payments.scheduledPast(Instant.EPOCH, Instant.EPOCH, PAGE));
         lists.put("by provider id", () -> payments.withProviderId("pi_1"));

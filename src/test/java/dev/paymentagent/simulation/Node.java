@@ -2,6 +2,7 @@ package dev.paymentagent.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.admission.LoadLimits;
 import dev.paymentagent.agent.api.Policy;
 import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.caller.Caller;
@@ -22,7 +23,6 @@ import dev.paymentagent.policy.PolicySettings;
 import dev.paymentagent.policy.ThresholdSettings;
 import dev.paymentagent.support.Ids;
 import dev.paymentagent.support.Json;
-import dev.paymentagent.support.LoadLimits;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Database;
 import dev.paymentagent.support.database.Locks;

@@ -151,6 +151,8 @@ class SimulationTest {
             return false;
         } catch (Invariant.Violation violation) {
             if (violation.check == bug.caughtBy) {
+                // The violation shows the bug only if the same seed passes without it.
+                new Simulation(seed, database, PlantedBug.NONE).run();
                 System.out.println(bug + " is caught at seed " + seed);
             }
             return violation.check == bug.caughtBy;

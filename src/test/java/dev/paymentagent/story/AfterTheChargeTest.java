@@ -152,7 +152,8 @@ class AfterTheChargeTest extends AbstractStripeTest {
 
         passHours(14 * 24);
         assertThat(now(debit).at("flagged")).isEqualTo("false");
-        assertThat(service.bean(PaymentRepository.class).oldestPendingSince()).isEmpty();
+        assertThat(service.bean(PaymentRepository.class).unsettled().oldestPending())
+                .isNull();
         stripe.succeed(debit.at("provider_id"));
         passHours(1);
 

@@ -3,7 +3,6 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.webhook.OutboxService;
-import dev.paymentagent.workflow.WorkflowRunner;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -21,7 +20,7 @@ class FairnessTest extends AbstractControlsTest {
         service.clock.advance(Duration.ofSeconds(1));
         String quiet = support.post("/workflows", twoSteps).at("id");
 
-        IntStream.range(0, 2).forEach(pass -> service.bean(WorkflowRunner.class).runOnce());
+        IntStream.range(0, 6).forEach(step -> service.runOneStep());
 
         assertThat(support.get("/workflows/" + quiet).at("status")).isEqualTo("succeeded");
         assertThat(service.sandbox().status().charges()).isGreaterThan(2);

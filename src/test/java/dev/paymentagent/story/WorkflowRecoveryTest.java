@@ -36,7 +36,7 @@ class WorkflowRecoveryTest extends AbstractControlsTest {
     @Test
     void aRetryRunsWhatFailedOrWasSkippedAndNeverWhatWasPaid() {
         String flow = start(billing, CHAIN);
-        service.bean(WorkflowRunner.class).runOnce();
+        service.runOneStep();
         service.sandbox().switchTo(SandboxMode.DECLINE);
         assertThat(settle(flow)).isEqualTo("failed: succeeded failed skipped");
         service.sandbox().switchTo(SandboxMode.UP);
@@ -55,7 +55,7 @@ class WorkflowRecoveryTest extends AbstractControlsTest {
     @Test
     void aRolledBackWorkflowSaysSoAndCannotBeRetried() {
         String flow = start(billing, CHAIN);
-        service.bean(WorkflowRunner.class).runOnce();
+        service.runOneStep();
         billing.post(flow + "/cancel", "");
         assertThat(billing.get(flow).at("rolled_back")).isNull();
 

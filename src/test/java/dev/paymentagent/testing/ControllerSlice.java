@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.budget.Backtest;
@@ -54,7 +55,6 @@ import dev.paymentagent.security.SecurityConfiguration;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.support.http.PublicUrlSettings;
-import dev.paymentagent.support.metrics.RejectionCounter;
 import dev.paymentagent.support.web.RequestReader;
 import dev.paymentagent.webhook.OutboxService;
 import java.time.Clock;

@@ -5,6 +5,7 @@ import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.incident.RestoreService;
+import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.ScheduledSender;
 import dev.paymentagent.processing.approval.ExpiryWorker;
@@ -15,6 +16,7 @@ import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.SharedRuns;
 import dev.paymentagent.support.Sha256;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -122,6 +124,11 @@ public final class TestService implements AutoCloseable {
         bean(ChargeFollower.class).runOnce();
     }
 
+    /** Runs the next step of one workflow. */
+    public void runOneStep() {
+        bean(WorkflowRunner.class).claimNext().orElseThrow().run();
+    }
+
     /** Empties the ledger, the sandbox and the circuits, so that tests can share one start-up. */
     public void reset() {
         bean(SharedRuns.class).runOnce();
@@ -161,6 +168,8 @@ public final class TestService implements AutoCloseable {
                                 "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class).run(() -> jdbc.sql("delete from sandbox_calls").update());
+        // Otherwise a restart would ask the provider about all the days that earlier tests let pass.
+        bean(Transactions.class).run(() -> bean(InstallationRepository.class).markComplete(clock.instant()));
         if (bean(PaymentProvider.class) instanceof SandboxProvider sandbox) {
             sandbox.switchTo(SandboxMode.UP);
         }

@@ -28,8 +28,8 @@ class SlackDeliveryTest {
                 })) {
             SlackSettings settings = new SlackSettings(slack.origin() + "/services/secret");
             WebhookConfiguration beans = new WebhookConfiguration(store.jdbc(), new Ids(clock, new Random(1)), clock);
-            EventPublisher events =
-                    beans.eventPublisher(new WebhookSettings("http://127.0.0.1:9", List.of("A".repeat(32))), settings);
+            EventPublisher events = beans.eventPublisher(
+                    new WebhookSettings("http://127.0.0.1:9", List.of("A".repeat(32))), settings, store.transactions());
             store.transactions()
                     .run(() -> events.publish(
                             EventPublisher.Topic.PAYMENT_APPROVAL_REMINDER,

@@ -178,7 +178,7 @@ class WebhookDispatcherTest {
     @Test
     void anEventThatADeadReplicaClaimedIsSentWhenTheLeaseEnds() {
         announce(1);
-        store.transactions().run(() -> outbox.claim(outbox.due(1).get(0), Duration.ofSeconds(30)));
+        store.transactions().run(() -> outbox.claim(outbox.next().orElseThrow(), Duration.ofSeconds(30)));
 
         pass(Duration.ofSeconds(29));
         assertThat(received).isEmpty();

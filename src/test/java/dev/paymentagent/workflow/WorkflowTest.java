@@ -134,7 +134,7 @@ class WorkflowTest extends WorkflowContract {
 
         service.sandbox().switchTo(SandboxMode.UP);
         service.pass(COOLDOWN);
-        flows.work(1);
+        service.runOneStep();
         assertThat(flows.state(id)).isEqualTo("running: succeeded waiting waiting");
         assertThat(flows.settle(id)).isEqualTo("succeeded: succeeded succeeded succeeded");
         assertThat(flows.charges()).isEqualTo(3);

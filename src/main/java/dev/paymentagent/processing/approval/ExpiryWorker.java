@@ -1,12 +1,14 @@
 package dev.paymentagent.processing.approval;
 
 import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.RunSettings;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.worker.Due;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -26,6 +28,7 @@ public class ExpiryWorker {
     private final Clock clock;
     private final ScheduleLedger scheduled;
     private final PaymentTool paymentTool;
+    private final LedgerSettings ledger;
 
     ExpiryWorker(
             ApprovalService approvals,
@@ -36,7 +39,8 @@ public class ExpiryWorker {
             RunSettings settings,
             Clock clock,
             ScheduleLedger scheduled,
-            PaymentTool paymentTool) {
+            PaymentTool paymentTool,
+            LedgerSettings ledger) {
         this.approvals = approvals;
         this.pausedRuns = pausedRuns;
         this.idempotency = idempotency;
@@ -46,6 +50,23 @@ public class ExpiryWorker {
         this.clock = clock;
         this.scheduled = scheduled;
         this.paymentTool = paymentTool;
+        this.ledger = ledger;
+    }
+
+    public Due due() {
+        String held = " from payments where status = 'awaiting_approval' and status <> 'succeeded'";
+        Due stored = Due.atFirstOf(
+                "select min(claimed_until) from idempotency_keys where claimed_until is not null",
+                "select min(case when reminded_at is null then expires_at - "
+                        + ledger.reminderLead().toMillis() + " else expires_at end)" + held,
+                "select min(send_by) from payments where due_at is not null",
+                "select min(expires_at) from runs where expires_at is not null",
+                "select min(created_at) + " + settings.retention().toMillis() + " from runs where "
+                        + RunRepository.FINISHED_WITH_TEXT);
+        return new Due(
+                stored.query(),
+                (first, now) ->
+                        idempotency.hasAbandonedClaims() || stored.test().test(first, now));
     }
 
     public void runOnce() {

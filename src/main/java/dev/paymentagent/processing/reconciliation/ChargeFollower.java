@@ -14,6 +14,7 @@ import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.OutsideRefunds;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.worker.Due;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,6 +28,8 @@ import org.springframework.stereotype.Service;
 /** Reads what has happened to a charge since it was paid: its refunds, whoever made them, and its disputes. */
 @Service
 public class ChargeFollower {
+
+    public static final Due DUE = Due.atFirstOf("select min(due_at) from follow_ups");
 
     private static final Logger log = LoggerFactory.getLogger(ChargeFollower.class);
 
@@ -99,7 +102,10 @@ public class ChargeFollower {
     }
 
     private void request(Payment charge) {
-        transactions.run(() -> followUps.request(charge.id(), clock.instant()));
+        transactions.run(() -> {
+            followUps.request(charge.id(), clock.instant());
+            transactions.announceWork();
+        });
     }
 
     private void follow(String id) {

@@ -3,6 +3,7 @@ package dev.paymentagent.processing.reconciliation;
 import dev.paymentagent.support.Json;
 import dev.paymentagent.support.database.Rows;
 import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.worker.Due;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +17,18 @@ import org.springframework.stereotype.Repository;
 class JobRepository {
 
     /** @param lease how long a run may take before another replica takes it over */
-    record Job(String name, Duration firstDelay, Duration every, Duration lease) {}
+    record Job(String name, Duration firstDelay, Duration every, Duration lease) {
+
+        Due due() {
+            return new Due(
+                    "select due_at from jobs where name = '" + name + "'", (at, now) -> at == null || isDue(at, now));
+        }
+
+        /** A time that is further ahead than any run would set shows that the interval has been shortened. */
+        private boolean isDue(long at, long now) {
+            return at <= now || at > now + every.plus(lease).toMillis();
+        }
+    }
 
     record Claim(Job job, Instant until) {}
 
@@ -40,8 +52,7 @@ class JobRepository {
                             .update());
             return Optional.empty();
         }
-        boolean intervalWasShortened = due.isAfter(now.plus(job.every()).plus(job.lease()));
-        if (due.isAfter(now) && !intervalWasShortened) {
+        if (!job.isDue(due.toEpochMilli(), now.toEpochMilli())) {
             return Optional.empty();
         }
         Claim claim = new Claim(job, now.plus(job.lease()));

@@ -6,11 +6,14 @@ import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.PaymentTool;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,7 +21,7 @@ import org.springframework.stereotype.Service;
 
 /** Lists the provider's newest refunds and disputes, so that a lost webhook only delays the news. */
 @Service
-public class ProviderSweep {
+public class ProviderSweep implements WorkQueue {
 
     private static final Logger log = LoggerFactory.getLogger(ProviderSweep.class);
 
@@ -49,10 +52,13 @@ public class ProviderSweep {
         this.clock = clock;
     }
 
-    public void runOnce() {
-        if (!paymentTool.isOpen()) {
-            jobs.claim(job()).ifPresent(this::sweep);
-        }
+    public Due due() {
+        return job().due();
+    }
+
+    @Override
+    public Optional<Runnable> claimNext() {
+        return paymentTool.isOpen() ? Optional.empty() : jobs.claim(job()).map(claim -> () -> sweep(claim));
     }
 
     public void requestRun() {

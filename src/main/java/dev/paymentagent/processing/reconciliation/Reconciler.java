@@ -22,28 +22,22 @@ import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.processing.OutsideRefunds;
 import dev.paymentagent.processing.PaymentProcessor;
 import dev.paymentagent.processing.PaymentTool;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Service;
 
 /** Asks the provider about each payment whose outcome is not known, until it settles or must be flagged. */
 @Service
-public class Reconciler {
+public class Reconciler implements WorkQueue {
 
-    /** A pass starts no check after this long, so a shutdown waits for one check at most. */
-    private static final Duration LONGEST_PASS = Duration.ofSeconds(1);
     /** A provider forgets an idempotency key after 24 hours, and would then take the same refund for a new one. */
     private static final Duration RESEND_WINDOW = Duration.ofHours(23);
-
-    /** The payments that a thread of this replica is checking. */
-    private final Set<String> checking = ConcurrentHashMap.newKeySet();
 
     private volatile Instant lastRun = Instant.EPOCH;
     private final PaymentTool paymentTool;
@@ -80,39 +74,27 @@ public class Reconciler {
         this.processor = processor;
     }
 
-    /** Several threads run this at once, so a look-up that hangs holds up only its own payment. */
-    public void runOnce() {
-        Instant end = clock.instant().plus(LONGEST_PASS);
-        Set<String> checked = new HashSet<>();
-        boolean more = true;
-        while (more && clock.instant().isBefore(end)) {
-            more = checkNext(checked);
-        }
+    /** The poller's look at its work counts as a heartbeat. */
+    public Due due() {
+        Due checks = Due.atFirstOf("select min(next_check_at) from payments where next_check_at is not null");
+        return new Due(checks.query(), (first, now) -> {
+            lastRun = hold.ledgerMayBeBehind() ? lastRun : clock.instant();
+            return checks.test().test(first, now);
+        });
     }
 
-    /** Returns false if nothing is due that this pass has not already checked. */
-    private boolean checkNext(Set<String> checked) {
-        List<Payment> due = payments.dueForCheck(clock.instant(), checking.size() + 1);
+    @Override
+    public Optional<Runnable> claimNext() {
+        Optional<Payment> due = paymentTool.isOpen()
+                ? Optional.empty()
+                : payments.dueForCheck(clock.instant(), 1).stream().findFirst();
         lastRun = clock.instant();
-        for (Payment payment : due) {
-            if (paymentTool.isOpen() || checked.contains(payment.id())) {
-                return false;
-            }
-            if (checking.add(payment.id())) {
-                try {
-                    checked.add(payment.id());
-                    schedule.claim(payment).ifPresent(this::check);
-                    lastRun = clock.instant();
-                    return true;
-                } finally {
-                    checking.remove(payment.id());
-                }
-            }
-        }
-        return false;
+        return due.map(payment -> schedule.claim(payment)
+                .<Runnable>map(claimed -> () -> check(claimed))
+                .orElse(DONE));
     }
 
-    /** When it last read its work from the database or finished a check. */
+    /** When it last read its work from the database, with room to take more. */
     public Instant heartbeat() {
         return lastRun;
     }

@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Gauges for unsettled payments and for the books. A worker reads the database for them, so that a scrape never waits for it. */
@@ -19,9 +18,8 @@ public class ReconciliationGauges {
     private final Clock clock;
     private final ScheduledComparison comparisons;
     private final RestoreHold hold;
-    private volatile @Nullable Instant oldestPending;
-    private volatile long flagged;
-    private volatile long scheduled;
+    private volatile PaymentRepository.Unsettled counts = new PaymentRepository.Unsettled(null, 0, 0);
+
     private volatile boolean held;
     private volatile ScheduledComparison.State books = new ScheduledComparison.State(null, null);
 
@@ -34,9 +32,9 @@ public class ReconciliationGauges {
             RestoreHold hold) {
         this.payments = payments;
         this.clock = clock;
-        Gauge.builder("payments.flagged", () -> flagged).register(meters);
+        Gauge.builder("payments.flagged", () -> counts.flagged()).register(meters);
         Gauge.builder("payments.restore.held", () -> held ? 1 : 0).register(meters);
-        Gauge.builder("payments.scheduled", () -> scheduled).register(meters);
+        Gauge.builder("payments.scheduled", () -> counts.scheduled()).register(meters);
         Gauge.builder(
                         "payments.books.differences",
                         () -> Optional.ofNullable(books.last())
@@ -56,15 +54,13 @@ public class ReconciliationGauges {
     }
 
     public void runOnce() {
-        oldestPending = payments.oldestPendingSince().orElse(null);
-        flagged = payments.countFlagged();
-        scheduled = payments.countScheduled();
+        counts = payments.unsettled();
         books = comparisons.state();
         held = hold.stopsPayments();
     }
 
     private long oldestPendingSeconds() {
-        Instant since = oldestPending;
+        Instant since = counts.oldestPending();
         return since == null
                 ? 0
                 : Math.max(0, Duration.between(since, clock.instant()).toSeconds());

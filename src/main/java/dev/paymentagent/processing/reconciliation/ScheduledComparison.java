@@ -4,6 +4,8 @@ import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
+import dev.paymentagent.worker.Due;
+import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,7 +21,7 @@ import org.springframework.stereotype.Service;
 
 /** Compares the books at regular times, and keeps the last result for operators. */
 @Service
-public class ScheduledComparison {
+public class ScheduledComparison implements WorkQueue {
 
     private static final Logger log = LoggerFactory.getLogger(ScheduledComparison.class);
 
@@ -71,10 +73,13 @@ public class ScheduledComparison {
         this.clock = clock;
     }
 
-    public void runOnce() {
-        if (!paymentTool.isOpen()) {
-            jobs.claim(job()).ifPresent(this::compare);
-        }
+    public Due due() {
+        return job().due();
+    }
+
+    @Override
+    public Optional<Runnable> claimNext() {
+        return paymentTool.isOpen() ? Optional.empty() : jobs.claim(job()).map(claim -> () -> compare(claim));
     }
 
     public void requestRun() {

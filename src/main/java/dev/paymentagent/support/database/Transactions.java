@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionSystemException;
+import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -23,6 +24,7 @@ public class Transactions {
 
     private final TransactionTemplate transaction;
     private final @Nullable GroupCommit groupCommit;
+    private volatile Runnable onNewWork = () -> {};
 
     /** @param singleWriter true for SQLite, whose writers queue in this process instead of polling the file lock */
     public Transactions(PlatformTransactionManager manager, boolean singleWriter) {
@@ -57,6 +59,22 @@ public class Transactions {
             changed += write(() -> (int) batch.stream().filter(change).count());
         }
         return changed;
+    }
+
+    /** Call it in a transaction that makes background work, so that the work starts as soon as it is committed. */
+    public void announceWork() {
+        if (TransactionSynchronizationManager.isSynchronizationActive()) {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void afterCommit() {
+                    onNewWork.run();
+                }
+            });
+        }
+    }
+
+    public void onNewWork(Runnable listener) {
+        onNewWork = listener;
     }
 
     public void run(Runnable work) {

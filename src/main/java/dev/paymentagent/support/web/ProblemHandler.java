@@ -2,11 +2,11 @@ package dev.paymentagent.support.web;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.RefusedException;
 import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.support.metrics.RejectionCounter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import org.apache.tomcat.util.http.InvalidParameterException;

@@ -3,6 +3,7 @@ package dev.paymentagent.support.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.support.StrictJson;
@@ -116,7 +117,7 @@ public final class RequestBodies {
             if (start.length <= MAX_BYTES) {
                 return start;
             }
-            LargeBodyFilter.reserve(length < 0 ? MAX_LARGE_BYTES : length);
+            reserve(length < 0 ? MAX_LARGE_BYTES : length);
             byte[] body = new SequenceInputStream(new ByteArrayInputStream(start), in).readNBytes(MAX_LARGE_BYTES + 1);
             if (body.length > MAX_LARGE_BYTES) {
                 throw new UnreadableRequestException(ErrorCode.TOO_LARGE, TOO_LARGE);
@@ -124,6 +125,13 @@ public final class RequestBodies {
             return body;
         } catch (IOException cut) {
             throw UnreadableRequestException.invalid("the body was cut short");
+        }
+    }
+
+    static void reserve(long bytes) {
+        if (!Ticket.reserveMemory(bytes)) {
+            throw new UnreadableRequestException(
+                    ErrorCode.OVERLOADED, "Too many large documents are being sent. Please try again shortly.");
         }
     }
 

@@ -54,7 +54,7 @@ final class UploadResolver implements HandlerMethodArgumentResolver {
                 throw new InvalidInputException("repeated field " + StrictJson.quoted(part.getName()));
             }
             if (part.getName().equals(fileField)) {
-                LargeBodyFilter.reserve(part.getSize());
+                RequestBodies.reserve(part.getSize());
                 fields.putObject(fileField).put("base64", bytesOf(part));
             } else if (part.getSubmittedFileName() != null
                     && !Json.fieldsOf(type).contains(part.getName())) {

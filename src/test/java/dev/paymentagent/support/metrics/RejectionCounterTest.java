@@ -6,6 +6,7 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.testing.FakeClock;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -1,4 +1,4 @@
-package dev.paymentagent.support.load;
+package dev.paymentagent.admission;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +12,7 @@ import java.util.Map;
  * A limited number of places. While several callers use them, the last tenth is kept for those that hold less than an equal
  * share. A caller that is alone may take them all.
  */
-public final class SharedRoom {
+public final class Places {
     /** A refused caller counts too, so that its retry finds a place. */
     private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
@@ -25,7 +25,7 @@ public final class SharedRoom {
     private final Clock clock;
     private int taken;
 
-    public SharedRoom(Clock clock) {
+    public Places(Clock clock) {
         this.clock = clock;
     }
 

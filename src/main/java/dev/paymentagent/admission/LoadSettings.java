@@ -1,4 +1,4 @@
-package dev.paymentagent.support;
+package dev.paymentagent.admission;
 
 import static java.util.Objects.requireNonNullElse;
 

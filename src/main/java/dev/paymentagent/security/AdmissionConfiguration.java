@@ -1,10 +1,9 @@
 package dev.paymentagent.security;
 
+import dev.paymentagent.admission.Admission;
+import dev.paymentagent.admission.LoadLimits;
+import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.support.LoadLimits;
-import dev.paymentagent.support.load.CallerTurns;
-import dev.paymentagent.support.metrics.RejectionCounter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.tomcat.ConfigurableTomcatWebServerFactory;
@@ -17,18 +16,12 @@ import org.springframework.context.annotation.Configuration;
 /** Registers the limits on callers and on requests with no key. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
-class LoadSheddingConfiguration {
-
-    /** Runs after Spring Security, so it knows the caller, and a request with a wrong key takes no permit. */
-    @Bean
-    FilterRegistrationBean<LoadSheddingFilter> loadSheddingFilter(
-            LoadLimits limits, CallerTurns turns, RejectionCounter rejections, MeterRegistry meters, Clock clock) {
-        return new FilterRegistrationBean<>(new LoadSheddingFilter(limits, turns, rejections, meters, clock));
-    }
+class AdmissionConfiguration {
 
     @Bean
-    FilterRegistrationBean<RestoreHoldFilter> restoreHoldFilter(RestoreHold hold) {
-        return new FilterRegistrationBean<>(new RestoreHoldFilter(hold));
+    FilterRegistrationBean<AdmissionFilter> admissionFilter(
+            Admission admission, RestoreHold hold, LoadLimits limits, RejectionCounter rejections, Clock clock) {
+        return new FilterRegistrationBean<>(new AdmissionFilter(admission, hold, limits, rejections, clock));
     }
 
     @Bean(initMethod = "install")
