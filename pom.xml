@@ -300,7 +300,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>dev.paymentagent.vocabulary.VocabularyWriter</mainClass>
+              <mainClass>dev.paymentagent.app.VocabularyWriter</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}/vocabulary.tsv</argument>
               </arguments>

@@ -3,8 +3,8 @@ package dev.paymentagent.admission;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.remote.Deadline;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;

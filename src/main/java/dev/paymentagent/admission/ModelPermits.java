@@ -1,7 +1,7 @@
 package dev.paymentagent.admission;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.RefusedException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import org.springframework.stereotype.Component;

@@ -2,8 +2,8 @@ package dev.paymentagent.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.payment.ErrorCode;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;

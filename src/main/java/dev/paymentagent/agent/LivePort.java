@@ -1,7 +1,7 @@
 package dev.paymentagent.agent;
 
-import dev.paymentagent.agent.api.DecisionPort;
-import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.decision.DecisionPort;
+import dev.paymentagent.decision.Query;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.function.Function;

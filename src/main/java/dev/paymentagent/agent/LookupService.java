@@ -1,21 +1,21 @@
 package dev.paymentagent.agent;
 
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.Query;
 import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.Query;
 import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.RiskScoreRepository;
-import dev.paymentagent.support.Sha256;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.List;

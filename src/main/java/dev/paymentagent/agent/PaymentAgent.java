@@ -5,29 +5,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.admission.ModelPermits;
 import dev.paymentagent.admission.Ticket;
-import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.AgentReply;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.Query;
-import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.agent.core.DecisionEngine;
-import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.agent.risk.RiskAgentClient;
-import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.decision.AgentCall;
+import dev.paymentagent.decision.AgentReply;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.DecisionEngine;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.Policy;
+import dev.paymentagent.decision.Query;
+import dev.paymentagent.decision.RecordingPort;
+import dev.paymentagent.decision.Task;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.remote.Spans;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.metrics.Spans;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,9 +83,9 @@ public class PaymentAgent {
     }
 
     /** Carries a paused run on from its last turn, with more budget. */
-    public DecidedRun resume(Run paused, String approver, Budget more) {
+    public DecidedRun resume(Run paused, String approver, ModelBudget more) {
         Task before = paused.resumption();
-        Budget budget = requireNonNull(before.budget()).plus(more);
+        ModelBudget budget = requireNonNull(before.budget()).plus(more);
         List<RunEvent> events = new ArrayList<>();
         events.add(RunEvent.outsideRun("resumed", clock.instant(), Map.of("by", approver, "more", more)));
         PolicyRegistry.Stored policy = policies.stored(paused.origin().caller());
@@ -111,7 +108,8 @@ public class PaymentAgent {
 
     private DecidedRun start(String runId, Submission submission, boolean preview, Runnable beforeWaiting) {
         PolicyRegistry.Stored policy = policies.stored(submission.request().caller());
-        Task task = new Task(submission.request(), policy.id(), preview, List.of(), Budget.NONE, submission.budget());
+        Task task =
+                new Task(submission.request(), policy.id(), preview, List.of(), ModelBudget.NONE, submission.budget());
         return run(runId, submission, task, policy.policy(), beforeWaiting);
     }
 

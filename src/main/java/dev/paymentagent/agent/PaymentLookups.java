@@ -1,15 +1,15 @@
 package dev.paymentagent.agent;
 
-import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Where;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

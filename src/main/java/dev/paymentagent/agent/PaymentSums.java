@@ -1,8 +1,8 @@
 package dev.paymentagent.agent;
 
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.language.TotalsQuestion;
-import dev.paymentagent.support.database.Where;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.language.TotalsQuestion;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.LocalDate;

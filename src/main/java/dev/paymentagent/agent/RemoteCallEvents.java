@@ -1,14 +1,13 @@
 package dev.paymentagent.agent;
 
-import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.AgentReply;
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.agent.springai.ChatModelClient;
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitState;
+import dev.paymentagent.decision.AgentCall;
+import dev.paymentagent.decision.AgentReply;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.RecordingPort;
 import dev.paymentagent.payment.RunEvent;
 import java.time.Instant;
 import java.util.ArrayList;

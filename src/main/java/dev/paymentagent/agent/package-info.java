@@ -1,4 +1,4 @@
-/** The payment agent. It connects the pure decision logic to the model, the risk agents and the ledger. */
+/** Connects the decision engine to the live service: the policy, the model, the risk agents and the ledger. */
 @NullMarked
 package dev.paymentagent.agent;
 

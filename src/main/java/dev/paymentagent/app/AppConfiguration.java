@@ -2,7 +2,7 @@ package dev.paymentagent.app;
 
 import dev.paymentagent.admission.LoadLimits;
 import dev.paymentagent.admission.LoadSettings;
-import dev.paymentagent.support.Ids;
+import dev.paymentagent.payment.Ids;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.ZoneOffset;

@@ -1,7 +1,7 @@
 package dev.paymentagent.app;
 
+import dev.paymentagent.agent.PolicyFactory;
 import dev.paymentagent.ledger.LedgerSettings;
-import dev.paymentagent.policy.PolicyFactory;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;

@@ -2,18 +2,18 @@ package dev.paymentagent.app;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.agent.PolicyFactory;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.Task;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.processing.api.PaymentResponse;
+import dev.paymentagent.processing.PaymentRequest;
+import dev.paymentagent.processing.PaymentResponse;
 import dev.paymentagent.replay.Evaluation;
 import dev.paymentagent.replay.LiveModel;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.WarmUp;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.web.RequestReader;
+import dev.paymentagent.worker.WarmUp;
 import jakarta.validation.Validator;
 import java.time.Clock;
 import java.util.List;

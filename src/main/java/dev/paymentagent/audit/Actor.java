@@ -1,7 +1,7 @@
 package dev.paymentagent.audit;
 
-import dev.paymentagent.agent.language.Redaction;
-import dev.paymentagent.support.RequestText;
+import dev.paymentagent.json.RequestText;
+import dev.paymentagent.language.Redaction;
 import org.jspecify.annotations.Nullable;
 
 /** Who makes a change, and why. */

@@ -1,6 +1,6 @@
 package dev.paymentagent.audit;
 
-import dev.paymentagent.support.web.Page;
+import dev.paymentagent.web.Page;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springdoc.core.annotations.ParameterObject;

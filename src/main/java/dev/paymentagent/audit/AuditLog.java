@@ -2,12 +2,12 @@ package dev.paymentagent.audit;
 
 import dev.paymentagent.audit.AuditEntry.Action;
 import dev.paymentagent.audit.AuditEntry.SubjectType;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
-import dev.paymentagent.support.web.Page;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.web.Page;
 import java.time.Clock;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

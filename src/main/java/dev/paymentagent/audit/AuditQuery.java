@@ -1,7 +1,7 @@
 package dev.paymentagent.audit;
 
-import dev.paymentagent.support.web.Page;
-import dev.paymentagent.support.web.PageLimit;
+import dev.paymentagent.web.Page;
+import dev.paymentagent.web.PageLimit;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.validation.constraints.Pattern;
 import java.time.Instant;

@@ -2,11 +2,11 @@ package dev.paymentagent.budget;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.UnknownNames;
-import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.language.Identifiers;
+import dev.paymentagent.web.EditCondition;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;

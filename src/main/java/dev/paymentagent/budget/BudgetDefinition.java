@@ -3,11 +3,11 @@ package dev.paymentagent.budget;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.json.RequestValues;
+import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.RequestValues;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;

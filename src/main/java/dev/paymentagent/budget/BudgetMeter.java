@@ -2,10 +2,10 @@ package dev.paymentagent.budget;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.database.Locks;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.rules.BrakeTrip;
-import dev.paymentagent.support.database.Locks;
 import dev.paymentagent.webhook.EventPublisher;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -2,11 +2,11 @@ package dev.paymentagent.budget;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Columns;
-import dev.paymentagent.support.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;

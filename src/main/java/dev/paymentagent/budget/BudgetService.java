@@ -1,7 +1,7 @@
 package dev.paymentagent.budget;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.RefusedException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.paymentagent.budget;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -1,9 +1,9 @@
 package dev.paymentagent.budget;
 
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
 import java.time.Instant;
 import java.util.Currency;
 import java.util.List;

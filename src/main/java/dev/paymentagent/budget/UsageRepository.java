@@ -1,7 +1,7 @@
 package dev.paymentagent.budget;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Where;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Duration;
 import java.time.Instant;

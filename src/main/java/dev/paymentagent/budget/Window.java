@@ -1,8 +1,8 @@
 package dev.paymentagent.budget;
 
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.IsoDurations;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.IsoDurations;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;

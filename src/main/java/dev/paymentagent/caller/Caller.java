@@ -1,6 +1,5 @@
 package dev.paymentagent.caller;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.payment.Payer;
 import java.time.Instant;
 import java.util.List;

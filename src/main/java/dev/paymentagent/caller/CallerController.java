@@ -2,12 +2,12 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.language.Identifiers;
 import dev.paymentagent.audit.Actor;
-import dev.paymentagent.support.web.EditCondition;
-import dev.paymentagent.support.web.NoFields;
-import dev.paymentagent.support.web.Page;
-import dev.paymentagent.support.web.PageLimit;
+import dev.paymentagent.language.Identifiers;
+import dev.paymentagent.web.EditCondition;
+import dev.paymentagent.web.NoFields;
+import dev.paymentagent.web.Page;
+import dev.paymentagent.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -2,15 +2,13 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.TrustModel;
-import dev.paymentagent.agent.language.NoCardNumber;
+import dev.paymentagent.json.IsoDurations;
+import dev.paymentagent.json.StrictJson;
+import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
-import dev.paymentagent.support.IsoDurations;
-import dev.paymentagent.support.StrictJson;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Size;

@@ -2,10 +2,9 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Ids;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;

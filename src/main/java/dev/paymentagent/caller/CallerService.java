@@ -2,7 +2,6 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry.Action;
 import dev.paymentagent.audit.AuditEntry.SubjectType;
@@ -10,14 +9,14 @@ import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.audit.AuditLog.Change;
 import dev.paymentagent.caller.CallerResponse.KeySummary;
 import dev.paymentagent.caller.CallerResponse.NewKey;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.support.web.EditCondition;
-import dev.paymentagent.support.web.Page;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.web.EditCondition;
+import dev.paymentagent.web.Page;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -44,7 +43,7 @@ public class CallerService {
     private final SecureRandom random = new SecureRandom();
     private final CallerRegistry registry;
     private final CallerRepository repository;
-    private final DefaultLimits limits;
+    private final MoneySettings limits;
     private final AuditLog audit;
     private final Transactions transactions;
     private final Ids ids;
@@ -53,7 +52,7 @@ public class CallerService {
     CallerService(
             CallerRegistry registry,
             CallerRepository repository,
-            DefaultLimits limits,
+            MoneySettings limits,
             AuditLog audit,
             Transactions transactions,
             Ids ids,

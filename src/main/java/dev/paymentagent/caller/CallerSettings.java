@@ -2,8 +2,6 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.TrustModel;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
 import dev.paymentagent.payment.SettingException;

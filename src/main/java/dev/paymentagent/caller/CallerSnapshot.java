@@ -1,6 +1,6 @@
 package dev.paymentagent.caller;
 
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.paymentagent.caller;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.paymentagent.agent.language.Identifiers;
+import dev.paymentagent.language.Identifiers;
 import dev.paymentagent.payment.InvalidInputException;
 import java.util.List;
 import tools.jackson.core.JsonParser;

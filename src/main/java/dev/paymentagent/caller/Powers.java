@@ -1,7 +1,5 @@
 package dev.paymentagent.caller;
 
-import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.TrustModel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package dev.paymentagent.caller;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.RefusedException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;

@@ -1,6 +1,5 @@
 package dev.paymentagent.caller;
 
-import dev.paymentagent.agent.api.Tool;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

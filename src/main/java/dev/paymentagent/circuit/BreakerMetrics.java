@@ -2,7 +2,6 @@ package dev.paymentagent.circuit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.circuit.state.CircuitState;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.Pattern;

@@ -2,8 +2,6 @@ package dev.paymentagent.circuit;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.circuit.SharedState.Phase;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker.State;
 import java.time.Clock;

@@ -1,10 +1,10 @@
 package dev.paymentagent.circuit;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.web.RequestBodies;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.web.RequestBodies;
+import dev.paymentagent.web.RequestReader;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.UpdateState;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.validation.constraints.AssertTrue;

@@ -1,23 +1,18 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.risk.RiskAgentSettings;
-import dev.paymentagent.agent.springai.ModelSettings;
 import dev.paymentagent.audit.AuditLog;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEndpoint;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.cloud.circuitbreaker.resilience4j.Resilience4JConfigurationProperties;
 import org.springframework.cloud.client.circuitbreaker.CircuitBreakerFactory;
 import org.springframework.context.annotation.Bean;
@@ -25,7 +20,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties({ModelSettings.class, RiskAgentSettings.class})
 class CircuitConfiguration {
 
     @Bean
@@ -36,18 +30,14 @@ class CircuitConfiguration {
 
     @Bean
     CircuitRegistry circuits(
-            ModelSettings models,
-            RiskAgentSettings agents,
+            Dependencies dependencies,
             CircuitBreakerFactory<?, ?> factory,
             CircuitBreakerRegistry breakers,
             CircuitRepository repository,
             MeterRegistry meters,
             Clock clock) {
-        List<String> names = new ArrayList<>(List.of(CircuitSnapshot.PAYMENT_SERVICE, CircuitSnapshot.CHAT_MODEL));
-        if (!models.fallbackModel().name().isBlank()) {
-            names.add(CircuitSnapshot.FALLBACK_MODEL);
-        }
-        agents.agents().keySet().stream().sorted().map(AgentCall::circuitOf).forEach(names::add);
+        List<String> names = Stream.concat(Stream.of(CircuitSnapshot.PAYMENT_SERVICE), dependencies.circuits().stream())
+                .toList();
         return CircuitRegistry.create(names, factory, breakers, repository, meters, clock);
     }
 

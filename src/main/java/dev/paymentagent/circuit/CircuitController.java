@@ -1,11 +1,9 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.caller.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import java.util.List;
-import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -24,14 +22,13 @@ class CircuitController {
 
     @GetMapping("/circuits")
     @Operation(summary = "The state of every circuit")
-    StateReport getCircuits(@AuthenticationPrincipal Caller caller) {
-        return reports.report(caller);
+    StateReport getCircuits() {
+        return reports.report();
     }
 
     @PostMapping("/circuits/verify")
     @Operation(summary = "The same report, for breaker metrics from another system")
-    StateReport verifyCircuits(
-            @AuthenticationPrincipal Caller caller, @RequestBody List<@Valid BreakerMetrics> metrics) {
-        return reports.verify(caller, metrics);
+    StateReport verifyCircuits(@RequestBody List<@Valid BreakerMetrics> metrics) {
+        return reports.verify(metrics);
     }
 }

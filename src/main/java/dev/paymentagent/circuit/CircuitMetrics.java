@@ -2,8 +2,7 @@ package dev.paymentagent.circuit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;

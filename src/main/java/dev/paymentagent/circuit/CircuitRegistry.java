@@ -2,7 +2,6 @@ package dev.paymentagent.circuit;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
 import dev.paymentagent.worker.Due;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;
 import io.micrometer.core.instrument.MeterRegistry;

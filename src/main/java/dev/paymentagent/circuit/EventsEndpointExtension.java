@@ -1,6 +1,6 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
 import io.github.resilience4j.circuitbreaker.event.CircuitBreakerEvent;
 import io.github.resilience4j.common.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpointResponse;
 import io.github.resilience4j.springboot.circuitbreaker.monitoring.endpoint.CircuitBreakerEventsEndpoint;

@@ -1,7 +1,7 @@
 package dev.paymentagent.cli;
 
+import dev.paymentagent.json.StrictJson;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.StrictJson;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

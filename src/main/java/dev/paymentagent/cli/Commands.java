@@ -1,8 +1,7 @@
 package dev.paymentagent.cli;
 
-import dev.paymentagent.cli.check.CheckCommand;
+import dev.paymentagent.json.StrictJson;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.StrictJson;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;

@@ -1,15 +1,15 @@
 package dev.paymentagent.cli;
 
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.springai.ChatModelClient;
-import dev.paymentagent.agent.springai.ModelConfiguration;
-import dev.paymentagent.agent.springai.ModelSettings;
-import dev.paymentagent.caller.DefaultLimits;
+import dev.paymentagent.agent.AgentSettings;
+import dev.paymentagent.agent.ChatModelClient;
+import dev.paymentagent.agent.ModelConfiguration;
+import dev.paymentagent.agent.ModelSettings;
+import dev.paymentagent.agent.PolicyFactory;
+import dev.paymentagent.agent.PolicySettings;
+import dev.paymentagent.agent.ThresholdSettings;
+import dev.paymentagent.caller.MoneySettings;
+import dev.paymentagent.decision.Policy;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.policy.AgentSettings;
-import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.policy.PolicySettings;
-import dev.paymentagent.policy.ThresholdSettings;
 import dev.paymentagent.replay.EvalFile;
 import dev.paymentagent.replay.Evaluation;
 import dev.paymentagent.replay.LiveModel;
@@ -85,7 +85,7 @@ final class EvalCommand {
         PolicySettings settings = binder.bindOrCreate("payments", PolicySettings.class);
         return new PolicyFactory(
                 settings,
-                binder.bindOrCreate("payments", DefaultLimits.class),
+                binder.bindOrCreate("payments", MoneySettings.class),
                 binder.bindOrCreate("payments.agent", AgentSettings.class),
                 binder.bindOrCreate("payments.agent", ThresholdSettings.class),
                 chat.models(),

@@ -1,9 +1,9 @@
 package dev.paymentagent.cli;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.replay.ReplayLevel;
 import dev.paymentagent.replay.Score;
-import dev.paymentagent.support.EnumNames;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;

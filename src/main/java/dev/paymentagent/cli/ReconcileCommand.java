@@ -1,10 +1,10 @@
 package dev.paymentagent.cli;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.processing.reconciliation.BooksComparison;
-import dev.paymentagent.processing.reconciliation.BooksReport;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.reconciliation.BooksComparison;
+import dev.paymentagent.reconciliation.BooksReport;
 import dev.paymentagent.workflow.ImportedSteps;
 import java.io.PrintStream;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.amounts.Folding;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.language.Folding;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 

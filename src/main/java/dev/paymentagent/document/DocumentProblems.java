@@ -1,8 +1,8 @@
 package dev.paymentagent.document;
 
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.RefusedException;
 
 /** Why a document is refused. No message quotes the document. */
 final class DocumentProblems {

@@ -3,8 +3,8 @@ package dev.paymentagent.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.json.RequestText;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.RequestText;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import java.util.Base64;

@@ -2,18 +2,18 @@ package dev.paymentagent.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.agent.api.Candidate;
-import dev.paymentagent.agent.api.Document;
-import dev.paymentagent.agent.language.CardNumbers;
-import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.caller.PayeeScope;
+import dev.paymentagent.decision.Candidate;
+import dev.paymentagent.decision.Document;
+import dev.paymentagent.json.RequestText;
+import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.language.Redaction;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.BankAccounts;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.RequestText;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.payment.Sha256;
 import java.time.Duration;
 import java.util.Currency;
 import java.util.List;

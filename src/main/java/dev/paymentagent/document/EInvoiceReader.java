@@ -2,12 +2,12 @@ package dev.paymentagent.document;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.api.Candidate;
-import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.decision.Candidate;
+import dev.paymentagent.json.StrictJson;
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.support.StrictJson;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.decision.Candidate;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;

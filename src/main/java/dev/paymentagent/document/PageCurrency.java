@@ -1,7 +1,7 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.amounts.CurrencyMarks;
-import dev.paymentagent.agent.amounts.Folding;
+import dev.paymentagent.language.CurrencyMarks;
+import dev.paymentagent.language.Folding;
 import dev.paymentagent.payment.Money;
 import java.util.ArrayList;
 import java.util.Collection;

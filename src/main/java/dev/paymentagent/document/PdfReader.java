@@ -3,8 +3,8 @@ package dev.paymentagent.document;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.remote.Deadline;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Duration;

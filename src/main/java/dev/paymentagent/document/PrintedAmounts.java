@@ -3,11 +3,11 @@ package dev.paymentagent.document;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.amounts.Amount;
-import dev.paymentagent.agent.amounts.AmountScanner;
-import dev.paymentagent.agent.amounts.AmountSpan;
-import dev.paymentagent.agent.amounts.CurrencyMarks;
-import dev.paymentagent.agent.amounts.Folding;
+import dev.paymentagent.language.Amount;
+import dev.paymentagent.language.AmountScanner;
+import dev.paymentagent.language.AmountSpan;
+import dev.paymentagent.language.CurrencyMarks;
+import dev.paymentagent.language.Folding;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package dev.paymentagent.document;
 
 import static dev.paymentagent.document.PrintedFields.WORDS;
 
-import dev.paymentagent.agent.amounts.AmountScanner;
-import dev.paymentagent.agent.amounts.AmountSpan;
-import dev.paymentagent.agent.amounts.Folding;
-import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.language.AmountScanner;
+import dev.paymentagent.language.AmountSpan;
+import dev.paymentagent.language.Folding;
+import dev.paymentagent.language.Names;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Currency;

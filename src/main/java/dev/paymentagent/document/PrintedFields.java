@@ -1,7 +1,7 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.amounts.Folding;
-import dev.paymentagent.agent.language.WordLists;
+import dev.paymentagent.language.Folding;
+import dev.paymentagent.language.WordLists;
 import dev.paymentagent.payment.BankAccounts;
 import java.time.DateTimeException;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package dev.paymentagent.document;
 
-import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.decision.Candidate;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Currency;

@@ -3,7 +3,7 @@ package dev.paymentagent.incident;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.support.web.NoFields;
+import dev.paymentagent.web.NoFields;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;

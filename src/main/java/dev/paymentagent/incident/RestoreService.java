@@ -1,20 +1,20 @@
 package dev.paymentagent.incident;
 
 import dev.paymentagent.audit.Actor;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.ScheduleLedger;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.processing.RestoreCheck;
-import dev.paymentagent.processing.reconciliation.BooksReport;
-import dev.paymentagent.processing.reconciliation.PaymentImporter;
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.reconciliation.BooksReport;
+import dev.paymentagent.reconciliation.PaymentImporter;
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.worker.Due;
 import dev.paymentagent.workflow.ImportedSteps;
 import java.time.Clock;

@@ -1,12 +1,12 @@
 package dev.paymentagent.incident;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.language.NoCardNumber;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Suspension;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.payment.RefusedException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;

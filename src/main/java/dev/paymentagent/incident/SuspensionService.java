@@ -2,6 +2,7 @@ package dev.paymentagent.incident;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.CallerService;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.ledger.Payment;
@@ -12,7 +13,6 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.RunStore;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.workflow.OpenWorkflows;
 import java.time.Clock;
 import org.springframework.stereotype.Service;

@@ -3,14 +3,14 @@ package dev.paymentagent.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.RefusalException;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.support.EnumNames;
 import java.util.Optional;
 
 /** What came of the one attempt to send a payment to the provider. */

@@ -2,12 +2,12 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
-import dev.paymentagent.caller.DefaultLimits;
 import dev.paymentagent.caller.Limits;
+import dev.paymentagent.caller.MoneySettings;
+import dev.paymentagent.caller.Tool;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payer;
@@ -45,7 +45,7 @@ public class AuthorityCheck {
             @Nullable PayeeEntry payee) {}
 
     private final CallerRegistry callers;
-    private final DefaultLimits limits;
+    private final MoneySettings limits;
     private final PayeeRepository payees;
     private final PaymentRepository payments;
     private final PaymentProvider provider;
@@ -53,7 +53,7 @@ public class AuthorityCheck {
 
     AuthorityCheck(
             CallerRegistry callers,
-            DefaultLimits limits,
+            MoneySettings limits,
             PayeeRepository payees,
             PaymentRepository payments,
             PaymentProvider provider,

@@ -2,10 +2,10 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.Durations;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.Durations;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

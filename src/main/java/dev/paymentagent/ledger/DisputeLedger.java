@@ -1,7 +1,7 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.DisputeStatus;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

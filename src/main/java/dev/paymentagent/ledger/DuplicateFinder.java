@@ -1,10 +1,10 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentTerms;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Locks;
+import dev.paymentagent.payment.Sha256;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.support.Ids;
+import dev.paymentagent.payment.Ids;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

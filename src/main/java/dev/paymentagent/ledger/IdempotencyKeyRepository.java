@@ -1,7 +1,7 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Rows;
 import dev.paymentagent.payment.IdempotencyKey;
-import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,11 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payee;
@@ -9,12 +14,7 @@ import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderEntry;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Locks;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.payment.RefusedException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Rows;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;

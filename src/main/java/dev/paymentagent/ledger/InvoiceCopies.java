@@ -3,11 +3,14 @@ package dev.paymentagent.ledger;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.PaymentTerms;
-import dev.paymentagent.support.database.Locks;
+import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +23,7 @@ import org.springframework.stereotype.Repository;
  * two racing copies finds the earlier.
  */
 @Repository
-class InvoiceCopies {
+public class InvoiceCopies {
 
     /**
      * @param certain whether it is the same invoice, and is refused. Otherwise it may be, and is held
@@ -39,6 +42,12 @@ class InvoiceCopies {
         this.jdbc = jdbc;
         this.locks = locks;
         this.payments = payments;
+    }
+
+    public static @Nullable String hash(@Nullable String payee, @Nullable String invoiceNumber) {
+        return invoiceNumber == null
+                ? null
+                : Sha256.of(Json.write(Arrays.asList(payee, String.join("", Labels.groupsOf(invoiceNumber)))));
     }
 
     Optional<Copy> find(PaymentTerms terms, Instant now) {

@@ -9,12 +9,12 @@ import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.audit.AuditEntry;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

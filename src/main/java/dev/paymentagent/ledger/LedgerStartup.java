@@ -2,10 +2,10 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Database;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Database;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

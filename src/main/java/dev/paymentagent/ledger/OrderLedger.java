@@ -1,14 +1,14 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.budget.Spend;
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.LimitRules;
 import dev.paymentagent.rules.RefusalException;
-import dev.paymentagent.run.RecordAllowance;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.database.Columns;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public class OrderLedger {
     private final Reservations reservations;
     private final SpendingControls controls;
     private final PaymentHistory history;
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
     private final LedgerSettings settings;
     private final ScheduleSettings scheduleSettings;
     private final Clock clock;
@@ -49,7 +49,7 @@ public class OrderLedger {
             Reservations reservations,
             SpendingControls controls,
             PaymentHistory history,
-            RecordAllowance allowance,
+            RecordQuota allowance,
             LedgerSettings settings,
             ScheduleSettings scheduleSettings,
             Clock clock) {

@@ -1,10 +1,10 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

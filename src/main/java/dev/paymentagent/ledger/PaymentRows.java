@@ -1,5 +1,8 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.Labels;
@@ -10,9 +13,6 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Columns;
-import dev.paymentagent.support.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -2,14 +2,14 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Columns;
-import dev.paymentagent.support.database.Rows;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

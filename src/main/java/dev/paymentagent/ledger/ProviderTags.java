@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.Labels;
@@ -9,8 +10,7 @@ import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderEntry;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,8 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.budget.BudgetMeter;
 import dev.paymentagent.budget.Spend;
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
@@ -10,8 +12,6 @@ import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.rules.CopyRules;
 import dev.paymentagent.rules.LimitRules;
 import dev.paymentagent.rules.RefusalException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.database.Locks;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;

@@ -6,10 +6,10 @@ import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Database;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.database.Database;
-import dev.paymentagent.support.database.Transactions;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;

@@ -1,9 +1,9 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.json.IsoDurations;
+import dev.paymentagent.payment.Durations;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Movement;
-import dev.paymentagent.support.Durations;
-import dev.paymentagent.support.IsoDurations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -2,10 +2,10 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.RefusalException;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.paymentagent.ledger;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.language.Names;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

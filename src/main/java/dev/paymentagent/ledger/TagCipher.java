@@ -2,7 +2,7 @@ package dev.paymentagent.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import java.security.GeneralSecurityException;
 import java.security.ProviderException;
 import java.util.Base64;

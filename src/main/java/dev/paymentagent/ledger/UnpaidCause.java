@@ -1,7 +1,7 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.support.EnumNames;
 
 /** Why the service itself ended a payment unpaid. It is stored as the payment's code, like a provider's decline code. */
 public enum UnpaidCause {

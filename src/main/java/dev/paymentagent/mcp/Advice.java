@@ -3,8 +3,8 @@ package dev.paymentagent.mcp;
 import static dev.paymentagent.payment.PaymentStatus.DECLINED;
 
 import dev.paymentagent.budget.BudgetMeter;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.payment.ErrorCode;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 

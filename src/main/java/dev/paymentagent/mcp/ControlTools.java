@@ -1,5 +1,6 @@
 package dev.paymentagent.mcp;
 
+import dev.paymentagent.agent.PolicyRegistry;
 import dev.paymentagent.budget.BudgetResponse;
 import dev.paymentagent.budget.BudgetService;
 import dev.paymentagent.caller.Caller;
@@ -7,15 +8,14 @@ import dev.paymentagent.caller.Limits;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.processing.ApprovalService;
 import dev.paymentagent.processing.ErrorDetail;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.ResponseFactory;
-import dev.paymentagent.processing.approval.ApprovalService;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.Page;
+import dev.paymentagent.web.Page;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.paymentagent.mcp;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import io.modelcontextprotocol.server.McpStatelessServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.IOException;

@@ -3,11 +3,11 @@ package dev.paymentagent.mcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.RequestBodies;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.web.RequestBodies;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.spec.McpSchema;

@@ -3,26 +3,26 @@ package dev.paymentagent.mcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.PaymentLookups;
-import dev.paymentagent.agent.api.Lookups;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.circuit.CircuitReportService;
+import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.AnswerRequest;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentQueryService;
+import dev.paymentagent.processing.PaymentRequest;
+import dev.paymentagent.processing.PaymentResponse;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.RefundRequest;
 import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.SubmissionFactory;
-import dev.paymentagent.processing.api.AnswerRequest;
-import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.processing.api.PaymentResponse;
-import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.support.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -114,8 +114,8 @@ class McpTools {
                 found.size() > MAX_FOUND));
     }
 
-    ToolResult getCircuits(Caller caller) {
-        return ToolResult.of(circuits.report(caller));
+    ToolResult getCircuits() {
+        return ToolResult.of(circuits.report());
     }
 
     /** For a call that is refused: "not charged" is certain only if no earlier call used its key. */

@@ -3,23 +3,22 @@ package dev.paymentagent.mcp;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.admission.RejectionCounter;
-import dev.paymentagent.agent.api.ToolArguments;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.ToolArguments;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.JsonBinder;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.processing.AnswerRequest;
+import dev.paymentagent.processing.PaymentRequest;
 import dev.paymentagent.processing.PaymentResult;
-import dev.paymentagent.processing.api.AnswerRequest;
-import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.processing.api.RefundRequest;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.JsonBinder;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.processing.RefundRequest;
+import dev.paymentagent.web.RequestReader;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -104,7 +103,8 @@ class ToolCallHandler {
             // An answer that is refused unread cannot say whether an earlier answer paid.
             Charged keyless = tool.name().equals("answer_question") ? Charged.UNKNOWN : Charged.NO;
             Charged charged = key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : keyless;
-            return ToolResult.problem(RefusedException.codeOf(refusal), requireNonNull(refusal.getMessage()), charged);
+            return tools.resultOf(PaymentResult.RequestProblem.of(
+                    RefusedException.codeOf(refusal), requireNonNull(refusal.getMessage()), charged));
         }
     }
 
@@ -122,41 +122,21 @@ class ToolCallHandler {
         Target target = reader.read(arguments.deepCopy().retain(KEY, PAYMENT_ID), Target.class);
         ObjectNode body = arguments.deepCopy().remove(List.of(KEY, PAYMENT_ID));
         return switch (tool) {
-            case "process_payment" -> {
-                String key = target.requireKey();
-                yield attempt(
-                        caller, key, () -> tools.processPayment(caller, key, reader.read(body, PaymentRequest.class)));
-            }
-            case "refund_payment" -> {
-                String key = target.requireKey();
-                String paymentId = target.requirePaymentId();
-                yield attempt(
-                        caller,
-                        key,
-                        () -> tools.refundPayment(caller, key, paymentId, reader.read(body, RefundRequest.class)));
-            }
+            case "process_payment" ->
+                tools.processPayment(caller, target.requireKey(), reader.read(body, PaymentRequest.class));
+            case "refund_payment" ->
+                tools.refundPayment(
+                        caller, target.requireKey(), target.requirePaymentId(), reader.read(body, RefundRequest.class));
             case "preview_payment" -> tools.previewPayment(caller, reader.read(body, PaymentRequest.class));
             case "answer_question" -> answer(caller, arguments);
             case "get_payment" -> getPayment(caller, target);
             case "find_payments" -> tools.findPayments(caller, reader.read(arguments, McpTools.Search.class));
-            case "get_circuits" -> tools.getCircuits(caller);
+            case "get_circuits" -> tools.getCircuits();
             case "get_budgets" -> controls.getBudgets(caller);
             case "list_payees" -> controls.listPayees(caller, reader.read(arguments, ControlTools.PayeeSearch.class));
             case "withdraw_payment" -> controls.withdrawPayment(caller, target.requirePaymentId());
             default -> throw new IllegalStateException("No handler for " + tool);
         };
-    }
-
-    /** A payment or a refund with a bad field gets the same problem as over REST. */
-    private ToolResult attempt(Caller caller, String key, Supplier<ToolResult> call) {
-        try {
-            return call.get();
-        } catch (InvalidInputException | RefusedException refusal) {
-            return tools.resultOf(PaymentResult.RequestProblem.of(
-                    RefusedException.codeOf(refusal),
-                    requireNonNull(refusal.getMessage()),
-                    tools.chargedUnder(caller, key)));
-        }
     }
 
     private ToolResult answer(Caller caller, ObjectNode arguments) {

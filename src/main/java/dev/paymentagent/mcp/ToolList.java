@@ -1,8 +1,8 @@
 package dev.paymentagent.mcp;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.Powers;
+import dev.paymentagent.caller.Tool;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;

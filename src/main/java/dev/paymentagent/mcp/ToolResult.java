@@ -1,9 +1,9 @@
 package dev.paymentagent.mcp;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.web.ApiProblem;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;

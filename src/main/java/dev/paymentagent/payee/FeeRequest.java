@@ -2,10 +2,10 @@ package dev.paymentagent.payee;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.json.RequestValues;
 import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
-import dev.paymentagent.support.RequestValues;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.util.Map;

@@ -3,24 +3,24 @@ package dev.paymentagent.payee;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.language.CardNumbers;
-import dev.paymentagent.agent.language.Identifiers;
-import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.agent.language.NoCardNumber;
-import dev.paymentagent.agent.language.OrderReader;
-import dev.paymentagent.agent.language.Redaction;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.MoneySettings;
+import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.language.Identifiers;
+import dev.paymentagent.language.Names;
+import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.language.OrderReader;
+import dev.paymentagent.language.Redaction;
 import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.policy.PolicySettings;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.EditCondition;
-import dev.paymentagent.support.web.Page;
-import dev.paymentagent.support.web.PageLimit;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.web.EditCondition;
+import dev.paymentagent.web.Page;
+import dev.paymentagent.web.PageLimit;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -128,11 +128,11 @@ class PayeeController {
     private final Clock clock;
 
     PayeeController(
-            PayeeRepository payees, PayeeService service, PayeeSettings settings, PolicySettings policy, Clock clock) {
+            PayeeRepository payees, PayeeService service, PayeeSettings settings, MoneySettings defaults, Clock clock) {
         this.payees = payees;
         this.service = service;
         this.settings = settings;
-        this.defaultCurrency = policy.currency();
+        this.defaultCurrency = defaults.currency();
         this.clock = clock;
     }
 

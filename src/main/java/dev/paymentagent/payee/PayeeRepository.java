@@ -2,18 +2,18 @@ package dev.paymentagent.payee;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.language.Names;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.caller.UnknownNames;
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.ApplicationFee;
 import dev.paymentagent.payment.BankAccounts;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Columns;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
+import dev.paymentagent.payment.RefusedException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashSet;

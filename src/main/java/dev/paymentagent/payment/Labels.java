@@ -1,9 +1,6 @@
 package dev.paymentagent.payment;
 
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
 import java.text.Normalizer;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
@@ -40,12 +37,6 @@ public record Labels(
 
     public static @Nullable String hashOf(@Nullable String reference) {
         return reference == null ? null : Sha256.of(reference);
-    }
-
-    public Labels withInvoice(@Nullable String payee, @Nullable String number, @Nullable PaidDocument paid) {
-        String hash =
-                number == null ? null : Sha256.of(Json.write(Arrays.asList(payee, String.join("", groupsOf(number)))));
-        return new Labels(reference, referenceHash, number, hash, memo, paid);
     }
 
     /** The runs of letters and of digits in an invoice number. */

@@ -2,11 +2,11 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;

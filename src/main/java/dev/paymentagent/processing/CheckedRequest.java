@@ -1,7 +1,7 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
@@ -13,9 +13,9 @@ import org.slf4j.MDC;
 public record CheckedRequest(AgentRequest request, String fingerprint) {
 
     public Submission submission(
-            Entrance entrance, @Nullable String keyHash, @Nullable String parentId, @Nullable Budget budget) {
+            Entrance entrance, @Nullable String keyHash, @Nullable String parentId, @Nullable ModelBudget budget) {
         IdempotencyKey key = keyHash == null ? null : new IdempotencyKey(keyHash, fingerprint);
         return new Submission(
-                request, new Run.Origin(request.caller(), entrance, parentId, key, MDC.get("traceId")), budget);
+                request, new Run.Source(request.caller(), entrance, parentId, key, MDC.get("traceId")), budget);
     }
 }

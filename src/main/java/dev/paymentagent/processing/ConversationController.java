@@ -2,14 +2,9 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.processing.api.AnswerRequest;
-import dev.paymentagent.processing.api.MayMoveMoney;
-import dev.paymentagent.processing.api.PaymentResponse;
-import dev.paymentagent.processing.api.PreviewResponse;
-import dev.paymentagent.processing.api.ResultResponse;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.web.ApiProblem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;

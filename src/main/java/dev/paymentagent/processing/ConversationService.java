@@ -2,27 +2,26 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.Question;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.decision.Question;
+import dev.paymentagent.decision.Replies;
+import dev.paymentagent.decision.Task;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.processing.api.AnswerRequest;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunQueryService;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.Submission;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.Sha256;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +63,7 @@ public class ConversationService {
         IdempotencyKey key = keyOf(asked);
         return idempotency.earlierResult(key, "").orElseGet(() -> {
             try {
-                Run.Origin origin = new Run.Origin(caller.name(), entrance, null, key, MDC.get("traceId"));
+                Run.Source origin = new Run.Source(caller.name(), entrance, null, key, MDC.get("traceId"));
                 return payments.submit(
                         new Submission(nextTurn(caller, asked, answer), origin, null).heldBecause(holdShownBy(asked)));
             } catch (InvalidInputException | RefusedException refusal) {
@@ -77,7 +76,7 @@ public class ConversationService {
     /** Shows what an answer would do. The preview is a turn of the same conversation, so confirming it cannot pay a second time. */
     public Preview preview(Caller caller, String runId, AnswerRequest answer) {
         Run asked = answerable(caller, runId);
-        Run.Origin origin = new Run.Origin(caller.name(), Entrance.PREVIEW, null, keyOf(asked), MDC.get("traceId"));
+        Run.Source origin = new Run.Source(caller.name(), Entrance.PREVIEW, null, keyOf(asked), MDC.get("traceId"));
         return payments.preview(
                 new Submission(nextTurn(caller, asked, answer), origin, null).heldBecause(holdShownBy(asked)));
     }

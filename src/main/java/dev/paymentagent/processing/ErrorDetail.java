@@ -1,8 +1,8 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.payment.ErrorCode;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -2,19 +2,19 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.agent.PolicyRegistry;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.IdempotencyKey;
-import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

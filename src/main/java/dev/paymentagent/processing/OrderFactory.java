@@ -2,11 +2,12 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Document;
-import dev.paymentagent.agent.api.Fallback;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Document;
+import dev.paymentagent.decision.Fallback;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.ledger.InvoiceCopies;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentOrder;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -78,7 +79,13 @@ class OrderFactory {
                 requireNonNull(request.payer()),
                 PaymentTerms.Recipient.of(intent.payee(), intent.money()),
                 null,
-                labels.withInvoice(intent.payeeId(), number, paid),
+                new Labels(
+                        labels.reference(),
+                        labels.referenceHash(),
+                        number,
+                        InvoiceCopies.hash(intent.payeeId(), number),
+                        labels.memo(),
+                        paid),
                 source);
     }
 

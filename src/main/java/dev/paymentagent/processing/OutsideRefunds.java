@@ -2,10 +2,10 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.language.OrderReader;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.circuit.CircuitState;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;

@@ -1,13 +1,9 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.processing.api.MayMoveMoney;
-import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.processing.api.RefundRequest;
-import dev.paymentagent.processing.api.ResultResponse;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.support.web.IdempotencyKeyHeader;
-import dev.paymentagent.support.web.Upload;
+import dev.paymentagent.web.IdempotencyKeyHeader;
+import dev.paymentagent.web.Upload;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

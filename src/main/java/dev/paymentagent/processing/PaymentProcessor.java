@@ -1,9 +1,9 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.admission.Ticket;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.Attempt;
 import dev.paymentagent.ledger.Ledger;
@@ -11,17 +11,17 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.RecordAllowance;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Ids;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public class PaymentProcessor {
     private final PaymentMessages messages;
     private final Ids ids;
     private final OutsideRefunds outsideRefunds;
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
     private final ProviderTags tags;
     private final RestoreHold hold;
     private final ApprovalLedger approvalLedger;
@@ -68,7 +68,7 @@ public class PaymentProcessor {
             PaymentMessages messages,
             Ids ids,
             OutsideRefunds outsideRefunds,
-            RecordAllowance allowance,
+            RecordQuota allowance,
             ProviderTags tags,
             RestoreHold hold,
             ApprovalLedger approvalLedger) {

@@ -1,10 +1,10 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.decision.Decision;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.support.ErrorCode;
 import org.jspecify.annotations.Nullable;
 
 /** What a request that may move money came to. REST, MCP and workflows all report it. */

@@ -3,18 +3,18 @@ package dev.paymentagent.processing;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.agent.PaymentAgent;
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
 import java.time.Clock;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
@@ -87,7 +87,7 @@ public class PaymentService {
     }
 
     /** Carries a paused run on. It stays paused until the new decision is committed, so a crash loses nothing. */
-    public PaymentResult resume(Run paused, String approver, Budget more) {
+    public PaymentResult resume(Run paused, String approver, ModelBudget more) {
         try {
             return processor.execute(agent.resume(paused, approver, more), false);
         } catch (RefusedException refused) {

@@ -1,9 +1,9 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderError;
-import dev.paymentagent.support.metrics.Spans;
+import dev.paymentagent.remote.Spans;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.function.Function;

@@ -1,21 +1,13 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.processing.api.DocumentResponse;
-import dev.paymentagent.processing.api.Explanation;
-import dev.paymentagent.processing.api.PaymentResponse;
-import dev.paymentagent.processing.api.PreviewResponse;
-import dev.paymentagent.processing.api.ProblemResponse;
-import dev.paymentagent.processing.api.QuestionResponse;
-import dev.paymentagent.processing.api.ResultResponse;
-import dev.paymentagent.processing.api.Safeguards;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.IdempotencyKeyHeader;
+import dev.paymentagent.web.IdempotencyKeyHeader;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;

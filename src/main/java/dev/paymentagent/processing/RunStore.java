@@ -2,11 +2,13 @@ package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.core.Replies;
 import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.decision.Replies;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.ledger.OrderLedger;
@@ -14,21 +16,19 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentOrder;
 import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.ledger.Reservations;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.LimitRules;
 import dev.paymentagent.rules.RefusalException;
 import dev.paymentagent.rules.Rule;
 import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.RecordAllowance;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRecorder;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.SharedRuns;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ public class RunStore {
     private final OrderFactory orderFactory;
     private final IdempotencyKeyRepository keys;
     private final ReferenceRepository references;
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
     private final PaymentTool paymentTool;
 
     RunStore(
@@ -72,7 +72,7 @@ public class RunStore {
             OrderFactory orderFactory,
             IdempotencyKeyRepository keys,
             ReferenceRepository references,
-            RecordAllowance allowance,
+            RecordQuota allowance,
             PaymentTool paymentTool) {
         this.transactions = transactions;
         this.recorder = recorder;

@@ -1,7 +1,7 @@
 package dev.paymentagent.processing;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitState;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;

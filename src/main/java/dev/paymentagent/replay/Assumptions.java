@@ -1,11 +1,11 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.AgentReply;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Query;
-import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.decision.AgentCall;
+import dev.paymentagent.decision.AgentReply;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.Query;
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentSummary;
 import java.math.BigDecimal;

@@ -4,27 +4,27 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.amounts.Amount;
-import dev.paymentagent.agent.amounts.AmountScanner;
-import dev.paymentagent.agent.amounts.AmountSpan;
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Choice;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Order;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.Question;
-import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.agent.core.DecisionEngine;
-import dev.paymentagent.agent.core.Replies;
-import dev.paymentagent.agent.language.CardNumbers;
-import dev.paymentagent.agent.language.Redaction;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Choice;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.DecisionEngine;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Order;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.decision.Policy;
+import dev.paymentagent.decision.Question;
+import dev.paymentagent.decision.RecordingPort;
+import dev.paymentagent.decision.Replies;
+import dev.paymentagent.decision.Task;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.language.Amount;
+import dev.paymentagent.language.AmountScanner;
+import dev.paymentagent.language.AmountSpan;
+import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.language.Redaction;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.replay.CaseResult.Grade;
-import dev.paymentagent.support.Json;
 import java.time.Clock;
 import java.util.Currency;
 import java.util.List;
@@ -62,7 +62,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
         }
         if (CardNumbers.givenAsCardIn(sample.text())) {
             // The service refuses such a text before anything reads it.
-            return graded(sample, null, List.of(), Budget.NONE);
+            return graded(sample, null, List.of(), ModelBudget.NONE);
         }
         String text = asSent(sample.text());
         return sample.expect() == LabelledText.Expect.AMOUNT ? amount(sample, text) : instruction(sample, text);
@@ -84,7 +84,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
         LiveModelCalls calls = new LiveModelCalls(model, clock);
         EvalPort port = new EvalPort(calls, policy.defaultCurrency(), sample.payee());
         Decision decision = decide(new AgentRequest.Instruction(text), port);
-        Budget spent = decision.spent();
+        ModelBudget spent = decision.spent();
         for (String answer : requireNonNullElse(sample.answers(), List.<String>of())) {
             if (decision.outcome() instanceof Outcome.Clarify) {
                 decision = decide(Replies.inWords("eval", requireNonNull(decision.question()), asSent(answer)), port);
@@ -109,7 +109,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 "eval",
                 true,
                 List.of(),
-                Budget.NONE,
+                ModelBudget.NONE,
                 null);
         return DecisionEngine.decide(task, policy, new RecordingPort(port, clock));
     }
@@ -130,7 +130,7 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 : new Intent.Charge(order.money(), order.payee() == null ? null : EvalPort.payeeNamed(order.payee()));
     }
 
-    private CaseResult graded(LabelledText sample, @Nullable Intent read, List<Intent> choices, Budget spent) {
+    private CaseResult graded(LabelledText sample, @Nullable Intent read, List<Intent> choices, ModelBudget spent) {
         Predicate<Intent> right = intent -> sample.isOrderedBy(intent, policy.defaultCurrency());
         Grade grade = switch (sample.expect()) {
             case UNSCORED -> Grade.UNSCORED;
@@ -158,20 +158,20 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                     .limit(Question.MAX_CHOICES)
                     .map(right::test)
                     .toList();
-            return result(sample, Grade.ASKED, "no single amount", Budget.NONE, offers);
+            return result(sample, Grade.ASKED, "no single amount", ModelBudget.NONE, offers);
         }
         Amount found = spans.get(0).readings().get(0);
         return result(
                 sample,
                 right.test(found) ? Grade.RIGHT : Grade.WRONG,
                 found.value().toPlainString() + " " + found.currencyOr(usual),
-                Budget.NONE,
+                ModelBudget.NONE,
                 List.of());
     }
 
     /** @param offers for each choice, whether it is the right one */
     private static CaseResult result(
-            LabelledText sample, Grade grade, String read, Budget spent, List<Boolean> offers) {
+            LabelledText sample, Grade grade, String read, ModelBudget spent, List<Boolean> offers) {
         int offeredAt = grade == Grade.ASKED ? offers.indexOf(true) + 1 : 0;
         return new CaseResult(
                 grade,

@@ -1,7 +1,7 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.json.EnumNames;
 
 /**
  * How one case went.
@@ -9,9 +9,9 @@ import dev.paymentagent.support.EnumNames;
  * @param detail for people
  * @param offeredAt where the right order stands among the choices of a case that was asked about: 1 for first, 0 for nowhere
  */
-record CaseResult(Grade grade, String detail, Budget spent, int offeredAt) {
+record CaseResult(Grade grade, String detail, ModelBudget spent, int offeredAt) {
 
-    CaseResult(Grade grade, String detail, Budget spent) {
+    CaseResult(Grade grade, String detail, ModelBudget spent) {
         this(grade, detail, spent, 0);
     }
 

@@ -1,11 +1,11 @@
 package dev.paymentagent.replay;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.payment.ErrorCode;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

@@ -2,14 +2,14 @@ package dev.paymentagent.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.DecisionPort;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.Query;
-import dev.paymentagent.agent.language.Names;
-import dev.paymentagent.agent.language.OrderReader;
-import dev.paymentagent.agent.language.Reading;
-import dev.paymentagent.agent.language.ReasonToAsk;
+import dev.paymentagent.decision.DecisionPort;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.Query;
+import dev.paymentagent.language.Names;
+import dev.paymentagent.language.OrderReader;
+import dev.paymentagent.language.Reading;
+import dev.paymentagent.language.ReasonToAsk;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;

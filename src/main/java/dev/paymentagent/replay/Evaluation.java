@@ -1,8 +1,8 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Policy;
 import dev.paymentagent.replay.CaseResult.Grade;
 import java.io.PrintStream;
 import java.time.Clock;

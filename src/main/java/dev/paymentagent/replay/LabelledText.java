@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.language.Names;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.json.JsonBinder;
+import dev.paymentagent.json.RequestText;
+import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.JsonBinder;
-import dev.paymentagent.support.RequestText;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.Policy;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;

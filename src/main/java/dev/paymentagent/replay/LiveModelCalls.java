@@ -1,9 +1,9 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitState;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

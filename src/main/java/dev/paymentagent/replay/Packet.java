@@ -2,7 +2,7 @@ package dev.paymentagent.replay;
 
 import static dev.paymentagent.replay.RecordedValues.require;
 
-import dev.paymentagent.agent.api.Fallback;
+import dev.paymentagent.decision.Fallback;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -2,13 +2,13 @@ package dev.paymentagent.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.AgentCall;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.decision.AgentCall;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.decision.Query;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.replay.RecordedDecision.Answer;
-import dev.paymentagent.support.Json;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -2,13 +2,13 @@ package dev.paymentagent.replay;
 
 import static dev.paymentagent.replay.RecordedValues.require;
 
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.Query;
-import dev.paymentagent.agent.api.RiskClass;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.StrictJson;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Policy;
+import dev.paymentagent.decision.Query;
+import dev.paymentagent.decision.RiskClass;
+import dev.paymentagent.decision.Task;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.StrictJson;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

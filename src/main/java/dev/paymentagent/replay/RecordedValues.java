@@ -1,9 +1,9 @@
 package dev.paymentagent.replay;
 
+import dev.paymentagent.json.JsonBinder;
+import dev.paymentagent.json.RequiredComponents;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentSummary;
-import dev.paymentagent.support.JsonBinder;
-import dev.paymentagent.support.RequiredComponents;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,8 +2,8 @@ package dev.paymentagent.replay;
 
 import static dev.paymentagent.replay.RecordedValues.require;
 
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.paymentagent.replay;
 
 import static dev.paymentagent.replay.RecordedValues.require;
 
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.ModelBudget;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -56,6 +56,6 @@ public record Replay(
                 List.of(),
                 RunTrace.of(recording),
                 null,
-                Budget.NONE);
+                ModelBudget.NONE);
     }
 }

@@ -1,9 +1,9 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.DecisionPort;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.Query;
+import dev.paymentagent.decision.DecisionPort;
+import dev.paymentagent.decision.Lookups;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.Query;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

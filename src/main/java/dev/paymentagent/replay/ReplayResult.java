@@ -1,10 +1,10 @@
 package dev.paymentagent.replay;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.provider.sandbox.SandboxStatus;
-import dev.paymentagent.support.ErrorCode;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ public record ReplayResult(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> assumed,
         @Nullable List<String> story,
         @Nullable SandboxStatus sandbox,
-        Budget spent) {
+        ModelBudget spent) {
 
     public record Overruling(
             Outcome.Kind decision, @Nullable ErrorCode code, String message) {}

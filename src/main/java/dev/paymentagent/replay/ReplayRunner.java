@@ -1,13 +1,13 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.ModelUsage;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.agent.api.Task;
-import dev.paymentagent.agent.core.DecisionEngine;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.DecisionEngine;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.ModelUsage;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.decision.Policy;
+import dev.paymentagent.decision.RecordingPort;
+import dev.paymentagent.decision.Task;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +18,7 @@ final class ReplayRunner {
     private final Recording recording;
     private final List<Difference> differences = new ArrayList<>();
     private final Assumptions assumptions;
-    private Budget spent = Budget.NONE;
+    private ModelBudget spent = ModelBudget.NONE;
 
     ReplayRunner(Replay replay, Recording recording) {
         this.replay = replay;
@@ -91,7 +91,7 @@ final class ReplayRunner {
                 // The cost is read from the events, because there is no decision if an answer was missing.
                 spent = ModelUsage.in(port.events()).stream()
                         .map(ModelUsage::spent)
-                        .reduce(spent, Budget::plus);
+                        .reduce(spent, ModelBudget::plus);
                 // An outage is a difference even if the rules reader then reached the recorded decision.
                 live.outage().ifPresent(why -> differences.add(new Difference(ReplayResult.LIVE_MODEL, null, why)));
             }
@@ -104,7 +104,7 @@ final class ReplayRunner {
 
     /** Continues from the replay's own pause, and adds as much budget as the approver added. */
     private static Task resumed(Task recorded, Task recordedPause, Task replayedPause) {
-        Budget budget = recorded.budget();
+        ModelBudget budget = recorded.budget();
         if (budget != null && recordedPause.budget() != null && replayedPause.budget() != null) {
             budget = replayedPause.budget().plus(budget.minus(recordedPause.budget()));
         }

@@ -2,8 +2,8 @@ package dev.paymentagent.replay;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Task;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

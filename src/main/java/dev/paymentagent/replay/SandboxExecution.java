@@ -2,8 +2,8 @@ package dev.paymentagent.replay;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.Intent;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.provider.sandbox.SandboxProvider;

@@ -2,7 +2,7 @@ package dev.paymentagent.replay;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.replay.CaseResult.Grade;
 import java.math.RoundingMode;
 import java.util.Arrays;
@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** The grades of a file, or of all files, added up. */
 public final class Score {
     private final Map<Grade, Integer> counts = new EnumMap<>(Grade.class);
-    private Budget spent = Budget.NONE;
+    private ModelBudget spent = ModelBudget.NONE;
     private int offered;
     private int offeredFirst;
 

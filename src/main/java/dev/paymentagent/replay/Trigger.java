@@ -1,6 +1,6 @@
 package dev.paymentagent.replay;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.paymentagent.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.agent.api.Candidate;
+import dev.paymentagent.decision.Candidate;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.LocalDate;

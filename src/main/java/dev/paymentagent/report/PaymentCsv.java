@@ -1,7 +1,7 @@
 package dev.paymentagent.report;
 
-import dev.paymentagent.processing.api.PaymentResponse;
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.processing.PaymentResponse;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;

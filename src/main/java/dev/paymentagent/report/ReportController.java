@@ -1,13 +1,13 @@
 package dev.paymentagent.report;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.ResponseFactory;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

@@ -1,14 +1,14 @@
 package dev.paymentagent.rules;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
+import dev.paymentagent.caller.Tool;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentTerms;
-import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

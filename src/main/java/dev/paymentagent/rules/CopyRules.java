@@ -2,9 +2,9 @@ package dev.paymentagent.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.IsoDurations;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.IsoDurations;
+import dev.paymentagent.payment.ErrorCode;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

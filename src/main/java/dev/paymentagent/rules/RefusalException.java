@@ -2,7 +2,7 @@ package dev.paymentagent.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.ErrorCode;
+import dev.paymentagent.payment.ErrorCode;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

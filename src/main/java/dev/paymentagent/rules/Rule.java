@@ -1,6 +1,6 @@
 package dev.paymentagent.rules;
 
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
 import java.util.Optional;
 
 /** Every rule that can refuse or hold a payment, apart from budgets. A rule's trip is named {@code policy:<rule>}. */

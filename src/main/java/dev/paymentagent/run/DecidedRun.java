@@ -1,8 +1,8 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;

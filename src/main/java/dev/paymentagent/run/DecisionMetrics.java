@@ -1,11 +1,11 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.ModelUsage;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.ModelUsage;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;
-import dev.paymentagent.support.EnumNames;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -34,7 +34,7 @@ class DecisionMetrics {
         }
         // The events are summed because the decision's total includes the turns before a pause.
         for (ModelUsage usage : ModelUsage.in(events)) {
-            Budget spent = usage.spent();
+            ModelBudget spent = usage.spent();
             meters.counter("payments.model.tokens", "model", usage.model()).increment((double) spent.tokens());
             meters.counter("payments.model.cost.usd", "model", usage.model())
                     .increment(spent.costUsd().doubleValue());

@@ -1,7 +1,7 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.RecordingPort;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.RecordingPort;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;
 import java.util.LinkedHashMap;

@@ -2,9 +2,9 @@ package dev.paymentagent.run;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Lookups;
-import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Lookups;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.paymentagent.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Task;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Task;
 import dev.paymentagent.payment.IdempotencyKey;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Run(
         String id,
-        Origin origin,
+        Source origin,
         RunOutcome outcome,
         @Nullable String paymentId,
         @Nullable String goal,
         @Nullable Decision decision,
-        Budget spent,
+        ModelBudget spent,
         int resumes,
         Instant createdAt,
         @Nullable Instant expiresAt,
@@ -31,12 +31,12 @@ public record Run(
 
     public Run(
             String id,
-            Origin origin,
+            Source origin,
             RunOutcome outcome,
             @Nullable String paymentId,
             @Nullable String goal,
             @Nullable Decision decision,
-            Budget spent,
+            ModelBudget spent,
             int resumes,
             Instant createdAt,
             @Nullable Instant expiresAt) {
@@ -48,7 +48,7 @@ public record Run(
     }
 
     /** @param parentId the workflow that started the run, if any */
-    public record Origin(
+    public record Source(
             String caller,
             Entrance entrance,
             @Nullable String parentId,

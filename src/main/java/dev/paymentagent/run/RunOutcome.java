@@ -1,7 +1,7 @@
 package dev.paymentagent.run;
 
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentStatus;
-import dev.paymentagent.support.ErrorCode;
 
 /** Where a run stands. A run with a payment has that payment's status, and a refused run has its error code. */
 public enum RunOutcome {

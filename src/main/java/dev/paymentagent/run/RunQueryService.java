@@ -1,8 +1,8 @@
 package dev.paymentagent.run;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.payment.RefusedException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

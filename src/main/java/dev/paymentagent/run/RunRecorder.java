@@ -1,20 +1,20 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.core.ReportVerifier;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.decision.ReportVerifier;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
 import java.time.Instant;
@@ -115,10 +115,19 @@ public class RunRecorder {
 
     /** Gives an imported payment a run. A run that was paused in the backup is already there, and keeps its events. */
     public void recordImport(PaymentTerms terms, String paymentId, PaymentStatus status, Instant createdAt) {
-        Run.Origin origin = new Run.Origin(
+        Run.Source origin = new Run.Source(
                 terms.caller(), Entrance.IMPORT, null, terms.source().key(), null);
         runs.save(new Run(
-                terms.runId(), origin, RunOutcome.PENDING, paymentId, null, null, Budget.NONE, 0, createdAt, null));
+                terms.runId(),
+                origin,
+                RunOutcome.PENDING,
+                paymentId,
+                null,
+                null,
+                ModelBudget.NONE,
+                0,
+                createdAt,
+                null));
         runs.attach(terms.runId(), paymentId, RunOutcome.of(status));
     }
 

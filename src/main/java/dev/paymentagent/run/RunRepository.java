@@ -1,15 +1,15 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
+import dev.paymentagent.database.Columns;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.IdempotencyKey;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Columns;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -53,7 +53,7 @@ public class RunRepository {
 
     /** Inserts a new run, or replaces the paused run that it resumes. Returns false if that run is no longer paused. */
     public boolean save(Run run) {
-        Run.Origin origin = run.origin();
+        Run.Source origin = run.origin();
         return new Columns()
                         .with("id", run.id())
                         .with("caller", origin.caller())
@@ -225,7 +225,7 @@ public class RunRepository {
         String decision = row.getString("decision");
         return new Run(
                 row.getString("id"),
-                new Run.Origin(
+                new Run.Source(
                         row.getString("caller"),
                         Rows.constant(row, "entrance", Entrance.class),
                         row.getString("parent_id"),
@@ -235,7 +235,7 @@ public class RunRepository {
                 row.getString("payment_id"),
                 row.getString("goal"),
                 decision == null ? null : Json.MAPPER.readValue(decision, Decision.class),
-                new Budget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")),
+                new ModelBudget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")),
                 row.getInt("resumes"),
                 Rows.instant(row, "created_at"),
                 Rows.instantOrNull(row, "expires_at"),

@@ -1,8 +1,8 @@
 package dev.paymentagent.run;
 
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +17,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.springframework.stereotype.Component;
 
 /**
- * Counts the runs that are past their caller's {@link RecordAllowance}. Those that ended alike in the same hour share one
+ * Counts the runs that are past their caller's {@link RecordQuota}. Those that ended alike in the same hour share one
  * stored run, which holds their number and no text. That run is stored before its id is given out. Later requests are
  * counted in memory and added within a moment, so they do not wait for the disk.
  */
@@ -30,7 +30,7 @@ public class SharedRuns {
 
     private final Map<Kind, Shared> known = new ConcurrentHashMap<>();
     private final ReentrantLock writing = new ReentrantLock();
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
     private final RunRepository runs;
     private final TripRepository trips;
     private final Transactions transactions;
@@ -38,7 +38,7 @@ public class SharedRuns {
     private final Clock clock;
 
     SharedRuns(
-            RecordAllowance allowance,
+            RecordQuota allowance,
             RunRepository runs,
             TripRepository trips,
             Transactions transactions,

@@ -2,8 +2,8 @@ package dev.paymentagent.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

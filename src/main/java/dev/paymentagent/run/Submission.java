@@ -1,7 +1,7 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.agent.api.AgentRequest;
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.AgentRequest;
+import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.payment.IdempotencyKey;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Submission(
         AgentRequest request,
-        Run.Origin origin,
-        @Nullable Budget budget,
+        Run.Source origin,
+        @Nullable ModelBudget budget,
         Predicate<String> stillWanted,
         String documentText,
         @Nullable String holdReason) {
 
-    public Submission(AgentRequest request, Run.Origin origin, @Nullable Budget budget) {
+    public Submission(AgentRequest request, Run.Source origin, @Nullable ModelBudget budget) {
         this(request, origin, budget, runId -> true, "", null);
     }
 

@@ -1,7 +1,7 @@
 package dev.paymentagent.run;
 
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,13 +2,14 @@ package dev.paymentagent.security;
 
 import dev.paymentagent.admission.Admission;
 import dev.paymentagent.admission.LoadLimits;
+import dev.paymentagent.admission.RateLimiter;
 import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.web.ApiProblem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

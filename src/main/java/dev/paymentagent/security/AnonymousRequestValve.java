@@ -2,11 +2,11 @@ package dev.paymentagent.security;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.http.Deadline;
-import dev.paymentagent.support.web.ApiProblem;
-import dev.paymentagent.support.web.BufferedBody;
-import dev.paymentagent.support.web.UnreadableRequestException;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.remote.Deadline;
+import dev.paymentagent.web.ApiProblem;
+import dev.paymentagent.web.BufferedBody;
+import dev.paymentagent.web.UnreadableRequestException;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;

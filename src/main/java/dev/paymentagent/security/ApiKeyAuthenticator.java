@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.caller.ApiKey;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.security.SecureRandom;

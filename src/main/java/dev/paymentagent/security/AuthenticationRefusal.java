@@ -2,8 +2,8 @@ package dev.paymentagent.security;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.web.ApiProblem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

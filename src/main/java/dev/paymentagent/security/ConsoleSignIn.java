@@ -2,9 +2,9 @@ package dev.paymentagent.security;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.StrictJson;
+import dev.paymentagent.json.StrictJson;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.RefusedException;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.Map;

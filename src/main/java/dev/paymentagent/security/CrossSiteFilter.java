@@ -1,7 +1,7 @@
 package dev.paymentagent.security;
 
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.web.ApiProblem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

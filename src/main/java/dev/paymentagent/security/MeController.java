@@ -1,15 +1,15 @@
 package dev.paymentagent.security;
 
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.PolicyRegistry;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Limits;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.caller.Role;
+import dev.paymentagent.caller.Tool;
+import dev.paymentagent.decision.Policy;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.policy.PolicyRegistry;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;

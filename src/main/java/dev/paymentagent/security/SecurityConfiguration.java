@@ -5,9 +5,9 @@ import static org.springframework.http.HttpMethod.POST;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.web.ApiProblem;
+import dev.paymentagent.web.ApiProblem;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.ArrayList;

@@ -2,10 +2,10 @@ package dev.paymentagent.security;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.http.PublicUrlSettings;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.web.PublicUrlSettings;
 import io.swagger.v3.oas.annotations.Hidden;
 import java.util.Optional;
 import org.springframework.security.core.AuthenticationException;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.SsoSettings;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.http.PublicUrlSettings;
+import dev.paymentagent.web.PublicUrlSettings;
 import java.time.Clock;
 import java.time.Duration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;

@@ -1,9 +1,9 @@
 package dev.paymentagent.webhook;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Rows;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Ids;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,7 +2,7 @@ package dev.paymentagent.webhook;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.web.NoFields;
+import dev.paymentagent.web.NoFields;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;

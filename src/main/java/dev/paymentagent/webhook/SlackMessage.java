@@ -1,7 +1,7 @@
 package dev.paymentagent.webhook;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

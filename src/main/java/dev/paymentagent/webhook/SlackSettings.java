@@ -1,6 +1,6 @@
 package dev.paymentagent.webhook;
 
-import dev.paymentagent.support.http.HttpSettings;
+import dev.paymentagent.remote.HttpSettings;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 

@@ -1,8 +1,8 @@
 package dev.paymentagent.webhook;
 
 import dev.paymentagent.audit.AuditLog;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.Ids;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;

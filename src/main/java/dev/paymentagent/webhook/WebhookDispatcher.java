@@ -2,8 +2,8 @@ package dev.paymentagent.webhook;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.webhook.Outbox.Event;
 import dev.paymentagent.worker.Due;
 import dev.paymentagent.worker.WorkQueue;

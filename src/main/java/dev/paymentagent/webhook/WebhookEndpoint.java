@@ -2,9 +2,9 @@ package dev.paymentagent.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.http.BoundedHttp;
-import dev.paymentagent.support.http.HttpResult;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.remote.BoundedHttp;
+import dev.paymentagent.remote.HttpResult;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.security.GeneralSecurityException;

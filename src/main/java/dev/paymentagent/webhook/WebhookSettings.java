@@ -1,7 +1,7 @@
 package dev.paymentagent.webhook;
 
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.http.HttpSettings;
+import dev.paymentagent.remote.HttpSettings;
 import java.util.Base64;
 import java.util.List;
 import org.springframework.boot.context.properties.ConfigurationProperties;

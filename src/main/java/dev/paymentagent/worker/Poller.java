@@ -2,7 +2,7 @@ package dev.paymentagent.worker;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;

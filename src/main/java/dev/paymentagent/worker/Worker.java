@@ -2,7 +2,7 @@ package dev.paymentagent.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,7 +1,7 @@
 package dev.paymentagent.workflow;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.Payment;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.Optional;
 import org.springframework.stereotype.Service;

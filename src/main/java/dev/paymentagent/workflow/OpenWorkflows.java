@@ -1,6 +1,6 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Service;

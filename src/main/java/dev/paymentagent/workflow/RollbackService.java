@@ -1,21 +1,21 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.processing.RefundRequest;
 import dev.paymentagent.processing.SubmissionFactory;
-import dev.paymentagent.processing.api.RefundRequest;
 import dev.paymentagent.run.Entrance;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.workflow.Rollback.Entry;
 import dev.paymentagent.workflow.Rollback.Status;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.AuthorityCheck;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.processing.PaymentResult;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,12 +1,12 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
 import org.springframework.stereotype.Component;
 

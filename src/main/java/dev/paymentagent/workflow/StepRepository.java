@@ -2,10 +2,10 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.processing.CheckedRequest;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.Rows;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

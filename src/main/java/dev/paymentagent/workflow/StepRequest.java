@@ -1,8 +1,8 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.agent.language.NoCardNumber;
-import dev.paymentagent.processing.api.PaymentRequest;
-import dev.paymentagent.support.RequestText;
+import dev.paymentagent.json.RequestText;
+import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.processing.PaymentRequest;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;

@@ -2,20 +2,20 @@ package dev.paymentagent.workflow;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Thresholds;
+import dev.paymentagent.agent.PolicyRegistry;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Thresholds;
 import dev.paymentagent.ledger.AuthorityCheck;
 import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.PaymentService;
+import dev.paymentagent.remote.Spans;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.metrics.Spans;
 import dev.paymentagent.workflow.StepClaimService.Claim;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -84,8 +84,8 @@ class StepRunner {
     }
 
     /** Returns null if the workflow can still afford a run's usual budget. A step never gets more than that. */
-    private @Nullable Budget reducedBudget(Workflow workflow) {
-        Budget left = workflow.budget().minus(workflows.spent(workflow.id()));
+    private @Nullable ModelBudget reducedBudget(Workflow workflow) {
+        ModelBudget left = workflow.budget().minus(workflows.spent(workflow.id()));
         BigDecimal cost = left.costUsd().max(BigDecimal.ZERO);
         long tokens = Math.max(0, left.tokens());
         Collection<Thresholds> usual =
@@ -94,7 +94,7 @@ class StepRunner {
                 .allMatch(run -> run.maxTokens() <= tokens && run.maxCostUsd().compareTo(cost) <= 0)) {
             return null;
         }
-        return new Budget(
+        return new ModelBudget(
                 usual.stream().map(Thresholds::maxCostUsd).reduce(cost, BigDecimal::min),
                 usual.stream().mapToLong(Thresholds::maxTokens).reduce(tokens, Math::min));
     }

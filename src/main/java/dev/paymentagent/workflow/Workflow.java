@@ -1,8 +1,8 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ record Workflow(
         String caller,
         @Nullable String keyHash,
         String fingerprint,
-        Budget budget,
+        ModelBudget budget,
         StepGraph steps,
         Instant createdAt,
         boolean cancelled,

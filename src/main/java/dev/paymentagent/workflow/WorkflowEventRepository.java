@@ -1,8 +1,8 @@
 package dev.paymentagent.workflow;
 
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.RunEvent;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.Json;
 import java.time.Clock;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.ModelBudget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fingerprint the hash by which a repeat of the request is recognised
  */
-record WorkflowPlan(String caller, @Nullable String keyHash, String fingerprint, Budget budget, List<Step> steps) {}
+record WorkflowPlan(
+        String caller, @Nullable String keyHash, String fingerprint, ModelBudget budget, List<Step> steps) {}

@@ -3,16 +3,16 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.agent.api.Budget;
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.processing.CheckedRequest;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.rules.AuthorityRules;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.web.RequestReader;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeSet;
@@ -38,7 +38,7 @@ class WorkflowPlanner {
         List<Step> steps =
                 request.steps().stream().map(step -> check(caller, step)).toList();
         new StepGraph(steps).requireValid();
-        Budget budget = new Budget(
+        ModelBudget budget = new ModelBudget(
                 requireNonNullElse(request.maxCostUsd(), settings.maxCostUsd()),
                 requireNonNullElse(request.maxTokens(), settings.maxTokens()));
         return new WorkflowPlan(caller.name(), keyHash, fingerprint(steps, request), budget, steps);

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
+import dev.paymentagent.processing.EventResponse;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.ResponseFactory;
-import dev.paymentagent.processing.api.EventResponse;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.workflow.WorkflowResponse.StepResponse;
 import dev.paymentagent.workflow.WorkflowResponse.StepRollback;

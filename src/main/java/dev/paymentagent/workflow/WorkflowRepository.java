@@ -1,8 +1,8 @@
 package dev.paymentagent.workflow;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Where;
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Where;
+import dev.paymentagent.decision.ModelBudget;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -179,14 +179,14 @@ class WorkflowRepository {
     }
 
     /** The total of every run that the workflow started, including those that paid nothing. */
-    Budget spent(String id) {
+    ModelBudget spent(String id) {
         return jdbc
                 .sql("select cost_usd, tokens from runs where parent_id = ?")
                 .param(id)
-                .query((row, n) -> new Budget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")))
+                .query((row, n) -> new ModelBudget(new BigDecimal(row.getString("cost_usd")), row.getLong("tokens")))
                 .list()
                 .stream()
-                .reduce(Budget.NONE, Budget::plus);
+                .reduce(ModelBudget.NONE, ModelBudget::plus);
     }
 
     private static List<String> ids(JdbcClient.StatementSpec select) {
@@ -206,7 +206,7 @@ class WorkflowRepository {
                 row.getString("caller"),
                 row.getString("key_hash"),
                 row.getString("fingerprint"),
-                new Budget(new BigDecimal(row.getString("max_cost_usd")), row.getLong("max_tokens")),
+                new ModelBudget(new BigDecimal(row.getString("max_cost_usd")), row.getLong("max_tokens")),
                 new StepGraph(List.of()),
                 Rows.instant(row, "created_at"),
                 row.getInt("cancelled") == 1,

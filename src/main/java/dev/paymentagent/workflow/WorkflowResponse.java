@@ -2,10 +2,10 @@ package dev.paymentagent.workflow;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.payment.Charged;
-import dev.paymentagent.processing.api.EventResponse;
-import dev.paymentagent.processing.api.ResultResponse;
+import dev.paymentagent.processing.EventResponse;
+import dev.paymentagent.processing.ResultResponse;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.run.RunOutcome;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -30,8 +30,8 @@ record WorkflowResponse(
         @JsonProperty("final") boolean isFinal,
         @Nullable Instant pausedUntil,
         @Nullable WaitingFor waitingFor,
-        Budget budget,
-        Budget spent,
+        ModelBudget budget,
+        ModelBudget spent,
         List<BrakeTrip> breakers,
         List<StepResponse> steps,
         List<EventResponse> events,

@@ -1,9 +1,9 @@
 package dev.paymentagent.workflow;
 
+import dev.paymentagent.database.Database;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.run.RunSettings;
-import dev.paymentagent.support.database.Database;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.worker.Due;
 import dev.paymentagent.worker.WorkQueue;
 import java.time.Clock;

@@ -3,17 +3,17 @@ package dev.paymentagent.workflow;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.rules.LimitRules;
-import dev.paymentagent.run.RecordAllowance;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.run.Run;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.database.Locks;
-import dev.paymentagent.support.database.Transactions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +35,7 @@ class WorkflowService {
     private final Ids ids;
     private final StepPayments payments;
     private final Clock clock;
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
     private final WorkflowSettings settings;
     private final Locks locks;
     private final ImportedSteps importedSteps;
@@ -48,7 +48,7 @@ class WorkflowService {
             Ids ids,
             StepPayments payments,
             Clock clock,
-            RecordAllowance allowance,
+            RecordQuota allowance,
             WorkflowSettings settings,
             Locks locks,
             ImportedSteps importedSteps) {

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.payment.Durations;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.BrakeTrip;
-import dev.paymentagent.run.RecordAllowance;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.TripRepository;
-import dev.paymentagent.support.Durations;
-import dev.paymentagent.support.EnumNames;
 import dev.paymentagent.webhook.EventPublisher;
 import dev.paymentagent.workflow.WorkflowEventRepository.EventType;
 import java.time.Clock;
@@ -41,7 +41,7 @@ class WorkflowStateMachine {
     private final WorkflowSettings settings;
     private final Clock clock;
     private final EventPublisher publisher;
-    private final RecordAllowance allowance;
+    private final RecordQuota allowance;
 
     WorkflowStateMachine(
             WorkflowRepository workflows,
@@ -52,7 +52,7 @@ class WorkflowStateMachine {
             WorkflowSettings settings,
             Clock clock,
             EventPublisher publisher,
-            RecordAllowance allowance) {
+            RecordQuota allowance) {
         this.workflows = workflows;
         this.steps = steps;
         this.events = events;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.agent.springai.ModelConfiguration;
+import dev.paymentagent.agent.ModelConfiguration;
+import dev.paymentagent.agent.PolicyFactory;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.policy.PolicyFactory;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestService;

@@ -2,8 +2,8 @@ package dev.paymentagent.audit;
 
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.support.web.Page;
 import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.web.Page;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;

@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.support.Ids;
+import dev.paymentagent.payment.Ids;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import java.io.IOException;
 
 /** Calls the payment tool. Shown the tool's result, it repeats that in words, as a model would. */

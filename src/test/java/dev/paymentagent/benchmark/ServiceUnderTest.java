@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestDatabases;
 import java.math.BigDecimal;

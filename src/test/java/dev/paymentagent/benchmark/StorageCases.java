@@ -1,6 +1,6 @@
 package dev.paymentagent.benchmark;
 
-import dev.paymentagent.support.EnumNames;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
 import java.nio.file.Path;

@@ -6,9 +6,9 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.audit.Actor;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.web.EditCondition;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.audit.Actor;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import java.util.List;

@@ -6,7 +6,6 @@ import static org.mockito.ArgumentMatchers.anyBoolean;
 import static org.mockito.Mockito.never;
 import static org.mockito.Mockito.verify;
 
-import dev.paymentagent.agent.api.Tool;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import org.junit.jupiter.api.Test;

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.post;
 
+import dev.paymentagent.agent.AgentConfiguration;
+import dev.paymentagent.agent.ModelConfiguration;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.database.DatabaseConfiguration;
+import dev.paymentagent.database.DatabaseConfiguration;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;
@@ -57,7 +59,8 @@ class CircuitActuatorTest {
 
     /** Not a component, so that other tests' scans pass it by. */
     @EnableAutoConfiguration
-    @Import({CircuitConfiguration.class, DatabaseConfiguration.class})
+    @Import({AgentConfiguration.class, ModelConfiguration.class, CircuitConfiguration.class, DatabaseConfiguration.class
+    })
     static class OnlyCircuits {
         @Bean
         FakeClock clock() {

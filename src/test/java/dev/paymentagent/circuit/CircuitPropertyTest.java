@@ -2,7 +2,6 @@ package dev.paymentagent.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.testing.TestDatabases;

@@ -1,11 +1,11 @@
 package dev.paymentagent.circuit;
 
+import static dev.paymentagent.circuit.CircuitState.CLOSED;
+import static dev.paymentagent.circuit.CircuitState.HALF_OPEN;
+import static dev.paymentagent.circuit.CircuitState.OPEN;
 import static dev.paymentagent.circuit.Replica.COOLDOWN;
 import static dev.paymentagent.circuit.Replica.LEASE;
 import static dev.paymentagent.circuit.Replica.OK;
-import static dev.paymentagent.circuit.state.CircuitState.CLOSED;
-import static dev.paymentagent.circuit.state.CircuitState.HALF_OPEN;
-import static dev.paymentagent.circuit.state.CircuitState.OPEN;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,8 +14,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Samples;

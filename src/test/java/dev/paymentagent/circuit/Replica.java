@@ -2,8 +2,6 @@ package dev.paymentagent.circuit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerRegistry;

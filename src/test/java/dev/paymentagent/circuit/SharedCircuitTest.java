@@ -1,15 +1,15 @@
 package dev.paymentagent.circuit;
 
+import static dev.paymentagent.circuit.CircuitState.CLOSED;
+import static dev.paymentagent.circuit.CircuitState.HALF_OPEN;
+import static dev.paymentagent.circuit.CircuitState.OPEN;
 import static dev.paymentagent.circuit.Replica.COOLDOWN;
 import static dev.paymentagent.circuit.Replica.LEASE;
 import static dev.paymentagent.circuit.Replica.OK;
-import static dev.paymentagent.circuit.state.CircuitState.CLOSED;
-import static dev.paymentagent.circuit.state.CircuitState.HALF_OPEN;
-import static dev.paymentagent.circuit.state.CircuitState.OPEN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Samples;

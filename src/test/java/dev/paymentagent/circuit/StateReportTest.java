@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.circuit.StateReport.Entry;
 import dev.paymentagent.circuit.StateReport.Status;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.circuit.state.CircuitState;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.web.RequestReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

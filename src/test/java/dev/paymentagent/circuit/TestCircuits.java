@@ -1,7 +1,6 @@
 package dev.paymentagent.circuit;
 
-import dev.paymentagent.circuit.state.CircuitSnapshot;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.webhook.EventPublisher;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;

@@ -1,6 +1,6 @@
 package dev.paymentagent.compatibility;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

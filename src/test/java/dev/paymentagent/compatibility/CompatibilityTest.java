@@ -2,8 +2,8 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.replay.Difference;
 import dev.paymentagent.replay.Packet;
 import dev.paymentagent.replay.Replay;

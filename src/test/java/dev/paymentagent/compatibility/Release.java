@@ -1,7 +1,7 @@
 package dev.paymentagent.compatibility;
 
-import dev.paymentagent.agent.springai.FakeModel;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;

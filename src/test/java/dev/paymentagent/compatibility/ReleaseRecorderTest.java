@@ -2,10 +2,10 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

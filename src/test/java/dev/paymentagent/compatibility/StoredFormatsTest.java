@@ -2,8 +2,8 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.HasStoredForm;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.HasStoredForm;
+import dev.paymentagent.json.Json;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.StoredEvents;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

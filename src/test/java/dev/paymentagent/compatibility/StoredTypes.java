@@ -2,7 +2,7 @@ package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;

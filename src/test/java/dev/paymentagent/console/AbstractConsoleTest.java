@@ -2,7 +2,7 @@ package dev.paymentagent.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import java.util.Map;

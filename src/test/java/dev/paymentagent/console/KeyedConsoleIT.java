@@ -2,7 +2,7 @@ package dev.paymentagent.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.ModelInitializer;

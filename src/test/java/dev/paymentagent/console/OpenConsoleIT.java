@@ -6,10 +6,10 @@ import static dev.paymentagent.console.Network.Fault.LOST_REPLY;
 import static dev.paymentagent.console.Network.Fault.LOST_REQUEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.http.LoopbackServer;
+import dev.paymentagent.reconciliation.ScheduledComparison;
+import dev.paymentagent.remote.LoopbackServer;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.time.LocalDate;

@@ -3,10 +3,10 @@ package dev.paymentagent.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

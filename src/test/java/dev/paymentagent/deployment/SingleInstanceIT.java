@@ -5,7 +5,7 @@ import static dev.paymentagent.deployment.JarSettings.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;

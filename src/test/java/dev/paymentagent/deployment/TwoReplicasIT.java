@@ -6,13 +6,13 @@ import static dev.paymentagent.deployment.JarSettings.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.provider.stripe.Hold;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.http.LoopbackServer;
+import dev.paymentagent.remote.LoopbackServer;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Race;

@@ -2,8 +2,8 @@ package dev.paymentagent.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.database.DatabaseConfiguration;
 import dev.paymentagent.payment.IdempotencyKey;
-import dev.paymentagent.support.database.DatabaseConfiguration;
 import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package dev.paymentagent.ledger;
 
-import dev.paymentagent.support.Ids;
+import dev.paymentagent.payment.Ids;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -3,9 +3,9 @@ package dev.paymentagent.mcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.ModelInitializer;

@@ -10,10 +10,10 @@ import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
+import dev.paymentagent.web.EditCondition;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;

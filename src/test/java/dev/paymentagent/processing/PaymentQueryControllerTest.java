@@ -8,7 +8,7 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.agent.api.Outcome;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;

@@ -4,11 +4,11 @@ import static dev.paymentagent.replay.Stage.json;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.Outcome;
-import dev.paymentagent.agent.risk.FakeAgent;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeAgent;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import java.nio.file.Files;

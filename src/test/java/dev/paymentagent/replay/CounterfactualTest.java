@@ -5,9 +5,8 @@ import static dev.paymentagent.replay.Stage.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.replay.web.RecordingService;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.util.Collections;

@@ -4,11 +4,11 @@ import static dev.paymentagent.replay.Stage.differences;
 import static dev.paymentagent.replay.Stage.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.risk.FakeAgent;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeAgent;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.processing.approval.ExpiryWorker;
+import dev.paymentagent.processing.ExpiryWorker;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.Samples;

@@ -4,7 +4,7 @@ import static dev.paymentagent.replay.Stage.differences;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.provider.sandbox.SandboxMode;

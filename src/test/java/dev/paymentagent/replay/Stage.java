@@ -2,9 +2,9 @@ package dev.paymentagent.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.risk.FakeAgent;
-import dev.paymentagent.agent.springai.FakeModel;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeAgent;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

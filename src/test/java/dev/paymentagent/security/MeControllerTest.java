@@ -5,10 +5,10 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.agent.api.Policy;
+import dev.paymentagent.agent.PolicyRegistry;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.Limits;
-import dev.paymentagent.policy.PolicyRegistry;
+import dev.paymentagent.decision.Policy;
 import dev.paymentagent.testing.ControllerSlice;
 import java.math.BigDecimal;
 import java.util.Currency;

@@ -1,11 +1,11 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;

@@ -1,8 +1,8 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.simulation.ProviderBooks.Entry;
-import dev.paymentagent.support.EnumNames;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -3,13 +3,13 @@ package dev.paymentagent.simulation;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.simulation.ProviderBooks.Entry;
-import dev.paymentagent.support.EnumNames;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.processing.reconciliation.AdoptionService;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.reconciliation.AdoptionService;
 import dev.paymentagent.workflow.WorkflowDriver;
 import java.util.List;
 import java.util.function.Consumer;

@@ -3,30 +3,30 @@ package dev.paymentagent.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.admission.LoadLimits;
-import dev.paymentagent.agent.api.Policy;
-import dev.paymentagent.agent.springai.ChatModelClient;
+import dev.paymentagent.agent.AgentSettings;
+import dev.paymentagent.agent.ChatModelClient;
+import dev.paymentagent.agent.PolicyFactory;
+import dev.paymentagent.agent.PolicyRegistry;
+import dev.paymentagent.agent.PolicySettings;
+import dev.paymentagent.agent.ThresholdSettings;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
-import dev.paymentagent.caller.DefaultLimits;
+import dev.paymentagent.caller.MoneySettings;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.circuit.TestCircuits;
-import dev.paymentagent.circuit.state.CircuitSnapshot;
+import dev.paymentagent.database.Database;
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.decision.Policy;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.LedgerStartup;
 import dev.paymentagent.ledger.RestoreHold;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.policy.AgentSettings;
-import dev.paymentagent.policy.PolicyFactory;
-import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.policy.PolicySettings;
-import dev.paymentagent.policy.ThresholdSettings;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Database;
-import dev.paymentagent.support.database.Locks;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.webhook.EventPublisher;
 import dev.paymentagent.workflow.WorkflowRunner;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -110,7 +110,7 @@ final class Node {
                 PolicyFactory.class,
                 new PolicyFactory(
                         bean(PolicySettings.class),
-                        bean(DefaultLimits.class),
+                        bean(MoneySettings.class),
                         bean(AgentSettings.class),
                         bean(ThresholdSettings.class),
                         Map.of(CircuitSnapshot.CHAT_MODEL, "wrong"),

@@ -1,5 +1,6 @@
 package dev.paymentagent.simulation;
 
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
@@ -9,7 +10,6 @@ import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
-import dev.paymentagent.support.EnumNames;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

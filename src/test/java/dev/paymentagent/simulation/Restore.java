@@ -5,7 +5,7 @@ import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.processing.approval.PausedRunService;
+import dev.paymentagent.processing.PausedRunService;
 import dev.paymentagent.run.RunRepository;
 import java.time.Duration;
 import java.util.List;

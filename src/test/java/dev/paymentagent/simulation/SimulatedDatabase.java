@@ -2,7 +2,7 @@ package dev.paymentagent.simulation;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

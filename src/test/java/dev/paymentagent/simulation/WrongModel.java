@@ -1,11 +1,11 @@
 package dev.paymentagent.simulation;
 
-import dev.paymentagent.agent.api.ModelCall;
-import dev.paymentagent.agent.api.ModelReply;
-import dev.paymentagent.agent.api.Tool;
-import dev.paymentagent.agent.api.ToolCall;
-import dev.paymentagent.agent.springai.ChatModelClient;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.agent.ChatModelClient;
+import dev.paymentagent.caller.Tool;
+import dev.paymentagent.caller.ToolCall;
+import dev.paymentagent.decision.ModelCall;
+import dev.paymentagent.decision.ModelReply;
+import dev.paymentagent.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

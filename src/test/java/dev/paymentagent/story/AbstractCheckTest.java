@@ -3,8 +3,8 @@ package dev.paymentagent.story;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paymentagent.PaymentAgentApplication;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.cli.check.CheckCommand;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.cli.CheckCommand;
 import dev.paymentagent.testing.TestService;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;

@@ -1,6 +1,6 @@
 package dev.paymentagent.story;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.ModelInitializer;

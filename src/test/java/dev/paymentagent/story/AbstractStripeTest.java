@@ -3,14 +3,14 @@ package dev.paymentagent.story;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeRequest;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.provider.stripe.Hold;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.FakeClock;

@@ -2,14 +2,14 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.processing.reconciliation.ProviderSweep;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeReply;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.reconciliation.ProviderSweep;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.Samples;
 import java.time.Duration;

@@ -2,12 +2,12 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.processing.reconciliation.BooksComparison;
-import dev.paymentagent.processing.reconciliation.BooksReport;
-import dev.paymentagent.processing.reconciliation.ReconciliationGauges;
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.reconciliation.BooksComparison;
+import dev.paymentagent.reconciliation.BooksReport;
+import dev.paymentagent.reconciliation.ReconciliationGauges;
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.testing.Response;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;

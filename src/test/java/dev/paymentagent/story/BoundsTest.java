@@ -3,7 +3,7 @@ package dev.paymentagent.story;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;

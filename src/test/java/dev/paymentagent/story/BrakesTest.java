@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;

@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import java.util.Collections;

@@ -2,18 +2,18 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.risk.FakeAgent;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeAgent;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.CallerService;
-import dev.paymentagent.processing.reconciliation.BooksComparison;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeReply;
 import dev.paymentagent.provider.stripe.FakeRequest;
 import dev.paymentagent.provider.stripe.Fault;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.web.EditCondition;
+import dev.paymentagent.reconciliation.BooksComparison;
 import dev.paymentagent.testing.Samples;
+import dev.paymentagent.web.EditCondition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

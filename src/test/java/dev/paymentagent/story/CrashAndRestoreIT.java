@@ -3,8 +3,8 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.FakeStripe;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.document.DocumentRequest;
 import dev.paymentagent.document.SampleInvoices;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import java.nio.charset.StandardCharsets;

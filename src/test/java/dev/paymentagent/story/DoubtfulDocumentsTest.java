@@ -4,7 +4,7 @@ import static dev.paymentagent.document.SampleInvoices.UBL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.document.SampleInvoices;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;

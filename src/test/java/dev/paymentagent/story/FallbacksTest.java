@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.testing.Response;
 import java.math.BigDecimal;
 import java.util.List;

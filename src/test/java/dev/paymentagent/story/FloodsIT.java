@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.FakeStripe;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Race;

@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.testing.Response;
 import java.util.List;
 import org.junit.jupiter.api.Test;

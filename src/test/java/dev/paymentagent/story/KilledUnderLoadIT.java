@@ -3,12 +3,12 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Hold;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.Sha256;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.JarProcess;
 import dev.paymentagent.testing.Response;

@@ -3,7 +3,7 @@ package dev.paymentagent.story;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;

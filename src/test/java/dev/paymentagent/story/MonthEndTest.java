@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.testing.AbstractServiceTest;

@@ -3,7 +3,7 @@ package dev.paymentagent.story;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Response;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Response;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.workflow.WorkflowRunner;
 import java.io.IOException;

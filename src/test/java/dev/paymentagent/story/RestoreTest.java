@@ -3,10 +3,10 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
 import dev.paymentagent.workflow.WorkflowRunner;

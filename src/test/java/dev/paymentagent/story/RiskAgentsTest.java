@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.risk.FakeAgent;
-import dev.paymentagent.agent.risk.FakeAgent.Reply;
+import dev.paymentagent.agent.FakeAgent;
+import dev.paymentagent.agent.FakeAgent.Reply;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;

@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentKind;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;

@@ -3,7 +3,7 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.circuit.CircuitRegistry;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;

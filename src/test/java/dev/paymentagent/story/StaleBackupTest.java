@@ -3,10 +3,10 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.processing.reconciliation.BooksComparison;
-import dev.paymentagent.processing.reconciliation.BooksReport;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
+import dev.paymentagent.reconciliation.BooksComparison;
+import dev.paymentagent.reconciliation.BooksReport;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.workflow.WorkflowRunner;

@@ -6,13 +6,13 @@ import static dev.paymentagent.provider.stripe.Endpoint.REFUND;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeRequest;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.provider.stripe.Hold;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;

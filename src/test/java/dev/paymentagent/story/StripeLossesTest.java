@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.processing.reconciliation.ProviderSweep;
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.reconciliation.ProviderSweep;
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.testing.Response;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

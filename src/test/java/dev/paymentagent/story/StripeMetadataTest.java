@@ -2,8 +2,8 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.support.Sha256;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.testing.Response;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

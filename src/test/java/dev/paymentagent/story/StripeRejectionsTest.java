@@ -2,12 +2,12 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.FakeReply;
 import dev.paymentagent.provider.stripe.FakeStripe;
 import dev.paymentagent.provider.stripe.Fault;
-import dev.paymentagent.support.Json;
 import dev.paymentagent.testing.Response;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;

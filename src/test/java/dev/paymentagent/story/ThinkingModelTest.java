@@ -2,9 +2,9 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.api.Thresholds;
-import dev.paymentagent.agent.springai.FakeModel.Reply;
-import dev.paymentagent.policy.ThresholdSettings;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.agent.ThresholdSettings;
+import dev.paymentagent.decision.Thresholds;
 import dev.paymentagent.testing.Response;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

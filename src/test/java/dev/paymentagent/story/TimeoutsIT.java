@@ -5,12 +5,12 @@ import static dev.paymentagent.provider.stripe.Endpoint.CONFIRM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.agent.springai.FakeModel.Reply;
+import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.provider.stripe.Hold;
-import dev.paymentagent.support.database.Transactions;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.sql.Connection;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.dialect.Dialects;
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

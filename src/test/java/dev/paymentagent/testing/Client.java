@@ -2,7 +2,7 @@ package dev.paymentagent.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -5,7 +5,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.admission.RejectionCounter;
-import dev.paymentagent.agent.api.Tool;
+import dev.paymentagent.agent.PolicyRegistry;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.budget.Backtest;
 import dev.paymentagent.budget.BudgetEditor;
@@ -14,10 +14,13 @@ import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.caller.CallerSettings;
+import dev.paymentagent.caller.MoneySettings;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.Tool;
 import dev.paymentagent.caller.ToolSwitches;
 import dev.paymentagent.caller.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.incident.SuspensionService;
@@ -29,33 +32,30 @@ import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payee.PayeeSettings;
 import dev.paymentagent.payment.PaymentProvider;
-import dev.paymentagent.policy.PolicyRegistry;
-import dev.paymentagent.policy.PolicySettings;
+import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.processing.ApprovalService;
 import dev.paymentagent.processing.ApprovalStates;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
+import dev.paymentagent.processing.PausedRunService;
 import dev.paymentagent.processing.PaymentMessages;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.ResponseFactory;
 import dev.paymentagent.processing.SubmissionFactory;
-import dev.paymentagent.processing.approval.ApprovalService;
-import dev.paymentagent.processing.approval.PausedRunService;
-import dev.paymentagent.processing.reconciliation.AdoptionService;
-import dev.paymentagent.processing.reconciliation.ChargeFollower;
-import dev.paymentagent.processing.reconciliation.ProviderSweep;
-import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.processing.reconciliation.ResolutionService;
-import dev.paymentagent.processing.reconciliation.ScheduledComparison;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.provider.stripe.StripeWebhooks;
+import dev.paymentagent.reconciliation.AdoptionService;
+import dev.paymentagent.reconciliation.ChargeFollower;
+import dev.paymentagent.reconciliation.ProviderSweep;
+import dev.paymentagent.reconciliation.Reconciler;
+import dev.paymentagent.reconciliation.ResolutionService;
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.run.RunQueryService;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.security.SecurityConfiguration;
-import dev.paymentagent.support.Sha256;
-import dev.paymentagent.support.database.Transactions;
-import dev.paymentagent.support.http.PublicUrlSettings;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.web.PublicUrlSettings;
+import dev.paymentagent.web.RequestReader;
 import dev.paymentagent.webhook.OutboxService;
 import java.time.Clock;
 import java.util.HashMap;
@@ -142,11 +142,7 @@ public abstract class ControllerSlice {
 
     @TestConfiguration
     @EnableWebSecurity
-    @EnableConfigurationProperties({
-        PolicySettings.class,
-        PayeeSettings.class,
-        SsoSettings.class,
-        PublicUrlSettings.class
+    @EnableConfigurationProperties({MoneySettings.class, PayeeSettings.class, SsoSettings.class, PublicUrlSettings.class
     })
     static class Beans {
 

@@ -3,7 +3,7 @@ package dev.paymentagent.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.io.File;
 import java.io.IOException;
 import java.net.ServerSocket;

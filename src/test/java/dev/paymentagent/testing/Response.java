@@ -2,7 +2,7 @@ package dev.paymentagent.testing;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.support.Json;
+import dev.paymentagent.json.Json;
 import java.net.http.HttpHeaders;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

@@ -1,13 +1,17 @@
 package dev.paymentagent.testing;
 
-import dev.paymentagent.agent.api.Budget;
-import dev.paymentagent.agent.api.Decision;
-import dev.paymentagent.agent.api.Outcome;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.json.JsonBinder;
+import dev.paymentagent.json.RequestValues;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Origin;
@@ -19,10 +23,6 @@ import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.JsonBinder;
-import dev.paymentagent.support.RequestValues;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
@@ -96,7 +96,7 @@ public final class Samples {
                 null,
                 List.of(),
                 null,
-                new Budget(BigDecimal.ZERO, 0),
+                new ModelBudget(BigDecimal.ZERO, 0),
                 null,
                 null,
                 null,
@@ -108,12 +108,12 @@ public final class Samples {
     public static Run run(String caller, RunOutcome outcome, Decision decision) {
         return new Run(
                 RUN_ID,
-                new Run.Origin(caller, Entrance.REST, null, null, null),
+                new Run.Source(caller, Entrance.REST, null, null, null),
                 outcome,
                 null,
                 "Pay $5",
                 decision,
-                new Budget(BigDecimal.ZERO, 0),
+                new ModelBudget(BigDecimal.ZERO, 0),
                 0,
                 NOW,
                 null);

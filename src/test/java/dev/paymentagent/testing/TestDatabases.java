@@ -3,10 +3,10 @@ package dev.paymentagent.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.paymentagent.support.database.Database;
-import dev.paymentagent.support.database.PostgresTransactionManager;
-import dev.paymentagent.support.database.ProductionPool;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Database;
+import dev.paymentagent.database.PostgresTransactionManager;
+import dev.paymentagent.database.ProductionPool;
+import dev.paymentagent.database.Transactions;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;

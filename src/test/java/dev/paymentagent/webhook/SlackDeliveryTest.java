@@ -2,9 +2,9 @@ package dev.paymentagent.webhook;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.Json;
-import dev.paymentagent.support.http.LoopbackServer;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.remote.LoopbackServer;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.TestDatabases;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;

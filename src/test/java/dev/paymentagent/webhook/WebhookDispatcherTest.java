@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.standardwebhooks.Webhook;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.http.LoopbackServer;
-import dev.paymentagent.support.http.LoopbackServer.Request;
-import dev.paymentagent.support.http.LoopbackServer.Response;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.remote.LoopbackServer;
+import dev.paymentagent.remote.LoopbackServer.Request;
+import dev.paymentagent.remote.LoopbackServer.Response;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.TestDatabases;

@@ -3,7 +3,7 @@ package dev.paymentagent.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestService;

@@ -4,11 +4,11 @@ import static dev.paymentagent.workflow.Flows.CHAIN;
 import static dev.paymentagent.workflow.Flows.each;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.provider.sandbox.SandboxMode;
-import dev.paymentagent.support.ErrorCode;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.ModelInitializer;

@@ -8,13 +8,13 @@ import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
-import dev.paymentagent.agent.api.Budget;
+import dev.paymentagent.database.Locks;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
-import dev.paymentagent.run.RecordAllowance;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.database.Locks;
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import java.time.Instant;
@@ -42,7 +42,7 @@ import org.springframework.test.context.bean.override.mockito.MockitoBean;
             StepOutcomeTracker.class,
             StepPayments.class,
             RollbackService.class,
-            RecordAllowance.class,
+            RecordQuota.class,
             Locks.class,
             Ids.class
         })
@@ -71,7 +71,7 @@ class WorkflowControllerTest extends ControllerSlice {
         when(transactions.write(any()))
                 .then(call -> call.<Supplier<?>>getArgument(0).get());
         when(ids.next("wf")).thenReturn(ID);
-        when(repository.spent(any())).thenReturn(Budget.NONE);
+        when(repository.spent(any())).thenReturn(ModelBudget.NONE);
         when(sandbox.defaultPayer()).thenReturn(Optional.of(SandboxProvider.DEFAULT_PAYER));
     }
 
@@ -211,7 +211,7 @@ class WorkflowControllerTest extends ControllerSlice {
                         "client",
                         null,
                         "",
-                        Budget.NONE,
+                        ModelBudget.NONE,
                         ended.steps(),
                         Samples.NOW,
                         false,
@@ -256,7 +256,7 @@ class WorkflowControllerTest extends ControllerSlice {
                 caller,
                 null,
                 "",
-                Budget.NONE,
+                ModelBudget.NONE,
                 new StepGraph(List.of(step)),
                 Samples.NOW,
                 cancelled,

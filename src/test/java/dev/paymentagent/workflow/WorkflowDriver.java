@@ -1,7 +1,7 @@
 package dev.paymentagent.workflow;
 
 import dev.paymentagent.caller.Caller;
-import dev.paymentagent.support.web.RequestReader;
+import dev.paymentagent.web.RequestReader;
 import org.springframework.web.ErrorResponseException;
 import tools.jackson.databind.JsonNode;
 

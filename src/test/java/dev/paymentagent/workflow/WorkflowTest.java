@@ -5,7 +5,7 @@ import static dev.paymentagent.workflow.Flows.each;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.agent.springai.FakeModel;
+import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;

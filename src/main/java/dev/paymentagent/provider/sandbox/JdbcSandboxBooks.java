@@ -1,5 +1,8 @@
 package dev.paymentagent.provider.sandbox;
 
+import dev.paymentagent.database.Rows;
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
@@ -7,9 +10,6 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderDispute;
-import dev.paymentagent.support.EnumNames;
-import dev.paymentagent.support.database.Rows;
-import dev.paymentagent.support.database.Transactions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

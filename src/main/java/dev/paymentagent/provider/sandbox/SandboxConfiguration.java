@@ -1,6 +1,6 @@
 package dev.paymentagent.provider.sandbox;
 
-import dev.paymentagent.support.database.Transactions;
+import dev.paymentagent.database.Transactions;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;

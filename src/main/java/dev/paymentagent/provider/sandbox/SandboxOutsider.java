@@ -1,14 +1,14 @@
 package dev.paymentagent.provider.sandbox;
 
 import dev.paymentagent.payment.DisputeStatus;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderDispute;
-import dev.paymentagent.support.ErrorCode;
-import dev.paymentagent.support.RefusedException;
+import dev.paymentagent.payment.RefusedException;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.util.Map;

@@ -8,7 +8,7 @@ import com.stripe.model.PaymentIntent;
 import com.stripe.model.StripeError;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,6 +1,6 @@
 package dev.paymentagent.provider.stripe;
 
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.NavigableSet;

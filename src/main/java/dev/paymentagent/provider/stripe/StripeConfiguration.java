@@ -6,7 +6,7 @@ import com.stripe.model.PaymentIntent;
 import com.stripe.net.ApiResource;
 import com.stripe.param.PaymentIntentConfirmParams;
 import com.stripe.param.PaymentIntentCreateParams;
-import dev.paymentagent.support.WarmUp;
+import dev.paymentagent.worker.WarmUp;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;

@@ -16,7 +16,7 @@ import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

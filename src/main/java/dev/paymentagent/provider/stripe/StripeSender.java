@@ -3,7 +3,7 @@ package dev.paymentagent.provider.stripe;
 import com.stripe.exception.StripeException;
 import com.stripe.net.RequestOptions;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.support.http.Deadline;
+import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

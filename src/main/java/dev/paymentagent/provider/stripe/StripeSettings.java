@@ -2,7 +2,7 @@ package dev.paymentagent.provider.stripe;
 
 import com.stripe.Stripe;
 import dev.paymentagent.payment.SettingException;
-import dev.paymentagent.support.http.HttpSettings;
+import dev.paymentagent.remote.HttpSettings;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

@@ -1,11 +1,11 @@
 package dev.paymentagent.provider.stripe;
 
-import dev.paymentagent.processing.reconciliation.ChargeFollower;
-import dev.paymentagent.processing.reconciliation.ProviderSweep;
-import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.support.Ids;
-import dev.paymentagent.support.RefusedException;
-import dev.paymentagent.support.web.BufferedBody;
+import dev.paymentagent.payment.Ids;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.reconciliation.ChargeFollower;
+import dev.paymentagent.reconciliation.ProviderSweep;
+import dev.paymentagent.reconciliation.Reconciler;
+import dev.paymentagent.web.BufferedBody;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;

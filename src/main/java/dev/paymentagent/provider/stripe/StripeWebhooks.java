@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.stripe.exception.SignatureVerificationException;
 import com.stripe.net.Webhook;
+import dev.paymentagent.json.ForeignJson;
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.support.http.ForeignJson;
 import java.time.Clock;
 import java.util.List;
 import java.util.regex.Pattern;

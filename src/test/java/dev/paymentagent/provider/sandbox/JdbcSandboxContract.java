@@ -2,9 +2,9 @@ package dev.paymentagent.provider.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.ProviderAnswer;
-import dev.paymentagent.support.database.Transactions;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import javax.sql.DataSource;

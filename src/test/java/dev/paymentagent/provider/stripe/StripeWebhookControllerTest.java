@@ -8,10 +8,10 @@ import static org.mockito.Mockito.verifyNoInteractions;
 import static org.mockito.Mockito.when;
 
 import dev.paymentagent.payment.InvalidInputException;
-import dev.paymentagent.processing.reconciliation.Reconciler;
-import dev.paymentagent.support.web.BufferedBody;
-import dev.paymentagent.support.web.UnreadableRequestException;
+import dev.paymentagent.reconciliation.Reconciler;
 import dev.paymentagent.testing.ControllerSlice;
+import dev.paymentagent.web.BufferedBody;
+import dev.paymentagent.web.UnreadableRequestException;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;

@@ -1,0 +1,45 @@
+package dev.paymentagent.agent;
+
+import static org.springframework.util.StringUtils.hasText;
+
+import dev.paymentagent.payment.SettingException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The model settings that Spring AI has no property for. The first model is set under {@code spring.ai.openai}.
+ *
+ * @param tokenLimitField the name under which the server takes the limit on output tokens
+ */
+@ConfigurationProperties("payments.agent")
+public record ModelSettings(
+        @DefaultValue("max_completion_tokens") TokenLimitField tokenLimitField,
+        @DefaultValue FallbackModel fallbackModel) {
+
+    public enum TokenLimitField {
+        MAX_COMPLETION_TOKENS,
+        MAX_TOKENS
+    }
+
+    /** A second model, asked when the first gives no answer. With no address, it is on the first model's server. */
+    public record FallbackModel(
+            @DefaultValue("") String name,
+            @DefaultValue("") String baseUrl,
+            @DefaultValue("") String apiKey,
+            @Nullable String reasoningEffort,
+            @Nullable TokenLimitField tokenLimitField) {
+
+        public FallbackModel {
+            SettingException.require(
+                    hasText(name) || !hasText(baseUrl + apiKey),
+                    "payments.agent.fallback-model.name must be set when the fallback model has an address or a key");
+        }
+
+        /** Leaves the key out. */
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

@@ -1,0 +1,208 @@
+package dev.paymentagent.decision;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.json.HasStoredForm;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Payer;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a caller asked for.
+ *
+ * @param payer null only where no charge can follow
+ */
+public record AgentRequest(
+        String caller,
+        Command command,
+        @Nullable String reference,
+        @Nullable Payer payer,
+        Details details) implements HasStoredForm {
+
+    /**
+     * What a request holds beside its command. A model sees none of it but the amounts of a document.
+     *
+     * @param currencyAssumed true if a document came with an amount in fields, and with no currency
+     */
+    public record Details(
+            @Nullable String invoiceNumber,
+            @Nullable String memo,
+            boolean holdDuringOutage,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Document document,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Instant payAt,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Duration waitUpTo,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String firstWords,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean currencyAssumed) {
+
+        public static final Details NONE = new Details(null, null, false);
+
+        public Details(@Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
+            this(invoiceNumber, memo, holdDuringOutage, null, null);
+        }
+
+        public Details(
+                @Nullable String invoiceNumber,
+                @Nullable String memo,
+                boolean holdDuringOutage,
+                @Nullable Instant payAt,
+                @Nullable Duration waitUpTo) {
+            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null);
+        }
+
+        /** For the next turn of a conversation, which keeps the words of the first, and what the last turn read. */
+        public Details following(String words, Decision last) {
+            return new Details(
+                    invoiceNumber != null ? invoiceNumber : last.invoiceNumber(),
+                    memo,
+                    holdDuringOutage,
+                    last.document(),
+                    payAt,
+                    waitUpTo,
+                    requireNonNullElse(firstWords, words),
+                    null);
+        }
+
+        public Details with(Document read, boolean lacksCurrency) {
+            return new Details(
+                    invoiceNumber,
+                    memo,
+                    holdDuringOutage,
+                    read,
+                    payAt,
+                    waitUpTo,
+                    firstWords,
+                    lacksCurrency ? true : null);
+        }
+    }
+
+    public AgentRequest(String caller, Command command, @Nullable String reference, @Nullable Payer payer) {
+        this(caller, command, reference, payer, Details.NONE);
+    }
+
+    public sealed interface Command permits Instruction, Order, Refund, Reply {
+
+        /** The command in one line, for people. */
+        String text();
+    }
+
+    /** Text for the agent to read. It is already redacted, so the run's record holds exactly what was decided on. */
+    public record Instruction(String text) implements Command {}
+
+    /** With no amount, it refunds all that is left. */
+    public record Refund(String paymentId, @Nullable BigDecimal amount) implements Command {
+
+        @Override
+        public String text() {
+            return "Refund " + (amount == null ? "" : amount + " of ") + paymentId;
+        }
+    }
+
+    /** A later turn of a conversation. */
+    public sealed interface Reply extends Command {
+
+        /** The run whose question this replies to. */
+        String runId();
+    }
+
+    public record Confirmation(String runId, Choice choice) implements Reply {
+        @Override
+        public String text() {
+            return "Confirmed: " + choice.intent().describe();
+        }
+    }
+
+    /** An answer in words. The text is already redacted. */
+    public record Answer(String runId, String text, Question question) implements Reply {}
+
+    /** The request in one line, for people. */
+    public String goal() {
+        return command.text();
+    }
+
+    /** The goal, after the words that began its conversation. An approver needs both. */
+    public String goalInContext() {
+        return details.firstWords() == null ? goal() : details.firstWords() + "\n" + goal();
+    }
+
+    /** When to pay, if not now. A confirmed choice may have a time of its own. */
+    public @Nullable Instant payAt() {
+        return command instanceof Confirmation confirmation
+                        && confirmation.choice().payAt() != null
+                ? confirmation.choice().payAt()
+                : details.payAt();
+    }
+
+    /** Whether the payment may be stored now and sent later. */
+    public boolean mayWait() {
+        return payAt() != null || details.waitUpTo() != null;
+    }
+
+    /** Exactly one of the five kinds of command is set. */
+    public record Stored(
+            String caller,
+            @Nullable String instruction,
+            @Nullable Order order,
+            @Nullable Refund refund,
+            @Nullable String reference,
+            @Nullable Payer payer,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Details details,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Confirmation confirmation,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Answer answer) {}
+
+    @Override
+    public Stored storedForm() {
+        return new Stored(
+                caller,
+                command instanceof Instruction instruction ? instruction.text() : null,
+                command instanceof Order order ? order : null,
+                command instanceof Refund refund ? refund : null,
+                reference,
+                payer,
+                details.equals(Details.NONE) ? null : details,
+                command instanceof Confirmation confirmation ? confirmation : null,
+                command instanceof Answer answer ? answer : null);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static AgentRequest from(Stored stored) {
+        Instruction instruction = stored.instruction() == null ? null : new Instruction(stored.instruction());
+        List<Command> commands = Stream.<Command>of(
+                        instruction, stored.order(), stored.refund(), stored.confirmation(), stored.answer())
+                .filter(Objects::nonNull)
+                .toList();
+        if (commands.size() != 1) {
+            throw new InvalidInputException(
+                    "exactly one of instruction, order, refund, confirmation and answer must be set");
+        }
+        return new AgentRequest(
+                stored.caller(),
+                commands.get(0),
+                stored.reference(),
+                stored.payer(),
+                requireNonNullElse(stored.details(), Details.NONE));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.paymentagent.decision;
+
+import dev.paymentagent.decision.Question.Field;
+import dev.paymentagent.language.AnswerReader;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Payee;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Makes the command for the next turn of a conversation, and says when there can be none. */
+public final class Replies {
+    public static final Outcome PAYEE_CHANGED = Outcome.refuse(
+            ErrorCode.WRONG_STATE,
+            "The payee or its account has changed since this order was shown. No money moved. Send the request again.");
+
+    private Replies() {}
+
+    public static Optional<AgentRequest.Reply> choosing(String runId, Question question, String choiceId) {
+        return question.choices().stream()
+                .filter(choice -> choice.id().equals(choiceId))
+                .findFirst()
+                .map(choice -> new AgentRequest.Confirmation(runId, choice));
+    }
+
+    /** "Yes" takes the choice if there is only one, and nothing else was asked. The text must be redacted. */
+    public static AgentRequest.Reply inWords(String runId, Question question, String text) {
+        List<Choice> choices = question.choices();
+        boolean onlyConfirmation = question.missing().stream().allMatch(Field.CONFIRMATION::equals);
+        if (onlyConfirmation
+                && question.times() != null
+                && AnswerReader.saysNow(text)
+                && choices.stream().map(Choice::intent).distinct().count() == 1) {
+            Choice dated = choices.get(0);
+            return new AgentRequest.Confirmation(runId, Choice.of(dated.intent(), dated.evidence(), dated.customer()));
+        }
+        if (onlyConfirmation && choices.size() == 1 && AnswerReader.saysYes(text)) {
+            return new AgentRequest.Confirmation(runId, choices.get(0));
+        }
+        String id = AnswerReader.placeIn(text, choices.size())
+                .filter(place -> place.certain() || !question.missing().contains(Field.AMOUNT))
+                .map(place -> choices.get(place.index()).id())
+                .orElse(text);
+        return choosing(runId, question, id).orElseGet(() -> new AgentRequest.Answer(runId, text, question));
+    }
+
+    /** Empty unless the request is an answer that says no. */
+    public static Optional<Outcome> ending(AgentRequest request) {
+        return request.command() instanceof AgentRequest.Answer answer && AnswerReader.saysNo(answer.text())
+                ? Optional.of(Outcome.refuse(
+                        ErrorCode.NOT_PAID, "The answer was no, so this conversation has ended. No money moved."))
+                : Optional.empty();
+    }
+
+    /** Whether a payee that the caller was shown has been removed or renamed since, or has another account. */
+    static boolean payeeHasChanged(RunContext run) {
+        Stream<Payee> shown = Stream.empty();
+        if (run.request().command() instanceof AgentRequest.Confirmation confirmation) {
+            shown = Stream.ofNullable(confirmation.choice().intent().payee());
+        } else if (run.request().command() instanceof AgentRequest.Answer answer) {
+            shown = Stream.concat(
+                    Stream.ofNullable(answer.question().payee()),
+                    answer.question().choices().stream()
+                            .flatMap(choice -> Stream.ofNullable(choice.intent().payee())));
+        }
+        return shown.anyMatch(then -> run.payeeWithId(then.id())
+                .filter(now ->
+                        now.account().equals(then.account()) && now.name().equals(then.name()))
+                .isEmpty());
+    }
+}

@@ -1,0 +1,5 @@
+/** The project's JSON format, and the strict reading of JSON that others have written. */
+@NullMarked
+package dev.paymentagent.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package dev.paymentagent.payment;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+public final class Sha256 {
+
+    private Sha256() {}
+
+    /** The lower-case hex digest of the text's UTF-8 bytes. */
+    public static String of(String text) {
+        return of(text.getBytes(UTF_8));
+    }
+
+    public static String of(byte[] bytes) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+}

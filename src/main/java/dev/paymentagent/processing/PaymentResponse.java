@@ -1,0 +1,144 @@
+package dev.paymentagent.processing;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.paymentagent.ledger.Dispute;
+import dev.paymentagent.ledger.FlagReason;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.payment.Charged;
+import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Origin;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.ProviderError;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Currency;
+import org.jspecify.annotations.Nullable;
+
+/** A charge or a refund. Only a charge has {@code refundPending}, {@code refundable} and {@code disputed}. */
+@JsonInclude(NON_NULL)
+public record PaymentResponse(
+        String id,
+        String runId,
+        PaymentStatus status,
+        Charged charged,
+        @JsonProperty("final") boolean isFinal,
+        BigDecimal amount,
+        Currency currency,
+        @JsonInclude @Nullable String payee,
+        @JsonInclude @Nullable String reference,
+        String message,
+        String provider,
+        DecidedBy decidedBy,
+        Instant createdAt,
+        PaymentKind kind,
+        String caller,
+        String customer,
+        BigDecimal refunded,
+        @Nullable BigDecimal refundPending,
+        @Nullable BigDecimal refundable,
+        boolean flagged,
+        @Nullable String payeeName,
+        @Nullable String invoiceNumber,
+        @Nullable String memo,
+        @Nullable String similarTo,
+        @Nullable String destination,
+        @Nullable String refundOf,
+        @Nullable String providerId,
+        Payment.@Nullable Hold hold,
+        Payment.@Nullable Review review,
+        Payment.@Nullable Review resolution,
+        @Nullable ProviderError providerError,
+        @Nullable String declineCode,
+        @Nullable String cause,
+        Origin origin,
+        @Nullable Instant settledAt,
+        @Nullable Dispute dispute,
+        @Nullable BigDecimal disputed,
+        @Nullable ProviderStatus providerStatus,
+        @Nullable Instant nextCheckAt,
+        @Nullable FlagReason flagReason,
+        @Nullable Instant payAt,
+        @Nullable Instant sendBy,
+        @Nullable Instant nextAttemptAt,
+        @Nullable String onBehalfOf,
+        @Nullable BigDecimal applicationFee,
+
+        @Schema(
+                description =
+                        "While it is held. Send it with an approval, which is then refused if the payment has changed.")
+        @Nullable
+        String stateToken) {
+
+    public enum ProviderStatus {
+        PROCESSING,
+        APPROVAL_REQUIRED
+    }
+
+    /** @param similarTo null if the reader may not see that payment */
+    public static PaymentResponse of(
+            Payment payment, String message, String provider, @Nullable String similarTo, @Nullable String stateToken) {
+        PaymentTerms terms = payment.terms();
+        PaymentStatus status = payment.status();
+        boolean isCharge = terms.kind() == PaymentKind.CHARGE;
+        boolean declined = status == PaymentStatus.DECLINED;
+        Schedule schedule = payment.schedule();
+        return new PaymentResponse(
+                payment.id(),
+                terms.runId(),
+                status,
+                status.charged(),
+                status.isFinal(),
+                terms.money().amount(),
+                terms.money().currency(),
+                terms.payee(),
+                terms.labels().reference(),
+                message,
+                provider,
+                terms.source().decidedBy(),
+                payment.createdAt(),
+                terms.kind(),
+                terms.caller(),
+                terms.payer().customer(),
+                payment.refunded().amount(),
+                isCharge ? payment.refundPending().amount() : null,
+                isCharge ? payment.summary().refundable().amount() : null,
+                payment.tracking().flagged(),
+                terms.recipient().payeeName(),
+                terms.labels().invoiceNumber(),
+                terms.labels().memo(),
+                similarTo,
+                terms.recipient().destination(),
+                terms.refundOf(),
+                payment.providerId(),
+                payment.hold(),
+                payment.review(),
+                payment.resolution(),
+                payment.providerError(),
+                declined ? payment.code() : null,
+                status.isFinal() && !declined ? payment.code() : null,
+                terms.source().origin(),
+                payment.settledAt(),
+                payment.dispute().orElse(null),
+                isCharge ? payment.disputed().amount() : null,
+                payment.heldByProvider()
+                        ? ProviderStatus.APPROVAL_REQUIRED
+                        : payment.processing() ? ProviderStatus.PROCESSING : null,
+                status == PaymentStatus.PENDING ? payment.tracking().nextCheckAt() : null,
+                payment.tracking().flag(),
+                schedule == null ? null : schedule.payAt(),
+                schedule == null ? null : schedule.sendBy(),
+                schedule == null ? null : schedule.dueAt(),
+                terms.recipient().onBehalfOf(),
+                isCharge && terms.recipient().applicationFee() != null
+                        ? terms.recipient().applicationFee().amount()
+                        : null,
+                stateToken);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.paymentagent.processing;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.decision.Choice;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Draft;
+import dev.paymentagent.decision.Intent;
+import dev.paymentagent.decision.Question;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentKind;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Currency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code POST /runs/{id}/answer} can answer. Its fields appear directly in a problem, a preview and a run. */
+public record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceResponse> choices) {
+
+    /** For a preview that found no order. */
+    static final QuestionResponse NONE = new QuestionResponse(
+            List.of(), new Draft(null, null, null, null, null, List.of(), 1, List.of()), List.of());
+
+    public record ChoiceResponse(
+            String id,
+            CompleteOrder order,
+            @JsonInclude(NON_NULL) @Nullable String payeeName,
+            @JsonInclude(NON_NULL) @Nullable String customer,
+            String evidence) {}
+
+    /** @param payee null for the merchant, and for a refund */
+    public record CompleteOrder(
+            PaymentKind kind,
+            BigDecimal amount,
+            Currency currency,
+            @Nullable String payee,
+            @JsonInclude(NON_NULL) @Nullable String paymentId,
+            @JsonInclude(NON_NULL) @Nullable Instant payAt) {}
+
+    public static @Nullable QuestionResponse of(@Nullable Decision decision) {
+        Question question = decision == null ? null : decision.question();
+        return question == null
+                ? null
+                : new QuestionResponse(
+                        question.missing(),
+                        question.draft(),
+                        question.choices().stream()
+                                .map(QuestionResponse::choice)
+                                .toList());
+    }
+
+    private static ChoiceResponse choice(Choice choice) {
+        Intent intent = choice.intent();
+        Payee payee = intent.payee();
+        return new ChoiceResponse(
+                choice.id(),
+                new CompleteOrder(
+                        intent.kind(),
+                        intent.money().amount(),
+                        intent.money().currency(),
+                        intent.payeeId(),
+                        intent.refundOf(),
+                        choice.payAt()),
+                payee == null ? null : payee.name(),
+                choice.customer(),
+                choice.evidence());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.paymentagent.processing;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.run.Run;
+import dev.paymentagent.run.RunOutcome;
+import dev.paymentagent.run.RunQueryService;
+import dev.paymentagent.run.RunRepository;
+import dev.paymentagent.run.TripRepository;
+import dev.paymentagent.web.Page;
+import dev.paymentagent.web.PageLimit;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.constraints.Pattern;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The routes that read runs. */
+@RestController
+@Tag(name = "runs")
+class RunController {
+
+    private static final String FROM = "A UTC time or date, inclusive.";
+    private static final String TO = "A UTC time or date, exclusive.";
+
+    record RunQuery(
+            @Parameter(description = "A brake or circuit that fired.") @Nullable
+            String breaker,
+
+            @Nullable String outcome,
+            @Parameter(description = FROM) @Nullable Instant from,
+            @Parameter(description = TO) @Nullable Instant to,
+            @PageLimit @Nullable Integer limit,
+
+            @Pattern(regexp = "run" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
+            String cursor) {}
+
+    record Period(
+            @Parameter(description = FROM) @Nullable Instant from,
+            @Parameter(description = TO) @Nullable Instant to) {}
+
+    record Patterns(List<TripRepository.Pattern> data) {}
+
+    private final RunQueryService queries;
+    private final RunRepository runs;
+    private final PaymentQueryService payments;
+
+    RunController(RunQueryService queries, RunRepository runs, PaymentQueryService payments) {
+        this.queries = queries;
+        this.runs = runs;
+        this.payments = payments;
+    }
+
+    @GetMapping("/runs/{id}")
+    @Operation(summary = "Get a run with its events")
+    RunResponse getRun(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        Run run = queries.get(caller, id);
+        return RunResponse.of(
+                run,
+                providerError(caller, run),
+                runs.events(id).stream()
+                        .map(event -> EventResponse.of(PayeeRedaction.apply(event, caller.visiblePayees())))
+                        .toList());
+    }
+
+    @GetMapping("/runs")
+    @Operation(summary = "List runs, newest first")
+    Page<RunResponse> listRuns(@AuthenticationPrincipal Caller caller, @ParameterObject RunQuery query) {
+        String outcome = query.outcome() == null ? null : query.outcome().toLowerCase(Locale.ROOT);
+        RunRepository.Filter filter = new RunRepository.Filter(
+                caller.confinedTo(), query.breaker(), outcome, query.from(), query.to(), query.cursor());
+        return Page.of(
+                query.limit(),
+                limit -> queries.list(filter, limit),
+                Run::id,
+                run -> RunResponse.of(run, providerError(caller, run), null));
+    }
+
+    @GetMapping("/runs/patterns")
+    @Operation(summary = "Count the runs in which each brake and circuit fired, most frequent first")
+    Patterns countFirings(@AuthenticationPrincipal Caller caller, @ParameterObject Period period) {
+        return new Patterns(queries.patterns(caller, period.from(), period.to()));
+    }
+
+    private @Nullable ProviderError providerError(Caller caller, Run run) {
+        return run.paymentId() == null || run.outcome() == RunOutcome.SUCCEEDED
+                ? null
+                : payments.get(caller, run.paymentId()).providerError();
+    }
+}

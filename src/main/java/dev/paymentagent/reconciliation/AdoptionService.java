@@ -1,0 +1,161 @@
+package dev.paymentagent.reconciliation;
+
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.Role;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.language.Redaction;
+import dev.paymentagent.ledger.ImportLedger;
+import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Labels;
+import dev.paymentagent.payment.Origin;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderReadException;
+import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.processing.PaymentTool;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Pattern;
+import java.time.Clock;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+
+/** Gives a caller a charge that was made before this service, so that the caller can refund it under its usual limits. */
+@Service
+public class AdoptionService {
+
+    private static final Logger log = LoggerFactory.getLogger(AdoptionService.class);
+
+    public record Adoption(
+            @NotNull
+            @Pattern(regexp = "^\\w[\\w.-]*$", message = "must be the provider's id, such as pi_123")
+            @NoCardNumber
+            String providerId,
+
+            @NotNull String caller,
+            @NoCardNumber @Nullable String reference,
+            @NoCardNumber @Nullable String memo,
+            @NoCardNumber(sentence = true) @Nullable String reason) {}
+
+    /** @param repeated whether the charge had already been adopted for this caller */
+    public record Adopted(Payment charge, boolean repeated) {}
+
+    private final PaymentTool paymentTool;
+    private final PaymentRepository payments;
+    private final ImportLedger imports;
+    private final PayeeRepository payees;
+    private final CallerRegistry callers;
+    private final ChargeFollower follower;
+    private final Clock clock;
+
+    AdoptionService(
+            PaymentTool paymentTool,
+            PaymentRepository payments,
+            ImportLedger imports,
+            PayeeRepository payees,
+            CallerRegistry callers,
+            ChargeFollower follower,
+            Clock clock) {
+        this.paymentTool = paymentTool;
+        this.payments = payments;
+        this.imports = imports;
+        this.payees = payees;
+        this.callers = callers;
+        this.follower = follower;
+        this.clock = clock;
+    }
+
+    public Adopted adopt(Caller operator, Adoption request) {
+        if (callers.named(request.caller())
+                .filter(caller -> caller.roles().contains(Role.CLIENT))
+                .isEmpty()) {
+            throw new InvalidInputException("caller must be the name of a caller that has the client role");
+        }
+        Optional<Payment> known = payments.withProviderId(request.providerId());
+        if (known.isPresent()) {
+            return repeated(known.get(), request);
+        }
+        ProviderEntry charge = findPaidCharge(request.providerId());
+
+        String reason = request.reason() == null ? null : Redaction.ofCardNumbers(request.reason());
+        boolean added = imports.adopt(
+                charge,
+                request.caller(),
+                payeeOf(charge),
+                Labels.of(request.reference(), request.memo()),
+                new Payment.Review(operator.name(), reason, clock.instant()));
+        Payment stored = payments.withProviderId(charge.providerId()).orElseThrow();
+        if (!added) {
+            return repeated(stored, request);
+        }
+        try {
+            follower.followNow(stored);
+        } catch (ProviderReadException unread) {
+            log.warn(
+                    "The earlier refunds and disputes of {} will be read later: {}",
+                    stored.id(),
+                    unread.answer().code());
+        }
+        return new Adopted(payments.get(stored.id()), false);
+    }
+
+    /** For a charge whose adoption a restore has lost. Its refunds and disputes are read later. */
+    void adoptAgain(ProviderEntry charge, String caller, String by) {
+        imports.adopt(
+                charge, caller, payeeOf(charge), Labels.of(null, null), new Payment.Review(by, null, clock.instant()));
+        follower.requestFollowUp(charge.providerId());
+    }
+
+    private @Nullable Payee payeeOf(ProviderEntry charge) {
+        return charge.destination() == null
+                ? null
+                : payees.withAccount(charge.destination()).orElse(null);
+    }
+
+    private ProviderEntry findPaidCharge(String providerId) {
+        if (paymentTool.isOpen()) {
+            throw new RefusedException(ErrorCode.CIRCUIT_OPEN, Outcome.CIRCUIT_OPEN);
+        }
+        ProviderEntry charge;
+        try {
+            charge = paymentTool
+                    .findCharge(providerId)
+                    .orElseThrow(() -> RefusedException.notFound("charge at the provider"));
+        } catch (ProviderReadException unread) {
+            throw new RefusedException(
+                    ErrorCode.PROVIDER_UNAVAILABLE,
+                    "The provider could not be asked about that charge ("
+                            + unread.answer().code() + ").");
+        }
+        if (charge.state() != ProviderAnswer.Kind.PAID) {
+            throw new RefusedException(ErrorCode.WRONG_STATE, "Only a charge that has been paid can be adopted.");
+        }
+        if (charge.paymentId() != null
+                && payments.withProviderId(charge.providerId()).isEmpty()) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "This service made that charge. If the ledger has lost it, reconcile --import brings it back with its key.");
+        }
+        return charge;
+    }
+
+    private static Adopted repeated(Payment known, Adoption request) {
+        if (known.terms().source().origin() != Origin.ADOPTED
+                || !known.terms().caller().equals(request.caller())) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "The ledger already has it, as payment " + known.id() + " of the caller "
+                            + known.terms().caller() + ".");
+        }
+        return new Adopted(known, true);
+    }
+}

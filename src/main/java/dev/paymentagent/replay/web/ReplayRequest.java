@@ -1,8 +1,0 @@
-package dev.paymentagent.replay.web;
-
-import dev.paymentagent.replay.ReplayLevel;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-
-/** With no level, a replay is counterfactual if there are changes, and deterministic if there are none. */
-record ReplayRequest(@Nullable ReplayLevel level, @Nullable JsonNode changes) {}

@@ -1,0 +1,51 @@
+package dev.paymentagent.web;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.HttpMessageConverters;
+import org.springframework.web.accept.ContentNegotiationStrategy;
+import org.springframework.web.accept.HeaderContentNegotiationStrategy;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Sets up Spring MVC to bind requests strictly. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnWebApplication
+class WebConfiguration implements WebMvcConfigurer {
+
+    private final RequestReader reader;
+
+    WebConfiguration(RequestReader reader) {
+        this.reader = reader;
+    }
+
+    @Override
+    public void configureMessageConverters(HttpMessageConverters.ServerBuilder converters) {
+        converters.addCustomConverter(new ApiMessageConverter());
+    }
+
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(new IdempotencyKeyResolver());
+        resolvers.add(new QueryRecordResolver(reader));
+        resolvers.add(new UploadResolver(reader));
+    }
+
+    /** Only the actuator reads Accept. Otherwise a payment could be made and then answered with a 406. */
+    @Override
+    public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
+        ContentNegotiationStrategy acceptHeader = new HeaderContentNegotiationStrategy();
+        negotiation.strategies(List.of(
+                request -> isForActuator(request) ? acceptHeader.resolveMediaTypes(request) : List.of(MediaType.ALL)));
+    }
+
+    private static boolean isForActuator(NativeWebRequest request) {
+        return request.getNativeRequest() instanceof HttpServletRequest servlet
+                && servlet.getServletPath().startsWith("/actuator");
+    }
+}
