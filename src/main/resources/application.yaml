@@ -12,10 +12,6 @@ spring:
   mvc.publish-request-handled-events: false
   # Callers have API keys, so Spring Security must not generate a user and a password.
   autoconfigure.exclude: org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
-  # Spring Cloud would otherwise add service discovery to the health report.
-  cloud.discovery.enabled: false
-  # JdbcClient already translates exceptions, so repositories need no proxy to do it.
-  persistence.exceptiontranslation.enabled: false
 
 server:
   address: 127.0.0.1

@@ -19,7 +19,5 @@ spring.cloud:
     disable-time-limiter: true
   # A full bulkhead would count against a healthy dependency.
   circuitbreaker.bulkhead.resilience4j.enabled: false
-  # A refresh would swap the breakers for new, closed ones.
-  refresh.enabled: false
 
 management.health.circuitbreakers.enabled: true

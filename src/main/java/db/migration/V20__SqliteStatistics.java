@@ -32,7 +32,7 @@ public class V20__SqliteStatistics extends BaseJavaMigration {
                 ('payments_flagged', '10 10 1 1'),
                 ('payments_by_reference', '500000 1 1'),
                 ('payments_by_invoice', '500000 1'),
-                ('payments_by_invoice_number', '500000 1 1'),
+                ('payments_by_invoice_number', '500000 1 1 1'),
                 ('payments_by_document', '500000 1'),
                 ('payments_by_provider_id', '1000000 1'),
                 ('payments_due', '100 1'),

@@ -10,34 +10,39 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.paymentagent.ledger.PaymentUpdates;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.processing.PaymentTool;
+import dev.paymentagent.testing.ControllerSlice;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.springframework.stereotype.Component;
+import org.springframework.util.ClassUtils;
+import org.springframework.web.bind.annotation.RestController;
 
 class ArchitectureTest {
 
     private static final String ROOT = "dev.paymentagent";
-    private static final String[] PURE =
-            packages("payment agent.amounts agent.api agent.core agent.language circuit.state");
+    private static final String[] PURE = packages("payment language rules decision");
     private static final JavaClasses CODE = new ClassFileImporter()
             .importUrl(PaymentTool.class.getProtectionDomain().getCodeSource().getLocation());
 
     /** From the bottom up, as in docs/architecture.md. A provider that a user adds is in no layer. */
     private static final List<String> LAYERS = List.of(
-            "payment circuit.state",
-            "agent.amounts agent.language agent.api agent.core support support.database support.http support.metrics support.web audit",
-            "agent.risk agent.springai caller circuit payee policy provider.sandbox run webhook",
-            "budget caller.admin document",
-            "ledger replay",
+            "payment",
+            "json remote language",
+            "database worker admission web",
+            "audit webhook caller payee circuit",
+            "rules decision budget document run",
+            "ledger",
             "agent",
-            "processing processing.api processing.approval processing.reconciliation",
-            "incident mcp openapi provider.sandbox.web provider.stripe replay.web report run.web security workflow",
-            "app cli cli.check vocabulary");
+            "processing",
+            "reconciliation workflow incident report mcp security replay provider.sandbox provider.stripe",
+            "app cli");
 
     @Test
     void packagesHaveNoCycles() {
@@ -79,6 +84,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(PURE)
+                .and()
+                // It is handed its clock and its generator.
+                .doNotBelongToAnyOf(Ids.class)
                 .should()
                 .accessTargetWhere(access(
                         "reads the time or a random number",
@@ -118,6 +126,36 @@ class ArchitectureTest {
                                 && remote.contains(access.getName())))
                 .because("replay pays only into a sandbox of its own, which ReplayIsolationTest proves")
                 .check(CODE);
+    }
+
+    @Test
+    void theLedgerKnowsNothingOfTheAgent() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages("ledger rules"))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages("decision agent"))
+                .check(CODE);
+    }
+
+    @Test
+    void theCoreUsesOnlyTheValuesOfOtherPackages() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(PURE)
+                .should()
+                .dependOnClassesThat(
+                        DescribedPredicate.describe("are beans", type -> type.isMetaAnnotatedWith(Component.class)))
+                .check(CODE);
+    }
+
+    @Test
+    void everyControllerHasASliceTest() {
+        assertThat(CODE)
+                .filteredOn(type -> type.isAnnotatedWith(RestController.class))
+                .extracting(type -> type.getName() + "Test")
+                .allMatch(test -> ControllerSlice.class.isAssignableFrom(ClassUtils.resolveClassName(test, null)));
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.Map;
  * A limited number of places. While several callers use them, the last tenth is kept for those that hold less than an equal
  * share. A caller that is alone may take them all.
  */
-public final class Places {
+final class Places {
     /** A refused caller counts too, so that its retry finds a place. */
     private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
@@ -25,7 +25,7 @@ public final class Places {
     private final Clock clock;
     private int taken;
 
-    public Places(Clock clock) {
+    Places(Clock clock) {
         this.clock = clock;
     }
 

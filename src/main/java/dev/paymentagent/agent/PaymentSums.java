@@ -14,7 +14,7 @@ import org.springframework.stereotype.Repository;
 
 /** Adds up charges, for a question such as "How much did we pay Acme this month?". */
 @Repository
-public class PaymentSums {
+class PaymentSums {
 
     private final JdbcClient jdbc;
     private final Clock clock;

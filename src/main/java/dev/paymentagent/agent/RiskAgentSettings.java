@@ -15,11 +15,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The remote agents that may be asked about a payment, by name. */
 @ConfigurationProperties("payments")
-public record RiskAgentSettings(@DefaultValue Map<String, Agent> agents) {
+record RiskAgentSettings(@DefaultValue Map<String, Agent> agents) {
 
     static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9-]{0,63}");
 
-    public RiskAgentSettings {
+    RiskAgentSettings {
         agents.forEach((name, agent) -> {
             String prefix = "payments.agents." + name;
             SettingException.require(

@@ -1,4 +1,4 @@
-/** Shared beans, the schedule of background workers, and the start-up check of setting names. */
+/** Starts the service: shared beans, the list of workers, and the check of setting names. */
 @NullMarked
 package dev.paymentagent.app;
 

@@ -12,7 +12,7 @@ import java.time.temporal.TemporalAdjusters;
 import java.util.Optional;
 
 /** The span of time that a budget covers. Usage is stored by period, and a window is the sum of its periods. */
-public sealed interface Window {
+sealed interface Window {
 
     String RULE =
             "window must be day, week, month, total, or an ISO 8601 duration from PT1S to P366D, such as PT1H or P30D";

@@ -134,4 +134,10 @@ public record Caller(
     public @Nullable List<String> readablePaymentOwners() {
         return confinedTo() == null ? null : paymentOwners();
     }
+
+    /** Spring Security formats this for every request. */
+    @Override
+    public String toString() {
+        return name;
+    }
 }

@@ -2,15 +2,17 @@ package dev.paymentagent.database;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -24,7 +26,7 @@ import org.springframework.util.ReflectionUtils;
  * Queues writers to SQLite, which allows one at a time, and lets those that are waiting share one sync to disk. Under
  * load this doubles the payments a second on a fast disk, and multiplies them by seven if a sync takes 2 ms.
  *
- * <p>The thread that gets the lock runs all queued work in one transaction, each piece under its own savepoint. No
+ * <p>One thread runs all queued work in one transaction, each piece under its own savepoint. No
  * writer learns its result before the commit.
  */
 final class GroupCommit {
@@ -34,7 +36,16 @@ final class GroupCommit {
     private final TransactionTemplate savepoint;
     private final Duration maxWait;
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>();
-    private final ReentrantLock lock = new ReentrantLock(true);
+
+    /** It keeps getting the same connection from the pool, and so a warm page cache. It ends when it has had no work for a while. */
+    private final Executor writer =
+            new ThreadPoolExecutor(0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> {
+                Thread thread = new Thread(work, "sqlite-writer");
+                thread.setDaemon(true);
+                // A request may start it, and Tomcat takes a thread with its own class loader for a leak.
+                thread.setContextClassLoader(GroupCommit.class.getClassLoader());
+                return thread;
+            });
 
     /** @param maxWait how long work may wait in the queue, so that a stalled disk gives errors and not a backlog */
     GroupCommit(PlatformTransactionManager manager, Duration maxWait) {
@@ -47,43 +58,19 @@ final class GroupCommit {
     <T> T write(Supplier<T> work) {
         Job<T> job = new Job<>(work);
         waiting.add(job);
-        Deadline deadline = Deadline.after(maxWait);
-        // This thread may run other writers' work, so an interrupt is deferred until the end.
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    commitOrWithdraw(job, deadline);
-                    return job.outcome();
-                } catch (InterruptedException deferred) {
-                    interrupted = true;
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
-    }
-
-    private void commitOrWithdraw(Job<?> job, Deadline deadline) throws InterruptedException {
-        if (lock.tryLock(deadline.left().toNanos(), TimeUnit.NANOSECONDS)) {
-            try {
-                while (!job.finished.isDone()) {
-                    commitNextGroup();
-                }
-            } finally {
-                lock.unlock();
-            }
-        } else if (waiting.remove(job)) {
-            // A job that has left the queue is already being committed, and must wait for its outcome.
+        writer.execute(this::commitNextGroup);
+        // A job that has left the queue is already being committed, and must wait for its outcome.
+        if (!job.finishesWithin(maxWait) && waiting.remove(job)) {
             throw new DataAccessResourceFailureException("The database did not take the write in time");
         }
+        return job.outcome();
     }
 
     private void commitNextGroup() {
         List<Job<?>> group = new ArrayList<>();
-        waiting.drainTo(group, MAX_GROUP);
+        if (waiting.drainTo(group, MAX_GROUP) == 0) {
+            return;
+        }
         try {
             transaction.executeWithoutResult(status -> group.forEach(this::runInSavepoint));
         } catch (Throwable failure) {
@@ -115,6 +102,19 @@ final class GroupCommit {
 
         void run() {
             result = work.get();
+        }
+
+        /** An interrupt is put off, because the writer must learn whether its work was committed. */
+        boolean finishesWithin(Duration wait) {
+            try {
+                return finished.get(wait.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (InterruptedException deferred) {
+                boolean done = finishesWithin(wait);
+                Thread.currentThread().interrupt();
+                return done;
+            } catch (ExecutionException | TimeoutException unfinished) {
+                return false;
+            }
         }
 
         T outcome() {

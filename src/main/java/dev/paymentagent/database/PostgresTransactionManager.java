@@ -24,10 +24,15 @@ public final class PostgresTransactionManager extends JdbcTransactionManager {
      * Under read committed, a conditional update waits for a concurrent one and then tests its condition again. Under a
      * stricter level it would fail. The idle timeout ends the transaction of a frozen replica. It is shorter than the
      * lock timeout, so a transaction that waits for the frozen replica's lock gets it.
+     *
+     * <p>Plans are reused only once there are a few thousand payments. A plan that was made for an almost empty table may read all of
+     * it, and would go on doing so as the table grows.
      */
-    private static final String SETTINGS = "set transaction isolation level read committed;"
-            + " set local idle_in_transaction_session_timeout = '3s';"
-            + " set local plan_cache_mode = auto;" + " set local lock_timeout = '" + LOCK_WAIT_SECONDS + "s'";
+    public static final String SETTINGS = """
+            set transaction isolation level read committed;
+            select set_config('idle_in_transaction_session_timeout', '3s', true), set_config('lock_timeout', '%ds', true),
+                set_config('plan_cache_mode',
+                    case when pg_relation_size(to_regclass('payments')) > 1000000 then 'auto' else 'force_custom_plan' end, true)""".formatted(LOCK_WAIT_SECONDS);
 
     public PostgresTransactionManager(DataSource pool) {
         super(pool);

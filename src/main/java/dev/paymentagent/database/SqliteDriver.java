@@ -53,8 +53,10 @@ final class SqliteDriver extends JDBC {
                 if (pointer.isClosed()) {
                     return;
                 }
-                // Closing the rows ends the read, which would otherwise hold its snapshot.
+                // Closing the rows ends the read, which would otherwise hold its snapshot. The columns' names are kept.
+                String[] columnNames = rs.colsMeta;
                 rs.close();
+                rs.colsMeta = columnNames;
                 clearParameters();
                 if (!equals(idle.computeIfAbsent(sql, unused -> this))) {
                     free();

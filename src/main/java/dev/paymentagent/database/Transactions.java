@@ -16,7 +16,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Runs every database write. Reads need no transaction. The work must make no remote call, and must use no thread-local
- * state, because on SQLite it may run on another writer's thread.
+ * state, because on SQLite it runs on another thread.
  */
 public class Transactions {
 

@@ -27,7 +27,7 @@ public final class DecisionEngine {
 
     /** Finds what would refuse any proposal, before a model is paid to make one. */
     private static Optional<Outcome> earlyRefusal(RunContext run) {
-        if (run.riskClass() == RiskClass.READS) {
+        if (run.asksAboutPayments()) {
             return Optional.empty();
         }
         return RuleChecks.duplicateReference(run).or(() -> Preflight.paymentServiceRefusal(run));

@@ -5,7 +5,7 @@ import dev.paymentagent.decision.Fallback.StateRule;
 import java.math.BigDecimal;
 
 /** Describes each fallback. A fallback is never allowed to do more than the path that it replaces. */
-public final class Fallbacks {
+final class Fallbacks {
 
     /** A decision with this fallback may be held for approval, and must otherwise be refused. */
     public static final Fallback APPROVAL_ONLY = new Fallback(

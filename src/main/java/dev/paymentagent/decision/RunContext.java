@@ -31,6 +31,7 @@ final class RunContext {
     private final Task task;
     private final Policy policy;
     private final RecordingPort port;
+    private @Nullable OrderReader reader;
     private @Nullable Analysis analysis;
     private @Nullable Document document;
     private @Nullable Question question;
@@ -60,22 +61,20 @@ final class RunContext {
         run.record("task", task);
         if (task.request().command() instanceof AgentRequest.Instruction instruction) {
             run.decidedBy = DecidedBy.RULES;
-            run.analysis = OrderReader.read(instruction.text(), policy.defaultCurrency());
+            run.reader = OrderReader.begin(instruction.text(), policy.defaultCurrency());
         } else if (task.request().command() instanceof AgentRequest.Answer) {
             run.decidedBy = DecidedBy.RULES;
         }
         return run;
     }
 
-    /** Reads the text again, knowing the payees' names. This is a separate step, so that an early refusal needs no look-up. */
+    /** Reads the whole text, knowing the payees' names. This is a separate step, so that an early refusal costs little. */
     void readWithDirectory() {
-        if (analysis == null) {
+        if (reader == null) {
             return;
         }
+        analysis = mentionedPayees().isEmpty() ? reader.analyse() : analyse(text(), policy.defaultCurrency());
         invoiceNumber = analysis.invoiceNumber();
-        if (!mentionedPayees().isEmpty()) {
-            analysis = analyse(text(), policy.defaultCurrency());
-        }
         record("reading", reading());
     }
 
@@ -141,7 +140,7 @@ final class RunContext {
     }
 
     boolean hasText() {
-        return analysis != null;
+        return reader != null;
     }
 
     String text() {
@@ -149,7 +148,10 @@ final class RunContext {
     }
 
     Analysis analysis() {
-        return requireNonNull(analysis);
+        if (analysis == null) {
+            analysis = requireNonNull(reader).analyse();
+        }
+        return analysis;
     }
 
     Reading reading() {
@@ -181,8 +183,14 @@ final class RunContext {
                 : command instanceof AgentRequest.Refund ? PaymentKind.REFUND : PaymentKind.CHARGE;
     }
 
+    boolean asksAboutPayments() {
+        return reader != null
+                && document == null
+                && (analysis == null ? reader.asksAboutPayments() : reading().asksAboutPayments());
+    }
+
     RiskClass riskClass() {
-        if (hasText() && document == null && reading().asksAboutPayments()) {
+        if (asksAboutPayments()) {
             return RiskClass.READS;
         }
         return kind() == PaymentKind.REFUND ? RiskClass.REFUNDS : RiskClass.PAYMENTS;

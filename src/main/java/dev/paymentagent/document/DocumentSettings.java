@@ -5,4 +5,4 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** @param sendToModel whether a configured model reads the text of each printed document */
 @ConfigurationProperties("payments.documents")
-public record DocumentSettings(@DefaultValue("true") boolean sendToModel) {}
+record DocumentSettings(@DefaultValue("true") boolean sendToModel) {}

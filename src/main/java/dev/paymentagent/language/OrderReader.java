@@ -63,9 +63,14 @@ public final class OrderReader {
         this.grammar = new OrderGrammar(found, live);
     }
 
+    /** Takes only the first steps, which are enough to tell a question about payments from an order. */
+    public static OrderReader begin(String text, Currency defaultCurrency) {
+        return new OrderReader(text, defaultCurrency, "");
+    }
+
     /** Reads a text without the help of the payee directory. */
     public static Analysis read(String text, Currency defaultCurrency) {
-        return new OrderReader(text, defaultCurrency, "").analyse();
+        return begin(text, defaultCurrency).analyse();
     }
 
     /**
@@ -109,7 +114,7 @@ public final class OrderReader {
                 && analysis.reading().payee() == null;
     }
 
-    private Analysis analyse() {
+    public Analysis analyse() {
         List<PaymentKind> kinds = kinds();
         Optional<Doubt> noOrder = whyNoOrder();
         boolean refund =
@@ -270,7 +275,7 @@ public final class OrderReader {
         return Optional.ofNullable(reason).map(one -> new Doubt(one, ""));
     }
 
-    private boolean asksAboutPayments() {
+    public boolean asksAboutPayments() {
         return grammar.orders().isEmpty()
                 && says("{record}")
                 && !says("an? (?:\\S+ )?refund|money back|(?:and|then) refund")

@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /** Reads the text files that are in the jar. */
-public final class Resources {
+final class Resources {
 
     private Resources() {}
 

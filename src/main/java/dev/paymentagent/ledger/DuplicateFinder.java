@@ -37,8 +37,9 @@ class DuplicateFinder {
                         order by counted_at desc, id desc limit 1) from keys
                 union all select id from payments where similarity_key in (select alike from keys)
                     and status in ('awaiting_approval', 'scheduled') and counted_at between :waitingFrom and :to
-                union all select id from payments where reference_hash = :reference and similarity_key in (:hash || '1', :sameReference)
-                    and counted_at <= :to and %1$s
+                union all select id from payments where reference_hash = :reference and similarity_key like :hash || '%%'
+
+                    and (invoice_hash is null or :labels < 2) and counted_at <= :to and %1$s
                     and (counted_at >= :from or (status in ('awaiting_approval', 'scheduled') and counted_at >= :waitingFrom)))
             order by waiting desc, counted_at desc, id desc limit 1""".formatted(MAY_PAY);
 
@@ -77,7 +78,6 @@ class DuplicateFinder {
         return jdbc.sql(SIMILAR)
                 .param("labels", labelsOf(terms))
                 .param("withHeld", withHeld ? 1 : 0)
-                .param("sameReference", hash + (terms.labels().invoiceHash() == null ? REFERENCE + INVOICE : REFERENCE))
                 .param("hash", hash)
                 .param("reference", terms.labels().referenceHash())
                 .param("from", from.toEpochMilli())

@@ -1,4 +1,4 @@
-/** The stored payments. {@link dev.paymentagent.ledger.Ledger} makes every change to one. */
+/** The stored payments. Only the classes whose names end in Ledger change one. */
 @NullMarked
 package dev.paymentagent.ledger;
 

@@ -14,4 +14,4 @@ import java.lang.annotation.Target;
 @ApiResponse(
         responseCode = "202",
         description = "Pending, scheduled, awaiting approval or paused. Do not pay another way.")
-public @interface MayMoveMoney {}
+@interface MayMoveMoney {}

@@ -1,4 +1,4 @@
-/** The path of a payment: controller, service, processor and tool. */
+/** The path of a payment request: controller, service, processor, and the store that commits its run. */
 @NullMarked
 package dev.paymentagent.processing;
 

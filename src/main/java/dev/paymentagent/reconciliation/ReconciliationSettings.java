@@ -12,13 +12,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param lookUpsPerSecond how fast a comparison asks about single payments
  */
 @ConfigurationProperties("payments.reconciliation")
-public record ReconciliationSettings(
+record ReconciliationSettings(
         @DefaultValue("1h") Duration sweepEvery,
         @DefaultValue("24h") Duration compareEvery,
         @DefaultValue("35d") Duration lookBack,
         @DefaultValue("5") int lookUpsPerSecond) {
 
-    public ReconciliationSettings {
+    ReconciliationSettings {
         SettingException.requirePositive("payments.reconciliation.sweep-every", sweepEvery);
         SettingException.requirePositive("payments.reconciliation.compare-every", compareEvery);
         SettingException.require(

@@ -8,8 +8,6 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -25,17 +23,9 @@ public final class BoundedHttp {
         System.getProperties().putIfAbsent("jdk.httpclient.keepalive.timeout", "30");
     }
 
-    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "http");
-        thread.setDaemon(true);
-        return thread;
-    });
-
     // Asking for HTTP/2 over plain HTTP adds an upgrade that several local servers mishandle.
-    private final HttpClient client = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .executor(BoundedHttp::execute)
-            .build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final int maxReplyBytes;
 
@@ -69,14 +59,6 @@ public final class BoundedHttp {
         Future<?> exchange = start(request);
         CompletableFuture.delayedExecutor(timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .execute(() -> exchange.cancel(true));
-    }
-
-    private static void execute(Runnable task) {
-        if (Boolean.getBoolean("direct") || Thread.currentThread().getName().endsWith("SelectorManager")) {
-            task.run();
-        } else {
-            THREADS.execute(task);
-        }
     }
 
     private Future<HttpResponse<String>> start(HttpRequest request) {

@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads {@link Changes}. They may be written as settings are: with hyphens in names, and with times such as "20s". */
-public final class ChangesReader {
+final class ChangesReader {
 
     private static final Pattern DURATION = Pattern.compile("([1-9]\\d{0,5})(ms|s|m)");
     private static final Map<String, ChronoUnit> UNITS =

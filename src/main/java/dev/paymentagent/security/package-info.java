@@ -1,4 +1,4 @@
-/** Authenticates callers, checks their roles, and limits the load that they can cause. */
+/** Authenticates callers, checks their roles, and passes each request through admission. */
 @NullMarked
 package dev.paymentagent.security;
 

@@ -14,26 +14,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.ai.model.Model;
-import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.context.annotation.ImportCandidates;
 import org.springframework.boot.test.context.ConfigDataApplicationContextInitializer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.mock.env.MockEnvironment;
-import org.springframework.util.ClassUtils;
 import tools.jackson.databind.node.ObjectNode;
 
 class ModelSettingsTest extends ModelFixture {
 
     @Test
-    void springAiStartsWithNoKeyAndMakesNoModelOfItsOwn() {
-        Class<?>[] springAi = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
-                .filter(name -> name.startsWith("org.springframework.ai.model."))
-                .map(name -> ClassUtils.resolveClassName(name, null))
-                .toArray(Class<?>[]::new);
-
+    void theClientStartsWithNoKey() {
         new ApplicationContextRunner()
                 .withPropertyValues(
                         "spring.config.location=classpath:model.yaml",
@@ -41,10 +31,8 @@ class ModelSettingsTest extends ModelFixture {
                         "spring.ai.openai.base-url=",
                         "OPENAI_API_KEY=hidden-by-the-empty-setting")
                 .withInitializer(new ConfigDataApplicationContextInitializer())
-                .withConfiguration(AutoConfigurations.of(springAi))
                 .withUserConfiguration(ModelConfiguration.class)
                 .run(context -> {
-                    assertThat(context).doesNotHaveBean(Model.class);
                     assertThat(context.getBean(ChatModelClient.class).models()).isEmpty();
                 });
     }

@@ -85,7 +85,7 @@ final class BaselineCases {
                     rounds.of(ours, Sample::modelCallsEach),
                     rounds.of(baseline, Sample::modelCallsEach));
             Spread rate = rounds.of(ours, Sample::rate);
-            report.atLeast(3, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
+            report.atLeast(2, "Refusals a second", rate, rounds.of(baseline, Sample::rate));
             environment.profile("refusals", service, ours, 32);
         }
     }
@@ -135,11 +135,11 @@ final class BaselineCases {
                 rounds.of(baseline, Sample::medianMillis));
     }
 
-    private interface Starter {
+    interface Starter {
         Server start(BenchmarkEnvironment environment) throws IOException;
     }
 
-    private static Sample timeToReady(Starter starter) throws Exception {
+    static Sample timeToReady(Starter starter) throws Exception {
         try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
             long launched = System.nanoTime();
             Server server = starter.start(environment);

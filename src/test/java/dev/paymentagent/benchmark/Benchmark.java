@@ -31,7 +31,12 @@ public final class Benchmark {
         cases.put("crowd", BaselineCases::crowd);
         cases.put("start-up", BaselineCases::startUp);
         cases.put("fairness", FairnessCases::measure);
-        cases.put("release", StorageCases::againstRelease);
+        if (!System.getProperty("benchmark.released-jar", "").isBlank()) {
+            cases.put("release-sqlite", report -> ReleaseCases.payments(report, Kind.SQLITE));
+            cases.put("release-postgres", report -> ReleaseCases.payments(report, Kind.POSTGRES));
+            cases.put("release-start-up", ReleaseCases::startUp);
+            cases.put("release-statements", ReleaseCases::statements);
+        }
         cases.put("sqlite", report -> StorageCases.commits(report, Kind.SQLITE));
         cases.put("postgres", report -> StorageCases.commits(report, Kind.POSTGRES));
         cases.put("sqlite-controls", report -> StorageCases.controls(report, Kind.SQLITE));

@@ -55,7 +55,7 @@ final class FairnessCases {
         while (!crowd.isDone()) {
             busy.addAll(times(1, pay).values());
         }
-        report.atMost(5, "A quiet caller's payment beside 300 clients, against idle, ms", new Spread(busy), idle);
+        report.atMost(3, "A quiet caller's payment beside 300 clients, against idle, ms", new Spread(busy), idle);
         report.note("The quiet caller's slowest payment beside them, ms", Collections.max(busy));
         report.note("Payments a second of those 300 clients", crowd.get().rate());
     }

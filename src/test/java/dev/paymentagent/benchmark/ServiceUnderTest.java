@@ -42,6 +42,7 @@ final class ServiceUnderTest extends Server {
                         "payments.callers.shop.key-sha256=" + Sha256.of(API_KEY),
                         "payments.callers.shop.roles=client,operator",
                         "payments.callers.shop.limits.USD.approval-above=10000",
+                        "payments.callers.shop.duplicate-window=PT0S",
                         "payments.callers.shop.customer=cus_1",
                         "payments.callers.shop.payment-method=pm_1",
                         "payments.callers.shop.limits.USD.per-day=1000000000"),
@@ -53,6 +54,10 @@ final class ServiceUnderTest extends Server {
     static ServiceUnderTest onStripe(BenchmarkEnvironment environment, String... more) {
         return environment.started(
                 new ServiceUnderTest(environment, JAR, List.of(), "stripe", TestDatabases.newSqliteUrl(), more));
+    }
+
+    static ServiceUnderTest onStripe(BenchmarkEnvironment environment, Path jar, String url, String... more) {
+        return environment.started(new ServiceUnderTest(environment, jar, List.of(), "stripe", url, more));
     }
 
     static ServiceUnderTest asInImage(BenchmarkEnvironment environment, ImageLayout image) {

@@ -3,7 +3,6 @@ package dev.paymentagent.benchmark;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestDatabases.Kind;
-import java.nio.file.Path;
 
 /** JSON payments on the sandbox, where the database is nearly all of the work. */
 final class StorageCases {
@@ -25,32 +24,6 @@ final class StorageCases {
                     rounds.of(ours, Sample::rate),
                     rounds.of(bare, Sample::rate));
             environment.profile(EnumNames.of(kind), service, ours, 32);
-        }
-    }
-
-    static void againstRelease(Report report) throws Exception {
-        String released = System.getProperty("benchmark.released-jar", "");
-        if (released.isBlank()) {
-            System.out.println("  left out, because benchmark.released-jar is not set");
-            return;
-        }
-        try (BenchmarkEnvironment environment = new BenchmarkEnvironment(256)) {
-            Variant ours = new Variant(
-                            "ours",
-                            ServiceUnderTest.onSandbox(environment, ServiceUnderTest.JAR, durable(Kind.POSTGRES))
-                                    ::payJson)
-                    .warm(50);
-            Variant release = new Variant(
-                            "release",
-                            ServiceUnderTest.onSandbox(
-                                    environment, Path.of(released).toAbsolutePath(), durable(Kind.POSTGRES))::payJson)
-                    .warm(50);
-            Rounds rounds = Rounds.steady(5, new Load(32, 3), ours, release);
-            report.atLeast(
-                    2,
-                    "One caller on PostgreSQL, against the released jar",
-                    rounds.of(ours, Sample::rate),
-                    rounds.of(release, Sample::rate));
         }
     }
 
@@ -102,7 +75,7 @@ final class StorageCases {
                 rounds.of(small, Sample::medianMillis));
     }
 
-    private static String durable(Kind kind) {
+    static String durable(Kind kind) {
         return kind == Kind.SQLITE ? TestDatabases.newSqliteUrl() : TestDatabases.newDurablePostgresUrl();
     }
 }

@@ -29,7 +29,7 @@ class CircuitControllerTest extends ControllerSlice {
     @Test
     void bothRoutesGiveAReport() {
         when(reports.report()).thenReturn(StateReport.of(List.of(), true));
-        when(reports.verify(any())).thenAnswer(call -> StateReport.verify(call.getArgument(1), Samples.NOW, false));
+        when(reports.verify(any())).thenAnswer(call -> StateReport.verify(call.getArgument(0), Samples.NOW, false));
 
         assertReply(as("client", "GET /circuits"), 200, "{overall_status: 'ALL_CLOSED', fallback_available: true}");
         assertReply(

@@ -8,6 +8,7 @@ import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.testing.TestDatabases;
 import java.time.Instant;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -39,6 +40,34 @@ class MigrationsTest {
                                 .sorted()
                                 .collect(joining(" ")))
                 .isEqualTo(due);
+    }
+
+    @Test
+    void aDaysSpendingStillCountsAndAnOldFlagGetsItsReason() {
+        var database = new DriverManagerDataSource(newDatabaseUrl());
+        Flyway.configure().dataSource(database).target("5").load().migrate();
+        JdbcClient jdbc = JdbcClient.create(database);
+        insert(jdbc, "paid", "succeeded", "pi_1", null);
+        insert(jdbc, "unknown", "pending", "pi_2", null);
+        insert(jdbc, "declined", "declined", "pi_3", "insufficient_funds");
+        insert(jdbc, "next day", "succeeded", "pi_4", null);
+        jdbc.sql("update payments set flagged = 1 where id in ('paid', 'unknown')")
+                .update();
+        jdbc.sql("update payments set created_at = 86400000 where id = 'next day'")
+                .update();
+        jdbc.sql("update payments set counted_on = case created_at when 1 then '1970-01-01' else '1970-01-02' end")
+                .update();
+
+        Flyway.configure().dataSource(database).load().migrate();
+
+        assertThat(jdbc.sql("select holder || ' ' || period_start || ' ' || amount_minor from budget_usage")
+                        .query(String.class)
+                        .list())
+                .containsExactlyInAnyOrder("shop 0 200", "shop 86400000 100");
+        assertThat(jdbc.sql("select id || ' ' || flag_reason from payments where flag_reason is not null")
+                        .query(String.class)
+                        .list())
+                .containsExactlyInAnyOrder("paid changed", "unknown no_answer");
     }
 
     String newDatabaseUrl() {

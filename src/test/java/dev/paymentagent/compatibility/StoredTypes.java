@@ -58,7 +58,7 @@ final class StoredTypes {
             event:document_lookup.answer Lookups$DocumentValues
             event:today_lookup.answer Lookups$LocalDay
             payments.disputes ledger.Dispute
-            payments.origin payment.Origin
+            payments.origin Origin
             payments.flag_reason ledger.FlagReason
             payees.application_fee payment.ApplicationFee
             jobs.state:sweep ProviderSweep$Progress

@@ -51,7 +51,9 @@ class OpenConsoleIT extends AbstractConsoleTest {
     void aFlagOnASettledPaymentStandsOutUntilItIsCleared() {
         String id = client.pay("70").at("id");
         // Only a real provider can reverse an outcome, so the test sets the flag itself.
-        service.bean(JdbcClient.class).sql("update payments set flagged = 1").update();
+        service.bean(JdbcClient.class)
+                .sql("update payments set flagged = 1, flag_reason = 'changed'")
+                .update();
 
         visit("payments");
         browser.seesIn("#nav", "1 flagged");

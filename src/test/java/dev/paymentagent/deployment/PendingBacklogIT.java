@@ -10,9 +10,11 @@ import dev.paymentagent.testing.JarProcess;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Many pending payments settle through a provider that takes 100 requests a second, while two look-ups hang. */
+@Tag("load")
 class PendingBacklogIT {
     private static final int PAYMENTS = Integer.getInteger("backlog.payments", 300);
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.agent.PaymentLookups;
 import dev.paymentagent.database.Database;
 import dev.paymentagent.database.Locks;
+import dev.paymentagent.database.PostgresTransactionManager;
 import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Ids;
@@ -92,7 +93,7 @@ class ListCostTest {
 
     /** PostgreSQL keeps a plan that it made while the table was small, and the table then grows under it. */
     @ParameterizedTest
-    @ValueSource(ints = {0, 30, 300, 3_000})
+    @ValueSource(ints = {0, 30, 300, 3_000, 10_000})
     void findingASimilarPaymentDoesNotReadEveryEqualOne(int rowsWhenPlanned) throws SQLException {
         try (TestDatabases.Store store = TestDatabases.create(database());
                 Connection connection = store.dataSource().getConnection()) {
@@ -101,19 +102,30 @@ class ListCostTest {
                     Samples.payment("busy", PaymentStatus.SUCCEEDED).terms();
             DuplicateFinder duplicates = new DuplicateFinder(jdbc, new Locks(jdbc, store.database()));
             addEqualPayments(jdbc, terms, 100_000, rowsWhenPlanned);
-            if (database() == Kind.POSTGRES) {
-                jdbc.sql("set plan_cache_mode = force_generic_plan").update();
-            }
             LongSupplier work = database() == Kind.SQLITE ? countSteps(connection) : countRows(connection, jdbc);
+
             for (int use = 0; use < 10; use++) {
+                beginAsInProduction(connection);
                 duplicates.similarTo(terms, Instant.EPOCH, Duration.ofDays(1), Instant.EPOCH, false);
             }
             addEqualPayments(jdbc, terms, 200_000, 5_000);
 
+            beginAsInProduction(connection);
             long before = work.getAsLong();
             assertThat(duplicates.similarTo(terms, Instant.EPOCH, Duration.ofDays(1), Instant.EPOCH, false))
                     .contains(new DuplicateFinder.Match(new Payment.Similar("pay_204999", "busy"), false));
             assertThat(work.getAsLong() - before).isLessThan(1_000);
+        }
+    }
+
+    /** If the transaction may reuse plans, it is made to. */
+    private void beginAsInProduction(Connection connection) throws SQLException {
+        if (database() == Kind.POSTGRES) {
+            try (var statement = connection.createStatement()) {
+                statement.execute(PostgresTransactionManager.SETTINGS);
+                statement.execute(
+                        "select set_config('plan_cache_mode', replace(current_setting('plan_cache_mode'), 'auto', 'force_generic_plan'), true)");
+            }
         }
     }
 

@@ -27,12 +27,14 @@ class ReplayIsolationTest {
 
     private static final Pattern HARMLESS = Pattern.compile(String.join(
             "|",
-            "dev\\.paymentagent\\.(replay|agent\\.(amounts|api|core|language)|circuit\\.state|payment)\\.[A-Z].*",
-            "dev\\.paymentagent\\.support\\.(Json|JsonBinder|StrictJson|RequestText|RequestValues|RequiredComponents)(\\$.*)?",
-            "dev\\.paymentagent\\.support\\.(EnumNames|Sha256|ErrorCode|RefusedException|Resources)",
+            "dev\\.paymentagent\\.(replay|language|decision|rules|payment|json)\\.[A-Z].*",
+            "dev\\.paymentagent\\.circuit\\.Circuit(Snapshot|State)",
+            "dev\\.paymentagent\\.payee\\.PayeeEntry.*",
+            "dev\\.paymentagent\\.caller\\.(ApiKey|Caller|CallerSnapshot|Limits|LimitSettings|PayeeScope|Powers|Role|Suspension|TrustModel)(\\$.*)?",
+            "dev\\.paymentagent\\.caller\\.Tool(Arguments|Call|Schema|Switches)?(\\$.*)?",
             "io\\.swagger\\.v3\\.oas\\.annotations\\..*",
             "dev\\.paymentagent\\.provider\\.sandbox\\.(Sandbox(Provider|Books|Entry|Mode|Outsider|Status)|InMemorySandboxBooks)(\\$.*)?",
-            "dev\\.paymentagent\\.policy\\.ThresholdSettings",
+            "dev\\.paymentagent\\.agent\\.ThresholdSettings",
             "org\\.springframework\\.boot\\.context\\.properties\\.ConfigurationProperties",
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
             "java\\.(io\\.(PrintStream|InputStream|(Unchecked)?IOException)|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
@@ -65,6 +67,8 @@ class ReplayIsolationTest {
         return MAIN.stream()
                 .filter(type -> type.getPackageName().equals(Replay.class.getPackageName()))
                 .filter(type -> !type.getSimpleName().equals("package-info"))
+                // These read a request and a stored run, and then hand over plain values.
+                .filter(type -> !type.getName().matches(".*[.](ReplayController|ReplaysRequest|RecordingService).*"))
                 .toList();
     }
 

@@ -46,7 +46,8 @@ class HijackedAgentTest extends AbstractControlsTest {
                 "'callers': ['agent'], 'kind': 'refund', 'currency': 'USD', 'window': 'P7D', 'max_amount': %d",
                 WEEKLY_REFUNDS);
         sale = billing.pay("900");
-        Instant start = service.clock.instant().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1));
+        // The period begins well after the sale, at whatever time earlier tests have left the clock.
+        Instant start = service.clock.instant().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(2));
 
         for (int day = 0; day < 7; day++) {
             // It tries just before midnight and just after, when a calendar day's limit would start again.

@@ -28,9 +28,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The packaged jar is killed with -9, again and again, while clients pay, refund and retry their keys. */
+@Tag("load")
 class KilledUnderLoadIT {
 
     private static final int CLIENTS = 8;

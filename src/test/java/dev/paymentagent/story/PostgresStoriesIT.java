@@ -5,12 +5,8 @@ import dev.paymentagent.testing.TestDatabases;
 import org.junit.jupiter.api.Nested;
 import org.springframework.test.context.ContextConfiguration;
 
-/** Repeats on PostgreSQL the stories that depend on the database's locks, indexes and SQL. */
+/** Repeats on PostgreSQL the stories that depend on the database's locks: races, claims and leases. The month's sums are repeated too. */
 class PostgresStoriesIT {
-
-    @Nested
-    @ContextConfiguration(initializers = PostgresInitializer.class)
-    class Callers extends CallersTest {}
 
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
@@ -25,14 +21,6 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class LimitsAndApproval extends LimitsAndApprovalTest {}
-
-    @Nested
-    @ContextConfiguration(initializers = PostgresInitializer.class)
-    class PayeeNames extends PayeeNamesTest {}
-
-    @Nested
-    @ContextConfiguration(initializers = PostgresInitializer.class)
-    class Payees extends PayeesTest {}
 
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
@@ -56,19 +44,11 @@ class PostgresStoriesIT {
 
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
-    class Audit extends AuditTest {}
-
-    @Nested
-    @ContextConfiguration(initializers = PostgresInitializer.class)
     class PayeeTrust extends PayeeTrustTest {}
 
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class Conversations extends ConversationTest {}
-
-    @Nested
-    @ContextConfiguration(initializers = PostgresInitializer.class)
-    class Documents extends DocumentsTest {}
 
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)

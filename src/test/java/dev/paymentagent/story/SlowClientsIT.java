@@ -7,12 +7,14 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.test.context.TestPropertySource;
 
 /** Clients that never finish a request are dropped after the server's real timeout, and block nobody meanwhile. */
 @TestPropertySource(properties = {"server.tomcat.threads.max=30", "payments.max-requests=4"})
+@Tag("load")
 class SlowClientsIT extends AbstractStripeTest {
 
     @ParameterizedTest

@@ -8,11 +8,13 @@ import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.test.context.TestPropertySource;
 
 /** A rate limit slows payments down. It is not an outage. */
 @TestPropertySource(properties = "payments.provider-timeout=50s")
+@Tag("load")
 class StripeRateLimitIT extends AbstractStripeTest {
 
     @Test

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.util.function.ThrowingFunction;
@@ -29,6 +30,7 @@ import org.springframework.util.function.ThrowingFunction;
  * Each test waits for a real timeout of Stripe's client or of the database, which the fake clock cannot shorten. A test
  * that meets a rate limit dirties the context, because the client then slows its requests for some seconds.
  */
+@Tag("load")
 class TimeoutsIT extends AbstractStripeTest {
 
     private static final Duration FIRST_DELAY = Duration.ofSeconds(5);

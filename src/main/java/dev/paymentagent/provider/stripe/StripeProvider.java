@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Charges with a PaymentIntent in two steps, so that its id is committed before any money can move. */
-public final class StripeProvider implements PaymentProvider {
+final class StripeProvider implements PaymentProvider {
 
     private static final String UNEXPECTED_STATE = "payment_intent_unexpected_state";
     private static final ProviderAnswer MISSING = ProviderAnswer.of(Kind.MISSING, null);
@@ -36,7 +36,7 @@ public final class StripeProvider implements PaymentProvider {
     private final IntentCreator intents;
     private final String mode;
 
-    public StripeProvider(StripeSettings settings) {
+    StripeProvider(StripeSettings settings) {
         this.api = new StripeApi(settings);
         this.intents = new IntentCreator(api);
         this.mode = settings.mode();

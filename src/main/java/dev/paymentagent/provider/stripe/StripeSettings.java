@@ -18,14 +18,14 @@ import org.springframework.context.annotation.Lazy;
  */
 @ConfigurationProperties("payments.stripe")
 @Lazy
-public record StripeSettings(
+record StripeSettings(
         String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
 
     private static final Pattern KEY = Pattern.compile("(sk|rk|rkcs)_(test|live)_\\w+");
     private static final Pattern HTTPS_OR_LOOPBACK =
             Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
 
-    public StripeSettings {
+    StripeSettings {
         // A secret mounted from a file often ends in a newline.
         apiKey = apiKey.strip();
         baseUrl = HttpSettings.address("payments.stripe.base-url", baseUrl).toString();
