@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A backup holds a payment that later ended unpaid, and whose key or reference then went to one that was paid. */
-class StaleBackupTest extends AbstractStripeTest {
+class StaleBackupIT extends AbstractStripeTest {
 
     private Path backup;
 

@@ -25,7 +25,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The manual's steps on Stripe's books: restore, start, review, release. {@link CrashAndRestoreIT} has real crashes. */
-class RestoreTest extends AbstractStripeTest {
+class RestoreIT extends AbstractStripeTest {
 
     private static final String TWO_STEPS = """
             {"steps": [{"id": "a", "amount": "3"}, {"id": "b", "amount": "4", "after": ["a"]}]}""";
