@@ -18,11 +18,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A thousand payments wait through an outage and a kill -9, and go to a provider that takes 25 requests a second. */
-@Tag("load")
 class OutageBacklogIT {
 
     private static final int PAYMENTS = 1000;
