@@ -63,7 +63,7 @@ class LookupService {
         if (query instanceof Lookups.Circuit lookup) {
             return snapshot(circuits.named(lookup.name()));
         } else if (query instanceof Lookups.Tools) {
-            return new Lookups.ToolStates(callers.recent().switches().disabledFor(caller));
+            return new Lookups.ToolStates(callers.current().switches().disabledFor(caller));
         } else if (query instanceof Lookups.Payees lookup) {
             List<Payee> found = lookup.anywhere() ? payees.mentionedIn(lookup.words()) : payees.named(lookup.words());
             PayeeScope scope = payeesOf(caller);

@@ -52,7 +52,7 @@ public class TripRepository {
                         jdbc,
                         "select breaker, cause, sum(times) as runs, max(created_at) as last_at, max(run_id) as latest"
                                 + " from run_firings",
-                        "group by breaker, cause order by runs desc, breaker limit 100")
+                        "group by breaker, cause order by runs desc, breaker, cause limit 100")
                 .query((row, n) -> new Pattern(
                         row.getString("breaker"),
                         row.getString("cause"),

@@ -110,6 +110,19 @@ class ControlsAcrossReplicasIT {
         assertThat(one.sandbox().status().charges()).isOne();
     }
 
+    @Test
+    void aToolSwitchReachesTheOtherReplicaAtOnce() {
+        for (boolean enabled : List.of(false, true)) {
+            for (String tool : List.of("find_payments", "process_payment")) {
+                as("oncall", 0).put("/tools/" + tool, "{\"enabled\": " + enabled + "}");
+            }
+
+            assertThat(as("billing", 1).say("What did I pay today?").status()).isEqualTo(enabled ? 200 : 403);
+            assertThat(as("billing", 1).pay("5").status()).isEqualTo(enabled ? 201 : 403);
+        }
+        assertThat(one.sandbox().status().charges()).isOne();
+    }
+
     private static void putBudget(String id, String definition) {
         assertThat(as("admin", 0)
                         .put("/budgets/" + id, AbstractControlsTest.json(definition))
