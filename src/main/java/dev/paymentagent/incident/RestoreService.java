@@ -3,6 +3,7 @@ package dev.paymentagent.incident;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.json.Json;
+import dev.paymentagent.ledger.CheckLedger;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.ScheduleLedger;
@@ -72,6 +73,7 @@ public class RestoreService {
     private final Clock clock;
     private final ScheduleLedger scheduled;
     private final ScheduledComparison comparison;
+    private final CheckLedger checks;
 
     private final ReentrantLock importing = new ReentrantLock();
 
@@ -87,7 +89,8 @@ public class RestoreService {
             Transactions transactions,
             Clock clock,
             ScheduleLedger scheduled,
-            ScheduledComparison comparison) {
+            ScheduledComparison comparison,
+            CheckLedger checks) {
         this.hold = hold;
         this.check = check;
         this.importer = importer;
@@ -98,6 +101,7 @@ public class RestoreService {
         this.clock = clock;
         this.scheduled = scheduled;
         this.comparison = comparison;
+        this.checks = checks;
     }
 
     /** The query shows a hold that another replica has begun. */
@@ -132,6 +136,9 @@ public class RestoreService {
                     ErrorCode.RESTORING,
                     (paymentTool.isOpen() ? "The circuit paymentService is open" : "The provider cannot be read")
                             + ", so the payments that the backup lacks are not imported yet. The hold stays on.");
+        }
+        if (hold.isOn()) {
+            checks.flagUnansweredRefunds();
         }
         hold.release(operator);
     }

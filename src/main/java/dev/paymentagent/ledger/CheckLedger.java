@@ -130,6 +130,22 @@ public class CheckLedger {
         transactions.run(() -> updates.checked(pending, clock.instant(), FlagReason.CONFLICT));
     }
 
+    /**
+     * For a restored database. A refund that the backup shows as unanswered may have been refused since, and its caller told so. The
+     * provider keeps no record of a refusal, so a person must decide.
+     */
+    public void flagUnansweredRefunds() {
+        transactions.inBatches(() -> payments.unansweredRefunds(100), refund -> {
+            // Taking it over keeps a check that is under way from clearing the flag.
+            boolean flagged = updates.checked(refund, clock.instant(), FlagReason.NO_ANSWER)
+                    && updates.takeOver(refund, clock.instant());
+            if (flagged) {
+                history.flagged(refund, FlagReason.NO_ANSWER);
+            }
+            return flagged;
+        });
+    }
+
     void abandonAttempts() {
         updates.abandonAttempts(clock.instant().plus(settings.reconciler().firstDelay()));
     }

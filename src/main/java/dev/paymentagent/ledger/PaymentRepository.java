@@ -54,6 +54,14 @@ public class PaymentRepository {
                 .list();
     }
 
+    /** Refunds that were sent, and of which the provider has said nothing. The reconciler may send them again. */
+    List<Payment> unansweredRefunds(int limit) {
+        return newest(
+                of(null, PaymentStatus.PENDING)
+                        .and("kind = 'refund' and sent_at is not null and provider_id is null and flagged = ?", 0),
+                limit);
+    }
+
     public List<Payment> heldPast(Instant now, int limit) {
         return newest(of(null, PaymentStatus.AWAITING_APPROVAL).and("expires_at <= ?", now.toEpochMilli()), limit);
     }

@@ -205,12 +205,13 @@ public class Reconciler implements WorkQueue {
 
     private boolean mayResend(Payment refund) {
         return refund.status() == PaymentStatus.PENDING
-                && !refund.tracking().flagged()
                 && !refund.tracking().processing()
                 && clock.instant()
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
                 && refund.terms().source().origin() == Origin.SERVICE
                 && !hold.stopsPayments()
+                // This is read afresh, because a restore's release may have flagged it during the look-up.
+                && !payments.get(refund.id()).tracking().flagged()
                 && authority.allows(refund.terms())
                 && outsideRefunds.leaveRoomFor(refund);
     }

@@ -2,6 +2,7 @@ package dev.paymentagent.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
@@ -77,6 +78,21 @@ class StaleBackupIT extends AbstractStripeTest {
     }
 
     @Test
+    void aRefundThatWasReportedAsFailedIsNotSentAgain() throws IOException {
+        Response charge = withNewKey().pay("100");
+        stripe.next(Endpoint.REFUND, backUpThen(Fault.unauthorized()));
+        Response failed = refund(shop.key("refund"), charge, "30");
+        assertThat(failed.at("charged")).isEqualTo("no");
+
+        restore();
+        service.bean(RestoreService.class).release(Samples.OPERATOR);
+        passHours(2);
+
+        assertThat(refunded()).isEmpty();
+        assertThat(now(failed).at("flag_reason")).isEqualTo("no_answer");
+    }
+
+    @Test
     void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
         stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
         String workflow = withNewKey()
@@ -112,10 +128,14 @@ class StaleBackupIT extends AbstractStripeTest {
         service.backUpTo(backup);
     }
 
-    private List<BooksReport.Discrepancy> restoreAndImport() throws IOException {
+    private void restore() throws IOException {
         Path restored = Files.createTempDirectory(service.folder(), "restored");
         Files.copy(backup, restored.resolve("payments.db"));
         startOwnService("payments.data-dir=" + restored);
+    }
+
+    private List<BooksReport.Discrepancy> restoreAndImport() throws IOException {
+        restore();
         service.bean(RestoreHold.class).release(Samples.OPERATOR);
         Duration day = Duration.ofDays(1);
         return service.bean(BooksComparison.class)
