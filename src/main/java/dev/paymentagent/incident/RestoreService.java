@@ -119,6 +119,9 @@ public class RestoreService {
         hold.since();
         check.ensureChecked();
         importIfNeeded();
+        if (hold.isOn() && !hold.ledgerMayBeBehind()) {
+            checks.flagInterrupted();
+        }
         if (!hold.stopsPayments() && !now.isBefore(markedAt.plus(MARK_EVERY))) {
             transactions.run(() -> installation.markComplete(now));
             markedAt = now;
@@ -137,9 +140,7 @@ public class RestoreService {
                     (paymentTool.isOpen() ? "The circuit paymentService is open" : "The provider cannot be read")
                             + ", so the payments that the backup lacks are not imported yet. The hold stays on.");
         }
-        if (hold.isOn()) {
-            checks.flagUnansweredRefunds();
-        }
+
         hold.release(operator);
     }
 

@@ -131,16 +131,16 @@ public class CheckLedger {
     }
 
     /**
-     * For a restored database. A refund that the backup shows as unanswered may have been refused since, and its caller told so. The
-     * provider keeps no record of a refusal, so a person must decide.
+     * For a restored database. A payment that was under way at the backup may have been refused or cancelled since, and its caller told
+     * so. The provider need not have a record of that. Once flagged, the payment is still looked up, but never sent again.
      */
-    public void flagUnansweredRefunds() {
-        transactions.inBatches(() -> payments.unansweredRefunds(100), refund -> {
+    public void flagInterrupted() {
+        transactions.inBatches(() -> payments.mayBeTriedAgain(100), pending -> {
             // Taking it over keeps a check that is under way from clearing the flag.
-            boolean flagged = updates.checked(refund, clock.instant(), FlagReason.NO_ANSWER)
-                    && updates.takeOver(refund, clock.instant());
+            boolean flagged = updates.checked(pending, clock.instant(), FlagReason.NO_ANSWER)
+                    && updates.takeOver(pending, clock.instant());
             if (flagged) {
-                history.flagged(refund, FlagReason.NO_ANSWER);
+                history.flagged(pending, FlagReason.NO_ANSWER);
             }
             return flagged;
         });

@@ -54,11 +54,11 @@ public class PaymentRepository {
                 .list();
     }
 
-    /** Refunds that were sent, and of which the provider has said nothing. The reconciler may send them again. */
-    List<Payment> unansweredRefunds(int limit) {
+    /** Pending payments that may be tried again without a new request: refunds, and those that may wait through an outage. */
+    List<Payment> mayBeTriedAgain(int limit) {
         return newest(
                 of(null, PaymentStatus.PENDING)
-                        .and("kind = 'refund' and sent_at is not null and provider_id is null and flagged = ?", 0),
+                        .and("(kind = 'refund' or send_by is not null) and processing = 0 and flagged = ?", 0),
                 limit);
     }
 

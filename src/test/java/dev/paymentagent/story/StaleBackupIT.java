@@ -93,6 +93,21 @@ class StaleBackupIT extends AbstractStripeTest {
     }
 
     @Test
+    void aWaitingPaymentThatWasUnderWayAndThenWithdrawnIsNotSent() throws IOException {
+        stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
+        Response waiting = withNewKey().post("/payments", "{\"amount\": 50, \"wait_up_to\": \"PT3H\"}");
+        assertThat(shop.post("/runs/" + waiting.at("run_id") + "/cancel", "").at("status"))
+                .isEqualTo("cancelled");
+
+        restore();
+        service.bean(RestoreService.class).release(Samples.OPERATOR);
+        passHours(2);
+
+        assertThat(charged()).isEmpty();
+        assertThat(now(waiting).summary()).isEqualTo("200 failed no");
+    }
+
+    @Test
     void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
         stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
         String workflow = withNewKey()
