@@ -1,5 +1,6 @@
 package dev.paymentagent;
 
+import dev.paymentagent.app.WarmUp;
 import dev.paymentagent.cli.Commands;
 import java.util.List;
 import org.springframework.boot.SpringApplication;
@@ -18,6 +19,8 @@ public class PaymentAgentApplication {
         if (args.length > 0 && !args[0].startsWith("-")) {
             System.exit(Commands.run(PaymentAgentApplication.class, List.of(args)));
         }
-        SpringApplication.run(PaymentAgentApplication.class, args);
+        SpringApplication service = new SpringApplication(PaymentAgentApplication.class);
+        service.addInitializers(new WarmUp());
+        service.run(args);
     }
 }

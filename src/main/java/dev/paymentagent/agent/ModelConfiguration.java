@@ -7,7 +7,6 @@ import dev.paymentagent.agent.ModelServer.SettingNames;
 import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.remote.HttpSettings;
-import dev.paymentagent.worker.WarmUp;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.util.LinkedHashMap;
@@ -35,7 +34,7 @@ public class ModelConfiguration {
     /** Spring AI's own default may name a retired model. docs/models.md gives the source and date of this choice. */
     private static final String DEFAULT_MODEL = "gpt-6-luna";
 
-    private static final SettingNames FIRST = new SettingNames(
+    static final SettingNames FIRST = new SettingNames(
             "spring.ai.openai.base-url",
             "spring.ai.openai.api-key",
             "spring.ai.openai.chat.model",
@@ -55,14 +54,6 @@ public class ModelConfiguration {
                 .map(server ->
                         new ChatModelClient.Connection(server, ChatClient.create(ModelTransport.chatModel(server))))
                 .toList());
-    }
-
-    @Bean
-    WarmUp modelWarmUp(OpenAiCommonProperties common, OpenAiChatProperties chat, ModelSettings settings) {
-        return () -> servers(common, chat, settings).stream()
-                .findFirst()
-                .map(ModelWarmUp::new)
-                .ifPresent(WarmUp::run);
     }
 
     /** In order of preference. */

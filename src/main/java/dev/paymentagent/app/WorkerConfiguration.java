@@ -21,7 +21,6 @@ import dev.paymentagent.webhook.OutboxService;
 import dev.paymentagent.webhook.WebhookDispatcher;
 import dev.paymentagent.worker.Due;
 import dev.paymentagent.worker.Poller;
-import dev.paymentagent.worker.WarmUp;
 import dev.paymentagent.worker.Worker;
 import dev.paymentagent.workflow.WorkflowRunner;
 import dev.paymentagent.workflow.WorkflowSettings;
@@ -31,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -111,7 +111,7 @@ class WorkerConfiguration {
 
     /** Start-up waits a moment for the provider's answer, so that the first requests seldom have to. */
     @Bean
-    WarmUp restoreCheckAtStart(RestoreService restores) {
+    SmartInitializingSingleton restoreCheckAtStart(RestoreService restores) {
         return () -> CompletableFuture.runAsync(restores::runOnce, new SimpleAsyncTaskExecutor("restore-"))
                 .completeOnTimeout(null, 5, TimeUnit.SECONDS)
                 .join();

@@ -33,7 +33,7 @@ final class AgentLoop {
         run.setDecidedBy(DecidedBy.MODEL);
         Optional<Outcome> outcome = Optional.empty();
         while (outcome.isEmpty()) {
-            // This is read on every turn, so that switching a tool off also affects a run that is under way.
+
             run.disabledTools().forEach(offered::remove);
             outcome = applyBrakes().or(this::askModel);
         }

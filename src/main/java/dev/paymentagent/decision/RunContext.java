@@ -31,7 +31,7 @@ final class RunContext {
     private final Task task;
     private final Policy policy;
     private final RecordingPort port;
-    private @Nullable OrderReader reader;
+
     private @Nullable Analysis analysis;
     private @Nullable Document document;
     private @Nullable Question question;
@@ -59,10 +59,7 @@ final class RunContext {
     static RunContext start(Task task, Policy policy, RecordingPort port) {
         RunContext run = new RunContext(task, policy, port);
         run.record("task", task);
-        if (task.request().command() instanceof AgentRequest.Instruction instruction) {
-            run.decidedBy = DecidedBy.RULES;
-            run.reader = OrderReader.begin(instruction.text(), policy.defaultCurrency());
-        } else if (task.request().command() instanceof AgentRequest.Answer) {
+        if (run.hasText() || task.request().command() instanceof AgentRequest.Answer) {
             run.decidedBy = DecidedBy.RULES;
         }
         return run;
@@ -70,10 +67,10 @@ final class RunContext {
 
     /** Reads the whole text, knowing the payees' names. This is a separate step, so that an early refusal costs little. */
     void readWithDirectory() {
-        if (reader == null) {
+        if (!hasText()) {
             return;
         }
-        analysis = mentionedPayees().isEmpty() ? reader.analyse() : analyse(text(), policy.defaultCurrency());
+        analysis = mentionedPayees().isEmpty() ? analysis() : analyse(text(), policy.defaultCurrency());
         invoiceNumber = analysis.invoiceNumber();
         record("reading", reading());
     }
@@ -123,8 +120,9 @@ final class RunContext {
         return (A) remembered.computeIfAbsent(query, port::ask);
     }
 
+    /** They are read again after each call to a model, so that switching a tool off also affects a run that is under way. */
     List<Tool> disabledTools() {
-        return ask(new Lookups.Tools()).disabled();
+        return askOnce(new Lookups.Tools()).disabled();
     }
 
     AgentRequest request() {
@@ -140,7 +138,7 @@ final class RunContext {
     }
 
     boolean hasText() {
-        return reader != null;
+        return request().command() instanceof AgentRequest.Instruction;
     }
 
     String text() {
@@ -149,7 +147,7 @@ final class RunContext {
 
     Analysis analysis() {
         if (analysis == null) {
-            analysis = requireNonNull(reader).analyse();
+            analysis = OrderReader.read(text(), policy.defaultCurrency());
         }
         return analysis;
     }
@@ -184,9 +182,10 @@ final class RunContext {
     }
 
     boolean asksAboutPayments() {
-        return reader != null
+        return hasText()
                 && document == null
-                && (analysis == null ? reader.asksAboutPayments() : reading().asksAboutPayments());
+                && (analysis != null || OrderReader.mayAsk(text()))
+                && reading().asksAboutPayments();
     }
 
     RiskClass riskClass() {
@@ -242,6 +241,9 @@ final class RunContext {
     }
 
     <A> A ask(Query<A> query) {
+        if (query instanceof ModelCall) {
+            remembered.remove(new Lookups.Tools());
+        }
         return port.ask(query);
     }
 

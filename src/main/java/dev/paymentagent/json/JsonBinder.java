@@ -88,7 +88,9 @@ public final class JsonBinder {
             throw wrongShape("", type);
         }
         for (String name : json.propertyNames()) {
-            RequestValues.require(Json.fieldsOf(type).contains(name), unknownField(name, Json.fieldsOf(type)));
+            if (!Json.fieldsOf(type).contains(name)) {
+                throw new InvalidInputException(unknownField(name, Json.fieldsOf(type)));
+            }
         }
     }
 

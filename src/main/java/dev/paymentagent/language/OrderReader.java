@@ -31,6 +31,7 @@ public final class OrderReader {
     private static final Pattern NOT_READ = WORDS.words("(?:{refusal}|{quotation}|{request-for-money})[^.,;!?\\n]*");
     private static final Pattern CLAUSE_ASKS =
             WORDS.pattern("(?:^|[.,;!?\\n] ?)(?:(?:{filler}|{lead}),? )*(?:({question})|({look-up})|{permission})\\b");
+    private static final Pattern STARTS_QUESTION = WORDS.pattern("(?<![a-z])(?:{question}|{look-up})");
     private static final Pattern POLITE = WORDS.words("(?:can|could|would|will) (?:you|u)[^?]*\\?+");
     private static final Pattern PRONOUN = Pattern.compile("(?i)him|her|them");
     private static final Pattern NO_NAME = Pattern.compile("\\p{Ll}.*|(?i:" + DayReader.MONTH + ")");
@@ -63,14 +64,14 @@ public final class OrderReader {
         this.grammar = new OrderGrammar(found, live);
     }
 
-    /** Takes only the first steps, which are enough to tell a question about payments from an order. */
-    public static OrderReader begin(String text, Currency defaultCurrency) {
-        return new OrderReader(text, defaultCurrency, "");
-    }
-
     /** Reads a text without the help of the payee directory. */
     public static Analysis read(String text, Currency defaultCurrency) {
-        return begin(text, defaultCurrency).analyse();
+        return new OrderReader(text, defaultCurrency, "").analyse();
+    }
+
+    /** A quick test that spares reading. If it is false, the text is certainly no question about payments. */
+    public static boolean mayAsk(String text) {
+        return STARTS_QUESTION.matcher(Folding.of(FoundValues.plain(text))).find();
     }
 
     /**
@@ -114,7 +115,7 @@ public final class OrderReader {
                 && analysis.reading().payee() == null;
     }
 
-    public Analysis analyse() {
+    private Analysis analyse() {
         List<PaymentKind> kinds = kinds();
         Optional<Doubt> noOrder = whyNoOrder();
         boolean refund =
@@ -275,7 +276,7 @@ public final class OrderReader {
         return Optional.ofNullable(reason).map(one -> new Doubt(one, ""));
     }
 
-    public boolean asksAboutPayments() {
+    private boolean asksAboutPayments() {
         return grammar.orders().isEmpty()
                 && says("{record}")
                 && !says("an? (?:\\S+ )?refund|money back|(?:and|then) refund")

@@ -174,7 +174,7 @@ public class ApprovalLedger {
         for (Payment held : payments.heldWithoutReminder(now.plus(settings.reminderLead()), limit)) {
             transactions.run(() -> {
                 if (updates.markReminded(held, now)
-                        && now.isBefore(requireNonNull(held.hold()).expiresAt())) {
+                        && now.isBefore(requireNonNull(held.reviews().hold()).expiresAt())) {
                     history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_REMINDER, held);
                 }
             });

@@ -25,13 +25,6 @@ import org.jspecify.annotations.Nullable;
  * A stored charge or refund.
  *
  * @param similarTo an earlier payment that this one could be a copy of
- * @param code the decline code, or why it failed or was cancelled
- * @param refunded succeeded and pending refunds
- * @param refundPending the part of {@code refunded} whose outcome is not known yet
- * @param review who approved, rejected or withdrew it. If nobody did, it is the first resolution
- * @param resolution who last settled it by hand, or cleared its flag
- *
- * @param settledAt when it got its final status
  * @param schedule null unless it was ordered with {@code pay_at} or {@code wait_up_to}
  */
 public record Payment(
@@ -40,19 +33,42 @@ public record Payment(
         PaymentStatus status,
         Instant createdAt,
         @Nullable Similar similarTo,
-        @Nullable String providerId,
-        @Nullable String code,
-        @Nullable ProviderError providerError,
-        Money refunded,
-        Money refundPending,
+        Result result,
+        Refunds refunds,
         Counting counting,
-        @Nullable Hold hold,
-        @Nullable Review review,
-        @Nullable Review resolution,
+        Reviews reviews,
         Tracking tracking,
-        @Nullable Instant settledAt,
         List<Dispute> disputes,
         @Nullable Schedule schedule) {
+
+    /**
+     * What has come of it so far.
+     *
+     * @param code the decline code, or why it failed or was cancelled
+     * @param settledAt when it got its final status
+     */
+    public record Result(
+            @Nullable String providerId,
+            @Nullable String code,
+            @Nullable ProviderError providerError,
+            @Nullable Instant settledAt) {}
+
+    /**
+     * @param total succeeded and pending refunds
+     * @param pending the part of the total whose outcome is not known yet
+     */
+    public record Refunds(Money total, Money pending) {}
+
+    /**
+     * What people were asked, and what they decided.
+     *
+     * @param decision who approved, rejected or withdrew it. If nobody did, it is the first resolution
+     * @param resolution who last settled it by hand, or cleared its flag
+     */
+    public record Reviews(
+            @Nullable Hold hold,
+            @Nullable Review decision,
+            @Nullable Review resolution) {}
 
     /** @param firstApproval set once the first of two people has approved. The last approval is the payment's review */
     public record Hold(
@@ -113,6 +129,10 @@ public record Payment(
         }
     }
 
+    public @Nullable String providerId() {
+        return result.providerId();
+    }
+
     /** Whether its amount counts towards a daily limit or, for a refund, towards what its charge has had refunded. */
     public boolean reservesAmount() {
         return status == PaymentStatus.PENDING || status == PaymentStatus.SUCCEEDED;
@@ -130,7 +150,7 @@ public record Payment(
 
     /** Whether the provider holds our request until one of its own users approves it. */
     public boolean heldByProvider() {
-        return status == PaymentStatus.PENDING && ProviderAnswer.APPROVAL_REQUIRED.equals(code);
+        return status == PaymentStatus.PENDING && ProviderAnswer.APPROVAL_REQUIRED.equals(result.code());
     }
 
     /** A charge seldom has more than one. An open one is shown first, then a lost one, and then the latest. */
@@ -148,7 +168,8 @@ public record Payment(
 
     /** Whether its refunds, pending ones included, and its disputes add up to more than was charged. */
     public boolean overRefunded() {
-        return refunded.minorUnits() + disputed().minorUnits() > terms.money().minorUnits();
+        return refunds.total().minorUnits() + disputed().minorUnits()
+                > terms.money().minorUnits();
     }
 
     Spend spentAt(Instant instant) {
@@ -171,7 +192,7 @@ public record Payment(
                         fromPayee ? paid.destination() : null,
                         null,
                         fromPayee ? paid.applicationFee() : null),
-                new PaymentTerms.RefundedCharge(id, providerId),
+                new PaymentTerms.RefundedCharge(id, providerId()),
                 labels,
                 source);
     }
@@ -194,7 +215,7 @@ public record Payment(
                 terms.money(),
                 terms.payer(),
                 terms.recipient().destination(),
-                providerId,
+                providerId(),
                 terms.chargeProviderId(),
                 tags,
                 terms.labels().memo(),
@@ -211,7 +232,7 @@ public record Payment(
                 status,
                 money.amount(),
                 money.currency(),
-                refunded.amount(),
+                refunds.total().amount(),
                 createdAt,
                 disputes.isEmpty() ? null : disputed().amount(),
                 terms.payer().customer());

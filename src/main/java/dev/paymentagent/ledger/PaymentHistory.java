@@ -76,7 +76,7 @@ class PaymentHistory {
     /** The event carries what an approver needs in order to decide. */
     void askForApproval(EventPublisher.Topic topic, Payment held) {
         PaymentTerms terms = held.terms();
-        Payment.Hold hold = requireNonNull(held.hold());
+        Payment.Hold hold = requireNonNull(held.reviews().hold());
         Map<String, @Nullable Object> data = summary(held, held.status());
         data.put("payee", terms.payee());
         data.put("payee_name", terms.recipient().payeeName());

@@ -78,9 +78,7 @@ public final class PaymentRows {
     static Payment map(ResultSet row, int number) throws SQLException {
         PaymentTerms terms = terms(row);
 
-        String holdReason = row.getString("hold_reason");
         String disputes = row.getString("disputes");
-        String error = row.getString("provider_error");
 
         return new Payment(
                 row.getString("id"),
@@ -90,21 +88,15 @@ public final class PaymentRows {
                 row.getString("similar_to") == null
                         ? null
                         : new Payment.Similar(row.getString("similar_to"), row.getString("similar_caller")),
-                row.getString("provider_id"),
-                row.getString("code"),
-                error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
-                Money.ofMinor(row.getLong("refunded_minor"), terms.money().currency()),
-                Money.ofMinor(row.getLong("refund_pending_minor"), terms.money().currency()),
+                result(row),
+                new Payment.Refunds(
+                        Money.ofMinor(
+                                row.getLong("refunded_minor"), terms.money().currency()),
+                        Money.ofMinor(
+                                row.getLong("refund_pending_minor"),
+                                terms.money().currency())),
                 new Payment.Counting(Rows.instant(row, "counted_at"), Rows.instantOrNull(row, "admitted_at")),
-                holdReason == null
-                        ? null
-                        : new Payment.Hold(
-                                holdReason,
-                                Rows.instant(row, "expires_at"),
-                                Math.max(1, row.getInt("approvals_needed")),
-                                review(row, "first_approved_by", "first_approval_reason", "first_approved_at")),
-                review(row, "reviewed_by", "review_reason", "reviewed_at"),
-                review(row, "resolved_by", "resolve_reason", "resolved_at"),
+                reviews(row),
                 new Payment.Tracking(
                         Rows.instantOrNull(row, "sent_at"),
                         Rows.instantOrNull(row, "attempt_until"),
@@ -113,9 +105,32 @@ public final class PaymentRows {
                         row.getInt("processing") == 1,
                         flag(row),
                         row.getInt("version")),
-                Rows.instantOrNull(row, "settled_at"),
                 disputes == null ? List.of() : List.of(Json.MAPPER.readValue(disputes, Dispute[].class)),
                 schedule(row));
+    }
+
+    private static Payment.Result result(ResultSet row) throws SQLException {
+        String error = row.getString("provider_error");
+        return new Payment.Result(
+                row.getString("provider_id"),
+                row.getString("code"),
+                error == null ? null : Json.MAPPER.readValue(error, ProviderError.class),
+                Rows.instantOrNull(row, "settled_at"));
+    }
+
+    private static Payment.Reviews reviews(ResultSet row) throws SQLException {
+        String reason = row.getString("hold_reason");
+        Payment.Hold hold = reason == null
+                ? null
+                : new Payment.Hold(
+                        reason,
+                        Rows.instant(row, "expires_at"),
+                        Math.max(1, row.getInt("approvals_needed")),
+                        review(row, "first_approved_by", "first_approval_reason", "first_approved_at"));
+        return new Payment.Reviews(
+                hold,
+                review(row, "reviewed_by", "review_reason", "reviewed_at"),
+                review(row, "resolved_by", "resolve_reason", "resolved_at"));
     }
 
     private static @Nullable FlagReason flag(ResultSet row) throws SQLException {

@@ -84,7 +84,7 @@ public class PaymentUpdates {
 
     /** Keeps the version, so that it does not get in the way of a rejection. Fails if someone else has just approved first. */
     boolean approveFirst(Payment held, Payment.Review approval) {
-        Payment.Review replaced = requireNonNull(held.hold()).firstApproval();
+        Payment.Review replaced = requireNonNull(held.reviews().hold()).firstApproval();
         return jdbc.sql("""
         update payments set approvals_needed = 2, first_approved_by = ?, first_approval_reason = ?, first_approved_at = ?
         where id = ? and status = 'awaiting_approval' and coalesce(first_approved_by, '') = ?""")
@@ -121,7 +121,9 @@ public class PaymentUpdates {
                 "attempt_until = null, next_check_at = coalesce(prompted_at, ?), provider_id = coalesce(provider_id, ?), code = ?, processing = ?, sent_at = coalesce(sent_at, ?)",
                 checkAt.toEpochMilli(),
                 answer.providerId(),
-                answer.kind() == ProviderAnswer.Kind.OPEN || answer.awaitsApproval() ? answer.code() : pending.code(),
+                answer.kind() == ProviderAnswer.Kind.OPEN || answer.awaitsApproval()
+                        ? answer.code()
+                        : pending.result().code(),
                 answer.stillWorking() ? 1 : 0,
                 answer.awaitsApproval() ? now.toEpochMilli() : null);
     }

@@ -140,7 +140,9 @@ public class ScheduleLedger {
 
     private boolean hold(Payment scheduled, String reason, int approvalsNeeded, List<RunEvent> causes, Instant now) {
         Transitions.requireLegal(scheduled, PaymentStatus.AWAITING_APPROVAL);
-        int neededBefore = scheduled.hold() == null ? 1 : scheduled.hold().approvalsNeeded();
+        int neededBefore = scheduled.reviews().hold() == null
+                ? 1
+                : scheduled.reviews().hold().approvalsNeeded();
         boolean held = updates.hold(
                 scheduled,
                 new Payment.Hold(

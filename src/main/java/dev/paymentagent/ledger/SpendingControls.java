@@ -119,7 +119,7 @@ class SpendingControls {
         BudgetMeter.Check budgets = checkBudgets(
                 authority, scheduled.spentAt(now), now, scheduled.counting().admittedAt());
         List<BrakeTrip> trips = new ArrayList<>(budgets.trips());
-        Payment.Review approval = scheduled.review();
+        Payment.Review approval = scheduled.reviews().decision();
         if (approval == null) {
             ApprovalRules.aboveThreshold(authority.limits(), scheduled.terms().money())
                     .ifPresent(trips::add);
@@ -146,7 +146,7 @@ class SpendingControls {
 
     /** Two approvals are needed if they were when the payment was held, or are now. */
     boolean awaitsFirstApproval(Payment held, AuthorityCheck.Authority authority, Instant now) {
-        Payment.Hold hold = requireNonNull(held.hold());
+        Payment.Hold hold = requireNonNull(held.reviews().hold());
         boolean needsTwo = hold.approvalsNeeded() > 1
                 || authority.limits().needsTwoApprovals(held.terms().money());
         return needsTwo

@@ -15,7 +15,10 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.JsonNode;
 
-/** Registers the tools that mcp-tools.json describes. */
+/**
+ * Registers the tools that mcp-tools.json describes. Spring AI could derive the schemas from annotated methods, but it would then
+ * bind the arguments too, after it has rounded their numbers.
+ */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty(name = "spring.ai.mcp.server.enabled", matchIfMissing = true)
 class McpConfiguration {

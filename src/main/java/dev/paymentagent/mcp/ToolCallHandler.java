@@ -19,7 +19,6 @@ import dev.paymentagent.web.RequestReader;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -161,9 +160,9 @@ class ToolCallHandler {
     /** A tool's schema offers fewer fields than REST's records do. Most agents cannot name a payer, for example. */
     private static ObjectNode knownArguments(McpSchema.Tool tool, Caller caller, JsonNode arguments) {
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
-        List<String> offered = Stream.concat(
-                        properties.keySet().stream(), PayerArguments.of(caller, tool.name()).stream())
+        List<String> offered = properties.keySet().stream()
                 .map(String::valueOf)
+                .filter(name -> !ToolList.withheldFrom(caller).contains(name))
                 .toList();
         if (!(arguments instanceof ObjectNode object)) {
             throw new InvalidInputException("expected a JSON object with the fields " + String.join(", ", offered));

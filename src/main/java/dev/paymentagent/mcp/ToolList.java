@@ -11,16 +11,21 @@ import tools.jackson.databind.node.ObjectNode;
 /** Fits the list of tools to one caller's powers. The powers themselves are checked as they are for REST. */
 final class ToolList {
 
+    private static final List<String> PAYER = List.of("customer", "payment_method", "payment_method_type", "mandate");
+
     private ToolList() {}
+
+    /** The arguments that this caller is neither shown nor allowed to send. */
+    static List<String> withheldFrom(Caller caller) {
+        return caller.powers().namePayer() ? List.of() : PAYER;
+    }
 
     static void fit(ArrayNode tools, Caller caller) {
         Powers powers = caller.powers();
         tools.removeIf(tool -> !isUsable(tool.path("name").asString(), powers));
         for (JsonNode tool : tools) {
-            if (powers.namePayer()) {
-                PayerArguments.addTo(tool);
-            }
-            if (!powers.instructions() && tool.at("/inputSchema/properties") instanceof ObjectNode arguments) {
+            ObjectNode arguments = tool.withObject("/inputSchema/properties").remove(withheldFrom(caller));
+            if (!powers.instructions()) {
                 arguments.remove(List.of("instruction", "document", "text"));
             }
         }

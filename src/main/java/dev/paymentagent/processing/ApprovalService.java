@@ -83,7 +83,7 @@ public class ApprovalService {
             // If someone else approved at the same moment, this approval is the second.
             return first ? messages.current(current, null, false) : approve(approver, current, reason, shown);
         }
-        Payment.Review first = requireNonNull(held.hold()).firstApproval();
+        Payment.Review first = requireNonNull(held.reviews().hold()).firstApproval();
         if (first != null && approver.wasRecordedAs(first.by())) {
             return new PaymentResult.PaymentProblem(
                     ErrorDetail.of(
@@ -114,7 +114,8 @@ public class ApprovalService {
     }
 
     private boolean expireIfDue(Payment held) {
-        boolean due = !clock.instant().isBefore(requireNonNull(held.hold()).expiresAt());
+        boolean due =
+                !clock.instant().isBefore(requireNonNull(held.reviews().hold()).expiresAt());
         if (due) {
             ledger.settle(held, UnpaidCause.EXPIRED.settlement(), List.of());
         }

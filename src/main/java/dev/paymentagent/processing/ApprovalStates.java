@@ -31,7 +31,7 @@ public class ApprovalStates {
             return null;
         }
         Instant payAt = payment.schedule() == null ? null : payment.schedule().payAt();
-        Payment.Hold hold = requireNonNull(payment.hold());
+        Payment.Hold hold = requireNonNull(payment.reviews().hold());
         return Sha256.of(Json.write(Arrays.asList(
                         payment.id(),
                         hold.reason(),

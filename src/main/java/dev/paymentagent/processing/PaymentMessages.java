@@ -47,16 +47,17 @@ public class PaymentMessages {
                                                 requireNonNullElse(
                                                         terms.recipient().payeeName(), terms.payee()),
                                                 terms.payee()));
-        String why = payment.code() == null ? "" : " (" + payment.code() + ")";
+        String why =
+                payment.result().code() == null ? "" : " (" + payment.result().code() + ")";
         String message = switch (payment.status()) {
             case SUCCEEDED -> " succeeded." + afterwards(payment);
             case PENDING -> pending(payment);
             case SCHEDULED -> scheduled(requireNonNull(payment.schedule()));
-            case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.hold()));
+            case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.reviews().hold()));
             case DECLINED -> reversals.leftPayeeOwed(payment) ? payeeOwed(why) : declined(payment, why);
             case FAILED -> " failed" + why + ". No money moved.";
             case CANCELLED ->
-                EnumNames.of(UnpaidCause.ALREADY_PAID).equals(payment.code())
+                EnumNames.of(UnpaidCause.ALREADY_PAID).equals(payment.result().code())
                         ? " was not sent, because another payment with its key or its reference was paid. Do not pay another way. Send the request again to get that payment."
                         : " was cancelled" + why + ". No money moved.";
         };
@@ -108,12 +109,12 @@ public class PaymentMessages {
     }
 
     private static String declined(Payment payment, String why) {
-        if (REFUNDED_ELSEWHERE.equals(payment.code())) {
+        if (REFUNDED_ELSEWHERE.equals(payment.result().code())) {
             return " was not sent, because other refunds or a dispute have left too little of its payment. No money moved.";
         }
-        return payment.providerError() == null
+        return payment.result().providerError() == null
                 ? " was declined" + why + ". No money moved."
-                : rejected(payment.providerError());
+                : rejected(payment.result().providerError());
     }
 
     private static String payeeOwed(String why) {

@@ -114,7 +114,9 @@ public class ResponseFactory {
     private ProblemResponse.Subject subjectOf(PaymentResult.Problem problem) {
         if (problem instanceof PaymentResult.PaymentProblem about) {
             Payment payment = about.payment();
-            String declineCode = problem.error().code() == ErrorCode.DECLINED ? payment.code() : null;
+            String declineCode = problem.error().code() == ErrorCode.DECLINED
+                    ? payment.result().code()
+                    : null;
             return new ProblemResponse.Subject(
                     about.runId(),
                     payment.id(),
@@ -122,7 +124,7 @@ public class ResponseFactory {
                     payment(payment),
                     payment.terms().source().decidedBy(),
                     declineCode,
-                    payment.providerError(),
+                    payment.result().providerError(),
                     null,
                     DocumentResponse.of(about.decision()),
                     Safeguards.of(about.decision()),

@@ -93,6 +93,6 @@ class RunController {
     private @Nullable ProviderError providerError(Caller caller, Run run) {
         return run.paymentId() == null || run.outcome() == RunOutcome.SUCCEEDED
                 ? null
-                : payments.get(caller, run.paymentId()).providerError();
+                : payments.get(caller, run.paymentId()).result().providerError();
     }
 }

@@ -204,7 +204,8 @@ public class BooksComparison {
             } else if (row.status() == PaymentStatus.PENDING) {
                 // The service has not said that it is unpaid, so this is only news that it is about to get.
                 reconciler.requestCheck(row.id());
-            } else if (row.settledAt() == null || !row.settledAt().isAfter(startedAt)) {
+            } else if (row.result().settledAt() == null
+                    || !row.result().settledAt().isAfter(startedAt)) {
                 differences.add(checkAgain(differenceOf(Problem.NOT_PAID_HERE, row.id(), entry), row));
             }
         }
@@ -248,7 +249,8 @@ public class BooksComparison {
                     paid.providerId(),
                     paid.terms().money());
             // A refund can fail after succeeding, and a person can be wrong. A paid charge stays paid.
-            boolean correctable = paid.terms().kind() == PaymentKind.REFUND || paid.review() != null;
+            boolean correctable =
+                    paid.terms().kind() == PaymentKind.REFUND || paid.reviews().decision() != null;
             if (correctable && mode == Mode.IMPORT) {
                 reconciler.requestCheck(paid.id());
                 differences.add(found.after(false, "the service will look it up and correct it"));

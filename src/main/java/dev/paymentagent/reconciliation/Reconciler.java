@@ -135,7 +135,7 @@ public class Reconciler implements WorkQueue {
         }
         String declineCode = found.filter(answer -> answer.kind() == Kind.OPEN)
                 .map(ProviderAnswer::code)
-                .orElse(payment.heldByProvider() ? null : payment.code());
+                .orElse(payment.heldByProvider() ? null : payment.result().code());
         ProviderAnswer last = record("look_up", payment, found, calls)
                 .flatMap(answer -> followUp(payment, answer, calls))
                 .orElse(null);
@@ -210,7 +210,7 @@ public class Reconciler implements WorkQueue {
                         .isBefore(requireNonNull(refund.tracking().sentAt()).plus(RESEND_WINDOW))
                 && refund.terms().source().origin() == Origin.SERVICE
                 && !hold.stopsPayments()
-                // This is read afresh, because a restore's release may have flagged it during the look-up.
+                // This is read afresh, because a restore's hold may have flagged it during the look-up.
                 && !payments.get(refund.id()).tracking().flagged()
                 && authority.allows(refund.terms())
                 && outsideRefunds.leaveRoomFor(refund);

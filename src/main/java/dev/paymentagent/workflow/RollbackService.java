@@ -167,7 +167,7 @@ class RollbackService {
     /** A pending refund may still fail, whoever asked for it, and an open dispute may be won. */
     private Status statusWhenNothingIsLeft(Payment charge, boolean refundedByRollback) {
         Payment current = payments.reload(charge);
-        if (current.refundPending().minorUnits() > 0
+        if (current.refunds().pending().minorUnits() > 0
                 || current.dispute()
                         .filter(dispute ->
                                 dispute.status().isOpen() && dispute.status().withdrawsMoney())

@@ -72,7 +72,7 @@ class StepOutcomeTracker {
         boolean providerEndedRefund = payment.terms().kind() == PaymentKind.REFUND && payment.providerId() != null;
         return payment.status() == PaymentStatus.FAILED
                 && payment.schedule() == null
-                && payment.resolution() == null
+                && payment.reviews().resolution() == null
                 && !payment.tracking().processing()
                 && !providerEndedRefund;
     }

@@ -100,7 +100,7 @@ class WorkflowPresenter {
                 payment.map(made -> made.status().charged()).orElse(Charged.NO),
                 step.runId(),
                 payment.map(Payment::id).orElse(null),
-                payment.map(made -> made.refunded().amount()).orElse(null),
+                payment.map(made -> made.refunds().total().amount()).orElse(null),
                 payment.map(made -> made.summary().refundable().amount()).orElse(null),
                 payment.map(made -> made.terms().money().currency()).orElse(null),
                 message.orElse(null),

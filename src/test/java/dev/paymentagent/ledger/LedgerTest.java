@@ -271,7 +271,7 @@ class LedgerTest {
                 .payment();
 
         assertThat(after.status()).isEqualTo(AWAITING_APPROVAL);
-        assertThat(after.review()).isNull();
+        assertThat(after.reviews().decision()).isNull();
         assertThat(spentToday()).isZero();
     }
 
@@ -294,7 +294,7 @@ class LedgerTest {
         attempt(first, Kind.REJECTED);
         open(refund("60", charge), "refund 3");
 
-        assertThat(payments.get(charge.id()).refunded())
+        assertThat(payments.get(charge.id()).refunds().total())
                 .isEqualTo(charge.terms().money());
     }
 

@@ -94,17 +94,14 @@ class WireRecordsTest {
                 status,
                 Samples.NOW,
                 null,
-                "re_1",
-                "why",
-                new ProviderError("bad", null, "amount", null),
-                nothing,
-                nothing,
+                new Payment.Result("re_1", "why", new ProviderError("bad", null, "amount", null), Samples.NOW),
+                new Payment.Refunds(nothing, nothing),
                 null,
-                new Payment.Hold("Large.", Samples.NOW, 1, null),
-                new Payment.Review("boss", null, Samples.NOW),
-                new Payment.Review("ops", "Seen.", Samples.NOW),
+                new Payment.Reviews(
+                        new Payment.Hold("Large.", Samples.NOW, 1, null),
+                        new Payment.Review("boss", null, Samples.NOW),
+                        new Payment.Review("ops", "Seen.", Samples.NOW)),
                 new Payment.Tracking(null, null, null, 0, false, FlagReason.CHANGED, 0),
-                Samples.NOW,
                 List.of(),
                 null);
 

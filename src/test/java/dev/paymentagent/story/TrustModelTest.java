@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.test.context.ContextConfiguration;
 
-/** What a model's reading is worth under each {@code trust_model}. */
+/** How a caller's {@code trust_model} reaches its payments. {@code ModelTrustTest} has the cases of wording. */
 @ContextConfiguration(initializers = ModelInitializer.class)
 class TrustModelTest extends AbstractControlsTest {
 
@@ -36,29 +36,8 @@ class TrustModelTest extends AbstractControlsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             Pay Dana $50                                  | 50    | USD | none
             Settle up with Dana, $50                      | 50    | USD | unopposed
-            Zahle bitte 119,00 € an Dana, danke!          | 119   | EUR | unopposed
-            Überweise fünfzig Euro an Dana                | 50    | EUR | supported
             Pay Dana $51, no rush                         | 51    | USD | supported
-            Don't forget to pay Dana $52                  | 52    | USD | supported
-            Pay Dana $108.00 (incl. $8 tax)               | 108   | USD | supported
-            Pay Dana for 3 hours at $40                   | 120   | USD | supported
-            Pay Dana $100 plus 20% VAT                    | 120   | USD | supported
             Pay Dana for 30 hours at $40                  | 1200  | USD |
-            Pay Dana for 3 hours at $40                   | 40    | USD |
-            Pay Dana two $50 checks                       | 100   | USD |
-            Pay Dana £100 ex VAT                          | 100   | GBP |
-            Pay Dana for 30 minutes at $20 per hour       | 600   | USD |
-            Pay Dana for 3 tickets at $90 in total        | 270   | USD |
-            Pay Dana $59, not $95                         | 95    | USD |
-            Should I pay Dana $54?                        | 54    | USD |
-            Pay Dana about $50                            | 50    | USD |
-            Pay Dana 50 GBp                               | 50    | GBP |
-            Pay Dana 50 P                                 | 0.50  | GBP |
-            Pay 1.037, 32 € to Dana                       | 32    | EUR |
-            Credit $50 to Dana                            | 50    | USD |
-            Pay Dana $50 from my savings                  | 50    | USD |
-            Pay Dana Web Services $50                     | 50    | USD |
-            Pay Dana and Acme $50                         | 50    | USD |
             """)
     void aSupportedProposalIsPaidOrIsTheFirstChoice(
             String text, BigDecimal amount, String currency, String leastTrust) {
@@ -90,17 +69,6 @@ class TrustModelTest extends AbstractControlsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             Pay Dana $50 or $60                  | 55    | USD | Dana
-            Pay Dana $50 or $60                  | 50    | EUR | Dana
-            Pay Dana $50 or $60                  | 50    | USD | Acme
-            Pay Dana $50 or $60                  | 50    | USD |
-            Pay Dana for 3 hours at $40          | 130   | USD | Dana
-            Pay Dana $50 for invoice 44, no rush | 44    | USD | Dana
-            Pay Dana for the 2 March session at $40 | 80 | USD | Dana
-            I refuse to pay Dana $65             | 65    | USD | Dana
-            Ask Dana to pay $56                  | 56    | USD | Dana
-            Do not pay Dana $50                  | 50    | USD | Dana
-            Pay Dana $50. Actually, never mind.  | 50    | USD | Dana
-            Pay Bob $50, no rush                 | 50    | USD |
             """)
     void aProposalThatTheTextDoesNotSupportIsNeitherPaidNorOffered(
             String text, String amount, String currency, String payee) {

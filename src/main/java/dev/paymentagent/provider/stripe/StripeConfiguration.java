@@ -1,12 +1,5 @@
 package dev.paymentagent.provider.stripe;
 
-import static java.util.Objects.requireNonNull;
-
-import com.stripe.model.PaymentIntent;
-import com.stripe.net.ApiResource;
-import com.stripe.param.PaymentIntentConfirmParams;
-import com.stripe.param.PaymentIntentCreateParams;
-import dev.paymentagent.worker.WarmUp;
 import java.time.Clock;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -34,14 +27,5 @@ class StripeConfiguration {
     @Bean
     StripeWebhooks stripeWebhooks(StripeSettings settings, Clock clock) {
         return new StripeWebhooks(settings, clock);
-    }
-
-    @Bean
-    WarmUp stripeWarmUp() {
-        return () -> {
-            requireNonNull(ApiResource.GSON.fromJson("{\"object\": \"payment_intent\"}", PaymentIntent.class));
-            PaymentIntentCreateParams.builder().build().toMap();
-            PaymentIntentConfirmParams.builder().build().toMap();
-        };
     }
 }
