@@ -29,7 +29,7 @@ final class Places {
         this.clock = clock;
     }
 
-    public synchronized boolean tryEnter(String caller, int limit) {
+    synchronized boolean tryEnter(String caller, int limit) {
         Holder holder = holders.computeIfAbsent(caller, name -> new Holder());
         holder.lastAsked = clock.instant();
         if (taken >= limit || (taken >= limit - limit / 10 && holder.places >= limit / recentCallers())) {
@@ -45,7 +45,7 @@ final class Places {
         taken--;
     }
 
-    public synchronized int taken() {
+    synchronized int taken() {
         return taken;
     }
 

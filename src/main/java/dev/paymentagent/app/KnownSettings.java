@@ -16,7 +16,10 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyN
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotations;
 
-/** The names of all {@code payments.*} settings, read from the components of the settings records. */
+/**
+ * The names of all {@code payments.*} settings, read from the components of the settings records. Spring Boot's own check of unknown
+ * names works on one record at a time, while several share this prefix, and it leaves environment variables out.
+ */
 final class KnownSettings {
 
     private static final String ANY_KEY = "*";

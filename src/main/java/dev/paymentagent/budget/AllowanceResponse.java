@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param holder the caller or the payee. It is absent for a shared allowance, and for the merchant's
  */
-public record AllowanceResponse(
+record AllowanceResponse(
         @JsonInclude(NON_NULL) @Nullable String holder,
         @Nullable BigDecimal spent,
         @Nullable BigDecimal remaining,

@@ -101,7 +101,7 @@ public record CallerDefinition(
     }
 
     /** Whatever is absent takes its safest value. */
-    public Caller toCaller(String name) {
+    Caller toCaller(String name) {
 
         return new Caller(
                 name,

@@ -117,7 +117,7 @@ public class CallerRegistry implements InitializingBean {
     }
 
     /** The change is already committed, so if it cannot be read back now, the next request tries. */
-    public void reloadAfterChange() {
+    void reloadAfterChange() {
         try {
             current();
         } catch (DataAccessException | TransactionException down) {

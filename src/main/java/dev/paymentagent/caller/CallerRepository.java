@@ -87,7 +87,7 @@ public class CallerRepository {
     /**
      * Whether a caller with this name, such as one that has left the settings, has made or decided anything.
      * Imported payments do not count, so that a caller which a restore has lost can be made again. */
-    public boolean hasHistory(String name) {
+    boolean hasHistory(String name) {
         return jdbc.sql("""
                 select 1 where exists (select 1 from runs where caller = :name and entrance <> 'import')
                     or exists (select 1 from workflows where caller = :name)
@@ -137,13 +137,13 @@ public class CallerRepository {
                 .update();
     }
 
-    public void addKey(ApiKey key) {
+    void addKey(ApiKey key) {
         jdbc.sql("insert into caller_keys (id, caller, key_hash, created_at) values (?, ?, ?, ?)")
                 .params(key.id(), key.caller(), key.hash(), key.createdAt().toEpochMilli())
                 .update();
     }
 
-    public void deleteKey(String id) {
+    void deleteKey(String id) {
         jdbc.sql("delete from caller_keys where id = ?").param(id).update();
     }
 

@@ -166,7 +166,7 @@ public class CallerService {
     }
 
     /** With no caller, sets the switch for everyone. That leaves each caller's own switch as it is. */
-    public void switchTool(Actor operator, Tool tool, @Nullable String caller, boolean enabled) {
+    void switchTool(Actor operator, Tool tool, @Nullable String caller, boolean enabled) {
         change(callers -> {
             repository.switchTool(tool, caller, enabled);
             audit.record(

@@ -77,7 +77,7 @@ public final class CallerSnapshot {
         return Caller.isPersonName(name) ? withSubject(name.substring(Caller.PERSON_PREFIX.length())) : named(name);
     }
 
-    public List<ApiKey> keysOf(String name) {
+    List<ApiKey> keysOf(String name) {
         return List.copyOf(keysByName.getOrDefault(name, List.of()));
     }
 }

@@ -44,7 +44,7 @@ public record LimitSettings(
                 limits.perPayment(), limits.perDay(), limits.approvalAbove(), limits.secondApprovalAbove());
     }
 
-    public static Map<String, Limits> overlay(
+    static Map<String, Limits> overlay(
             String prefix, Map<String, LimitSettings> settings, Map<String, Limits> general) {
         Map<String, Limits> limits = new TreeMap<>(general);
         settings.forEach((key, given) -> {

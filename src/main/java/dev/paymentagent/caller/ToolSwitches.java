@@ -22,7 +22,7 @@ public record ToolSwitches(Map<Tool, List<String>> offFor) {
                 .toList();
     }
 
-    public State stateOf(Tool tool) {
+    State stateOf(Tool tool) {
         List<String> off = offFor.getOrDefault(tool, List.of());
         return new State(
                 tool.toolName(),

@@ -26,7 +26,7 @@ import org.springframework.transaction.TransactionException;
  * its next restart, and would create a breaker for any name it was given.
  */
 @EndpointWebExtension(endpoint = CircuitBreakerEndpoint.class)
-public class CircuitEndpointExtension {
+class CircuitEndpointExtension {
 
     private final CircuitRegistry circuits;
     private final CircuitBreakerEndpoint endpoint;

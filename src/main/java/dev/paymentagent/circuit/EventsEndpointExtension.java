@@ -10,7 +10,7 @@ import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExten
 
 /** Answers an unknown event type with a 400. Resilience4j's own /actuator/circuitbreakerevents gives a 500. */
 @EndpointWebExtension(endpoint = CircuitBreakerEventsEndpoint.class)
-public class EventsEndpointExtension {
+class EventsEndpointExtension {
 
     private final CircuitBreakerEventsEndpoint endpoint;
 

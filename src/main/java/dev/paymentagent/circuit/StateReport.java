@@ -61,7 +61,7 @@ public record StateReport(Status overallStatus, boolean fallbackAvailable, Strin
     }
 
     /** Whoever waits this long finds the cooldown over. */
-    public static long secondsRoundedUp(Duration duration) {
+    static long secondsRoundedUp(Duration duration) {
         return duration.isNegative() ? 0 : duration.plusNanos(999_999_999).toSeconds();
     }
 

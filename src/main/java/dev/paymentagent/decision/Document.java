@@ -83,7 +83,7 @@ public record Document(
     }
 
     /** Whether the page leaves it open that its amounts are in this currency. */
-    public boolean mayBeIn(Currency other) {
+    boolean mayBeIn(Currency other) {
         String mark = notes().currencyMark();
         return mark == null
                 ? currency == null || currency.equals(other)
@@ -91,7 +91,7 @@ public record Document(
     }
 
     /** This document, with one of its candidates taken as the amount that is due. */
-    public Document preferring(Candidate best) {
+    Document preferring(Candidate best) {
         return with(
                 seller,
                 number,
@@ -100,16 +100,16 @@ public record Document(
                 notes());
     }
 
-    public Document soldBy(String name) {
+    Document soldBy(String name) {
         return with(name, number, currency, candidates, notes());
     }
 
-    public Document numbered(String guess) {
+    Document numbered(String guess) {
         return with(seller, guess, currency, candidates, notes());
     }
 
     /** The currency is then no longer known, and this one is offered first. */
-    public Document likelyIn(Currency first) {
+    Document likelyIn(Currency first) {
         List<Currency> likely = Stream.of(
                         Stream.of(first), Stream.ofNullable(currency), notes().likelyCurrencies().stream())
                 .flatMap(all -> all)
@@ -123,7 +123,7 @@ public record Document(
         return with(seller, number, null, unfixed, notesWith(notes().warnings(), likely));
     }
 
-    public Document warned(List<String> more) {
+    Document warned(List<String> more) {
         return with(
                 seller,
                 number,

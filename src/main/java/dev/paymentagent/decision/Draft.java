@@ -27,7 +27,7 @@ public record Draft(
 
     public record FieldSource(Question.Field field, int turn, String words) {}
 
-    public Optional<FieldSource> sourceOf(Question.Field field) {
+    Optional<FieldSource> sourceOf(Question.Field field) {
         return sources.stream().filter(source -> source.field() == field).findFirst();
     }
 }

@@ -26,7 +26,7 @@ final class Fallbacks {
 
     private Fallbacks() {}
 
-    public static Fallback failClosed() {
+    static Fallback failClosed() {
         return new Fallback(
                 Fallback.Name.FAIL_CLOSED,
                 "circuit_open",

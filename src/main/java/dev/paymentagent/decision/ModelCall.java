@@ -50,7 +50,7 @@ public record ModelCall(
         this(circuit, model, promptVersion, system, user, history, tools, maxOutputTokens, delay, timeout, null);
     }
 
-    public ModelCall withMaxOutputTokens(int limit) {
+    ModelCall withMaxOutputTokens(int limit) {
         return new ModelCall(
                 circuit, model, promptVersion, system, user, history, tools, limit, delay, timeout, attachment);
     }
@@ -76,7 +76,7 @@ public record ModelCall(
     }
 
     /** The same call, to be sent after a wait. The wait comes out of {@code timeAllowed}. */
-    public ModelCall delayed(Duration wait, Duration timeAllowed) {
+    ModelCall delayed(Duration wait, Duration timeAllowed) {
         return new ModelCall(
                 circuit,
                 model,

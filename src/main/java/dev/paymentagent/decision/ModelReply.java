@@ -63,7 +63,7 @@ public record ModelReply(
     }
 
     /** Whether the token limit was reached before the model had finished thinking. Some servers hide the thoughts. */
-    public boolean cutOffWhileThinking() {
+    boolean cutOffWhileThinking() {
         return truncated
                 && calls.isEmpty()
                 && (reasoning != null || text.isBlank() || text.stripLeading().startsWith("<think>"));

@@ -45,17 +45,17 @@ public record Policy(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rulesFirst) {
 
     /** Whether an order that the grammar reads whole is decided with no model. */
-    public boolean skipsModelForWholeOrders() {
+    boolean skipsModelForWholeOrders() {
         return Boolean.TRUE.equals(rulesFirst);
     }
 
-    public TrustModel trust() {
+    TrustModel trust() {
         return requireNonNullElse(trustModel, TrustModel.UNOPPOSED);
     }
 
     public record Model(String circuit, String name, BigDecimal inputUsdPerMillion, BigDecimal outputUsdPerMillion) {
 
-        public ModelBudget priceOf(long inputTokens, long outputTokens) {
+        ModelBudget priceOf(long inputTokens, long outputTokens) {
             BigDecimal cost = inputUsdPerMillion
                     .multiply(BigDecimal.valueOf(inputTokens))
                     .add(outputUsdPerMillion.multiply(BigDecimal.valueOf(outputTokens)));
@@ -63,7 +63,7 @@ public record Policy(
         }
 
         /** How many output tokens the budget pays for. */
-        public long outputTokensWithin(ModelBudget budget) {
+        long outputTokensWithin(ModelBudget budget) {
             if (outputUsdPerMillion.signum() == 0) {
                 return budget.tokens();
             }
@@ -82,7 +82,7 @@ public record Policy(
         return EnumNames.of(riskClass) + (tool == null ? "" : "/" + tool.toolName());
     }
 
-    public Thresholds thresholdsFor(RiskClass riskClass, @Nullable Tool tool) {
+    Thresholds thresholdsFor(RiskClass riskClass, @Nullable Tool tool) {
         Thresholds forTool = thresholds.get(scope(riskClass, tool));
         return forTool != null ? forTool : requireNonNull(thresholds.get(scope(riskClass, null)));
     }
@@ -113,7 +113,7 @@ public record Policy(
                 null);
     }
 
-    public boolean withholds(Tool tool) {
+    boolean withholds(Tool tool) {
         return withheldTools != null && withheldTools.contains(tool);
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Amount(BigDecimal value, @Nullable Currency currency) {
 
     /** With no trailing zeros and no exponent, so that equal amounts are equal records. */
-    public Amount normalized() {
+    Amount normalized() {
         return new Amount(new BigDecimal(value.stripTrailingZeros().toPlainString()), currency);
     }
 

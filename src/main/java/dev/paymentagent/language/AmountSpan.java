@@ -25,7 +25,7 @@ public record AmountSpan(int start, int end, List<Amount> readings, String mark,
         return readings.get(0).currency() != null;
     }
 
-    public boolean hasOneReading() {
+    boolean hasOneReading() {
         return form == Form.PLAIN || form == Form.FOREIGN;
     }
 

@@ -86,6 +86,9 @@ public final class CardNumbers {
     }
 
     private static List<MatchResult> candidates(String text) {
+        if (digitsIn(text) < SHORTEST) {
+            return List.of();
+        }
         String searched =
                 OWN_ID.matcher(text).replaceAll(id -> "x".repeat(id.group().length()));
         return RUN.matcher(searched)

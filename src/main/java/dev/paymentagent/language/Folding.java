@@ -21,7 +21,7 @@ public final class Folding {
     }
 
     /** Whether a word may start or end before this index. In a script that has no spaces, it may do so anywhere. */
-    public static boolean isWordBoundary(String text, int index) {
+    static boolean isWordBoundary(String text, int index) {
         return !isSpacedLetter(text, index - 1) || !isSpacedLetter(text, index);
     }
 

@@ -141,7 +141,7 @@ public class PaymentRepository {
     }
 
     /** @param queuedSince payments that have not been tried are left out if their time ran out after this */
-    public List<Payment> scheduledPast(Instant now, Instant queuedSince, int limit) {
+    List<Payment> scheduledPast(Instant now, Instant queuedSince, int limit) {
         return jdbc.sql(
                         SELECT
                                 + " where due_at is not null and send_by <= ? and (send_by <= ? or released_at is not null) order by send_by limit ?")

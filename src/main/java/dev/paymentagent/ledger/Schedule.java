@@ -64,7 +64,7 @@ public record Schedule(
         return payAt != null && releasedAt == null;
     }
 
-    public boolean ranOutAt(Instant now) {
+    boolean ranOutAt(Instant now) {
         return !now.isBefore(sendBy);
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order null if no order was read
  */
-public record DecisionResponse(
+record DecisionResponse(
         String message,
         @Nullable OrderResponse order,
         @JsonUnwrapped Explanation explanation) {

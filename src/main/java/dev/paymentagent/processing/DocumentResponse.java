@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param warnings the doubts that it is an open bill. With any, its payment waits for an approver
  * @param unread the pictures and files that were not read
  */
-public record DocumentResponse(
+record DocumentResponse(
         @Nullable String seller,
         @Nullable String number,
         @Schema(pattern = Candidate.SIGNED) @Nullable BigDecimal amountDue,

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param payments the matches, if the text was a question
  * @param totals one for each currency, if the question was about a total
  */
-public record Explanation(
+record Explanation(
         DecidedBy decidedBy,
         @JsonInclude(NON_NULL) @Nullable List<PaymentSummary> payments,
         @JsonInclude(NON_NULL) @Nullable List<Lookups.Sum> totals,

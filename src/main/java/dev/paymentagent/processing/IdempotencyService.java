@@ -83,12 +83,12 @@ public class IdempotencyService {
                 .map(payments::get);
     }
 
-    public boolean hasAbandonedClaims() {
+    boolean hasAbandonedClaims() {
         return !abandoned.isEmpty();
     }
 
     /** Deletes the claims of runs that failed or that died with their process. */
-    public void dropDeadClaims() {
+    void dropDeadClaims() {
         abandoned.forEach(this::release);
         if (keys.anyClaimEndsBefore(clock.millis())) {
             transactions.run(() -> keys.dropClaimsEndingBefore(clock.millis()));

@@ -112,7 +112,7 @@ public class PaymentProcessor {
     }
 
     /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */
-    public Optional<PaymentResult> executeApproved(Payment held, Payment.Review review) {
+    Optional<PaymentResult> executeApproved(Payment held, Payment.Review review) {
         CircuitSnapshot circuit = paymentTool.circuit();
         if (!circuit.admitting() && held.schedule() == null) {
             ledger.recordRefusedApproval(held, circuit);

@@ -30,7 +30,7 @@ public class PaymentQueryService {
     }
 
     /** An approver or an operator may read another caller's payment, but that does not let it refund one. */
-    public void requireRefundable(Caller caller, String id) {
+    void requireRefundable(Caller caller, String id) {
         find(id, caller.paymentOwners()::contains);
     }
 

@@ -15,7 +15,7 @@ import dev.paymentagent.run.Run;
 import org.jspecify.annotations.Nullable;
 
 /** What a request would do. A preview moves no money. */
-public record PreviewResponse(
+record PreviewResponse(
         Action decision,
         @JsonUnwrapped DecisionResponse reading,
         @JsonUnwrapped QuestionResponse question,

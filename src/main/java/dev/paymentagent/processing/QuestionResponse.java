@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code POST /runs/{id}/answer} can answer. Its fields appear directly in a problem, a preview and a run. */
-public record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceResponse> choices) {
+record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceResponse> choices) {
 
     /** For a preview that found no order. */
     static final QuestionResponse NONE = new QuestionResponse(

@@ -31,7 +31,7 @@ public class ResponseFactory {
     }
 
     /** For a request that may move money: 201 if it has, 202 if it still may, and 200 if it was a question. */
-    public ResponseEntity<ResultResponse> ofAttempt(PaymentResult result) {
+    ResponseEntity<ResultResponse> ofAttempt(PaymentResult result) {
         if (!result.isFinal()) {
             return entity(result, HttpStatus.ACCEPTED);
         }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The brakes that fired in a run, and the fallback that it took. Each is left out if there was none. */
 @JsonInclude(NON_EMPTY)
-public record Safeguards(List<BrakeTrip> breakers, @Nullable Fallback fallback) {
+record Safeguards(List<BrakeTrip> breakers, @Nullable Fallback fallback) {
 
     public static Safeguards of(@Nullable Decision decision) {
         return decision == null

@@ -157,7 +157,7 @@ public class SubmissionFactory {
         return Sha256.of(Json.write(List.of(caller.name(), RequestText.clean(IdempotencyKeyHeader.NAME, key))));
     }
 
-    public Submission refundPreview(Caller caller, String paymentId, RefundRequest request) {
+    Submission refundPreview(Caller caller, String paymentId, RefundRequest request) {
         payments.requireRefundable(caller, paymentId);
         return check(caller, paymentId, request).submission(Entrance.PREVIEW, null, null, null);
     }

@@ -95,7 +95,7 @@ public class Reconciler implements WorkQueue {
     }
 
     /** When it last read its work from the database, with room to take more. */
-    public Instant heartbeat() {
+    Instant heartbeat() {
         return lastRun;
     }
 

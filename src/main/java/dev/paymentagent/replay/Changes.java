@@ -29,7 +29,7 @@ import tools.jackson.databind.node.MissingNode;
  * @param limits by currency code
  * @param tools whether each tool is switched on
  */
-public record Changes(
+record Changes(
         @JsonDeserialize(using = RequestText.AnyLength.class) @Nullable
         String prompt,
 

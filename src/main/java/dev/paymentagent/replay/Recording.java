@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
  * @param policies an object that has each policy of the run under its id
  * @param decisions one for the request, and one more for each time that the run was resumed
  */
-public record Recording(String runId, List<RecordedEvent> events, JsonNode policies, List<RecordedDecision> decisions)
+record Recording(String runId, List<RecordedEvent> events, JsonNode policies, List<RecordedDecision> decisions)
         implements EvalCase {
 
     /** @throws InvalidInputException naming the place, if these are not the events of a run */

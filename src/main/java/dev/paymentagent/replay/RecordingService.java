@@ -40,7 +40,7 @@ public class RecordingService {
         return Recording.read(runId, events, named);
     }
 
-    public Packet packet(Run run) {
+    Packet packet(Run run) {
         return Packet.of(
                 of(run.id()),
                 new Packet.RunRow(

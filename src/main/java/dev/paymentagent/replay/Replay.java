@@ -36,7 +36,7 @@ public record Replay(
         return new Replay(level, changes, level == ReplayLevel.FULL || needsModel ? model : null, clock);
     }
 
-    public boolean asksLiveModel() {
+    boolean asksLiveModel() {
         return live != null && !live.models().isEmpty();
     }
 

@@ -36,7 +36,7 @@ public enum Rule {
     }
 
     /** Empty if the rule is kept. */
-    public Optional<BrakeTrip> refusesUnless(boolean kept, Object observed, Object expected, String reason) {
+    Optional<BrakeTrip> refusesUnless(boolean kept, Object observed, Object expected, String reason) {
         return kept ? Optional.empty() : Optional.of(refuses(observed, expected, reason));
     }
 
@@ -48,7 +48,7 @@ public enum Rule {
         return BrakeTrip.of(tripName(), trigger, observed, expected, action, reason);
     }
 
-    public String tripName() {
+    String tripName() {
         return "policy:" + EnumNames.of(this);
     }
 }

@@ -7,7 +7,7 @@ import org.springframework.security.web.context.RequestAttributeSecurityContextR
 
 /**
  * Passes the bearer key to Spring Security. A request with a wrong key continues as anonymous, so the routes that need no
- * key still answer it.
+ * key still answer it. Spring's own bearer filter would refuse it at once.
  */
 final class ApiKeyFilter extends AbstractPreAuthenticatedProcessingFilter {
 

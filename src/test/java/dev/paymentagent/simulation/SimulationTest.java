@@ -28,22 +28,23 @@ class SimulationTest {
 
     /** Where the search for a rare bug starts. If the histories change, it only takes longer. */
     private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries(
-            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 525),
-            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 150),
-            Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 310),
-            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 569),
-            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 1348),
-            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 1509),
-            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 212),
-            Map.entry(PlantedBug.SCHEDULE_IGNORES_THE_TIME, 73),
-            Map.entry(PlantedBug.DISPUTES_NEVER_CHANGE, 348),
-            Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 117),
             Map.entry(PlantedBug.ACCOUNT_CHECKED_ONLY_WHILE_DECIDING, 88),
-            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 287),
-            Map.entry(PlantedBug.FIRST_APPROVER_IS_MISRECORDED, 608),
-            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 897),
-            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 113),
-            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 771));
+            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 871),
+            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 1373),
+            Map.entry(PlantedBug.DISPUTES_NEVER_CHANGE, 435),
+            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 173),
+            Map.entry(PlantedBug.FIRST_APPROVER_IS_MISRECORDED, 797),
+            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 651),
+            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 1405),
+            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 132),
+            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 958),
+            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 1588),
+            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 212),
+            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 578),
+            Map.entry(PlantedBug.SCHEDULE_IGNORES_THE_TIME, 88),
+            Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 465),
+            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 125),
+            Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 118));
 
     private static Level usualLevel;
     private static List<SimulatedDatabase> databases;

@@ -9,8 +9,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A charge or refund in the sandbox, with its current state. */
-public record SandboxEntry(
-        Movement movement, Kind state, @Nullable String code, Instant createdAt) {
+record SandboxEntry(Movement movement, Kind state, @Nullable String code, Instant createdAt) {
 
     /** What stands for our id in an entry that the service did not make. */
     static final String OUTSIDE = "outside";

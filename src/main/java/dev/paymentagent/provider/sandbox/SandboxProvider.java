@@ -52,7 +52,7 @@ public final class SandboxProvider implements PaymentProvider {
         books.switchTo(mode);
     }
 
-    public SandboxOutsider outsider() {
+    SandboxOutsider outsider() {
         return new SandboxOutsider(books, clock);
     }
 

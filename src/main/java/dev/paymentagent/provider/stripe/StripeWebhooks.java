@@ -43,7 +43,7 @@ public final class StripeWebhooks {
      * @param body the request's bytes, untouched
      * @throws InvalidInputException unless the event is well formed, and was signed by Stripe within five minutes
      */
-    public Subject subjectOf(byte[] body, @Nullable String signatureHeader) {
+    Subject subjectOf(byte[] body, @Nullable String signatureHeader) {
         String text = new String(body, UTF_8);
         verify(text, signatureHeader);
         JsonNode event = ForeignJson.read(text);
