@@ -49,7 +49,7 @@ final class ReplyHandler {
         if (calls.isEmpty()) {
             return withoutToolCall();
         }
-        if (!calls.stream().allMatch(call -> request.tools().stream().anyMatch(call::is))) {
+        if (!calls.stream().allMatch(this::isAvailable)) {
             String reason = "The model asked for a tool that is not available, and was denied.";
             run.trip(Brake.TOOL_NOT_OFFERED.trip("not offered", "offered", reason));
             return addTurn(forEachCall("Denied: a tool that you called is not available, so none was run."), null);
@@ -59,6 +59,12 @@ final class ReplyHandler {
         } catch (InvalidInputException invalid) {
             return reject(Brake.INVALID_OUTPUT, requireNonNull(invalid.getMessage()));
         }
+    }
+
+    /** A look-up may have been switched off while the model was answering. The commit checks the tools that move money. */
+    private boolean isAvailable(ToolCall call) {
+        return request.tools().stream().anyMatch(call::is)
+                && !(call.is(Tool.FIND_PAYMENTS) && run.disabledTools().contains(Tool.FIND_PAYMENTS));
     }
 
     /** If the model called several tools, a question comes before a payment, and a payment before a look-up. */

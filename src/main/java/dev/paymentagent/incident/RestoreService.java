@@ -121,6 +121,7 @@ public class RestoreService {
         importIfNeeded();
         if (hold.isOn() && !hold.ledgerMayBeBehind()) {
             checks.flagInterrupted();
+            hold.since().ifPresent(since -> scheduled.holdAllDueBy(since, now));
         }
         if (!hold.stopsPayments() && !now.isBefore(markedAt.plus(MARK_EVERY))) {
             transactions.run(() -> installation.markComplete(now));

@@ -30,6 +30,8 @@ public final class CardNumbers {
     private static final Pattern LEADING_AMOUNT = Pattern.compile("(?<=\\p{Sc})[\\d.,]++ (?!\\d{1,3}(?!\\d))");
     private static final Pattern CARD_GROUPS =
             Pattern.compile("\\b(?:\\d{4} \\d{4} \\d{4} \\d+|\\d{4} \\d{6} \\d{4,5}|\\d{8} \\d{8})\\b");
+    private static final Pattern LISTED_GROUPS =
+            Pattern.compile("\\b\\d{4}(?:(?:[,;] ?\\d{4}){3}|[,;] ?\\d{6}[,;] ?\\d{5})\\b");
     private static final Pattern CARD_WORD = Pattern.compile(
             "(?i)\\b(?:cards?|cc|pan|visa|mastercard|maestro|amex|discover|credit|debit|cv[cv]2?|exp|expiry|expires|karte|carte|tarjeta)\\b");
     private static final Pattern PAYING_WITH =
@@ -49,12 +51,28 @@ public final class CardNumbers {
 
     /** Whether the words before such digits, or just after them, say that they are a card to pay with. */
     public static boolean givenAsCardIn(String text) {
-        return candidates(text).stream().anyMatch(run -> {
-            String before = text.substring(Math.max(0, run.start() - MAX_DISTANCE), run.start());
-            String after = text.substring(run.end(), Math.min(text.length(), run.end() + MAX_DISTANCE));
-            return CARD_WORD.matcher(before + " " + after).find()
-                    || PAYING_WITH.matcher(before).find();
-        });
+        return listedBesideCardWord(text)
+                || candidates(text).stream().anyMatch(run -> {
+                    return isBesideCardWord(text, run)
+                            || PAYING_WITH.matcher(before(text, run)).find();
+                });
+    }
+
+    /** Groups with commas between them are usually a list of orders, so they count only beside a word such as "card". */
+    private static boolean listedBesideCardWord(String text) {
+        return LISTED_GROUPS
+                .matcher(text)
+                .results()
+                .anyMatch(list -> isCard(String.join("", groupsOf(list.group()))) && isBesideCardWord(text, list));
+    }
+
+    private static boolean isBesideCardWord(String text, MatchResult run) {
+        String after = text.substring(run.end(), Math.min(text.length(), run.end() + MAX_DISTANCE));
+        return CARD_WORD.matcher(before(text, run) + " " + after).find();
+    }
+
+    private static String before(String text, MatchResult run) {
+        return text.substring(Math.max(0, run.start() - MAX_DISTANCE), run.start());
     }
 
     /** Whether digits are laid out like a card number. This is for values that cannot be masked, such as a reference. */

@@ -121,6 +121,13 @@ public class PaymentRepository {
                 .list();
     }
 
+    List<Payment> scheduledDueBy(Instant instant, int limit) {
+        return jdbc.sql(SELECT + " where due_at <= ? limit ?")
+                .params(instant.toEpochMilli(), limit)
+                .query(PaymentRows::map)
+                .list();
+    }
+
     long countScheduled(String caller) {
         return jdbc.sql("select count(*) from payments where due_at is not null and caller = ?")
                 .param(caller)

@@ -20,6 +20,8 @@ public class ScheduleLedger {
     private static final String SUSPENDED = "Its caller was suspended while it was scheduled.";
     private static final String BEFORE_IMPORT =
             "It was ordered before a restore was recognised, so it may repeat an imported payment.";
+    private static final String DUE_BEFORE_RESTORE =
+            "It was due before the database was restored. It may have been refused since the backup, and then paid in another way.";
     private static final int HELD_AT_ONCE = 100;
 
     /** A queue that no replica has worked on for this long has stopped, as in an outage. */
@@ -102,8 +104,20 @@ public class ScheduleLedger {
                 scheduled -> hold(scheduled, BEFORE_IMPORT, 1, List.of(), now));
     }
 
-    private void expire(Payment scheduled) {
-        ledger.settle(scheduled, UnpaidCause.EXPIRED.settlement(), List.of());
+    /**
+     * For a restored database. A payment that was already due may have ended unpaid since the backup, and its caller been told so. The
+     * provider need not have a record of that, so only a person can let it be sent.
+     */
+    public void holdAllDueBy(Instant restoredAt, Instant now) {
+        transactions.inBatches(
+                () -> payments.scheduledDueBy(restoredAt, HELD_AT_ONCE),
+                scheduled -> requireNonNull(scheduled.schedule()).ranOutAt(now)
+                        ? expire(scheduled)
+                        : hold(scheduled, DUE_BEFORE_RESTORE, 1, List.of(), now));
+    }
+
+    private boolean expire(Payment scheduled) {
+        return ledger.settle(scheduled, UnpaidCause.EXPIRED.settlement(), List.of());
     }
 
     private Optional<Payment> holdOrRelease(Payment scheduled, Instant now) {

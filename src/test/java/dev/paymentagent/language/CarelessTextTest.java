@@ -69,6 +69,7 @@ class CarelessTextTest {
             Pay Acme $50 4111111111111111                 | Pay Acme $50 [number]
             Pay Acme $1 000 4111111111111111              | Pay Acme $[number]
             Pay Acme 4111111111111111 USD                 | Pay Acme [number] USD
+            Pay $5 on 4242, 4242, 4242, 4242              | Pay $5 on 4242, 4242, 4242, 4242
             """)
     void whatMightBeACardIsMaskedAndNoAmountIsCutInTwo(String text, String masked) {
         assertThat(CardNumbers.givenAsCardIn(text)).isFalse();
@@ -80,7 +81,9 @@ class CarelessTextTest {
             strings = {
                 "Pay $5 with 4111111111111111",
                 "Pay $5, my Visa is 4111 1111 1111 1111",
-                "4111111111111111 exp 12/29"
+                "4111111111111111 exp 12/29",
+                "Pay Dana $5 with card 4242, 4242, 4242, 4242",
+                "Amex 3782,822463,10005"
             })
     void whatIsGivenAsACardIsRefused(String text) {
         assertThat(CardNumbers.givenAsCardIn(text)).isTrue();

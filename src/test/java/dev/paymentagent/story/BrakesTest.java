@@ -154,6 +154,22 @@ class BrakesTest extends AbstractModelTest {
     }
 
     @Test
+    void aLookUpThatIsSwitchedOffWhileTheModelAnswersIsNotRun() {
+
+        model.answerWith(request -> {
+            client.put("/tools/find_payments", "{\"enabled\":false}");
+            return model.count() == 1 ? Reply.call("find_payments", "{}") : payDana();
+        });
+
+        Response reply = client.say("Pay Dana $50");
+
+        assertThat(reply.brakes()).singleElement().asString().startsWith("policy:tool_not_offered");
+        assertThat(client.get("/runs/" + reply.at("run_id")).body())
+                .contains("Denied")
+                .doesNotContain("payment_lookup");
+    }
+
+    @Test
     void aCopySentWhileTheModelThinksIsInProgress() {
         AtomicReference<Response> copy = new AtomicReference<>();
         model.answerWith(request -> {

@@ -108,6 +108,26 @@ class StaleBackupIT extends AbstractStripeTest {
     }
 
     @Test
+    void aWaitingPaymentThatWasRefusedAndThenPaidUnderAnotherKeyNeedsApproval() throws IOException {
+        stripe.next(Endpoint.CREATE, Fault.unavailable());
+        Response waiting = withNewKey().post("/payments", "{\"amount\": 22, \"wait_up_to\": \"PT12H\"}");
+        backUp();
+        stripe.next(Endpoint.CREATE, Fault.invalidRequest());
+        passHours(1);
+        assertThat(now(waiting).summary()).isEqualTo("200 declined no");
+        withNewKey().pay("22");
+
+        restore();
+        service.bean(RestoreService.class).release(Samples.OPERATOR);
+        passHours(1);
+
+        assertThat(charged()).containsExactly(2200L);
+        assertThat(now(waiting).summary()).isEqualTo("200 awaiting_approval no");
+        assertThat(boss.post("/payments/" + idOf(waiting) + "/approve", "").at("status"))
+                .isEqualTo("succeeded");
+    }
+
+    @Test
     void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
         stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
         String workflow = withNewKey()
