@@ -95,6 +95,9 @@ public class ResolutionService {
                     ? Optional.empty()
                     : Optional.of(wrongState(payment, "It has settled, so only its own status can clear its flag."));
         }
+        if (status == PaymentStatus.SUCCEEDED && payment.tracking().sentAt() == null) {
+            return Optional.of(wrongState(payment, "It was never sent, so it cannot have been paid."));
+        }
         if (payment.terms().kind() == PaymentKind.CHARGE && payment.providerId() == null) {
             return Optional.of(wrongState(payment, "It was never confirmed, so it cannot have been paid."))
                     .filter(any -> status == PaymentStatus.SUCCEEDED);

@@ -128,6 +128,25 @@ class StaleBackupIT extends AbstractStripeTest {
     }
 
     @Test
+    void aRefundThatWasNeverSentCannotBeResolvedAsPaid() throws IOException {
+        Response charge = withNewKey().pay("100");
+        // The refunds are listed once before the decision, and again before the refund is sent.
+        stripe.next(Endpoint.LIST_REFUNDS, Fault.none());
+        stripe.next(Endpoint.LIST_REFUNDS, backUpThen(Fault.unavailable()));
+        Response failed = refund(shop.key("refund"), charge, "30");
+        restore();
+        service.bean(RestoreService.class).release(Samples.OPERATOR);
+        stripe.next(Endpoint.LIST_REFUNDS, Fault.unavailable());
+
+        Response resolved = boss.post(
+                "/payments/" + idOf(failed) + "/resolve", "{\"status\": \"succeeded\", \"reason\": \"A guess.\"}");
+
+        assertThat(resolved.at("detail")).startsWith("It was never sent");
+        assertThat(now(failed).summary()).isEqualTo("200 pending unknown");
+        assertThat(refunded()).isEmpty();
+    }
+
+    @Test
     void anInterruptedStepThatWasLaterPaidIsNotPaidAgain() throws IOException {
         stripe.next(Endpoint.CREATE, backUpThen(Fault.unavailable()));
         String workflow = withNewKey()
