@@ -39,10 +39,11 @@ class SimulationTest {
             Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 132),
             Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 958),
             Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 1588),
-            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 212),
+            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 253),
             Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 578),
             Map.entry(PlantedBug.SCHEDULE_IGNORES_THE_TIME, 88),
             Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 465),
+            Map.entry(PlantedBug.THE_PROVIDER_IS_NOT_A_WITNESS, 22),
             Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 125),
             Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 118));
 
