@@ -33,7 +33,6 @@ final class AgentLoop {
         run.setDecidedBy(DecidedBy.MODEL);
         Optional<Outcome> outcome = Optional.empty();
         while (outcome.isEmpty()) {
-
             run.disabledTools().forEach(offered::remove);
             outcome = applyBrakes().or(this::askModel);
         }
