@@ -31,7 +31,6 @@ final class RunContext {
     private final Task task;
     private final Policy policy;
     private final RecordingPort port;
-
     private @Nullable Analysis analysis;
     private @Nullable Document document;
     private @Nullable Question question;

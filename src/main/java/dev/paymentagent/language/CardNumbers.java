@@ -52,10 +52,9 @@ public final class CardNumbers {
     /** Whether the words before such digits, or just after them, say that they are a card to pay with. */
     public static boolean givenAsCardIn(String text) {
         return listedBesideCardWord(text)
-                || candidates(text).stream().anyMatch(run -> {
-                    return isBesideCardWord(text, run)
-                            || PAYING_WITH.matcher(before(text, run)).find();
-                });
+                || candidates(text).stream()
+                        .anyMatch(run -> isBesideCardWord(text, run)
+                                || PAYING_WITH.matcher(before(text, run)).find());
     }
 
     /** Groups with commas between them are usually a list of orders, so they count only beside a word such as "card". */
