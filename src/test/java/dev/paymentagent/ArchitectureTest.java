@@ -111,7 +111,11 @@ class ArchitectureTest {
                 "refundsOf",
                 "disputes",
                 "disputesOf",
-                "findCharge");
+                "findCharge",
+                "describeCharge",
+                "findCharges",
+                "findCustomer",
+                "findCustomers");
         noClasses()
                 .that()
                 .areNotAssignableTo(PaymentTool.class)

@@ -54,6 +54,7 @@ record A2aClient(AgentHttp http, AgentCard card) {
                 .put("amount", call.money().amount().toPlainString())
                 .put("currency", call.money().currency().getCurrencyCode())
                 .put("payee", call.payee())
+                .put("customer", call.customer())
                 .put("kind", EnumNames.of(call.kind()))
                 .put("caller", call.caller());
         // A blocking call that timed out would leave us no task id to cancel.

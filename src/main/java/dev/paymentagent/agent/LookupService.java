@@ -6,6 +6,7 @@ import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.decision.Query;
 import dev.paymentagent.ledger.ReferenceRepository;
@@ -35,6 +36,7 @@ class LookupService {
     private final Clock clock;
     private final ReferenceRepository references;
     private final BudgetMeter budgets;
+    private final ChargeLookups charges;
 
     LookupService(
             CircuitRegistry circuits,
@@ -46,7 +48,8 @@ class LookupService {
             ScheduleSettings schedule,
             Clock clock,
             ReferenceRepository references,
-            BudgetMeter budgets) {
+            BudgetMeter budgets,
+            ChargeLookups charges) {
         this.circuits = circuits;
         this.payments = payments;
         this.payees = payees;
@@ -57,9 +60,11 @@ class LookupService {
         this.clock = clock;
         this.references = references;
         this.budgets = budgets;
+        this.charges = charges;
     }
 
-    Object answer(Query<?> query, String caller, String runId) {
+    Object answer(Query<?> query, AgentRequest request, String runId) {
+        String caller = request.caller();
         if (query instanceof Lookups.Circuit lookup) {
             return snapshot(circuits.named(lookup.name()));
         } else if (query instanceof Lookups.Tools) {
@@ -73,7 +78,9 @@ class LookupService {
             return new Lookups.Presence(
                     !payees.search(payeesOf(caller), null, null, 1).isEmpty());
         } else if (query instanceof Lookups.Payments lookup) {
-            return payments.find(caller, lookup);
+            return payments.find(request, lookup);
+        } else if (query instanceof Lookups.Charges lookup) {
+            return new Lookups.PaymentMatches(charges.find(request, lookup), false);
         } else if (query instanceof Lookups.Totals lookup) {
             return payments.total(caller, lookup);
         } else if (query instanceof Lookups.Reference lookup) {

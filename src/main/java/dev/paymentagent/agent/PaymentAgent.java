@@ -8,6 +8,7 @@ import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.decision.AgentCall;
 import dev.paymentagent.decision.AgentReply;
+import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.DecisionEngine;
 import dev.paymentagent.decision.Lookups;
@@ -125,7 +126,7 @@ public class PaymentAgent {
                                 permitted.set(true);
                                 beforeWaiting.run();
                             }
-                            return answer(query, caller, runId, submission.documentText());
+                            return answer(query, task.request(), runId, submission.documentText());
                         },
                         clock),
                 clock);
@@ -143,7 +144,7 @@ public class PaymentAgent {
     }
 
     /** Answers one of the engine's queries. Each answer is recorded, so that the run can be replayed. */
-    private Object answer(Query<?> query, String caller, String runId, String documentText) {
+    private Object answer(Query<?> query, AgentRequest request, String runId, String documentText) {
         if (query instanceof ModelCall call) {
             return askModel(call.attachment() == null ? call : call.followedBy(documentText));
         }
@@ -152,7 +153,7 @@ public class PaymentAgent {
                     .filter(value -> Names.mentions(documentText, value))
                     .toList());
         }
-        return query instanceof AgentCall call ? askRiskAgent(call) : lookups.answer(query, caller, runId);
+        return query instanceof AgentCall call ? askRiskAgent(call) : lookups.answer(query, request, runId);
     }
 
     /** Offers the tools to the model, and returns its choice. */

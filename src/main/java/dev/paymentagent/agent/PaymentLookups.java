@@ -3,14 +3,18 @@ package dev.paymentagent.agent;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.database.Where;
+import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Payee;
+import java.time.Clock;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -26,37 +30,47 @@ public class PaymentLookups {
     private final PaymentSums sums;
     private final CallerRegistry callers;
     private final PayeeRepository payees;
+    private final Clock clock;
 
     public PaymentLookups(
-            PaymentRepository payments, PaymentSums sums, CallerRegistry callers, PayeeRepository payees) {
+            PaymentRepository payments, PaymentSums sums, CallerRegistry callers, PayeeRepository payees, Clock clock) {
         this.payments = payments;
         this.sums = sums;
         this.callers = callers;
         this.payees = payees;
+        this.clock = clock;
     }
 
-    /** The look-up's payee may be any name that the directory knows. */
-    public List<Payment> matching(List<String> owners, Lookups.Payments lookup) {
+    /** The look-up's payee may be any name that the directory knows. An id also finds another caller's charge that this one may refund. */
+    public List<Payment> matching(Caller caller, @Nullable CustomerScope scope, Lookups.Payments lookup) {
         List<String> named = lookup.payee() == null
                 ? null
                 : payees.named(lookup.payee()).stream().map(Payee::id).toList();
-        return owners.isEmpty() || (named != null && named.isEmpty())
+        return named != null && named.isEmpty()
                 ? List.of()
-                : payments.newest(
-                        new Where()
-                                .andIn("caller", owners)
-                                .andStatus("status", lookup.status() == null ? null : EnumNames.of(lookup.status()))
-                                .and("id = ?", lookup.paymentId())
-                                .and("kind = ?", lookup.kind())
-                                .and("reference_hash = ?", Labels.hashOf(lookup.reference()))
-                                .andIn("payee", named),
-                        lookup.limit());
+                : payments
+                        .newest(
+                                new Where()
+                                        .andIn("caller", lookup.paymentId() == null ? caller.paymentOwners() : null)
+                                        .andIn("customer", scope == null ? null : scope.ids())
+                                        .andStatus(
+                                                "status",
+                                                lookup.status() == null ? null : EnumNames.of(lookup.status()))
+                                        .and("id = ?", lookup.paymentId())
+                                        .and("kind = ?", lookup.kind())
+                                        .and("reference_hash = ?", Labels.hashOf(lookup.reference()))
+                                        .andIn("payee", named),
+                                lookup.limit())
+                        .stream()
+                        .filter(payment -> payment.isWithinReachOf(caller, clock.instant()))
+                        .toList();
     }
 
-    Lookups.PaymentMatches find(String caller, Lookups.Payments lookup) {
+    Lookups.PaymentMatches find(AgentRequest request, Lookups.Payments lookup) {
         try {
             return new Lookups.PaymentMatches(
-                    matching(ownersFor(caller), lookup).stream()
+                    callers.named(request.caller()).stream()
+                            .flatMap(caller -> matching(caller, request.scope(), lookup).stream())
                             .map(Payment::summary)
                             .toList(),
                     false);
@@ -69,9 +83,5 @@ public class PaymentLookups {
     /** Only the caller's own payments count, and not those that it may refund for others. */
     Lookups.Sums total(String caller, Lookups.Totals lookup) {
         return sums.of(caller, lookup);
-    }
-
-    private List<String> ownersFor(String caller) {
-        return callers.named(caller).map(Caller::paymentOwners).orElse(List.of());
     }
 }

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
@@ -87,9 +86,10 @@ public class PolicyFactory {
                 settings.preflight().maxInvalidReports(),
                 settings.riskAgent(),
                 new TreeMap<>(agentTimeouts),
-                Stream.of(Tool.values()).filter(tool -> !powers.mayUse(tool)).toList(),
+                Tool.usual().stream().filter(tool -> !powers.mayUse(tool)).toList(),
                 powers.trustModel(),
-                agent.rulesFirst() ? true : null);
+                agent.rulesFirst() ? true : null,
+                powers.mayUse(Tool.FIND_CHARGES) ? true : null);
     }
 
     /** The configured models with their prices, in order of preference. */

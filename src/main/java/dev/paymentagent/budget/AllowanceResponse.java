@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What has been used of one allowance, and what is left. An amount is null if the budget does not measure it.
  * A client sees its own spending, and does not see what is left for a payee that other callers have paid.
  *
- * @param holder the caller or the payee. It is absent for a shared allowance, and for the merchant's
+ * @param holder the caller, the payee or the customer. It is absent for a shared allowance, and for the merchant's
  */
 record AllowanceResponse(
         @JsonInclude(NON_NULL) @Nullable String holder,

@@ -33,7 +33,7 @@ public record BudgetDefinition(
         @Nullable
         List<@NoCardNumber String> payees,
 
-        @Schema(description = "Gives each caller or each payee an allowance of its own.")
+        @Schema(description = "Gives each caller, payee or customer an allowance of its own.")
         SpendingBudget.@Nullable Each each,
 
         @Schema(defaultValue = "charge") @Nullable PaymentKind kind,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Spend(
         String paymentId,
         String caller,
+        String customer,
         @Nullable String payee,
         PaymentKind kind,
         Money money,
@@ -22,18 +23,19 @@ public record Spend(
         Instant at) {
 
     public static Spend of(String paymentId, PaymentTerms terms, Instant at) {
-        return new Spend(paymentId, terms.caller(), terms.payee(), terms.kind(), terms.money(), 1, at);
+        return new Spend(
+                paymentId, terms.caller(), terms.payer().customer(), terms.payee(), terms.kind(), terms.money(), 1, at);
     }
 
     public Spend madeAt(Instant other) {
-        return new Spend(paymentId, caller, payee, kind, money, payments, other);
+        return new Spend(paymentId, caller, customer, payee, kind, money, payments, other);
     }
 
     public Spend amountOnly() {
-        return new Spend(paymentId, caller, payee, kind, money, 0, at);
+        return new Spend(paymentId, caller, customer, payee, kind, money, 0, at);
     }
 
     public Spend countOnly() {
-        return new Spend(paymentId, caller, payee, kind, Money.ofMinor(0, money.currency()), payments, at);
+        return new Spend(paymentId, caller, customer, payee, kind, Money.ofMinor(0, money.currency()), payments, at);
     }
 }

@@ -42,7 +42,8 @@ record SpendingBudget(
 
     enum Each {
         CALLER,
-        PAYEE
+        PAYEE,
+        CUSTOMER
     }
 
     enum WhenExceeded {
@@ -96,7 +97,11 @@ record SpendingBudget(
         if (each == null) {
             return NOBODY;
         }
-        return each == Each.CALLER ? spend.caller() : requireNonNullElse(spend.payee(), NOBODY);
+        return switch (each) {
+            case CALLER -> spend.caller();
+            case PAYEE -> requireNonNullElse(spend.payee(), NOBODY);
+            case CUSTOMER -> spend.customer();
+        };
     }
 
     Instant periodOf(Instant instant) {

@@ -62,12 +62,13 @@ class SpendingHistory {
                 .andIf(true, "admitted_at is not null")
                 .select(
                         jdbc,
-                        "select id, caller, payee, currency, case when %1$s then amount_minor else 0 end as amount, case when %1$s then counted_at else admitted_at end as spent_at from payments"
+                        "select id, caller, customer, payee, currency, case when %1$s then amount_minor else 0 end as amount, case when %1$s then counted_at else admitted_at end as spent_at from payments"
                                 .formatted(HOLDS_AMOUNT),
                         "order by id desc limit " + limit)
                 .query((row, n) -> new Spend(
                         row.getString("id"),
                         row.getString("caller"),
+                        row.getString("customer"),
                         row.getString("payee"),
                         budget.kind(),
                         Money.ofMinor(row.getLong("amount"), Currency.getInstance(row.getString("currency"))),

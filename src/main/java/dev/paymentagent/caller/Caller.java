@@ -1,6 +1,9 @@
 package dev.paymentagent.caller;
 
+import dev.paymentagent.payment.CustomerScope;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentTerms;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subjects the {@code sub} claims of its single sign-on tokens
  * @param payer the only payer that this caller may charge, if it is bound to one
+ * @param token set if the request came with a token that this caller made for one customer
  */
 public record Caller(
         String name,
@@ -23,7 +27,20 @@ public record Caller(
         @Nullable Payer payer,
         Powers powers,
         @Nullable Instant expiresAt,
-        @Nullable Suspension suspension) {
+        @Nullable Suspension suspension,
+        @Nullable CustomerToken token) {
+
+    public Caller(
+            String name,
+            Source source,
+            Set<Role> roles,
+            List<String> subjects,
+            @Nullable Payer payer,
+            Powers powers,
+            @Nullable Instant expiresAt,
+            @Nullable Suspension suspension) {
+        this(name, source, roles, subjects, payer, powers, expiresAt, suspension, null);
+    }
 
     /** Where a caller is defined. */
     public enum Source {
@@ -60,6 +77,31 @@ public record Caller(
         return new Caller(name, source, all, subjects, payer, powers, expiresAt, suspension);
     }
 
+    /** A token has no role but that of a client, whatever its caller has. */
+    public Caller through(CustomerToken used) {
+        return new Caller(
+                name,
+                source,
+                roles.contains(Role.CLIENT) ? Set.of(Role.CLIENT) : Set.of(),
+                subjects,
+                payer,
+                powers,
+                expiresAt,
+                suspension,
+                used);
+    }
+
+    /** The customer to whom the request is confined. Null unless it came with a token. */
+    public @Nullable CustomerScope scope() {
+        return token == null ? null : token.scope();
+    }
+
+    /** A charge that this service made is its caller's to refund. One that was made elsewhere needs an operator's adoption, or the power {@code checkout_refunds}. */
+    public boolean mayRefund(PaymentTerms charge, Instant chargedAt, Instant now) {
+        return (paymentOwners().contains(charge.caller()) && !charge.source().selfAdopted())
+                || (charge.source().origin() == Origin.ADOPTED && powers.reaches(chargedAt, now));
+    }
+
     Caller withSuspension(@Nullable Suspension current) {
         return new Caller(name, source, roles, subjects, payer, powers, expiresAt, current);
     }
@@ -80,6 +122,11 @@ public record Caller(
 
     public boolean mayRead(String owner) {
         return confinedTo() == null || name.equals(owner);
+    }
+
+    /** False if a token confines this caller to another customer. */
+    public boolean mayActFor(Payer customer) {
+        return token == null || token.scope().includes(customer);
     }
 
     public boolean maySeePaymentsOf(String owner) {

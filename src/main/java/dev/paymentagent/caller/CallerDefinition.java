@@ -10,12 +10,12 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
 import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
 import jakarta.validation.constraints.Size;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +42,8 @@ public record CallerDefinition(
         @NoCardNumber @Nullable String mandate,
         @Nullable OffsetDateTime expiresAt,
 
-        @Schema(description = "If absent, all but refund_payment, which refunds_for adds.") @Nullable
+        @Schema(description = "If absent, all but refund_payment, which refunds_for or checkout_refunds adds.")
+        @Nullable
         List<Tool> tools,
 
         @Schema(description = "An array of payee ids, or \"*\". None, if absent.", implementation = Object.class)
@@ -70,7 +71,14 @@ public record CallerDefinition(
         Map<String, LimitSettings> limits,
 
         @Schema(description = "What an instruction may pay with no question. none, if absent.") @Nullable
-        TrustModel trustModel)
+        TrustModel trustModel,
+
+        @Schema(
+                description =
+                        "How old a charge made elsewhere may be, for it to find and refund that charge. Off, if absent.",
+                example = "P90D")
+        @Nullable
+        String checkoutRefunds)
         implements PayerFields {
 
     static final String AT_MOST = "must be an array of at most {max} strings";
@@ -97,7 +105,13 @@ public record CallerDefinition(
                 powers.instructions(),
                 IsoDurations.format(powers.duplicateWindow()),
                 written,
-                powers.trustModel());
+                powers.trustModel(),
+                powers.refundsCheckout() ? IsoDurations.format(powers.checkoutRefunds()) : null);
+    }
+
+    @AssertTrue(message = "customer and payment_method must be sent together")
+    boolean isBoundToOneMethod() {
+        return customer == null || paymentMethod != null;
     }
 
     /** Whatever is absent takes its safest value. */
@@ -115,8 +129,11 @@ public record CallerDefinition(
     }
 
     private Powers powers() {
-        Set<Tool> usual = EnumSet.allOf(Tool.class);
-        if (distinct(refundsFor).isEmpty()) {
+        Duration oldestCharge = IsoDurations.parse(requireNonNullElse(checkoutRefunds, "PT0S"))
+                .filter(Powers::isAge)
+                .orElseThrow(() -> new InvalidInputException("checkout_refunds " + Powers.AGE_RULE));
+        Set<Tool> usual = Tool.usual();
+        if (distinct(refundsFor).isEmpty() && oldestCharge.isZero()) {
             usual.remove(Tool.REFUND_PAYMENT);
         }
         Duration window = IsoDurations.parse(requireNonNullElse(duplicateWindow, "PT24H"))
@@ -134,7 +151,8 @@ public record CallerDefinition(
                 window,
                 Set.copyOf(byCode.keySet()),
                 byCode,
-                requireNonNullElse(trustModel, TrustModel.NONE));
+                requireNonNullElse(trustModel, TrustModel.NONE),
+                oldestCharge);
     }
 
     private Map<String, LimitSettings> limitsByCode() {

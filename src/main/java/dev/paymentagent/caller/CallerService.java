@@ -17,11 +17,9 @@ import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.web.EditCondition;
 import dev.paymentagent.web.Page;
-import java.security.SecureRandom;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,9 +36,7 @@ public class CallerService {
 
     private static final int MAX_CALLERS = 5000;
     private static final int MAX_KEYS = 20;
-    private static final int KEY_BYTES = 32;
 
-    private final SecureRandom random = new SecureRandom();
     private final CallerRegistry registry;
     private final CallerRepository repository;
     private final MoneySettings limits;
@@ -48,6 +44,7 @@ public class CallerService {
     private final Transactions transactions;
     private final Ids ids;
     private final Clock clock;
+    private final TokenRepository tokens;
 
     CallerService(
             CallerRegistry registry,
@@ -56,7 +53,8 @@ public class CallerService {
             AuditLog audit,
             Transactions transactions,
             Ids ids,
-            Clock clock) {
+            Clock clock,
+            TokenRepository tokens) {
         this.registry = registry;
         this.repository = repository;
         this.limits = limits;
@@ -64,6 +62,7 @@ public class CallerService {
         this.transactions = transactions;
         this.ids = ids;
         this.clock = clock;
+        this.tokens = tokens;
     }
 
     /** Adds or replaces a caller. Its keys and its suspension stay as they are. */
@@ -98,14 +97,13 @@ public class CallerService {
             callers.keysOf(name)
                     .forEach(key -> audit.record(admin, Change.of(SubjectType.KEY, name, KeySummary.of(key), null)));
             repository.delete(name);
+            tokens.deleteAll(name);
             audit.record(admin, Change.of(SubjectType.CALLER, name, definitionOf(caller), null));
         });
     }
 
     NewKey createKey(Actor admin, String name) {
-        byte[] secret = new byte[KEY_BYTES];
-        random.nextBytes(secret);
-        String text = ApiKey.PREFIX + HexFormat.of().formatHex(secret);
+        String text = Keys.generate(ApiKey.PREFIX);
         ApiKey key = new ApiKey(ids.next("key"), name, Sha256.of(text), clock.instant());
         change(callers -> {
             requireEditable(find(callers, name));
@@ -129,7 +127,7 @@ public class CallerService {
         });
     }
 
-    /** A caller that is already suspended keeps its first suspension. */
+    /** Its tokens end for good. A caller that is already suspended keeps its first suspension. */
     public void suspend(Actor actor, String name) {
         requireAnother(actor, name, "suspend");
         change(callers -> {
@@ -137,6 +135,7 @@ public class CallerService {
             if (caller.suspension() == null) {
                 Suspension suspension = new Suspension(actor.name(), requireNonNull(actor.reason()), clock.instant());
                 repository.suspend(name, suspension);
+                tokens.deleteAll(name);
                 audit.record(
                         actor,
                         new Change(

@@ -60,7 +60,8 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             @DefaultValue("PT24H") Duration duplicateWindow,
             @Nullable List<String> currencies,
             @DefaultValue Map<String, LimitSettings> limits,
-            @DefaultValue("unopposed") TrustModel trustModel)
+            @DefaultValue("unopposed") TrustModel trustModel,
+            @DefaultValue("PT0S") Duration checkoutRefunds)
             implements PayerFields {
 
         Caller toCaller(String name) {
@@ -76,7 +77,8 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
                     duplicateWindow,
                     usableCurrencies(prefix),
                     limits,
-                    trustModel);
+                    trustModel,
+                    checkoutRefunds);
             return new Caller(
                     name,
                     Caller.Source.SETTINGS,
@@ -105,6 +107,7 @@ public record CallerSettings(@DefaultValue Map<String, Entry> callers) {
             SettingException.require(!keySha256.isEmpty() || !subjects.isEmpty(), prefix + ".key-sha256 must be set");
             SettingException.require(
                     Powers.isWindow(duplicateWindow), prefix + ".duplicate-window " + Powers.WINDOW_RULE);
+            SettingException.require(Powers.isAge(checkoutRefunds), prefix + ".checkout-refunds " + Powers.AGE_RULE);
             SettingException.require(!roles.isEmpty(), prefix + ".roles must name at least one role");
             SettingException.require(
                     (customer == null) == (paymentMethod == null),

@@ -65,7 +65,11 @@ public final class CallerSnapshot {
 
     /** Only hashes are compared, so the time that this takes reveals nothing about a key. */
     public Optional<Caller> withKey(String key) {
-        return Optional.ofNullable(namesByKeyHash.get(Sha256.of(key))).flatMap(this::named);
+        return withKeyHash(Sha256.of(key));
+    }
+
+    Optional<Caller> withKeyHash(String hash) {
+        return Optional.ofNullable(namesByKeyHash.get(hash)).flatMap(this::named);
     }
 
     public Optional<Caller> withSubject(String subject) {

@@ -1,6 +1,7 @@
 package dev.paymentagent.caller;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param namePayer whether it may choose who is charged
  * @param instructions whether it may send words and documents, as well as exact fields
  * @param duplicateWindow how long after a payment a similar one is held for a person. Zero if none is held
+ * @param checkoutRefunds how old a charge that was made elsewhere may be, for it to find and refund that charge. Zero if it may not
  * @param currencies null if it may use every currency that has limits, its own or the defaults
  */
 public record Powers(
@@ -28,11 +30,14 @@ public record Powers(
         Duration duplicateWindow,
         @Nullable Set<String> currencies,
         Map<String, LimitSettings> limits,
-        TrustModel trustModel) {
+        TrustModel trustModel,
+        Duration checkoutRefunds) {
+
+    private static final Duration OLDEST_CHARGE = Duration.ofDays(3650);
 
     /** The powers of the sandbox's local user. */
     public static final Powers UNRESTRICTED = new Powers(
-            Set.of(Tool.values()),
+            Set.copyOf(Tool.usual()),
             PayeeScope.ALL,
             false,
             List.of(),
@@ -42,7 +47,8 @@ public record Powers(
             Duration.ZERO,
             null,
             Map.of(),
-            TrustModel.UNOPPOSED);
+            TrustModel.UNOPPOSED,
+            OLDEST_CHARGE);
 
     /** The powers of a person whose only roles come from single sign-on. */
     static final Powers NONE = new Powers(
@@ -56,7 +62,8 @@ public record Powers(
             Duration.ZERO,
             Set.of(),
             Map.of(),
-            TrustModel.NONE);
+            TrustModel.NONE,
+            Duration.ZERO);
 
     public static final String ONLY_FIELDS =
             "This caller may send only exact fields, such as amount, currency and payee. It may send no instruction, no document and no answer in words.";
@@ -64,12 +71,27 @@ public record Powers(
     static final String WINDOW_RULE =
             "must be an ISO 8601 duration from PT1S to P366D, such as PT24H. PT0S turns it off";
 
+    static final String AGE_RULE = "must be an ISO 8601 duration from PT1S to P3650D, such as P90D. PT0S turns it off";
+
+    static boolean isAge(Duration age) {
+        return age.isZero() || (age.toSeconds() >= 1 && age.compareTo(OLDEST_CHARGE) <= 0);
+    }
+
+    public boolean refundsCheckout() {
+        return !checkoutRefunds.isZero();
+    }
+
+    /** Whether a charge that was made elsewhere is new enough. */
+    public boolean reaches(Instant chargedAt, Instant now) {
+        return refundsCheckout() && !chargedAt.isBefore(now.minus(checkoutRefunds));
+    }
+
     static boolean isWindow(Duration window) {
         return window.isZero() || (window.toSeconds() >= 1 && window.compareTo(Duration.ofDays(366)) <= 0);
     }
 
     /** A model can always ask a question, because that is its way to decline an unclear order. */
     public boolean mayUse(Tool tool) {
-        return tool == Tool.ASK_USER || tools.contains(tool);
+        return tool == Tool.ASK_USER || tools.contains(tool) || (tool == Tool.FIND_CHARGES && refundsCheckout());
     }
 }

@@ -9,8 +9,10 @@ import dev.paymentagent.payment.PaymentKind;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Currency;
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
@@ -25,7 +27,8 @@ public enum Tool {
     PROCESS_PAYMENT(ProcessPayment.class),
     REFUND_PAYMENT(RefundPayment.class),
     FIND_PAYMENTS(FindPayments.class),
-    ASK_USER(AskUser.class);
+    ASK_USER(AskUser.class),
+    FIND_CHARGES(FindCharges.class);
 
     /** A call that would move money. */
     public sealed interface Proposal {
@@ -55,7 +58,7 @@ public enum Tool {
     @JsonClassDescription("Refund an earlier payment, only if the user asks for a refund."
             + " The user must name the payment, or a look-up must find it as its only match.")
     public record RefundPayment(
-            @JsonPropertyDescription("The payment's id, or its order number")
+            @JsonPropertyDescription("The payment's id, its provider's id, or its order number")
             String paymentId,
 
             @JsonPropertyDescription("Decimal in major units, if the user states one") @Nullable
@@ -74,6 +77,12 @@ public enum Tool {
             @Nullable String reference,
             @Nullable SearchStatus status,
             @Nullable String paymentId) {}
+
+    @JsonClassDescription("Look up what a customer has paid, by order number, customer id or e-mail address.")
+    public record FindCharges(
+            @Nullable String order,
+            @Nullable String customer,
+            @Nullable String email) {}
 
     /** The statuses that a model can search by. */
     public enum SearchStatus {
@@ -99,6 +108,11 @@ public enum Tool {
 
     Tool(Class<? extends Record> arguments) {
         this.arguments = arguments;
+    }
+
+    /** Every tool but {@code find_charges}, which comes with the power {@code checkout_refunds}. */
+    public static Set<Tool> usual() {
+        return EnumSet.complementOf(EnumSet.of(FIND_CHARGES));
     }
 
     public static Optional<Tool> named(String name) {

@@ -106,6 +106,7 @@ final class TestPayment {
                 payer.mandate(),
                 null,
                 null,
+                null,
                 null);
         return payAndRefund(callers.named(ProviderTags.CHECK_CALLER).orElseThrow(), request);
     }

@@ -1,5 +1,6 @@
 package dev.paymentagent.decision;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import java.time.Duration;
@@ -12,7 +13,9 @@ public record AgentCall(
         PaymentKind kind,
         Money money,
         @Nullable String payee,
-        Duration timeout) implements Query<AgentReply> {
+        Duration timeout,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer)
+        implements Query<AgentReply> {
 
     public static String circuitOf(String agent) {
         return "agent-" + agent;

@@ -3,6 +3,7 @@ package dev.paymentagent.decision;
 import dev.paymentagent.caller.Tool;
 import dev.paymentagent.caller.ToolCall;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.language.Analysis;
 import dev.paymentagent.language.ReasonToAsk;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.ErrorCode;
@@ -27,6 +28,10 @@ final class AgentLoop {
         this.run = run;
         this.models = run.models();
         offered.removeIf(run.policy()::withholds);
+        // A plain order to pay has no use for it, and each tool makes the prompt longer.
+        if (run.riskClass() == RiskClass.PAYMENTS && run.analysis().is(Analysis.Trait.PARSED)) {
+            offered.remove(Tool.FIND_CHARGES);
+        }
     }
 
     Outcome propose() {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.json.HasStoredForm;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.ProviderOptions;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +33,7 @@ public record AgentRequest(
      * What a request holds beside its command. A model sees none of it but the amounts of a document.
      *
      * @param currencyAssumed true if a document came with an amount in fields, and with no currency
+     * @param scope the customer to whom the request is confined, if it is
      */
     public record Details(
             @Nullable String invoiceNumber,
@@ -50,7 +53,13 @@ public record AgentRequest(
             String firstWords,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Boolean currencyAssumed) {
+            Boolean currencyAssumed,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            CustomerScope scope,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            ProviderOptions options) {
 
         public static final Details NONE = new Details(null, null, false);
 
@@ -64,7 +73,7 @@ public record AgentRequest(
                 boolean holdDuringOutage,
                 @Nullable Instant payAt,
                 @Nullable Duration waitUpTo) {
-            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null);
+            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null, null, null);
         }
 
         /** For the next turn of a conversation, which keeps the words of the first, and what the last turn read. */
@@ -77,7 +86,9 @@ public record AgentRequest(
                     payAt,
                     waitUpTo,
                     requireNonNullElse(firstWords, words),
-                    null);
+                    null,
+                    scope,
+                    options);
         }
 
         public Details with(Document read, boolean lacksCurrency) {
@@ -89,7 +100,23 @@ public record AgentRequest(
                     payAt,
                     waitUpTo,
                     firstWords,
-                    lacksCurrency ? true : null);
+                    lacksCurrency ? true : null,
+                    scope,
+                    options);
+        }
+
+        public Details with(@Nullable CustomerScope customer, @Nullable ProviderOptions given) {
+            return new Details(
+                    invoiceNumber,
+                    memo,
+                    holdDuringOutage,
+                    document,
+                    payAt,
+                    waitUpTo,
+                    firstWords,
+                    currencyAssumed,
+                    customer,
+                    ProviderOptions.NONE.equals(given) ? null : given);
         }
     }
 
@@ -106,7 +133,11 @@ public record AgentRequest(
     /** Text for the agent to read. It is already redacted, so the run's record holds exactly what was decided on. */
     public record Instruction(String text) implements Command {}
 
-    /** With no amount, it refunds all that is left. */
+    /**
+     * With no amount, it refunds all that is left.
+     *
+     * @param paymentId our id for the charge, the provider's, or an order number
+     */
     public record Refund(String paymentId, @Nullable BigDecimal amount) implements Command {
 
         @Override
@@ -131,6 +162,25 @@ public record AgentRequest(
 
     /** An answer in words. The text is already redacted. */
     public record Answer(String runId, String text, Question question) implements Reply {}
+
+    public @Nullable CustomerScope scope() {
+        return details.scope();
+    }
+
+    public boolean isFromToken() {
+        return details.scope() != null && details.scope().tokenId() != null;
+    }
+
+    public AgentRequest forCustomer(CustomerScope resolved, @Nullable Payer charged) {
+        return new AgentRequest(caller, command, reference, charged, details.with(resolved, details.options()));
+    }
+
+    /** The payers to choose from. There are none unless several customers share the request's address. */
+    public List<Payer> possiblePayers() {
+        return payer != null || details.scope() == null
+                ? List.of()
+                : details.scope().payers();
+    }
 
     /** The request in one line, for people. */
     public String goal() {

@@ -235,10 +235,11 @@ final class AnswerFindings {
                         ? Stream.ofNullable(draft.paymentId())
                         : shown().map(Intent::refundOf).filter(Objects::nonNull);
         List<PaymentSummary> found = ids.distinct()
-                .flatMap(id ->
-                        run
-                                .payments(new Lookups.Payments(id, draft.payee(), null, null, PaymentKind.CHARGE, 2))
-                                .stream())
+                .flatMap(id -> (id.startsWith("pay_")
+                                ? run.payments(
+                                        new Lookups.Payments(id, draft.payee(), null, null, PaymentKind.CHARGE, 2))
+                                : run.chargesNamed(id))
+                        .stream())
                 .toList();
         payments = named && found.size() == 1
                 ? Option.certain(found.get(0), found.get(0).id())

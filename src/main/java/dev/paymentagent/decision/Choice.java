@@ -1,6 +1,8 @@
 package dev.paymentagent.decision;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -11,25 +13,37 @@ import org.jspecify.annotations.Nullable;
  * @param evidence the words that it rests on
  * @param payAt null if it is to be paid now
  * @param customer who is charged, or gets the refund
+ * @param payer who is charged, if the provider was asked for that
+ * @param charge set if a search for charges found the one that is refunded
  */
 public record Choice(
         String id,
         Intent intent,
         String evidence,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant payAt,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer) {
-
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Payer payer,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PaymentSummary charge) {
     /** The id comes from the order, so an id that is sent to the wrong question cannot select a different order. */
     public static Choice of(Intent intent, String evidence, @Nullable String customer) {
-        return new Choice("choice_" + Sha256.of(intent.describe()).substring(0, 12), intent, evidence, null, customer);
+        return new Choice("", intent, evidence, null, customer, null, null).at(null);
     }
 
-    public Choice at(Instant time) {
+    /** @param time null for now */
+    public Choice at(@Nullable Instant time) {
+        String order = intent.describe()
+                + (time == null ? "" : " at " + time)
+                + (payer == null ? "" : " from " + payer.customer());
         return new Choice(
-                "choice_" + Sha256.of(intent.describe() + " at " + time).substring(0, 12),
-                intent,
-                evidence,
-                time,
-                customer);
+                "choice_" + Sha256.of(order).substring(0, 12), intent, evidence, time, customer, payer, charge);
+    }
+
+    Choice from(Payer chosen) {
+        return new Choice(id, intent, evidence, payAt, chosen.customer(), chosen, charge).at(payAt);
+    }
+
+    Choice about(PaymentSummary refunded) {
+        return new Choice(
+                id, intent, evidence, payAt, refunded.customer(), payer, refunded.details() == null ? null : refunded);
     }
 }

@@ -39,13 +39,19 @@ public final class DecisionEngine {
         }
         if (run.riskClass() == RiskClass.READS) {
             return PaymentAnswers.total(run)
-                    .orElseGet(() -> run.policy().models().isEmpty() || PaymentAnswers.hasFilter(run.reading())
+                    .orElseGet(() -> run.policy().models().isEmpty()
+                                    || PaymentAnswers.hasFilter(run.reading())
+                                    || run.isForCustomer()
                             ? PaymentAnswers.lookUp(run)
                             : new AgentLoop(run, new TextFindings(run, run.analysis()).find()).propose());
         }
         Findings findings = find(run);
         if (run.ledgerFailed()) {
             return PaymentAnswers.LEDGER_DOWN;
+        }
+        if (run.request().command() instanceof AgentRequest.Refund
+                && findings.parts().payments().isEmpty()) {
+            return RequestFindings.NO_SUCH_CHARGE;
         }
         if (run.request().command() instanceof AgentRequest.Refund refund && refund.amount() != null) {
             return RuleChecks.unpayableRefund(refund.amount(), findings)
@@ -71,7 +77,8 @@ public final class DecisionEngine {
         } else if (command instanceof AgentRequest.Refund refund) {
             return RequestFindings.ofRefund(run, refund.paymentId(), refund.amount());
         }
-        return new TextFindings(run, run.analysis()).find();
+        Findings inText = new TextFindings(run, run.analysis()).find();
+        return run.isTicket() ? TicketFindings.widen(run, inText) : inText;
     }
 
     /** The model reads every instruction that the grammar does not. It also checks a whole order, unless rules come first. */

@@ -1,9 +1,11 @@
 package dev.paymentagent.decision;
 
 import dev.paymentagent.caller.TrustModel;
+import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.rules.BrakeTrip;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,11 +50,28 @@ record Findings(
         MISSING_FIELDS,
         /** The caller must also confirm the order. */
         WHOLE_ORDER,
+        /** Code offers its own choices only if no model has said what the text asks for. */
+        CHOICES_WITHOUT_MODEL,
         /** Code offers no choice of its own either, because paying now is probably not what was meant. */
         NO_CHOICES
     }
 
     Findings(Alternatives parts, @Nullable Doubt doubt) {
         this(parts, doubt, List.of(), null);
+    }
+
+    /** Lets the model pick a charge that its own search found. The caller must then confirm it. */
+    Findings orAmong(List<PaymentSummary> searched) {
+        List<Alternatives.Option<PaymentSummary>> all = Stream.concat(
+                        parts.payments().stream(),
+                        searched.stream()
+                                .map(charge -> new Alternatives.Option<>(charge, Alternatives.Support.IF_PROPOSED, "")))
+                .toList();
+        return new Findings(
+                new Alternatives(
+                        parts.kinds(), parts.amounts(), parts.currencies(), parts.payees(), all, parts.shares()),
+                doubt,
+                times,
+                earlier);
     }
 }

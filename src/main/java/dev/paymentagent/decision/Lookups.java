@@ -60,6 +60,14 @@ public final class Lookups {
             int limit)
             implements Lookup<PaymentMatches> {}
 
+    /**
+     * Finds paid charges that the caller may refund, in the ledger and at the provider. It stays within the run's customer.
+     *
+     * @param named the provider's id for a charge, or an order number
+     * @param customer an id or an e-mail address
+     */
+    public record Charges(@Nullable String named, @Nullable String customer) implements Lookup<PaymentMatches> {}
+
     /** @param failed whether the ledger could not be read */
     public record PaymentMatches(List<PaymentSummary> matches, boolean failed) {}
 

@@ -29,6 +29,10 @@ record ModelReading(
         @Nullable String question) {
     static final ModelReading NONE = new ModelReading(List.of(), List.of(), null);
 
+    boolean isSilent() {
+        return proposals.isEmpty() && question == null;
+    }
+
     boolean proposes(Offer offer) {
         return proposals.stream()
                 .anyMatch(proposal -> differenceOf(proposal, offer).isEmpty());
@@ -65,7 +69,9 @@ record ModelReading(
         String given = ((Tool.RefundPayment) proposal).paymentId();
         Option<PaymentSummary> charge = requireNonNull(offer.charge());
         return Optional.of(Field.PAYMENT_ID)
-                .filter(any -> !given.equals(charge.value().id()) && !Names.mentions(given, charge.words()));
+                .filter(any -> !charge.value().hasId(given)
+                        && !charge.value().isOfOrder(given)
+                        && !Names.mentions(given, charge.words()));
     }
 
     private static boolean names(@Nullable String proposed, @Nullable Payee payee) {

@@ -13,8 +13,10 @@ import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.rules.BrakeTrip;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Answers a question about payments from the ledger. The model's own words are never used. */
 final class PaymentAnswers {
@@ -43,7 +45,7 @@ final class PaymentAnswers {
 
     /** Empty unless the text asks for a total. */
     static Optional<Outcome> total(RunContext run) {
-        if (run.riskClass() != RiskClass.READS) {
+        if (run.riskClass() != RiskClass.READS || run.request().scope() != null) {
             return Optional.empty();
         }
         return TotalsQuestion.in(run.text())
@@ -71,7 +73,25 @@ final class PaymentAnswers {
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
         Lookups.PaymentMatches found =
                 run.ask(new Lookups.Payments(id, reading.payee(), reading.reference(), null, null, limit));
-        return found.failed() ? LEDGER_DOWN : from(run, found.matches());
+        boolean searches = run.isForCustomer()
+                || (reading.reference() != null
+                        && found.matches().isEmpty()
+                        && !run.policy().withholds(Tool.FIND_CHARGES));
+        List<PaymentSummary> charges =
+                searches && id == null ? run.payments(new Lookups.Charges(reading.reference(), null)) : List.of();
+        return found.failed()
+                ? LEDGER_DOWN
+                : from(
+                        run,
+                        Stream.concat(
+                                        charges.stream(),
+                                        found.matches().stream()
+                                                .filter(payment -> charges.stream()
+                                                        .noneMatch(charge -> charge.hasId(payment.id()))))
+                                .sorted(Comparator.comparing(PaymentSummary::createdAt)
+                                        .reversed())
+                                .limit(limit)
+                                .toList());
     }
 
     private static Outcome from(RunContext run, List<PaymentSummary> payments) {

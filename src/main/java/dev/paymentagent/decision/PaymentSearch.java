@@ -8,6 +8,7 @@ import dev.paymentagent.caller.ToolCall;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.language.Names;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentSummary;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one turn's {@code find_payments} calls. The results hold no stored free text, which could steer the model. */
+/** Runs one turn's look-ups. The only stored text in their results is a charge's order number and description. */
 final class PaymentSearch {
 
     private static final int MAX_SEARCHES_PER_TURN = 4;
@@ -37,12 +38,17 @@ final class PaymentSearch {
         if (++searches > MAX_SEARCHES_PER_TURN) {
             return "Skipped: too many look-ups in one turn.";
         }
-        Tool.FindPayments filters;
+        Tool tool = call.is(Tool.FIND_CHARGES) ? Tool.FIND_CHARGES : Tool.FIND_PAYMENTS;
         try {
-            filters = ToolArguments.bind(call, Tool.FindPayments.class);
+            return tool == Tool.FIND_CHARGES
+                    ? findCharges(ToolArguments.bind(call, Tool.FindCharges.class))
+                    : findPayments(ToolArguments.bind(call, Tool.FindPayments.class));
         } catch (InvalidInputException invalid) {
-            return fail(requireNonNull(invalid.getMessage()));
+            return fail(tool, requireNonNull(invalid.getMessage()));
         }
+    }
+
+    private String findPayments(Tool.FindPayments filters) {
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
         Lookups.PaymentMatches result = run.ask(new Lookups.Payments(
                 filters.paymentId(),
@@ -54,12 +60,30 @@ final class PaymentSearch {
                 null,
                 limit));
         if (result.failed()) {
-            return fail("the ledger could not be read");
+            return fail(Tool.FIND_PAYMENTS, "the ledger could not be read");
         }
         found = result.matches();
         foundByTheText = comeFromText(filters);
         return Json.write(Map.of(
                 "payments", found.stream().map(PaymentSummary::withoutCustomer).toList()));
+    }
+
+    private String findCharges(Tool.FindCharges filters) {
+        // A ticket's customer is known already, and the model's word for it counts for nothing.
+        String customer = run.request().scope() != null
+                ? null
+                : filters.customer() != null ? filters.customer() : filters.email();
+        if (customer != null) {
+            CustomerScope.parse(customer);
+        } else if (filters.order() == null && run.request().scope() == null) {
+            return fail(Tool.FIND_CHARGES, "order, customer or email is required");
+        }
+        found = run.payments(new Lookups.Charges(filters.order(), customer)).stream()
+                .limit(run.thresholds(Tool.FIND_CHARGES).maxMatches())
+                .toList();
+        foundByTheText = Stream.of(filters.order(), customer)
+                .allMatch(words -> words == null || Names.mentions(run.text(), words));
+        return Prompts.charges(found);
     }
 
     /** The turn, with whatever its searches found. */
@@ -84,8 +108,8 @@ final class PaymentSearch {
                 .allMatch(words -> words == null || Names.mentions(run.text(), words));
     }
 
-    private String fail(String problem) {
-        failures.add(Tool.FIND_PAYMENTS);
+    private String fail(Tool tool, String problem) {
+        failures.add(tool);
         return "Error: " + problem + ".";
     }
 }

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param thresholds under each {@link #scope}: every risk class, and each tool that has its own
  * @param models in order of preference; empty means the rules reader
  * @param agents each configured remote agent's timeout
- * @param withheldTools the tools that the caller has not been given
+ * @param withheldTools the usual tools that the caller has not been given
+ * @param findsCharges whether it has been given {@code find_charges}
  */
 public record Policy(
         Currency defaultCurrency,
@@ -42,7 +43,8 @@ public record Policy(
         List<Tool> withheldTools,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable TrustModel trustModel,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rulesFirst) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rulesFirst,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean findsCharges) {
 
     /** Whether an order that the grammar reads whole is decided with no model. */
     boolean skipsModelForWholeOrders() {
@@ -110,11 +112,14 @@ public record Policy(
                 agents,
                 withheldTools,
                 trustModel,
-                null);
+                null,
+                findsCharges);
     }
 
     boolean withholds(Tool tool) {
-        return withheldTools != null && withheldTools.contains(tool);
+        return tool == Tool.FIND_CHARGES
+                ? !Boolean.TRUE.equals(findsCharges)
+                : withheldTools != null && withheldTools.contains(tool);
     }
 
     public Optional<Limits> limitsFor(Currency currency) {

@@ -22,6 +22,7 @@ public sealed interface Query<A> permits ModelCall, AgentCall, Lookups.Lookup {
         DIRECTORY_LOOKUP(Lookups.AnyPayee.class, Lookups.Presence.class),
         DOCUMENT_LOOKUP(Lookups.InDocument.class, Lookups.DocumentValues.class),
         PAYMENT_LOOKUP(Lookups.Payments.class, Lookups.PaymentMatches.class),
+        CHARGE_LOOKUP(Lookups.Charges.class, Lookups.PaymentMatches.class),
         TOTALS_LOOKUP(Lookups.Totals.class, Lookups.Sums.class),
         REFERENCE_LOOKUP(Lookups.Reference.class, Lookups.ReferenceHolder.class),
         ALLOWANCE_LOOKUP(Lookups.Allowance.class, Lookups.Standing.class),

@@ -36,6 +36,8 @@ public record Question(
         CURRENCY,
         PAYEE,
         PAYMENT_ID,
+        /** Several customers share the address. */
+        CUSTOMER,
         /** Something in the text may rule the order out, so the caller must choose it or state it whole. */
         CONFIRMATION
     }

@@ -32,7 +32,7 @@ public final class Replies {
                 && AnswerReader.saysNow(text)
                 && choices.stream().map(Choice::intent).distinct().count() == 1) {
             Choice dated = choices.get(0);
-            return new AgentRequest.Confirmation(runId, Choice.of(dated.intent(), dated.evidence(), dated.customer()));
+            return new AgentRequest.Confirmation(runId, dated.at(null));
         }
         if (onlyConfirmation && choices.size() == 1 && AnswerReader.saysYes(text)) {
             return new AgentRequest.Confirmation(runId, choices.get(0));
@@ -40,8 +40,17 @@ public final class Replies {
         String id = AnswerReader.placeIn(text, choices.size())
                 .filter(place -> place.certain() || !question.missing().contains(Field.AMOUNT))
                 .map(place -> choices.get(place.index()).id())
+                .or(() -> choiceOfCustomer(choices, text))
                 .orElse(text);
         return choosing(runId, question, id).orElseGet(() -> new AgentRequest.Answer(runId, text, question));
+    }
+
+    /** A customer's id selects a choice if it is that customer's only one. */
+    private static Optional<String> choiceOfCustomer(List<Choice> choices, String text) {
+        List<Choice> theirs = choices.stream()
+                .filter(choice -> choice.payer() != null && text.equals(choice.customer()))
+                .toList();
+        return theirs.size() == 1 ? Optional.of(theirs.get(0).id()) : Optional.empty();
     }
 
     /** Empty unless the request is an answer that says no. */

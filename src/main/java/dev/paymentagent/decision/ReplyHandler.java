@@ -8,6 +8,7 @@ import dev.paymentagent.caller.ToolCall;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentSummary;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,8 +64,11 @@ final class ReplyHandler {
 
     /** A look-up may have been switched off while the model was answering. The commit checks the tools that move money. */
     private boolean isAvailable(ToolCall call) {
-        return request.tools().stream().anyMatch(call::is)
-                && !(call.is(Tool.FIND_PAYMENTS) && run.disabledTools().contains(Tool.FIND_PAYMENTS));
+        return request.tools().stream()
+                .filter(call::is)
+                .anyMatch(tool -> call.movesMoney()
+                        || tool == Tool.ASK_USER
+                        || !run.disabledTools().contains(tool));
     }
 
     /** If the model called several tools, a question comes before a payment, and a payment before a look-up. */
@@ -88,7 +92,10 @@ final class ReplyHandler {
 
     private Optional<Outcome> resolve(List<Tool.Proposal> proposals, @Nullable String question) {
         List<ToolCall> earlier = run.toolCalls().filter(ToolCall::movesMoney).toList();
-        return end(run.resolve(findings, new ModelReading(proposals, earlier, question)));
+        List<PaymentSummary> searched = RunSummary.lastFound(run).orElse(List.of()).stream()
+                .filter(charge -> charge.details() != null)
+                .toList();
+        return end(run.resolve(findings.orAmong(searched), new ModelReading(proposals, earlier, question)));
     }
 
     private static Tool.Proposal proposal(ToolCall call) {

@@ -7,6 +7,7 @@ import dev.paymentagent.decision.Alternatives.Option;
 import dev.paymentagent.decision.Alternatives.Support;
 import dev.paymentagent.decision.Findings.Doubt;
 import dev.paymentagent.language.Amount;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The findings of exact fields, and of a choice that the caller confirms. No words are read. */
 final class RequestFindings {
+
+    /** It is the same for a charge that the caller may not see. */
+    static final Outcome NO_SUCH_CHARGE = Outcome.refuse(
+            ErrorCode.NOT_FOUND,
+            "There is no such paid charge that this key may refund. One that was made elsewhere needs the power checkout_refunds, and must be new enough for it.");
 
     private RequestFindings() {}
 
@@ -32,15 +38,17 @@ final class RequestFindings {
 
     /** A refund in fields that has no amount is of all that is left. */
     static Findings ofRefund(RunContext run, String paymentId, @Nullable BigDecimal amount) {
-        List<PaymentSummary> matches = run.payments(new Lookups.Payments(paymentId, null, null, null, null, 1));
+        List<PaymentSummary> matches = paymentId.startsWith("pay_")
+                ? run.payments(new Lookups.Payments(paymentId, null, null, null, null, 1))
+                : run.chargesNamed(paymentId);
         Alternatives parts = new Alternatives(
                 Option.certain(PaymentKind.REFUND, ""),
                 amount == null ? List.of() : Option.certain(new Amount(amount, null), amount.toPlainString()),
                 List.of(),
                 List.of(),
-                matches.isEmpty() ? List.of() : Option.certain(matches.get(0), paymentId),
+                matches.size() == 1 ? Option.certain(matches.get(0), paymentId) : Option.possible(matches),
                 amount == null ? Option.certain(Optional.empty(), "") : List.of());
-        return new Findings(parts, matches.isEmpty() ? doubtAboutPayments(0) : null);
+        return new Findings(parts, matches.size() == 1 ? null : doubtAboutPayments(matches.size()));
     }
 
     /** The payee is read again, for its present fee and identifiers. */

@@ -15,6 +15,8 @@ import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.language.Amount;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.LimitRules;
@@ -79,7 +81,9 @@ record Resolver(
         if (doubt != null && doubt.reach() != Reach.MISSING_FIELDS) {
             missing.add(Field.CONFIRMATION);
         }
-        Stream<Offer> others = doubt != null && doubt.reach() == Reach.NO_CHOICES
+        Stream<Offer> others = doubt != null
+                        && (doubt.reach() == Reach.NO_CHOICES
+                                || (doubt.reach() == Reach.CHOICES_WITHOUT_MODEL && !model.isSilent()))
                 ? Stream.empty()
                 : own.stream()
                         .sorted(Comparator.comparing(offer -> document == null
@@ -114,6 +118,9 @@ record Resolver(
         if (!offer.fits()) {
             return new Resolution.Deny(LimitRules.overRefundable(
                     intent.money(), requireNonNull(offer.charge()).value().refundable()));
+        }
+        if (intent.kind() == PaymentKind.CHARGE && !request.possiblePayers().isEmpty()) {
+            return ask("", EnumSet.of(Field.CUSTOMER), List.of(offer), null);
         }
         Question shown = new Question(
                 List.of(),
@@ -174,12 +181,24 @@ record Resolver(
         return new Resolution.Ask(question.isEmpty() ? inWords(asked) : question, asked, trip);
     }
 
-    /** A time in the request's fields comes before one in its words. */
     private Stream<Choice> choicesOf(Offer offer) {
-        String customer = offer.charge() != null
-                ? offer.charge().value().customer()
-                : request.payer() == null ? null : request.payer().customer();
-        Choice now = Choice.of(offer.intent(), offer.evidence(), customer);
+        Choice plain = Choice.of(
+                offer.intent(),
+                offer.evidence(),
+                request.payer() == null ? null : request.payer().customer());
+        if (offer.charge() != null) {
+            return timed(plain.about(offer.charge().value()));
+        }
+        List<Payer> payers = request.payer() != null && request.payer().customerName() != null
+                ? List.of(request.payer())
+                : request.possiblePayers();
+        return payers.isEmpty()
+                ? timed(plain)
+                : payers.stream().map(plain::from).flatMap(this::timed);
+    }
+
+    /** A time in the request's fields comes before one in its words. */
+    private Stream<Choice> timed(Choice now) {
         if (request.payAt() != null) {
             return Stream.of(now.at(request.payAt()));
         }
@@ -254,6 +273,7 @@ record Resolver(
             case CURRENCY -> "Which currency is it in?";
             case PAYEE -> "Who should be paid? Name a payee, or say \"the merchant\" for your own account.";
             case PAYMENT_ID -> "What is the id or the order number of the payment to refund?";
+            case CUSTOMER -> "Several customers have this address. Which one should be charged?";
             case CONFIRMATION -> "What is the whole order?";
         };
     }

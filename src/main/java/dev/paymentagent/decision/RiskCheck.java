@@ -56,8 +56,14 @@ final class RiskCheck {
         Intent intent = proposal.intent();
         Duration timeout =
                 run.atMostTimeLeft(requireNonNull(run.policy().agents().get(agent)));
-        return run.ask(
-                new AgentCall(agent, run.request().caller(), intent.kind(), intent.money(), intent.payeeId(), timeout));
+        return run.ask(new AgentCall(
+                agent,
+                run.request().caller(),
+                intent.kind(),
+                intent.money(),
+                intent.payeeId(),
+                timeout,
+                run.customer()));
     }
 
     private Outcome handOff(String from, @Nullable String to) {

@@ -25,11 +25,13 @@ final class RuleChecks {
         return Optional.ofNullable(run.request().reference())
                 .map(reference -> run.ask(new Lookups.Reference(reference)))
                 .filter(holder -> holder.runId() != null)
-                .map(holder -> new Outcome.Refuse(
-                        ErrorCode.DUPLICATE_REFERENCE,
-                        CopyRules.referenceTaken(requireNonNull(holder.runId()), holder.paymentId()),
-                        null,
-                        holder.paymentId()));
+                .map(holder -> run.request().isFromToken()
+                        ? Outcome.REFERENCE_TAKEN
+                        : new Outcome.Refuse(
+                                ErrorCode.DUPLICATE_REFERENCE,
+                                CopyRules.referenceTaken(requireNonNull(holder.runId()), holder.paymentId()),
+                                null,
+                                holder.paymentId()));
     }
 
     static Optional<Outcome> switchedOff(RunContext run) {
@@ -65,7 +67,13 @@ final class RuleChecks {
     static Outcome check(RunContext run, Outcome.Payable proposal) {
         Intent intent = proposal.intent();
         if (intent.kind() == PaymentKind.CHARGE && run.request().payer() == null) {
-            return Outcome.refuse(ErrorCode.INVALID_REQUEST, AuthorityRules.NO_PAYER);
+            return Outcome.refuse(
+                    ErrorCode.INVALID_REQUEST,
+                    run.request().scope() == null ? AuthorityRules.NO_PAYER : AuthorityRules.NO_DEFAULT_METHOD);
+        }
+        Optional<String> openInvoice = AuthorityRules.objectionToInvoice(run.invoiceNumber());
+        if (intent.kind() == PaymentKind.CHARGE && openInvoice.isPresent()) {
+            return Outcome.refuse(ErrorCode.INVALID_REQUEST, openInvoice.get());
         }
         Money money = intent.money();
         Lookups.Standing standing = run.ask(new Lookups.Allowance(money));

@@ -10,6 +10,7 @@ import dev.paymentagent.decision.Question.Field;
 import dev.paymentagent.language.Analysis;
 import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Reading;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -36,6 +37,7 @@ final class RunContext {
     private @Nullable Question question;
     private final Map<Query<?>, Object> remembered = new HashMap<>();
     private boolean ledgerFailed;
+    private @Nullable String customer;
     private @Nullable String invoiceNumber;
     private final List<BrakeTrip> trips = new ArrayList<>();
     private final List<Turn> turns;
@@ -100,10 +102,28 @@ final class RunContext {
     }
 
     /** Empty if the ledger could not be read, which {@link #ledgerFailed} then says. */
-    List<PaymentSummary> payments(Lookups.Payments lookup) {
+    List<PaymentSummary> payments(Query<Lookups.PaymentMatches> lookup) {
         Lookups.PaymentMatches found = askOnce(lookup);
         ledgerFailed |= found.failed();
         return found.matches();
+    }
+
+    /** The charges that the provider's id or an order number names. */
+    List<PaymentSummary> chargesNamed(String word) {
+        return payments(new Lookups.Charges(word, null));
+    }
+
+    /** Whether the application has said whose words these are, and has named no payment method. */
+    boolean isForCustomer() {
+        CustomerScope scope = request().scope();
+        return scope != null && !scope.payerGiven() && document == null;
+    }
+
+    /** A customer's words are about a refund, unless they are a plain order to charge. */
+    boolean isTicket() {
+        return hasText()
+                && isForCustomer()
+                && !(analysis().is(Analysis.Trait.PARSED) && reading().kind() == PaymentKind.CHARGE);
     }
 
     boolean ledgerFailed() {
@@ -174,6 +194,9 @@ final class RunContext {
         }
         if (command instanceof AgentRequest.Answer answer) {
             return requireNonNullElse(answer.question().draft().kind(), PaymentKind.CHARGE);
+        }
+        if (isTicket()) {
+            return PaymentKind.REFUND;
         }
         return hasText()
                 ? reading().kind()
@@ -280,6 +303,7 @@ final class RunContext {
     }
 
     private void keep(Intent intent, Question shown) {
+        customer = shown.choices().get(0).customer();
         order = intent instanceof Intent.Charge ? new Order(intent.money(), intent.payeeId()) : null;
         question = task.preview() ? shown : null;
     }
@@ -324,6 +348,17 @@ final class RunContext {
 
     void setRiskScore(Decision.RiskScore score) {
         riskScore = score;
+    }
+
+    /** Who is charged or refunded. Null until an order has been resolved. */
+    @Nullable
+    String customer() {
+        return customer;
+    }
+
+    @Nullable
+    String invoiceNumber() {
+        return request().details().invoiceNumber() != null ? request().details().invoiceNumber() : invoiceNumber;
     }
 
     Decision conclude(Outcome outcome) {

@@ -3,6 +3,7 @@ package dev.paymentagent.decision;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.caller.Tool;
 import dev.paymentagent.caller.TrustModel;
 import dev.paymentagent.decision.Alternatives.Option;
 import dev.paymentagent.decision.Alternatives.Support;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 final class TextFindings {
     private static final int MAX_PAYEES = 5;
     private static final int MAX_CODES = 5;
+
+    /** Each is a request to the provider. */
+    private static final int MAX_SEARCHES = 3;
 
     /** A text names only a day, and its payment is sent at the start of business. */
     private static final LocalTime SEND_AT = LocalTime.of(9, 0);
@@ -108,7 +112,7 @@ final class TextFindings {
      * A number that names a payment is not its amount too. Code leaves two things to the model: which other number is an amount,
      * and whether an amount is before or after a deduction.
      */
-    private List<Option<Amount>> amountsOf(List<Option<PaymentSummary>> payments, boolean deducts) {
+    List<Option<Amount>> amountsOf(List<Option<PaymentSummary>> payments, boolean deducts) {
         Stream<Option<Amount>> forModel = Stream.concat(
                         deducts ? text.amounts().stream() : Stream.empty(), text.otherNumbers().stream())
                 .map(one -> new Option<>(one.amount(), Support.IF_PROPOSED, one.evidence()));
@@ -201,6 +205,9 @@ final class TextFindings {
 
     /** The charges that the text names. An option has words only if an id or an order number names it. */
     List<Option<PaymentSummary>> payments() {
+        if (run.isForCustomer()) {
+            return TicketFindings.charges(run, text);
+        }
         boolean named = !reading.paymentIds().isEmpty() || reading.reference() != null;
         String payee = text.is(Trait.PARSED) || !exactPayees().isEmpty() ? reading.payee() : null;
         // A name that is only mentioned may be a customer's signature, so it does not narrow down what a number names.
@@ -219,6 +226,12 @@ final class TextFindings {
                     .takeWhile(any ->
                             found.stream().noneMatch(option -> option.words().equals(code)))
                     .forEach(reference -> add(found, code, charges(payee, reference)));
+        }
+        if (found.isEmpty() && reading.paymentIds().isEmpty() && !run.policy().withholds(Tool.FIND_CHARGES)) {
+            text.codes().stream()
+                    .limit(MAX_SEARCHES)
+                    .forEach(code -> run.chargesNamed(code)
+                            .forEach(charge -> found.add(new Option<>(charge, Support.POSSIBLE, code))));
         }
         boolean asksForAny =
                 text.is(Trait.PARSED) && !text.is(Trait.HAS_PURPOSE) && reading.kind() == PaymentKind.REFUND;

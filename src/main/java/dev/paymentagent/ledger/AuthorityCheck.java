@@ -5,11 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.caller.CustomerToken;
 import dev.paymentagent.caller.Limits;
 import dev.paymentagent.caller.MoneySettings;
+import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.caller.Tool;
+import dev.paymentagent.database.Locks;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payment.CustomerScope;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
@@ -50,6 +55,8 @@ public class AuthorityCheck {
     private final PaymentRepository payments;
     private final PaymentProvider provider;
     private final Clock clock;
+    private final TokenRepository tokens;
+    private final Locks locks;
 
     AuthorityCheck(
             CallerRegistry callers,
@@ -57,13 +64,17 @@ public class AuthorityCheck {
             PayeeRepository payees,
             PaymentRepository payments,
             PaymentProvider provider,
-            Clock clock) {
+            Clock clock,
+            TokenRepository tokens,
+            Locks locks) {
         this.callers = callers;
         this.limits = limits;
         this.payees = payees;
         this.payments = payments;
         this.provider = provider;
         this.clock = clock;
+        this.tokens = tokens;
+        this.locks = locks;
     }
 
     /** Whether the payment could be committed now, leaving budgets and daily totals aside. */
@@ -101,9 +112,10 @@ public class AuthorityCheck {
         boolean capped = charge || caller.powers().limitRefunds();
         Optional<BrakeTrip> wrongParty = charge
                 ? AuthorityRules.payee(caller, terms, payee == null ? null : payee.payee())
-                : AuthorityRules.refund(
-                        caller,
-                        payments.get(requireNonNull(terms.refundOf())).terms().caller());
+                : payments.find(requireNonNull(terms.refundOf()))
+                        // Only a preview can be of a charge that has not been adopted.
+                        .flatMap(paid -> AuthorityRules.refund(
+                                caller, paid.terms(), paid.createdAt(), Ids.timeOf(terms.runId())));
         RefusalException.throwIf(wrongParty
                 .or(() -> AuthorityRules.tool(
                         tool,
@@ -116,6 +128,19 @@ public class AuthorityCheck {
                 requireNonNull(own.get(terms.money().currency().getCurrencyCode())),
                 capped,
                 payee);
+    }
+
+    /** For a new order. A token's total includes its payments that wait, so they need no second check when they are sent. */
+    void requireWithin(CustomerScope scope, CallerSnapshot controls, PaymentTerms terms) {
+        RefusalException.throwIf(AuthorityRules.customer(scope, terms.payer()));
+        String tokenId = scope.tokenId();
+        if (tokenId != null) {
+            locks.exclusive("token " + tokenId);
+            CustomerToken live = tokens.find(tokenId)
+                    .filter(token -> token.isLive(controls, clock.instant()))
+                    .orElse(null);
+            RefusalException.throwIf(AuthorityRules.token(live, terms.money(), payments.minorUnitsOf(tokenId)));
+        }
     }
 
     private Optional<BrakeTrip> objectionTo(CallerSnapshot controls, String name, @Nullable Payer payer) {

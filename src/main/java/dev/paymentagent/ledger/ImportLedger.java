@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
@@ -13,12 +14,12 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderCharge;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.RefusedException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Stores what the provider has paid or is paying, and the ledger does not know of. Each public method is one transaction. */
@@ -35,6 +36,8 @@ public class ImportLedger {
     private final Clock clock;
     private final ProviderTags tags;
     private final TransferReversals reversals;
+    private final PayeeRepository payees;
+    private final FollowUpRepository followUps;
 
     ImportLedger(
             Transactions transactions,
@@ -46,7 +49,9 @@ public class ImportLedger {
             Locks locks,
             Clock clock,
             ProviderTags tags,
-            TransferReversals reversals) {
+            TransferReversals reversals,
+            PayeeRepository payees,
+            FollowUpRepository followUps) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -57,6 +62,8 @@ public class ImportLedger {
         this.clock = clock;
         this.tags = tags;
         this.reversals = reversals;
+        this.payees = payees;
+        this.followUps = followUps;
     }
 
     /** Stores the entry, whatever our row says or if there is none. Returns false if another payment has its key or its reference. */
@@ -107,16 +114,21 @@ public class ImportLedger {
         });
     }
 
-    /** Stores an older charge for a caller. Returns false, and stores nothing, if the ledger already has it. */
-    public boolean adopt(
-            ProviderEntry charge, String caller, @Nullable Payee payee, Labels labels, Payment.Review adoption) {
-        PaymentTerms terms = charge.chargeTerms(
+    /** The terms that a charge which was made elsewhere gets when it is adopted. */
+    public PaymentTerms adoptedTerms(ProviderCharge found, String caller, Labels labels, boolean selfAdopted) {
+        ProviderEntry charge = found.entry();
+        Optional<Payee> payee = Optional.ofNullable(charge.destination()).flatMap(payees::withAccount);
+        return charge.chargeTerms(
                 runIdOf(charge),
                 caller,
-                payee == null ? null : payee.id(),
-                payee == null ? null : payee.name(),
-                labels,
-                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.ADOPTED));
+                payee.map(Payee::id).orElse(null),
+                payee.map(Payee::name).orElse(null),
+                labels.forOrder(found.order()),
+                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.ADOPTED, null, selfAdopted));
+    }
+
+    /** Stores such a charge, and has its refunds and disputes read. Returns false, and stores nothing, if the ledger already has it. */
+    public boolean adopt(ProviderEntry charge, PaymentTerms terms, Payment.Review adoption) {
         return transactions.write(() -> {
             locks.exclusive("provider " + charge.providerId());
             if (payments.withProviderId(charge.providerId()).isPresent()) {
@@ -128,6 +140,7 @@ public class ImportLedger {
                         "This reference already belongs to another payment of that caller.");
             }
             history.adopted(payments.get(idOf(charge)), adoption);
+            followUps.request(idOf(charge), clock.instant());
             return true;
         });
     }

@@ -8,7 +8,6 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
-import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.payment.PaymentTerms;
@@ -176,25 +175,15 @@ public record Payment(
         return Spend.of(id, terms, instant);
     }
 
-    /** The terms of a refund of this charge. It has the charge's payer and payee. */
     public PaymentTerms refundTerms(
             String runId, String caller, Money money, boolean fromPayee, Labels labels, PaymentTerms.Source source) {
-        PaymentTerms.Recipient paid = terms.recipient();
-        return new PaymentTerms(
-                runId,
-                caller,
-                PaymentKind.REFUND,
-                money,
-                terms.payer(),
-                new PaymentTerms.Recipient(
-                        paid.payee(),
-                        paid.payeeName(),
-                        fromPayee ? paid.destination() : null,
-                        null,
-                        fromPayee ? paid.applicationFee() : null),
-                new PaymentTerms.RefundedCharge(id, providerId()),
-                labels,
-                source);
+        return terms.refund(
+                new PaymentTerms.RefundedCharge(id, providerId()), runId, caller, money, fromPayee, labels, source);
+    }
+
+    /** Whether it is the caller's own, that of a caller that it refunds for, or a charge from elsewhere that it may refund. */
+    public boolean isWithinReachOf(Caller caller, Instant now) {
+        return caller.paymentOwners().contains(terms.caller()) || caller.mayRefund(terms, createdAt, now);
     }
 
     public boolean beingAttempted(Instant now) {
@@ -221,7 +210,8 @@ public record Payment(
                 terms.labels().memo(),
                 terms.recipient().onBehalfOf(),
                 terms.recipient().applicationFee(),
-                schedule == null ? 0 : schedule.generation());
+                schedule == null ? 0 : schedule.generation(),
+                terms.options());
     }
 
     public PaymentSummary summary() {
@@ -235,6 +225,7 @@ public record Payment(
                 refunds.total().amount(),
                 createdAt,
                 disputes.isEmpty() ? null : disputed().amount(),
-                terms.payer().customer());
+                terms.payer().customer(),
+                null);
     }
 }

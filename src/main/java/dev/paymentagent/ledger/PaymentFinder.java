@@ -54,7 +54,17 @@ public class PaymentFinder {
      * @param before the id of the last payment of the previous page
      */
     public List<Payment> list(PaymentFilter filter, @Nullable List<String> owners, @Nullable String before, int limit) {
-        Where where = conditions(filter, owners);
+        return list(filter, owners, null, before, limit);
+    }
+
+    /** @param customers those whose payments may be shown, or null for all */
+    public List<Payment> list(
+            PaymentFilter filter,
+            @Nullable List<String> owners,
+            @Nullable List<String> customers,
+            @Nullable String before,
+            int limit) {
+        Where where = conditions(filter, owners).andIn("customer", customers);
         if (before != null) {
             Instant at = payments.find(before).map(Payment::createdAt).orElseGet(() -> Ids.timeOf(before));
             where.andAll("(created_at, id) < (?, ?)", List.of(at.toEpochMilli(), before));

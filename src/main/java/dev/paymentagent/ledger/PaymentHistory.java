@@ -81,6 +81,7 @@ class PaymentHistory {
         data.put("payee", terms.payee());
         data.put("payee_name", terms.recipient().payeeName());
         data.put("memo", terms.labels().memo());
+        data.put("order", terms.labels().order());
         data.put("reason", hold.reason());
         data.put("expires_at", hold.expiresAt());
         data.put("pay_at", held.schedule() == null ? null : held.schedule().payAt());
@@ -163,6 +164,7 @@ class PaymentHistory {
 
     private static Map<String, @Nullable Object> audited(Payment payment, PaymentStatus status) {
         Map<String, @Nullable Object> state = summary(payment, status);
+        state.remove("customer_name");
         state.put("payee", payment.terms().payee());
         state.put("destination", payment.terms().recipient().destination());
         return state;
@@ -174,6 +176,8 @@ class PaymentHistory {
         data.put("payment_id", payment.id());
         data.put("run_id", terms.runId());
         data.put("caller", terms.caller());
+        data.put("customer", terms.payer().customer());
+        data.put("customer_name", terms.payer().customerName());
         data.put("kind", terms.kind());
         data.put("origin", terms.source().origin());
         data.put("status", status);

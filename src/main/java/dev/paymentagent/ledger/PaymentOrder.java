@@ -2,6 +2,7 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.PaymentTerms;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why it must wait for a person, if deciding it found a reason
  * @param heldEarlier a reason from before it was decided, as from its preview. It holds the payment even if it has passed
  * @param inWords whether it was read from an instruction or an answer
+ * @param scope the customer to whom its request is confined, if it is
  */
 public record PaymentOrder(
         PaymentTerms terms,
@@ -23,7 +25,8 @@ public record PaymentOrder(
         @Nullable String doubt,
         @Nullable String heldEarlier,
         boolean inWords,
-        Purpose purpose) {
+        Purpose purpose,
+        @Nullable CustomerScope scope) {
 
     /** When a payment is sent, unless it is held. */
     public enum Dispatch {

@@ -5,6 +5,7 @@ import dev.paymentagent.database.Where;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,27 @@ public class PaymentRepository {
 
     public Payment get(String id) {
         return find(id).orElseThrow();
+    }
+
+    /** The newest paid charges of these callers. An order is found by its number, or by the charge's reference. */
+    public List<Payment> paidCharges(
+            List<String> owners, @Nullable List<String> customers, @Nullable String order, int limit) {
+        Where where = new Where()
+                .andIf(true, "kind = 'charge' and status = 'succeeded'")
+                .andIn("customer", customers);
+        if (order != null) {
+            String bare = order.replaceFirst("^#", "");
+            where.andAll("""
+    id in (select id from payments where order_number is not null and lower(order_number) in (lower(?), lower(?))
+    union all select id from payments where reference_hash in (?, ?))""", List.of(bare, "#" + bare, Sha256.of(bare), Sha256.of("#" + bare)));
+        }
+        // The expression keeps the database from reading all of a caller's payments through their index.
+        return newest(where.andIn("caller || ''", owners), limit);
+    }
+
+    /** Takes our id, or the provider's. */
+    public Optional<Payment> withEitherId(String id) {
+        return find(id).or(() -> withProviderId(id));
     }
 
     /** The charge or the refund that has this id at the provider. */
@@ -90,6 +112,15 @@ public class PaymentRepository {
         select coalesce(pay_at, created_at) as since from payments
         where status in ('pending', 'scheduled', 'awaiting_approval') and status <> 'succeeded' and sent_at is null
         and (status <> 'awaiting_approval' or released_at is not null) order by since limit 1""").query((row, n) -> Rows.instant(row, "since")).optional();
+    }
+
+    /** The total of a token's payments that are paid or may still be. */
+    long minorUnitsOf(String tokenId) {
+        return jdbc.sql(
+                        "select coalesce(sum(amount_minor), 0) from payments where token_id = ? and status not in ('declined', 'failed', 'cancelled')")
+                .param(tokenId)
+                .query(Long.class)
+                .single();
     }
 
     long countHeld(String caller) {

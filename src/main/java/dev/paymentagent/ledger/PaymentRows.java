@@ -13,12 +13,14 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.payment.ProviderOptions;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Currency;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a row of the payments table. */
@@ -37,6 +39,7 @@ public final class PaymentRows {
     public static Columns of(String id, PaymentTerms terms, PaymentStatus status, Instant createdAt) {
         PaymentTerms.Recipient recipient = terms.recipient();
         Labels labels = terms.labels();
+        ProviderOptions options = terms.options();
         Origin origin = terms.source().origin();
         return new Columns()
                 .with("id", id)
@@ -52,6 +55,7 @@ public final class PaymentRows {
                 .with("payment_method", terms.payer().paymentMethod())
                 .with("payment_method_type", terms.payer().paymentMethodType())
                 .with("mandate", terms.payer().mandate())
+                .with("customer_name", terms.payer().customerName())
                 .with("payee", recipient.payee())
                 .with("payee_name", recipient.payeeName())
                 .with("destination", recipient.destination())
@@ -64,14 +68,22 @@ public final class PaymentRows {
                 .with("invoice_number", labels.invoiceNumber())
                 .with("invoice_hash", labels.invoiceHash())
                 .with("memo", labels.memo())
+                .with("order_number", labels.order())
+                .with("metadata", options.metadata().isEmpty() ? null : Json.write(options.metadata()))
+                .with("refund_reason", options.reason())
+                .with("keeps_transfer", options.keepsTransfer())
                 .with("document_hash", labels.document(), Labels.PaidDocument::sha256)
                 .with("number_guessed", labels.document(), Labels.PaidDocument::numberGuessed)
                 .with("invoice_year", labels.document(), Labels.PaidDocument::year)
-                .with("search_text", SearchText.of(labels.reference(), labels.invoiceNumber(), labels.memo()))
+                .with(
+                        "search_text",
+                        SearchText.of(labels.reference(), labels.invoiceNumber(), labels.memo(), labels.order()))
                 .with("similarity_key", DuplicateFinder.similarityKey(terms))
                 .with("key_hash", terms.source().key(), IdempotencyKey::hash)
                 .with("fingerprint", terms.source().key(), IdempotencyKey::fingerprint)
                 .with("decided_by", terms.source().decidedBy())
+                .with("token_id", terms.source().tokenId())
+                .with("self_adopted", terms.source().selfAdopted())
                 .with("origin", origin == Origin.SERVICE ? null : origin);
     }
 
@@ -167,7 +179,8 @@ public final class PaymentRows {
                         row.getString("customer"),
                         row.getString("payment_method"),
                         row.getString("payment_method_type"),
-                        row.getString("mandate")),
+                        row.getString("mandate"),
+                        row.getString("customer_name")),
                 new PaymentTerms.Recipient(
                         row.getString("payee"),
                         row.getString("payee_name"),
@@ -182,7 +195,22 @@ public final class PaymentRows {
                 new PaymentTerms.Source(
                         Rows.key(row),
                         Rows.constant(row, "decided_by", DecidedBy.class),
-                        row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class)));
+                        row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class),
+                        row.getString("token_id"),
+                        row.getInt("self_adopted") == 1),
+                options(row));
+    }
+
+    private static ProviderOptions options(ResultSet row) throws SQLException {
+        String metadata = row.getString("metadata");
+        return new ProviderOptions(
+                metadata == null
+                        ? Map.of()
+                        : Json.MAPPER.readerForMapOf(String.class).readValue(metadata),
+                row.getString("refund_reason") == null
+                        ? null
+                        : Rows.constant(row, "refund_reason", ProviderOptions.RefundReason.class),
+                row.getInt("keeps_transfer") == 1);
     }
 
     private static Labels labels(ResultSet row) throws SQLException {
@@ -197,6 +225,7 @@ public final class PaymentRows {
                         : new Labels.PaidDocument(
                                 row.getString("document_hash"),
                                 row.getInt("number_guessed") == 1,
-                                row.getObject("invoice_year") == null ? null : row.getInt("invoice_year")));
+                                row.getObject("invoice_year") == null ? null : row.getInt("invoice_year")),
+                row.getString("order_number"));
     }
 }

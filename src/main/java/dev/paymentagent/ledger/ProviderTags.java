@@ -10,11 +10,13 @@ import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderOptions;
 import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -26,6 +28,11 @@ public class ProviderTags {
     public static final String CHECK_CALLER = "payment-agent-check";
 
     private static final String INSTALLATION = "installation";
+    private static final String BY_CHOICE = "merchant_by_choice";
+
+    /** The names that a caller's metadata may not have, because a restore would trust them. */
+    private static final Pattern RESERVED = Pattern.compile(
+            "(?i)payment_agent_id|installation|run_id|token_id|decided_by|paid_by|payee|refund_of|memo|(caller|reference|invoice|document|key|request)_(aes|sha256)");
 
     /** Stripe's limit. A longer label is left out, and only its hash is kept. */
     private static final int LONGEST_VALUE = 500;
@@ -63,6 +70,10 @@ public class ProviderTags {
         return entry.createdAt().isBefore(taggedSince);
     }
 
+    public static boolean isReserved(String name) {
+        return RESERVED.matcher(name).matches();
+    }
+
     public static boolean madeByCheck(ProviderEntry entry) {
         return Sha256.of(CHECK_CALLER).equals(entry.tags().get("caller_sha256"));
     }
@@ -74,11 +85,12 @@ public class ProviderTags {
         encrypt(tags, id, "reference_aes", terms.labels().reference());
         encrypt(tags, id, "invoice_aes", terms.labels().invoiceNumber());
         if (terms.refundOf() != null && terms.recipient().destination() == null) {
-            tags.put("paid_by", "merchant");
+            tags.put("paid_by", terms.options().keepsTransfer() ? BY_CHOICE : "merchant");
         }
         tags.put("run_id", terms.runId());
         tags.put("caller_sha256", Sha256.of(terms.caller()));
         tags.put("decided_by", EnumNames.of(terms.source().decidedBy()));
+        Optional.ofNullable(terms.source().tokenId()).ifPresent(token -> tags.put("token_id", token));
         Optional.ofNullable(terms.payee()).ifPresent(payee -> tags.put("payee", payee));
         Optional.ofNullable(terms.refundOf()).ifPresent(charge -> tags.put("refund_of", charge));
         Optional.ofNullable(terms.labels().referenceHash()).ifPresent(hash -> tags.put("reference_sha256", hash));
@@ -109,7 +121,9 @@ public class ProviderTags {
         PaymentTerms.Source source = new PaymentTerms.Source(
                 keyHash == null ? null : new IdempotencyKey(keyHash, tags.getOrDefault("request_sha256", "")),
                 EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
-                Origin.SERVICE);
+                Origin.SERVICE,
+                tags.get("token_id"),
+                false);
         Labels labels = new Labels(
                 decrypt(entry, "reference_aes").orElse(null),
                 tags.get("reference_sha256"),
@@ -118,12 +132,13 @@ public class ProviderTags {
                 tags.get("memo"),
                 Optional.ofNullable(tags.get("document_sha256"))
                         .map(hash -> new Labels.PaidDocument(hash, true, null))
-                        .orElse(null));
+                        .orElse(null),
+                null);
         return Optional.of(
                 charge == null
                         ? entry.chargeTerms(runId, caller, tags.get("payee"), null, labels, source)
-                        : charge.refundTerms(
-                                runId, caller, entry.money(), !tags.containsKey("paid_by"), labels, source));
+                        : charge.refundTerms(runId, caller, entry.money(), !tags.containsKey("paid_by"), labels, source)
+                                .with(new ProviderOptions(Map.of(), null, BY_CHOICE.equals(tags.get("paid_by")))));
     }
 
     /** The caller need not exist, since a restore may have lost it too. */

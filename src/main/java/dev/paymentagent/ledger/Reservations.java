@@ -130,7 +130,7 @@ public class Reservations {
 
     private void requireOneSource(PaymentTerms terms) {
         if (terms.refundOf() != null) {
-            reversals.requireOneSource(terms, payments.get(terms.refundOf()));
+            payments.find(terms.refundOf()).ifPresent(charge -> reversals.requireOneSource(terms, charge));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.database.Rows;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentProvider;
@@ -28,6 +29,7 @@ public class RestoreHold {
     private final Transactions transactions;
     private final AuditLog audit;
     private final boolean asksProvider;
+    private final TokenRepository tokens;
 
     private volatile boolean checked;
 
@@ -40,13 +42,15 @@ public class RestoreHold {
             AuditLog audit,
             LedgerStartup startup,
             PaymentProvider provider,
-            RestoreSettings settings) {
+            RestoreSettings settings,
+            TokenRepository tokens) {
         this.jdbc = jdbc;
         this.transactions = transactions;
         this.audit = audit;
         // The sandbox's books are in the same database, so they were restored with it.
         this.asksProvider = settings.checkForRestore() && !provider.simulated();
         this.checked = !asksProvider || startup.newDatabase();
+        this.tokens = tokens;
     }
 
     /** Reads the database, and so learns of a hold that another replica has begun or released. */
@@ -120,10 +124,14 @@ public class RestoreHold {
                 () -> jdbc.sql("update installation set unchecked_since = null").update());
     }
 
+    /** Every token ends, because the backup may have one that was revoked since. */
     public void begin(Instant now) {
-        transactions.run(() -> jdbc.sql("""
+        transactions.run(() -> {
+            tokens.deleteAll();
+            jdbc.sql("""
                 update installation set held_since = :now, unchecked_since = coalesce(unchecked_since, :now), import_report = null
-                where held_since is null""").param("now", now.toEpochMilli()).update());
+                where held_since is null""").param("now", now.toEpochMilli()).update();
+        });
         seenOn = true;
     }
 

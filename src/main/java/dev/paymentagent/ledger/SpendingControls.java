@@ -60,7 +60,8 @@ class SpendingControls {
     }
 
     /** @param hold null if the earlier payment is only reported */
-    private record Copy(Payment.Similar of, @Nullable BrakeTrip hold) {}
+    private record Copy(
+            Payment.@Nullable Similar of, @Nullable BrakeTrip hold) {}
 
     private final AuthorityCheck authorityCheck;
     private final BudgetMeter meter;
@@ -92,6 +93,9 @@ class SpendingControls {
         PaymentTerms terms = order.terms();
         AuthorityCheck.Authority authority = authorize(terms, now);
         RefusalException.throwIf(AuthorityRules.words(authority.caller(), order.inWords()));
+        if (order.scope() != null) {
+            authorityCheck.requireWithin(order.scope(), authority.controls(), terms);
+        }
         List<BrakeTrip> trips = new ArrayList<>();
         if (order.doubt() == null) {
             // The threshold may have been lowered while the agent was deciding.
@@ -188,11 +192,15 @@ class SpendingControls {
         }
         InvoiceCopies.Copy invoice = invoices.find(order.terms(), now).orElse(null);
         if (invoice != null) {
-            Payment.Similar earlier = new Payment.Similar(
-                    invoice.paymentId(),
-                    payments.get(invoice.paymentId()).terms().caller());
-            return Optional.of(
-                    new Copy(earlier, CopyRules.invoice(invoice.certain(), earlier.idFor(caller), invoice.reason())));
+            PaymentTerms theirs = payments.get(invoice.paymentId()).terms();
+            // The id of another customer's payment is neither shown nor stored.
+            Payment.Similar earlier = order.scope() == null || order.scope().includes(theirs.payer())
+                    ? new Payment.Similar(invoice.paymentId(), theirs.caller())
+                    : null;
+            return Optional.of(new Copy(
+                    earlier,
+                    CopyRules.invoice(
+                            invoice.certain(), earlier == null ? null : earlier.idFor(caller), invoice.reason())));
         }
         Duration window = caller.powers().duplicateWindow();
         boolean withHeld = !window.isZero() || order.purpose() == PaymentOrder.Purpose.PREVIEW;

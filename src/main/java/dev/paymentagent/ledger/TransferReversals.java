@@ -46,13 +46,13 @@ public class TransferReversals {
                 0, jdbc.sql("""
                         select coalesce(sum(case
                             when destination is not null and status = 'declined' and provider_id is not null then amount_minor
-                            when destination is null and status in ('pending', 'succeeded') then -amount_minor end), 0)
+                            when destination is null and keeps_transfer = 0 and status in ('pending', 'succeeded') then -amount_minor end), 0)
                         from payments where refund_of = ? and origin is null and run_id <> ?""").params(charge.id(), runId).query(Long.class).single());
     }
 
     /** A provider reverses a transfer for all of a refund or for none of it, so a refund cannot be a mix of both. */
     void requireOneSource(PaymentTerms refund, Payment charge) {
-        if (charge.terms().recipient().destination() == null) {
+        if (charge.terms().recipient().destination() == null || refund.options().keepsTransfer()) {
             return;
         }
         Money unused = Money.ofMinor(

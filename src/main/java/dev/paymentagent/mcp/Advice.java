@@ -61,7 +61,7 @@ final class Advice {
                     case INVALID_REQUEST, IDEMPOTENCY_KEY_REQUIRED, TOO_LARGE ->
                         "Correct the argument that detail names, and call again.";
 
-                    case NOT_FOUND -> "Look for the payment with find_payments.";
+                    case NOT_FOUND -> "Look for the payment with find_payments, or with find_charges if you have it.";
                     case DECLINED -> "Do not try again. Tell the user that the payment was declined.";
                     default -> ASK_A_PERSON;
                 });
@@ -80,6 +80,8 @@ final class Advice {
                 "Call list_payees to see who you may pay. Do not pay someone else in this payee's place. Tell the user.";
             case "policy:held", "policy:paused", "policy:scheduled", "policy:abandoned" ->
                 "Too much of this caller's work is waiting. Do not send more. Tell the user.";
+            case "policy:token", "policy:customer" ->
+                "This key is for one customer and one total. Do not try another way. Tell the user.";
             case "policy:declines" -> "Do not try this payer again today. Tell the user.";
             case "policy:refundable" -> "Call get_payment to see how much can still be refunded.";
             default -> rule.startsWith(BudgetMeter.TRIP_PREFIX) ? OVER_LIMIT : ASK_A_PERSON;

@@ -12,6 +12,9 @@ import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.processing.AnswerRequest;
+import dev.paymentagent.processing.ChargeFinder;
+import dev.paymentagent.processing.ChargeQuery;
+import dev.paymentagent.processing.ChargeRefundRequest;
 import dev.paymentagent.processing.ConversationService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentQueryService;
@@ -49,6 +52,7 @@ class McpTools {
     private final ResponseFactory responses;
     private final ConversationService conversations;
     private final PaymentLookups lookups;
+    private final ChargeFinder charges;
 
     McpTools(
             PaymentService payments,
@@ -58,7 +62,8 @@ class McpTools {
             SubmissionFactory submissions,
             ResponseFactory responses,
             ConversationService conversations,
-            PaymentLookups lookups) {
+            PaymentLookups lookups,
+            ChargeFinder charges) {
         this.conversations = conversations;
         this.payments = payments;
         this.queries = queries;
@@ -67,6 +72,7 @@ class McpTools {
         this.submissions = submissions;
         this.responses = responses;
         this.lookups = lookups;
+        this.charges = charges;
     }
 
     ToolResult processPayment(Caller caller, String key, PaymentRequest request) {
@@ -75,6 +81,14 @@ class McpTools {
 
     ToolResult refundPayment(Caller caller, String key, String paymentId, RefundRequest request) {
         return resultOf(payments.submit(submissions.refund(caller, Entrance.MCP, key, paymentId, request)));
+    }
+
+    ToolResult refundCharge(Caller caller, String key, ChargeRefundRequest request) {
+        return resultOf(payments.submit(submissions.refund(caller, Entrance.MCP, key, request)));
+    }
+
+    ToolResult findCharges(Caller caller, ChargeQuery query) {
+        return ToolResult.of(charges.search(caller, query));
     }
 
     ToolResult previewPayment(Caller caller, PaymentRequest request) {
@@ -103,7 +117,8 @@ class McpTools {
 
     ToolResult findPayments(Caller caller, Search search) {
         List<Payment> found = lookups.matching(
-                caller.paymentOwners(),
+                caller,
+                caller.scope(),
                 new Lookups.Payments(
                         search.paymentId(), search.payee(), search.reference(), search.status(), null, MAX_FOUND + 1));
         return ToolResult.of(new Matches(

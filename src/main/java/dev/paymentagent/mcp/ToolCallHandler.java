@@ -6,12 +6,15 @@ import dev.paymentagent.admission.RejectionCounter;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.ToolArguments;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.json.JsonBinder;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.AnswerRequest;
+import dev.paymentagent.processing.ChargeQuery;
+import dev.paymentagent.processing.ChargeRefundRequest;
 import dev.paymentagent.processing.PaymentRequest;
 import dev.paymentagent.processing.PaymentResult;
 import dev.paymentagent.processing.RefundRequest;
@@ -34,6 +37,7 @@ class ToolCallHandler {
 
     private static final Logger log = LoggerFactory.getLogger(ToolCallHandler.class);
     private static final String KEY = "idempotency_key";
+    private static final String CHARGE = "charge";
     private static final String RUN_ID = "run_id";
     private static final String PAYMENT_ID = "payment_id";
 
@@ -93,7 +97,7 @@ class ToolCallHandler {
             // Without an amount a refund is of everything, and a model that lost the amount did not mean that.
             if (tool.name().equals("refund_payment") && ToolArguments.isPlaceholder(sent.path("amount"))) {
                 throw new InvalidInputException(
-                        "amount is empty. Give the amount to refund, or leave the argument out to refund all that is left.");
+                        "amount is empty. Give the amount to refund, or send \"full\": true in its place to refund all that is left.");
             }
             return dispatch(tool.name(), caller, known);
         } catch (InvalidInputException | RefusedException refusal) {
@@ -102,8 +106,8 @@ class ToolCallHandler {
             // An answer that is refused unread cannot say whether an earlier answer paid.
             Charged keyless = tool.name().equals("answer_question") ? Charged.UNKNOWN : Charged.NO;
             Charged charged = key.isValueNode() && !key.isNull() ? tools.chargedUnder(caller, key.asString()) : keyless;
-            return tools.resultOf(PaymentResult.RequestProblem.of(
-                    RefusedException.codeOf(refusal), requireNonNull(refusal.getMessage()), charged));
+            return tools.resultOf(
+                    PaymentResult.RequestProblem.of(refusal, requireNonNull(refusal.getMessage()), charged));
         }
     }
 
@@ -123,9 +127,8 @@ class ToolCallHandler {
         return switch (tool) {
             case "process_payment" ->
                 tools.processPayment(caller, target.requireKey(), reader.read(body, PaymentRequest.class));
-            case "refund_payment" ->
-                tools.refundPayment(
-                        caller, target.requireKey(), target.requirePaymentId(), reader.read(body, RefundRequest.class));
+            case "refund_payment" -> refund(caller, target, body);
+            case "find_charges" -> tools.findCharges(caller, reader.read(arguments, ChargeQuery.class));
             case "preview_payment" -> tools.previewPayment(caller, reader.read(body, PaymentRequest.class));
             case "answer_question" -> answer(caller, arguments);
             case "get_payment" -> getPayment(caller, target);
@@ -136,6 +139,22 @@ class ToolCallHandler {
             case "withdraw_payment" -> controls.withdrawPayment(caller, target.requirePaymentId());
             default -> throw new IllegalStateException("No handler for " + tool);
         };
+    }
+
+    /** Only with one of our own ids may the amount be left out, as with {@code POST /payments/{id}/refunds}. */
+    private ToolResult refund(Caller caller, Target target, ObjectNode body) {
+        String key = target.requireKey();
+        if (body.has(CHARGE) && target.paymentId() != null) {
+            throw new InvalidInputException("send exactly one of payment_id and charge");
+        }
+        if (!body.has(CHARGE)) {
+            String id = target.requirePaymentId();
+            if (id.startsWith("pay_") && Json.fieldsOf(RefundRequest.class).containsAll(body.propertyNames())) {
+                return tools.refundPayment(caller, key, id, reader.read(body, RefundRequest.class));
+            }
+            body.put(CHARGE, id);
+        }
+        return tools.refundCharge(caller, key, reader.read(body, ChargeRefundRequest.class));
     }
 
     private ToolResult answer(Caller caller, ObjectNode arguments) {
@@ -162,7 +181,7 @@ class ToolCallHandler {
         Map<?, ?> properties = (Map<?, ?>) requireNonNull(tool.inputSchema().get("properties"));
         List<String> offered = properties.keySet().stream()
                 .map(String::valueOf)
-                .filter(name -> !ToolList.withheldFrom(caller).contains(name))
+                .filter(name -> !ToolList.withheldFrom(caller, tool.name()).contains(name))
                 .toList();
         if (!(arguments instanceof ObjectNode object)) {
             throw new InvalidInputException("expected a JSON object with the fields " + String.join(", ", offered));

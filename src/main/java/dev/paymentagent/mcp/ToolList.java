@@ -16,15 +16,16 @@ final class ToolList {
     private ToolList() {}
 
     /** The arguments that this caller is neither shown nor allowed to send. */
-    static List<String> withheldFrom(Caller caller) {
-        return caller.powers().namePayer() ? List.of() : PAYER;
+    static List<String> withheldFrom(Caller caller, String tool) {
+        return caller.powers().namePayer() || tool.equals("find_charges") ? List.of() : PAYER;
     }
 
     static void fit(ArrayNode tools, Caller caller) {
         Powers powers = caller.powers();
         tools.removeIf(tool -> !isUsable(tool.path("name").asString(), powers));
         for (JsonNode tool : tools) {
-            ObjectNode arguments = tool.withObject("/inputSchema/properties").remove(withheldFrom(caller));
+            ObjectNode arguments = tool.withObject("/inputSchema/properties")
+                    .remove(withheldFrom(caller, tool.path("name").asString()));
             if (!powers.instructions()) {
                 arguments.remove(List.of("instruction", "document", "text"));
             }
@@ -35,6 +36,7 @@ final class ToolList {
         return switch (tool) {
             case "process_payment", "preview_payment" -> powers.mayUse(Tool.PROCESS_PAYMENT);
             case "refund_payment" -> powers.mayUse(Tool.REFUND_PAYMENT);
+            case "find_charges" -> powers.mayUse(Tool.FIND_CHARGES);
             case "find_payments" -> powers.mayUse(Tool.FIND_PAYMENTS);
             case "answer_question", "withdraw_payment" ->
                 powers.mayUse(Tool.PROCESS_PAYMENT) || powers.mayUse(Tool.REFUND_PAYMENT);

@@ -1,5 +1,8 @@
 package dev.paymentagent.payment;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a payment is for. A payment that was rebuilt from the provider's books may have a hash without its text.
  *
  * @param invoiceHash "INV-7" and "inv 7" have the same one, if they have the same payee
+ * @param order the merchant's order number. Unlike a reference, it may be on several charges
  */
 public record Labels(
         @Nullable String reference,
@@ -18,7 +22,10 @@ public record Labels(
         @Nullable String invoiceNumber,
         @Nullable String invoiceHash,
         @Nullable String memo,
-        @Nullable PaidDocument document) {
+        @Nullable PaidDocument document,
+        @Nullable String order) {
+
+    private static final int LONGEST_LINE = 255;
 
     private static final Pattern GROUP = Pattern.compile("\\p{L}+|\\p{N}+");
 
@@ -32,7 +39,24 @@ public record Labels(
             String sha256, boolean numberGuessed, @Nullable Integer year) {}
 
     public static Labels of(@Nullable String reference, @Nullable String memo) {
-        return new Labels(reference, hashOf(reference), null, null, memo, null);
+        return new Labels(reference, hashOf(reference), null, null, memo, null, null);
+    }
+
+    public Labels forOrder(@Nullable String number) {
+        return new Labels(reference, referenceHash, invoiceNumber, invoiceHash, memo, document, number);
+    }
+
+    /** Makes a provider's text fit to store and to show. Null if nothing is left of it. */
+    static @Nullable String oneLine(@Nullable String text) {
+        String line = requireNonNullElse(text, "")
+                .replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]+", " ")
+                .strip();
+        return line.isEmpty()
+                ? null
+                : line.codePoints()
+                        .limit(LONGEST_LINE)
+                        .mapToObj(Character::toString)
+                        .collect(joining());
     }
 
     public static @Nullable String hashOf(@Nullable String reference) {

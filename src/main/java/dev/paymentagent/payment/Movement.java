@@ -28,7 +28,38 @@ public record Movement(
         @Nullable String description,
         @Nullable String onBehalfOf,
         @Nullable Money applicationFee,
-        int generation) {
+        int generation,
+        ProviderOptions options) {
+
+    /** A movement with no options. */
+    public Movement(
+            String id,
+            PaymentKind kind,
+            Money money,
+            Payer payer,
+            @Nullable String destination,
+            @Nullable String providerId,
+            @Nullable String chargeProviderId,
+            Map<String, String> tags,
+            @Nullable String description,
+            @Nullable String onBehalfOf,
+            @Nullable Money applicationFee,
+            int generation) {
+        this(
+                id,
+                kind,
+                money,
+                payer,
+                destination,
+                providerId,
+                chargeProviderId,
+                tags,
+                description,
+                onBehalfOf,
+                applicationFee,
+                generation,
+                ProviderOptions.NONE);
+    }
 
     /** A first try, in the merchant's name and with no fee. */
     public Movement(
@@ -70,7 +101,8 @@ public record Movement(
                 description,
                 onBehalfOf,
                 applicationFee,
-                generation);
+                generation,
+                options);
     }
 
     /** Our id, with the generation if it is not the first. Idempotency keys derive from this. */

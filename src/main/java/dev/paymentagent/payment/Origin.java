@@ -5,6 +5,6 @@ public enum Origin {
     SERVICE,
     /** A refund that was made elsewhere, such as in the provider's dashboard. */
     OUTSIDE,
-    /** A charge that was made elsewhere, and that an operator has given to a caller. */
+    /** A charge that was made elsewhere, and that an operator has given to a caller, or that a caller has refunded. */
     ADOPTED
 }

@@ -27,13 +27,13 @@ public interface PayerFields {
         return customer == null || method == null ? null : new Payer(customer, method, paymentMethodType(), mandate());
     }
 
-    @AssertTrue(message = "customer and payment_method must be sent together")
+    @AssertTrue(message = "payment_method needs customer")
     default boolean isPayerWhole() {
-        return (customer() == null) == (paymentMethod() == null);
+        return customer() != null || paymentMethod() == null;
     }
 
     @AssertTrue(message = "payment_method_type and mandate need customer and payment_method")
     default boolean isPayerGivenWithItsDetails() {
-        return customer() != null || (paymentMethodType() == null && mandate() == null);
+        return paymentMethod() != null || (paymentMethodType() == null && mandate() == null);
     }
 }

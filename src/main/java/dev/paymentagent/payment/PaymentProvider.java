@@ -81,6 +81,31 @@ public interface PaymentProvider {
         return Optional.empty();
     }
 
+    /** Reads a charge afresh, with its customer and its order. Throws if the provider cannot be asked. */
+    default Optional<ProviderCharge> describeCharge(String providerId, Duration timeLeft) {
+        return findCharge(providerId, timeLeft).map(ProviderCharge::of);
+    }
+
+    /** The newest paid charges that match, whoever made them. Throws if the provider cannot be asked. */
+    default ProviderCharge.Matches findCharges(ProviderCharge.Search search, Duration timeLeft) {
+        return ProviderCharge.Matches.NONE;
+    }
+
+    /** Empty if there is no customer with this id. A provider that keeps no customers accepts any id. */
+    default Optional<Customer> findCustomer(String id, Duration timeLeft) {
+        return Optional.of(new Customer(id, null));
+    }
+
+    /** Every customer with this e-mail address, in any letter case. Throws if the provider cannot be asked. */
+    default List<Customer> findCustomers(String email, Duration timeLeft) {
+        return List.of();
+    }
+
+    /** The key under which a charge's metadata holds its order number. */
+    default String orderKey() {
+        return "order_id";
+    }
+
     /**
      * Whether {@link #prepare} makes a new charge for each {@link Movement#generation}. If it does not, a payment that
      * waits out an outage fails once its charge has been cancelled.

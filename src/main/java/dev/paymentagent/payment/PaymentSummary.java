@@ -8,7 +8,12 @@ import java.time.Instant;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/** The facts of a stored payment. Only its customer is text that someone chose. */
+/**
+ * The facts of a payment. Only its customer and its details are text that someone chose.
+ *
+ * @param id the provider's id, for a charge that the ledger does not have
+ * @param details set if it was found by a search for charges
+ */
 public record PaymentSummary(
         String id,
         PaymentKind kind,
@@ -18,7 +23,15 @@ public record PaymentSummary(
         BigDecimal refunded,
         Instant createdAt,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal disputed,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ChargeDetails details) {
+
+    /** What tells one charge from another. */
+    public record ChargeDetails(
+            String providerId,
+            @Nullable String order,
+            @Nullable String description,
+            @Nullable String customerName) {}
 
     public PaymentSummary(
             String id,
@@ -28,12 +41,25 @@ public record PaymentSummary(
             Currency currency,
             BigDecimal refunded,
             Instant createdAt) {
-        this(id, kind, status, amount, currency, refunded, createdAt, null, null);
+        this(id, kind, status, amount, currency, refunded, createdAt, null, null, null);
     }
 
     /** What a model may be shown. */
     public PaymentSummary withoutCustomer() {
-        return new PaymentSummary(id, kind, status, amount, currency, refunded, createdAt, disputed, null);
+        return new PaymentSummary(id, kind, status, amount, currency, refunded, createdAt, disputed, null, null);
+    }
+
+    /** Whether the word is this charge's order number, in any letter case and with or without its "#". */
+    public boolean isOfOrder(String word) {
+        return details != null
+                && details.order() != null
+                && details.order().replaceFirst("^#", "").equalsIgnoreCase(word.replaceFirst("^#", ""));
+    }
+
+    /** Whether the word is our id for it, or the provider's. A model may change an id's letter case. */
+    public boolean hasId(String word) {
+        return id.equalsIgnoreCase(word)
+                || (details != null && details.providerId().equalsIgnoreCase(word));
     }
 
     public Money money() {

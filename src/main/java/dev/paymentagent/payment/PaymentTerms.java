@@ -12,7 +12,8 @@ public record PaymentTerms(
         Recipient recipient,
         @Nullable RefundedCharge charge,
         Labels labels,
-        Source source) {
+        Source source,
+        ProviderOptions options) {
 
     /**
      * Who gets a charge's money, or whom a refund takes it back from.
@@ -44,8 +45,65 @@ public record PaymentTerms(
 
     public record RefundedCharge(String id, @Nullable String providerId) {}
 
-    /** How the payment came about. */
-    public record Source(@Nullable IdempotencyKey key, DecidedBy decidedBy, Origin origin) {}
+    /**
+     * How the payment came about.
+     *
+     * @param selfAdopted whether its caller adopted the charge in order to refund it. Unlike an operator's adoption, that gives the caller no lasting right to it
+     */
+    public record Source(
+            @Nullable IdempotencyKey key,
+            DecidedBy decidedBy,
+            Origin origin,
+            @Nullable String tokenId,
+            boolean selfAdopted) {
+
+        public Source(@Nullable IdempotencyKey key, DecidedBy decidedBy, Origin origin) {
+            this(key, decidedBy, origin, null, false);
+        }
+    }
+
+    public PaymentTerms(
+            String runId,
+            String caller,
+            PaymentKind kind,
+            Money money,
+            Payer payer,
+            Recipient recipient,
+            @Nullable RefundedCharge charge,
+            Labels labels,
+            Source source) {
+        this(runId, caller, kind, money, payer, recipient, charge, labels, source, ProviderOptions.NONE);
+    }
+
+    public PaymentTerms with(ProviderOptions given) {
+        return new PaymentTerms(runId, caller, kind, money, payer, recipient, charge, labels, source, given);
+    }
+
+    /** The terms of a refund of this charge. It has the charge's payer, payee and order. */
+    public PaymentTerms refund(
+            RefundedCharge ids,
+            String refundRunId,
+            String refunder,
+            Money amount,
+            boolean fromPayee,
+            Labels refundLabels,
+            Source refundSource) {
+        return new PaymentTerms(
+                refundRunId,
+                refunder,
+                PaymentKind.REFUND,
+                amount,
+                payer,
+                new Recipient(
+                        recipient.payee(),
+                        recipient.payeeName(),
+                        fromPayee ? recipient.destination() : null,
+                        null,
+                        fromPayee ? recipient.applicationFee() : null),
+                ids,
+                refundLabels.forOrder(labels.order()),
+                refundSource);
+    }
 
     /** Null for the merchant. */
     public @Nullable String payee() {

@@ -41,6 +41,21 @@ public record ProviderEntry(
         this(providerId, paymentId, kind, money, state, payer, destination, tags, createdAt, null, null);
     }
 
+    public ProviderEntry paidBy(Payer known) {
+        return new ProviderEntry(
+                providerId,
+                paymentId,
+                kind,
+                money,
+                state,
+                known,
+                destination,
+                tags,
+                createdAt,
+                chargeProviderId,
+                applicationFee);
+    }
+
     /** Whether the money has moved, or is moving. */
     public boolean movesMoney() {
         return state == ProviderAnswer.Kind.PAID || state == ProviderAnswer.Kind.PROCESSING;

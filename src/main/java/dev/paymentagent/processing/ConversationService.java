@@ -15,6 +15,7 @@ import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Entrance;
@@ -130,11 +131,15 @@ public class ConversationService {
         AgentRequest earlier = Json.MAPPER
                 .treeToValue(runs.events(asked.id()).get(0).get("data"), Task.class)
                 .request();
+        AgentRequest.Reply reply = reply(asked.id(), decision.question(), answer);
+        Payer chosen = reply instanceof AgentRequest.Confirmation confirmation
+                ? confirmation.choice().payer()
+                : null;
         return new AgentRequest(
                 earlier.caller(),
-                reply(asked.id(), decision.question(), answer),
+                reply,
                 earlier.reference(),
-                earlier.payer(),
+                chosen != null ? chosen : earlier.payer(),
                 earlier.details().following(earlier.goal(), decision));
     }
 

@@ -1,6 +1,7 @@
 package dev.paymentagent.processing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Document;
@@ -8,14 +9,15 @@ import dev.paymentagent.decision.Fallback;
 import dev.paymentagent.decision.Intent;
 import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.InvoiceCopies;
-import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentOrder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.TransferReversals;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.ProviderOptions;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Submission;
 import org.springframework.stereotype.Component;
@@ -25,16 +27,24 @@ import org.springframework.stereotype.Component;
 class OrderFactory {
     private final PaymentRepository payments;
     private final TransferReversals reversals;
+    private final CheckoutCharges checkoutCharges;
+    private final PaymentProvider provider;
 
-    OrderFactory(PaymentRepository payments, TransferReversals reversals) {
+    OrderFactory(
+            PaymentRepository payments,
+            TransferReversals reversals,
+            CheckoutCharges checkoutCharges,
+            PaymentProvider provider) {
         this.payments = payments;
         this.reversals = reversals;
+        this.checkoutCharges = checkoutCharges;
+        this.provider = provider;
     }
 
     PaymentOrder orderOf(DecidedRun decided, Outcome.Payable outcome) {
         AgentRequest request = decided.request();
         return new PaymentOrder(
-                termsOf(decided, outcome.intent()),
+                termsOf(decided, outcome.intent()).with(optionsOf(request)),
                 dispatchOf(decided),
                 request.payAt(),
                 request.details().waitUpTo(),
@@ -42,23 +52,21 @@ class OrderFactory {
                 decided.submission().holdReason(),
                 request.command() instanceof AgentRequest.Instruction
                         || request.command() instanceof AgentRequest.Answer,
-                purposeOf(decided.submission()));
+                purposeOf(decided.submission()),
+                request.scope());
     }
 
     private PaymentTerms termsOf(DecidedRun decided, Intent intent) {
         AgentRequest request = decided.request();
         Labels labels = Labels.of(request.reference(), request.details().memo());
         PaymentTerms.Source source = new PaymentTerms.Source(
-                decided.submission().key(), decided.decision().decidedBy(), Origin.SERVICE);
+                decided.submission().key(),
+                decided.decision().decidedBy(),
+                Origin.SERVICE,
+                request.scope() == null ? null : request.scope().tokenId(),
+                false);
         if (intent instanceof Intent.Refund refund) {
-            Payment charge = payments.get(refund.paymentId());
-            return charge.refundTerms(
-                    decided.id(),
-                    request.caller(),
-                    intent.money(),
-                    reversals.unusedMinorUnits(charge, decided.id()) == 0,
-                    labels,
-                    source);
+            return refundTerms(decided, refund, labels, source);
         }
         Document document = decided.decision().document();
         String stated = request.details().invoiceNumber() != null
@@ -85,8 +93,38 @@ class OrderFactory {
                         number,
                         InvoiceCopies.hash(intent.payeeId(), number),
                         labels.memo(),
-                        paid),
+                        paid,
+                        optionsOf(request).metadata().get(provider.orderKey())),
                 source);
+    }
+
+    private PaymentTerms refundTerms(
+            DecidedRun decided, Intent.Refund refund, Labels labels, PaymentTerms.Source source) {
+        AgentRequest request = decided.request();
+        boolean fromPayee = !optionsOf(request).keepsTransfer();
+        String id = refund.paymentId();
+        return payments.withEitherId(id)
+                .map(charge -> charge.refundTerms(
+                        decided.id(),
+                        request.caller(),
+                        refund.money(),
+                        fromPayee && reversals.unusedMinorUnits(charge, decided.id()) == 0,
+                        labels,
+                        source))
+                .orElseGet(() -> checkoutCharges
+                        .preview(request, id)
+                        .refund(
+                                new PaymentTerms.RefundedCharge(id, id),
+                                decided.id(),
+                                request.caller(),
+                                refund.money(),
+                                fromPayee,
+                                labels,
+                                source));
+    }
+
+    private static ProviderOptions optionsOf(AgentRequest request) {
+        return requireNonNullElse(request.details().options(), ProviderOptions.NONE);
     }
 
     private static PaymentOrder.Dispatch dispatchOf(DecidedRun decided) {

@@ -12,6 +12,7 @@ import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -35,12 +36,19 @@ public class OutsideRefunds {
     private final PaymentRepository payments;
     private final ImportLedger imports;
     private final CallerRegistry callers;
+    private final Clock clock;
 
-    OutsideRefunds(PaymentTool paymentTool, PaymentRepository payments, ImportLedger imports, CallerRegistry callers) {
+    OutsideRefunds(
+            PaymentTool paymentTool,
+            PaymentRepository payments,
+            ImportLedger imports,
+            CallerRegistry callers,
+            Clock clock) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.imports = imports;
         this.callers = callers;
+        this.clock = clock;
     }
 
     /** Reads the charge's refunds from the provider and stores them. Throws if they cannot be read. */
@@ -80,18 +88,22 @@ public class OutsideRefunds {
 
     /** Runs before a refund is decided, so that "all that is left" is what the provider has left. */
     void refreshFor(AgentRequest request) {
-        Matcher id = PAYMENT_ID.matcher(request.goal());
-        if (!id.find() || paymentTool.circuit().state() != CircuitState.CLOSED) {
-            return;
+        Matcher ours = PAYMENT_ID.matcher(request.goal());
+        String id = ours.find()
+                ? ours.group().toLowerCase(Locale.ROOT)
+                : request.command() instanceof AgentRequest.Refund refund ? refund.paymentId() : null;
+        if (id != null && paymentTool.circuit().state() == CircuitState.CLOSED) {
+            payments.withEitherId(id)
+                    .filter(charge -> charge.providerId() != null && mayRefund(request, charge))
+                    .ifPresent(this::tryToRefresh);
         }
-        Payment charge = payments.find(id.group().toLowerCase(Locale.ROOT)).orElse(null);
-        if (charge == null || charge.providerId() == null || !mayRefund(request, charge)) {
-            return;
-        }
+    }
+
+    void tryToRefresh(Payment charge) {
         try {
-            record(charge, paymentTool.refundsOf(charge.providerId(), FIRST_READING));
+            record(charge, paymentTool.refundsOf(requireNonNull(charge.providerId()), FIRST_READING));
         } catch (ProviderReadException unread) {
-            log.debug("The refunds of {} were not read before deciding", charge.id());
+            log.debug("The refunds of {} were not read before its refund was stored", charge.id());
         }
     }
 
@@ -103,8 +115,7 @@ public class OutsideRefunds {
         return !question
                 && charge.summary().refundable().minorUnits() > 0
                 && callers.named(request.caller())
-                        .filter(caller ->
-                                caller.paymentOwners().contains(charge.terms().caller()))
+                        .filter(caller -> charge.isWithinReachOf(caller, clock.instant()))
                         .isPresent();
     }
 }

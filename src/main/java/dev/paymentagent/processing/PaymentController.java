@@ -52,6 +52,16 @@ class PaymentController {
         return pay(caller, key, request);
     }
 
+    @PostMapping("/refunds")
+    @Operation(summary = "Refund any charge, even one that was made elsewhere (client)")
+    @MayMoveMoney
+    ResponseEntity<ResultResponse> refundCharge(
+            @AuthenticationPrincipal Caller caller,
+            @IdempotencyKeyHeader @Nullable String key,
+            @Valid @RequestBody ChargeRefundRequest request) {
+        return responses.ofAttempt(payments.submit(submissions.refund(caller, Entrance.REST, key, request)));
+    }
+
     @PostMapping("/payments/{id}/refunds")
     @Operation(summary = "Refund part of a payment, or all that is left (client)")
     @MayMoveMoney

@@ -58,6 +58,7 @@ public class PaymentProcessor {
     private final ProviderTags tags;
     private final RestoreHold hold;
     private final ApprovalLedger approvalLedger;
+    private final CheckoutCharges checkoutCharges;
 
     PaymentProcessor(
             Ledger ledger,
@@ -71,7 +72,8 @@ public class PaymentProcessor {
             RecordQuota allowance,
             ProviderTags tags,
             RestoreHold hold,
-            ApprovalLedger approvalLedger) {
+            ApprovalLedger approvalLedger,
+            CheckoutCharges checkoutCharges) {
         this.ledger = ledger;
         this.paymentTool = paymentTool;
         this.runStore = runStore;
@@ -84,6 +86,7 @@ public class PaymentProcessor {
         this.tags = tags;
         this.hold = hold;
         this.approvalLedger = approvalLedger;
+        this.checkoutCharges = checkoutCharges;
     }
 
     PaymentResult execute(DecidedRun decided, boolean keyClaimed) {
@@ -91,6 +94,8 @@ public class PaymentProcessor {
         if (!(decided.decision().outcome() instanceof Outcome.Payable payable)) {
             return endWithoutPayment(decided, keyClaimed);
         }
+        Optional.ofNullable(payable.intent().refundOf())
+                .ifPresent(charge -> checkoutCharges.adopt(decided.request(), charge));
         RunStore.Opening opening = runStore.open(ids.next("pay"), decided, payable);
         if (opening instanceof RunStore.Opening.Refused refused) {
             return endWithoutPayment(refused.overruled(), keyClaimed);

@@ -3,6 +3,7 @@ package dev.paymentagent.processing;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
+import dev.paymentagent.run.Entrance;
 import dev.paymentagent.web.Page;
 import dev.paymentagent.web.PageLimit;
 import dev.paymentagent.web.Upload;
@@ -36,16 +37,19 @@ class PaymentQueryController {
     private final PaymentService payments;
     private final SubmissionFactory submissions;
     private final ResponseFactory responses;
+    private final ChargeFinder charges;
 
     PaymentQueryController(
             PaymentQueryService queries,
             PaymentService payments,
             SubmissionFactory submissions,
-            ResponseFactory responses) {
+            ResponseFactory responses,
+            ChargeFinder charges) {
         this.queries = queries;
         this.payments = payments;
         this.submissions = submissions;
         this.responses = responses;
+        this.charges = charges;
     }
 
     @GetMapping("/payments/{id}")
@@ -77,6 +81,19 @@ class PaymentQueryController {
     @Hidden
     PreviewResponse previewUpload(@AuthenticationPrincipal Caller caller, @Upload PaymentRequest request) {
         return previewPayment(caller, request);
+    }
+
+    @GetMapping("/charges")
+    @Operation(summary = "Find the paid charges that you may refund, by e-mail address, customer or order")
+    ChargeResponse.Charges findCharges(@AuthenticationPrincipal Caller caller, @ParameterObject ChargeQuery query) {
+        return charges.search(caller, query);
+    }
+
+    @PostMapping("/refunds/preview")
+    @Operation(summary = "Show what a refund of any charge would do, and neither adopt it nor move money (client)")
+    PreviewResponse previewChargeRefund(
+            @AuthenticationPrincipal Caller caller, @Valid @RequestBody ChargeRefundRequest request) {
+        return responses.preview(payments.preview(submissions.refund(caller, Entrance.PREVIEW, null, request)));
     }
 
     @PostMapping("/payments/{id}/refunds/preview")

@@ -80,7 +80,6 @@ class PaymentRefusalHandler {
     private PaymentResult problem(Exception refusal, @Nullable String keyHash) {
 
         Charged charged = keyHash == null ? Charged.NO : idempotency.chargedUnder(keyHash);
-        return PaymentResult.RequestProblem.of(
-                RefusedException.codeOf(refusal), FieldErrors.describe(refusal), charged);
+        return PaymentResult.RequestProblem.of(refusal, FieldErrors.describe(refusal), charged);
     }
 }

@@ -1,10 +1,16 @@
 package dev.paymentagent.processing;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.paymentagent.document.DocumentRequest;
 import dev.paymentagent.json.RequestText;
+import dev.paymentagent.language.CardNumbers;
 import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.ledger.ProviderTags;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
+import dev.paymentagent.payment.ProviderOptions;
 import dev.paymentagent.web.LargeField;
 import dev.paymentagent.web.PlainTextField;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -13,6 +19,7 @@ import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
@@ -48,7 +55,13 @@ public record PaymentRequest(
         @Nullable
         Boolean holdDuringOutage,
 
-        @NoCardNumber @Nullable String customer,
+        @Schema(
+                description =
+                        "An id or an e-mail address. The request is confined to this customer. With no payment_method, a charge uses the customer's default one.")
+        @NoCardNumber
+        @Nullable
+        String customer,
+
         @NoCardNumber @Nullable String paymentMethod,
 
         @Schema(description = "Such as card, us_bank_account or sepa_debit.")
@@ -64,10 +77,20 @@ public record PaymentRequest(
         @Schema(description = PAY_AT) @Nullable OffsetDateTime payAt,
 
         @Schema(description = WAIT_UP_TO, example = "PT2H") @Nullable
-        String waitUpTo)
+        String waitUpTo,
+
+        @Schema(description = "Up to 30 names and values for the provider to keep.")
+        @JsonDeserialize(contentUsing = RequestText.AnyLength.class)
+        @Nullable
+        Map<String, String> metadata)
         implements PayerFields, WaitFields {
 
     public static final int MAX_INSTRUCTION = 2000;
+
+    /** Stripe takes 50 names, and the service needs some of them. */
+    private static final int MAX_METADATA = 30;
+
+    private static final int LONGEST_METADATA_VALUE = 500;
 
     @AssertTrue(message = "instruction or amount is required")
     boolean isOrderGiven() {
@@ -77,5 +100,27 @@ public record PaymentRequest(
     @AssertTrue(message = "send either instruction, or amount with currency and payee, not both")
     boolean isOrderGivenOnce() {
         return instruction == null || (amount == null && currency == null && payee == null);
+    }
+
+    ProviderOptions options() {
+        Map<String, String> given = requireNonNullElse(metadata, Map.of());
+        if (given.size() > MAX_METADATA) {
+            throw new InvalidInputException("metadata can have at most " + MAX_METADATA + " names");
+        }
+        given.forEach((name, value) -> {
+            if (CardNumbers.writtenAsCardIn(name) || CardNumbers.writtenAsCardIn(value)) {
+                throw new InvalidInputException("metadata " + NoCardNumber.RULE);
+            }
+            if (!name.matches("[^\\[\\]\\p{C}]{1,40}")) {
+                throw new InvalidInputException(
+                        "each name in metadata must have 1 to 40 characters, and no square brackets");
+            }
+            if (ProviderTags.isReserved(name.strip())) {
+                throw new InvalidInputException(
+                        "metadata cannot have the name " + name + ", which the service uses itself");
+            }
+            RequestText.requireAtMost(LONGEST_METADATA_VALUE, "each value in metadata", value);
+        });
+        return new ProviderOptions(given, null, false);
     }
 }

@@ -15,10 +15,12 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
+import dev.paymentagent.payment.ProviderOptions;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Currency;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A charge or a refund. Only a charge has {@code refundPending}, {@code refundable} and {@code disputed}. */
@@ -74,8 +76,19 @@ public record PaymentResponse(
                 description =
                         "While it is held. Send it with an approval, which is then refused if the payment has changed.")
         @Nullable
-        String stateToken) {
+        String stateToken,
 
+        @Nullable String customerName,
+        @Nullable String order,
+        @Nullable Map<String, String> metadata,
+        ProviderOptions.@Nullable RefundReason reason,
+
+        @Schema(description = "Present, and false, on a refund whose caller chose to take nothing back from the payee.")
+        @Nullable
+        Boolean reverseTransfer,
+
+        @Schema(description = "The token that made it.") @Nullable
+        String tokenId) {
     public enum ProviderStatus {
         PROCESSING,
         APPROVAL_REQUIRED
@@ -139,6 +152,12 @@ public record PaymentResponse(
                 isCharge && terms.recipient().applicationFee() != null
                         ? terms.recipient().applicationFee().amount()
                         : null,
-                stateToken);
+                stateToken,
+                terms.payer().customerName(),
+                terms.labels().order(),
+                terms.options().metadata().isEmpty() ? null : terms.options().metadata(),
+                terms.options().reason(),
+                terms.options().keepsTransfer() ? false : null,
+                terms.source().tokenId());
     }
 }

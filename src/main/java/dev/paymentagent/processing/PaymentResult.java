@@ -4,6 +4,7 @@ import dev.paymentagent.decision.Decision;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.run.Run;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,12 @@ public sealed interface PaymentResult {
 
     /** A request that was refused before it had a run. An earlier request with its key may have paid. */
     record RequestProblem(ErrorDetail error, Charged charged, boolean isFinal) implements Problem {
+
+        public static RequestProblem of(Exception refusal, String detail, Charged charged) {
+            ErrorDetail error = ErrorDetail.of(RefusedException.codeOf(refusal), detail)
+                    .retryAfter(refusal instanceof RefusedException refused ? refused.retryAfter() : null);
+            return new RequestProblem(error, charged, charged != Charged.UNKNOWN);
+        }
 
         public static RequestProblem of(ErrorCode code, String detail, Charged charged) {
             return new RequestProblem(ErrorDetail.of(code, detail), charged, charged != Charged.UNKNOWN);

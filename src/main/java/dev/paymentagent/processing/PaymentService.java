@@ -32,6 +32,7 @@ public class PaymentService {
     private final Clock clock;
     private final RestoreCheck restoreCheck;
     private final RestoreHold hold;
+    private final CustomerService customers;
 
     PaymentService(
             IdempotencyService idempotency,
@@ -41,7 +42,8 @@ public class PaymentService {
             OutsideRefunds outsideRefunds,
             Clock clock,
             RestoreCheck restoreCheck,
-            RestoreHold hold) {
+            RestoreHold hold,
+            CustomerService customers) {
         this.idempotency = idempotency;
         this.agent = agent;
         this.processor = processor;
@@ -51,6 +53,7 @@ public class PaymentService {
         this.clock = clock;
         this.restoreCheck = restoreCheck;
         this.hold = hold;
+        this.customers = customers;
     }
 
     public PaymentResult submit(Submission submission) {
@@ -68,11 +71,10 @@ public class PaymentService {
         if (stopped.isPresent()) {
             return new PaymentResult.RequestProblem(stopped.get(), Charged.UNKNOWN, false);
         }
-        prepare(submission);
         IdempotencyService.Claim claim = idempotency.claimOf(submission.key(), runId);
         try {
             // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
-            DecidedRun decided = agent.decide(runId, submission, claim::take);
+            DecidedRun decided = agent.decide(runId, prepared(submission), claim::take);
             return processor.execute(decided, claim.isHeld());
         } catch (RuntimeException failure) {
             claim.abandon();
@@ -82,8 +84,7 @@ public class PaymentService {
 
     /** Decides the request and stores the run, but moves no money. */
     public Preview preview(Submission submission) {
-        prepare(submission);
-        return processor.preview(agent.preview(ids.next("run"), submission));
+        return processor.preview(agent.preview(ids.next("run"), prepared(submission)));
     }
 
     /** Carries a paused run on. It stays paused until the new decision is committed, so a crash loses nothing. */
@@ -91,7 +92,7 @@ public class PaymentService {
         try {
             return processor.execute(agent.resume(paused, approver, more), false);
         } catch (RefusedException refused) {
-            if (refused.code() != ErrorCode.OVERLOADED) {
+            if (!refused.code().retryable()) {
                 throw refused;
             }
             return new PaymentResult.RequestProblem(
@@ -100,7 +101,7 @@ public class PaymentService {
     }
 
     /** An answer and a workflow's step had their time checked when they began, and may be late by now. */
-    private void prepare(Submission submission) {
+    private Submission prepared(Submission submission) {
         AgentRequest request = submission.request();
         if (!(request.command() instanceof AgentRequest.Reply)
                 && submission.origin().entrance() != Entrance.WORKFLOW) {
@@ -109,6 +110,7 @@ public class PaymentService {
         if (!hold.ledgerMayBeBehind()) {
             outsideRefunds.refreshFor(request);
         }
+        return submission.of(customers.resolve(request));
     }
 
     /** A concurrent request with the same key may have taken the key or the last permit, and be about to pay. */
@@ -123,6 +125,12 @@ public class PaymentService {
                     code,
                     requireNonNull(failure.getMessage()),
                     submission.key() == null ? Charged.NO : Charged.UNKNOWN);
+        }
+        if (code == ErrorCode.CIRCUIT_OPEN || code == ErrorCode.PROVIDER_UNAVAILABLE) {
+            return idempotency
+                    .resultOfOtherRun(submission.key(), runId)
+                    .orElseGet(() ->
+                            PaymentResult.RequestProblem.of(failure, requireNonNull(failure.getMessage()), Charged.NO));
         }
         throw failure;
     }

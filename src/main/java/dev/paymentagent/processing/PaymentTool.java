@@ -3,19 +3,25 @@ package dev.paymentagent.processing;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.admission.Ticket;
 import dev.paymentagent.circuit.Circuit;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.circuit.CircuitState;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.Attempt;
 import dev.paymentagent.ledger.LedgerSettings;
+import dev.paymentagent.payment.Customer;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderCharge;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
+import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
@@ -186,8 +192,39 @@ public class PaymentTool {
         return read(() -> provider.disputesOf(chargeProviderId, timeout));
     }
 
-    public Optional<ProviderEntry> findCharge(String providerId) {
-        return read(() -> provider.findCharge(providerId, timeout));
+    public Optional<ProviderCharge> findCharge(String providerId) {
+        return read(() -> provider.describeCharge(providerId, timeout));
+    }
+
+    public Optional<ProviderCharge> describeCharge(String providerId) {
+        return readForRequest(() -> provider.describeCharge(providerId, timeout));
+    }
+
+    ProviderCharge.Matches findCharges(ProviderCharge.Search search) {
+        return readForRequest(() -> provider.findCharges(search, timeout));
+    }
+
+    Optional<Customer> findCustomer(String id) {
+        return readForRequest(() -> provider.findCustomer(id, timeout));
+    }
+
+    List<Customer> findCustomers(String email) {
+        return readForRequest(() -> provider.findCustomers(email, timeout));
+    }
+
+    /** A caller waits for this read, so a failure is a {@link RefusedException}. It neither opens nor closes the circuit. */
+    private <T> T readForRequest(Supplier<T> request) {
+        CircuitSnapshot state = circuit();
+        if (!state.admitting()) {
+            throw new RefusedException(ErrorCode.CIRCUIT_OPEN, Outcome.CIRCUIT_OPEN, state.retryAfter());
+        }
+        try {
+            return Ticket.whileWaiting(() -> read(request));
+        } catch (ProviderReadException unread) {
+            throw new RefusedException(
+                    ErrorCode.PROVIDER_UNAVAILABLE,
+                    "The provider could not be asked (" + unread.answer().code() + "). No money moved.");
+        }
     }
 
     public boolean preparesAgain() {

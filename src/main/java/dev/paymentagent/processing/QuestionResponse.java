@@ -28,9 +28,14 @@ record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceRe
             CompleteOrder order,
             @JsonInclude(NON_NULL) @Nullable String payeeName,
             @JsonInclude(NON_NULL) @Nullable String customer,
+            @JsonInclude(NON_NULL) @Nullable String customerName,
+            @JsonInclude(NON_NULL) @Nullable ChargeResponse charge,
             String evidence) {}
 
-    /** @param payee null for the merchant, and for a refund */
+    /**
+     * @param payee null for the merchant, and for a refund
+     * @param paymentId the provider's id, if the ledger does not have the charge yet
+     */
     public record CompleteOrder(
             PaymentKind kind,
             BigDecimal amount,
@@ -54,6 +59,7 @@ record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceRe
     private static ChoiceResponse choice(Choice choice) {
         Intent intent = choice.intent();
         Payee payee = intent.payee();
+        ChargeResponse charge = choice.charge() == null ? null : ChargeResponse.of(choice.charge());
         return new ChoiceResponse(
                 choice.id(),
                 new CompleteOrder(
@@ -65,6 +71,10 @@ record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceRe
                         choice.payAt()),
                 payee == null ? null : payee.name(),
                 choice.customer(),
+                charge != null
+                        ? charge.customerName()
+                        : choice.payer() == null ? null : choice.payer().customerName(),
+                charge,
                 choice.evidence());
     }
 }

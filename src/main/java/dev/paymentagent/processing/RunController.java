@@ -66,9 +66,12 @@ class RunController {
         return RunResponse.of(
                 run,
                 providerError(caller, run),
-                runs.events(id).stream()
-                        .map(event -> EventResponse.of(PayeeRedaction.apply(event, caller.visiblePayees())))
-                        .toList());
+                // The events hold what the caller has spent on other customers.
+                caller.token() != null
+                        ? List.of()
+                        : runs.events(id).stream()
+                                .map(event -> EventResponse.of(PayeeRedaction.apply(event, caller.visiblePayees())))
+                                .toList());
     }
 
     @GetMapping("/runs")

@@ -227,6 +227,9 @@ public class RunStore {
         Outcome outcome = new Outcome.Refuse(refusal.code(), refusal.getMessage(), null, refusal.earlierPaymentId());
         if (refusal.code() == ErrorCode.CIRCUIT_OPEN) {
             outcome = Outcome.circuitOpen(paymentTool.circuit().retryAfter());
+        } else if (refusal.code() == ErrorCode.DUPLICATE_REFERENCE
+                && decided.request().isFromToken()) {
+            outcome = Outcome.REFERENCE_TAKEN;
         } else if (refusal.isBecauseOf(Rule.PAYEE) && decided.request().command() instanceof AgentRequest.Reply) {
             // An answer gets the same reply whether its payee changed before it was decided, or just after.
             outcome = Replies.PAYEE_CHANGED;

@@ -18,11 +18,13 @@ import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Redaction;
 import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.ProviderOptions;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Entrance;
@@ -69,6 +71,18 @@ public class SubmissionFactory {
         return check(caller, paymentId, request).submission(entrance, keyHash, null, null);
     }
 
+    /** A preview has no key. */
+    public Submission refund(Caller caller, Entrance entrance, @Nullable String key, ChargeRefundRequest request) {
+        String keyHash = entrance == Entrance.PREVIEW ? null : keyHash(caller, key);
+        if (request.reason() == ProviderOptions.RefundReason.FRAUDULENT
+                && (entrance == Entrance.MCP || caller.token() != null)) {
+            throw new InvalidInputException(
+                    "reason cannot be fraudulent over MCP or with a token, because the provider would block the customer");
+        }
+        return check(caller, request.charge(), request.refund(), request.options())
+                .submission(entrance, keyHash, null, null);
+    }
+
     public Submission preview(Caller caller, PaymentRequest request) {
         return submission(caller, request, Entrance.PREVIEW, null);
     }
@@ -100,10 +114,12 @@ public class SubmissionFactory {
     }
 
     private CheckedRequest check(Caller caller, PaymentRequest request, @Nullable Document document) {
-        Payer payer = payer(caller, request.payer());
+        CustomerScope scope = scopeOf(caller, request);
+        Payer payer = payer(caller, request, scope);
         String reference = request.reference();
-        AgentRequest.Details given =
-                details(request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request);
+        AgentRequest.Details given = details(
+                        request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request)
+                .with(scope, request.options());
         AgentRequest.Details details =
                 document == null ? given : given.with(document, request.amount() != null && request.currency() == null);
         String instruction = request.instruction() != null || request.amount() != null
@@ -133,8 +149,13 @@ public class SubmissionFactory {
     }
 
     public CheckedRequest check(Caller caller, String paymentId, RefundRequest request) {
+        return check(caller, paymentId, request, ProviderOptions.NONE);
+    }
+
+    private CheckedRequest check(Caller caller, String paymentId, RefundRequest request, ProviderOptions options) {
         AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
-        AgentRequest.Details details = details(null, request.memo(), request.holdDuringOutage(), request);
+        AgentRequest.Details details = details(null, request.memo(), request.holdDuringOutage(), request)
+                .with(caller.scope(), options);
         return new CheckedRequest(
                 new AgentRequest(caller.name(), refund, request.reference(), null, details),
                 fingerprint(details, "refund", paymentId, refund.amount(), request.reference()));
@@ -154,7 +175,10 @@ public class SubmissionFactory {
         if (key.length() >= 2 && key.startsWith("\"") && key.endsWith("\"")) {
             key = key.substring(1, key.length() - 1).replaceAll("\\\\([\"\\\\])", "$1");
         }
-        return Sha256.of(Json.write(List.of(caller.name(), RequestText.clean(IdempotencyKeyHeader.NAME, key))));
+        // Each customer's tokens have their own keys, so that no key can fetch or block another customer's payment.
+        CustomerScope scope = caller.scope();
+        Object owner = scope == null ? caller.name() : List.of(caller.name(), scope.name());
+        return Sha256.of(Json.write(List.of(owner, RequestText.clean(IdempotencyKeyHeader.NAME, key))));
     }
 
     Submission refundPreview(Caller caller, String paymentId, RefundRequest request) {
@@ -197,15 +221,39 @@ public class SubmissionFactory {
                 waitUpTo == null ? null : Schedule.parseWait(waitUpTo));
     }
 
-    private @Nullable Payer payer(Caller caller, @Nullable Payer named) {
+    /** A token's customer can be narrowed, and never changed. */
+    private static @Nullable CustomerScope scopeOf(Caller caller, PaymentRequest request) {
+        Payer named = request.payer();
+        CustomerScope given = named != null
+                ? CustomerScope.of(named)
+                : request.customer() == null ? null : CustomerScope.parse(request.customer());
+        CustomerScope own = caller.scope();
+        if (own == null) {
+            // Exact fields with a payer can reach nobody else.
+            return named != null && request.instruction() == null ? null : given;
+        }
+        if (given == null || (named == null && given.name().equals(own.name()))) {
+            return own;
+        }
+        if (!own.ids().contains(given.name())) {
+            throw new RefusedException(ErrorCode.FORBIDDEN, "This token is for one customer. Leave customer out.");
+        }
+        return own.narrowedTo(given);
+    }
+
+    /** Null if the customer's default payment method is to be looked up, or if nobody can be charged. */
+    private @Nullable Payer payer(Caller caller, PaymentRequest request, @Nullable CustomerScope scope) {
+        Payer named = request.payer();
         Payer bound = caller.payer();
         if (bound == null) {
-            if (named != null && !caller.mayNamePayer()) {
+            if ((named != null || (scope != null && request.instruction() == null)) && !caller.mayNamePayer()) {
                 throw new RefusedException(
                         ErrorCode.FORBIDDEN,
                         "This caller may not name a payer. An admin can bind it to one, or give it the power name_payer.");
             }
-            return named != null ? named : provider.defaultPayer().orElse(null);
+            return named != null || scope != null
+                    ? named
+                    : provider.defaultPayer().orElse(null);
         }
         if (named != null
                 && !named.equals(bound)
@@ -226,13 +274,21 @@ public class SubmissionFactory {
         if (details.payAt() != null) {
             all.add(details.payAt().toString());
         }
+        if (details.options() != null) {
+            all.add(details.options());
+        }
         return Sha256.of(Json.write(all));
     }
 
     /** A document counts by its hash and not by its reading, so that a retry matches after the reader has changed. */
     private static String fingerprint(PaymentRequest request, AgentRequest.Details details, @Nullable Object... parts) {
         String sent = fingerprint(
-                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, details.payAt(), null), parts);
+                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, details.payAt(), null)
+                        .with(null, details.options()),
+                parts);
+        if (request.customer() != null && request.paymentMethod() == null) {
+            sent = Sha256.of(sent + CustomerScope.parse(request.customer()).name());
+        }
         return details.document() == null
                 ? sent
                 : Sha256.of(sent + details.document().sha256());

@@ -3,19 +3,17 @@ package dev.paymentagent.reconciliation;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Role;
-import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.language.Redaction;
 import dev.paymentagent.ledger.ImportLedger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
-import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Origin;
-import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.ProviderAnswer;
+import dev.paymentagent.payment.ProviderCharge;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.payment.RefusedException;
@@ -52,7 +50,6 @@ public class AdoptionService {
     private final PaymentTool paymentTool;
     private final PaymentRepository payments;
     private final ImportLedger imports;
-    private final PayeeRepository payees;
     private final CallerRegistry callers;
     private final ChargeFollower follower;
     private final Clock clock;
@@ -61,14 +58,12 @@ public class AdoptionService {
             PaymentTool paymentTool,
             PaymentRepository payments,
             ImportLedger imports,
-            PayeeRepository payees,
             CallerRegistry callers,
             ChargeFollower follower,
             Clock clock) {
         this.paymentTool = paymentTool;
         this.payments = payments;
         this.imports = imports;
-        this.payees = payees;
         this.callers = callers;
         this.follower = follower;
         this.clock = clock;
@@ -84,14 +79,13 @@ public class AdoptionService {
         if (known.isPresent()) {
             return repeated(known.get(), request);
         }
-        ProviderEntry charge = findPaidCharge(request.providerId());
+        ProviderCharge found = findPaidCharge(request.providerId());
+        ProviderEntry charge = found.entry();
 
         String reason = request.reason() == null ? null : Redaction.ofCardNumbers(request.reason());
         boolean added = imports.adopt(
                 charge,
-                request.caller(),
-                payeeOf(charge),
-                Labels.of(request.reference(), request.memo()),
+                imports.adoptedTerms(found, request.caller(), Labels.of(request.reference(), request.memo()), false),
                 new Payment.Review(operator.name(), reason, clock.instant()));
         Payment stored = payments.withProviderId(charge.providerId()).orElseThrow();
         if (!added) {
@@ -109,33 +103,21 @@ public class AdoptionService {
     }
 
     /** For a charge whose adoption a restore has lost. Its refunds and disputes are read later. */
-    void adoptAgain(ProviderEntry charge, String caller, String by) {
+    void adoptAgain(ProviderCharge charge, String caller, String by) {
+        boolean selfAdopted = callers.named(caller)
+                .filter(known -> known.powers().refundsCheckout())
+                .isPresent();
         imports.adopt(
-                charge, caller, payeeOf(charge), Labels.of(null, null), new Payment.Review(by, null, clock.instant()));
-        follower.requestFollowUp(charge.providerId());
+                charge.entry(),
+                imports.adoptedTerms(charge, caller, Labels.of(null, null), selfAdopted),
+                new Payment.Review(by, null, clock.instant()));
     }
 
-    private @Nullable Payee payeeOf(ProviderEntry charge) {
-        return charge.destination() == null
-                ? null
-                : payees.withAccount(charge.destination()).orElse(null);
-    }
-
-    private ProviderEntry findPaidCharge(String providerId) {
-        if (paymentTool.isOpen()) {
-            throw new RefusedException(ErrorCode.CIRCUIT_OPEN, Outcome.CIRCUIT_OPEN);
-        }
-        ProviderEntry charge;
-        try {
-            charge = paymentTool
-                    .findCharge(providerId)
-                    .orElseThrow(() -> RefusedException.notFound("charge at the provider"));
-        } catch (ProviderReadException unread) {
-            throw new RefusedException(
-                    ErrorCode.PROVIDER_UNAVAILABLE,
-                    "The provider could not be asked about that charge ("
-                            + unread.answer().code() + ").");
-        }
+    private ProviderCharge findPaidCharge(String providerId) {
+        ProviderCharge found = paymentTool
+                .describeCharge(providerId)
+                .orElseThrow(() -> RefusedException.notFound("charge at the provider"));
+        ProviderEntry charge = found.entry();
         if (charge.state() != ProviderAnswer.Kind.PAID) {
             throw new RefusedException(ErrorCode.WRONG_STATE, "Only a charge that has been paid can be adopted.");
         }
@@ -145,7 +127,7 @@ public class AdoptionService {
                     ErrorCode.WRONG_STATE,
                     "This service made that charge. If the ledger has lost it, reconcile --import brings it back with its key.");
         }
-        return charge;
+        return found;
     }
 
     private static Adopted repeated(Payment known, Adoption request) {

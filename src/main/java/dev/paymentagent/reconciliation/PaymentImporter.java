@@ -133,9 +133,10 @@ public class PaymentImporter {
         if (chargeId == null || payments.withProviderId(chargeId).isPresent()) {
             return;
         }
-        paymentTool.findCharge(chargeId).ifPresent(charge -> {
+        paymentTool.findCharge(chargeId).ifPresent(found -> {
+            ProviderEntry charge = found.entry();
             if (charge.paymentId() == null) {
-                tags.callerOf(refund).ifPresent(caller -> adoptions.adoptAgain(charge, caller, ImportConflicts.IMPORT));
+                tags.callerOf(refund).ifPresent(caller -> adoptions.adoptAgain(found, caller, ImportConflicts.IMPORT));
             } else {
                 importEntry(charge, Discrepancy.of(Problem.MISSING_HERE, charge.paymentId(), chargeId, charge.money()));
             }

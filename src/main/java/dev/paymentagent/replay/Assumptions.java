@@ -45,6 +45,8 @@ final class Assumptions {
             return assume(
                     "Only the payments that the run had seen exist.",
                     new Lookups.PaymentMatches(payments(lookup), false));
+        } else if (query instanceof Lookups.Charges) {
+            return assume("The provider had no other charge.", new Lookups.PaymentMatches(List.of(), false));
         } else if (query instanceof Lookups.Allowance) {
             return assume("The caller had spent nothing that day.", new Lookups.Standing(BigDecimal.ZERO, null));
         } else if (query instanceof Lookups.Circuit circuit) {

@@ -52,7 +52,8 @@ record CaseGrader(Policy policy, LiveModel model, Replay replay, Clock clock) {
                 Map.of(),
                 null,
                 configured.trustModel(),
-                configured.rulesFirst());
+                configured.rulesFirst(),
+                configured.findsCharges());
         return new CaseGrader(policy, model, Replay.at(packetLevel, Changes.NONE, model, clock), clock);
     }
 

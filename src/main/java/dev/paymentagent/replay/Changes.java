@@ -69,7 +69,8 @@ record Changes(
                 recorded.agents(),
                 recorded.withheldTools(),
                 trustModel != null ? trustModel : recorded.trustModel(),
-                recorded.rulesFirst());
+                recorded.rulesFirst(),
+                recorded.findsCharges());
     }
 
     Lookups.ToolStates applyTo(Lookups.ToolStates recorded) {

@@ -65,6 +65,8 @@ final class EvalPort implements DecisionPort {
                     BigDecimal.ZERO,
                     Instant.EPOCH);
             return new Lookups.PaymentMatches(PAYMENT_ID.equals(lookup.paymentId()) ? List.of(paid) : List.of(), false);
+        } else if (query instanceof Lookups.Charges) {
+            return new Lookups.PaymentMatches(List.of(), false);
         } else if (query instanceof Lookups.AnyPayee) {
             return new Lookups.Presence(!payees.isEmpty());
         } else if (query instanceof Lookups.Totals) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 record GroupTotal(
         @Nullable String caller,
         @Nullable String payee,
+        @Nullable String customer,
         @Nullable LocalDate day,
         Currency currency,
         long count,
@@ -31,6 +32,7 @@ record GroupTotal(
     enum Grouping {
         CALLER,
         PAYEE,
+        CUSTOMER,
         DAY
     }
 }

@@ -50,10 +50,10 @@ class ReportController {
     record GroupBy(
             @Parameter(
                     description =
-                            "caller, payee or day, or several with commas. Without it, there is one row for each currency.")
+                            "caller, payee, customer or day, or several with commas. Without it, there is one row for each currency.")
             @Pattern(
-                    regexp = "^(caller|payee|day)(,(caller|payee|day)){0,2}$",
-                    message = "must be caller, payee or day, or several with commas")
+                    regexp = "^(caller|payee|customer|day)(,(caller|payee|customer|day)){0,3}$",
+                    message = "must be caller, payee, customer or day, or several with commas")
             @Nullable
             String by) {
 

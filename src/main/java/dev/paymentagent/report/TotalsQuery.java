@@ -23,6 +23,7 @@ class TotalsQuery {
                     GroupTotal::day, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(GroupTotal::caller, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(GroupTotal::payee, Comparator.nullsFirst(Comparator.naturalOrder()))
+            .thenComparing(GroupTotal::customer, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(total -> total.currency().getCurrencyCode());
 
     private static final int MAX_GROUPS = 10_000;
@@ -45,15 +46,16 @@ class TotalsQuery {
     List<GroupTotal> totals(PaymentFilter filter, @Nullable List<String> owners, Set<GroupTotal.Grouping> by) {
         String time = filter.settledFrom() != null || filter.settledTo() != null ? "settled_at" : "created_at";
 
-        String select = "select %s as group_caller, %s as group_payee, %s as group_day, %s"
+        String select = "select %s as group_caller, %s as group_payee, %s as group_customer, %s as group_day, %s"
                 .formatted(
                         by.contains(GroupTotal.Grouping.CALLER) ? "caller" : "cast(null as text)",
                         by.contains(GroupTotal.Grouping.PAYEE) ? "payee" : "cast(null as text)",
+                        by.contains(GroupTotal.Grouping.CUSTOMER) ? "customer" : "cast(null as text)",
                         by.contains(GroupTotal.Grouping.DAY) ? time + " / 86400000" : "cast(null as bigint)",
                         SUMS);
         List<GroupTotal> totals = finder.conditions(filter, owners)
                 .andIf(true, "status = 'succeeded'")
-                .select(jdbc, select, "group by 1, 2, 3, currency limit " + (MAX_GROUPS + 1))
+                .select(jdbc, select, "group by 1, 2, 3, 4, currency limit " + (MAX_GROUPS + 1))
                 .query(TotalsQuery::map)
                 .list();
         if (totals.size() > MAX_GROUPS) {
@@ -71,6 +73,7 @@ class TotalsQuery {
         return new GroupTotal(
                 row.getString("group_caller"),
                 row.getString("group_payee"),
+                row.getString("group_customer"),
                 row.getObject("group_day") == null ? null : LocalDate.ofEpochDay(row.getLong("group_day")),
                 currency,
                 row.getLong("charges"),

@@ -1,10 +1,13 @@
 package dev.paymentagent.rules;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CustomerToken;
 import dev.paymentagent.caller.Powers;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.caller.Tool;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.IsoDurations;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
@@ -18,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** The rules about what a caller may do, and with whose money. Each method returns the first that is broken. */
 public final class AuthorityRules {
     public static final String NO_PAYER =
-            "customer and payment_method are required: this caller has no configured payer, and needs the power name_payer to send them";
+            "customer is required: this caller has no configured payer, and needs the power name_payer to name one";
+
+    public static final String NO_DEFAULT_METHOD =
+            "This customer cannot be charged. That needs a default payment method at the provider, and a caller with the power name_payer.";
 
     private AuthorityRules() {}
 
@@ -80,13 +86,58 @@ public final class AuthorityRules {
                         "The application fee of " + fee + " would leave the payee nothing."));
     }
 
-    /** @param owner the caller that made the charge */
-    public static Optional<BrakeTrip> refund(Caller caller, String owner) {
-        return Rule.REFUNDS_FOR.refusesUnless(
-                caller.paymentOwners().contains(owner),
-                owner,
-                "a caller that it refunds for",
-                "This caller may no longer refund the payments of " + owner + ".");
+    /** A charge's age counts on the day when its refund was ordered, so that waiting for approval does not make it too old. */
+    public static Optional<BrakeTrip> refund(Caller caller, PaymentTerms charge, Instant chargedAt, Instant orderedAt) {
+        boolean allowed = caller.mayRefund(charge, chargedAt, orderedAt);
+        return charge.source().selfAdopted()
+                ? Rule.CHECKOUT_REFUNDS.refusesUnless(
+                        allowed,
+                        chargedAt,
+                        IsoDurations.format(caller.powers().checkoutRefunds()),
+                        "That charge was made elsewhere, and is older than this caller's checkout_refunds allows.")
+                : Rule.REFUNDS_FOR.refusesUnless(
+                        allowed,
+                        charge.caller(),
+                        "a caller that it refunds for",
+                        "This caller may no longer refund the payments of " + charge.caller() + ".");
+    }
+
+    public static Optional<BrakeTrip> customer(CustomerScope scope, Payer payer) {
+        return Rule.CUSTOMER.refusesUnless(
+                scope.includes(payer),
+                "another payer",
+                "the request's customer",
+                "This request is confined to one customer, so it can move nobody else's money. To charge that customer, the caller needs the power name_payer.");
+    }
+
+    /**
+     * @param token null if it has expired or been revoked
+     * @param usedMinorUnits the total of its payments that are paid or may still be
+     */
+    public static Optional<BrakeTrip> token(@Nullable CustomerToken token, Money money, long usedMinorUnits) {
+        if (token == null) {
+            return Optional.of(Rule.TOKEN.refuses("ended", "live", "This token has expired or been revoked."));
+        }
+        Money max = token.maxAmount();
+        if (max == null) {
+            return Optional.empty();
+        }
+        Money left = Money.ofMinor(Math.max(0, max.minorUnits() - usedMinorUnits), max.currency());
+        return Rule.TOKEN.refusesUnless(
+                money.currency().equals(max.currency()) && !money.exceeds(left.amount()),
+                money,
+                max,
+                "This token may move " + max + " in all, of which " + left
+                        + " is left. Payments that wait count towards it.");
+    }
+
+    /** Paying an Invoice's amount with a charge of our own would not close that Invoice. */
+    public static Optional<String> objectionToInvoice(@Nullable String number) {
+        return Optional.ofNullable(number)
+                .filter(given -> given.matches("in_\\w+"))
+                .map(
+                        id ->
+                                "invoice_number is the id of a Stripe Invoice. A charge from this service would not pay it, so the invoice would stay open and be collected again. Collect it at Stripe.");
     }
 
     /** @param given whether the caller has been given the tool */

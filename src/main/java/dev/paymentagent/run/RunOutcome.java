@@ -17,6 +17,7 @@ public enum RunOutcome {
     ANSWERED,
     PREVIEWED,
     INVALID_REQUEST,
+    NOT_FOUND,
     POLICY_DENIED,
     IN_PROGRESS,
     DUPLICATE_REFERENCE,

@@ -1,6 +1,7 @@
 package dev.paymentagent.run;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.CustomerToken;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.RefusedException;
 import java.time.Instant;
@@ -28,7 +29,7 @@ public class RunQueryService {
                 .filter(given -> Ids.isId("run", given))
                 .flatMap(given -> runs.find(given)
                         .flatMap(run -> run.requests() == null ? Optional.of(run) : withLatestCount(given)))
-                .filter(run -> caller.mayRead(run.origin().caller()))
+                .filter(run -> caller.mayRead(run.origin().caller()) && isOpenTo(caller.token(), run))
                 .orElseThrow(() -> RefusedException.notFound("run"));
     }
 
@@ -40,6 +41,16 @@ public class RunQueryService {
     public List<TripRepository.Pattern> patterns(Caller caller, @Nullable Instant from, @Nullable Instant to) {
         shared.runOnce();
         return trips.patterns(caller.confinedTo(), from, to);
+    }
+
+    /** A token reaches only its own runs. A run's first event is its task, which holds the request. */
+    private boolean isOpenTo(@Nullable CustomerToken token, Run run) {
+        return token == null
+                || runs.events(run.id()).stream()
+                        .limit(1)
+                        .anyMatch(task -> token.id()
+                                .equals(task.at("/data/request/details/scope/token_id")
+                                        .asString("")));
     }
 
     private Optional<Run> withLatestCount(String id) {

@@ -27,6 +27,10 @@ public record Submission(
         this(request, origin, budget, runId -> true, "", null);
     }
 
+    public Submission of(AgentRequest resolved) {
+        return new Submission(resolved, origin, budget, stillWanted, documentText, holdReason);
+    }
+
     public Submission onlyIf(Predicate<String> wanted) {
         return new Submission(request, origin, budget, wanted, documentText, holdReason);
     }

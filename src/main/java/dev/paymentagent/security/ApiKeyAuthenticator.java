@@ -5,26 +5,33 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.caller.ApiKey;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
+import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.caller.CustomerToken;
+import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.payment.Sha256;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.security.SecureRandom;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.AccountExpiredException;
 import org.springframework.security.authentication.AuthenticationProvider;
+import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.LockedException;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.core.authority.SimpleGrantedAuthority;
 import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.transaction.TransactionException;
 
 /**
  * Finds the caller that an API key or a token names. With no callers configured there is a local user, who needs no key on
@@ -38,18 +45,24 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     private static final String UNKNOWN_KEY = "Send a valid key as Authorization: Bearer <key>.";
 
+    /** @param keyHash null for the local user, and for single sign-on */
+    record Credential(@Nullable String keyHash, Instant expiresAt) {}
+
     private final CallerRegistry callers;
     private final @Nullable TokenVerifier tokens;
     private final boolean open;
     private final @Nullable String generatedKeyHash;
     private final Clock clock;
+    private final TokenRepository customerTokens;
 
     private ApiKeyAuthenticator(
             CallerRegistry callers,
             @Nullable TokenVerifier tokens,
             boolean open,
             @Nullable String generatedKeyHash,
-            Clock clock) {
+            Clock clock,
+            TokenRepository customerTokens) {
+        this.customerTokens = customerTokens;
         this.callers = callers;
         this.tokens = tokens;
         this.open = open;
@@ -62,11 +75,17 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
             List<@Nullable InetAddress> addresses,
             CallerRegistry callers,
             @Nullable TokenVerifier tokens,
-            Clock clock) {
+            Clock clock,
+            TokenRepository customerTokens) {
         boolean open = !callers.configured()
                 && addresses.stream().allMatch(address -> address != null && address.isLoopbackAddress());
         return new ApiKeyAuthenticator(
-                callers, tokens, open, callers.configured() || open ? null : Sha256.of(generateKey()), clock);
+                callers,
+                tokens,
+                open,
+                callers.configured() || open ? null : Sha256.of(generateKey()),
+                clock,
+                customerTokens);
     }
 
     /** Whether requests need no key. */
@@ -135,7 +154,36 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
         };
     }
 
+    /** What a token that this request makes must end with. */
+    Credential credentialOf(HttpServletRequest request) {
+        String key = keyOf(request);
+        if (tokens != null
+                && TokenVerifier.isToken(key)
+                && callers.recent().withKey(key).isEmpty()) {
+            return new Credential(null, tokens.expiryOf(key));
+        }
+        return new Credential(identify(request).isLocal() ? null : Sha256.of(key), Instant.MAX);
+    }
+
+    /** A token is read from the database for each request, so every replica knows of it at once. */
+    private Caller callerOfToken(String key) {
+        try {
+            CallerSnapshot known = callers.current();
+            return customerTokens
+                    .withKey(key)
+                    .filter(token -> token.isLive(known, clock.instant()))
+                    .flatMap(token -> known.named(token.caller()).map(caller -> caller.through(token)))
+                    .orElseThrow(() ->
+                            new BadCredentialsException("This token is unknown, has expired or has been revoked."));
+        } catch (DataAccessException | TransactionException down) {
+            throw new AuthenticationServiceException("The database is unavailable. Please try again.", down);
+        }
+    }
+
     private Optional<Caller> callerWith(String key) {
+        if (key.startsWith(CustomerToken.KEY_PREFIX)) {
+            return Optional.of(callerOfToken(key));
+        }
         if (key.isEmpty()) {
             return open ? callers.named(Caller.LOCAL.name()) : Optional.empty();
         }

@@ -8,12 +8,14 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.authentication.AuthenticationServiceException;
 import org.springframework.security.authentication.LockedException;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.web.AuthenticationEntryPoint;
 import org.springframework.security.web.WebAttributes;
+import org.springframework.transaction.TransactionException;
 
 /** Answers a request that has no active caller, and says why. */
 record AuthenticationRefusal(@Nullable ResourceMetadata metadata) implements AuthenticationEntryPoint {
@@ -37,6 +39,9 @@ record AuthenticationRefusal(@Nullable ResourceMetadata metadata) implements Aut
     private static ErrorCode codeOf(AuthenticationException cause) {
         if (cause instanceof LockedException) {
             return ErrorCode.FORBIDDEN;
+        }
+        if (cause.getCause() instanceof DataAccessException || cause.getCause() instanceof TransactionException) {
+            return ErrorCode.STORAGE_UNAVAILABLE;
         }
         return cause instanceof AuthenticationServiceException
                 ? ErrorCode.ISSUER_UNAVAILABLE

@@ -1,5 +1,6 @@
 package dev.paymentagent.security;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.PolicyRegistry;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
@@ -8,6 +9,7 @@ import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.caller.Tool;
 import dev.paymentagent.decision.Policy;
+import dev.paymentagent.json.IsoDurations;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.PaymentProvider;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -44,7 +47,12 @@ class MeController {
             boolean instructions,
 
             @Schema(description = "The tools that an operator has switched off for it, or for everyone.")
-            List<Tool> switchedOff) {}
+            List<Tool> switchedOff,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String checkoutRefunds,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) TokenController.@Nullable TokenResponse token) {}
 
     private final PaymentProvider provider;
     private final PolicyRegistry policies;
@@ -73,6 +81,10 @@ class MeController {
                 caller.powers().refundsFor(),
                 caller.mayNamePayer(),
                 caller.powers().instructions(),
-                callers.current().switches().disabledFor(caller.name()));
+                callers.current().switches().disabledFor(caller.name()),
+                caller.powers().refundsCheckout()
+                        ? IsoDurations.format(caller.powers().checkoutRefunds())
+                        : null,
+                caller.token() == null ? null : TokenController.TokenResponse.of(caller.token(), null));
     }
 }

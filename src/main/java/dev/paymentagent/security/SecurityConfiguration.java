@@ -3,11 +3,14 @@ package dev.paymentagent.security;
 import static org.springframework.http.HttpMethod.GET;
 import static org.springframework.http.HttpMethod.POST;
 
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.web.ApiProblem;
+import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -53,6 +56,27 @@ public class SecurityConfiguration {
             .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
             .toList());
 
+    /** The routes that confine themselves to a token's customer. A token can reach no other, so a new route starts closed to it. */
+    private static final RequestMatcher OPEN_TO_TOKENS = new OrRequestMatcher(Stream.of(
+                    "/me",
+                    "/mcp",
+                    "/charges",
+                    "/refunds/**",
+                    "/payments",
+                    "/payments/*",
+                    "/payments/*/refunds/**",
+                    "/runs/{id:run_.*}",
+                    "/runs/*/answer/**",
+                    "/runs/*/cancel",
+                    "/runs/*/payment",
+                    "/budgets",
+                    "/budgets/*",
+                    "/circuits",
+                    "/actuator/health/**",
+                    "/error")
+            .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
+            .toList());
+
     private static final String CONTENT_POLICY = "default-src 'none'; script-src 'self'; style-src 'self';"
             + " img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -63,7 +87,8 @@ public class SecurityConfiguration {
             SsoSettings sso,
             ServerProperties server,
             ManagementServerProperties management,
-            Clock clock) {
+            Clock clock,
+            TokenRepository customerTokens) {
         SettingException.require(
                 tokens.isPresent() || sso.groups().isEmpty(),
                 "payments.sso.groups needs " + SsoConfiguration.PREFIX + "issuer-uri");
@@ -72,7 +97,7 @@ public class SecurityConfiguration {
         if (management.getPort() != null) {
             addresses.add(management.getAddress());
         }
-        return ApiKeyAuthenticator.listeningOn(addresses, callers, tokens.orElse(null), clock);
+        return ApiKeyAuthenticator.listeningOn(addresses, callers, tokens.orElse(null), clock, customerTokens);
     }
 
     /** Spring Security's observations would add several timers and spans to every request. */
@@ -95,7 +120,17 @@ public class SecurityConfiguration {
         metadata.ifPresent(
                 published -> http.addFilterBefore(published.filter(), AbstractPreAuthenticatedProcessingFilter.class));
         return http.authorizeHttpRequests(routes -> routes.requestMatchers(
-                                POST, "/payments", "/payments/preview", "/payments/*/refunds")
+                                request -> isClosedToItsToken(request, authenticator))
+                        .denyAll()
+                        .requestMatchers(
+                                POST,
+                                "/payments",
+                                "/payments/preview",
+                                "/payments/*/refunds",
+                                "/refunds",
+                                "/refunds/preview")
+                        .hasRole("CLIENT")
+                        .requestMatchers("/tokens/**")
                         .hasRole("CLIENT")
                         .requestMatchers(POST, "/runs/*/cancel", "/workflows/*/cancel")
                         .hasAnyRole("CLIENT", "OPERATOR")
@@ -125,6 +160,7 @@ public class SecurityConfiguration {
                         .requestMatchers(
                                 GET,
                                 "/me",
+                                "/charges",
                                 "/payments",
                                 "/payments/*",
                                 "/runs",
@@ -147,7 +183,11 @@ public class SecurityConfiguration {
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
                                 new AuthenticationRefusal(metadata.orElse(null)))
                         .accessDeniedHandler((request, response, cause) -> ApiProblem.refusing(
-                                        request, ErrorCode.FORBIDDEN, "This key lacks the role for this route.")
+                                        request,
+                                        ErrorCode.FORBIDDEN,
+                                        isClosedToItsToken(request, authenticator)
+                                                ? "A token for one customer cannot use this route."
+                                                : "This key lacks the role for this route.")
                                 .writeTo(response)))
                 .headers(headers -> headers.contentSecurityPolicy(policy -> policy.policyDirectives(CONTENT_POLICY)))
                 // The service sets no cookies, and CrossSiteFilter refuses other sites.
@@ -156,5 +196,11 @@ public class SecurityConfiguration {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .build();
+    }
+
+    private static boolean isClosedToItsToken(HttpServletRequest request, ApiKeyAuthenticator authenticator) {
+        return authenticator.callerOf(request).map(Caller::token).isPresent()
+                && !OPEN_TO_TOKENS.matches(request)
+                && !PAGES.matches(request);
     }
 }

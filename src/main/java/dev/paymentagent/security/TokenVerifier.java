@@ -1,9 +1,12 @@
 package dev.paymentagent.security;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.caller.SsoSettings;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -55,6 +58,10 @@ final class TokenVerifier {
                 .or(() -> Optional.of(Caller.person(subject, roles)).filter(person -> !roles.isEmpty()))
                 .orElseThrow(() -> new BadCredentialsException(
                         "No caller has this token's subject, and none of its groups has a role."));
+    }
+
+    Instant expiryOf(String token) {
+        return requireNonNull(decode(token).getExpiresAt());
     }
 
     private Jwt decode(String token) {

@@ -57,7 +57,7 @@ public class ApiProblem extends ProblemDetail {
         // Over MCP the key is in the body, which may not have been read.
         boolean mayBeRepeat = request.getHeader(IdempotencyKeyHeader.NAME) != null || path.equals("/mcp");
         boolean newPayment =
-                request.getMethod().equals("POST") && path.matches("/payments(/preview|/.*/refunds(/preview)?)?");
+                request.getMethod().equals("POST") && path.matches("/(payments(/.*/refunds)?|refunds)(/preview)?");
         boolean aboutExisting = code != ErrorCode.NOT_FOUND && path.matches("/(payments|runs|workflows)/.+");
         boolean stateUnread =
                 !newPayment && (aboutExisting || code.httpStatus() >= 500 || code == ErrorCode.RATE_LIMITED);

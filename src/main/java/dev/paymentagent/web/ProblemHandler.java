@@ -41,6 +41,7 @@ public class ProblemHandler {
     @ExceptionHandler
     ResponseEntity<ApiProblem> refused(RefusedException refused, HttpServletRequest request) {
         return ApiProblem.refusing(request, refused.code(), requireNonNull(refused.getMessage()))
+                .retryAfter(refused.retryAfter())
                 .toResponse();
     }
 

@@ -27,6 +27,9 @@ record SlackMessage(String text, List<Section> blocks) {
 
     private static final List<Map.Entry<String, String>> LINES = List.of(
             Map.entry("caller", "Asked by"),
+            Map.entry("customer_name", "Customer"),
+            Map.entry("customer", "Customer's id"),
+            Map.entry("order", "Order"),
             Map.entry("payee_name", "Payee"),
             Map.entry("memo", "Memo, in the caller's words"),
             Map.entry("pay_at", "To be paid at"),

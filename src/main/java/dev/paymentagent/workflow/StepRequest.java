@@ -10,6 +10,7 @@ import jakarta.validation.constraints.Size;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
@@ -38,7 +39,10 @@ record StepRequest(
         @Nullable String paymentMethodType,
         @Nullable String mandate,
         @Nullable OffsetDateTime payAt,
-        @Nullable String waitUpTo) {
+        @Nullable String waitUpTo,
+
+        @JsonDeserialize(contentUsing = RequestText.AnyLength.class) @Nullable
+        Map<String, String> metadata) {
 
     private static final String ID = "\\P{C}{1,64}";
     private static final String ID_RULE = "must be at most 64 printable characters";
@@ -63,6 +67,7 @@ record StepRequest(
                 mandate,
                 null,
                 payAt,
-                waitUpTo);
+                waitUpTo,
+                metadata);
     }
 }

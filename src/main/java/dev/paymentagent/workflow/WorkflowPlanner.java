@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.processing.CheckedRequest;
+import dev.paymentagent.processing.CustomerService;
 import dev.paymentagent.processing.SubmissionFactory;
 import dev.paymentagent.rules.AuthorityRules;
 import dev.paymentagent.web.RequestReader;
@@ -26,11 +28,14 @@ class WorkflowPlanner {
     private final SubmissionFactory submissions;
     private final RequestReader reader;
     private final WorkflowSettings settings;
+    private final CustomerService customers;
 
-    WorkflowPlanner(SubmissionFactory submissions, RequestReader reader, WorkflowSettings settings) {
+    WorkflowPlanner(
+            SubmissionFactory submissions, RequestReader reader, WorkflowSettings settings, CustomerService customers) {
         this.submissions = submissions;
         this.reader = reader;
         this.settings = settings;
+        this.customers = customers;
     }
 
     WorkflowPlan plan(Caller caller, @Nullable String key, WorkflowRequest request) {
@@ -48,10 +53,16 @@ class WorkflowPlanner {
         String prefix = "step '" + step.id() + "': ";
         try {
             CheckedRequest checked = submissions.check(caller, reader.validated(step.payment()));
-            if (checked.request().payer() == null) {
-                throw new InvalidInputException(AuthorityRules.NO_PAYER);
+            AgentRequest request = customers.resolve(checked.request());
+            if (request.payer() == null) {
+                throw new InvalidInputException(
+                        request.scope() == null
+                                ? AuthorityRules.NO_PAYER
+                                : request.possiblePayers().isEmpty()
+                                        ? AuthorityRules.NO_DEFAULT_METHOD
+                                        : "several customers have this address. Name one of them by id");
             }
-            return Step.waiting(step.id(), step.dependencies(), checked);
+            return Step.waiting(step.id(), step.dependencies(), new CheckedRequest(request, checked.fingerprint()));
         } catch (InvalidInputException invalid) {
             throw new InvalidInputException(prefix + invalid.getMessage());
         } catch (RefusedException refused) {

@@ -28,7 +28,8 @@ export async function preview(path, body) {
   }
   const { similar_to: similar, choices } = reply.body;
   const payment = async (id) => (await find(`/payments/${id}`).catch(() => null)) ?? { id };
-  const refunded = [...new Set(choices.map(({ order }) => order.payment_id).filter(Boolean))];
+  // A choice that came from a search for charges describes its own charge.
+  const refunded = [...new Set(choices.map(({ order, charge }) => !charge && order.payment_id).filter(Boolean))];
   const [earlier, ...charges] = await Promise.all([similar && payment(similar), ...refunded.map(payment)]);
   return { ...reply, body: { ...reply.body, earlier, charges } };
 }

@@ -5,6 +5,7 @@ export const TOOLS = {
   process_payment: "Paying",
   refund_payment: "Refunding",
   find_payments: "Looking up payments",
+  find_charges: "Looking up customers' charges",
   ask_user: "Asking questions",
 };
 
@@ -33,6 +34,9 @@ const BRAKES = {
   "policy:document": "May not be an open bill",
   "policy:refundable": "More than can be refunded",
   "policy:tool_disabled": "Switched off",
+  "policy:customer": "Another customer's money",
+  "policy:token": "The token's limit",
+  "policy:checkout_refunds": "Too old to refund",
   "policy:risk": "Risk agent",
 };
 

@@ -87,6 +87,10 @@ async function fields(caller) {
       ),
       choice("What it pays with no question", "trust_model", TRUST, caller.trust_model),
       listField("Other agents whose payments it may refund, one on each line", "refunds_for", caller.refunds_for),
+      field("How old a charge from your own checkout it may refund, or empty for none", "checkout_refunds", {
+        value: caller.checkout_refunds,
+        placeholder: "P90D",
+      }),
       listField("Its subjects at the identity provider, one on each line", "subjects", caller.subjects),
       field("Expires at the start of this UTC day", "expires_on", {
         type: "date",
@@ -132,6 +136,7 @@ function definitionOf(values, before) {
     name_payer: Boolean(values.name_payer),
     instructions: !values.only_fields,
     refunds_for: lines(values.refunds_for),
+    checkout_refunds: values.checkout_refunds,
     subjects: lines(values.subjects),
     expires_at: day && (before?.expires_at?.startsWith(day) ? before.expires_at : `${day}T00:00:00Z`),
     ...{ customer, payment_method, payment_method_type, mandate, duplicate_window, trust_model },

@@ -70,6 +70,7 @@ const powers = (caller, payees) => ({
   ],
   Charges: caller.customer ? [code(caller.customer), " with ", code(caller.payment_method)] : "The payer that it names",
   "Refunds for": caller.refunds_for.join(", "),
+  "Refunds checkout charges": caller.checkout_refunds && `Up to ${caller.checkout_refunds} old`,
   "A repeat": DUPLICATE_WINDOWS[caller.duplicate_window] ?? `Is held within ${caller.duplicate_window}`,
   "Pays at once": TRUST[caller.trust_model],
   Expires: caller.expires_at && fullTime(caller.expires_at),

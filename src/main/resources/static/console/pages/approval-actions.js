@@ -6,7 +6,7 @@ import { may, session } from "../core/session.js";
 import { plain } from "../core/wording.js";
 import { confirmChange, confirmMovement } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
-import { recipient } from "../parts/payment-views.js";
+import { customerOf, recipient } from "../parts/payment-views.js";
 import { button, code, facts, hint, link, own, quote } from "../parts/widgets.js";
 
 function approvals(hold) {
@@ -26,7 +26,10 @@ export const terms = (payment) => ({
   "To be sent": payment.pay_at && fullTime(payment.pay_at),
   "Refund of": link("payments", payment.refund_of, "The original payment"),
   Account: payment.kind === "charge" && code(payment.destination),
-  Payer: code(payment.customer),
+  Customer: customerOf(payment),
+  Order: own(payment.order),
+  "Paid by": payment.reverse_transfer === false && "You. The payee keeps its money.",
+  Token: code(payment.token_id),
   Approvals: payment.status === "awaiting_approval" && approvals(payment.hold),
 });
 

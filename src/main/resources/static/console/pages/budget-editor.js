@@ -83,7 +83,7 @@ async function fields(budget) {
       choice(
         "The budget is",
         "each",
-        { "": "Shared", caller: "For each agent", payee: "For each payee" },
+        { "": "Shared", caller: "For each agent", payee: "For each payee", customer: "For each customer" },
         budget.each ?? "",
       ),
     ),

@@ -5,7 +5,7 @@ import { fullTime, words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain, statusName } from "../core/wording.js";
 import { banner, statusBadge } from "../parts/outcome.js";
-import { alarms, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
+import { alarms, customerOf, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
 import { confirmationList } from "../parts/preview.js";
 import { card, code, columns, facts, heading, link, notice, own, row } from "../parts/widgets.js";
 import { paymentActions } from "./payment-actions.js";
@@ -48,7 +48,10 @@ const details = (payment) =>
       To: recipient(payment),
       Account: code(payment.destination),
       "Fee kept": payment.application_fee && moneyOf(payment, "application_fee"),
-      Payer: code(payment.customer),
+      Customer: customerOf(payment),
+      Order: own(payment.order),
+      "Paid by": payment.reverse_transfer === false && "You. The payee keeps its money.",
+      Token: code(payment.token_id),
       Reference: own(payment.reference),
       Invoice: own(payment.invoice_number),
       Memo: own(payment.memo),

@@ -12,7 +12,7 @@ const OPTIONS = {
   memo: "memo",
   pay_at: "time",
   wait: "waits out an outage",
-  customer: "payer",
+  customer: "customer",
 };
 
 /** What has been typed, so that a preview is never shown under other words than its own. */
@@ -48,22 +48,29 @@ export function composer() {
     begin(fields.instruction ?? "The invoice", { ...fields, ...times, document: invoice.document() ?? undefined });
   }
 
-  /** A reference, a memo and a time belong to one payment. */
+  /** A reference, a memo, a time and a customer belong to one payment. */
   function confirmed() {
-    ["reference", "memo", "pay_at"].forEach((name) => (entry.elements[name].value = ""));
+    ["reference", "memo", "pay_at", "customer", "payment_method"].forEach((name) => (entry.elements[name].value = ""));
     invoice.clear();
     edited();
     focus(results);
     results.firstChild.scrollIntoView({ block: "nearest" });
   }
 
-  function fill(instruction) {
+  function fill(instruction, customer = "") {
     entry.elements.instruction.value = instruction;
+    entry.elements.customer.value = customer;
+    entry.elements.payment_method.value = "";
     invoice.clear();
     edited();
   }
 
   const example = (text) => button(text, () => (fill(text), entry.requestSubmit()), { class: "chip" });
+
+  function refundSample() {
+    fill("I was charged twice for order 7301. Please refund one of the two.", "jane@example.com");
+    entry.requestSubmit();
+  }
 
   async function paySample() {
     const document = await sampleInvoice();
@@ -81,7 +88,11 @@ export function composer() {
       submit("Read it"),
     ),
     onSandbox() &&
-      row(examples().map(example), may("operator") && button("Pay a sample invoice", paySample, { class: "chip" })),
+      row(
+        examples().map(example),
+        may("operator") && button("Pay a sample invoice", paySample, { class: "chip" }),
+        session.me.checkout_refunds && button("Refund a sample ticket", refundSample, { class: "chip" }),
+      ),
     invoice.element,
     options,
   );
@@ -107,6 +118,6 @@ const optionFields = (values) =>
     field("Memo for the approver", "memo", { value: values.memo }),
     field("Pay at a later time", "pay_at", { type: "datetime-local", max: "9999-12-30T00:00", value: values.pay_at }),
     checkbox("If the provider is down, wait for up to a day", "wait", values.wait),
-    field("Customer to charge", "customer", { value: values.customer }),
-    field("That customer's saved payment method", "payment_method", { value: values.payment_method }),
+    field("Customer to refund or charge: an id or an e-mail address", "customer", { value: values.customer }),
+    field("That customer's saved payment method, if not the default one", "payment_method", { value: values.payment_method }),
   );

@@ -8,7 +8,7 @@ import { saved } from "../core/session.js";
 import { plain } from "../core/wording.js";
 import { field, form, submit } from "../parts/forms.js";
 import { safeguards, statusBadge } from "../parts/outcome.js";
-import { inShort } from "../parts/payment-views.js";
+import { chargeInWords, inShort } from "../parts/payment-views.js";
 import { orderOf, orderPreview } from "../parts/preview.js";
 import { badge, button, hint, link, notice, own, row, table, when } from "../parts/widgets.js";
 
@@ -84,12 +84,12 @@ function current(reply, answer, confirmed) {
 
 function question(reply, answer) {
   const option = (choice) => {
-    const label = labelOf(orderOf(choice), reply.charges) + distinction(choice, reply.choices);
+    const label = labelOf(choice, reply.charges) + distinction(choice, reply.choices);
     return h(
       "li",
       null,
       button(label, () => answer(label, { choice: choice.id })),
-      hint("From “", own(choice.evidence), "”"),
+      choice.evidence !== choice.order.payment_id && hint("From “", own(choice.evidence), "”"),
     );
   };
   return h(
@@ -108,25 +108,27 @@ function question(reply, answer) {
   );
 }
 
-function labelOf(order, charges) {
+function labelOf(choice, charges) {
+  const order = orderOf(choice);
   const text = (parts) => h("span", null, parts).textContent;
   const charge = charges.find(({ id }) => id === order.payment_id);
-  const what = charge?.amount ? `${text(inShort(charge))}, ${fullTime(charge.created_at)}` : order.payment_id;
+  const stored = charge?.amount ? `${text(inShort(charge))}, ${fullTime(charge.created_at)}` : order.payment_id;
+  const what = choice.charge ? chargeInWords(choice.charge) : stored;
   const label = order.kind === "refund" ? `Refund ${money(order)} of ${what}` : text(inShort(order));
   return order.pay_at ? `${label}, on ${fullTime(order.pay_at)}` : label;
 }
 
 /** What tells apart the choices of different customers, and of payees who share a name. */
-function distinction({ order, payee_name: name, customer }, choices) {
+function distinction({ order, payee_name: name, customer, customer_name: customerName }, choices) {
   const sharesName = choices.some((other) => other.payee_name === name && other.order.payee !== order.payee);
   const otherCustomers = choices.some((other) => other.customer !== customer);
-  const details = [sharesName && order.payee, otherCustomers && customer].filter(Boolean);
+  const details = [sharesName && order.payee, customerName, otherCustomers && customer].filter(Boolean);
   return details.length > 0 ? ` (${details.join(", ")})` : "";
 }
 
 function findings({ message, payments = [], totals }) {
   const cells = {
-    Amount: (payment) => link("payments", payment.id, money(payment)),
+    Amount: (payment) => (payment.id.startsWith("pay_") ? link("payments", payment.id, money(payment)) : money(payment)),
     Status: (payment) => statusBadge(payment.status),
     When: (payment) => when(payment.created_at),
   };

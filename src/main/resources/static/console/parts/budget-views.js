@@ -50,7 +50,7 @@ export function budgetUse(budget, holders = {}) {
     maxCount != null && `${use.remaining_count} of ${count(maxCount, budget.kind === "refund" ? "refund" : "payment")}`,
   ];
   const whose = each
-    ? !own && `, for the ${each === "caller" ? "agent" : "payee"} that has used most`
+    ? !own && `, for the ${each === "caller" ? "agent" : each} that has used most`
     : budget.callers?.length !== 1 && ", shared";
   return h(
     "div",

@@ -27,6 +27,16 @@ export const payeeName = (payment) => payment.payee_name ?? payment.payee ?? "th
 export const recipient = (payment) =>
   payment.kind === "refund" ? "Back to the payer" : (own(payment.payee_name ?? payment.payee) ?? "The merchant");
 
+/** The customer of a payment or of a choice, by name if that is known. */
+export const customerOf = ({ customer, customer_name: name }) =>
+  name ? [own(name), " (", code(customer), ")"] : code(customer);
+
+/** A charge that was found at the provider, as plain text. Two charges of one order differ only in their time and id. */
+export const chargeInWords = (charge) =>
+  [money(charge), charge.order && `order ${charge.order}`, charge.description, fullTime(charge.created_at), charge.provider_id]
+    .filter(Boolean)
+    .join(", ");
+
 /** For example, "50.00 USD to Acme". */
 export const inShort = (payment) =>
   payment.kind === "refund" ? `the refund of ${money(payment)}` : [money(payment), " to ", own(payeeName(payment))];

@@ -6,8 +6,8 @@ import { fullTime } from "../core/format.js";
 import { plain } from "../core/wording.js";
 import { alertTo } from "./dialogs.js";
 import { outcome, safeguards } from "./outcome.js";
-import { inShort, mention, nextMove, reader, recipient } from "./payment-views.js";
-import { badge, button, facts, hint, notice, row } from "./widgets.js";
+import { chargeInWords, customerOf, inShort, mention, nextMove, reader, recipient } from "./payment-views.js";
+import { badge, button, facts, hint, notice, own, row } from "./widgets.js";
 
 const UNANSWERED = {
   charged: "unknown",
@@ -38,7 +38,8 @@ export function orderPreview(preview, confirmed) {
     order &&
       facts({
         To: recipient(order),
-        "Refund of": refund && mention(charges[0]),
+        Customer: choices[0].customer_name && customerOf(choices[0]),
+        "Refund of": refund && (choices[0].charge ? own(chargeInWords(choices[0].charge)) : mention(charges[0])),
         When: order.pay_at && fullTime(order.pay_at),
         "Read by": preview.decided_by !== "request" && reader(preview),
       }),

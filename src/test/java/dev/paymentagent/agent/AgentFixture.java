@@ -34,7 +34,7 @@ abstract class AgentFixture {
     }
 
     static AgentCall call(String payee, Duration timeout) {
-        return new AgentCall("risk", "shop", PaymentKind.CHARGE, Money.of("50", "USD"), payee, timeout);
+        return new AgentCall("risk", "shop", PaymentKind.CHARGE, Money.of("50", "USD"), payee, timeout, "cus_shop");
     }
 
     static AgentReply failed(String cause) {

@@ -39,7 +39,7 @@ class RiskAgentClientTest extends AgentFixture {
 
         JsonNode params = agent.params("SendMessage").get(0);
         assertThat(params.at("/message/parts")).isEqualTo(Json.MAPPER.readTree("""
-                [{"data":{"amount":"50.00","currency":"USD","payee":"dana","kind":"charge","caller":"shop"}}]"""));
+                [{"data":{"amount":"50.00","currency":"USD","payee":"dana","customer":"cus_shop","kind":"charge","caller":"shop"}}]"""));
         assertThat(params.at("/metadata/timeout_ms").asLong()).isBetween(1L, 20_000L);
         assertThat(params.has("tenant")).isFalse();
         assertThat(agent.httpRequests())
@@ -114,7 +114,8 @@ class RiskAgentClientTest extends AgentFixture {
     @Test
     void knowsOnlyConfiguredAgents() {
         settings.setProperty("payments.agents.fraud-2.url", agent.url());
-        AgentCall stranger = new AgentCall("other", "shop", PaymentKind.REFUND, Money.of("1", "USD"), null, PATIENT);
+        AgentCall stranger =
+                new AgentCall("other", "shop", PaymentKind.REFUND, Money.of("1", "USD"), null, PATIENT, null);
 
         assertThat(agents().timeouts()).isEqualTo(Map.of("risk", PATIENT, "fraud-2", Duration.ofSeconds(5)));
         assertThat(agents().ask(stranger)).isEqualTo(noVerdict("not_configured"));

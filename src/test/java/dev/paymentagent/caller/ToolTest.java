@@ -30,7 +30,7 @@ class ToolTest {
                 refund_payment: Refund an earlier payment, only if the user asks for a refund. \
                 The user must name the payment, or a look-up must find it as its only match.
                 {"type":"object","additionalProperties":false,"required":["payment_id"],"properties":{\
-                "payment_id":{"type":"string","description":"The payment's id, or its order number"},\
+                "payment_id":{"type":"string","description":"The payment's id, its provider's id, or its order number"},\
                 "amount":{"type":"string","description":"Decimal in major units, if the user states one"}}}
                 find_payments: Look up the user's payments, newest first.
                 {"type":"object","additionalProperties":false,"properties":{\
@@ -38,7 +38,10 @@ class ToolTest {
                 "status":{"type":"string","enum":["succeeded","pending","awaiting_approval","declined","failed","cancelled"]}}}
                 ask_user: Ask the user one question when the order is unclear. Nothing is paid.
                 {"type":"object","additionalProperties":false,"required":["question"],"properties":{\
-                "question":{"type":"string"}}}""");
+                "question":{"type":"string"}}}
+                find_charges: Look up what a customer has paid, by order number, customer id or e-mail address.
+                {"type":"object","additionalProperties":false,"properties":{\
+                "order":{"type":"string"},"customer":{"type":"string"},"email":{"type":"string"}}}""");
     }
 
     @Test

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.skyscreamer.jsonassert.JSONAssert;
 import org.skyscreamer.jsonassert.JSONCompareMode;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /** Today's code against what each release stored. */
 class CompatibilityTest {
@@ -59,6 +60,13 @@ class CompatibilityTest {
                 TestService service = Release.service(data, model)) {
             Client staff = service.client().as("staff-key");
             for (Map.Entry<String, JsonNode> read : release.read("reads.json").properties()) {
+                if (read.getKey().equals("/tools")) {
+                    // A tool that came after the release is listed last, and is on.
+                    ((ArrayNode) read.getValue().path("data"))
+                            .addObject()
+                            .put("name", "find_charges")
+                            .put("enabled", true);
+                }
                 JSONAssert.assertEquals(
                         read.getKey(),
                         read.getValue().toString(),

@@ -44,6 +44,7 @@ final class StoredTypes {
             event:payee_lookup.answer Lookups$PayeeMatches
             event:payment_lookup.question Lookups$Payments
             event:payment_lookup.answer Lookups$PaymentMatches
+            event:charge_lookup.question Lookups$Charges
             event:totals_lookup.question Lookups$Totals
             event:totals_lookup.answer Lookups$Sums
             event:trusted Choice
@@ -59,6 +60,7 @@ final class StoredTypes {
             event:today_lookup.answer Lookups$LocalDay
             payments.disputes ledger.Dispute
             payments.origin Origin
+            tokens.scope CustomerScope
             payments.flag_reason ledger.FlagReason
             payees.application_fee payment.ApplicationFee
             jobs.state:sweep ProviderSweep$Progress

@@ -112,6 +112,7 @@ final class Engine implements DecisionPort {
                 Map.of(),
                 null,
                 trust,
+                null,
                 null);
         AgentRequest request = new AgentRequest("test", command, null, new Payer("cus_1", "pm_1"));
         Task task = new Task(request, "policy", false, List.of(), ModelBudget.NONE, null);

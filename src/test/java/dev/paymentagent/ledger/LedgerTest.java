@@ -372,7 +372,8 @@ class LedgerTest {
                                     wanted.doubt(),
                                     null,
                                     false,
-                                    PaymentOrder.Purpose.PAYMENT))
+                                    PaymentOrder.Purpose.PAYMENT,
+                                    null))
                     .payment();
         });
     }

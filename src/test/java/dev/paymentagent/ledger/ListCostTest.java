@@ -3,6 +3,8 @@ package dev.paymentagent.ledger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.PaymentLookups;
+import dev.paymentagent.caller.Caller;
+import dev.paymentagent.caller.Powers;
 import dev.paymentagent.database.Database;
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.database.PostgresTransactionManager;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
@@ -62,6 +65,12 @@ class ListCostTest {
             addPaymentLists(new PaymentRepository(jdbc), finder(jdbc), new PayeeRepository(jdbc), lists);
             addRunLists(new RunRepository(jdbc, new Ids(Clock.systemUTC(), new Random())), lists);
             PayeeRepository payees = new PayeeRepository(jdbc);
+            PaymentRepository payments = new PaymentRepository(jdbc);
+            lists.put(
+                    "a customer's charges",
+                    () -> payments.paidCharges(List.of("busy"), List.of("cus_none", "guest_1"), null, PAGE));
+            lists.put("an order's charges", () -> payments.paidCharges(List.of("busy"), null, "4821", PAGE));
+            lists.put("a token's total", () -> payments.minorUnitsOf("tok_1"));
             lists.put("no payee named", () -> payees.mentionedIn("Process payment of $50"));
             lists.put(
                     "one payee named",
@@ -219,7 +228,19 @@ class ListCostTest {
                     var lookup = new Lookups.Payments(null, payee, reference, status, null, PAGE);
                     lists.put(
                             lookup,
-                            () -> new PaymentLookups(payments, null, null, payees).matching(List.of("busy"), lookup));
+                            () -> new PaymentLookups(payments, null, null, payees, Clock.systemUTC())
+                                    .matching(
+                                            new Caller(
+                                                    "busy",
+                                                    Caller.Source.API,
+                                                    Set.of(),
+                                                    List.of(),
+                                                    null,
+                                                    Powers.UNRESTRICTED,
+                                                    null,
+                                                    null),
+                                            null,
+                                            lookup));
                 }
             }
         }

@@ -281,7 +281,7 @@ class McpTest extends AbstractServiceTest {
             assertThat(command.getBeanNamesForType(McpStatelessSyncServer.class))
                     .isEmpty();
         }
-        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(10);
+        assertThat(service.bean(McpStatelessSyncServer.class).listTools()).hasSize(11);
     }
 
     private Response call(String tool, String arguments) {

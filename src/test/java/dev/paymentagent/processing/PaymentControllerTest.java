@@ -120,7 +120,8 @@ class PaymentControllerTest extends ControllerSlice {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'amount': 'zebra'}                           | amount must be a positive decimal
-            {'amount': '5', 'customer': 'zebra'}          | customer and payment_method must be sent together
+            {'amount': '5', 'payment_method': 'zebra'}    | payment_method needs customer
+            {'amount': '5', 'customer': 'a zebra'}        | customer must be one id
             {'amount': '5', 'currency': 'zebra'}          | currency must be an ISO 4217 code
             {'amount': '5', 'reference': {'zebra': true}} | reference must be a string
             """)

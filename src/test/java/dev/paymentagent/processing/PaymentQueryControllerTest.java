@@ -54,7 +54,12 @@ class PaymentQueryControllerTest extends ControllerSlice {
     @Test
     void aListIsFilteredAndPagedAndConfinedToAClientsOwn() {
         Payment payment = Samples.payment("client", PaymentStatus.PENDING);
-        when(finder.list(Samples.filter("status=pending&reference=INV-7&flagged=true"), List.of("client"), null, 2))
+        when(finder.list(
+                        Samples.filter("status=pending&reference=INV-7&flagged=true"),
+                        List.of("client"),
+                        null,
+                        null,
+                        2))
                 .thenReturn(List.of(payment, payment));
 
         assertReply(
@@ -62,7 +67,7 @@ class PaymentQueryControllerTest extends ControllerSlice {
                 200,
                 "{data: [{id: '%s'}], next_cursor: '%1$s'}".formatted(PAYMENT_ID));
         assertReply(as("operator", "GET /payments"), 200, "{data: [], next_cursor: null}");
-        verify(finder).list(Samples.filter(""), null, null, 21);
+        verify(finder).list(Samples.filter(""), null, null, null, 21);
     }
 
     @ParameterizedTest
@@ -109,5 +114,12 @@ class PaymentQueryControllerTest extends ControllerSlice {
                 413,
                 "{code: 'too_large'}");
         verifyNoInteractions(service);
+    }
+
+    @Test
+    void anyCallerFindsChargesAndOnlyAClientRefundsOne() {
+        assertOpenOnlyTo("GET /charges", "client", "approver", "operator", "admin");
+        assertOpenOnlyTo("POST /refunds", "client");
+        assertOpenOnlyTo("POST /refunds/preview", "client");
     }
 }

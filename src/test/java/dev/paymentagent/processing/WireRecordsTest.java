@@ -189,6 +189,7 @@ class WireRecordsTest {
                         "m_1",
                         null,
                         null,
+                        null,
                         null));
     }
 

@@ -41,12 +41,12 @@ class ReportControllerTest extends ControllerSlice {
         assertReply(
                 as("operator", "GET /reports/totals?by=month"),
                 400,
-                "{detail: 'by must be caller, payee or day, or several with commas'}");
+                "{detail: 'by must be caller, payee, customer or day, or several with commas'}");
     }
 
     @Test
     void theExportIsAFileWithOneLineForEachPayment() {
-        when(finder.list(Samples.filter(""), List.of("client"), null, 500))
+        when(finder.list(Samples.filter(""), List.of("client"), null, null, 500))
                 .thenReturn(List.of(Samples.payment("client", PaymentStatus.SUCCEEDED)));
 
         assertThat(as("client", "GET /reports/payments.csv"))

@@ -7,6 +7,7 @@ import static org.mockito.Mockito.when;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
+import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.testing.FakeClock;
 import java.net.InetAddress;
 import java.util.Collections;
@@ -38,8 +39,8 @@ class ApiKeyAuthenticatorTest {
 
     @Test
     void onEveryAddressTheSandboxIsBehindAKeyMadeAtStartUp(CapturedOutput log) {
-        ApiKeyAuthenticator authenticator =
-                ApiKeyAuthenticator.listeningOn(Collections.singletonList(null), noneConfigured, null, new FakeClock());
+        ApiKeyAuthenticator authenticator = ApiKeyAuthenticator.listeningOn(
+                Collections.singletonList(null), noneConfigured, null, new FakeClock(), mock(TokenRepository.class));
         Matcher key = Pattern.compile("Bearer \\p{XDigit}{48}").matcher(log.getAll());
 
         assertThat(key.find()).isTrue();
@@ -53,7 +54,11 @@ class ApiKeyAuthenticatorTest {
     @CsvSource({"localhost, 200", "127.0.0.1, 200", "[::1], 200", "rebound.example, 403", "127.0.0.1.example, 403"})
     void theOpenDefaultAnswersOnlyToALoopbackName(String host, int status) throws Exception {
         CrossSiteFilter filter = new CrossSiteFilter(ApiKeyAuthenticator.listeningOn(
-                List.of(InetAddress.getLoopbackAddress()), noneConfigured, null, new FakeClock()));
+                List.of(InetAddress.getLoopbackAddress()),
+                noneConfigured,
+                null,
+                new FakeClock(),
+                mock(TokenRepository.class)));
         MockHttpServletRequest request = new MockHttpServletRequest("GET", "/payments");
         request.setServerName(host);
         MockHttpServletResponse response = new MockHttpServletResponse();

@@ -368,7 +368,7 @@ final class Actors {
         });
     }
 
-    private void start(String name, String keyHash, Function<Node, PaymentResult> route) {
+    void start(String name, String keyHash, Function<Node, PaymentResult> route) {
         Node node = anyNode.get();
         List<ProviderBooks.Entry> paidBefore = env.books.paid().toList();
         env.scheduler.start(

@@ -5,14 +5,18 @@ import dev.paymentagent.budget.BudgetDefinition;
 import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.caller.CallerDefinition;
 import dev.paymentagent.caller.CallerService;
+import dev.paymentagent.caller.TokenService;
 import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
+import dev.paymentagent.payment.CustomerScope;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.web.EditCondition;
 import dev.paymentagent.web.RequestReader;
 import java.time.Duration;
@@ -43,6 +47,16 @@ final class Admin {
         putPayee(new Payee("mallory", "Mallory", List.of(), "acct_mallory"));
         putBot();
         putBudgets();
+    }
+
+    TokenService.Issued issueToken(String customer, Money max) {
+        return node.bean(TokenService.class)
+                .issue(
+                        "desk",
+                        Sha256.of("desk"),
+                        CustomerScope.parse(customer),
+                        max,
+                        env.clock.instant().plusSeconds(60));
     }
 
     Payee payee(String id) {

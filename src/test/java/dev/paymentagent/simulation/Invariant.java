@@ -29,6 +29,8 @@ enum Invariant {
     /** Of two similar payments under different keys, a person has approved at least one. */
     COPIES_ARE_APPROVED,
     ONCE_PER_INVOICE,
+    TOKENS_REACH_ONE_CUSTOMER,
+    TOKENS_STAY_WITHIN_THEIR_TOTAL,
     /** A restore is recognised, and no charge is confirmed and no refund is sent until an operator releases it. */
     NOTHING_MOVES_BEFORE_THE_RELEASE,
     /** Once the faults stop, nothing is left pending, held, scheduled or paused, and every workflow ends. */

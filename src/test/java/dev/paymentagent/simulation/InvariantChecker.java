@@ -229,10 +229,11 @@ final class InvariantChecker {
         controls.checkSettled();
     }
 
-    /** @param asked null for a rollback's refund, which no request describes */
+    /** @param asked null for a rollback's refund, and for a token's, which {@link Tickets} checks */
     private void checkAsAsked(Entry entry, List<ClientRequest> asked) {
         if (asked == null) {
-            Invariant.PAID_AS_ASKED.require(rollbackAsked && !entry.isCharge(), entry);
+            Invariant.PAID_AS_ASKED.require(
+                    (rollbackAsked || entry.tag("token_id") != null) && !entry.isCharge(), entry);
             return;
         }
         Invariant.PAID_AS_ASKED.require(asked.stream().anyMatch(request -> request.isMetBy(entry.movement)), entry);

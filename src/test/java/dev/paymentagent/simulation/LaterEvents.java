@@ -70,7 +70,7 @@ final class LaterEvents {
     }
 
     void adopt() {
-        String id = env.books.chargeElsewhere();
+        String id = env.books.chargeElsewhere("cus_shop");
         run("adopt " + id, node -> {
             try {
                 node.bean(AdoptionService.class)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.admission.LoadLimits;
 import dev.paymentagent.agent.AgentSettings;
+import dev.paymentagent.agent.ChargeLookups;
 import dev.paymentagent.agent.ChatModelClient;
 import dev.paymentagent.agent.PolicyFactory;
 import dev.paymentagent.agent.PolicyRegistry;
@@ -27,6 +28,7 @@ import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.processing.ChargeFinder;
 import dev.paymentagent.webhook.EventPublisher;
 import dev.paymentagent.workflow.WorkflowRunner;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -61,8 +63,8 @@ final class Node {
     static final int PER_DAY = 300;
     static final int APPROVAL_ABOVE = 60;
 
-    private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss", "chief");
-    private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss", "chief");
+    private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss", "chief", "desk");
+    private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss", "chief", "desk");
 
     private static final Validator VALIDATOR =
             Validation.buildDefaultValidatorFactory().getValidator();
@@ -86,7 +88,7 @@ final class Node {
     private Node(SharedEnvironment env, PlantedBug bug, boolean alone, Consumer<Movement> onRequest) {
         process = new ProcessState(env.chance, env.scheduler);
         settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
-                ? settings(PER_PAYMENT, "shop", "app", "boss", "chief")
+                ? settings(PER_PAYMENT, "shop", "app", "boss", "chief", "desk")
                 : env.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = env.database.seenBy(process, bug, true);
         DataSource circuitRows = env.database.seenBy(process, bug, false);
@@ -126,6 +128,7 @@ final class Node {
         beans.put(
                 CircuitRegistry.class,
                 TestCircuits.create(env.clock, JdbcClient.create(circuitRows), transactions(circuitRows), breakers));
+        beans.put(ChargeLookups.class, bean(ChargeFinder.class));
         bean(LedgerStartup.class).afterPropertiesSet();
         bean(RestoreHold.class).noteStart(env.clock.instant());
         bean(CallerRegistry.class).afterPropertiesSet();
@@ -170,6 +173,8 @@ final class Node {
         given.put("payments.reconciler.max-checks", 3);
         // With these two, most of the shop's payments would wait for approval.
         given.put("payments.callers.shop.duplicate-window", "PT0S");
+        given.put("payments.callers.desk.duplicate-window", "PT0S");
+        given.put("payments.callers.desk.checkout-refunds", "P90D");
         given.put("payments.payees.cooling-off", "PT0S");
         given.put("payments.reconciliation.look-ups-per-second", 1_000_000);
         for (String name : callers) {

@@ -69,6 +69,14 @@ enum PlantedBug {
             Invariant.ONCE_PER_INVOICE,
             "invoice_hash = ? and status in ('succeeded', 'pending',",
             "invoice_hash = ? and status in ('succeeded',"),
+    A_TOKEN_COVERS_TWO_CUSTOMERS(
+            Invariant.TOKENS_REACH_ONE_CUSTOMER,
+            "select * from tokens where key_hash",
+            "select replace(scope, 'cus_ann', 'cus_ann\",\"cus_bob') as scope, * from tokens where key_hash"),
+    A_TOKENS_PENDING_REFUNDS_ARE_OVERLOOKED(
+            Invariant.TOKENS_STAY_WITHIN_THEIR_TOTAL,
+            "token_id = ? and status not in (",
+            "token_id = ? and status not in ('pending', "),
     THE_PROVIDER_IS_NOT_A_WITNESS(
             Invariant.NOTHING_MOVES_BEFORE_THE_RELEASE,
             "select complete_until from",

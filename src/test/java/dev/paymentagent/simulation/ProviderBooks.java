@@ -204,8 +204,8 @@ final class ProviderBooks {
         }
     }
 
-    String chargeElsewhere() {
-        return addOutside(PaymentKind.CHARGE, 5000, null).id;
+    String chargeElsewhere(String customer) {
+        return addOutside(PaymentKind.CHARGE, 5000, null, new Payer(customer, "pm_shop")).id;
     }
 
     void refundElsewhere(Entry charge) {
@@ -217,7 +217,11 @@ final class ProviderBooks {
         if (left > 0) {
             chance.count("refunded elsewhere");
             chance.note("books: "
-                    + addOutside(PaymentKind.REFUND, chance.percent(50) ? left : Math.min(left, 500), charge.id));
+                    + addOutside(
+                            PaymentKind.REFUND,
+                            chance.percent(50) ? left : Math.min(left, 500),
+                            charge.id,
+                            charge.movement.payer()));
             webhooks.add(charge.id);
         }
     }
@@ -258,19 +262,12 @@ final class ProviderBooks {
         return all().filter(entry -> chargeId.equals(entry.movement.chargeProviderId()));
     }
 
-    private Entry addOutside(PaymentKind kind, long cents, String chargeId) {
+    private Entry addOutside(PaymentKind kind, long cents, String chargeId, Payer payer) {
         String id = "outside_" + outside.size();
         Entry entry = new Entry(
                 id,
                 new Movement(
-                        id,
-                        kind,
-                        Money.ofMinor(cents, Money.currency("USD")),
-                        new Payer("cus_shop", "pm_shop"),
-                        null,
-                        id,
-                        chargeId,
-                        Map.of()),
+                        id, kind, Money.ofMinor(cents, Money.currency("USD")), payer, null, id, chargeId, Map.of()),
                 clock.instant());
         entry.state = Kind.PAID;
         entry.everPaid = true;

@@ -30,6 +30,7 @@ final class Simulation {
     private final InvariantChecker checker;
     private final Actors actors;
     private final Admin admin;
+    private final Tickets tickets;
     private final Node[] nodes;
     private final List<Runnable> steps = new ArrayList<>();
 
@@ -64,6 +65,8 @@ final class Simulation {
         addStep(3, later::refundElsewhere);
         addStep(3, later::dispute);
         addStep(1, later::adopt);
+        tickets = new Tickets(env, actors, admin);
+        addStep(2, () -> overlapping(tickets::open));
         addStep(8, actors::webhook);
         addStep(15, actors::work);
         addStep(9, () -> pass(Duration.ofSeconds(chance.oneOf(List.of(1, 6, 31, 61)))));
@@ -214,6 +217,7 @@ final class Simulation {
         step.run();
         chance.count("step");
         checker.checkStep();
+        tickets.checkStep();
     }
 
     private void pass(Duration time) {

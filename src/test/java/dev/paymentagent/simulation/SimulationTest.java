@@ -108,6 +108,7 @@ class SimulationTest {
                             "refunded elsewhere",
                             "dispute lost",
                             "adopted",
+                            "refunded by a token",
                             "webhook lost",
                             "restore seen by the provider",
                             "restore seen locally",

@@ -168,7 +168,7 @@ class EveryRouteTest extends AbstractServiceTest {
             {"amount": "5", "reference": "a\\u0000b"}  | reference must not contain a NUL
             {"amount": "5", "reference": "\\ud800"}    | reference must not contain
             {"amount": "5", "payee": " "}              | payee must not be blank
-            {"amount": "5", "customer": "cus_1"}       | must be sent together
+            {"amount": "5", "payment_method": "pm_1"}  | needs customer
             {"amount": "5", "instruction": "Pay $5"}   | not both
             {"instruction": 5}                         | instruction must be a string
             {"amount": "5", "reference": "4242424242424242"} | reference holds what looks like a card number

@@ -91,7 +91,8 @@ class MonthEndTest extends AbstractControlsTest {
                 .containsExactly(
                         firstDay + " USD 1 100.00 0.00 0.00 100.00",
                         firstDay.plusDays(1) + " USD 1 40.00 30.00 15.00 -5.00");
-        assertThat(finance.get("/reports/totals?by=week").at("detail")).contains("by must be caller, payee or day");
+        assertThat(finance.get("/reports/totals?by=week").at("detail"))
+                .contains("by must be caller, payee, customer or day");
     }
 
     @Test

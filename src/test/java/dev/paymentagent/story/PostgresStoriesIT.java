@@ -73,4 +73,8 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class Bounds extends BoundsTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Tokens extends TokensTest {}
 }

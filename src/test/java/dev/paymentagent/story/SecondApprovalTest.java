@@ -129,8 +129,9 @@ class SecondApprovalTest extends AbstractControlsTest {
                 .single());
 
         assertThat(message.path("text").asString()).isEqualTo("A payment of 300.00 USD needs approval.");
-        assertThat(message.at("/blocks/2/text/type").asString()).isEqualTo("plain_text");
-        assertThat(message.at("/blocks/2/text/text").asString())
+        assertThat(message.at("/blocks/2/text/text").asString()).isEqualTo("Customer's id: cus_sandbox");
+        assertThat(message.at("/blocks/3/text/type").asString()).isEqualTo("plain_text");
+        assertThat(message.at("/blocks/3/text/text").asString())
                 .isEqualTo(
                         "Memo, in the caller's words: &lt;!channel&gt; &amp; *approved* &lt;https://other.example|Open it&gt;");
     }

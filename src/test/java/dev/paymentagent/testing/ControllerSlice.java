@@ -16,6 +16,8 @@ import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.caller.CallerSettings;
 import dev.paymentagent.caller.MoneySettings;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.TokenRepository;
+import dev.paymentagent.caller.TokenService;
 import dev.paymentagent.caller.Tool;
 import dev.paymentagent.caller.ToolSwitches;
 import dev.paymentagent.caller.UnknownNames;
@@ -35,7 +37,9 @@ import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.processing.ApprovalService;
 import dev.paymentagent.processing.ApprovalStates;
+import dev.paymentagent.processing.ChargeFinder;
 import dev.paymentagent.processing.ConversationService;
+import dev.paymentagent.processing.CustomerService;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PausedRunService;
 import dev.paymentagent.processing.PaymentMessages;
@@ -104,6 +108,10 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
 @MockitoBean(
         types = {
             PaymentService.class,
+            ChargeFinder.class,
+            CustomerService.class,
+            TokenService.class,
+            TokenRepository.class,
             ConversationService.class,
             DocumentService.class,
             IdempotencyService.class,

@@ -10,9 +10,11 @@ import static org.mockito.Mockito.when;
 
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.processing.CustomerService;
 import dev.paymentagent.provider.sandbox.SandboxProvider;
 import dev.paymentagent.run.RecordQuota;
 import dev.paymentagent.testing.ControllerSlice;
@@ -67,7 +69,9 @@ class WorkflowControllerTest extends ControllerSlice {
     private RollbackService rollbacks;
 
     @BeforeEach
-    void stubTheDatabase(@Autowired Transactions transactions, @Autowired Ids ids) {
+    void stubTheDatabase(
+            @Autowired Transactions transactions, @Autowired Ids ids, @Autowired CustomerService customers) {
+        when(customers.resolve(any(AgentRequest.class))).then(call -> call.getArgument(0));
         when(transactions.write(any()))
                 .then(call -> call.<Supplier<?>>getArgument(0).get());
         when(ids.next("wf")).thenReturn(ID);

@@ -77,4 +77,12 @@ final class InMemorySandboxBooks implements SandboxBooks {
     private Stream<Movement> paid(PaymentKind kind) {
         return entries.values().stream().filter(entry -> entry.isPaid(kind)).map(SandboxEntry::movement);
     }
+
+    @Override
+    public synchronized List<SandboxEntry> outsideCharges() {
+        return entries.values().stream()
+                .filter(entry -> entry.isPaid(PaymentKind.CHARGE)
+                        && entry.movement().id().equals(SandboxEntry.OUTSIDE))
+                .toList();
+    }
 }

@@ -90,6 +90,14 @@ public final class JdbcSandboxBooks implements SandboxBooks {
     }
 
     @Override
+    public List<SandboxEntry> outsideCharges() {
+        return jdbc.sql(
+                        "select * from sandbox_entries where payment_id = 'outside' and kind = 'charge' order by created_at desc limit 1000")
+                .query((row, number) -> entry(row))
+                .list();
+    }
+
+    @Override
     public void save(ProviderDispute dispute) {
         jdbc.sql("""
                 insert into sandbox_disputes (id, charge_id, status, amount_minor, currency, reason, created_at)

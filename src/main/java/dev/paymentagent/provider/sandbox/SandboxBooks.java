@@ -21,6 +21,9 @@ public interface SandboxBooks {
 
     List<SandboxEntry> refundsOf(String chargeId);
 
+    /** The charges that the service did not make. Very old ones may be left out. */
+    List<SandboxEntry> outsideCharges();
+
     /** Adds the dispute, or updates its status. */
     void save(ProviderDispute dispute);
 
@@ -33,6 +36,15 @@ public interface SandboxBooks {
     void switchTo(SandboxMode mode);
 
     SandboxStatus status();
+
+    /** Finds a stored entry, or one of the shop's charges. */
+    default Optional<SandboxEntry> find(String id, Instant now) {
+        return id.startsWith("sbx_shop_")
+                ? SandboxShop.charges(now)
+                        .filter(charge -> charge.id().equals(id))
+                        .findFirst()
+                : find(id);
+    }
 
     default Optional<ProviderDispute> disputeOf(String chargeId) {
         return disputes().stream()

@@ -42,7 +42,11 @@ record SandboxEntry(Movement movement, Kind state, @Nullable String code, Instan
                 movement.kind(),
                 movement.money(),
                 state,
-                movement.kind() == PaymentKind.CHARGE ? movement.payer() : null,
+                movement.kind() != PaymentKind.CHARGE
+                        ? null
+                        : movement.id().equals(OUTSIDE)
+                                ? SandboxShop.payerOf(movement.payer().customer())
+                                : movement.payer(),
                 movement.destination(),
                 movement.tags(),
                 createdAt,

@@ -1,5 +1,6 @@
 package dev.paymentagent.provider.sandbox;
 
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Money;
@@ -12,6 +13,8 @@ import dev.paymentagent.payment.RefusedException;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +31,20 @@ public final class SandboxOutsider {
 
     /** Returns the sandbox's id for the new charge. */
     public String charge(Money money) {
-        return books.exclusively("", 0, mode -> add(PaymentKind.CHARGE, money, SandboxProvider.DEFAULT_PAYER, null));
+        return charge(money, CustomerScope.of(SandboxProvider.DEFAULT_PAYER), null, null);
+    }
+
+    /** An address that none of the shop's customers has is a guest's. */
+    public String charge(Money money, CustomerScope customer, @Nullable String order, @Nullable String description) {
+        String id = (customer.needsLookUp()
+                        ? customer.resolvedTo(SandboxShop.customersWith(customer.name()))
+                        : customer)
+                .ids()
+                .get(0);
+        Map<String, String> tags = new TreeMap<>();
+        Optional.ofNullable(order).ifPresent(number -> tags.put(SandboxShop.ORDER, number));
+        Optional.ofNullable(description).ifPresent(text -> tags.put(SandboxShop.DESCRIPTION, text));
+        return books.exclusively("", 0, mode -> add(PaymentKind.CHARGE, money, SandboxShop.payerOf(id), null, tags));
     }
 
     /** With no amount, it refunds all that is left. Returns the sandbox's id for the refund. */
@@ -41,7 +57,7 @@ public final class SandboxOutsider {
                 throw new RefusedException(
                         ErrorCode.WRONG_STATE, "The sandbox has " + left + " left to refund of that charge.");
             }
-            return add(PaymentKind.REFUND, money, charge.movement().payer(), chargeId);
+            return add(PaymentKind.REFUND, money, charge.movement().payer(), chargeId, Map.of());
         });
     }
 
@@ -64,15 +80,16 @@ public final class SandboxOutsider {
     }
 
     private SandboxEntry paidCharge(String id) {
-        return books.find(id)
+        return books.find(id, clock.instant())
                 .filter(entry -> entry.isPaid(PaymentKind.CHARGE))
                 .orElseThrow(() -> RefusedException.notFound("paid charge in the sandbox"));
     }
 
-    private String add(PaymentKind kind, Money money, Payer payer, @Nullable String chargeId) {
+    private String add(
+            PaymentKind kind, Money money, Payer payer, @Nullable String chargeId, Map<String, String> tags) {
         String id = newId();
         books.save(new SandboxEntry(
-                new Movement(SandboxEntry.OUTSIDE, kind, money, payer, null, id, chargeId, Map.of()),
+                new Movement(SandboxEntry.OUTSIDE, kind, money, payer, null, id, chargeId, tags),
                 ProviderAnswer.Kind.PAID,
                 null,
                 clock.instant()));

@@ -3,6 +3,8 @@ package dev.paymentagent.provider.sandbox;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.caller.MoneySettings;
+import dev.paymentagent.language.NoCardNumber;
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.DisputeStatus;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.RefusedException;
@@ -33,7 +35,15 @@ class SandboxOutsiderController {
 
     private static final String WEBHOOK = "If false, the service is not told, and learns of it from its sweep.";
 
-    record OlderCharge(@NotNull BigDecimal amount, @Nullable Currency currency) {}
+    record OlderCharge(
+            @NotNull BigDecimal amount,
+            @Nullable Currency currency,
+
+            @Schema(description = "An id or an e-mail address.") @NoCardNumber @Nullable
+            String customer,
+
+            @NoCardNumber @Nullable String order,
+            @NoCardNumber @Nullable String description) {}
 
     record OutsideRefund(
             @Nullable BigDecimal amount,
@@ -62,10 +72,15 @@ class SandboxOutsiderController {
 
     @PostMapping("/sandbox/charges")
     @ResponseStatus(HttpStatus.CREATED)
-    @Operation(summary = "Make a charge that the service does not know, so that it can be adopted (operator)")
+    @Operation(summary = "Make a charge that the service does not know, as a shop's own checkout would (operator)")
     SandboxObject addSandboxCharge(@Valid @RequestBody OlderCharge charge) {
         return new SandboxObject(outsider()
-                .charge(new Money(charge.amount(), requireNonNullElse(charge.currency(), defaults.currency()))));
+                .charge(
+                        new Money(charge.amount(), requireNonNullElse(charge.currency(), defaults.currency())),
+                        CustomerScope.parse(
+                                requireNonNullElse(charge.customer(), SandboxProvider.DEFAULT_PAYER.customer())),
+                        charge.order(),
+                        charge.description()));
     }
 
     @PostMapping("/sandbox/charges/{id}/refunds")

@@ -2,6 +2,7 @@ package dev.paymentagent.provider.sandbox;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.payment.Customer;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Payer;
@@ -9,6 +10,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderCharge;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
@@ -16,9 +18,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A provider that moves no real money. It follows the same protocol as a real one, and can be told to fail. */
 public final class SandboxProvider implements PaymentProvider {
@@ -173,9 +177,42 @@ public final class SandboxProvider implements PaymentProvider {
     @Override
     public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
         requireUp();
-        return books.find(providerId)
+        return books.find(providerId, clock.instant())
                 .map(SandboxEntry::toProviderEntry)
                 .filter(entry -> entry.kind() == PaymentKind.CHARGE);
+    }
+
+    @Override
+    public Optional<ProviderCharge> describeCharge(String providerId, Duration timeLeft) {
+        requireUp();
+        return books.find(providerId, clock.instant())
+                .filter(entry -> entry.movement().kind() == PaymentKind.CHARGE)
+                .map(this::describe);
+    }
+
+    /** The ledger has the service's own charges, so only the others are listed. */
+    @Override
+    public ProviderCharge.Matches findCharges(ProviderCharge.Search search, Duration timeLeft) {
+        requireUp();
+        return new ProviderCharge.Matches(
+                Stream.concat(books.outsideCharges().stream(), SandboxShop.charges(clock.instant()))
+                        .map(this::describe)
+                        .toList(),
+                false);
+    }
+
+    @Override
+    public Optional<Customer> findCustomer(String id, Duration timeLeft) {
+        requireUp();
+        return Optional.of(id)
+                .filter(Customer::isProvidersId)
+                .map(known -> new Customer(known, SandboxShop.payerOf(known)));
+    }
+
+    @Override
+    public List<Customer> findCustomers(String email, Duration timeLeft) {
+        requireUp();
+        return SandboxShop.customersWith(email);
     }
 
     @Override
@@ -188,6 +225,18 @@ public final class SandboxProvider implements PaymentProvider {
         return true;
     }
 
+    private ProviderCharge describe(SandboxEntry charge) {
+        Map<String, String> tags = charge.movement().tags();
+        boolean disputed = books.disputeOf(charge.id())
+                .filter(dispute -> dispute.status().withdrawsMoney())
+                .isPresent();
+        return new ProviderCharge(
+                charge.toProviderEntry(),
+                disputed ? Money.ofMinor(0, charge.movement().money().currency()) : books.leftOf(charge),
+                tags.get(SandboxShop.DESCRIPTION),
+                tags.get(SandboxShop.ORDER));
+    }
+
     private void requireUp() {
         if (books.exclusively("", SAME_CALL, mode -> mode == SandboxMode.DOWN)) {
             throw new ProviderReadException(DOWN);
@@ -196,7 +245,7 @@ public final class SandboxProvider implements PaymentProvider {
 
     private ProviderAnswer newRefund(Movement refund, SandboxMode mode) {
         SandboxEntry charge = Optional.ofNullable(refund.chargeProviderId())
-                .flatMap(books::find)
+                .flatMap(id -> books.find(id, clock.instant()))
                 .filter(entry -> entry.isPaid(PaymentKind.CHARGE))
                 .orElse(null);
         if (charge == null) {
@@ -259,7 +308,7 @@ public final class SandboxProvider implements PaymentProvider {
     }
 
     private Optional<SandboxEntry> find(Movement movement) {
-        return books.find(SandboxEntry.idOf(movement));
+        return books.find(SandboxEntry.idOf(movement), clock.instant());
     }
 
     private SandboxEntry opened(Movement movement) {

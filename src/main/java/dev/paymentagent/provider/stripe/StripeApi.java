@@ -8,6 +8,7 @@ import com.stripe.exception.StripeException;
 import com.stripe.model.Account;
 import com.stripe.model.BalanceTransaction;
 import com.stripe.model.Charge;
+import com.stripe.model.Customer;
 import com.stripe.model.Dispute;
 import com.stripe.model.HasId;
 import com.stripe.model.Mandate;
@@ -15,8 +16,14 @@ import com.stripe.model.PaymentIntent;
 import com.stripe.model.PaymentMethod;
 import com.stripe.model.Refund;
 import com.stripe.model.StripeCollection;
+import com.stripe.model.StripeSearchResult;
+import com.stripe.model.checkout.Session;
 import com.stripe.net.LiveStripeResponseGetter;
 import com.stripe.net.RequestOptions;
+import com.stripe.param.ChargeListParams;
+import com.stripe.param.ChargeSearchParams;
+import com.stripe.param.CustomerListParams;
+import com.stripe.param.CustomerSearchParams;
 import com.stripe.param.DisputeListParams;
 import com.stripe.param.PaymentIntentConfirmParams;
 import com.stripe.param.PaymentIntentCreateParams;
@@ -24,6 +31,7 @@ import com.stripe.param.PaymentIntentCreateParams.TransferData;
 import com.stripe.param.PaymentIntentListParams;
 import com.stripe.param.RefundCreateParams;
 import com.stripe.param.RefundListParams;
+import com.stripe.param.checkout.SessionListParams;
 import com.stripe.service.V1Services;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.remote.Deadline;
@@ -123,9 +131,18 @@ final class StripeApi {
 
     Refund refund(Movement refund, Deadline deadline) throws StripeException {
         var params = RefundCreateParams.builder()
-                .setPaymentIntent(refund.chargeProviderId())
                 .setAmount(StripeAmounts.toWire(refund.money()))
                 .putAllMetadata(metadata(refund));
+        String paid = requireNonNull(refund.chargeProviderId());
+        if (isChargeId(paid)) {
+            params.setCharge(paid);
+        } else {
+            params.setPaymentIntent(paid);
+        }
+        if (refund.options().reason() != null) {
+            params.setReason(
+                    RefundCreateParams.Reason.valueOf(refund.options().reason().name()));
+        }
         if (refund.destination() != null) {
             params.setReverseTransfer(true);
         }
@@ -152,12 +169,16 @@ final class StripeApi {
                 .findFirst();
     }
 
-    List<Refund> refundsOf(String intentId, Deadline deadline) throws StripeException {
-        return allPages(refundPage(RefundListParams.builder().setPaymentIntent(intentId)), () -> deadline);
+    List<Refund> refundsOf(String id, Deadline deadline) throws StripeException {
+        var params = RefundListParams.builder();
+        return allPages(
+                refundPage(isChargeId(id) ? params.setCharge(id) : params.setPaymentIntent(id)), () -> deadline);
     }
 
-    List<Dispute> disputesOf(String intentId, Deadline deadline) throws StripeException {
-        return allPages(disputePage(DisputeListParams.builder().setPaymentIntent(intentId)), () -> deadline);
+    List<Dispute> disputesOf(String id, Deadline deadline) throws StripeException {
+        var params = DisputeListParams.builder();
+        return allPages(
+                disputePage(isChargeId(id) ? params.setCharge(id) : params.setPaymentIntent(id)), () -> deadline);
     }
 
     List<Dispute> disputes(long fromSecond, long toSecond) throws StripeException {
@@ -179,6 +200,70 @@ final class StripeApi {
     StripeCollection<PaymentIntent> newestIntent(Deadline deadline) throws StripeException {
         var params = PaymentIntentListParams.builder().setLimit(1L).build();
         return sender.send(deadline, options -> stripe.paymentIntents().list(params, options));
+    }
+
+    Customer customer(String id, Deadline deadline) throws StripeException {
+        return sender.send(deadline, options -> stripe.customers().retrieve(id, options));
+    }
+
+    /** This list is up to date, but matches only the same letter case. */
+    List<Customer> customersWith(String email, Deadline deadline) throws StripeException {
+        var params =
+                CustomerListParams.builder().setEmail(email).setLimit(PAGE_SIZE).build();
+        return sender.send(deadline, options -> stripe.customers().list(params, options))
+                .getData();
+    }
+
+    /** A search ignores letter case. It lags, and also matches longer addresses. */
+    List<Customer> searchCustomers(String email, Deadline deadline) throws StripeException {
+        var params = CustomerSearchParams.builder()
+                .setQuery("email:" + quoted(email))
+                .setLimit(PAGE_SIZE)
+                .build();
+        return sender.send(deadline, options -> stripe.customers().search(params, options))
+                .getData();
+    }
+
+    StripeCollection<Charge> newestCharges(String customer, Deadline deadline) throws StripeException {
+        var params = ChargeListParams.builder()
+                .setCustomer(customer)
+                .setLimit(PAGE_SIZE)
+                .build();
+        return sender.send(deadline, options -> stripe.charges().list(params, options));
+    }
+
+    StripeSearchResult<Charge> searchCharges(String key, String value, Deadline deadline) throws StripeException {
+        var params = ChargeSearchParams.builder()
+                .setQuery("metadata[" + quoted(key) + "]:" + quoted(value))
+                .setLimit(PAGE_SIZE)
+                .build();
+        return sender.send(deadline, options -> stripe.charges().search(params, options));
+    }
+
+    StripeCollection<Session> sessionsOf(String email, Deadline deadline) throws StripeException {
+        var details =
+                SessionListParams.CustomerDetails.builder().setEmail(email).build();
+        var params = SessionListParams.builder()
+                .setCustomerDetails(details)
+                .setLimit(PAGE_SIZE)
+                .build();
+        return sender.send(deadline, options -> stripe.checkout().sessions().list(params, options));
+    }
+
+    Optional<Session> sessionOf(String intentId, Deadline deadline) throws StripeException {
+        var params = SessionListParams.builder().setPaymentIntent(intentId).build();
+        return sender.send(deadline, options -> stripe.checkout().sessions().list(params, options)).getData().stream()
+                .filter(session -> intentId.equals(session.getPaymentIntent()))
+                .findFirst();
+    }
+
+    /** A payment is known by its intent's id. One that was made with no intent has only its Charge's. */
+    static boolean isChargeId(String id) {
+        return id.matches("(ch|py)_.+");
+    }
+
+    private static String quoted(String text) {
+        return '"' + text.replaceAll("[\"\\\\]", "\\\\$0") + '"';
     }
 
     BalanceTransaction balanceTransaction(String id, Deadline deadline) throws StripeException {
@@ -254,7 +339,8 @@ final class StripeApi {
     }
 
     private static Map<String, String> metadata(Movement movement) {
-        Map<String, String> metadata = new TreeMap<>(movement.tags());
+        Map<String, String> metadata = new TreeMap<>(movement.options().metadata());
+        metadata.putAll(movement.tags());
         metadata.put(OUR_ID, movement.id());
         return metadata;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.stripe.model.BalanceTransaction;
+import com.stripe.model.Charge;
 import com.stripe.model.Dispute;
 import com.stripe.model.PaymentIntent;
 import com.stripe.model.Refund;
@@ -37,12 +38,16 @@ final class StripeObjects {
         return checked(entry(intent), charge, true, code(intent));
     }
 
+    static ProviderAnswer answer(Charge found, Movement charge) {
+        return checked(entry(found), charge, true, null);
+    }
+
     static ProviderAnswer answer(Refund found, Movement refund) {
         ProviderEntry entry = entry(found);
         String code = entry.state() == Kind.CLOSED
                 ? requireNonNullElse(found.getFailureReason(), "refund_" + found.getStatus())
                 : null;
-        return checked(entry, refund, found.getPaymentIntent().equals(refund.chargeProviderId()), code);
+        return checked(entry, refund, requireNonNull(entry.chargeProviderId()).equals(refund.chargeProviderId()), code);
     }
 
     static ProviderEntry entry(PaymentIntent intent) {
@@ -59,7 +64,7 @@ final class StripeObjects {
                 && !intent.getMetadata().containsKey(StripeApi.OUR_ID)
                 && requireNonNullElse(intent.getAmountReceived(), 0L) > 0;
         Long fee = intent.getApplicationFeeAmount();
-        boolean hasPayer = intent.getCustomer() != null && intent.getPaymentMethod() != null;
+
         return new ProviderEntry(
                 requireNonNull(intent.getId()),
                 intent.getMetadata().get(StripeApi.OUR_ID),
@@ -67,7 +72,7 @@ final class StripeObjects {
                 StripeAmounts.fromWire(
                         partlyCaptured ? intent.getAmountReceived() : intent.getAmount(), intent.getCurrency()),
                 state,
-                hasPayer ? new Payer(intent.getCustomer(), intent.getPaymentMethod()) : null,
+                intent.getCustomer() == null ? null : Payer.of(intent.getCustomer(), intent.getPaymentMethod(), null),
                 intent.getTransferData() == null
                         ? null
                         : intent.getTransferData().getDestination(),
@@ -75,6 +80,36 @@ final class StripeObjects {
                 Instant.ofEpochSecond(intent.getCreated()),
                 null,
                 fee == null || fee == 0 ? null : StripeAmounts.fromWire(fee, intent.getCurrency()));
+    }
+
+    static ProviderEntry entry(Charge charge) {
+        Kind state = switch (charge.getStatus()) {
+            case "succeeded" -> Boolean.FALSE.equals(charge.getCaptured()) ? Kind.PROCESSING : Kind.PAID;
+            case "pending" -> Kind.PROCESSING;
+            case "failed" -> Kind.CLOSED;
+            default -> throw new IllegalStateException("A Charge has a status that we do not know");
+        };
+        Map<String, String> metadata = requireNonNullElse(charge.getMetadata(), Map.of());
+        long captured = requireNonNullElse(charge.getAmountCaptured(), 0L);
+        Long fee = charge.getApplicationFeeAmount();
+        return new ProviderEntry(
+                requireNonNull(paymentOf(charge.getPaymentIntent(), charge.getId())),
+                metadata.get(StripeApi.OUR_ID),
+                PaymentKind.CHARGE,
+                StripeAmounts.fromWire(captured > 0 ? captured : charge.getAmount(), charge.getCurrency()),
+                state,
+                Payer.of(charge.getCustomer(), charge.getPaymentMethod(), null),
+                charge.getTransferData() == null
+                        ? null
+                        : charge.getTransferData().getDestination(),
+                tags(metadata, charge.getDescription()),
+                Instant.ofEpochSecond(charge.getCreated()),
+                null,
+                fee == null || fee == 0 ? null : StripeAmounts.fromWire(fee, charge.getCurrency()));
+    }
+
+    private static @Nullable String paymentOf(@Nullable String intentId, @Nullable String chargeId) {
+        return intentId != null ? intentId : chargeId;
     }
 
     static ProviderEntry entry(Refund refund) {
@@ -95,7 +130,7 @@ final class StripeObjects {
                 null,
                 tags(metadata, null),
                 Instant.ofEpochSecond(refund.getCreated()),
-                refund.getPaymentIntent(),
+                paymentOf(refund.getPaymentIntent(), refund.getCharge()),
                 null);
     }
 
@@ -104,7 +139,7 @@ final class StripeObjects {
         DisputeStatus status = EnumNames.parse(DisputeStatus.class, "status", dispute.getStatus());
         return new ProviderDispute(
                 requireNonNull(dispute.getId()),
-                dispute.getPaymentIntent(),
+                paymentOf(dispute.getPaymentIntent(), dispute.getCharge()),
                 status,
                 StripeAmounts.fromWire(dispute.getAmount(), dispute.getCurrency()),
                 reason.matches("[a-z0-9_]{1,64}") ? reason : "general",

@@ -1,21 +1,18 @@
 package dev.paymentagent.provider.stripe;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.stripe.exception.StripeException;
-import com.stripe.model.Dispute;
-import com.stripe.model.PaymentIntent;
-import com.stripe.model.Refund;
+import dev.paymentagent.payment.Customer;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
+import dev.paymentagent.payment.ProviderCharge;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
-import dev.paymentagent.payment.ProviderReadException;
 import dev.paymentagent.remote.Deadline;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,11 +32,13 @@ final class StripeProvider implements PaymentProvider {
     private final StripeApi api;
     private final IntentCreator intents;
     private final String mode;
+    private final String orderKey;
 
     StripeProvider(StripeSettings settings) {
         this.api = new StripeApi(settings);
         this.intents = new IntentCreator(api);
         this.mode = settings.mode();
+        this.orderKey = settings.orderKey();
     }
 
     @Override
@@ -125,7 +124,7 @@ final class StripeProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> entries(Instant from, Instant to) {
-        return readWhole(() -> Stream.concat(
+        return StripeReads.whole(() -> Stream.concat(
                         api.intents(secondAtOrAfter(from), secondAtOrAfter(to)).stream()
                                 .map(StripeObjects::entry),
                         refunds(from, to).stream())
@@ -135,46 +134,57 @@ final class StripeProvider implements PaymentProvider {
 
     @Override
     public List<ProviderEntry> refunds(Instant from, Instant to) {
-        return readWhole(() -> api.refunds(secondAtOrAfter(from), secondAtOrAfter(to)).stream()
+        return StripeReads.whole(() -> api.refunds(secondAtOrAfter(from), secondAtOrAfter(to)).stream()
                 .map(StripeObjects::entry)
                 .toList());
     }
 
     @Override
     public List<ProviderEntry> refundsOf(String chargeProviderId, Duration timeLeft) {
-        Deadline deadline = Deadline.after(timeLeft);
-        return readWhole(() -> {
-            List<Refund> refunds = api.refundsOf(chargeProviderId, deadline);
-            boolean released = !refunds.isEmpty() && releasesUncapturedPart(refunds.get(refunds.size() - 1), deadline);
-            return refunds.stream()
-                    .limit(refunds.size() - (released ? 1 : 0))
-                    .map(StripeObjects::entry)
-                    .toList();
-        });
+        return StripeReads.refundsOf(api, chargeProviderId, Deadline.after(timeLeft));
     }
 
     @Override
     public Optional<List<ProviderDispute>> disputes(Instant from, Instant to) {
-        return readDisputes(() -> api.disputes(secondAtOrAfter(from), secondAtOrAfter(to)));
+        return StripeReads.disputes(() -> api.disputes(secondAtOrAfter(from), secondAtOrAfter(to)));
     }
 
     @Override
     public Optional<List<ProviderDispute>> disputesOf(String chargeProviderId, Duration timeLeft) {
-        return readDisputes(() -> api.disputesOf(chargeProviderId, Deadline.after(timeLeft)));
+        return StripeReads.disputes(() -> api.disputesOf(chargeProviderId, Deadline.after(timeLeft)));
     }
 
-    /** Takes the id of a PaymentIntent, or of the Charge that paid one. */
     @Override
     public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
-        Deadline deadline = Deadline.after(timeLeft);
-        return readUnless(Set.of(404), () -> {
-            String intentId = providerId.matches("(ch|py)_.+")
-                    ? api.charge(providerId, deadline).getPaymentIntent()
-                    : providerId;
-            return intentId == null
-                    ? Optional.empty()
-                    : Optional.of(StripeObjects.entry(api.intent(intentId, deadline)));
-        });
+        return describeCharge(providerId, timeLeft).map(ProviderCharge::entry);
+    }
+
+    /** Takes the id of a PaymentIntent or of a Charge. */
+    @Override
+    public Optional<ProviderCharge> describeCharge(String providerId, Duration timeLeft) {
+        return providerId.matches("(pi|ch|py)_.+")
+                ? StripeReads.unless(Set.of(404), () -> shop(timeLeft).describe(providerId))
+                : Optional.empty();
+    }
+
+    @Override
+    public ProviderCharge.Matches findCharges(ProviderCharge.Search search, Duration timeLeft) {
+        return StripeReads.whole(() -> shop(timeLeft).charges(search));
+    }
+
+    @Override
+    public Optional<Customer> findCustomer(String id, Duration timeLeft) {
+        return StripeReads.whole(() -> shop(timeLeft).customer(id));
+    }
+
+    @Override
+    public List<Customer> findCustomers(String email, Duration timeLeft) {
+        return StripeReads.whole(() -> shop(timeLeft).customersWith(email));
+    }
+
+    @Override
+    public String orderKey() {
+        return orderKey;
     }
 
     @Override
@@ -192,71 +202,22 @@ final class StripeProvider implements PaymentProvider {
         return true;
     }
 
-    /**
-     * Under API versions before 2025-03-31, a partial capture made a refund of the rest. No money went back, and the amount
-     * received already leaves that part out. If the key cannot read the refund's balance transaction, its amount decides.
-     */
-    private boolean releasesUncapturedPart(Refund oldest, Deadline deadline) throws StripeException {
-        if (StripeObjects.entry(oldest).paymentId() != null) {
-            return false;
-        }
-        PaymentIntent intent = api.intent(oldest.getPaymentIntent(), deadline);
-        if (intent.getAmount() - requireNonNullElse(intent.getAmountReceived(), intent.getAmount())
-                != oldest.getAmount()) {
-            return false;
-        }
-        String transaction = oldest.getBalanceTransaction();
-        return transaction == null
-                || readUnless(
-                                Set.of(403, 404),
-                                () -> Optional.ofNullable(api.balanceTransaction(transaction, deadline)
-                                        .getReportingCategory()))
-                        .map("partial_capture_reversal"::equals)
-                        .orElse(true);
+    private StripeShop shop(Duration timeLeft) {
+        return new StripeShop(api, orderKey, Deadline.after(timeLeft));
     }
 
-    /** A restricted key that may pay and refund need not be allowed to read disputes. */
-    private static Optional<List<ProviderDispute>> readDisputes(StripeCall<List<Dispute>> list) {
-        return readUnless(
-                Set.of(403),
-                () -> Optional.of(
-                        list.run().stream().map(StripeObjects::dispute).toList()));
-    }
-
-    /** Returns nothing if Stripe answers with one of these HTTP statuses. */
-    private static <T> Optional<T> readUnless(Set<Integer> statuses, StripeCall<Optional<T>> read) {
-        return readWhole(() -> {
-            try {
-                return read.run();
-            } catch (StripeException failure) {
-                if (failure.getStripeError() != null && statuses.contains(failure.getStatusCode())) {
-                    return Optional.empty();
-                }
-                throw failure;
-            }
-        });
-    }
-
-    private static <T> T readWhole(StripeCall<T> read) {
-        try {
-            return read.run();
-        } catch (ProviderReadException classified) {
-            throw classified;
-        } catch (StripeException | RuntimeException failure) {
-            // The cause is dropped, since its message can quote the key or a reply.
-            ProviderAnswer answer = StripeFailures.classify(failure, "a list");
-            throw new ProviderReadException(
-                    StripeFailures.LOCK_TIMEOUT.equals(answer.code())
-                            ? ProviderAnswer.failure(Kind.UNAVAILABLE, ProviderAnswer.RATE_LIMITED)
-                            : answer);
-        }
+    private ProviderAnswer readCharge(Movement charge, Deadline deadline) throws StripeException {
+        String id = requireNonNull(charge.providerId());
+        return StripeApi.isChargeId(id)
+                ? StripeObjects.answer(api.charge(id, deadline), charge)
+                : StripeObjects.answer(api.intent(id, deadline), charge);
     }
 
     private ProviderAnswer read(Movement movement, Deadline deadline) {
         ProviderAnswer answer = answerOf(
                 movement,
                 () -> movement.kind() == PaymentKind.CHARGE
-                        ? StripeObjects.answer(api.intent(requireNonNull(movement.providerId()), deadline), movement)
+                        ? readCharge(movement, deadline)
                         : api.findRefund(movement, deadline)
                                 .map(found -> StripeObjects.answer(found, movement))
                                 .orElse(MISSING));
@@ -271,11 +232,7 @@ final class StripeProvider implements PaymentProvider {
         return state.healthy() ? state : state.withKind(Kind.UNKNOWN);
     }
 
-    private interface StripeCall<T> {
-        T run() throws StripeException;
-    }
-
-    private static ProviderAnswer answerOf(Movement movement, StripeCall<ProviderAnswer> call) {
+    private static ProviderAnswer answerOf(Movement movement, StripeReads.Call<ProviderAnswer> call) {
         try {
             return call.run();
         } catch (StripeException | RuntimeException failure) {

@@ -15,12 +15,12 @@ import org.springframework.context.annotation.Lazy;
  *
  * @param webhookSecret without one, every webhook is refused
  * @param maxRequestsPerSecond a fixed cap for this replica, or 0 for none
+ * @param orderKey the metadata key that holds a charge's order number
  */
 @ConfigurationProperties("payments.stripe")
 @Lazy
 record StripeSettings(
-        String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond) {
-
+        String apiKey, String baseUrl, @Nullable String webhookSecret, int maxRequestsPerSecond, String orderKey) {
     private static final Pattern KEY = Pattern.compile("(sk|rk|rkcs)_(test|live)_\\w+");
     private static final Pattern HTTPS_OR_LOOPBACK =
             Pattern.compile("https://.*|http://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?(/.*)?");
@@ -33,6 +33,9 @@ record StripeSettings(
         SettingException.require(
                 KEY.matcher(apiKey).matches(),
                 "payments.stripe.api-key must be a secret or restricted key: sk_test_, sk_live_, rk_test_, rk_live_ or rkcs_test_");
+        SettingException.require(
+                orderKey.matches("[^\\[\\]\\p{C}]{1,40}"),
+                "payments.stripe.order-key must have 1 to 40 characters, and no square brackets");
         SettingException.require(!baseUrl.contains("?"), "payments.stripe.base-url must have no query");
         SettingException.require(
                 !isLive(apiKey) || HTTPS_OR_LOOPBACK.matcher(baseUrl).matches(),
@@ -51,14 +54,16 @@ record StripeSettings(
             @DefaultValue("") String apiKey,
             @DefaultValue(Stripe.LIVE_API_BASE) String baseUrl,
             @Nullable String webhookSecret,
-            @DefaultValue("0") String maxRequestsPerSecond) {
+            @DefaultValue("0") String maxRequestsPerSecond,
+            @DefaultValue("order_id") String orderKey) {
         this(
                 apiKey,
                 baseUrl,
                 webhookSecret,
                 maxRequestsPerSecond.strip().matches("[0-9]{1,9}")
                         ? Integer.parseInt(maxRequestsPerSecond.strip())
-                        : -1);
+                        : -1,
+                orderKey.strip());
     }
 
     String mode() {

@@ -55,9 +55,15 @@ public final class StripeWebhooks {
         boolean dispute = type.startsWith("charge.dispute.");
         boolean afterCharge = dispute || type.startsWith("refund.") || type.startsWith("charge.refund");
         return new Subject(
-                idIn(object.path("metadata").path(StripeApi.OUR_ID)),
-                afterCharge ? idIn(object.path("payment_intent")) : null,
-                dispute);
+                idIn(object.path("metadata").path(StripeApi.OUR_ID)), afterCharge ? paymentIn(object) : null, dispute);
+    }
+
+    /** A charge that was made with no intent is known by its own id. */
+    private static @Nullable String paymentIn(JsonNode object) {
+        return idIn(
+                object.hasNonNull("payment_intent")
+                        ? object.path("payment_intent")
+                        : object.path(object.has("charge") ? "charge" : "id"));
     }
 
     private static @Nullable String idIn(JsonNode field) {

@@ -4,6 +4,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
+import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.reconciliation.ChargeFollower;
 import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
@@ -34,7 +35,8 @@ class SandboxOutsiderControllerTest extends ControllerSlice {
 
     @Test
     void aChargeIsInTheDefaultCurrency() {
-        when(outsider.charge(Samples.FIVE_DOLLARS)).thenReturn("ch_1");
+        when(outsider.charge(Samples.FIVE_DOLLARS, CustomerScope.parse("cus_sandbox"), null, null))
+                .thenReturn("ch_1");
 
         assertReply(as("operator", "POST /sandbox/charges", "{'amount': '5'}"), 201, "{provider_id: 'ch_1'}");
     }

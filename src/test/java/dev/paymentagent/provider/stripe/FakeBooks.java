@@ -20,11 +20,13 @@ final class FakeBooks {
     private static final FakeReply NOT_FOUND = FakeReply.invalid(404, "resource_missing");
 
     private final Clock clock;
+    private final FakeShop shop;
 
     private final Map<String, FakeObject> objects = new LinkedHashMap<>();
 
     FakeBooks(Clock clock) {
         this.clock = clock;
+        this.shop = new FakeShop(clock, this);
     }
 
     /** {@code status} and {@code code} are what a valid confirm or refund ends in. */
@@ -33,12 +35,9 @@ final class FakeBooks {
     }
 
     private FakeReply act(FakeRequest request, String status, String code) {
-        if (request.endpoint() == Endpoint.GET_CHARGE) {
-            String intentId = request.objectId().replace("ch_", "pi_");
-            return objects.containsKey(intentId)
-                    ? FakeReply.json(
-                            200, Map.of("id", request.objectId(), "object", "charge", "payment_intent", intentId))
-                    : NOT_FOUND;
+        FakeReply aboutShop = shop.serve(request);
+        if (aboutShop != null) {
+            return aboutShop;
         }
         FakeObject object = objects.get(request.objectId());
         boolean ofAccount = Set.of(
@@ -61,8 +60,8 @@ final class FakeBooks {
             case LIST_INTENTS -> listIntents(request);
             case LIST_REFUNDS -> listRefunds(request);
             case SEARCH -> search(request);
-            case LIST_DISPUTES -> page(request, disputesOf(request.params().get("payment_intent")));
-            case GET_CHARGE, UNKNOWN -> NOT_FOUND;
+            case LIST_DISPUTES -> page(request, disputesOf(request.paidId()));
+            default -> NOT_FOUND;
         };
     }
 
@@ -104,7 +103,7 @@ final class FakeBooks {
     /** Stores an object that the service did not ask for, so it has none of the service's metadata. */
     synchronized String addOutside(Endpoint endpoint, long amount, Map<String, String> params) {
         FakeObject object = new FakeObject(
-                newId(endpoint == Endpoint.REFUND ? "re_" : "pi_"),
+                newId(endpoint == Endpoint.REFUND ? "re_" : endpoint == Endpoint.GET_CHARGE ? "ch_" : "pi_"),
                 amount,
                 "usd",
                 "succeeded",
@@ -119,7 +118,7 @@ final class FakeBooks {
         return new FakeRequest(endpoint, null, Map.of(), params);
     }
 
-    private List<FakeObject> disputesOf(String intentId) {
+    List<FakeObject> disputesOf(String intentId) {
         return objects.values().stream()
                 .filter(object -> object.isDispute() && (intentId == null || intentId.equals(object.intentId())))
                 .toList();
@@ -181,15 +180,11 @@ final class FakeBooks {
     }
 
     private FakeReply refund(FakeRequest request, String status, String code) {
-        FakeObject intent = objects.get(request.params().get("payment_intent"));
+        FakeObject intent = objects.get(request.paidId());
         if (intent == null) {
             return FakeReply.invalid(400, "resource_missing", "payment_intent");
         }
-        long left = intent.amount()
-                - refundsOf(intent.id()).stream()
-                        .filter(refund -> !Set.of("failed", "canceled").contains(refund.status()))
-                        .mapToLong(FakeObject::amount)
-                        .sum();
+        long left = intent.amount() - refunded(intent.id());
         long amount = Long.parseLong(request.params().getOrDefault("amount", String.valueOf(left)));
         FakeReply refusal = FakeRules.refusalOfRefund(
                 request,
@@ -212,7 +207,7 @@ final class FakeBooks {
     }
 
     private FakeReply listRefunds(FakeRequest request) {
-        String intentId = request.params().get("payment_intent");
+        String intentId = request.paidId();
         if (intentId == null) {
             return page(request, all(true));
         }
@@ -250,6 +245,17 @@ final class FakeBooks {
                         rest.size() > limit,
                         "data",
                         rest.stream().limit(limit).map(FakeObject::json).toList()));
+    }
+
+    long refunded(String intentId) {
+        return refundsOf(intentId).stream()
+                .filter(refund -> !Set.of("failed", "canceled").contains(refund.status()))
+                .mapToLong(FakeObject::amount)
+                .sum();
+    }
+
+    synchronized void addCustomer(String id, String name, String email, String defaultMethod) {
+        shop.addCustomer(id, name, email, defaultMethod);
     }
 
     private List<FakeObject> refundsOf(String intentId) {

@@ -31,7 +31,11 @@ public record FakeObject(
 
     /** On a refund, the intent that it refunds. */
     public String intentId() {
-        return origin.params().get("payment_intent");
+        return origin.paidId();
+    }
+
+    public String chargeId() {
+        return id.replace("pi_", "ch_");
     }
 
     public boolean succeeded() {
@@ -69,7 +73,7 @@ public record FakeObject(
                                     Map.of("object", "balance_transaction", "amount", moved, "currency", currency))
                             .toList());
         } else if (isRefund()) {
-            json.put("payment_intent", intentId());
+            json.put(intentId().startsWith("ch_") ? "charge" : "payment_intent", intentId());
             json.put("failure_reason", code);
             json.put("balance_transaction", origin.params().getOrDefault("balance_transaction", "txn_refund"));
         } else {
@@ -79,6 +83,8 @@ public record FakeObject(
                     succeeded()
                             ? Long.parseLong(origin.params().getOrDefault("amount_to_capture", String.valueOf(amount)))
                             : 0);
+            json.put("latest_charge", succeeded() ? chargeId() : null);
+            json.put("description", origin.params().get("description"));
             json.put("customer", origin.params().get("customer"));
             json.put("payment_method", code == null ? origin.params().get("payment_method") : null);
             json.put("transfer_data", destination() == null ? null : Map.of("destination", destination()));

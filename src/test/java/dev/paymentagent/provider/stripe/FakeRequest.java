@@ -35,6 +35,11 @@ public record FakeRequest(Endpoint endpoint, String objectId, Map<String, String
         throw new AssertionError("UNKNOWN matches every route");
     }
 
+    /** The payment that a refund or a list is about. Only one that has no intent is named by its Charge. */
+    String paidId() {
+        return params.getOrDefault("payment_intent", params.get("charge"));
+    }
+
     public String idempotencyKey() {
         return headers.get("idempotency-key");
     }

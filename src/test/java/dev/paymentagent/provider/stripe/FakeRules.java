@@ -12,22 +12,24 @@ import java.util.Optional;
 final class FakeRules {
 
     /** Documented. Stripe knows more parameters than these, so a new one needs its evidence before it is added. */
-    private static final Map<Endpoint, String> PARAMETERS = Map.of(
-            Endpoint.CREATE,
-            "amount|currency|customer|description|payment_method|payment_method_types.*|automatic_payment_methods.*|metadata.*"
-                    + "|transfer_data.destination.|on_behalf_of|application_fee_amount",
-            Endpoint.CONFIRM,
-            "payment_method|off_session|mandate|return_url|error_on_requires_action",
-            Endpoint.REFUND,
-            "payment_intent|amount|reverse_transfer|refund_application_fee|metadata.*",
-            Endpoint.LIST_INTENTS,
-            "customer|created.(gte|lt).|limit|starting_after",
-            Endpoint.LIST_REFUNDS,
-            "payment_intent|created.(gte|lt).|limit|starting_after",
-            Endpoint.LIST_DISPUTES,
-            "payment_intent|created.(gte|lt).|limit|starting_after",
-            Endpoint.SEARCH,
-            "query");
+    private static final Map<Endpoint, String> PARAMETERS = Map.ofEntries(
+            Map.entry(
+                    Endpoint.CREATE,
+                    "amount|currency|customer|description|payment_method|payment_method_types.*|automatic_payment_methods.*|metadata.*"
+                            + "|transfer_data.destination.|on_behalf_of|application_fee_amount"),
+            Map.entry(Endpoint.CONFIRM, "payment_method|off_session|mandate|return_url|error_on_requires_action"),
+            Map.entry(
+                    Endpoint.REFUND,
+                    "payment_intent|charge|amount|reason|reverse_transfer|refund_application_fee|metadata.*"),
+            Map.entry(Endpoint.LIST_INTENTS, "customer|created.(gte|lt).|limit|starting_after"),
+            Map.entry(Endpoint.LIST_REFUNDS, "payment_intent|charge|created.(gte|lt).|limit|starting_after"),
+            Map.entry(Endpoint.LIST_DISPUTES, "payment_intent|charge|created.(gte|lt).|limit|starting_after"),
+            Map.entry(Endpoint.LIST_CHARGES, "customer|limit"),
+            Map.entry(Endpoint.LIST_CUSTOMERS, "email|limit"),
+            Map.entry(Endpoint.LIST_SESSIONS, "payment_intent|customer_details.email.|limit"),
+            Map.entry(Endpoint.SEARCH_CHARGES, "query|limit"),
+            Map.entry(Endpoint.SEARCH_CUSTOMERS, "query|limit"),
+            Map.entry(Endpoint.SEARCH, "query"));
 
     private static final Map<String, String> DEBIT_CURRENCIES = Map.of("us_bank_account", "usd", "sepa_debit", "eur");
 

@@ -64,7 +64,7 @@ public final class FakeStripe implements AutoCloseable {
     }
 
     public StripeSettings settings() {
-        return new StripeSettings(API_KEY, url(), WEBHOOK_SECRET, 0);
+        return new StripeSettings(API_KEY, url(), WEBHOOK_SECRET, 0, "order_id");
     }
 
     /** Treats the endpoint's next requests so, one fault for each. */
@@ -131,9 +131,19 @@ public final class FakeStripe implements AutoCloseable {
                 Map.of("payment_intent", intentId, "balance_transaction", "txn_partial_capture_reversal"));
     }
 
-    /** A paid intent that other software made. Its charge has the same id, with ch_ for pi_. */
+    /** A paid intent that other software made. Its charge has the same id, with ch_ for pi_. The parameter "guest" gives it a Checkout Session with that address. */
     public String chargeElsewhere(long cents, Map<String, String> params) {
         return books.addOutside(Endpoint.CREATE, cents, params);
+    }
+
+    /** A paid Charge with no intent, as older software makes. Its id starts with ch_. */
+    public String chargeWithoutIntent(long cents, Map<String, String> params) {
+        return books.addOutside(Endpoint.GET_CHARGE, cents, params);
+    }
+
+    /** Adds or replaces a customer. The default payment method may be null. */
+    public void putCustomer(String id, String name, String email, String defaultMethod) {
+        books.addCustomer(id, name, email, defaultMethod);
     }
 
     /** Every PaymentIntent, oldest first. */

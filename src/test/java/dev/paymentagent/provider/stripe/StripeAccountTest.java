@@ -25,7 +25,8 @@ class StripeAccountTest extends PaymentProviderContract {
 
     @BeforeAll
     static void saveTwoTestCards() throws StripeException {
-        StripeSettings settings = new StripeSettings(System.getenv("STRIPE_TEST_KEY"), Stripe.LIVE_API_BASE, null, 0);
+        StripeSettings settings =
+                new StripeSettings(System.getenv("STRIPE_TEST_KEY"), Stripe.LIVE_API_BASE, null, 0, "order_id");
         assertThat(settings.mode()).as("the mode of STRIPE_TEST_KEY").isEqualTo("test");
         provider = new StripeProvider(settings);
         StripeClient client = new StripeClient(settings.apiKey());

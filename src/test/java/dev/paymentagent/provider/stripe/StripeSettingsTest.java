@@ -26,7 +26,7 @@ class StripeSettingsTest {
     @CsvSource({"sk_test_a1, test", "rk_test_live_, test", "rkcs_test_a1, test", "sk_live_a1, live", "rk_live_a1, live"
     })
     void theKeyGivesTheModeAndIsNeverShown(String key, String mode) {
-        StripeSettings settings = new StripeSettings(key + "\n", LOOPBACK + "/", "whsec_hidden", 0);
+        StripeSettings settings = new StripeSettings(key + "\n", LOOPBACK + "/", "whsec_hidden", 0, "order_id");
 
         assertThat(settings.mode()).isEqualTo(mode);
         assertThat(settings.baseUrl()).isEqualTo(LOOPBACK);
@@ -45,7 +45,7 @@ class StripeSettingsTest {
         "sk_live_hidden, http://localhost.invalid, base-url"
     })
     void aWrongSettingIsNamedWithoutItsValue(String key, String url, String setting) {
-        assertThatThrownBy(() -> new StripeSettings(key, url, null, 0))
+        assertThatThrownBy(() -> new StripeSettings(key, url, null, 0, "order_id"))
                 .isInstanceOf(SettingException.class)
                 .hasMessageStartingWith("payments.stripe." + setting)
                 .hasMessageNotContaining("hid");

@@ -84,7 +84,8 @@ class StripeWebhooksTest extends OnFakeStripe {
 
     @Test
     void withNoSecretEveryEventIsRefused() {
-        StripeWebhooks unset = new StripeWebhooks(new StripeSettings(FakeStripe.API_KEY, stripe.url(), " ", 0), clock);
+        StripeWebhooks unset =
+                new StripeWebhooks(new StripeSettings(FakeStripe.API_KEY, stripe.url(), " ", 0, "order_id"), clock);
 
         assertThatThrownBy(() -> unset.subjectOf(
                         EVENT.getBytes(UTF_8), stripe.sign(EVENT).signature()))
