@@ -125,7 +125,8 @@ final class AnswerFindings {
         boolean refund = draft.kind() == PaymentKind.REFUND
                 || !alone.reading().paymentIds().isEmpty();
         String code = refund
-                        && answer.matches("(?i)(?!pay_)(?=.*\\d)[\\w/-]{3,}")
+                        && answer.matches("(?i)(?=.*\\d)[\\w/-]{3,}")
+                        && alone.reading().paymentIds().isEmpty()
                         && (lacks(Field.PAYMENT_ID)
                                 || (Character.isLetter(answer.charAt(0))
                                         && alone.amounts().isEmpty()))
@@ -235,11 +236,7 @@ final class AnswerFindings {
                         ? Stream.ofNullable(draft.paymentId())
                         : shown().map(Intent::refundOf).filter(Objects::nonNull);
         List<PaymentSummary> found = ids.distinct()
-                .flatMap(id -> (id.startsWith("pay_")
-                                ? run.payments(
-                                        new Lookups.Payments(id, draft.payee(), null, null, PaymentKind.CHARGE, 2))
-                                : run.chargesNamed(id))
-                        .stream())
+                .flatMap(id -> run.chargesWithId(id, draft.payee()).stream())
                 .toList();
         payments = named && found.size() == 1
                 ? Option.certain(found.get(0), found.get(0).id())

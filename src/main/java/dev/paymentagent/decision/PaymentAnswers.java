@@ -73,12 +73,10 @@ final class PaymentAnswers {
         int limit = run.thresholds(Tool.FIND_PAYMENTS).maxMatches();
         Lookups.PaymentMatches found =
                 run.ask(new Lookups.Payments(id, reading.payee(), reading.reference(), null, null, limit));
+        String named = id != null ? id : reading.reference();
         boolean searches = run.isForCustomer()
-                || (reading.reference() != null
-                        && found.matches().isEmpty()
-                        && !run.policy().withholds(Tool.FIND_CHARGES));
-        List<PaymentSummary> charges =
-                searches && id == null ? run.payments(new Lookups.Charges(reading.reference(), null)) : List.of();
+                || (named != null && found.matches().isEmpty() && !run.policy().withholds(Tool.FIND_CHARGES));
+        List<PaymentSummary> charges = searches ? run.payments(new Lookups.Charges(named, null)) : List.of();
         return found.failed()
                 ? LEDGER_DOWN
                 : from(

@@ -113,17 +113,26 @@ final class RunContext {
         return payments(new Lookups.Charges(word, null));
     }
 
+    /** Takes our id, or the provider's. The payee narrows down only one of ours. */
+    List<PaymentSummary> chargesWithId(String id, @Nullable String payee) {
+        return id.startsWith("pay_")
+                ? payments(new Lookups.Payments(id, payee, null, null, PaymentKind.CHARGE, 2))
+                : chargesNamed(id);
+    }
+
     /** Whether the application has said whose words these are, and has named no payment method. */
     boolean isForCustomer() {
         CustomerScope scope = request().scope();
         return scope != null && !scope.payerGiven() && document == null;
     }
 
-    /** A customer's words are about a refund, unless they are a plain order to charge. */
+    /** Whether the words are the application's order to charge the customer, and not the customer's ticket. */
+    boolean billsCustomer() {
+        return hasText() && isForCustomer() && TicketFindings.ordersCharge(text(), analysis());
+    }
+
     boolean isTicket() {
-        return hasText()
-                && isForCustomer()
-                && !(analysis().is(Analysis.Trait.PARSED) && reading().kind() == PaymentKind.CHARGE);
+        return hasText() && isForCustomer() && !billsCustomer();
     }
 
     boolean ledgerFailed() {
@@ -207,7 +216,8 @@ final class RunContext {
         return hasText()
                 && document == null
                 && (analysis != null || OrderReader.mayAsk(text()))
-                && reading().asksAboutPayments();
+                && reading().asksAboutPayments()
+                && !(isForCustomer() && TicketFindings.asksForRefund(analysis()));
     }
 
     RiskClass riskClass() {

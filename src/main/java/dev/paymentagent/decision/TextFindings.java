@@ -62,7 +62,8 @@ final class TextFindings {
     }
 
     Findings find() {
-        boolean mayRefund = !text.kinds().equals(List.of(PaymentKind.CHARGE))
+        boolean mayRefund = !run.billsCustomer()
+                && !text.kinds().equals(List.of(PaymentKind.CHARGE))
                 && (!text.is(Trait.NO_ORDER) || text.is(Trait.REPORTS));
         List<Option<PaymentSummary>> payments = mayRefund ? payments() : List.of();
         List<Option<PaymentKind>> kinds = kinds(payments);
@@ -193,7 +194,9 @@ final class TextFindings {
                         && run.ask(new Lookups.AnyPayee()).exists());
         if (unsure) {
             return List.of(new Option<>(
-                    Optional.empty(), text.is(Trait.COLLECTS) ? Support.POSSIBLE : Support.IF_PROPOSED, ""));
+                    Optional.empty(),
+                    text.is(Trait.COLLECTS) || run.billsCustomer() ? Support.POSSIBLE : Support.IF_PROPOSED,
+                    ""));
         }
         return List.of(new Option<>(
                 Optional.empty(),
@@ -216,7 +219,7 @@ final class TextFindings {
         List<Option<PaymentSummary>> found = new ArrayList<>();
         reading.paymentIds().stream()
                 .limit(Alternatives.MAX_PAYMENTS)
-                .forEach(id -> add(found, id, new Lookups.Payments(id, payee, null, null, PaymentKind.CHARGE, 2)));
+                .forEach(id -> add(found, id, run.chargesWithId(id, payee)));
         for (String code : reading.paymentIds().isEmpty()
                 ? text.codes().stream().limit(MAX_CODES).toList()
                 : List.<String>of()) {
@@ -225,13 +228,10 @@ final class TextFindings {
                     .distinct()
                     .takeWhile(any ->
                             found.stream().noneMatch(option -> option.words().equals(code)))
-                    .forEach(reference -> add(found, code, charges(payee, reference)));
+                    .forEach(reference -> add(found, code, run.payments(charges(payee, reference))));
         }
         if (found.isEmpty() && reading.paymentIds().isEmpty() && !run.policy().withholds(Tool.FIND_CHARGES)) {
-            text.codes().stream()
-                    .limit(MAX_SEARCHES)
-                    .forEach(code -> run.chargesNamed(code)
-                            .forEach(charge -> found.add(new Option<>(charge, Support.POSSIBLE, code))));
+            text.codes().stream().limit(MAX_SEARCHES).forEach(code -> add(found, code, run.chargesNamed(code)));
         }
         boolean asksForAny =
                 text.is(Trait.PARSED) && !text.is(Trait.HAS_PURPOSE) && reading.kind() == PaymentKind.REFUND;
@@ -239,7 +239,7 @@ final class TextFindings {
                 && !named
                 && reading.reasonToAsk() != ReasonToAsk.MASKED_NUMBER
                 && (anyPayee != null || asksForAny)) {
-            add(found, "", charges(anyPayee, null));
+            add(found, "", run.payments(charges(anyPayee, null)));
         }
         // A number with no label, or a name that the grammar did not read, may point to another payment.
         boolean sure = found.size() == 1
@@ -259,8 +259,8 @@ final class TextFindings {
                 null, payee, reference, PaymentStatus.SUCCEEDED, PaymentKind.CHARGE, Alternatives.MAX_PAYMENTS);
     }
 
-    private void add(List<Option<PaymentSummary>> found, String words, Lookups.Payments lookup) {
-        run.payments(lookup).forEach(payment -> found.add(new Option<>(payment, Support.POSSIBLE, words)));
+    private static void add(List<Option<PaymentSummary>> found, String words, List<PaymentSummary> matches) {
+        matches.forEach(payment -> found.add(new Option<>(payment, Support.POSSIBLE, words)));
     }
 
     /** No amount does not mean all of it. A refund is of everything only if the text is nothing but that, or says "in full". */

@@ -10,6 +10,7 @@ import dev.paymentagent.language.Analysis.Trait;
 import dev.paymentagent.language.Calculations;
 import dev.paymentagent.language.Reading;
 import dev.paymentagent.language.ReasonToAsk;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
 import java.util.Comparator;
@@ -17,26 +18,35 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a customer's ticket may ask for. Every charge comes from that customer's own, whatever the text names. */
 final class TicketFindings {
 
+    private static final Pattern BILLS = Pattern.compile("(?i)(?:please )?(?:bill|charge) ");
     private static final int MAX_WORDS = 5;
     private static final int MAX_CHARGES = 20;
 
     private TicketFindings() {}
 
+    static boolean ordersCharge(String words, Analysis text) {
+        return text.reading().kind() == PaymentKind.CHARGE
+                && (text.is(Trait.PARSED) || BILLS.matcher(words).lookingAt());
+    }
+
+    /** A customer often asks for a refund in the form of a question. */
+    static boolean asksForRefund(Analysis text) {
+        return text.kinds().contains(PaymentKind.REFUND) && !text.is(Trait.NO_ORDER);
+    }
+
     /** The charges that the text names come first. One that it does not name is never certain, even if it is the only one. */
     static List<Option<PaymentSummary>> charges(RunContext run, Analysis text) {
         Reading reading = text.reading();
         List<PaymentSummary> listed = run.payments(new Lookups.Charges(null, null));
-        List<String> labelled = Stream.of(
-                        reading.paymentIds().stream(),
-                        Stream.ofNullable(reading.reference()),
-                        text.codes().stream().filter(code -> code.contains("_")))
-                .flatMap(words -> words)
+        List<String> labelled = Stream.concat(reading.paymentIds().stream(), Stream.ofNullable(reading.reference()))
                 .distinct()
                 .limit(MAX_WORDS)
                 .toList();
@@ -82,7 +92,9 @@ final class TicketFindings {
         TextFindings words = new TextFindings(run, text);
         List<Option<PaymentSummary>> charges = charges(run, text);
         boolean deducts = text.is(Trait.DEDUCTION);
-        List<Option<Amount>> amounts = words.amountsOf(charges, deducts);
+        List<Option<Amount>> amounts = words.amountsOf(charges, deducts).stream()
+                .map(TicketFindings::forTicket)
+                .toList();
         boolean ordersRefund = text.is(Trait.ORDERS) && text.kinds().equals(List.of(PaymentKind.REFUND));
         Alternatives parts = new Alternatives(
                 List.of(new Option<>(PaymentKind.REFUND, ordersRefund ? Support.CERTAIN : Support.POSSIBLE, "")),
@@ -94,17 +106,33 @@ final class TicketFindings {
                         ? List.of()
                         : shares(
                                 words.shares(),
-                                !text.is(Trait.PART)
+                                (!text.is(Trait.NAMED_PART) || isChargedTwice(charges))
                                         && Alternatives.offered(amounts).isEmpty()));
         return new Findings(parts, doubt(text, words.doubtInWords(), parts), found.times(), null);
     }
 
-    /** All that is left of a charge is offered unless the text speaks of a part or gives an amount. The model may always propose it. */
+    /** In a ticket, a number with no currency is seldom money, as "one of the two" shows. Only the model may propose it. */
+    private static Option<Amount> forTicket(Option<Amount> amount) {
+        return amount.value().currency() == null && amount.support() != Support.CERTAIN
+                ? new Option<>(amount.value(), Support.IF_PROPOSED, amount.words())
+                : amount;
+    }
+
+    /** All that is left of a charge is offered unless the text names a part or gives an amount. The model may always propose it. */
     private static List<Option<Optional<Calculations.Share>>> shares(
             List<Option<Optional<Calculations.Share>>> stated, boolean offerAll) {
         return Alternatives.offered(stated).isEmpty()
                 ? List.of(new Option<>(Optional.empty(), offerAll ? Support.POSSIBLE : Support.IF_PROPOSED, ""))
                 : stated;
+    }
+
+    /** Then "one of them" means a whole charge. */
+    private static boolean isChargedTwice(List<Option<PaymentSummary>> charges) {
+        List<Money> named = charges.stream()
+                .filter(one -> !one.words().isEmpty())
+                .map(one -> one.value().money())
+                .toList();
+        return Set.copyOf(named).size() < named.size();
     }
 
     private static Doubt doubt(Analysis text, @Nullable Doubt inWords, Alternatives parts) {

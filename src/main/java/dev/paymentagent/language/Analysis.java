@@ -56,6 +56,8 @@ public record Analysis(
         WHOLE_PAYMENT,
         /** It speaks of a part of the payment. */
         PART,
+        /** It names a part of a purchase, such as its shipping or one of its items. */
+        NAMED_PART,
         /** Something may have to be kept back from the refund. */
         DEDUCTION,
         /** An amount in it is what to keep back. */

@@ -31,7 +31,7 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}&&[^\\u202D\\u202E]]");
     private static final Pattern SPACES = Pattern.compile("[\\t\\r\\p{Zs}]{2,}|[\\t\\r]");
     private static final Pattern PRIVATE = Pattern.compile("[\\uE000-\\uE00F]");
-    private static final Pattern PAYMENT_ID = Pattern.compile("\\bpay_\\w+");
+    private static final Pattern PAYMENT_ID = Pattern.compile("\\b(?:pay|pi|ch|py|sbx)_\\w+");
     private static final String CODE = "(?=[a-z/_.-]{0,20}\\d)[a-z\\d](?:[a-z\\d]|[/_.-](?=[a-z\\d])){0,60}+";
 
     /** In "invoice 12 750 EUR" and "order 50 dollars", the digits may belong to an amount. */
@@ -84,7 +84,10 @@ record FoundValues(String text, String prose, String outline, List<AmountSpan> a
     }
 
     List<String> paymentIds() {
-        return marked(ID).map(id -> id.toLowerCase(Locale.ROOT)).distinct().toList();
+        return marked(ID)
+                .map(id -> id.matches("(?i)pay_.*") ? id.toLowerCase(Locale.ROOT) : id)
+                .distinct()
+                .toList();
     }
 
     List<String> days() {

@@ -231,6 +231,7 @@ public final class OrderReader {
         note(Trait.IN_FULL, says("{refund-in-full}") && !says("{cost}"));
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
+        note(Trait.NAMED_PART, says("{named-part}"));
         note(Trait.DEDUCTION, says("{deduction}"));
         note(Trait.DEDUCTS_AMOUNT, says("{deduction}[^.,;!?]*(?:{amount}|{number})"));
     }

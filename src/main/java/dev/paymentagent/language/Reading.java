@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param payee the destination in the text's own words, such as "Dana", "account 2145" or "him". In a refund or a
  *     question, it is the payee of the earlier payment
  * @param source a source of funds that the text names, such as "my checking"
- * @param paymentIds the payment ids ({@code pay_...}) in the text, in lower case
+ * @param paymentIds our ids ({@code pay_...}) in the text, in lower case, and the provider's ids as they are written
  * @param reference an invoice or order number as it is written, such as "INV-7"
  * @param asksAboutPayments whether the text asks about the caller's payments
  * @param strayWords words that the grammar could not parse

@@ -112,7 +112,7 @@ public class ChargeFinder implements ChargeLookups {
         if (stored.isPresent()) {
             return stored.filter(charge -> reaches(caller, scope, charge)).map(charge -> summaryOf(charge, null));
         }
-        // An order number is seldom written with an underscore, and a provider's id always is.
+        // Few order numbers have the form of a provider's id.
         return id.matches("\\w+_\\w+")
                 ? paymentTool.describeCharge(id).flatMap(charge -> summaryFor(caller, scope, charge))
                 : Optional.empty();

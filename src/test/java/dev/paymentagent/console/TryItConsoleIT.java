@@ -89,6 +89,22 @@ class TryItConsoleIT extends AbstractConsoleTest {
     }
 
     @Test
+    void aNewUserRefundsTheSampleTicket() {
+        visit("");
+
+        browser.click("Refund a sample ticket");
+        browser.seesIn(".choices", "order 7301, Desk lamp", "Jane Example");
+        browser.find(".choices button").click();
+        browser.seesIn(".reading", "Ready to refund", "Jane Example (cus_jane)");
+        assertThat(service.sandbox().status().refunds()).isZero();
+        browser.click("Refund 49.00 USD");
+
+        browser.click("View the payment");
+        browser.seesIn("main", "Jane Example (cus_jane)", "7301");
+        assertThat(service.sandbox().status().refunds()).isOne();
+    }
+
+    @Test
     void anInvoicesDoubtIsShownAndPayeesWhoShareANameAreToldApart() throws IOException {
         addPayee(client, "north-1", "Northwind Paper Ltd", "acct_1");
         addPayee(client, "north-2", "Northwind Paper Ltd", "acct_2");

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.paymentagent.testing.AbstractServiceTest;
+import dev.paymentagent.testing.NodeTools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -109,6 +111,29 @@ class ManualIT extends AbstractServiceTest {
         } catch (IOException noBash) {
             return false;
         }
+    }
+
+    @Test
+    void theGuideRefundsATicketFromCurlAndFromAnAgentWithAToken() throws Exception {
+        Path sdk = NodeTools.folder();
+        String script = String.join("", blocks("docs/tickets.md")).replace("http://127.0.0.1", "localhost");
+
+        String output = run("cd " + sdk + "\n" + script);
+
+        assertThat(output)
+                .containsSubsequence(
+                        "Desk lamp",
+                        "needs_clarification",
+                        "succeeded",
+                        "\"reason\":\"requested_by_customer\"",
+                        "Two mugs: succeeded",
+                        "Another customer's order: not_found",
+                        "More than the token allows: policy_denied",
+                        "token_id");
+        assertThat(service.sandbox()
+                        .refunds(Instant.EPOCH, service.clock.instant().plusSeconds(1)))
+                .extracting(refund -> refund.chargeProviderId() + " " + refund.money())
+                .containsExactlyInAnyOrder("sbx_shop_3 49.00 USD", "sbx_shop_5 5.00 USD", "sbx_shop_1 18.50 USD");
     }
 
     /** A command that ends in a comment names its outcome there. */

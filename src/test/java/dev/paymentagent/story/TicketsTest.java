@@ -40,12 +40,14 @@ class TicketsTest extends AbstractShopTest {
         String paid = sell(jane, 4900, order);
         model.then(
                 Reply.call("refund_payment", Json.write(Map.of("payment_id", order, "amount", "5"))),
-                Reply.call("refund_payment", Json.write(Map.of("payment_id", paid, "amount", "6"))));
+                Reply.call("refund_payment", Json.write(Map.of("payment_id", paid, "amount", "6"))),
+                Reply.call("refund_payment", Json.write(Map.of("payment_id", paid, "amount", "7"))));
 
         ticket("Refund $5 of order " + order);
         post("/payments", "'instruction': 'Refund $6 of order %s'", order);
+        ticket("Refund $7 of " + paid);
 
-        assertThat(refundsAtStripe()).containsExactly(paid + " 500", paid + " 600");
+        assertThat(refundsAtStripe()).containsExactly(paid + " 500", paid + " 600", paid + " 700");
     }
 
     @Test
@@ -58,6 +60,16 @@ class TicketsTest extends AbstractShopTest {
         Response asked = ticket("I was charged twice for order " + order + ".");
 
         assertThat(asked.choices()).containsExactly("refund 49.00 USD " + second, "refund 49.00 USD " + first);
+        assertThat(ticket("Why was I charged twice for order " + order + "? Can I get one of them back?")
+                        .choices())
+                .hasSize(2);
+        for (String text : List.of(
+                "Order %s was charged twice. Please refund one of the two.",
+                "I paid 2 times on 14 March for order %s, refund 1 please")) {
+            assertThat(ticket(text.formatted(order)).choices()).as(text).isEqualTo(asked.choices());
+        }
+        assertThat(ticket("Please refund the shipping.").choices()).isEmpty();
+        assertThat(ticket("Bill $20").choices()).containsExactly("charge 20.00 USD");
         assertThat(ticket("Do not refund order " + order + ".").choices()).isEmpty();
         assertThat(refunds()).isEmpty();
     }

@@ -16,18 +16,22 @@ public final class NodeTools {
 
     private NodeTools() {}
 
-    /** Skips the test when the SDKs are not installed, or fails it under {@code -Drequire.tools=true}. */
-    public static Process start(String... scriptAndArguments) throws IOException {
+    /** The folder that has the SDKs. Skips the test when they are not installed, or fails it under {@code -Drequire.tools=true}. */
+    public static Path folder() {
         boolean installed = Files.isDirectory(FOLDER.resolve("node_modules"));
         String remedy = "needs Node.js and `npm install --no-package-lock` in " + FOLDER;
         if (Boolean.getBoolean("require.tools")) {
             assertThat(installed).as(remedy).isTrue();
         }
         assumeTrue(installed, remedy);
+        return FOLDER;
+    }
+
+    public static Process start(String... scriptAndArguments) throws IOException {
         List<String> command = new ArrayList<>(List.of("node"));
         command.addAll(List.of(scriptAndArguments));
         return new ProcessBuilder(command)
-                .directory(FOLDER.toFile())
+                .directory(folder().toFile())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
     }
