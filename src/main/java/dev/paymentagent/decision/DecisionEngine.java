@@ -78,7 +78,7 @@ public final class DecisionEngine {
             return RequestFindings.ofRefund(run, refund.paymentId(), refund.amount());
         }
         Findings inText = new TextFindings(run, run.analysis()).find();
-        return run.isTicket() ? TicketFindings.widen(run, inText) : inText;
+        return run.isForCustomer() ? TicketFindings.of(run, inText) : inText;
     }
 
     /** The model reads every instruction that the grammar does not. It also checks a whole order, unless rules come first. */

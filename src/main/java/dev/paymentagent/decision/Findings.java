@@ -50,8 +50,7 @@ record Findings(
         MISSING_FIELDS,
         /** The caller must also confirm the order. */
         WHOLE_ORDER,
-        /** Code offers its own choices only if no model has said what the text asks for. */
-        CHOICES_WITHOUT_MODEL,
+
         /** Code offers no choice of its own either, because paying now is probably not what was meant. */
         NO_CHOICES
     }

@@ -29,10 +29,6 @@ record ModelReading(
         @Nullable String question) {
     static final ModelReading NONE = new ModelReading(List.of(), List.of(), null);
 
-    boolean isSilent() {
-        return proposals.isEmpty() && question == null;
-    }
-
     boolean proposes(Offer offer) {
         return proposals.stream()
                 .anyMatch(proposal -> differenceOf(proposal, offer).isEmpty());

@@ -64,7 +64,10 @@ final class PaymentAnswers {
     }
 
     static Outcome lookUp(RunContext run) {
-        return RuleChecks.toolRefusal(run, Tool.FIND_PAYMENTS).orElseGet(() -> search(run));
+        Tool tool = run.isForCustomer() && !run.policy().withholds(Tool.FIND_CHARGES)
+                ? Tool.FIND_CHARGES
+                : Tool.FIND_PAYMENTS;
+        return RuleChecks.toolRefusal(run, tool).orElseGet(() -> search(run));
     }
 
     private static Outcome search(RunContext run) {

@@ -81,9 +81,7 @@ record Resolver(
         if (doubt != null && doubt.reach() != Reach.MISSING_FIELDS) {
             missing.add(Field.CONFIRMATION);
         }
-        Stream<Offer> others = doubt != null
-                        && (doubt.reach() == Reach.NO_CHOICES
-                                || (doubt.reach() == Reach.CHOICES_WITHOUT_MODEL && !model.isSilent()))
+        Stream<Offer> others = doubt != null && doubt.reach() == Reach.NO_CHOICES
                 ? Stream.empty()
                 : own.stream()
                         .sorted(Comparator.comparing(offer -> document == null

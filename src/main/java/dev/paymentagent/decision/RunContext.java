@@ -131,10 +131,6 @@ final class RunContext {
         return hasText() && isForCustomer() && TicketFindings.ordersCharge(text(), analysis());
     }
 
-    boolean isTicket() {
-        return hasText() && isForCustomer() && !billsCustomer();
-    }
-
     boolean ledgerFailed() {
         return ledgerFailed;
     }
@@ -204,8 +200,8 @@ final class RunContext {
         if (command instanceof AgentRequest.Answer answer) {
             return requireNonNullElse(answer.question().draft().kind(), PaymentKind.CHARGE);
         }
-        if (isTicket()) {
-            return PaymentKind.REFUND;
+        if (hasText() && isForCustomer()) {
+            return billsCustomer() ? PaymentKind.CHARGE : PaymentKind.REFUND;
         }
         return hasText()
                 ? reading().kind()

@@ -58,6 +58,8 @@ public record Analysis(
         PART,
         /** It names a part of a purchase, such as its shipping or one of its items. */
         NAMED_PART,
+        /** It speaks of a refund or of a double charge, and does not say that no refund is wanted. */
+        ABOUT_REFUND,
         /** Something may have to be kept back from the refund. */
         DEDUCTION,
         /** An amount in it is what to keep back. */

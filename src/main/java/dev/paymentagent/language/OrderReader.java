@@ -232,6 +232,10 @@ public final class OrderReader {
         note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
         note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
         note(Trait.NAMED_PART, says("{named-part}"));
+        note(
+                Trait.ABOUT_REFUND,
+                pattern("{about-refund}").matcher(found.outline()).find()
+                        && !pattern("{refuses-refund}").matcher(found.outline()).find());
         note(Trait.DEDUCTION, says("{deduction}"));
         note(Trait.DEDUCTS_AMOUNT, says("{deduction}[^.,;!?]*(?:{amount}|{number})"));
     }

@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -38,7 +39,9 @@ public record PaymentFilter(
         String q,
 
         @Parameter(description = "The exact amount, in any currency.") @Nullable
-        BigDecimal amount) {
+        BigDecimal amount,
+
+        @Nullable Origin origin) {
 
     public PaymentFilter {
         if (from != null && to != null && from.isAfter(to)) {
@@ -56,6 +59,7 @@ public record PaymentFilter(
                 null,
                 from,
                 to,
+                null,
                 null,
                 null,
                 null,

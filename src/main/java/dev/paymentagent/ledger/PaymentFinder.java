@@ -84,6 +84,7 @@ public class PaymentFinder {
                         filter.kind() != null,
                         filter.kind() == PaymentKind.REFUND ? "refund_of is not null" : "refund_of is null")
                 .and("refund_of = ?", filter.refundOf())
+                .and("coalesce(origin, 'service') = ?", filter.origin())
                 .and("reference_hash = ?", Labels.hashOf(filter.reference()))
                 .and("invoice_number is not null and lower(invoice_number) = lower(?)", filter.invoiceNumber())
                 .andIf(filter.flagged() != null, Boolean.TRUE.equals(filter.flagged()) ? "flagged = 1" : "flagged = 0")

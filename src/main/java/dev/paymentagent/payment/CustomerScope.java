@@ -26,7 +26,7 @@ public record CustomerScope(
         boolean payerGiven,
         @Nullable String tokenId) {
 
-    private static final Pattern ADDRESS = Pattern.compile("[^\\p{Z}\\p{C}@<>,;:]+@[^\\p{Z}\\p{C}@<>,;:]+");
+    private static final Pattern ADDRESS = Pattern.compile("[^\\p{Z}\\p{C}@<>,;:]+@[^\\p{Z}\\p{C}@<>,;:]+(?<!\\.)");
     private static final Pattern ID = Pattern.compile("\\w[\\w.-]*");
 
     /** Reads a customer's id or e-mail address. */

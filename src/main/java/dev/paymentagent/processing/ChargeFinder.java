@@ -74,7 +74,7 @@ public class ChargeFinder implements ChargeLookups {
         if (scope == null && query.order() == null) {
             throw new InvalidInputException("email, customer or order is required");
         }
-        Found found = list(caller, scope, query.order());
+        Found found = list(caller, scope, query.order() == null ? null : typed(query.order()));
         return new ChargeResponse.Charges(
                 found.charges().stream().map(ChargeResponse::of).toList(), found.more());
     }
@@ -84,7 +84,7 @@ public class ChargeFinder implements ChargeLookups {
         CustomerScope scope = within(
                 request.scope(),
                 Stream.ofNullable(lookup.customer()).map(CustomerScope::parse).toList());
-        String named = lookup.named();
+        String named = lookup.named() == null ? null : typed(lookup.named());
         return callers.named(request.caller())
                 .map(caller -> Optional.ofNullable(named)
                         .flatMap(id -> withId(caller, scope, id))
@@ -99,6 +99,11 @@ public class ChargeFinder implements ChargeLookups {
                 .flatMap(caller -> paymentTool
                         .describeCharge(providerId)
                         .filter(charge -> reaches(caller, charge) && isOf(request.scope(), charge.payer())));
+    }
+
+    /** A number that was copied from a page may have a no-break space around it, or after its "#". */
+    private static String typed(String order) {
+        return order.replaceAll("^\\h+|(?<=#)\\h+|\\h+$", "");
     }
 
     private @Nullable CustomerScope within(@Nullable CustomerScope confinedTo, List<CustomerScope> wanted) {

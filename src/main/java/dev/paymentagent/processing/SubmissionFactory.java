@@ -198,7 +198,7 @@ public class SubmissionFactory {
             throw new RefusedException(
                     ErrorCode.TOO_LARGE,
                     field
-                            + " must be at most 2,000 characters. Send an invoice or an e-mail as the text of a request's document.");
+                            + " must be at most 2,000 characters. Send an invoice as the text of a request's document. Of a ticket, send only the newest message.");
         }
         if (CardNumbers.givenAsCardIn(text)) {
             throw new InvalidInputException(field + " " + NoCardNumber.RULE);

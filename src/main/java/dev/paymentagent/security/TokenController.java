@@ -64,8 +64,7 @@ class TokenController {
             @Schema(description = "The most that its charges and refunds may add up to.") @Nullable
             BigDecimal maxAmount,
 
-            @Nullable Currency currency) {
-
+            @Nullable String currency) {
         @AssertTrue(message = "max_amount and currency must be sent together")
         boolean isLimitWhole() {
             return (maxAmount == null) == (currency == null);
@@ -129,8 +128,9 @@ class TokenController {
     @Operation(summary = "Make a key that acts as you, for one customer only (client)")
     TokenResponse createToken(
             @AuthenticationPrincipal Caller caller, @Valid @RequestBody TokenRequest request, HttpServletRequest http) {
-        Money max =
-                request.maxAmount() == null ? null : new Money(request.maxAmount(), requireNonNull(request.currency()));
+        Money max = request.maxAmount() == null
+                ? null
+                : new Money(request.maxAmount(), Money.currency(requireNonNull(request.currency())));
         ApiKeyAuthenticator.Credential parent = authenticator.credentialOf(http);
         CustomerScope scope = customers.requireKnown(CustomerScope.parse(request.customer()));
         Instant expiry = Collections.min(List.of(clock.instant().plus(request.expiresIn()), parent.expiresAt()));

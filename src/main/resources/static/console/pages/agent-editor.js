@@ -54,8 +54,9 @@ async function open(shown) {
 }
 
 async function fields(caller) {
-  // Every agent may ask a question.
-  const tools = Object.fromEntries(Object.entries(TOOLS).filter(([name]) => name !== "ask_user"));
+  // Every agent may ask a question, and find_charges comes with the refunds of checkout charges.
+  const isOffered = (name) => name !== "ask_user" && (name !== "find_charges" || caller.tools.includes(name));
+  const tools = Object.fromEntries(Object.entries(TOOLS).filter(([name]) => isOffered(name)));
   const window = caller.duplicate_window;
   return [
     checkboxes("Roles", "role", ROLES, caller.roles),

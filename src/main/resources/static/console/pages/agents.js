@@ -29,7 +29,7 @@ export async function loadAgents() {
   const [callers, budgets, totals] = await Promise.all([
     getAll("/callers"),
     get("/budgets"),
-    get("/reports/totals", { by: "caller", from: today }),
+    get("/reports/totals", { by: "caller", from: today, origin: "service" }),
   ]);
   return { callers, budgets: budgets.data, totals: totals.data };
 }

@@ -137,7 +137,7 @@ function heldCard(payment, context) {
     more: [
       context.isLoading(payment) ? hint("Looking for similar payments and changes to the payee…") : warnings(),
       budgets.length > 0 && h("h3", null, "Budgets, before this payment"),
-      budgets.map((budget) => budgetUse(budget, { caller: payment.caller, payee: payment.payee })),
+      budgets.map((budget) => budgetUse(budget, { caller: payment.caller, payee: payment.payee, customer: payment.customer })),
     ],
     buttons: decisionButtons(payment),
   });

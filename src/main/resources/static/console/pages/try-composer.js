@@ -50,6 +50,10 @@ export function composer() {
 
   /** A reference, a memo, a time and a customer belong to one payment. */
   function confirmed() {
+    if (entry.elements.customer.value) {
+      // Without its customer, the same text would no longer be confined.
+      entry.elements.instruction.value = "";
+    }
     ["reference", "memo", "pay_at", "customer", "payment_method"].forEach((name) => (entry.elements[name].value = ""));
     invoice.clear();
     edited();

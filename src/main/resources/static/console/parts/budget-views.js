@@ -35,7 +35,7 @@ export const covers = (budget, { caller, kind, currency, payee }) =>
   (!budget.currency || budget.currency === currency) &&
   (!budget.payees || budget.payees.includes(payee));
 
-/** `holders` names the caller and perhaps the payee whose own allowance is wanted. Otherwise the fullest is shown. */
+/** `holders` names the caller and perhaps the payee and the customer whose own allowance is wanted. Otherwise the fullest is shown. */
 export function budgetUse(budget, holders = {}) {
   const { currency, max_amount: maxAmount, max_count: maxCount, each } = budget;
   const holder = holders[each] ?? undefined;

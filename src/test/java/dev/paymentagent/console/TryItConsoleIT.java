@@ -99,7 +99,7 @@ class TryItConsoleIT extends AbstractConsoleTest {
         assertThat(service.sandbox().status().refunds()).isZero();
         browser.click("Refund 49.00 USD");
 
-        browser.click("View the payment");
+        browser.click("View the refund");
         browser.seesIn("main", "Jane Example (cus_jane)", "7301");
         assertThat(service.sandbox().status().refunds()).isOne();
     }

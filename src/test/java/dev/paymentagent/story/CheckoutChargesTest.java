@@ -29,6 +29,7 @@ class CheckoutChargesTest extends AbstractShopTest {
                 "customer=" + jane,
                 "order=" + order,
                 "order=%23" + order,
+                "order=%23+" + order + "%C2%A0",
                 "customer=" + jane + "&order=" + order)) {
             assertThat(found(query)).as(query).containsExactly(paid);
         }

@@ -64,13 +64,37 @@ class TicketsTest extends AbstractShopTest {
                         .choices())
                 .hasSize(2);
         for (String text : List.of(
+                "Why did you charge me twice for order %s?",
+                "Order %s. Still no refund.",
+                "Order %s never came. Cancel it and refund me.",
                 "Order %s was charged twice. Please refund one of the two.",
                 "I paid 2 times on 14 March for order %s, refund 1 please")) {
             assertThat(ticket(text.formatted(order)).choices()).as(text).isEqualTo(asked.choices());
         }
         assertThat(ticket("Please refund the shipping.").choices()).isEmpty();
+        assertThat(ticket("Order " + order + ". Could you refund $8? I'll keep the rest.")
+                        .choices())
+                .startsWith("refund 8.00 USD " + second);
+        assertThat(ticket("Charge a $10 restocking fee for the return of order " + order)
+                        .choices())
+                .noneMatch(choice -> choice.startsWith("refund"));
         assertThat(ticket("Bill $20").choices()).containsExactly("charge 20.00 USD");
         assertThat(ticket("Do not refund order " + order + ".").choices()).isEmpty();
+        assertThat(refunds()).isEmpty();
+    }
+
+    @Test
+    void aCustomerWhoWritesPayIsNotChargedUnaskedAndABareNumberIsNotRefundedUnasked() {
+        String paid = sell(jane, 4900, order);
+        model.then(
+                Reply.pay("60", "USD"),
+                Reply.call("refund_payment", Json.write(Map.of("payment_id", order, "amount", "2"))),
+                Reply.pay("20", "USD"));
+
+        assertThat(ticket("Please pay $60").at("detail")).contains("would charge the customer");
+        assertThat(ticket("Refund 2 of order " + order).choices()).containsExactly("refund 2.00 USD " + paid);
+        assertThat(ticket("Charge $20").status()).isEqualTo(201);
+        assertThat(charged()).containsExactly(4900L, 2000L);
         assertThat(refunds()).isEmpty();
     }
 

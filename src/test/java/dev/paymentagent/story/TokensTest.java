@@ -156,7 +156,7 @@ class TokensTest extends AbstractControlsTest {
 
     @Test
     void racingRefundsStayWithinItsTotal() {
-        Client agent = token("'customer': 'cus_jane', 'max_amount': '30', 'currency': 'USD'");
+        Client agent = token("'customer': 'cus_jane', 'max_amount': '30', 'currency': 'usd'");
 
         List<Response> replies =
                 Race.of(8, runner -> refundCharge(agent, "sbx_shop_" + (2 + runner % 2), "7.0" + runner));
@@ -253,6 +253,8 @@ class TokensTest extends AbstractControlsTest {
                 .containsExactly("cus_sam 25.00", "cus_jane 20.00");
         Response totals = oncall.get("/reports/totals?by=customer");
         assertThat(each(totals, "customer")).containsExactly("cus_jane", "cus_sam");
+        assertThat(each(oncall.get("/reports/totals?origin=service"), "charged"))
+                .containsExactly("0.00");
         assertThat(each(totals, "refunded")).containsExactly("20.00", "25.00");
         assertThat(events("payment.approval_needed").get(0).path("data").toString())
                 .contains("\"customer\":\"cus_jane\"", "Jane Example");
