@@ -228,16 +228,7 @@ public final class OrderReader {
                 Trait.FOR_SOMEONE,
                 !grammar.has(Part.DESTINATION)
                         && NO_NAME.matcher(requireNonNullElse(payee(), "")).matches());
-        note(Trait.IN_FULL, says("{refund-in-full}") && !says("{cost}"));
-        note(Trait.WHOLE_PAYMENT, says("{whole-payment}") || (parsed && !grammar.has(Part.PURPOSE)));
-        note(Trait.PART, !parsed ? says("{part}|{inexact-amount}") : grammar.has(Part.PURPOSE));
-        note(Trait.NAMED_PART, says("{named-part}"));
-        note(
-                Trait.ABOUT_REFUND,
-                pattern("{about-refund}").matcher(found.outline()).find()
-                        && !pattern("{refuses-refund}").matcher(found.outline()).find());
-        note(Trait.DEDUCTION, says("{deduction}"));
-        note(Trait.DEDUCTS_AMOUNT, says("{deduction}[^.,;!?]*(?:{amount}|{number})"));
+        traits.addAll(RefundWords.traitsOf(found.outline(), live, parsed, grammar.has(Part.PURPOSE)));
     }
 
     private Optional<Doubt> cuedDoubt() {
@@ -442,7 +433,7 @@ public final class OrderReader {
         return pattern(words).matcher(live).find();
     }
 
-    private static Pattern pattern(String words) {
+    static Pattern pattern(String words) {
         return CUES.computeIfAbsent(words, WORDS::words);
     }
 

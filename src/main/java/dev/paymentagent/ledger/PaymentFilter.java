@@ -34,7 +34,9 @@ public record PaymentFilter(
         @Parameter(description = "A charge's id.") @Nullable String refundOf,
         @Nullable String invoiceNumber,
 
-        @Parameter(description = "A part of a reference, an invoice number or a memo, whatever its case or accents.")
+        @Parameter(
+                description =
+                        "A part of a reference, an order or invoice number or a memo, whatever its case or accents.")
         @Nullable
         String q,
 

@@ -44,7 +44,7 @@ public record CustomerScope(
     public static CustomerScope parseAddress(String given) {
         if (!ADDRESS.matcher(given).matches()) {
             throw new InvalidInputException(
-                    "email must be one address with nothing around it. In a URL, write + as %2B");
+                    "email must be one address with nothing around it. In a URL, a + must be percent-encoded");
         }
         return parse(given);
     }

@@ -1,16 +1,11 @@
 package dev.paymentagent.security;
 
-import static org.springframework.http.HttpMethod.GET;
-import static org.springframework.http.HttpMethod.POST;
-
-import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.SsoSettings;
 import dev.paymentagent.caller.TokenRepository;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.web.ApiProblem;
-import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -36,7 +31,7 @@ import org.springframework.security.web.servlet.util.matcher.PathPatternRequestM
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 
-/** Says which role each route needs. A route that is not listed needs an operator. */
+/** Sets up authentication, and puts it in front of every route. */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnWebApplication
 @EnableConfigurationProperties({ServerProperties.class, ManagementServerProperties.class})
@@ -53,27 +48,6 @@ public class SecurityConfiguration {
                     "/v3/api-docs*",
                     "/swagger-ui.html",
                     "/webjars/**")
-            .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
-            .toList());
-
-    /** The routes that confine themselves to a token's customer. A token can reach no other, so a new route starts closed to it. */
-    private static final RequestMatcher OPEN_TO_TOKENS = new OrRequestMatcher(Stream.of(
-                    "/me",
-                    "/mcp",
-                    "/charges",
-                    "/refunds/**",
-                    "/payments",
-                    "/payments/*",
-                    "/payments/*/refunds/**",
-                    "/runs/{id:run_.*}",
-                    "/runs/*/answer/**",
-                    "/runs/*/cancel",
-                    "/runs/*/payment",
-                    "/budgets",
-                    "/budgets/*",
-                    "/circuits",
-                    "/actuator/health/**",
-                    "/error")
             .<RequestMatcher>map(PathPatternRequestMatcher::pathPattern)
             .toList());
 
@@ -119,65 +93,7 @@ public class SecurityConfiguration {
             HttpSecurity http, ApiKeyAuthenticator authenticator, Optional<ResourceMetadata> metadata) {
         metadata.ifPresent(
                 published -> http.addFilterBefore(published.filter(), AbstractPreAuthenticatedProcessingFilter.class));
-        return http.authorizeHttpRequests(routes -> routes.requestMatchers(
-                                request -> isClosedToItsToken(request, authenticator))
-                        .denyAll()
-                        .requestMatchers(
-                                POST,
-                                "/payments",
-                                "/payments/preview",
-                                "/payments/*/refunds",
-                                "/refunds",
-                                "/refunds/preview")
-                        .hasRole("CLIENT")
-                        .requestMatchers("/tokens/**")
-                        .hasRole("CLIENT")
-                        .requestMatchers(POST, "/runs/*/cancel", "/workflows/*/cancel")
-                        .hasAnyRole("CLIENT", "OPERATOR")
-                        .requestMatchers(POST, "/callers/*/reject")
-                        .hasRole("OPERATOR")
-                        .requestMatchers(
-                                POST, "/payments/*/refunds/preview", "/runs/*/answer", "/runs/*/answer/preview")
-                        .hasRole("CLIENT")
-                        .requestMatchers(POST, "/payments/*/approve", "/runs/*/resume")
-                        .hasRole("APPROVER")
-                        .requestMatchers(POST, "/payments/*/reject")
-                        .hasAnyRole("APPROVER", "OPERATOR")
-                        .requestMatchers(POST, "/callers/*/suspend", "/callers/*/reinstate")
-                        .hasAnyRole("OPERATOR", "ADMIN")
-                        .requestMatchers(GET, "/audit", "/callers")
-                        .hasAnyRole("OPERATOR", "ADMIN")
-                        .requestMatchers(GET, "/payees/*/history")
-                        .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
-                        .requestMatchers(POST, "/workflows", "/workflows/*/retry", "/workflows/*/rollback")
-                        .hasRole("CLIENT")
-                        .requestMatchers("/mcp")
-                        .hasRole("CLIENT")
-                        .requestMatchers("/actuator/health/**", STRIPE_WEBHOOK, "/error", "/sign-in/**")
-                        .permitAll()
-                        .requestMatchers(PAGES)
-                        .permitAll()
-                        .requestMatchers(
-                                GET,
-                                "/me",
-                                "/charges",
-                                "/payments",
-                                "/payments/*",
-                                "/runs",
-                                "/runs/*",
-                                "/runs/*/payment",
-                                "/payees/**")
-                        .authenticated()
-                        .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/restore", "/actuator/**")
-                        .authenticated()
-                        .requestMatchers(GET, "/budgets", "/budgets/*")
-                        .authenticated()
-                        .requestMatchers("/budgets/**", "/callers/**")
-                        .hasRole("ADMIN")
-                        .requestMatchers(POST, "/circuits/verify")
-                        .authenticated()
-                        .anyRequest()
-                        .hasRole("OPERATOR"))
+        return http.authorizeHttpRequests(routes -> RouteRoles.declare(routes, authenticator))
                 .addFilterAt(new CrossSiteFilter(authenticator), CsrfFilter.class)
                 .addFilter(new ApiKeyFilter(authenticator))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(
@@ -185,7 +101,7 @@ public class SecurityConfiguration {
                         .accessDeniedHandler((request, response, cause) -> ApiProblem.refusing(
                                         request,
                                         ErrorCode.FORBIDDEN,
-                                        isClosedToItsToken(request, authenticator)
+                                        RouteRoles.isClosedToItsToken(request, authenticator)
                                                 ? "A token for one customer cannot use this route."
                                                 : "This key lacks the role for this route.")
                                 .writeTo(response)))
@@ -196,11 +112,5 @@ public class SecurityConfiguration {
                 .requestCache(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .build();
-    }
-
-    private static boolean isClosedToItsToken(HttpServletRequest request, ApiKeyAuthenticator authenticator) {
-        return authenticator.callerOf(request).map(Caller::token).isPresent()
-                && !OPEN_TO_TOKENS.matches(request)
-                && !PAGES.matches(request);
     }
 }
