@@ -86,7 +86,9 @@ class LookupService {
         } else if (query instanceof Lookups.Reference lookup) {
             return references
                     .holder(caller, Sha256.of(lookup.reference()), runId)
-                    .map(holder -> new Lookups.ReferenceHolder(holder.runId(), holder.paymentId()))
+                    .map(holder -> payments.isVisibleIn(request.scope(), holder.paymentId())
+                            ? new Lookups.ReferenceHolder(holder.runId(), holder.paymentId())
+                            : Lookups.ReferenceHolder.HIDDEN)
                     .orElse(new Lookups.ReferenceHolder(null, null));
         } else if (query instanceof Lookups.Allowance lookup) {
             return new Lookups.Standing(

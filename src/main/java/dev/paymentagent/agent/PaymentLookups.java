@@ -80,6 +80,13 @@ public class PaymentLookups {
         }
     }
 
+    /** @param paymentId null for a paused run, whose customer is not known here */
+    boolean isVisibleIn(@Nullable CustomerScope scope, @Nullable String paymentId) {
+        return scope == null
+                || (paymentId != null
+                        && scope.includes(payments.get(paymentId).terms().payer()));
+    }
+
     /** Only the caller's own payments count, and not those that it may refund for others. */
     Lookups.Sums total(String caller, Lookups.Totals lookup) {
         return sums.of(caller, lookup);

@@ -167,10 +167,6 @@ public record AgentRequest(
         return details.scope();
     }
 
-    public boolean isFromToken() {
-        return details.scope() != null && details.scope().tokenId() != null;
-    }
-
     public AgentRequest forCustomer(CustomerScope resolved, @Nullable Payer charged) {
         return new AgentRequest(caller, command, reference, charged, details.with(resolved, details.options()));
     }

@@ -5,7 +5,6 @@ import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.rules.BrakeTrip;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,13 +58,13 @@ record Findings(
         this(parts, doubt, List.of(), null);
     }
 
-    /** Lets the model pick a charge that its own search found. The caller must then confirm it. */
+    /** If code has found no charge, the model may pick one that its own search found. The caller must then confirm it. */
     Findings orAmong(List<PaymentSummary> searched) {
-        List<Alternatives.Option<PaymentSummary>> all = Stream.concat(
-                        parts.payments().stream(),
-                        searched.stream()
-                                .map(charge -> new Alternatives.Option<>(charge, Alternatives.Support.IF_PROPOSED, "")))
-                .toList();
+        List<Alternatives.Option<PaymentSummary>> all = !parts.payments().isEmpty()
+                ? parts.payments()
+                : searched.stream()
+                        .map(charge -> new Alternatives.Option<>(charge, Alternatives.Support.IF_PROPOSED, ""))
+                        .toList();
         return new Findings(
                 new Alternatives(
                         parts.kinds(), parts.amounts(), parts.currencies(), parts.payees(), all, parts.shares()),

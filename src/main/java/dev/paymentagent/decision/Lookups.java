@@ -88,7 +88,11 @@ public final class Lookups {
 
     /** @param runId null when no other run has the reference */
     public record ReferenceHolder(
-            @Nullable String runId, @Nullable String paymentId) {}
+            @Nullable String runId, @Nullable String paymentId) {
+
+        /** Stands for a run of another customer than the request's. */
+        public static final ReferenceHolder HIDDEN = new ReferenceHolder("", null);
+    }
 
     public record Allowance(Money money) implements Lookup<Standing> {}
 

@@ -18,7 +18,7 @@ public sealed interface Outcome extends HasStoredForm {
 
     String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
 
-    /** For a token, which may not learn of another customer's payment. */
+    /** For a request that is confined to one customer, and so may not learn of another customer's payment. */
     Outcome REFERENCE_TAKEN =
             new Refuse(ErrorCode.DUPLICATE_REFERENCE, "This reference already belongs to another payment.", null, null);
 

@@ -25,7 +25,7 @@ final class RuleChecks {
         return Optional.ofNullable(run.request().reference())
                 .map(reference -> run.ask(new Lookups.Reference(reference)))
                 .filter(holder -> holder.runId() != null)
-                .map(holder -> run.request().isFromToken()
+                .map(holder -> holder.equals(Lookups.ReferenceHolder.HIDDEN)
                         ? Outcome.REFERENCE_TAKEN
                         : new Outcome.Refuse(
                                 ErrorCode.DUPLICATE_REFERENCE,

@@ -144,7 +144,8 @@ final class TicketFindings {
                 charges,
                 shares(text, words, charges, amounts));
         Doubt inWords = words.doubtInWords();
-        boolean offers = !text.is(Trait.NO_ORDER) || text.is(Trait.REPORTS) || text.is(Trait.ABOUT_REFUND);
+        boolean offers = !text.is(Trait.REFUSES_REFUND)
+                && (!text.is(Trait.NO_ORDER) || text.is(Trait.REPORTS) || text.is(Trait.ABOUT_REFUND));
         Doubt doubt = new Doubt(
                 question(
                         parts,

@@ -21,6 +21,22 @@ public final class RequestText {
         }
     }
 
+    /** For {@code @JsonDeserialize} on an e-mail address. Cleaning would turn the Kelvin sign into a K, and so into another address. */
+    public static final class NoLookAlikes extends ValueDeserializer<String> {
+
+        @Override
+        public String deserialize(JsonParser parser, DeserializationContext context) {
+            String clean = read(parser, MAX_LENGTH);
+            RequestValues.require(
+                    parser.getString()
+                            .codePoints()
+                            .mapToObj(Character::toString)
+                            .allMatch(sign -> Normalizer.isNormalized(sign, Normalizer.Form.NFC)),
+                    "has a sign that only looks like a letter, such as the Kelvin sign");
+            return clean;
+        }
+    }
+
     private RequestText() {}
 
     /** Applies the rules to a value that is not in the body, such as a header. */

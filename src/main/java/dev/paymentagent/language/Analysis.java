@@ -60,6 +60,7 @@ public record Analysis(
         NAMED_PART,
         /** It speaks of a refund or of a double charge, and does not say that no refund is wanted. */
         ABOUT_REFUND,
+        REFUSES_REFUND,
         /** Something may have to be kept back from the refund. */
         DEDUCTION,
         /** An amount in it is what to keep back. */

@@ -11,9 +11,12 @@ final class RefundWords {
 
     /** @param live the outline, less the clauses that refuse, quote or ask for money */
     static List<Trait> traitsOf(String outline, String live, boolean parsed, boolean hasPurpose) {
+        boolean refuses = says(outline, "{refuses-refund}");
         return Map.of(
+                        Trait.REFUSES_REFUND,
+                        refuses,
                         Trait.ABOUT_REFUND,
-                        says(outline, "{about-refund}") && !says(outline, "{refuses-refund}"),
+                        says(outline, "{about-refund}") && !refuses,
                         Trait.IN_FULL,
                         says(live, "{refund-in-full}") && !says(live, "{cost}"),
                         Trait.WHOLE_PAYMENT,

@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.Sha256;
 import java.time.Duration;
@@ -90,9 +91,11 @@ class DuplicateFinder {
 
     private static String similarityHash(PaymentTerms terms) {
         Payer payer = terms.payer();
+        // A checkout saves a card anew each time that it is typed, so two charges of one order have different methods.
+        boolean ofOrder = terms.kind() == PaymentKind.REFUND && terms.labels().order() != null;
         return Sha256.of(Json.write(Arrays.asList(
                         payer.customer(),
-                        payer.paymentMethod(),
+                        ofOrder ? terms.labels().order() : payer.paymentMethod(),
                         terms.payee(),
                         terms.kind(),
                         terms.money().toString())))

@@ -8,6 +8,7 @@ import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Movement;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderOptions;
@@ -42,14 +43,16 @@ public class ProviderTags {
     private final Instant taggedSince;
     private final CallerRegistry callers;
     private final PaymentRepository payments;
+    private final PaymentProvider provider;
 
-    ProviderTags(LedgerStartup startup, CallerRegistry callers, PaymentRepository payments) {
+    ProviderTags(LedgerStartup startup, CallerRegistry callers, PaymentRepository payments, PaymentProvider provider) {
         String secret = startup.identity().secret();
         this.cipher = new TagCipher(secret);
         this.installation = Sha256.of(secret).substring(0, 24);
         this.taggedSince = startup.identity().since();
         this.callers = callers;
         this.payments = payments;
+        this.provider = provider;
     }
 
     public Movement toSend(Payment payment) {
@@ -124,6 +127,8 @@ public class ProviderTags {
                 Origin.SERVICE,
                 tags.get("token_id"),
                 false);
+        Map<String, String> metadata = new TreeMap<>(tags);
+        metadata.keySet().removeIf(ProviderTags::isReserved);
         Labels labels = new Labels(
                 decrypt(entry, "reference_aes").orElse(null),
                 tags.get("reference_sha256"),
@@ -133,10 +138,11 @@ public class ProviderTags {
                 Optional.ofNullable(tags.get("document_sha256"))
                         .map(hash -> new Labels.PaidDocument(hash, true, null))
                         .orElse(null),
-                null);
+                metadata.get(provider.orderKey()));
         return Optional.of(
                 charge == null
                         ? entry.chargeTerms(runId, caller, tags.get("payee"), null, labels, source)
+                                .with(new ProviderOptions(metadata, null, false))
                         : charge.refundTerms(runId, caller, entry.money(), !tags.containsKey("paid_by"), labels, source)
                                 .with(new ProviderOptions(Map.of(), null, BY_CHOICE.equals(tags.get("paid_by")))));
     }

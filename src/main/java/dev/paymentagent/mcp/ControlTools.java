@@ -73,10 +73,15 @@ class ControlTools {
 
     ToolResult withdrawPayment(Caller caller, String paymentId) {
         Payment payment = payments.get(caller, paymentId);
-        PaymentResult result = payment.terms().caller().equals(caller.name())
+        // Otherwise a customer's ticket could cancel that customer's own scheduled bill.
+        boolean sameToken = caller.token() == null
+                || caller.token().id().equals(payment.terms().source().tokenId());
+        PaymentResult result = payment.terms().caller().equals(caller.name()) && sameToken
                 ? approvals.withdraw(caller.name(), paymentId)
                 : new PaymentResult.PaymentProblem(
-                        ErrorDetail.of(ErrorCode.FORBIDDEN, "Only the caller that made a payment can withdraw it."),
+                        ErrorDetail.of(
+                                ErrorCode.FORBIDDEN,
+                                "Only the caller or the token that made a payment can withdraw it."),
                         payment);
         return ToolResult.of(responses.result(result));
     }

@@ -1,6 +1,7 @@
 package dev.paymentagent.payment;
 
-import java.util.Locale;
+import static java.util.stream.Collectors.joining;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,16 @@ public record Customer(String id, @Nullable Payer defaultPayer) {
 
     /** A guest has no id at the provider, so the ledger makes one from the address. */
     public static String guestId(String email) {
-        return GUEST_PREFIX + Sha256.of(email.strip().toLowerCase(Locale.ROOT)).substring(0, 24);
+        return GUEST_PREFIX + Sha256.of(inLowerCase(email.strip())).substring(0, 24);
+    }
+
+    /** Lowers only a letter that is the capital of its small form. The Kelvin sign is not the capital of k. */
+    public static String inLowerCase(String email) {
+        return email.codePoints()
+                .map(sign ->
+                        Character.toUpperCase(Character.toLowerCase(sign)) == sign ? Character.toLowerCase(sign) : sign)
+                .mapToObj(Character::toString)
+                .collect(joining());
     }
 
     /** False for a guest, and for the payer of a charge that names nobody. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public record CustomerScope(
 
     /** The id, or the address in lower case. */
     public String name() {
-        return email != null ? email.toLowerCase(Locale.ROOT) : ids.get(0);
+        return email != null ? Customer.inLowerCase(email) : ids.get(0);
     }
 
     public boolean includes(Payer payer) {
@@ -78,7 +77,7 @@ public record CustomerScope(
     public CustomerScope narrowedTo(CustomerScope other) {
         List<String> shared = ids.stream().filter(other.ids::contains).toList();
         boolean keepsGuest = email != null && shared.contains(Customer.guestId(email));
-        return new CustomerScope(keepsGuest ? email : null, shared, payers, other.payerGiven, tokenId);
+        return new CustomerScope(keepsGuest ? email : null, shared, payers, payerGiven, tokenId);
     }
 
     public CustomerScope choosingAmong(List<Payer> defaults) {

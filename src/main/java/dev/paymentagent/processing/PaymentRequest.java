@@ -59,6 +59,7 @@ public record PaymentRequest(
                 description =
                         "An id or an e-mail address. The request is confined to this customer. With no payment_method, a charge uses the customer's default one.")
         @NoCardNumber
+        @JsonDeserialize(using = RequestText.NoLookAlikes.class)
         @Nullable
         String customer,
 

@@ -228,7 +228,7 @@ public class RunStore {
         if (refusal.code() == ErrorCode.CIRCUIT_OPEN) {
             outcome = Outcome.circuitOpen(paymentTool.circuit().retryAfter());
         } else if (refusal.code() == ErrorCode.DUPLICATE_REFERENCE
-                && decided.request().isFromToken()) {
+                && decided.request().scope() != null) {
             outcome = Outcome.REFERENCE_TAKEN;
         } else if (refusal.isBecauseOf(Rule.PAYEE) && decided.request().command() instanceof AgentRequest.Reply) {
             // An answer gets the same reply whether its payee changed before it was decided, or just after.

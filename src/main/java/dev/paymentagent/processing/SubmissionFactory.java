@@ -235,8 +235,10 @@ public class SubmissionFactory {
         if (given == null || (named == null && given.name().equals(own.name()))) {
             return own;
         }
-        if (!own.ids().contains(given.name())) {
-            throw new RefusedException(ErrorCode.FORBIDDEN, "This token is for one customer. Leave customer out.");
+        // Only the provider could tell whose a payment method is.
+        if (named != null || !own.ids().contains(given.name())) {
+            throw new RefusedException(
+                    ErrorCode.FORBIDDEN, "This token is for one customer. Leave out customer and payment_method.");
         }
         return own.narrowedTo(given);
     }

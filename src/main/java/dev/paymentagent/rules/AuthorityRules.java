@@ -122,9 +122,13 @@ public final class AuthorityRules {
         if (max == null) {
             return Optional.empty();
         }
+        if (!money.currency().equals(max.currency())) {
+            return Optional.of(Rule.TOKEN.refuses(
+                    money.currency(), max.currency(), "This token may move only " + max.currency() + "."));
+        }
         Money left = Money.ofMinor(Math.max(0, max.minorUnits() - usedMinorUnits), max.currency());
         return Rule.TOKEN.refusesUnless(
-                money.currency().equals(max.currency()) && !money.exceeds(left.amount()),
+                !money.exceeds(left.amount()),
                 money,
                 max,
                 "This token may move " + max + " in all, of which " + left

@@ -55,7 +55,7 @@ public final class CopyRules {
 
     private static BrakeTrip trip(
             String trigger, @Nullable String earlierId, String threshold, BrakeTrip.Action action, String reason) {
-        String earlier = earlierId == null ? "a payment of another caller" : "payment " + earlierId;
+        String earlier = earlierId == null ? "a payment of another caller or customer" : "payment " + earlierId;
         return Rule.DUPLICATE.trip(
                 trigger, requireNonNullElse(earlierId, earlier), threshold, action, reason.formatted(earlier));
     }

@@ -51,7 +51,7 @@ public final class LimitRules {
                 money.amount(),
                 refundable.amount(),
                 refundable
-                        + " of that payment can be refunded. Only a succeeded charge can be, and pending refunds count.");
+                        + " of that payment can be refunded. Only a succeeded charge can be, and pending refunds and disputes count.");
     }
 
     public static Optional<BrakeTrip> declines(long recent) {

@@ -8,6 +8,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CustomerToken;
 import dev.paymentagent.caller.TokenService;
 import dev.paymentagent.json.IsoDurations;
+import dev.paymentagent.json.RequestText;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.InvalidInputException;
@@ -50,7 +51,10 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 class TokenController {
 
     record TokenRequest(
-            @Schema(description = "The provider's id for the customer, or an e-mail address.") @NotNull @NoCardNumber
+            @Schema(description = "The provider's id for the customer, or an e-mail address.")
+            @JsonDeserialize(using = RequestText.NoLookAlikes.class)
+            @NotNull
+            @NoCardNumber
             String customer,
 
             @Schema(

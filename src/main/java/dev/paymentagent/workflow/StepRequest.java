@@ -34,7 +34,10 @@ record StepRequest(
         @Nullable String reference,
         @Nullable String invoiceNumber,
         @Nullable String memo,
-        @Nullable String customer,
+
+        @JsonDeserialize(using = RequestText.NoLookAlikes.class) @Nullable
+        String customer,
+
         @Nullable String paymentMethod,
         @Nullable String paymentMethodType,
         @Nullable String mandate,

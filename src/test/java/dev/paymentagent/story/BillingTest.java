@@ -3,6 +3,10 @@ package dev.paymentagent.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.json.Json;
+import dev.paymentagent.ledger.ProviderTags;
+import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.processing.PaymentTool;
 import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.workflow.WorkflowRunner;
@@ -49,6 +53,24 @@ class BillingTest extends AbstractShopTest {
         assertThat(desk.key("k").post("/payments", large).at("id")).isEqualTo(held.at("id"));
         assertThat(desk.key("k").post("/payments", large.replace(jane, sam)).at("code"))
                 .isEqualTo("idempotency_key_reused");
+    }
+
+    @Test
+    void aLostRowIsRebuiltWithItsMetadataAndItsOrder() {
+        post(
+                "/payments",
+                "'amount': 20, 'customer': '%s', 'memo': 'March', 'metadata': {'shop_order': '%s', 'a': 'b'}",
+                jane,
+                order);
+        ProviderEntry entry = service.bean(PaymentTool.class)
+                .findCharge(intents().get(0).id())
+                .orElseThrow()
+                .entry();
+
+        PaymentTerms rebuilt = service.bean(ProviderTags.class).termsOf(entry).orElseThrow();
+
+        assertThat(rebuilt.options().metadata()).isEqualTo(Map.of("shop_order", order, "a", "b"));
+        assertThat(rebuilt.labels().order()).isEqualTo(order);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.paymentagent.story;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.json.Json;
@@ -7,6 +8,7 @@ import dev.paymentagent.provider.stripe.Endpoint;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -55,6 +57,24 @@ class CheckoutChargesTest extends AbstractShopTest {
         assertThat(found("email=" + addressOf(jane))).containsExactlyInAnyOrderElementsOf(paid);
         assertThat(post("/refunds", "'charge': '%s', 'full': true", paid.get(2)).at("customer"))
                 .startsWith("guest_");
+    }
+
+    @Test
+    void anAddressThatOnlyLooksLikeAnotherReachesNothing() {
+        String kelvin = "\u212Aate" + order + "@example.com";
+        stripe.putCustomer(jane, "Kate", "kate" + order + "@example.com", null);
+        stripe.putCustomer(sam, "Not Kate", kelvin, null);
+        String kates = sell(jane, 5000, order);
+        sell(sam, 100, newNumber());
+
+        assertThat(Stream.of(
+                        post("/payments", "'customer': '%s', 'instruction': 'Refund order %s'", kelvin, order),
+                        post("/tokens", "'customer': '%s', 'expires_in': 60", kelvin),
+                        post("/workflows", "'steps': [{'id': 'a', 'amount': 5, 'customer': '%s'}]", kelvin),
+                        desk.get("/charges?email=" + URLEncoder.encode(kelvin, UTF_8)),
+                        desk.get("/charges?customer=" + URLEncoder.encode(kelvin, UTF_8))))
+                .allSatisfy(reply -> assertThat(reply.at("detail")).contains("only looks like a letter"));
+        assertThat(found("email=Kate" + order + "@example.com")).containsExactly(kates);
     }
 
     @Test
@@ -109,6 +129,23 @@ class CheckoutChargesTest extends AbstractShopTest {
                 .containsEntry("metadata[memo]", "Sorry");
         assertThat(desk.get("/payments/" + part.at("refund_of")).at("origin")).isEqualTo("adopted");
         assertThat(desk.get("/charges?order=" + order).at("data/1/payment_id")).isEqualTo(part.at("refund_of"));
+    }
+
+    @Test
+    void theSecondHalfOfADoubleChargeWaitsForApprovalWhateverItsPaymentMethod() {
+        startOwnService(
+                "payments.stripe.order-key=shop_order",
+                "payments.callers.platform.checkout-refunds=P90D",
+                "payments.callers.platform.duplicate-window=PT24H");
+        desk = service.client().as("platform-key");
+
+        assertThat(Stream.of(
+                                sell(jane, 4900, order, "payment_method", "pm_1"),
+                                sell(jane, 4900, order, "payment_method", "pm_2"),
+                                sell(jane, 4900, newNumber(), "payment_method", "pm_1"))
+                        .map(paid -> post("/refunds", "'charge': '%s', 'full': true", paid)
+                                .at("status")))
+                .containsExactly("succeeded", "awaiting_approval", "succeeded");
     }
 
     @Test

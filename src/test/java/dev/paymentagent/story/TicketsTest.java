@@ -80,6 +80,9 @@ class TicketsTest extends AbstractShopTest {
                 .noneMatch(choice -> choice.startsWith("refund"));
         assertThat(ticket("Bill $20").choices()).containsExactly("charge 20.00 USD");
         assertThat(ticket("Do not refund order " + order + ".").choices()).isEmpty();
+        assertThat(ticket("Do not refund order " + order + ", just send a new lamp")
+                        .choices())
+                .isEmpty();
         assertThat(refunds()).isEmpty();
     }
 
@@ -102,9 +105,10 @@ class TicketsTest extends AbstractShopTest {
     void anAnswerInWordsStaysWithTheCustomer() {
         String paid = sell(jane, 4900, order);
         String theirs = newNumber();
+        sell(jane, 2500, newNumber());
         sell(sam, 7000, theirs);
         model.answerWith(request -> Reply.call("ask_user", "{\"question\": \"Which order?\"}"));
-        Response asked = ticket("Refund $5");
+        Response asked = ticket("Refund $5 of order 999");
 
         assertThat(desk.answer(asked, "order " + theirs).choices()).isEmpty();
         assertThat(desk.answer(asked, "order " + order).summary()).isEqualTo("201 succeeded yes");

@@ -155,6 +155,40 @@ class TokensTest extends AbstractControlsTest {
     }
 
     @Test
+    void itCannotCancelItsCustomersOtherPaymentsOrNameAPaymentMethod() {
+        Response bill = pay(
+                desk,
+                "'amount': 20, 'customer': 'cus_jane', 'pay_at': '%s'",
+                service.clock.instant().plus(Duration.ofDays(1)));
+        Client agent = token("'customer': 'cus_jane', 'max_amount': 50, 'currency': 'EUR'");
+
+        assertThat(tool(agent, "withdraw_payment", "'payment_id': '%s'", bill.at("id"))
+                        .path("code")
+                        .asString())
+                .isEqualTo("forbidden");
+        assertThat(agent.post("/runs/" + bill.at("run_id") + "/cancel", "").status())
+                .isEqualTo(404);
+        assertThat(pay(agent, "'amount': 5, 'customer': 'cus_jane', 'payment_method': 'pm_of_sam'")
+                        .at("code"))
+                .isEqualTo("forbidden");
+        assertThat(refundCharge(agent, JANES, "1").at("detail")).isEqualTo("This token may move only EUR.");
+        assertThat(now(bill).at("status")).isEqualTo("scheduled");
+    }
+
+    @Test
+    void aConfinedRequestIsToldOnlyOfItsOwnCustomersReference() {
+        Response janes = pay(desk, "'amount': 5, 'customer': 'cus_jane', 'reference': 'R-1'");
+
+        assertThat(pay(desk, "'amount': 5, 'customer': 'cus_jane', 'reference': 'R-1'")
+                        .at("payment_id"))
+                .isEqualTo(janes.at("id"));
+        assertThat(pay(desk, "'amount': 5, 'customer': 'cus_sam', 'reference': 'R-1'")
+                        .body())
+                .contains("duplicate_reference")
+                .doesNotContain(janes.at("id"));
+    }
+
+    @Test
     void racingRefundsStayWithinItsTotal() {
         Client agent = token("'customer': 'cus_jane', 'max_amount': '30', 'currency': 'usd'");
 

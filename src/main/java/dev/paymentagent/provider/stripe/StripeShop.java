@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -232,7 +231,7 @@ final class StripeShop {
     }
 
     private static List<String> spellingsOf(String email) {
-        return Stream.of(email, email.toLowerCase(Locale.ROOT)).distinct().toList();
+        return Stream.of(email, Customer.inLowerCase(email)).distinct().toList();
     }
 
     private static @Nullable String firstOf(@Nullable String... texts) {
