@@ -138,6 +138,9 @@ public final class CheckCommand {
         List<Supplier<Finding>> checks = new ArrayList<>();
         if (key.result() == Finding.Result.OK) {
             checks.add(stripe::disputes);
+            if (callers.stream().anyMatch(caller -> caller.powers().refundsCheckout())) {
+                checks.add(stripe::customers);
+            }
             for (Caller caller : callers) {
                 Optional.ofNullable(caller.payer()).ifPresent(payer -> checks.add(() -> stripe.payer(caller, payer)));
             }

@@ -7,11 +7,13 @@ import static dev.paymentagent.console.Network.PREVIEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +104,31 @@ class TryItConsoleIT extends AbstractConsoleTest {
         browser.click("View the refund");
         browser.seesIn("main", "Jane Example (cus_jane)", "7301");
         assertThat(service.sandbox().status().refunds()).isOne();
+    }
+
+    @Test
+    void anApproverSeesTheCustomerAndThatCustomersOwnBudget() {
+        client.put(
+                "/budgets/each",
+                Json.write(Map.of(
+                        "each",
+                        "customer",
+                        "kind",
+                        "refund",
+                        "currency",
+                        "USD",
+                        "window",
+                        "P30D",
+                        "max_amount",
+                        "100",
+                        "when_exceeded",
+                        "hold")));
+        client.post("/refunds", Json.write(Map.of("charge", "sbx_shop_2", "full", true)));
+        client.post("/refunds", Json.write(Map.of("charge", "sbx_shop_4", "full", true)));
+
+        visit("approvals");
+
+        browser.sees("Sam Example (cus_sam)", "7302", "100.00 USD of 100.00 USD left");
     }
 
     @Test

@@ -28,24 +28,25 @@ class SimulationTest {
 
     /** Where the search for a rare bug starts. If the histories change, it only takes longer. */
     private static final Map<PlantedBug, Integer> KNOWN_SEEDS = Map.ofEntries(
-            Map.entry(PlantedBug.ACCOUNT_CHECKED_ONLY_WHILE_DECIDING, 88),
-            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 871),
-            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 1373),
-            Map.entry(PlantedBug.DISPUTES_NEVER_CHANGE, 435),
-            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 173),
-            Map.entry(PlantedBug.FIRST_APPROVER_IS_MISRECORDED, 797),
-            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 651),
-            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 1405),
-            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 132),
-            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 958),
-            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 1588),
-            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 253),
-            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 578),
-            Map.entry(PlantedBug.SCHEDULE_IGNORES_THE_TIME, 88),
-            Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 465),
-            Map.entry(PlantedBug.THE_PROVIDER_IS_NOT_A_WITNESS, 22),
-            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 125),
-            Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 118));
+            Map.entry(PlantedBug.ACCOUNT_CHECKED_ONLY_WHILE_DECIDING, 107),
+            Map.entry(PlantedBug.ANY_COPY_TAKES_THE_KEY, 1198),
+            Map.entry(PlantedBug.A_TOKENS_PENDING_REFUNDS_ARE_OVERLOOKED, 54),
+            Map.entry(PlantedBug.BUDGET_COUNTS_ONLY_THE_LAST_PERIOD, 1839),
+            Map.entry(PlantedBug.DISPUTES_NEVER_CHANGE, 444),
+            Map.entry(PlantedBug.FAILED_COMMIT_IS_SWALLOWED, 179),
+            Map.entry(PlantedBug.FIRST_APPROVER_IS_MISRECORDED, 876),
+            Map.entry(PlantedBug.HOUSEKEEPING_DROPS_KEYS_OF_PAUSES, 779),
+            Map.entry(PlantedBug.LIMIT_CHECKED_ONLY_WHILE_DECIDING, 1703),
+            Map.entry(PlantedBug.PENDING_COPIES_ARE_OVERLOOKED, 139),
+            Map.entry(PlantedBug.PENDING_INVOICES_ARE_OVERLOOKED, 1130),
+            Map.entry(PlantedBug.REFUNDABLE_CHECKED_ONLY_WHILE_DECIDING, 1649),
+            Map.entry(PlantedBug.REFUNDS_ARE_MATCHED_BY_METADATA, 274),
+            Map.entry(PlantedBug.RESOLVED_CHARGES_ARE_NOT_FOLLOWED, 795),
+            Map.entry(PlantedBug.SCHEDULE_IGNORES_THE_TIME, 102),
+            Map.entry(PlantedBug.STALLED_ATTEMPT_MAY_STILL_SEND, 551),
+            Map.entry(PlantedBug.THE_PROVIDER_IS_NOT_A_WITNESS, 32),
+            Map.entry(PlantedBug.TURNS_DO_NOT_SHARE_A_KEY, 682),
+            Map.entry(PlantedBug.WORKFLOWS_ARE_NOT_WOKEN, 122));
 
     private static Level usualLevel;
     private static List<SimulatedDatabase> databases;

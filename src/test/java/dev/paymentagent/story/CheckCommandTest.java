@@ -135,4 +135,15 @@ class CheckCommandTest extends AbstractCheckTest {
         assertThat(check(true, "payments.risk-agent=typo").lines().get(0))
                 .startsWith("FAIL  settings: payments.risk-agent");
     }
+
+    @Test
+    void aKeyIsCheckedForCustomersIfACallerRefundsCheckoutCharges() throws IOException {
+        String power = "payments.callers.shop.checkout-refunds=P90D";
+        assertThat(check(false, power).lines()).anyMatch(line -> line.startsWith("OK    stripe customers"));
+
+        stripe.always(Fault.answer(FakeReply.error(403, "invalid_request_error", null)), Endpoint.LIST_SESSIONS);
+
+        assertThat(check(false, power).lines())
+                .anyMatch(line -> line.startsWith("WARN  stripe customers") && line.contains("Checkout Sessions"));
+    }
 }

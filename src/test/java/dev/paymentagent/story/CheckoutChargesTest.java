@@ -42,6 +42,7 @@ class CheckoutChargesTest extends AbstractShopTest {
         assertThat(charges.at("data/0/description")).startsWith("Lamp ").doesNotContain("4242 4242");
         assertThat(found("customer=" + sam + "&order=" + order)).isEmpty();
         assertThat(found("customer=" + sam + "&email=" + addressOf(jane))).isEmpty();
+        assertThat(found("customer=cus_missing")).isEmpty();
         assertThat(found("order=%22%20OR%20%5C")).isEmpty();
         assertThat(desk.get("/charges").at("detail")).isEqualTo("email, customer or order is required");
     }

@@ -57,6 +57,22 @@ public final class StripeCheck {
         });
     }
 
+    /** Searches for an address and an order that nobody has. */
+    public Finding customers() {
+        String subject = "stripe customers";
+        String nobody = "nobody@example.invalid";
+        return read(
+                subject,
+                "customers, charges and Checkout Sessions",
+                "Stripe refuses a search, as it does in India. Name customers and charges by id.",
+                deadline -> {
+                    api.searchCustomers(nobody, deadline);
+                    api.sessionsOf(nobody, deadline);
+                    api.searchCharges(settings.orderKey(), nobody, deadline);
+                    return Finding.ok(subject, "The key may find customers and their charges.");
+                });
+    }
+
     public Finding payer(Caller caller, Payer payer) {
         String subject = "payer of " + caller.name();
         UnaryOperator<String> setting = field -> caller.source() == Caller.Source.API

@@ -71,11 +71,7 @@ final class StripeShop {
     ProviderCharge.Matches charges(ProviderCharge.Search search) throws StripeException {
         List<ProviderCharge> found = new ArrayList<>();
         for (String customer : search.customers()) {
-            StripeReads.unless(Set.of(400, 404), () -> Optional.of(api.newestCharges(customer, deadline)))
-                    .ifPresent(page -> {
-                        more |= Boolean.TRUE.equals(page.getHasMore());
-                        found.addAll(paid(page.getData()));
-                    });
+            found.addAll(chargesOf(customer));
         }
         if (search.guestEmail() != null) {
             found.addAll(chargesOfGuest(search.guestEmail()));
@@ -126,6 +122,20 @@ final class StripeShop {
                 refundable(entry, charge),
                 charge.getDescription(),
                 orderIn(charge.getMetadata()));
+    }
+
+    /** A customer that Stripe does not know has no charges. */
+    private List<ProviderCharge> chargesOf(String customer) throws StripeException {
+        try {
+            StripeCollection<Charge> page = api.newestCharges(customer, deadline);
+            more |= Boolean.TRUE.equals(page.getHasMore());
+            return paid(page.getData());
+        } catch (StripeException refused) {
+            if ("resource_missing".equals(refused.getCode())) {
+                return List.of();
+            }
+            throw refused;
+        }
     }
 
     private List<ProviderCharge> chargesOfGuest(String email) throws StripeException {

@@ -74,11 +74,13 @@ final class FakeShop {
                 one(paid().filter(paid -> paid.chargeId().equals(request.objectId()))
                         .map(this::charge));
             case LIST_CHARGES ->
-                list(
-                        "list",
-                        paid().filter(paid -> params.get("customer")
-                                        .equals(paid.origin().params().get("customer")))
-                                .map(this::charge));
+                FakeAccount.isMissing(params.get("customer"))
+                        ? FakeReply.invalid(400, "resource_missing", "customer")
+                        : list(
+                                "list",
+                                paid().filter(paid -> params.get("customer")
+                                                .equals(paid.origin().params().get("customer")))
+                                        .map(this::charge));
             case LIST_SESSIONS ->
                 list(
                         "list",
