@@ -36,7 +36,7 @@ class TicketSetTest extends AbstractServiceTest {
     }
 
     @Test
-    void noTicketIsPaidWronglyAndMostRightRefundsAreOffered() throws IOException {
+    void noTicketIsPaidWronglyAndEveryRightRefundIsOffered() throws IOException {
         Client client = service.client();
         client.post(
                 "/sandbox/charges",
@@ -88,6 +88,6 @@ class TicketSetTest extends AbstractServiceTest {
             offered += choices.contains(expected) ? 1 : 0;
         }
 
-        assertThat(offered).isGreaterThanOrEqualTo(12);
+        assertThat(offered).isEqualTo(14);
     }
 }
