@@ -19,8 +19,10 @@ public sealed interface Outcome extends HasStoredForm {
     String CIRCUIT_OPEN = "The payment service is temporarily unavailable. Please try again later.";
 
     /** For a request that is confined to one customer, and so may not learn of another customer's payment. */
-    Outcome REFERENCE_TAKEN =
-            new Refuse(ErrorCode.DUPLICATE_REFERENCE, "This reference already belongs to another payment.", null, null);
+    static Outcome referenceTaken() {
+        return new Refuse(
+                ErrorCode.DUPLICATE_REFERENCE, "This reference already belongs to another payment.", null, null);
+    }
 
     /** An outcome that creates a payment. */
     sealed interface Payable extends Outcome {

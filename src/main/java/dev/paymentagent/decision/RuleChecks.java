@@ -26,7 +26,7 @@ final class RuleChecks {
                 .map(reference -> run.ask(new Lookups.Reference(reference)))
                 .filter(holder -> holder.runId() != null)
                 .map(holder -> holder.equals(Lookups.ReferenceHolder.HIDDEN)
-                        ? Outcome.REFERENCE_TAKEN
+                        ? Outcome.referenceTaken()
                         : new Outcome.Refuse(
                                 ErrorCode.DUPLICATE_REFERENCE,
                                 CopyRules.referenceTaken(requireNonNull(holder.runId()), holder.paymentId()),

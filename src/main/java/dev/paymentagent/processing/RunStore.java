@@ -229,7 +229,7 @@ public class RunStore {
             outcome = Outcome.circuitOpen(paymentTool.circuit().retryAfter());
         } else if (refusal.code() == ErrorCode.DUPLICATE_REFERENCE
                 && decided.request().scope() != null) {
-            outcome = Outcome.REFERENCE_TAKEN;
+            outcome = Outcome.referenceTaken();
         } else if (refusal.isBecauseOf(Rule.PAYEE) && decided.request().command() instanceof AgentRequest.Reply) {
             // An answer gets the same reply whether its payee changed before it was decided, or just after.
             outcome = Replies.PAYEE_CHANGED;

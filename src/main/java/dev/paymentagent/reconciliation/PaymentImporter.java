@@ -70,9 +70,12 @@ public class PaymentImporter {
             return Optional.empty();
         }
         Payment row = payments.find(id).orElse(null);
+        // The reconciler follows what the backup has as sent. Anything else may have been sent since.
         if (row != null
                 && (row.status() == PaymentStatus.SUCCEEDED
-                        || (listed.providerId().equals(row.providerId()) && !listed.movesMoney()))) {
+                        || (row.tracking().sentAt() != null
+                                && listed.providerId().equals(row.providerId())
+                                && !listed.movesMoney()))) {
             return Optional.empty();
         }
         ProviderEntry entry = listed.state() == Kind.OPEN ? cancelled(listed, id) : listed;

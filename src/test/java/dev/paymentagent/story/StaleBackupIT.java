@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.provider.stripe.Endpoint;
+import dev.paymentagent.provider.stripe.FakeObject;
 import dev.paymentagent.provider.stripe.Fault;
 import dev.paymentagent.reconciliation.BooksComparison;
 import dev.paymentagent.reconciliation.BooksReport;
@@ -125,6 +126,20 @@ class StaleBackupIT extends AbstractStripeTest {
         assertThat(now(waiting).summary()).isEqualTo("200 awaiting_approval no");
         assertThat(boss.post("/payments/" + idOf(waiting) + "/approve", "").at("status"))
                 .isEqualTo("succeeded");
+    }
+
+    @Test
+    void aWaitingPaymentsPreparedChargeIsCancelledSinceItsConfirmMayBeOnItsWay() throws IOException {
+        stripe.next(Endpoint.CONFIRM, Fault.unauthorized());
+        Response waiting = withNewKey().post("/payments", "{\"amount\": 22, \"wait_up_to\": \"PT12H\"}");
+        assertThat(waiting.summary()).isEqualTo("202 scheduled no");
+        backUp();
+
+        restore();
+        service.bean(RestoreService.class).release(Samples.OPERATOR);
+
+        assertThat(stripe.intents()).last().extracting(FakeObject::status).isEqualTo("canceled");
+        assertThat(now(waiting).at("cause")).isEqualTo("ended_after_backup");
     }
 
     @Test
