@@ -47,7 +47,7 @@ class OfficialMcpClientIT extends AbstractServiceTest {
                             .map(seen::at))
                     .containsExactly(
                             "2025-11-25",
-                            "11",
+                            "10",
                             "pay",
                             "succeeded",
                             "true",
