@@ -176,10 +176,7 @@ public final class SandboxProvider implements PaymentProvider {
 
     @Override
     public Optional<ProviderEntry> findCharge(String providerId, Duration timeLeft) {
-        requireUp();
-        return books.find(providerId, clock.instant())
-                .map(SandboxEntry::toProviderEntry)
-                .filter(entry -> entry.kind() == PaymentKind.CHARGE);
+        return describeCharge(providerId, timeLeft).map(ProviderCharge::entry);
     }
 
     @Override
@@ -227,14 +224,18 @@ public final class SandboxProvider implements PaymentProvider {
 
     private ProviderCharge describe(SandboxEntry charge) {
         Map<String, String> tags = charge.movement().tags();
-        boolean disputed = books.disputeOf(charge.id())
-                .filter(dispute -> dispute.status().withdrawsMoney())
-                .isPresent();
+
         return new ProviderCharge(
                 charge.toProviderEntry(),
-                disputed ? Money.ofMinor(0, charge.movement().money().currency()) : books.leftOf(charge),
+                isDisputed(charge) ? Money.ofMinor(0, charge.movement().money().currency()) : books.leftOf(charge),
                 tags.get(SandboxShop.DESCRIPTION),
                 tags.get(SandboxShop.ORDER));
+    }
+
+    private boolean isDisputed(SandboxEntry charge) {
+        return books.disputeOf(charge.id())
+                .filter(dispute -> dispute.status().withdrawsMoney())
+                .isPresent();
     }
 
     private void requireUp() {
@@ -255,9 +256,7 @@ public final class SandboxProvider implements PaymentProvider {
         if (!charged.currency().equals(refund.money().currency())) {
             return ProviderAnswer.failure(Kind.REJECTED, "currency_mismatch");
         }
-        if (books.disputeOf(charge.id())
-                .filter(dispute -> dispute.status().withdrawsMoney())
-                .isPresent()) {
+        if (isDisputed(charge)) {
             return ProviderAnswer.failure(Kind.REJECTED, "charge_disputed");
         }
         if (refund.money().exceeds(books.leftOf(charge).amount())) {
