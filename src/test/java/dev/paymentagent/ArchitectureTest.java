@@ -35,13 +35,14 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "payment",
             "json remote language",
+            "csv",
             "database worker admission web",
             "audit webhook caller payee circuit",
             "rules decision budget document run",
             "ledger",
             "agent",
             "processing",
-            "reconciliation workflow incident report mcp security replay provider.sandbox provider.stripe",
+            "reconciliation workflow incident report bank batch mcp security replay provider.sandbox provider.stripe provider.none",
             "app cli");
 
     @Test

@@ -54,7 +54,8 @@ class CommonRulesCustomizer implements OpenApiCustomizer {
                 parameter.setName(Json.snakeCase(parameter.getName()));
             }
         }
-        if (operation.getRequestBody() == null) {
+        if (operation.getRequestBody() == null
+                || !operation.getRequestBody().getContent().containsKey("application/json")) {
             return;
         }
         Content content = operation.getRequestBody().getContent();

@@ -37,7 +37,7 @@ class SettingNamesCheck implements BeanFactoryPostProcessor {
         }
         SettingException.require(
                 beans.getBeanNamesForType(PaymentProvider.class, true, false).length > 0,
-                "payments.provider must be sandbox, stripe, or the name of a provider that you have added.");
+                "payments.provider must be sandbox, stripe, none, or the name of a provider that you have added.");
     }
 
     /** An added provider may have any settings under its own name. */

@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.paymentagent.admission.RejectionCounter;
+import dev.paymentagent.bank.BankFileService;
+import dev.paymentagent.batch.BatchNotices;
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.incident.RestoreService;
@@ -66,7 +68,9 @@ class WorkerConfiguration {
             ScheduledComparison comparison,
             WorkflowRunner workflows,
             WorkflowSettings workflowSettings,
-            ExpiryWorker expiry) {
+            ExpiryWorker expiry,
+            BankFileService bankFiles,
+            BatchNotices batches) {
         return Stream.of(
                         new Worker(
                                 "reconciler",
@@ -80,6 +84,8 @@ class WorkerConfiguration {
                         new Worker("sweep", sweep.due(), 1, sweep),
                         new Worker("comparison", comparison.due(), 1, comparison),
                         new Worker("workflows", workflows.due(), workflowSettings.concurrency(), workflows),
+                        Worker.repeating("bank files", BankFileService.DUE, ofSeconds(1), bankFiles::runOnce),
+                        Worker.repeating("batches", BatchNotices.DUE, ofSeconds(1), batches::runOnce),
                         Worker.repeating("housekeeping", expiry.due(), ofSeconds(1), expiry::runOnce))
                 .map(worker -> worker.unless(hold::ledgerMayBeBehind))
                 .toList();

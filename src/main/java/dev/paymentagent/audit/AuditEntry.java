@@ -28,7 +28,10 @@ public record AuditEntry(
         PAYMENT,
         RUN,
         OUTBOX,
-        RESTORE
+        RESTORE,
+        BANK_FILE,
+        BANK_REPORT,
+        BATCH
     }
 
     public enum Action {

@@ -73,7 +73,9 @@ public class CallerRegistry implements InitializingBean {
         }
         CallerSnapshot callers = current();
         for (Caller caller : callers.all()) {
-            caller.payerWarning().ifPresent(log::warn);
+            caller.payerWarning()
+                    .filter(any -> !PaymentProvider.NONE.equals(provider.name()))
+                    .ifPresent(log::warn);
             for (String subject : caller.subjects()) {
                 String owner = callers.withSubject(subject).orElseThrow().name();
                 SettingException.require(

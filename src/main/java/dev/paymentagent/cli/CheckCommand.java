@@ -8,6 +8,7 @@ import dev.paymentagent.agent.RiskAgentClient;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.decision.Policy;
+import dev.paymentagent.ledger.BankSettings;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentProvider;
@@ -15,6 +16,7 @@ import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.processing.IdempotencyService;
 import dev.paymentagent.processing.PaymentService;
 import dev.paymentagent.processing.SubmissionFactory;
+import dev.paymentagent.provider.none.NoProvider;
 import dev.paymentagent.provider.stripe.StripeCheck;
 import dev.paymentagent.reconciliation.Reconciler;
 import dev.paymentagent.remote.Finding;
@@ -97,7 +99,7 @@ public final class CheckCommand {
 
         List<Caller> everyone = Stream.concat(callers.current().all().stream(), stored.callers().stream())
                 .toList();
-        if (!provider.simulated()) {
+        if (provider.defaultPayer().isEmpty()) {
             everyone.stream()
                     .filter(caller -> !caller.name().equals(ProviderTags.CHECK_CALLER))
                     .forEach(caller -> caller.payerWarning()
@@ -109,8 +111,13 @@ public final class CheckCommand {
             checks.addAll(stripeChecks(stripe, everyone, stored.payees()));
         } else if (provider.simulated()) {
             print(Finding.ok("provider", "It is the sandbox, so no real money moves."));
+        } else if (provider instanceof NoProvider) {
+            print(Finding.ok("provider", "None is set, so only bank payments can be made."));
         } else {
             print(Finding.warn("provider", "Only --pay can check " + provider.name() + "."));
+        }
+        if (service.getBean(BankSettings.class).account().isPresent()) {
+            print(Finding.ok("bank", "The IBAN is well formed. Only your bank can say whether it takes the files."));
         }
         ModelCheck models = new ModelCheck(service.getBean(ChatModelClient.class), policy);
         policy.models().forEach(model -> checks.add(() -> models.run(model)));
@@ -144,7 +151,9 @@ public final class CheckCommand {
             for (Caller caller : callers) {
                 Optional.ofNullable(caller.payer()).ifPresent(payer -> checks.add(() -> stripe.payer(caller, payer)));
             }
-            payees.forEach(payee -> checks.add(() -> stripe.payee(payee)));
+            payees.stream()
+                    .filter(payee -> payee.account() != null)
+                    .forEach(payee -> checks.add(() -> stripe.payee(payee)));
         }
         return checks;
     }

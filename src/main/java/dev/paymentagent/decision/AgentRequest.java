@@ -7,8 +7,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.json.HasStoredForm;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.ProviderOptions;
+import dev.paymentagent.payment.Rail;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +36,7 @@ public record AgentRequest(
      *
      * @param currencyAssumed true if a document came with an amount in fields, and with no currency
      * @param scope the customer to whom the request is confined, if it is
+     * @param mayUseBank true if the company has a bank account, and the request names no customer
      */
     public record Details(
             @Nullable String invoiceNumber,
@@ -59,7 +62,10 @@ public record AgentRequest(
             CustomerScope scope,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            ProviderOptions options) {
+            ProviderOptions options,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean mayUseBank) {
 
         public static final Details NONE = new Details(null, null, false);
 
@@ -73,7 +79,7 @@ public record AgentRequest(
                 boolean holdDuringOutage,
                 @Nullable Instant payAt,
                 @Nullable Duration waitUpTo) {
-            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null, null, null);
+            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null, null, null, null);
         }
 
         /** For the next turn of a conversation, which keeps the words of the first, and what the last turn read. */
@@ -88,7 +94,8 @@ public record AgentRequest(
                     requireNonNullElse(firstWords, words),
                     null,
                     scope,
-                    options);
+                    options,
+                    mayUseBank);
         }
 
         public Details with(Document read, boolean lacksCurrency) {
@@ -102,7 +109,8 @@ public record AgentRequest(
                     firstWords,
                     lacksCurrency ? true : null,
                     scope,
-                    options);
+                    options,
+                    mayUseBank);
         }
 
         public Details with(@Nullable CustomerScope customer, @Nullable ProviderOptions given) {
@@ -116,7 +124,23 @@ public record AgentRequest(
                     firstWords,
                     currencyAssumed,
                     customer,
-                    ProviderOptions.NONE.equals(given) ? null : given);
+                    ProviderOptions.NONE.equals(given) ? null : given,
+                    mayUseBank);
+        }
+
+        public Details allowingBank(boolean allowed) {
+            return new Details(
+                    invoiceNumber,
+                    memo,
+                    holdDuringOutage,
+                    document,
+                    payAt,
+                    waitUpTo,
+                    firstWords,
+                    currencyAssumed,
+                    scope,
+                    options,
+                    allowed ? true : null);
         }
     }
 
@@ -176,6 +200,15 @@ public record AgentRequest(
         return payer != null || details.scope() == null
                 ? List.of()
                 : details.scope().payers();
+    }
+
+    public boolean mayUseBank() {
+        return Boolean.TRUE.equals(details.mayUseBank());
+    }
+
+    public Rail railOf(Intent intent) {
+        Payee payee = intent.payee();
+        return mayUseBank() && payee != null && payee.takesBankTransferOf(intent.money()) ? Rail.BANK : Rail.PROVIDER;
     }
 
     /** The request in one line, for people. */

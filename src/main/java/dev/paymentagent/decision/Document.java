@@ -58,6 +58,8 @@ public record Document(
      * @param likelyCurrencies what to offer if the currency is not known, the likeliest first
      * @param textLength the length in bytes of the text that a model may read. 0 if there is none
      * @param partAmounts the later candidates whose labels show them to be a subtotal, a tax or the like
+     * @param paymentReference what the seller asks to be quoted with the payment
+     * @param scanned true if its text was recognised in a picture
      */
     public record Notes(
             List<String> warnings,
@@ -67,8 +69,15 @@ public record Document(
             @Nullable String currencyMark,
             List<Currency> likelyCurrencies,
             int textLength,
-            List<BigDecimal> partAmounts) {
-        static final Notes NONE = new Notes(List.of(), List.of(), false, null, null, List.of(), 0, List.of());
+            List<BigDecimal> partAmounts,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String paymentReference,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean scanned) {
+        static final Notes NONE =
+                new Notes(List.of(), List.of(), false, null, null, List.of(), 0, List.of(), null, null);
     }
 
     /** A document that release 0.2.0 read has none stored. */
@@ -145,7 +154,9 @@ public record Document(
                 old.currencyMark(),
                 likely,
                 old.textLength(),
-                old.partAmounts());
+                old.partAmounts(),
+                old.paymentReference(),
+                old.scanned());
     }
 
     private Document with(

@@ -16,6 +16,7 @@ import dev.paymentagent.language.ReasonToAsk;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.rules.BrakeTrip;
 import java.util.ArrayList;
 import java.util.Currency;
@@ -65,12 +66,15 @@ final class DocumentFindings {
     }
 
     /** The reasons for which a person must approve. The money would go to the account on file in any case. */
-    static List<BrakeTrip> doubtsAbout(Document document, @Nullable Payee payee) {
+    static List<BrakeTrip> doubtsAbout(Document document, @Nullable Payee payee, Rail rail) {
         List<BrakeTrip> doubts = new ArrayList<>();
         document.notes()
                 .warnings()
                 .forEach(warning -> doubts.add(Brake.DOUBTFUL_DOCUMENT.trip("doubt", "an open bill", warning)));
-        if (payee != null && BankAccounts.allDiffer(document.bankAccounts(), payee)) {
+        if (payee != null
+                && (rail == Rail.BANK
+                        ? BankAccounts.allDiffer(document.bankAccounts(), requireNonNull(payee.bankAccount()))
+                        : BankAccounts.allDiffer(document.bankAccounts(), payee))) {
             String account = document.bankAccounts().get(0);
             String ending = account.substring(Math.max(0, account.length() - 4));
             String reason = "The invoice gives a bank account ending in " + ending

@@ -1,7 +1,10 @@
 package dev.paymentagent.decision;
 
 import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Rail;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads a circuit before a call is made through it. Nothing is cached. */
 final class Preflight {
@@ -29,7 +32,7 @@ final class Preflight {
 
     static Optional<Outcome> paymentServiceRefusal(RunContext run) {
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
-        return circuit.admitting() || holdsDuringOutage(run) || run.request().mayWait()
+        return circuit.admitting() || holdsDuringOutage(run) || run.request().mayWait() || mayGoByBank(run)
                 ? Optional.empty()
                 : Optional.of(refuse(run, circuit));
     }
@@ -41,6 +44,9 @@ final class Preflight {
         }
         if (run.outOfTime()) {
             return RunSummary.outOfTime(run);
+        }
+        if (run.request().railOf(proposal.intent()) == Rail.BANK) {
+            return proposal;
         }
         CircuitSnapshot circuit = read(run, CircuitSnapshot.PAYMENT_SERVICE, Criticality.CRITICAL);
         if (circuit.admitting()) {
@@ -58,6 +64,26 @@ final class Preflight {
         // A budget or a duplicate may still hold it, which only the commit can tell.
         run.fallBack(Fallbacks.APPROVAL_ONLY);
         return proposal;
+    }
+
+    /** A bank payment needs no provider. Only the whole reading can tell the rail, so this looks at who may be meant. */
+    private static boolean mayGoByBank(RunContext run) {
+        AgentRequest.Command command = run.request().command();
+        if (!run.request().mayUseBank() || command instanceof AgentRequest.Refund) {
+            return false;
+        }
+        if (command instanceof AgentRequest.Confirmation confirmation) {
+            return run.request().railOf(confirmation.choice().intent()) == Rail.BANK;
+        }
+        Stream<Payee> named = command instanceof Order order
+                ? Stream.ofNullable(order.payee()).flatMap(name -> run.payeesNamed(name).stream())
+                : run.mentionedPayees().stream();
+        Stream<Payee> known = command instanceof AgentRequest.Answer answer
+                ? Replies.payeesShownBy(answer.question())
+                : Stream.ofNullable(run.document())
+                        .flatMap(document -> document.payees().stream())
+                        .flatMap(id -> run.payeeWithId(id).stream());
+        return Stream.concat(named, known).anyMatch(payee -> payee.bankAccount() != null);
     }
 
     private static boolean holdsDuringOutage(RunContext run) {

@@ -27,14 +27,17 @@ public final class Replies {
     public static AgentRequest.Reply inWords(String runId, Question question, String text) {
         List<Choice> choices = question.choices();
         boolean onlyConfirmation = question.missing().stream().allMatch(Field.CONFIRMATION::equals);
-        if (onlyConfirmation
-                && question.times() != null
-                && AnswerReader.saysNow(text)
-                && choices.stream().map(Choice::intent).distinct().count() == 1) {
+        boolean oneOrder = choices.stream().map(Choice::intent).distinct().count() == 1;
+        // An invoice's due date is offered after the same order with no time.
+        boolean offersDueDate = oneOrder
+                && choices.size() == 2
+                && choices.get(0).payAt() == null
+                && choices.get(1).payAt() != null;
+        if (onlyConfirmation && (question.times() != null || offersDueDate) && AnswerReader.saysNow(text) && oneOrder) {
             Choice dated = choices.get(0);
             return new AgentRequest.Confirmation(runId, dated.at(null));
         }
-        if (onlyConfirmation && choices.size() == 1 && AnswerReader.saysYes(text)) {
+        if (onlyConfirmation && (choices.size() == 1 || offersDueDate) && AnswerReader.saysYes(text)) {
             return new AgentRequest.Confirmation(runId, choices.get(0));
         }
         String id = AnswerReader.placeIn(text, choices.size())
@@ -67,14 +70,17 @@ public final class Replies {
         if (run.request().command() instanceof AgentRequest.Confirmation confirmation) {
             shown = Stream.ofNullable(confirmation.choice().intent().payee());
         } else if (run.request().command() instanceof AgentRequest.Answer answer) {
-            shown = Stream.concat(
-                    Stream.ofNullable(answer.question().payee()),
-                    answer.question().choices().stream()
-                            .flatMap(choice -> Stream.ofNullable(choice.intent().payee())));
+            shown = payeesShownBy(answer.question());
         }
         return shown.anyMatch(then -> run.payeeWithId(then.id())
-                .filter(now ->
-                        now.account().equals(then.account()) && now.name().equals(then.name()))
+                .filter(now -> now.hasAccountsOf(then) && now.name().equals(then.name()))
                 .isEmpty());
+    }
+
+    static Stream<Payee> payeesShownBy(Question question) {
+        return Stream.concat(
+                Stream.ofNullable(question.payee()),
+                question.choices().stream()
+                        .flatMap(choice -> Stream.ofNullable(choice.intent().payee())));
     }
 }

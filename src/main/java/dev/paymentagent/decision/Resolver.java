@@ -18,8 +18,10 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.LimitRules;
+import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
@@ -41,13 +43,15 @@ import org.jspecify.annotations.Nullable;
  * caller trusts the model. Nothing that is missing is filled in.
  *
  * @param document the request's document, as both readers have read it
+ * @param dueAt the document's due date, if it is still ahead
  */
 record Resolver(
         Findings findings,
         ModelReading model,
         Policy policy,
         AgentRequest request,
-        @Nullable Document document) {
+        @Nullable Document document,
+        @Nullable Instant dueAt) {
     private static final DateTimeFormatter IN_WORDS =
             DateTimeFormatter.ofPattern("EEEE, d MMMM uuuu, 'at' HH:mm VV", Locale.ENGLISH);
 
@@ -125,7 +129,9 @@ record Resolver(
                 draft(RequestFindings.partsOf(offer), Set.of()),
                 choicesOf(offer).toList(),
                 intent.payee());
-        List<BrakeTrip> doubts = document == null ? List.of() : DocumentFindings.doubtsAbout(document, intent.payee());
+        List<BrakeTrip> doubts = document == null
+                ? List.of()
+                : DocumentFindings.doubtsAbout(document, intent.payee(), request.railOf(intent));
         return doubts.isEmpty() ? new Resolution.Pay(intent, shown) : new Resolution.Hold(intent, shown, doubts);
     }
 
@@ -162,6 +168,7 @@ record Resolver(
                 .filter(offer -> offer.fits()
                         && !policy.withholds(Tool.moving(offer.intent().kind())))
                 .flatMap(this::choicesOf)
+                .flatMap(this::withDueDate)
                 .forEach(choice -> choices.putIfAbsent(choice.id(), choice));
         Question asked = new Question(
                 missing.isEmpty() ? List.of(Field.CONFIRMATION) : List.copyOf(missing),
@@ -193,6 +200,17 @@ record Resolver(
         return payers.isEmpty()
                 ? timed(plain)
                 : payers.stream().map(plain::from).flatMap(this::timed);
+    }
+
+    /** A bank payment of what the document asks for may also wait until it is due. */
+    private Stream<Choice> withDueDate(Choice now) {
+        boolean offered = dueAt != null
+                && now.payAt() == null
+                && request.railOf(now.intent()) == Rail.BANK
+                && document != null
+                && document.amountDue() != null
+                && document.amountDue().compareTo(now.intent().money().amount()) == 0;
+        return offered ? Stream.of(now, now.at(dueAt)) : Stream.of(now);
     }
 
     /** A time in the request's fields comes before one in its words. */

@@ -8,8 +8,10 @@ import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.rules.ApprovalRules;
 import dev.paymentagent.rules.AuthorityRules;
+import dev.paymentagent.rules.BankRules;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.CopyRules;
 import dev.paymentagent.rules.LimitRules;
@@ -66,7 +68,15 @@ final class RuleChecks {
 
     static Outcome check(RunContext run, Outcome.Payable proposal) {
         Intent intent = proposal.intent();
-        if (intent.kind() == PaymentKind.CHARGE && run.request().payer() == null) {
+        Rail rail = run.request().railOf(intent);
+        Optional<String> unreachable =
+                Optional.ofNullable(intent.payee()).flatMap(payee -> BankRules.objection(payee, intent.money(), rail));
+        if (unreachable.isPresent()) {
+            return Outcome.refuse(ErrorCode.INVALID_REQUEST, unreachable.get());
+        }
+        if (intent.kind() == PaymentKind.CHARGE
+                && rail == Rail.PROVIDER
+                && run.request().payer() == null) {
             return Outcome.refuse(
                     ErrorCode.INVALID_REQUEST,
                     run.request().scope() == null ? AuthorityRules.NO_PAYER : AuthorityRules.NO_DEFAULT_METHOD);
@@ -87,7 +97,7 @@ final class RuleChecks {
         if (broken.isPresent()) {
             return deny(run, broken.get());
         }
-        if (standing.providerObjection() != null) {
+        if (rail == Rail.PROVIDER && standing.providerObjection() != null) {
             return Outcome.refuse(ErrorCode.INVALID_REQUEST, standing.providerObjection());
         }
         Optional<BrakeTrip> hold = ApprovalRules.aboveThreshold(limits.orElseThrow(), money);

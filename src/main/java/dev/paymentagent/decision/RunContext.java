@@ -12,11 +12,16 @@ import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Reading;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.PayTime;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.rules.BrakeTrip;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Currency;
 import java.util.HashMap;
@@ -286,7 +291,7 @@ final class RunContext {
 
     /** Resolves the request, and keeps the order and the question for the decision. */
     Outcome resolve(Findings findings, ModelReading model) {
-        Resolution resolution = new Resolver(findings, model, policy, request(), document).resolve();
+        Resolution resolution = new Resolver(findings, model, policy, request(), document, dueAt(findings)).resolve();
         if (resolution instanceof Resolution.Deny denied) {
             return RuleChecks.deny(this, denied.trip());
         } else if (resolution instanceof Resolution.Ask ask) {
@@ -306,6 +311,20 @@ final class RunContext {
         }
         keep(pay.intent(), pay.shown());
         return Outcome.pay(pay.intent());
+    }
+
+    /** Null unless the document is due within a year from tomorrow, and may be paid by bank. */
+    private @Nullable Instant dueAt(Findings findings) {
+        LocalDate due = document == null ? null : document.dueDate();
+        if (due == null
+                || findings.parts().offers().stream()
+                        .noneMatch(offer -> request().railOf(offer.intent()) == Rail.BANK)) {
+            return null;
+        }
+        LocalDate now = today().date();
+        return due.isAfter(now) && due.isBefore(now.plusYears(1))
+                ? PayTime.on(due, ZoneId.of(today().zone())).toInstant()
+                : null;
     }
 
     private void keep(Intent intent, Question shown) {

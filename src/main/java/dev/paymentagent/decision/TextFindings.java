@@ -18,11 +18,11 @@ import dev.paymentagent.language.DayReader;
 import dev.paymentagent.language.Names;
 import dev.paymentagent.language.Reading;
 import dev.paymentagent.language.ReasonToAsk;
+import dev.paymentagent.payment.PayTime;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentSummary;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -42,9 +42,6 @@ final class TextFindings {
 
     /** Each is a request to the provider. */
     private static final int MAX_SEARCHES = 3;
-
-    /** A text names only a day, and its payment is sent at the start of business. */
-    private static final LocalTime SEND_AT = LocalTime.of(9, 0);
 
     /** "Dana's sister" is not Dana, though "Dana's savings account" may be. */
     private static final Pattern SOMEONES = Pattern.compile("(?i).*['’]s (?!.*(?:account|saving|checking|bank|way)).+");
@@ -293,7 +290,7 @@ final class TextFindings {
         Lookups.LocalDay today = run.today();
         return DayReader.comingDaysIn(text.day(), today.date()).stream()
                 .filter(day -> day.isAfter(today.date()))
-                .map(day -> day.atTime(SEND_AT).atZone(ZoneId.of(today.zone())))
+                .map(day -> PayTime.on(day, ZoneId.of(today.zone())))
                 .toList();
     }
 

@@ -7,6 +7,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * PDFBox's parser with limits. PDFBox expands a stream in memory however large it grows, so each stream is first
- * expanded here under a limit. Pictures are dropped without being expanded.
+ * expanded here under a limit. Pictures are set aside without being expanded.
  */
 final class BoundedPdfParser extends PDFParser {
 
@@ -35,7 +36,7 @@ final class BoundedPdfParser extends PDFParser {
     private static final int MAX_OBJECTS = 300_000;
     private static final int MAX_FILTERS = 3;
     private static final int MAX_ROW_BITS = 1024 * 1024;
-    private static final Set<String> TEXT_FILTERS = Set.of(
+    static final Set<String> TEXT_FILTERS = Set.of(
             "FlateDecode",
             "Fl",
             "LZWDecode",
@@ -50,6 +51,8 @@ final class BoundedPdfParser extends PDFParser {
     private static final class TooLargeException extends RuntimeException {}
 
     private final Set<COSStream> encrypted = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<PdfPicture> pictures = new ArrayList<>();
+    private long pictureBytes;
     private long expanded;
     private long packedObjects;
     private int objects;
@@ -59,6 +62,11 @@ final class BoundedPdfParser extends PDFParser {
 
     BoundedPdfParser(byte[] file) throws IOException {
         super(new RandomAccessReadBuffer(file));
+    }
+
+    /** The pictures that are large enough to be a scanned page, in the order in which they were met. */
+    List<PdfPicture> pictures() {
+        return pictures;
     }
 
     void throwIfRefused() {
@@ -104,6 +112,7 @@ final class BoundedPdfParser extends PDFParser {
         boolean picture = COSName.IMAGE.equals(stream.getCOSName(COSName.SUBTYPE))
                 || !filters.stream().map(COSName::getName).allMatch(TEXT_FILTERS::contains);
         if (picture) {
+            setAside(stream, filters);
             return emptied(stream);
         }
         try {
@@ -124,6 +133,22 @@ final class BoundedPdfParser extends PDFParser {
             }
             throw refuse(DocumentProblems.tooLarge(
                     "is a PDF that expands past the limit of 2 MB for one part, or 16 MB in all"));
+        }
+    }
+
+    /** One more than may be read is kept, so that too many pages are refused and not left out. */
+    private void setAside(COSStream stream, List<COSName> filters) throws IOException {
+        long pixels = (long) stream.getInt(COSName.WIDTH, 0) * stream.getInt(COSName.HEIGHT, 0);
+        if (pixels >= ScanReader.MIN_PIXELS
+                && pictures.size() <= ScanReader.MAX_PAGES
+                && pictureBytes <= DocumentRequest.MAX_BYTES
+                && filters.size() <= MAX_FILTERS
+                && !rowsAreTooLong(stream.getDictionaryObject(COSName.DP, COSName.DECODE_PARMS))) {
+            try (InputStream raw = stream.createRawInputStream()) {
+                byte[] packed = raw.readAllBytes();
+                pictureBytes += packed.length;
+                pictures.add(new PdfPicture(new COSDictionary(stream), filters, packed));
+            }
         }
     }
 

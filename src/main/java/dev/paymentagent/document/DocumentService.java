@@ -2,6 +2,8 @@ package dev.paymentagent.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.paymentagent.admission.Turns;
+import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.decision.Candidate;
 import dev.paymentagent.decision.Document;
@@ -10,9 +12,7 @@ import dev.paymentagent.language.CardNumbers;
 import dev.paymentagent.language.Redaction;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.BankAccounts;
-import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
-import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import java.time.Duration;
 import java.util.Currency;
@@ -20,12 +20,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Service;
 
-/** Reads a request's document, and finds its seller in the directory. Only the result is stored. */
+/** Reads a request's document, and finds its seller in the directory.  */
 @Service
 public class DocumentService {
 
@@ -39,31 +37,40 @@ public class DocumentService {
     private final Semaphore readers = new Semaphore(AT_ONCE, true);
     private final PayeeRepository payees;
 
-    private final boolean modelReads;
+    private final DocumentSettings settings;
+    private final DocumentKeeper keeper;
 
-    /** @param text redacted, for the model. Empty if no model is to read it */
-    public record Read(Document document, String text) {}
+    /** @param text redacted, for the model. Empty if no model is to read it
+     * @param whyUnread what to tell the caller if the document is only pictures */
+    public record Read(Document document, String text, String whyUnread) {}
 
-    DocumentService(PayeeRepository payees, DocumentSettings settings) {
-        this.modelReads = settings.sendToModel();
+    DocumentService(PayeeRepository payees, DocumentSettings settings, DocumentKeeper keeper) {
+        this.settings = settings;
+        this.keeper = keeper;
         this.payees = payees;
     }
 
-    /** @param scope the payees that the caller may pay. No other is matched, so that a caller cannot probe the directory */
-    public Read read(DocumentRequest request, PayeeScope scope, Currency defaultCurrency) {
+    /** Only the payees that the caller may pay are matched, so that it cannot probe the directory. */
+    public Read read(DocumentRequest request, Caller caller, Currency defaultCurrency) {
         byte[] content = request.content();
         if (content.length > DocumentRequest.MAX_BYTES) {
             throw DocumentProblems.tooLarge("must be at most 10 MB");
         }
-        InvoiceReader reader = new InvoiceReader(defaultCurrency);
-        Invoice invoice =
-                inTurn(() -> request.text() != null ? reader.readText(request.text()) : reader.readFile(content));
+        InvoiceReader reader = new InvoiceReader(defaultCurrency, new ScanReader(settings));
+        Invoice invoice = Turns.take(
+                readers,
+                MAX_WAIT,
+                "Too many documents are being read.",
+                () -> request.text() != null ? reader.readText(request.text()) : reader.readFile(content));
         if (invoice.remarks().bankAccounts().size() > MAX_BANK_ACCOUNTS) {
             throw DocumentProblems.tooLarge(
                     "names more than " + MAX_BANK_ACCOUNTS + " bank accounts. Send one invoice");
         }
-        String text = modelReads ? Redaction.apply(invoice.text()) : "";
-        return new Read(documentOf(invoice, Sha256.of(content), scope, text.getBytes(UTF_8).length), text);
+        String text = settings.sendToModel() ? Redaction.apply(invoice.text()) : "";
+        Document document =
+                documentOf(invoice, Sha256.of(content), caller.powers().payees(), text.getBytes(UTF_8).length);
+        keeper.keep(caller.name(), content, document, invoice.text());
+        return new Read(document, text, reader.scans().whyUnread());
     }
 
     private Document documentOf(Invoice invoice, String sha256, PayeeScope scope, int textLength) {
@@ -134,7 +141,11 @@ public class DocumentService {
                                 .skip(1)
                                 .filter(one -> AmountLabel.of(one.evidence()).score < 0)
                                 .map(Candidate::amount)
-                                .toList()));
+                                .toList(),
+                        Optional.ofNullable(invoice.paymentReference())
+                                .filter(DocumentService::isUsableNumber)
+                                .orElse(null),
+                        invoice.kind().scanned() ? true : null));
     }
 
     private static String lineWith(String seller, Invoice invoice) {
@@ -174,21 +185,5 @@ public class DocumentService {
         return line.codePointCount(0, line.length()) <= RequestText.MAX_LENGTH
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, RequestText.MAX_LENGTH));
-    }
-
-    private Invoice inTurn(Supplier<Invoice> reading) {
-        try {
-            if (readers.tryAcquire(MAX_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                try {
-                    return reading.get();
-                } finally {
-                    readers.release();
-                }
-            }
-        } catch (InterruptedException interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        throw new RefusedException(
-                ErrorCode.OVERLOADED, "Too many documents are being read. Please try again shortly.");
     }
 }

@@ -123,7 +123,7 @@ final class EInvoiceReader {
                                 CII_SETTLEMENT + "SpecifiedTradePaymentTerms/DueDateDateTime/DateTimeString")),
                 List.of(due),
                 new PageCurrency(due.currency(), null, List.of()),
-                new Invoice.Kind(true, xml.root().equals("CreditNote") || CREDIT_NOTES.contains(type), true),
+                new Invoice.Kind(true, xml.root().equals("CreditNote") || CREDIT_NOTES.contains(type), true, false),
                 new Invoice.Remarks(
                         doubts(type, sellers),
                         List.of(),
@@ -133,7 +133,9 @@ final class EInvoiceReader {
                                 .distinct()
                                 .toList()),
                 Stream.concat(identifiers.stream(), accounts.stream()).limit(50).collect(joining("\n")),
-                "");
+                "",
+                xml.first("PaymentMeans/PaymentID", CII_SETTLEMENT + "PaymentReference")
+                        .orElse(null));
     }
 
     private List<String> doubts(String type, List<String> sellers) {

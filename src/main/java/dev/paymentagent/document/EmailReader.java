@@ -29,12 +29,14 @@ final class EmailReader {
 
     private static final int MAX_PARTS = 100;
     private static final int MAX_ATTACHMENTS = 6;
+    private static final String PICTURE_UNREAD = "A picture in the e-mail was not read.";
     private static final Pattern PART = Pattern.compile("(?im)^(?:--\\S|content-type:)");
 
     private final InvoiceReader reader;
     private final List<String> plain = new ArrayList<>();
     private final List<String> html = new ArrayList<>();
     private final List<byte[]> attachments = new ArrayList<>();
+    private final List<byte[]> pictures = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
 
     /** Whether a picture or another unread file is attached, and not merely a part of the text as a logo is. */
@@ -65,7 +67,7 @@ final class EmailReader {
         attached.forEach(one -> unread.addAll(one.remarks().unread()));
         unreadAttachment |= attached.stream()
                 .anyMatch(one -> one.text().isEmpty() && !one.kind().exact());
-        Invoice invoice = theInvoice(attached).orElse(null);
+        Invoice invoice = theInvoice(attached).or(this::scannedInvoice).orElse(null);
         if (invoice != null) {
             List<String> doubts = Stream.concat(
                             PrintedDoubts.aboutSubject(subject).stream(),
@@ -87,6 +89,15 @@ final class EmailReader {
                 ? List.of("The invoice may be an attached picture or file, which was not read.")
                 : List.of();
         return body.with(new Invoice.Remarks(doubts, unread, PrintedFields.bankAccountsIn(everyText)), "");
+    }
+
+    /** Pictures are read only if no other attachment is a bill. Several are taken as the pages of one. */
+    private Optional<Invoice> scannedInvoice() {
+        Optional<Invoice> scanned = reader.readScan(
+                        pictures.stream().map(reader.scans()::ofFile).toList(), "")
+                .filter(one -> one.kind().looksLikeBill());
+        scanned.ifPresent(any -> unread.removeIf(PICTURE_UNREAD::equals));
+        return scanned;
     }
 
     /** Terms and timesheets are passed over. A seller often attaches one invoice twice: as data, and as a PDF to look at. */
@@ -156,12 +167,15 @@ final class EmailReader {
                 plain.add(text.toString());
             }
         } else if (!kind.matches("application/(?:x-)?(?:pkcs7|pgp)-signature .*")) {
-            unread.add(
-                    kind.startsWith("image/")
-                            ? "A picture in the e-mail was not read."
-                            : "A file in the e-mail was not read.");
-            unreadAttachment |=
+            unread.add(kind.startsWith("image/") ? PICTURE_UNREAD : "A file in the e-mail was not read.");
+            boolean attached =
                     part.getHeader().getField("Content-ID") == null || "attachment".equals(part.getDispositionType());
+            unreadAttachment |= attached;
+            if (attached
+                    && kind.matches("image/.*|.*\\.(?:png|jpe?g|tiff?)")
+                    && part.getBody() instanceof SingleBody picture) {
+                pictures.add(picture.getInputStream().readAllBytes());
+            }
         }
     }
 }

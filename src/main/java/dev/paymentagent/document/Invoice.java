@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param candidates what may be due, the likeliest first. An amount may be zero or negative
  * @param searchable the text in which to look for payees' names and identifiers
  * @param text all of its text, for a model. Empty for an e-invoice
+ * @param paymentReference what the seller asks to be quoted with the payment
  */
 record Invoice(
         List<String> sellers,
@@ -24,14 +25,15 @@ record Invoice(
         Kind kind,
         Remarks remarks,
         String searchable,
-        String text) {
+        String text,
+        @Nullable String paymentReference) {
 
     /** @param evidence the line that it stands on */
     record Id(String value, boolean guessed, String evidence) {}
 
     record Dates(@Nullable Integer yearOfIssue, @Nullable LocalDate due) {}
 
-    record Kind(boolean exact, boolean creditNote, boolean looksLikeBill) {}
+    record Kind(boolean exact, boolean creditNote, boolean looksLikeBill, boolean scanned) {}
 
     /** @param unread the pictures and files that were not read */
     record Remarks(List<String> doubts, List<String> unread, List<String> bankAccounts) {
@@ -58,10 +60,11 @@ record Invoice(
                 new Dates(null, null),
                 List.of(),
                 new PageCurrency(null, "", List.of()),
-                new Kind(false, false, false),
+                new Kind(false, false, false, false),
                 new Remarks(List.of(), List.of(what), List.of()),
                 "",
-                "");
+                "",
+                null);
     }
 
     /** This invoice, with what was found around it, such as in its e-mail. */
@@ -75,7 +78,23 @@ record Invoice(
                 kind,
                 remarks.and(more),
                 searchable,
-                text.isEmpty() ? "" : moreText + text);
+                text.isEmpty() ? "" : moreText + text,
+                paymentReference);
+    }
+
+    /** A digit of a scan's number may have been misread, so it is only a guess. */
+    Invoice scanned() {
+        return new Invoice(
+                sellers,
+                number == null ? null : new Id(number.value(), true, number.evidence()),
+                dates,
+                candidates,
+                currency,
+                new Kind(false, kind.creditNote(), kind.looksLikeBill(), true),
+                remarks,
+                searchable,
+                text,
+                paymentReference);
     }
 
     @Nullable

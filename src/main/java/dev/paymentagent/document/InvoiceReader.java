@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.xml.transform.stream.StreamSource;
 import org.jsoup.Jsoup;
@@ -22,7 +23,7 @@ import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a document's format from its content, and hands it to the reader for that format. */
-record InvoiceReader(Currency defaultCurrency) {
+record InvoiceReader(Currency defaultCurrency, ScanReader scans) {
 
     private static final int HEAD = 4096;
     private static final int MAX_TAGS = 30_000;
@@ -57,7 +58,7 @@ record InvoiceReader(Currency defaultCurrency) {
             return new PdfReader(this).read(file);
         }
         if (PICTURE.matcher(head).lookingAt()) {
-            return Invoice.unread("A picture was not read.");
+            return readScan(List.of(scans.ofFile(file)), "").orElseGet(() -> Invoice.unread("A picture was not read."));
         }
         if (MARKUP.matcher(head).lookingAt() && !HTML.matcher(head).matches()) {
             int start = head.indexOf('<');
@@ -72,6 +73,14 @@ record InvoiceReader(Currency defaultCurrency) {
                     "is not a PDF, an e-invoice, an e-mail, a picture or text. Send it as a PDF");
         }
         return readPlain(text);
+    }
+
+    /** Empty unless an amount can be read in the pictures. */
+    Optional<Invoice> readScan(List<ScanReader.Picture> pictures, String otherText) {
+        return Optional.of(scans.read(pictures))
+                .filter(text -> text.codePoints().anyMatch(Character::isDigit))
+                .map(text -> readPrinted(text + "\n" + otherText).scanned())
+                .filter(invoice -> !invoice.candidates().isEmpty());
     }
 
     Invoice readPrinted(String text) {
@@ -125,6 +134,19 @@ record InvoiceReader(Currency defaultCurrency) {
         return HTML.matcher(head).matches()
                 ? readHtml(text.getBytes(UTF_8), "UTF-8")
                 : EInvoiceReader.require(new StreamSource(new StringReader(text.strip())));
+    }
+
+    /** HTML and XML are left without a type, because a browser could run them. */
+    static String mediaTypeOf(byte[] file) {
+        String head = headOf(file, 16 * HEAD);
+        if (isEmail(head)) {
+            return "message/rfc822";
+        }
+        return head.startsWith("%PDF-")
+                ? "application/pdf"
+                : head.startsWith("\u0089PNG")
+                        ? "image/png"
+                        : head.startsWith("\u00ff\u00d8\u00ff") ? "image/jpeg" : "application/octet-stream";
     }
 
     /** An e-mail that was copied from a screen has no MIME headers, and is read as text. */

@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import javax.xml.transform.stream.StreamSource;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSArray;
@@ -33,12 +34,13 @@ import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
 import org.apache.pdfbox.util.Matrix;
 
-/** Reads the e-invoice that a PDF embeds or, if it has none, its printed text. */
+/** Reads the e-invoice that a PDF embeds or, if it has none, its printed text or its scanned pages. */
 record PdfReader(InvoiceReader reader) {
 
     private static final int MAX_PAGES = 100;
     private static final int MAX_CHARACTERS_ON_A_PAGE = 30_000;
     private static final int MAX_CHARACTERS = 500_000;
+    private static final int MOST_CHARACTERS_ON_A_SCAN = 60;
     private static final int MAX_OPERATIONS = 2_000_000;
     private static final Duration MAX_TIME = Duration.ofSeconds(8);
 
@@ -111,6 +113,17 @@ record PdfReader(InvoiceReader reader) {
         stripper.setSortByPosition(true);
         String text = stripper.getText(pdf) + stripper.stamps;
         parser.throwIfRefused();
+        // A scanner may add a line of text, such as its own name.
+        if (text.codePoints().filter(Character::isLetterOrDigit).count() < MOST_CHARACTERS_ON_A_SCAN) {
+            Optional<Invoice> scanned = reader.readScan(
+                    parser.pictures().stream()
+                            .<ScanReader.Picture>map(picture -> folder -> picture.writeInto(folder, reader.scans()))
+                            .toList(),
+                    text);
+            if (scanned.isPresent()) {
+                return scanned.get();
+            }
+        }
         if (text.codePoints().noneMatch(Character::isLetterOrDigit)) {
             return Invoice.unread("The PDF has no text. A scan was not read.");
         }

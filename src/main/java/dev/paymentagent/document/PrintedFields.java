@@ -3,6 +3,7 @@ package dev.paymentagent.document;
 import dev.paymentagent.language.Folding;
 import dev.paymentagent.language.WordLists;
 import dev.paymentagent.payment.BankAccounts;
+import dev.paymentagent.payment.SepaText;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Month;
@@ -68,6 +69,8 @@ final class PrintedFields {
             .map(Locale::forLanguageTag)
             .toList();
     private static final Set<String> COUNTRIES = Set.of(Locale.getISOCountries());
+
+    private static final Pattern CREDITOR_REFERENCE = Pattern.compile("\\bRF\\d\\d(?: ?[A-Z\\d]){1,21}\\b");
 
     private PrintedFields() {}
 
@@ -296,5 +299,22 @@ final class PrintedFields {
                 .map(Month::getValue)
                 .findFirst()
                 .orElse(0);
+    }
+
+    /** Null unless the text has exactly one. A match may run on into the next word, so it is cut where its check digits are right. */
+    static @Nullable String creditorReferenceIn(String text) {
+        List<String> found = CREDITOR_REFERENCE
+                .matcher(text)
+                .results()
+                .limit(100)
+                .flatMap(match -> Stream.iterate(
+                                match.group(),
+                                words -> !words.isEmpty(),
+                                words -> words.substring(0, Math.max(0, words.lastIndexOf(' '))))
+                        .flatMap(words -> SepaText.creditorReference(words).stream())
+                        .limit(1))
+                .distinct()
+                .toList();
+        return found.size() == 1 ? found.get(0) : null;
     }
 }

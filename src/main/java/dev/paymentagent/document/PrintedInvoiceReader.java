@@ -79,13 +79,15 @@ final class PrintedInvoiceReader {
                 new Invoice.Kind(
                         false,
                         PrintedDoubts.isCreditNote(lines),
-                        totals > 0 && (PrintedDoubts.hasTitle(lines) || asksForPayment)),
+                        totals > 0 && (PrintedDoubts.hasTitle(lines) || asksForPayment),
+                        false),
                 new Invoice.Remarks(doubts, List.of(), PrintedFields.bankAccountsIn(text)),
                 searchable.length() <= 2 * SEARCHED
                         ? searchable
                         : searchable.substring(0, SEARCHED) + "\n"
                                 + searchable.substring(searchable.length() - SEARCHED),
-                String.join("\n", lines).replaceAll(" {3,}", "   "));
+                String.join("\n", lines).replaceAll(" {3,}", "   "),
+                PrintedFields.creditorReferenceIn(text));
     }
 
     /** Numbers are what takes time to read. */

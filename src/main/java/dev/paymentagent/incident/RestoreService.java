@@ -3,6 +3,7 @@ package dev.paymentagent.incident;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.json.Json;
+import dev.paymentagent.ledger.BankLedger;
 import dev.paymentagent.ledger.CheckLedger;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.RestoreHold;
@@ -74,6 +75,7 @@ public class RestoreService {
     private final ScheduleLedger scheduled;
     private final ScheduledComparison comparison;
     private final CheckLedger checks;
+    private final BankLedger bank;
 
     private final ReentrantLock importing = new ReentrantLock();
 
@@ -90,7 +92,8 @@ public class RestoreService {
             Clock clock,
             ScheduleLedger scheduled,
             ScheduledComparison comparison,
-            CheckLedger checks) {
+            CheckLedger checks,
+            BankLedger bank) {
         this.hold = hold;
         this.check = check;
         this.importer = importer;
@@ -102,6 +105,7 @@ public class RestoreService {
         this.scheduled = scheduled;
         this.comparison = comparison;
         this.checks = checks;
+        this.bank = bank;
     }
 
     /** The query shows a hold that another replica has begun. */
@@ -121,7 +125,10 @@ public class RestoreService {
         importIfNeeded();
         if (hold.isOn() && !hold.ledgerMayBeBehind()) {
             checks.flagInterrupted();
-            hold.since().ifPresent(since -> scheduled.holdAllDueBy(since, now));
+            hold.since().ifPresent(since -> {
+                scheduled.holdAllDueBy(since, now);
+                bank.flagAfterRestore(since);
+            });
         }
         if (!hold.stopsPayments() && !now.isBefore(markedAt.plus(MARK_EVERY))) {
             transactions.run(() -> installation.markComplete(now));

@@ -5,6 +5,7 @@ import dev.paymentagent.caller.CallerService;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.ApprovalLedger;
 import dev.paymentagent.ledger.AuthorityCheck;
+import dev.paymentagent.ledger.BankPaymentRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ScheduleLedger;
@@ -15,6 +16,8 @@ import dev.paymentagent.run.RunOutcome;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.workflow.OpenWorkflows;
 import java.time.Clock;
+import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 
 /** Stops a caller together with the work that it has left waiting, since that may have been ordered with a stolen key. */
@@ -39,6 +42,7 @@ public class SuspensionService {
     private final RunStore runStore;
     private final Transactions transactions;
     private final Clock clock;
+    private final BankPaymentRepository bankPayments;
 
     SuspensionService(
             CallerService callers,
@@ -50,7 +54,8 @@ public class SuspensionService {
             RunRepository runs,
             RunStore runStore,
             Transactions transactions,
-            Clock clock) {
+            Clock clock,
+            BankPaymentRepository bankPayments) {
         this.callers = callers;
         this.authority = authority;
         this.scheduled = scheduled;
@@ -61,6 +66,7 @@ public class SuspensionService {
         this.runStore = runStore;
         this.transactions = transactions;
         this.clock = clock;
+        this.bankPayments = bankPayments;
     }
 
     /** The suspension is committed first, and already stops every payment. The waiting work follows in short transactions. */
@@ -82,8 +88,9 @@ public class SuspensionService {
         Payment.Review review = new Payment.Review(operator.name(), operator.reason(), clock.instant());
         // Payments come first, so that each has the reason. A workflow may start another meanwhile, which its
         // cancellation withdraws.
-        int rejected = rejectAll(name, PaymentStatus.SCHEDULED, review)
-                + rejectAll(name, PaymentStatus.AWAITING_APPROVAL, review);
+        int rejected = rejectAll(() -> payments.withdrawable(name, PaymentStatus.SCHEDULED, BATCH), review)
+                + rejectAll(() -> payments.withdrawable(name, PaymentStatus.AWAITING_APPROVAL, BATCH), review)
+                + rejectAll(() -> bankPayments.queuedBy(name, BATCH), review);
         int paused = (int) runs.paused(name, Integer.MAX_VALUE).stream()
                 .filter(id -> runStore.endPause(runs.find(id).orElseThrow(), RunOutcome.CANCELLED, operator.name()))
                 .count();
@@ -95,9 +102,7 @@ public class SuspensionService {
         return new Held(scheduled.holdAllOf(name, clock.instant()), steps);
     }
 
-    private int rejectAll(String name, PaymentStatus status, Payment.Review review) {
-        return transactions.inBatches(
-                () -> payments.withStatus(name, status, BATCH),
-                payment -> approvalLedger.cancel(payment, UnpaidCause.REJECTED, review));
+    private int rejectAll(Supplier<List<Payment>> next, Payment.Review review) {
+        return transactions.inBatches(next, payment -> approvalLedger.cancel(payment, UnpaidCause.REJECTED, review));
     }
 }

@@ -37,6 +37,16 @@ public final class RequestText {
         }
     }
 
+    /** For {@code @JsonDeserialize} on a field that a reply gives as an empty string, so that the reply can be sent back. */
+    public static final class EmptyAsNull extends ValueDeserializer<String> {
+        @Override
+        public @Nullable String deserialize(JsonParser parser, DeserializationContext context) {
+            return parser.hasToken(JsonToken.VALUE_STRING) && parser.getString().isEmpty()
+                    ? null
+                    : read(parser, MAX_LENGTH);
+        }
+    }
+
     private RequestText() {}
 
     /** Applies the rules to a value that is not in the body, such as a header. */

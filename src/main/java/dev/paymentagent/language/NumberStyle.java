@@ -2,18 +2,29 @@ package dev.paymentagent.language;
 
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One way to separate a number's decimals and its thousands. */
-record NumberStyle(char decimal, char grouping) {
+public record NumberStyle(char decimal, char grouping) {
 
     static final String SEPARATORS = ".,'٫٬";
 
     static final List<NumberStyle> ALL = Stream.of(".,", ",.", ". ", ", ", ".'", ",'", "٫٬")
             .map(pair -> new NumberStyle(pair.charAt(0), pair.charAt(1)))
             .toList();
+
+    /** Every value that the digits may have, by the decimal sign that gives it. "1,234" has two. */
+    public static Map<Character, BigDecimal> readings(String digits) {
+        Map<Character, BigDecimal> readings = new TreeMap<>();
+        ALL.forEach(style ->
+                Optional.ofNullable(style.read(digits)).ifPresent(value -> readings.put(style.decimal, value)));
+        return readings;
+    }
 
     /** The value, or null if the number is not written in this style. */
     @Nullable

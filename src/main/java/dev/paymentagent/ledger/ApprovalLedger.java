@@ -116,7 +116,7 @@ public class ApprovalLedger {
                 if (!(later
                         ? updates.schedule(
                                 held, sendAt, held.providerId(), held.movement().generation())
-                        : updates.approve(held, settings.leaseFrom(clock.instant())))) {
+                        : updates.approve(held, settings.leaseFor(held.terms(), clock.instant())))) {
                     return new Approval.NotWaiting();
                 }
                 SpendingControls.Screening screening = controls.screenApproved(held, review, sendAt);
@@ -130,8 +130,8 @@ public class ApprovalLedger {
                     updates.restartWait(held.id(), schedule);
                 }
                 PayeeEntry payee = screening.authority().payee();
-                if (payee != null && payee.accountChange() != null) {
-                    payees.noteApproved(payee.payee());
+                if (payee != null && payee.changes().containsKey(held.terms().rail())) {
+                    payees.noteApproved(payee.payee(), held.terms().rail());
                 }
                 updates.review(held.id(), review);
                 history.decided(held, AuditEntry.Action.APPROVED, next, review);
@@ -147,9 +147,9 @@ public class ApprovalLedger {
         }
     }
 
-    /** Cancels a held or scheduled payment that a person rejected or withdrew. Returns false if it is neither. */
+    /** Cancels a payment that a person rejected or withdrew. Returns false if it is too late for that. */
     public boolean cancel(Payment waiting, UnpaidCause cause, Payment.Review review) {
-        return waiting.waiting()
+        return waiting.canBeWithdrawn()
                 && transactions.write(() -> {
                     boolean settled = ledger.settle(
                             waiting,

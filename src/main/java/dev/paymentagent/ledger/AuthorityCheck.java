@@ -19,6 +19,7 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentTerms;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.rules.AuthorityRules;
 import dev.paymentagent.rules.BrakeTrip;
 import dev.paymentagent.rules.LimitRules;
@@ -47,7 +48,8 @@ public class AuthorityCheck {
             Caller caller,
             Limits limits,
             boolean capped,
-            @Nullable PayeeEntry payee) {}
+            @Nullable PayeeEntry payee,
+            Rail rail) {}
 
     private final CallerRegistry callers;
     private final MoneySettings limits;
@@ -103,7 +105,8 @@ public class AuthorityCheck {
     /** A refund reverses its charge, so changes to the payer or the payee do not stop it. */
     Authority require(CallerSnapshot controls, PaymentTerms terms) {
         boolean charge = terms.kind() == PaymentKind.CHARGE;
-        RefusalException.throwIf(objectionTo(controls, terms.caller(), charge ? terms.payer() : null));
+        RefusalException.throwIf(
+                objectionTo(controls, terms.caller(), charge && !terms.byBank() ? terms.payer() : null));
         Caller caller = controls.named(terms.caller()).orElseThrow();
         PayeeEntry payee =
                 charge && terms.payee() != null ? payees.entry(terms.payee()).orElse(null) : null;
@@ -127,7 +130,8 @@ public class AuthorityCheck {
                 caller,
                 requireNonNull(own.get(terms.money().currency().getCurrencyCode())),
                 capped,
-                payee);
+                payee,
+                terms.rail());
     }
 
     /** For a new order. A token's total includes its payments that wait, so they need no second check when they are sent. */

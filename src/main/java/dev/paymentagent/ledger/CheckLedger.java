@@ -107,7 +107,8 @@ public class CheckLedger {
     /** Begins a new attempt for a charge that the provider held, and has now prepared. Empty if the payment has changed. */
     public Optional<Payment> resume(Payment heldByProvider, String providerId, List<RunEvent> calls) {
         return transactions.write(() -> {
-            if (!updates.resume(heldByProvider, providerId, settings.leaseFrom(clock.instant()))) {
+            if (!updates.resume(
+                    heldByProvider, providerId, settings.leaseFor(heldByProvider.terms(), clock.instant()))) {
                 return Optional.empty();
             }
             history.append(heldByProvider, calls);

@@ -124,7 +124,7 @@ public class ImportLedger {
                 payee.map(Payee::id).orElse(null),
                 payee.map(Payee::name).orElse(null),
                 labels.forOrder(found.order()),
-                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.ADOPTED, null, selfAdopted));
+                new PaymentTerms.Source(null, DecidedBy.REQUEST, Origin.ADOPTED, null, selfAdopted, null));
     }
 
     /** Stores such a charge, and has its refunds and disputes read. Returns false, and stores nothing, if the ledger already has it. */

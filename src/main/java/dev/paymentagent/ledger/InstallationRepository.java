@@ -1,6 +1,7 @@
 package dev.paymentagent.ledger;
 
 import dev.paymentagent.database.Rows;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.SettingException;
 import java.time.Instant;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -29,6 +30,9 @@ public class InstallationRepository {
                 .params(provider, mode)
                 .update();
         verify(provider, mode);
+        jdbc.sql("update installation set provider = ? where provider = ?")
+                .params(provider, PaymentProvider.NONE)
+                .update();
         return added == 1;
     }
 
@@ -75,7 +79,7 @@ public class InstallationRepository {
                 .orElse(now);
     }
 
-    /** Throws if the database belongs to another provider or mode. Writes nothing. */
+    /** Throws if the database belongs to another provider or mode. One that had no provider may be given one. Writes nothing. */
     public void verify(String provider, String mode) {
         String wanted = provider + " (" + mode + ")";
         String stored = jdbc.sql("select provider, mode from installation")
@@ -83,7 +87,7 @@ public class InstallationRepository {
                 .optional()
                 .orElse(wanted);
         SettingException.require(
-                stored.equals(wanted),
+                stored.equals(wanted) || stored.equals(PaymentProvider.NONE + " (" + mode + ")"),
                 "This database belongs to " + stored + ", but payments.provider and its key give " + wanted
                         + ". Point payments.data-dir or spring.datasource.url at another database.");
     }

@@ -188,21 +188,21 @@ public class Ledger {
     }
 
     /**
-     * Records an operator's resolution of a flagged payment. A pending payment gets the status, and is checked once
-     * more with the provider. A settled one only loses its flag. Returns false if the payment has changed.
+     * Records an operator's resolution of a flagged payment. A payment that gets a new status is checked once more with the provider.
+     * One that keeps its status only loses its flag. Returns false if the payment has changed.
      */
     public boolean resolve(Payment flagged, PaymentStatus status, Payment.Review resolution) {
         List<RunEvent> events = List.of(RunEvent.outsideRun("resolved", resolution.at(), resolution));
-        boolean pending = flagged.status() == PENDING;
+        boolean changes = flagged.status() != status;
         return transactions.write(() -> {
-            if (!(pending
+            if (!(changes
                     ? settle(flagged, new Settlement(status, null, "resolved"), events)
                     : updates.clearFlag(flagged))) {
                 return false;
             }
             updates.resolve(flagged.id(), resolution);
             history.decided(flagged, AuditEntry.Action.RESOLVED, status, resolution);
-            if (pending) {
+            if (changes) {
                 updates.prompt(flagged.id(), clock.instant());
             } else {
                 history.append(flagged, events);

@@ -2,9 +2,12 @@ package dev.paymentagent.ledger;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.SettingException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -46,18 +49,26 @@ public record LedgerSettings(
         }
     }
 
+    /** How long the payments of a batch wait for a person. It outlasts a weekend with holidays on both sides. */
+    public Duration batchExpiry() {
+        return Collections.max(List.of(approvalExpiry, Duration.ofDays(7)));
+    }
+
     public Duration reminderLead() {
         return requireNonNullElse(approvalReminder, approvalExpiry.dividedBy(4));
     }
 
-    PaymentUpdates.Lease leaseFrom(Instant now) {
+    PaymentUpdates.Lease leaseFor(PaymentTerms terms, Instant now) {
+        if (terms.byBank()) {
+            return PaymentUpdates.Lease.NONE;
+        }
         Instant until = now.plus(providerTimeout).plus(LEASE_MARGIN);
         return new PaymentUpdates.Lease(until, until.plus(reconciler.firstDelay()));
     }
 
     /** A payment with a time to be paid at can be approved for as long as it could be sent. */
-    Instant holdExpiry(Instant now, @Nullable Schedule times) {
-        Instant usual = now.plus(approvalExpiry);
+    Instant holdExpiry(PaymentTerms terms, Instant now, @Nullable Schedule times) {
+        Instant usual = now.plus(terms.source().batchId() == null ? approvalExpiry : batchExpiry());
         return times != null && times.payAt() != null && times.sendBy().isAfter(usual) ? times.sendBy() : usual;
     }
 

@@ -88,7 +88,7 @@ public class OrderLedger {
                     .with("send_by", schedule.sendBy());
         }
         if (status == PaymentStatus.PENDING) {
-            PaymentUpdates.Lease lease = settings.leaseFrom(clock.instant());
+            PaymentUpdates.Lease lease = settings.leaseFor(terms, clock.instant());
             Payment pending = updates.insert(row.with("admitted_at", now)
                     .with("attempt_until", lease.until())
                     .with("next_check_at", lease.checkAt()));
@@ -103,7 +103,7 @@ public class OrderLedger {
             return new Opened(updates.insert(row.with("admitted_at", now).with("due_at", due)), verdict);
         }
         Payment held = updates.insert(row.with("hold_reason", verdict.holdReason())
-                .with("expires_at", settings.holdExpiry(now, schedule))
+                .with("expires_at", settings.holdExpiry(terms, now, schedule))
                 .with("approvals_needed", screening.approvalsNeeded(terms.money())));
         if (!acceptedEarlier(order) || payments.countHeld(terms.caller()) <= settings.maxHeldPerCaller()) {
             history.askForApproval(EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED, held);
@@ -149,7 +149,7 @@ public class OrderLedger {
                     LimitRules.scheduled(payments.countScheduled(caller), scheduleSettings.maxPerCaller()));
         }
         if (bounded) {
-            reservations.requireRoomToHold(caller);
+            reservations.requireRoomToHold(order.terms());
         }
         if (holdReason == null && order.dispatch() == PaymentOrder.Dispatch.ONLY_IF_HELD) {
             throw new RefusalException(ErrorCode.CIRCUIT_OPEN, "It needs no approval, and the provider is down.");

@@ -38,7 +38,11 @@ public record Payment(
         Reviews reviews,
         Tracking tracking,
         List<Dispute> disputes,
-        @Nullable Schedule schedule) {
+        @Nullable Schedule schedule,
+        @Nullable Export export) {
+
+    /** The file that a bank payment is in. */
+    public record Export(String fileId, boolean accepted) {}
 
     /**
      * What has come of it so far.
@@ -140,6 +144,16 @@ public record Payment(
     /** Whether it waits for a person, for its time or for the provider. It has then moved nothing, and can be cancelled. */
     public boolean waiting() {
         return status == PaymentStatus.AWAITING_APPROVAL || status == PaymentStatus.SCHEDULED;
+    }
+
+    /** Whether it is a bank payment that waits for the next file. */
+    public boolean queued() {
+        return terms.byBank() && status == PaymentStatus.PENDING && export == null;
+    }
+
+    /** A bank payment that is flagged may be at the bank, whatever its status says. */
+    public boolean canBeWithdrawn() {
+        return (waiting() || queued()) && !(terms.byBank() && tracking.flagged());
     }
 
     /** Whether the provider's last word was that it is working on the payment. */

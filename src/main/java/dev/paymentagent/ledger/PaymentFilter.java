@@ -4,6 +4,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.Rail;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -43,7 +44,13 @@ public record PaymentFilter(
         @Parameter(description = "The exact amount, in any currency.") @Nullable
         BigDecimal amount,
 
-        @Nullable Origin origin) {
+        @Nullable Origin origin,
+        @Nullable Rail rail,
+
+        @Parameter(description = "The id of a bank file that lists it.") @Nullable
+        String bankFile,
+
+        @Nullable String batchId) {
 
     public PaymentFilter {
         if (from != null && to != null && from.isAfter(to)) {
@@ -61,6 +68,9 @@ public record PaymentFilter(
                 null,
                 from,
                 to,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null,

@@ -11,6 +11,7 @@ import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.Rail;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Currency;
@@ -85,6 +86,9 @@ public class PaymentFinder {
                         filter.kind() == PaymentKind.REFUND ? "refund_of is not null" : "refund_of is null")
                 .and("refund_of = ?", filter.refundOf())
                 .and("coalesce(origin, 'service') = ?", filter.origin())
+                .andIf(filter.rail() != null, filter.rail() == Rail.BANK ? "holder is not null" : "holder is null")
+                .and("id in (select payment_id from bank_file_payments where file_id = ?)", filter.bankFile())
+                .and("batch_id = ?", filter.batchId())
                 .and("reference_hash = ?", Labels.hashOf(filter.reference()))
                 .and("invoice_number is not null and lower(invoice_number) = lower(?)", filter.invoiceNumber())
                 .andIf(filter.flagged() != null, Boolean.TRUE.equals(filter.flagged()) ? "flagged = 1" : "flagged = 0")

@@ -73,9 +73,12 @@ class PaymentHistory {
         }
     }
 
-    /** The event carries what an approver needs in order to decide. */
+    /** The event carries what an approver needs in order to decide. A batch sends one notice for all its payments. */
     void askForApproval(EventPublisher.Topic topic, Payment held) {
         PaymentTerms terms = held.terms();
+        if (terms.source().batchId() != null) {
+            return;
+        }
         Payment.Hold hold = requireNonNull(held.reviews().hold());
         Map<String, @Nullable Object> data = summary(held, held.status());
         data.put("payee", terms.payee());
@@ -124,6 +127,14 @@ class PaymentHistory {
         log.error("Payment {} {}, and is flagged for an operator", payment.id(), why);
         append(payment, List.of(event("flagged", Map.of("why", why))));
         publish(EventPublisher.Topic.PAYMENT_FLAGGED, payment, payment.status());
+    }
+
+    void returned(Payment payment, @Nullable String reason) {
+        Map<String, @Nullable Object> data = summary(payment, payment.status());
+        data.put("payee", payment.terms().payee());
+        data.put("invoice_number", payment.terms().labels().invoiceNumber());
+        data.put("reason", reason);
+        publisher.publish(EventPublisher.Topic.PAYMENT_RETURNED, data);
     }
 
     /** Announces a dispute when it opens, when an inquiry becomes a chargeback, and when it ends. */

@@ -18,7 +18,7 @@ import org.springframework.stereotype.Repository;
 @Repository
 public class PaymentRepository {
 
-    /** @param oldestPending a payment that the provider is working on does not count */
+    /** @param oldestPending a bank payment does not count, nor one that the provider is working on */
     public record Unsettled(@Nullable Instant oldestPending, long flagged, long scheduled) {}
 
     private static final String SELECT = "select " + PaymentRows.COLUMNS + " from payments";
@@ -44,7 +44,7 @@ public class PaymentRepository {
     public List<Payment> paidCharges(
             List<String> owners, @Nullable List<String> customers, @Nullable String order, int limit) {
         Where where = new Where()
-                .andIf(true, "kind = 'charge' and status = 'succeeded'")
+                .andIf(true, "kind = 'charge' and status = 'succeeded' and holder is null")
                 .andIn("customer", customers);
         if (order != null) {
             String bare = order.replaceFirst("^#", "");
@@ -80,7 +80,9 @@ public class PaymentRepository {
     List<Payment> mayBeTriedAgain(int limit) {
         return newest(
                 of(null, PaymentStatus.PENDING)
-                        .and("(kind = 'refund' or send_by is not null) and processing = 0 and flagged = ?", 0),
+                        .and(
+                                "(kind = 'refund' or send_by is not null) and holder is null and processing = 0 and flagged = ?",
+                                0),
                 limit);
     }
 
@@ -98,7 +100,7 @@ public class PaymentRepository {
 
     public Unsettled unsettled() {
         return jdbc.sql("""
-                select (select min(counted_at) from payments where status = 'pending' and status <> 'succeeded' and processing = 0) as since,
+                select (select min(counted_at) from payments where status = 'pending' and status <> 'succeeded' and processing = 0 and holder is null) as since,
                     (select count(*) from payments where flagged = 1) as flagged,
                     (select count(*) from payments where due_at is not null) as scheduled""")
                 .query((row, n) -> new Unsettled(
@@ -110,7 +112,7 @@ public class PaymentRepository {
     public Optional<Instant> oldestUnsentSince() {
         return jdbc.sql("""
         select coalesce(pay_at, created_at) as since from payments
-        where status in ('pending', 'scheduled', 'awaiting_approval') and status <> 'succeeded' and sent_at is null
+        where status in ('pending', 'scheduled', 'awaiting_approval') and status <> 'succeeded' and sent_at is null and holder is null
         and (status <> 'awaiting_approval' or released_at is not null) order by since limit 1""").query((row, n) -> Rows.instant(row, "since")).optional();
     }
 
@@ -123,11 +125,24 @@ public class PaymentRepository {
                 .single();
     }
 
+    /** The payments of one batch count as one. */
     long countHeld(String caller) {
         return of(caller, PaymentStatus.AWAITING_APPROVAL)
-                .select(jdbc, "select count(*) from payments", "")
+                .select(jdbc, "select count(distinct coalesce(batch_id, id)) from payments", "")
                 .query(Long.class)
                 .single();
+    }
+
+    public boolean anyHeldIn(String batchId) {
+        return jdbc.sql(
+                        "select exists (select 1 from payments where batch_id = ? and status || '' = 'awaiting_approval')")
+                .param(batchId)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public List<Payment> ofBatch(String batchId) {
+        return newest(new Where().and("batch_id = ?", batchId), Integer.MAX_VALUE);
     }
 
     /** A request that the provider found invalid was not declined by the payer's bank, and is left out. */
@@ -143,6 +158,11 @@ public class PaymentRepository {
     /** The newest of a caller's payments that have a status other than succeeded. */
     public List<Payment> withStatus(String caller, PaymentStatus status, int limit) {
         return newest(of(caller, status), limit);
+    }
+
+    /** The same, without the bank payments that are flagged. */
+    public List<Payment> withdrawable(String caller, PaymentStatus status, int limit) {
+        return newest(of(caller, status).andIf(true, "(holder is null or flagged = 0)"), limit);
     }
 
     List<Payment> scheduledAfter(Instant orderedAfter, int limit) {
@@ -170,7 +190,9 @@ public class PaymentRepository {
     public Optional<Payment> nextScheduled(Instant now, String afterCaller) {
         return Stream.of(afterCaller, "")
                 .flatMap(after -> jdbc
-                        .sql(SELECT + " where due_at <= ? and caller > ? order by caller, due_at, id limit 1")
+                        .sql(
+                                SELECT
+                                        + " where due_at <= ? and holder is null and caller > ? order by caller, due_at, id limit 1")
                         .params(now.toEpochMilli(), after)
                         .query(PaymentRows::map)
                         .optional()

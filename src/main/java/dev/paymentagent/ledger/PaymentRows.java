@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.database.Columns;
 import dev.paymentagent.database.Rows;
 import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.BankTransfer;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.IdempotencyKey;
 import dev.paymentagent.payment.Labels;
@@ -60,6 +61,9 @@ public final class PaymentRows {
                 .with("payee_name", recipient.payeeName())
                 .with("destination", recipient.destination())
                 .with("on_behalf_of", recipient.onBehalfOf())
+                .with("holder", recipient.transfer(), BankTransfer::holder)
+                .with("bic", recipient.transfer(), BankTransfer::bic)
+                .with("remittance", recipient.transfer(), BankTransfer::remittance)
                 .with("fee_minor", recipient.applicationFee(), Money::minorUnits)
                 .with("refund_of", terms.refundOf())
                 .with("charge_provider_id", terms.chargeProviderId())
@@ -83,6 +87,7 @@ public final class PaymentRows {
                 .with("fingerprint", terms.source().key(), IdempotencyKey::fingerprint)
                 .with("decided_by", terms.source().decidedBy())
                 .with("token_id", terms.source().tokenId())
+                .with("batch_id", terms.source().batchId())
                 .with("self_adopted", terms.source().selfAdopted())
                 .with("origin", origin == Origin.SERVICE ? null : origin);
     }
@@ -118,7 +123,10 @@ public final class PaymentRows {
                         flag(row),
                         row.getInt("version")),
                 disputes == null ? List.of() : List.of(Json.MAPPER.readValue(disputes, Dispute[].class)),
-                schedule(row));
+                schedule(row),
+                row.getString("bank_file") == null
+                        ? null
+                        : new Payment.Export(row.getString("bank_file"), row.getInt("bank_accepted") == 1));
     }
 
     private static Payment.Result result(ResultSet row) throws SQLException {
@@ -186,7 +194,11 @@ public final class PaymentRows {
                         row.getString("payee_name"),
                         row.getString("destination"),
                         row.getString("on_behalf_of"),
-                        row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency)),
+                        row.getObject("fee_minor") == null ? null : Money.ofMinor(row.getLong("fee_minor"), currency),
+                        row.getString("holder") == null
+                                ? null
+                                : new BankTransfer(
+                                        row.getString("holder"), row.getString("bic"), row.getString("remittance"))),
                 row.getString("refund_of") == null
                         ? null
                         : new PaymentTerms.RefundedCharge(
@@ -197,7 +209,8 @@ public final class PaymentRows {
                         Rows.constant(row, "decided_by", DecidedBy.class),
                         row.getString("origin") == null ? Origin.SERVICE : Rows.constant(row, "origin", Origin.class),
                         row.getString("token_id"),
-                        row.getInt("self_adopted") == 1),
+                        row.getInt("self_adopted") == 1,
+                        row.getString("batch_id")),
                 options(row));
     }
 

@@ -22,7 +22,10 @@ import org.springframework.stereotype.Repository;
 public class PaymentUpdates {
 
     /** When an attempt will be over at the latest, and when to ask the provider if nobody has recorded its end. */
-    public record Lease(Instant until, Instant checkAt) {}
+    public record Lease(@Nullable Instant until, @Nullable Instant checkAt) {
+        /** A bank payment has no attempt. */
+        static final Lease NONE = new Lease(null, null);
+    }
 
     private final JdbcClient jdbc;
 
@@ -40,8 +43,8 @@ public class PaymentUpdates {
         return compareAndSet(
                 held,
                 "status = 'pending', version = version + 1, attempt_until = ?, next_check_at = ?, released_at = null",
-                lease.until().toEpochMilli(),
-                lease.checkAt().toEpochMilli());
+                Rows.millis(lease.until()),
+                Rows.millis(lease.checkAt()));
     }
 
     /** An approved payment's wait runs from its approval. */
@@ -65,13 +68,9 @@ public class PaymentUpdates {
 
     boolean release(Payment scheduled, Instant now, Lease lease) {
         return compareAndSet(
-                scheduled,
-                """
+                scheduled, """
                 status = 'pending', version = version + 1, due_at = null, released_at = ?, attempt_until = ?,
-                next_check_at = ?, provider_error = null""",
-                now.toEpochMilli(),
-                lease.until().toEpochMilli(),
-                lease.checkAt().toEpochMilli());
+                next_check_at = ?, provider_error = null""", now.toEpochMilli(), Rows.millis(lease.until()), Rows.millis(lease.checkAt()));
     }
 
     /** Any approval that it had must be given again. */
@@ -134,8 +133,8 @@ public class PaymentUpdates {
                 heldByProvider,
                 "version = version + 1, provider_id = ?, code = null, processing = 0, attempt_until = ?, next_check_at = ?",
                 providerId,
-                lease.until().toEpochMilli(),
-                lease.checkAt().toEpochMilli());
+                Rows.millis(lease.until()),
+                Rows.millis(lease.checkAt()));
     }
 
     void noteProviderError(String id, ProviderError error) {
@@ -147,7 +146,7 @@ public class PaymentUpdates {
     /** For an unpaid charge that the provider may still hold open. The reconciler cancels what it finds. */
     void cancelLater(String id, @Nullable String providerId, Instant at) {
         jdbc.sql("update payments set next_check_at = ?, provider_id = coalesce(provider_id, ?)"
-                        + " where id = ? and status in ('declined', 'failed', 'cancelled')")
+                        + " where id = ? and status in ('declined', 'failed', 'cancelled') and holder is null")
                 .param(at.toEpochMilli())
                 .param(providerId)
                 .param(id)
@@ -176,7 +175,8 @@ public class PaymentUpdates {
     private boolean afterCheck(Payment payment, String changes, @Nullable Instant next, @Nullable FlagReason flag) {
         return compareAndSet(
                 payment,
-                changes + ", next_check_at = coalesce(prompted_at, ?), flagged = ?, flag_reason = ?",
+                changes
+                        + ", next_check_at = case when holder is null then coalesce(prompted_at, ?) end, flagged = ?, flag_reason = ?",
                 Rows.millis(next),
                 flag == null ? 0 : 1,
                 flag == null ? null : EnumNames.of(flag));
@@ -297,6 +297,27 @@ public class PaymentUpdates {
                                 then next_check_at else :now end,
                             checks = case when checks > 0 and prompted_at is null then checks - 1 else checks end
                         where id = :id and sent_at is not null and not (kind = 'charge' and status = 'succeeded' and reviewed_by is null)""").param("now", now.toEpochMilli()).param("id", id).update();
+    }
+
+    /** With no file, the payment is queued again. */
+    boolean setBankFile(Payment pending, @Nullable String fileId) {
+        return compareAndSet(pending, "bank_file = ?, version = version + 1", fileId);
+    }
+
+    void markAccepted(Payment exported) {
+        compareAndSet(exported, "bank_accepted = 1");
+    }
+
+    /** Locks a payment's row until the transaction ends, whatever its version. */
+    void lock(String id) {
+        jdbc.sql("update payments set version = version where id = ?").param(id).update();
+    }
+
+    /** Raises the version, so that a withdrawal that has not seen the flag fails. */
+    void raiseFlag(String id, FlagReason reason) {
+        jdbc.sql("update payments set flagged = 1, flag_reason = ?, version = version + 1 where id = ?")
+                .params(EnumNames.of(reason), id)
+                .update();
     }
 
     /** Ends the lease of every attempt. It is for start-up, when no other process can be using the database. */

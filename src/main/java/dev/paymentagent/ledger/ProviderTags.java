@@ -126,7 +126,8 @@ public class ProviderTags {
                 EnumNames.parse(DecidedBy.class, "decided_by", tags.getOrDefault("decided_by", "request")),
                 Origin.SERVICE,
                 tags.get("token_id"),
-                false);
+                false,
+                null);
         Map<String, String> metadata = new TreeMap<>(tags);
         metadata.keySet().removeIf(ProviderTags::isReserved);
         Labels labels = new Labels(

@@ -99,7 +99,13 @@ public class Reservations {
         requireWithinDailyLimit(terms, screening.authority(), spent);
     }
 
-    void requireRoomToHold(String caller) {
+    /** A batch takes one place, with its first payment. */
+    void requireRoomToHold(PaymentTerms terms) {
+        String caller = terms.caller();
+        if (terms.source().batchId() != null
+                && payments.anyHeldIn(terms.source().batchId())) {
+            return;
+        }
         locks.exclusive("held by " + caller);
         RefusalException.throwIf(LimitRules.held(payments.countHeld(caller), settings.maxHeldPerCaller()));
     }

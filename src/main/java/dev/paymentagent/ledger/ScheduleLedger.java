@@ -18,6 +18,7 @@ import org.springframework.stereotype.Service;
 public class ScheduleLedger {
 
     private static final String SUSPENDED = "Its caller was suspended while it was scheduled.";
+    private static final String SUSPENDED_WHILE_QUEUED = "Its caller was suspended while it was queued for the bank.";
     private static final String BEFORE_IMPORT =
             "It was ordered before a restore was recognised, so it may repeat an imported payment.";
     private static final String DUE_BEFORE_RESTORE =
@@ -37,6 +38,7 @@ public class ScheduleLedger {
     private final LedgerSettings settings;
     private final AuthorityCheck authority;
     private final InstallationRepository installation;
+    private final BankPaymentRepository bankPayments;
 
     ScheduleLedger(
             Transactions transactions,
@@ -48,7 +50,8 @@ public class ScheduleLedger {
             PaymentHistory history,
             LedgerSettings settings,
             AuthorityCheck authority,
-            InstallationRepository installation) {
+            InstallationRepository installation,
+            BankPaymentRepository bankPayments) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -59,6 +62,7 @@ public class ScheduleLedger {
         this.settings = settings;
         this.authority = authority;
         this.installation = installation;
+        this.bankPayments = bankPayments;
     }
 
     /**
@@ -80,6 +84,13 @@ public class ScheduleLedger {
         }
     }
 
+    /** Queues one bank payment whose time has come. That needs no provider. Returns false if none is due. */
+    public boolean releaseBankPayment(Instant now) {
+        Optional<Payment> due = bankPayments.nextScheduled(now);
+        due.ifPresent(scheduled -> release(scheduled, now));
+        return due.isPresent();
+    }
+
     /** Notes that payments are due and the provider is up. The time that they then wait for their turn does not expire them. */
     public void noteQueue(Instant now) {
         transactions.run(() -> installation.extendQueue(now, now.plus(QUEUE_PAUSE)));
@@ -90,11 +101,14 @@ public class ScheduleLedger {
                 .forEach(this::expire);
     }
 
-    /** Makes each of a suspended caller's scheduled payments wait for approval, and returns how many there were. */
+    /** Makes each of a suspended caller's scheduled and queued payments wait for approval, and returns how many there were. */
     public int holdAllOf(String caller, Instant now) {
         return transactions.inBatches(
-                () -> payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE),
-                scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now));
+                        () -> payments.withStatus(caller, PaymentStatus.SCHEDULED, HELD_AT_ONCE),
+                        scheduled -> hold(scheduled, SUSPENDED, 1, List.of(), now))
+                + transactions.inBatches(
+                        () -> bankPayments.queuedBy(caller, HELD_AT_ONCE),
+                        queued -> hold(queued, SUSPENDED_WHILE_QUEUED, 1, List.of(), now));
     }
 
     /** For the payments that were accepted before a restore was recognised. They may repeat payments that the ledger then lacked. */
@@ -112,6 +126,7 @@ public class ScheduleLedger {
         transactions.inBatches(
                 () -> payments.scheduledDueBy(restoredAt, HELD_AT_ONCE),
                 scheduled -> requireNonNull(scheduled.schedule()).ranOutAt(now)
+                                && !scheduled.terms().byBank()
                         ? expire(scheduled)
                         : hold(scheduled, DUE_BEFORE_RESTORE, 1, List.of(), now));
     }
@@ -135,7 +150,7 @@ public class ScheduleLedger {
         List<RunEvent> trips = history.brakeEvents(screening.trips());
         String holdReason = screening.holdReason(null);
         if (holdReason != null) {
-            reservations.requireRoomToHold(caller);
+            reservations.requireRoomToHold(scheduled.terms());
             hold(
                     scheduled,
                     holdReason,
@@ -146,7 +161,7 @@ public class ScheduleLedger {
             return Optional.empty();
         }
         Transitions.requireLegal(scheduled, PaymentStatus.PENDING);
-        updates.release(scheduled, now, settings.leaseFrom(now));
+        updates.release(scheduled, now, settings.leaseFor(scheduled.terms(), now));
         reservations.reserveAmount(scheduled, screening, now);
         history.statusChanged(scheduled, PaymentStatus.PENDING, trips);
         return Optional.of(payments.get(scheduled.id()));
@@ -161,10 +176,13 @@ public class ScheduleLedger {
                 scheduled,
                 new Payment.Hold(
                         reason,
-                        settings.holdExpiry(now, scheduled.schedule()),
+                        settings.holdExpiry(scheduled.terms(), now, scheduled.schedule()),
                         Math.max(neededBefore, approvalsNeeded),
                         null));
         if (held) {
+            if (scheduled.queued()) {
+                reservations.releaseAmount(scheduled);
+            }
             history.statusChanged(scheduled, PaymentStatus.AWAITING_APPROVAL, causes);
         }
         return held;

@@ -102,7 +102,8 @@ class SpendingControls {
             ApprovalRules.aboveThreshold(authority.limits(), terms.money()).ifPresent(trips::add);
         }
         if (authority.payee() != null) {
-            ApprovalRules.coolingOff(authority.payee(), payeeSettings.periodFor(authority.caller()), now)
+            ApprovalRules.coolingOff(
+                            authority.payee(), authority.rail(), payeeSettings.periodFor(authority.caller()), now)
                     .ifPresent(trips::add);
         }
         Optional<Copy> copy = copyOf(order, authority.caller(), due, now);
@@ -162,7 +163,12 @@ class SpendingControls {
     Optional<BrakeTrip> objectionToApprover(String approver, AuthorityCheck.Authority authority, Instant now) {
         return Optional.ofNullable(authority.payee())
                 .flatMap(payee -> ApprovalRules.choseTheAccount(
-                        authority.controls(), approver, payee, payeeSettings.periodFor(authority.caller()), now));
+                        authority.controls(),
+                        approver,
+                        payee,
+                        authority.rail(),
+                        payeeSettings.periodFor(authority.caller()),
+                        now));
     }
 
     void reportExceeded(Screening screening) {
@@ -178,7 +184,9 @@ class SpendingControls {
 
     private AuthorityCheck.Authority authorize(PaymentTerms terms, Instant now) {
         AuthorityCheck.Authority authority = authorityCheck.require(meter.lockControls(), terms);
-        if (terms.kind() == PaymentKind.CHARGE && !authority.caller().isLocal()) {
+        if (terms.kind() == PaymentKind.CHARGE
+                && !terms.byBank()
+                && !authority.caller().isLocal()) {
             RefusalException.throwIf(LimitRules.declines(
                     payments.countDeclined(terms.caller(), terms.payer(), now.minus(LimitRules.DECLINES_WITHIN))));
         }

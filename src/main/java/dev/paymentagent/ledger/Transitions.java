@@ -26,8 +26,14 @@ final class Transitions {
 
     private Transitions() {}
 
+    /** After a restore, the bank may have paid a payment that still waits here. */
+    static boolean isLegal(Payment payment, PaymentStatus next) {
+        return LEGAL.getOrDefault(payment.status(), Set.of()).contains(next)
+                || (payment.terms().byBank() && payment.waiting() && (next == SUCCEEDED || next == FAILED));
+    }
+
     static void requireLegal(Payment payment, PaymentStatus next) {
-        if (!LEGAL.getOrDefault(payment.status(), Set.of()).contains(next)) {
+        if (!isLegal(payment, next)) {
             throw new IllegalStateException(
                     "Payment " + payment.id() + " cannot go from " + payment.status() + " to " + next);
         }

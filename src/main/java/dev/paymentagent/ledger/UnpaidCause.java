@@ -16,6 +16,8 @@ public enum UnpaidCause {
     ENDED_AFTER_BACKUP(PaymentStatus.CANCELLED),
     /** A restore has brought back a payment with its key or its reference. */
     ALREADY_PAID(PaymentStatus.CANCELLED),
+    /** The payee's bank sent a bank payment back. */
+    RETURNED(PaymentStatus.FAILED),
     EXPIRED(PaymentStatus.CANCELLED),
     REJECTED(PaymentStatus.CANCELLED),
     WITHDRAWN(PaymentStatus.CANCELLED);

@@ -7,28 +7,26 @@ import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.MoneySettings;
-import dev.paymentagent.language.CardNumbers;
+import dev.paymentagent.csv.CsvTable;
 import dev.paymentagent.language.Identifiers;
-import dev.paymentagent.language.Names;
-import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Redaction;
 import dev.paymentagent.payment.ApplicationFee;
-import dev.paymentagent.payment.BankAccounts;
-import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.web.EditCondition;
+import dev.paymentagent.web.FileBody;
 import dev.paymentagent.web.Page;
 import dev.paymentagent.web.PageLimit;
+import dev.paymentagent.web.TakesFile;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.validation.Valid;
-import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
-import jakarta.validation.constraints.Size;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Currency;
@@ -44,6 +42,7 @@ import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
@@ -56,40 +55,18 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "payees")
 class PayeeController {
 
-    record PayeeRequest(
-            @NotNull @NoCardNumber String name,
-
-            @Size(max = 20, message = "must be an array of at most {max} strings") @Nullable
-            List<@NoCardNumber String> aliases,
-
-            @NotNull @NoCardNumber String account,
-
-            @Schema(
-                    description =
-                            "VAT numbers and IBANs, by which its invoices are recognised. If absent, they stay as they are.")
-            @Size(max = 20, message = "must be an array of at most {max} strings")
-            @Nullable
-            List<
-                            @Pattern(
-                                    regexp = "(?:[^\\p{L}\\p{N}]*+[\\p{L}\\p{N}]){6,40}[^\\p{L}\\p{N}]*",
-                                    message = "must have from 6 to 40 letters and digits")
-                            String>
-                    identifiers,
-
-            @Schema(
-                    description =
-                            "Charge in the payee's own name, as one in another region needs. If absent, it stays as it is.")
-            @Nullable
-            Boolean onBehalfOf,
-
-            @Nullable FeeRequest applicationFee) {}
-
-    /** @param warnings why a name that was just saved cannot be paid by that name */
+    /** @param warnings why a name or an account that was just saved cannot be paid */
     record PayeeResponse(
             String id,
             String name,
             List<String> aliases,
+
+            @Schema(description = "Empty if the payee has only a bank account.")
             String account,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            BankAccount bankAccount,
+
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> identifiers,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
@@ -126,14 +103,21 @@ class PayeeController {
     private final PayeeSettings settings;
     private final Currency defaultCurrency;
     private final Clock clock;
+    private final PayeeImportService imports;
 
     PayeeController(
-            PayeeRepository payees, PayeeService service, PayeeSettings settings, MoneySettings defaults, Clock clock) {
+            PayeeRepository payees,
+            PayeeService service,
+            PayeeSettings settings,
+            MoneySettings defaults,
+            Clock clock,
+            PayeeImportService imports) {
         this.payees = payees;
         this.service = service;
         this.settings = settings;
         this.defaultCurrency = defaults.currency();
         this.clock = clock;
+        this.imports = imports;
     }
 
     @PutMapping("/payees/{id}")
@@ -145,26 +129,22 @@ class PayeeController {
             @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
             @RequestHeader(name = HttpHeaders.IF_NONE_MATCH, required = false) @Nullable String ifNoneMatch,
             @Valid @RequestBody PayeeRequest request) {
-        Payee payee = new Payee(
-                checked(id), request.name(), requireNonNullElse(request.aliases(), List.of()), request.account());
-        requireReadable("name", payee.name());
-        requireNonNullElse(request.identifiers(), List.<String>of()).forEach(PayeeController::requireIdentifier);
-        payee.aliases().forEach(alias -> requireReadable("aliases", alias));
         PayeeEntry saved = service.put(
                 Actor.of(operator.name(), reason),
-                payee,
-                new PayeeExtras(
-                        request.identifiers(),
-                        request.onBehalfOf(),
-                        request.applicationFee() == null
-                                ? null
-                                : request.applicationFee().toFee()),
+                checked(id),
+                request.checked(),
                 new EditCondition(ifMatch, ifNoneMatch));
-        List<String> warnings = Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
-                .distinct()
-                .flatMap(name -> whyNotPayable(payee, name).stream())
-                .toList();
-        return ResponseEntity.ok().eTag(EditCondition.etagOf(saved.payee())).body(show(saved, warnings));
+        Payee payee = saved.payee();
+
+        return ResponseEntity.ok().eTag(EditCondition.etagOf(saved.payee())).body(show(saved, warningsAbout(payee)));
+    }
+
+    @PostMapping("/payees/import")
+    @Operation(summary = "Add or change up to 1,000 entries from a CSV file, all or none (operator)")
+    @TakesFile
+    PayeeImportService.PayeeImport importPayees(@AuthenticationPrincipal Caller operator, HttpServletRequest request) {
+        return imports.importPayees(
+                new Actor(operator.name(), "Imported from a file."), FileBody.bytes(request, CsvTable.MAX_MEGABYTES));
     }
 
     @GetMapping("/payees/{id}")
@@ -211,12 +191,24 @@ class PayeeController {
                 payee.id(),
                 payee.name(),
                 payee.aliases(),
-                payee.account(),
+                requireNonNullElse(payee.account(), ""),
+                payee.bankAccount(),
                 payee.identifiers(),
                 payee.onBehalfOf(),
                 payee.applicationFee(),
                 entry.coolingOffUntil(settings.period(), clock.instant()).orElse(null),
                 warnings);
+    }
+
+    private List<String> warningsAbout(Payee payee) {
+        return Stream.concat(
+                        Stream.concat(Stream.of(payee.name()), payee.aliases().stream())
+                                .distinct()
+                                .flatMap(name -> whyNotPayable(payee, name).stream()),
+                        Stream.ofNullable(payee.bankAccount())
+                                .filter(account -> !account.inEea())
+                                .map(BankAccount::whyUnreachable))
+                .toList();
     }
 
     private Optional<String> whyNotPayable(Payee payee, String name) {
@@ -241,19 +233,5 @@ class PayeeController {
 
     private static String checked(String id) {
         return Identifiers.checked("id", id);
-    }
-
-    private static void requireReadable(String field, String name) {
-        if (Names.key(name).codePoints().noneMatch(Character::isLetterOrDigit)) {
-            throw new InvalidInputException(field + " must hold a letter or a digit");
-        }
-    }
-
-    /** A French SIRET has 14 digits and the same checksum as a card, so only longer numbers are refused. */
-    private static void requireIdentifier(String identifier) {
-        String compact = BankAccounts.compact(identifier);
-        if (!BankAccounts.looksLikeIban(compact) && CardNumbers.writtenAsCardIn(identifier) && compact.length() > 14) {
-            throw new InvalidInputException("identifiers " + NoCardNumber.RULE);
-        }
     }
 }

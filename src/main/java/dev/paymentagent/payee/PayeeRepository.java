@@ -10,14 +10,19 @@ import dev.paymentagent.database.Where;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.ApplicationFee;
+import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.payment.RefusedException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -44,13 +49,19 @@ public class PayeeRepository implements UnknownNames.Directory {
 
     void put(PayeeEntry entry) {
         Payee payee = entry.payee();
-        PayeeEntry.AccountChange change = entry.accountChange();
+        PayeeEntry.AccountChange change = entry.changes().get(Rail.PROVIDER);
+        PayeeEntry.AccountChange ibanChange = entry.changes().get(Rail.BANK);
         requireNoIdDifferingOnlyInCase(payee.id());
         new Columns()
                 .with("id", payee.id())
                 .with("name", payee.name())
                 .with("aliases", Json.write(payee.aliases()))
-                .with("account", payee.account())
+                .with("account", requireNonNullElse(payee.account(), ""))
+                .with("iban", payee.bankAccount(), BankAccount::iban)
+                .with("holder", payee.bankAccount(), BankAccount::holder)
+                .with("bic", payee.bankAccount(), BankAccount::bic)
+                .with("iban_set_at", ibanChange, PayeeEntry.AccountChange::at)
+                .with("iban_set_by", ibanChange, PayeeEntry.AccountChange::by)
                 .with("account_set_at", change, PayeeEntry.AccountChange::at)
                 .with("account_set_by", change, PayeeEntry.AccountChange::by)
                 .with("identifiers", Json.write(payee.identifiers()))
@@ -61,10 +72,12 @@ public class PayeeRepository implements UnknownNames.Directory {
                         do update set name = excluded.name, aliases = excluded.aliases, account = excluded.account,
                             account_set_at = excluded.account_set_at, account_set_by = excluded.account_set_by,
                             identifiers = excluded.identifiers, on_behalf_of = excluded.on_behalf_of,
-                            application_fee = excluded.application_fee""")
+                            application_fee = excluded.application_fee,
+                            iban = excluded.iban, holder = excluded.holder, bic = excluded.bic,
+                            iban_set_at = excluded.iban_set_at, iban_set_by = excluded.iban_set_by""")
                 .update();
         deleteKeys(payee.id());
-        payee.identifiers().stream()
+        payee.identifiersAndIban().stream()
                 .map(BankAccounts::compact)
                 .distinct()
                 .forEach(identifier -> jdbc.sql("insert into payee_identifiers (payee_id, identifier) values (?, ?)")
@@ -78,8 +91,8 @@ public class PayeeRepository implements UnknownNames.Directory {
                         .update());
     }
 
-    void endCoolingOff(String id) {
-        jdbc.sql("update payees set account_set_at = null, account_set_by = null where id = ?")
+    void endCoolingOff(String id, Rail rail) {
+        jdbc.sql("update payees set %1$s_set_at = null, %1$s_set_by = null where id = ?".formatted(columnOf(rail)))
                 .param(id)
                 .update();
     }
@@ -168,8 +181,8 @@ public class PayeeRepository implements UnknownNames.Directory {
                         .list()));
         return ids.stream()
                 .flatMap(id -> find(id).stream())
-                .filter(payee ->
-                        payee.identifiers().stream().anyMatch(identifier -> BankAccounts.standsIn(text, identifier)))
+                .filter(payee -> payee.identifiersAndIban().stream()
+                        .anyMatch(identifier -> BankAccounts.standsIn(text, identifier)))
                 .toList();
     }
 
@@ -217,21 +230,36 @@ public class PayeeRepository implements UnknownNames.Directory {
                 row.getString("id"),
                 row.getString("name"),
                 List.of(Json.MAPPER.readValue(row.getString("aliases"), String[].class)),
-                row.getString("account"),
+                row.getString("account").isEmpty() ? null : row.getString("account"),
                 identifiers == null ? List.of() : List.of(Json.MAPPER.readValue(identifiers, String[].class)),
                 row.getInt("on_behalf_of") == 1,
-                fee == null ? null : Json.MAPPER.readValue(fee, ApplicationFee.class));
+                fee == null ? null : Json.MAPPER.readValue(fee, ApplicationFee.class),
+                row.getString("iban") == null
+                        ? null
+                        : new BankAccount(row.getString("iban"), row.getString("holder"), row.getString("bic")));
     }
 
     private List<PayeeEntry> entries(Where where, String limit) {
         return where.select(jdbc, "select * from payees", "order by id" + limit)
-                .query((row, n) -> new PayeeEntry(
-                        payee(row),
-                        row.getObject("account_set_at") == null
-                                ? null
-                                : new PayeeEntry.AccountChange(
-                                        Rows.instant(row, "account_set_at"),
-                                        requireNonNullElse(row.getString("account_set_by"), ""))))
+                .query((row, n) -> new PayeeEntry(payee(row), changes(row)))
                 .list();
+    }
+
+    private static Map<Rail, PayeeEntry.AccountChange> changes(ResultSet row) throws SQLException {
+        Map<Rail, PayeeEntry.AccountChange> changes = new EnumMap<>(Rail.class);
+        for (Rail rail : Rail.values()) {
+            Instant at = Rows.instantOrNull(row, columnOf(rail) + "_set_at");
+            if (at != null) {
+                changes.put(
+                        rail,
+                        new PayeeEntry.AccountChange(
+                                at, requireNonNullElse(row.getString(columnOf(rail) + "_set_by"), "")));
+            }
+        }
+        return changes;
+    }
+
+    private static String columnOf(Rail rail) {
+        return rail == Rail.BANK ? "iban" : "account";
     }
 }

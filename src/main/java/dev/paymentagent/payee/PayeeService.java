@@ -6,18 +6,24 @@ import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.audit.AuditQuery;
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentProvider;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.web.EditCondition;
 import dev.paymentagent.web.Page;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Clock;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -54,26 +60,26 @@ public class PayeeService {
     }
 
     /** Only a new account starts the cooling-off period again. A new name does not. */
-    public PayeeEntry put(Actor operator, Payee given, PayeeExtras extras, EditCondition condition) {
+    public PayeeEntry put(Actor operator, String id, PayeeRequest request, EditCondition condition) {
         return transactions.write(() -> {
-            Optional<PayeeEntry> before = lock(given.id());
+            Optional<PayeeEntry> before = lock(id);
             condition.require("payee", before.map(PayeeEntry::payee));
-            Payee payee = extras.applyTo(given, before.map(PayeeEntry::payee).orElse(given));
+            Payee earlier = before.map(PayeeEntry::payee).orElse(null);
+            Payee payee = request.applyTo(id, earlier);
             if ((payee.onBehalfOf() != null || payee.applicationFee() != null) && !provider.supportsPayeeTerms()) {
                 throw new InvalidInputException(
                         "The provider " + provider.name() + " takes no on_behalf_of and no application_fee.");
             }
-            boolean sameAccount = before.filter(entry -> entry.payee().account().equals(payee.account()))
-                    .isPresent();
-            PayeeEntry saved = new PayeeEntry(
-                    payee,
-                    sameAccount
-                            ? before.get().accountChange()
-                            : new PayeeEntry.AccountChange(clock.instant(), operator.name()));
-            Payee earlier = before.map(PayeeEntry::payee).orElse(null);
-            if (!sameAccount) {
-                announceAccount(operator, earlier, saved);
-            }
+            Map<Rail, PayeeEntry.AccountChange> changes = new EnumMap<>(Rail.class);
+            before.ifPresent(entry -> changes.putAll(entry.changes()));
+            List<Rail> changed = Stream.of(Rail.values())
+                    .filter(rail ->
+                            !Objects.equals(payee.accountOn(rail), earlier == null ? null : earlier.accountOn(rail)))
+                    .toList();
+            changed.forEach(rail -> changes.put(rail, new PayeeEntry.AccountChange(clock.instant(), operator.name())));
+            changes.keySet().removeIf(rail -> payee.accountOn(rail) == null);
+            PayeeEntry saved = new PayeeEntry(payee, changes);
+            changed.forEach(rail -> announceAccount(operator, earlier, saved, rail));
             if (!payee.equals(earlier)) {
                 payees.put(saved);
                 audit.record(operator, AuditLog.Change.of(AuditEntry.SubjectType.PAYEE, payee.id(), earlier, payee));
@@ -102,25 +108,26 @@ public class PayeeService {
     }
 
     /** Ends the cooling-off period. Call it in the transaction that approves a payment to this account. */
-    public void noteApproved(Payee payee) {
+    public void noteApproved(Payee payee, Rail rail) {
         lock(payee.id())
-                .filter(entry -> entry.payee().account().equals(payee.account()))
-                .ifPresent(entry -> payees.endCoolingOff(payee.id()));
+                .filter(entry -> Objects.equals(entry.payee().accountOn(rail), payee.accountOn(rail)))
+                .ifPresent(entry -> payees.endCoolingOff(payee.id(), rail));
     }
 
     /** A payee that is deleted and added again with another account has changed its account too. */
-    private void announceAccount(Actor operator, @Nullable Payee before, PayeeEntry saved) {
+    private void announceAccount(Actor operator, @Nullable Payee before, PayeeEntry saved, Rail rail) {
         Payee payee = saved.payee();
         Optional.ofNullable(before)
-                .map(Payee::account)
-                .or(() -> accountWhenDeleted(payee.id()))
-                .filter(earlier -> !earlier.equals(payee.account()))
+                .or(() -> whenDeleted(payee.id()))
+                .filter(earlier -> payee.accountOn(rail) != null
+                        && !Objects.equals(earlier.accountOn(rail), payee.accountOn(rail)))
                 .ifPresent(earlier -> {
                     Map<String, @Nullable Object> data = new TreeMap<>();
                     data.put("payee", payee.id());
                     data.put("payee_name", payee.name());
-                    data.put("account", payee.account());
-                    data.put("previous_account", earlier);
+                    data.put("rail", rail);
+                    data.put("account", payee.accountOn(rail));
+                    data.put("previous_account", earlier.accountOn(rail));
                     data.put("changed_by", operator.name());
                     data.put(
                             "cooling_off_until",
@@ -130,11 +137,11 @@ public class PayeeService {
                 });
     }
 
-    private Optional<String> accountWhenDeleted(String id) {
+    private Optional<Payee> whenDeleted(String id) {
         return audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id, 1, null)).data().stream()
                 .findFirst()
                 .map(AuditEntry::before)
-                .map(payee -> payee.path("account").asString());
+                .map(payee -> Json.MAPPER.treeToValue(payee, Payee.class));
     }
 
     private Optional<PayeeEntry> lock(String id) {

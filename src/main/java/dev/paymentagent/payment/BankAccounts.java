@@ -65,8 +65,8 @@ public final class BankAccounts {
      */
     public static boolean allDiffer(List<String> accounts, Payee payee) {
         List<String> onFile = Stream.concat(
-                        payee.identifiers().stream(),
-                        Stream.of(payee.account()).filter(account -> !account.contains("_")))
+                        payee.identifiersAndIban().stream(),
+                        Stream.ofNullable(payee.account()).filter(account -> !account.contains("_")))
                 .filter(identifier -> looksLikeIban(compact(identifier))
                         || DOMESTIC.matcher(identifier).matches())
                 .map(BankAccounts::compact)
@@ -74,6 +74,11 @@ public final class BankAccounts {
         return !accounts.isEmpty()
                 && !onFile.isEmpty()
                 && accounts.stream().noneMatch(account -> isOnFile(account, onFile));
+    }
+
+    /** Whether an invoice gives accounts, and none of them is the one that a bank payment would go to. */
+    public static boolean allDiffer(List<String> accounts, BankAccount paidTo) {
+        return !accounts.isEmpty() && accounts.stream().noneMatch(account -> isOnFile(account, List.of(paidTo.iban())));
     }
 
     /** An IBAN holds the bank's code, and ends in the number that the account has at home. */

@@ -46,8 +46,8 @@ public record Labels(
         return new Labels(reference, referenceHash, invoiceNumber, invoiceHash, memo, document, number);
     }
 
-    /** Makes a provider's text fit to store and to show. Null if nothing is left of it. */
-    static @Nullable String oneLine(@Nullable String text) {
+    /** Makes text from outside fit to store and to show. Null if nothing is left of it. */
+    public static @Nullable String oneLine(@Nullable String text) {
         String line = requireNonNullElse(text, "")
                 .replaceAll("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]+", " ")
                 .strip();

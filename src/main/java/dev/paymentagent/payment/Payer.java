@@ -51,6 +51,11 @@ public record Payer(
                 customerName);
     }
 
+    /** The company itself, when it pays from its bank account. */
+    public static Payer ofCompany(BankAccount account) {
+        return new Payer(NONE.customer, account.iban());
+    }
+
     public static boolean isType(String word) {
         return word.matches(TYPE_PATTERN);
     }

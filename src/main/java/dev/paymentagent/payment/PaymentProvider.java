@@ -10,6 +10,8 @@ import java.util.Optional;
  * failures as answers. An exception is taken as an unknown outcome.
  */
 public interface PaymentProvider {
+    /** The name of the provider of a company that pays only by bank. */
+    String NONE = "none";
 
     /** Shown on every payment, and remembered by the database. */
     String name();

@@ -19,15 +19,30 @@ public record PaymentTerms(
      * Who gets a charge's money, or whom a refund takes it back from.
      *
      * @param payeeName null if it was not recorded, as in a payment that was rebuilt from the provider's books
-     * @param destination the payee's account. Null for the merchant, and for a refund that takes nothing from the payee
+     * @param destination the payee's account or IBAN. Null for the merchant, and for a refund that takes nothing from the payee
      * @param applicationFee on a refund, that of its charge
+     * @param transfer set only on a bank payment
      */
     public record Recipient(
             @Nullable String payee,
             @Nullable String payeeName,
             @Nullable String destination,
             @Nullable String onBehalfOf,
-            @Nullable Money applicationFee) {
+            @Nullable Money applicationFee,
+            @Nullable BankTransfer transfer) {
+
+        public Recipient(
+                @Nullable String payee,
+                @Nullable String payeeName,
+                @Nullable String destination,
+                @Nullable String onBehalfOf,
+                @Nullable Money applicationFee) {
+            this(payee, payeeName, destination, onBehalfOf, applicationFee, null);
+        }
+
+        public static Recipient byBank(Payee payee, BankTransfer transfer) {
+            return new Recipient(payee.id(), payee.name(), payee.accountOn(Rail.BANK), null, null, transfer);
+        }
 
         public static Recipient of(@Nullable Payee payee, Money money) {
             return payee == null
@@ -55,10 +70,11 @@ public record PaymentTerms(
             DecidedBy decidedBy,
             Origin origin,
             @Nullable String tokenId,
-            boolean selfAdopted) {
+            boolean selfAdopted,
+            @Nullable String batchId) {
 
         public Source(@Nullable IdempotencyKey key, DecidedBy decidedBy, Origin origin) {
-            this(key, decidedBy, origin, null, false);
+            this(key, decidedBy, origin, null, false, null);
         }
     }
 
@@ -103,6 +119,14 @@ public record PaymentTerms(
                 ids,
                 refundLabels.forOrder(labels.order()),
                 refundSource);
+    }
+
+    public Rail rail() {
+        return recipient.transfer() == null ? Rail.PROVIDER : Rail.BANK;
+    }
+
+    public boolean byBank() {
+        return rail() == Rail.BANK;
     }
 
     /** Null for the merchant. */

@@ -20,6 +20,7 @@ import org.springframework.stereotype.Service;
 /** Approves, rejects, withdraws and expires held payments. */
 @Service
 public class ApprovalService {
+    private static final String OWN_PAYMENT = "A payment must be approved by a different caller.";
 
     private final PaymentProcessor processor;
     private final Ledger ledger;
@@ -54,9 +55,25 @@ public class ApprovalService {
 
     /** @param shown the state token that the approver saw, if the approval is to depend on it */
     public PaymentResult approve(Caller approver, Payment held, @Nullable String reason, @Nullable String shown) {
+        return approve(approver, held, reason, shown, true);
+    }
+
+    /** For a payment of a batch. Unless it goes at once, the schedule sends it, so that a long batch does not hold its request up. */
+    public PaymentResult approveInBatch(Caller approver, Payment held, @Nullable String reason, boolean atOnce) {
+        return approve(approver, held, reason, null, atOnce);
+    }
+
+    /** Why this person may not approve the payment, whatever its state is. */
+    public Optional<String> objectionTo(Caller approver, Payment held) {
+        return approver.mayApprove(held.terms().caller())
+                ? approvalLedger.objectionToApprover(held, approver.name())
+                : Optional.of(OWN_PAYMENT);
+    }
+
+    private PaymentResult approve(
+            Caller approver, Payment held, @Nullable String reason, @Nullable String shown, boolean atOnce) {
         if (!approver.mayApprove(held.terms().caller())) {
-            return new PaymentResult.PaymentProblem(
-                    ErrorDetail.of(ErrorCode.FORBIDDEN, "A payment must be approved by a different caller."), held);
+            return new PaymentResult.PaymentProblem(ErrorDetail.of(ErrorCode.FORBIDDEN, OWN_PAYMENT), held);
         }
         if (held.status() != PaymentStatus.AWAITING_APPROVAL) {
             return notWaiting(held);
@@ -81,7 +98,7 @@ public class ApprovalService {
             boolean first = approvalLedger.approveFirst(held, approval);
             Payment current = payments.get(held.id());
             // If someone else approved at the same moment, this approval is the second.
-            return first ? messages.current(current, null, false) : approve(approver, current, reason, shown);
+            return first ? messages.current(current, null, false) : approve(approver, current, reason, shown, atOnce);
         }
         Payment.Review first = requireNonNull(held.reviews().hold()).firstApproval();
         if (first != null && approver.wasRecordedAs(first.by())) {
@@ -90,7 +107,7 @@ public class ApprovalService {
                             ErrorCode.FORBIDDEN, "You have already approved it. A second person must approve it too."),
                     held);
         }
-        return processor.executeApproved(held, approval).orElseGet(() -> notWaiting(held));
+        return processor.executeApproved(held, approval, atOnce).orElseGet(() -> notWaiting(held));
     }
 
     public PaymentResult reject(Caller approver, Payment held, @Nullable String reason) {
@@ -124,7 +141,11 @@ public class ApprovalService {
 
     private PaymentResult cancel(Payment held, UnpaidCause cause, Payment.Review review) {
         if (!approvalLedger.cancel(held, cause, review)) {
-            return wrongState("It is not awaiting approval, and it is not scheduled.", held.id());
+            return wrongState(
+                    held.terms().byBank()
+                            ? "A bank payment can be withdrawn only before it is in a file, and not while it is flagged."
+                            : "It is not awaiting approval, and it is not scheduled.",
+                    held.id());
         }
         if (review.by().equals(held.terms().caller())) {
             allowance.noteAbandoned(review.by());

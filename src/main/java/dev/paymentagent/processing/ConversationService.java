@@ -98,7 +98,7 @@ public class ConversationService {
                     ErrorCode.WRONG_STATE,
                     "This request was only counted, because this caller has sent too many that paid nothing. No money moved. Send the order as fields, or try again in the next hour.");
         }
-        if (asked.origin().entrance() == Entrance.WORKFLOW
+        if (asked.origin().parentId() != null
                 || (asked.paymentId() != null && asked.origin().key() == null)) {
             throw noQuestion();
         }

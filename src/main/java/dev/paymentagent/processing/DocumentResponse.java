@@ -31,6 +31,12 @@ record DocumentResponse(
         List<String> warnings,
         List<String> unread,
         String sha256,
+
+        @Schema(description = "Present if its text was recognised in a picture, which can misread a digit.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Boolean scanned,
+
         @JsonInclude(JsonInclude.Include.NON_NULL) Document.@Nullable Evidence evidence) {
 
     public static @Nullable DocumentResponse of(@Nullable Decision decision) {
@@ -49,6 +55,7 @@ record DocumentResponse(
                         read.notes().warnings(),
                         read.notes().unread(),
                         read.sha256(),
+                        read.notes().scanned(),
                         read.evidence());
     }
 }

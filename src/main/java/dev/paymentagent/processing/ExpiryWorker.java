@@ -2,6 +2,7 @@ package dev.paymentagent.processing;
 
 import dev.paymentagent.circuit.CircuitState;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.document.DocumentRepository;
 import dev.paymentagent.ledger.LedgerSettings;
 import dev.paymentagent.ledger.ScheduleLedger;
 import dev.paymentagent.run.RunRepository;
@@ -11,7 +12,7 @@ import java.time.Clock;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Reminds approvers, expires what has waited too long, and deletes the text of old runs. Payments and their keys are kept. */
+/** Reminds approvers, expires what has waited too long, and deletes the text and the documents of old runs. Payments and their keys are kept. */
 @Component
 public class ExpiryWorker {
 
@@ -27,6 +28,7 @@ public class ExpiryWorker {
     private final ScheduleLedger scheduled;
     private final PaymentTool paymentTool;
     private final LedgerSettings ledger;
+    private final DocumentRepository documents;
 
     ExpiryWorker(
             ApprovalService approvals,
@@ -38,7 +40,8 @@ public class ExpiryWorker {
             Clock clock,
             ScheduleLedger scheduled,
             PaymentTool paymentTool,
-            LedgerSettings ledger) {
+            LedgerSettings ledger,
+            DocumentRepository documents) {
         this.approvals = approvals;
         this.pausedRuns = pausedRuns;
         this.idempotency = idempotency;
@@ -49,6 +52,7 @@ public class ExpiryWorker {
         this.scheduled = scheduled;
         this.paymentTool = paymentTool;
         this.ledger = ledger;
+        this.documents = documents;
     }
 
     public Due due() {
@@ -59,6 +63,7 @@ public class ExpiryWorker {
                         + ledger.reminderLead().toMillis() + " else expires_at end)" + held,
                 "select min(send_by) from payments where due_at is not null",
                 "select min(expires_at) from runs where expires_at is not null",
+                "select min(expires_at) from documents where expires_at is not null",
                 "select min(created_at) + " + settings.retention().toMillis() + " from runs where "
                         + RunRepository.FINISHED_WITH_TEXT);
         return new Due(
@@ -75,7 +80,14 @@ public class ExpiryWorker {
         pausedRuns.expireOverdue(BATCH);
         List<String> old = runs.withTextBefore(clock.instant().minus(settings.retention()), BATCH);
         if (!old.isEmpty()) {
-            transactions.run(() -> old.forEach(runs::forgetText));
+            transactions.run(() -> old.forEach(id -> {
+                runs.forgetText(id);
+                documents.expireOfRun(id, clock.instant());
+            }));
         }
+        // A document can be large, so each is deleted in a transaction of its own.
+        documents
+                .expired(clock.instant(), BATCH)
+                .forEach(hash -> transactions.run(() -> documents.deleteIfExpired(hash, clock.instant())));
     }
 }

@@ -8,18 +8,26 @@ import dev.paymentagent.decision.Document;
 import dev.paymentagent.decision.Fallback;
 import dev.paymentagent.decision.Intent;
 import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.InvoiceCopies;
 import dev.paymentagent.ledger.PaymentOrder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.TransferReversals;
+import dev.paymentagent.payment.BankTransfer;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Origin;
+import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderOptions;
+import dev.paymentagent.payment.Rail;
 import dev.paymentagent.run.DecidedRun;
+import dev.paymentagent.run.Entrance;
+import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Turns what the agent decided into the order that the ledger takes. */
@@ -29,16 +37,19 @@ class OrderFactory {
     private final TransferReversals reversals;
     private final CheckoutCharges checkoutCharges;
     private final PaymentProvider provider;
+    private final CompanyAccount company;
 
     OrderFactory(
             PaymentRepository payments,
             TransferReversals reversals,
             CheckoutCharges checkoutCharges,
-            PaymentProvider provider) {
+            PaymentProvider provider,
+            CompanyAccount company) {
         this.payments = payments;
         this.reversals = reversals;
         this.checkoutCharges = checkoutCharges;
         this.provider = provider;
+        this.company = company;
     }
 
     PaymentOrder orderOf(DecidedRun decided, Outcome.Payable outcome) {
@@ -59,12 +70,14 @@ class OrderFactory {
     private PaymentTerms termsOf(DecidedRun decided, Intent intent) {
         AgentRequest request = decided.request();
         Labels labels = Labels.of(request.reference(), request.details().memo());
+        Run.Source origin = decided.submission().origin();
         PaymentTerms.Source source = new PaymentTerms.Source(
                 decided.submission().key(),
                 decided.decision().decidedBy(),
                 Origin.SERVICE,
                 request.scope() == null ? null : request.scope().tokenId(),
-                false);
+                false,
+                origin.entrance() == Entrance.BATCH ? origin.parentId() : null);
         if (intent instanceof Intent.Refund refund) {
             return refundTerms(decided, refund, labels, source);
         }
@@ -79,23 +92,37 @@ class OrderFactory {
                         document.sha256(),
                         number == null || (stated == null && document.notes().numberGuessed()),
                         document.notes().year());
+        Labels ofCharge = new Labels(
+                labels.reference(),
+                labels.referenceHash(),
+                number,
+                InvoiceCopies.hash(intent.payeeId(), number),
+                labels.memo(),
+                paid,
+                optionsOf(request).metadata().get(provider.orderKey()));
+        boolean byBank = request.railOf(intent) == Rail.BANK;
         return new PaymentTerms(
                 decided.id(),
                 request.caller(),
                 PaymentKind.CHARGE,
                 intent.money(),
-                requireNonNull(request.payer()),
-                PaymentTerms.Recipient.of(intent.payee(), intent.money()),
+                byBank ? Payer.ofCompany(company.require()) : requireNonNull(request.payer()),
+                byBank
+                        ? bankRecipient(requireNonNull(intent.payee()), ofCharge, document)
+                        : PaymentTerms.Recipient.of(intent.payee(), intent.money()),
                 null,
-                new Labels(
-                        labels.reference(),
-                        labels.referenceHash(),
-                        number,
-                        InvoiceCopies.hash(intent.payeeId(), number),
-                        labels.memo(),
-                        paid,
-                        optionsOf(request).metadata().get(provider.orderKey())),
+                ofCharge,
                 source);
+    }
+
+    /** The account is the directory's. A document gives only the reference to quote. */
+    private static PaymentTerms.Recipient bankRecipient(Payee payee, Labels labels, @Nullable Document document) {
+        return PaymentTerms.Recipient.byBank(
+                payee,
+                BankTransfer.to(
+                        requireNonNull(payee.bankAccount()),
+                        labels,
+                        document == null ? null : document.notes().paymentReference()));
     }
 
     private PaymentTerms refundTerms(
@@ -150,7 +177,7 @@ class OrderFactory {
                 submission.request().command() instanceof AgentRequest.Refund
                         ? PaymentOrder.Purpose.ROLLBACK
                         : PaymentOrder.Purpose.WORKFLOW_STEP;
-            case REST, MCP, IMPORT, CHECK -> PaymentOrder.Purpose.PAYMENT;
+            case REST, MCP, BATCH, IMPORT, CHECK -> PaymentOrder.Purpose.PAYMENT;
         };
     }
 }

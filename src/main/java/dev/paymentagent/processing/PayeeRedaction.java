@@ -18,7 +18,13 @@ final class PayeeRedaction {
         for (JsonNode payee : copy.findParents("account")) {
             if (!visible.includes(payee.path("id").asString())) {
                 ((ObjectNode) payee)
-                        .remove(List.of("account", "aliases", "identifiers", "on_behalf_of", "application_fee"));
+                        .remove(List.of(
+                                "account",
+                                "bank_account",
+                                "aliases",
+                                "identifiers",
+                                "on_behalf_of",
+                                "application_fee"));
             }
         }
         return copy;

@@ -6,12 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.ledger.TransferReversals;
 import dev.paymentagent.ledger.UnpaidCause;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.PaymentTerms;
@@ -51,17 +53,22 @@ public class PaymentMessages {
                 payment.result().code() == null ? "" : " (" + payment.result().code() + ")";
         String message = switch (payment.status()) {
             case SUCCEEDED -> " succeeded." + afterwards(payment);
-            case PENDING -> pending(payment);
+            case PENDING -> terms.byBank() ? atBank(payment) : pending(payment);
             case SCHEDULED -> scheduled(requireNonNull(payment.schedule()));
             case AWAITING_APPROVAL -> awaiting(requireNonNull(payment.reviews().hold()));
             case DECLINED -> reversals.leftPayeeOwed(payment) ? payeeOwed(why) : declined(payment, why);
-            case FAILED -> " failed" + why + ". No money moved.";
+            case FAILED ->
+                EnumNames.of(UnpaidCause.RETURNED).equals(payment.result().code())
+                        ? " was sent back by the payee's bank, so the payee is still owed it."
+                        : " failed" + why + ". No money moved.";
             case CANCELLED ->
                 EnumNames.of(UnpaidCause.ALREADY_PAID).equals(payment.result().code())
                         ? " was not sent, because another payment with its key or its reference was paid. Do not pay another way. Send the request again to get that payment."
                         : " was cancelled" + why + ". No money moved.";
         };
-        return what + message + sandboxNote;
+        // A file that names a real account moves real money, whatever the provider is.
+        boolean real = terms.byBank() && !terms.payer().equals(Payer.ofCompany(CompanyAccount.SANDBOX));
+        return what + message + (real ? "" : sandboxNote);
     }
 
     private static String afterwards(Payment paid) {
@@ -86,6 +93,19 @@ public class PaymentMessages {
                             case WON, WARNING_CLOSED -> "";
                         })
                         .orElse("");
+    }
+
+    private static String atBank(Payment pending) {
+        Payment.Export export = pending.export();
+        String state = export == null
+                ? " is queued for the next bank file"
+                : export.accepted()
+                        ? " was accepted by the bank, and is not booked yet"
+                        : " is in the bank file " + export.fileId() + ", and is not booked yet";
+        return state + ". Do not pay again: "
+                + (pending.tracking().flagged()
+                        ? "an operator must look at it."
+                        : "the bank's statement will settle it.");
     }
 
     private static String pending(Payment payment) {

@@ -103,11 +103,15 @@ public class PaymentProcessor {
         RunStore.Opening.Opened opened = (RunStore.Opening.Opened) opening;
         Payment payment = opened.payment();
 
-        if (payment.waiting()) {
+        if (payment.waiting() || payment.terms().byBank()) {
             return messages.current(payment, opened.decision(), false);
         }
         return attempt(
                 payment, decided.resumed() ? Attempt.Trigger.RESUME : Attempt.Trigger.REQUEST, opened.decision());
+    }
+
+    Outcome dryRun(DecidedRun decided) {
+        return runStore.dryRun(decided);
     }
 
     /** Stores the run with what the ledger would make of its payment. No payment is stored. */
@@ -116,14 +120,18 @@ public class PaymentProcessor {
         return runStore.preview(decided);
     }
 
-    /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held. */
-    Optional<PaymentResult> executeApproved(Payment held, Payment.Review review) {
+    /** Sends a held payment, exactly as it was stored. No model is asked. Returns nothing if it is no longer held.
+     *
+     * @param atOnce false leaves the sending to the schedule. Only a payment that may wait can be left to it
+     */
+    Optional<PaymentResult> executeApproved(Payment held, Payment.Review review, boolean atOnce) {
         CircuitSnapshot circuit = paymentTool.circuit();
-        if (!circuit.admitting() && held.schedule() == null) {
+        boolean canGo = held.terms().byBank() || (circuit.admitting() && atOnce);
+        if (!canGo && held.schedule() == null) {
             ledger.recordRefusedApproval(held, circuit);
             return Optional.of(new PaymentResult.PaymentProblem(ErrorDetail.circuitOpen(circuit), held));
         }
-        ApprovalLedger.Approval approval = approvalLedger.approve(held, review, circuit.admitting());
+        ApprovalLedger.Approval approval = approvalLedger.approve(held, review, canGo);
         if (approval instanceof ApprovalLedger.Approval.Denied denied) {
             ErrorDetail error = ErrorDetail.of(ErrorCode.POLICY_DENIED, denied.reason() + " It is still waiting.");
             return Optional.of(new PaymentResult.PaymentProblem(error, held));
@@ -133,7 +141,7 @@ public class PaymentProcessor {
         }
         Payment payment = approved.payment();
         return Optional.of(
-                payment.waiting()
+                payment.waiting() || payment.terms().byBank()
                         ? messages.current(payment, null, false)
                         : attempt(payment, Attempt.Trigger.APPROVAL, null));
     }

@@ -1,6 +1,7 @@
 package dev.paymentagent.processing;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -8,14 +9,18 @@ import dev.paymentagent.ledger.Dispute;
 import dev.paymentagent.ledger.FlagReason;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
+import dev.paymentagent.payment.BankAccount;
+import dev.paymentagent.payment.BankTransfer;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.DecidedBy;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Origin;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.payment.ProviderOptions;
+import dev.paymentagent.payment.Rail;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -88,10 +93,34 @@ public record PaymentResponse(
         Boolean reverseTransfer,
 
         @Schema(description = "The token that made it.") @Nullable
-        String tokenId) {
+        String tokenId,
+
+        Rail rail,
+
+        @Schema(description = "Where a bank payment goes, as its file has it.") @Nullable
+        BankAccount bankAccount,
+
+        @Schema(description = "What the payee's statement shows.") @Nullable
+        String remittance,
+
+        @Nullable String bankFile,
+        @Nullable String batchId,
+
+        @Schema(description = "Of the document that it pays.") @Nullable
+        String documentSha256) {
     public enum ProviderStatus {
         PROCESSING,
-        APPROVAL_REQUIRED
+        APPROVAL_REQUIRED,
+        QUEUED,
+        EXPORTED,
+        ACCEPTED;
+
+        public static @Nullable ProviderStatus of(Payment payment) {
+            if (payment.terms().byBank() && payment.status() == PaymentStatus.PENDING) {
+                return payment.export() == null ? QUEUED : payment.export().accepted() ? ACCEPTED : EXPORTED;
+            }
+            return payment.heldByProvider() ? APPROVAL_REQUIRED : payment.processing() ? PROCESSING : null;
+        }
     }
 
     /** @param similarTo null if the reader may not see that payment */
@@ -102,6 +131,7 @@ public record PaymentResponse(
         boolean isCharge = terms.kind() == PaymentKind.CHARGE;
         boolean declined = status == PaymentStatus.DECLINED;
         Schedule schedule = payment.schedule();
+        BankTransfer transfer = terms.recipient().transfer();
         return new PaymentResponse(
                 payment.id(),
                 terms.runId(),
@@ -121,7 +151,12 @@ public record PaymentResponse(
                 terms.payer().customer(),
                 payment.refunds().total().amount(),
                 isCharge ? payment.refunds().pending().amount() : null,
-                isCharge ? payment.summary().refundable().amount() : null,
+                isCharge
+                        ? (terms.byBank()
+                                        ? Money.ofMinor(0, BankAccount.EURO)
+                                        : payment.summary().refundable())
+                                .amount()
+                        : null,
                 payment.tracking().flagged(),
                 terms.recipient().payeeName(),
                 terms.labels().invoiceNumber(),
@@ -140,9 +175,7 @@ public record PaymentResponse(
                 payment.result().settledAt(),
                 payment.dispute().orElse(null),
                 isCharge ? payment.disputed().amount() : null,
-                payment.heldByProvider()
-                        ? ProviderStatus.APPROVAL_REQUIRED
-                        : payment.processing() ? ProviderStatus.PROCESSING : null,
+                ProviderStatus.of(payment),
                 status == PaymentStatus.PENDING ? payment.tracking().nextCheckAt() : null,
                 payment.tracking().flag(),
                 schedule == null ? null : schedule.payAt(),
@@ -158,6 +191,17 @@ public record PaymentResponse(
                 terms.options().metadata().isEmpty() ? null : terms.options().metadata(),
                 terms.options().reason(),
                 terms.options().keepsTransfer() ? false : null,
-                terms.source().tokenId());
+                terms.source().tokenId(),
+                terms.rail(),
+                transfer == null
+                        ? null
+                        : new BankAccount(
+                                requireNonNull(terms.recipient().destination()), transfer.holder(), transfer.bic()),
+                transfer == null ? null : transfer.remittance(),
+                payment.export() == null ? null : payment.export().fileId(),
+                terms.source().batchId(),
+                terms.labels().document() == null
+                        ? null
+                        : terms.labels().document().sha256());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.paymentagent.agent.PaymentAgent;
 import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.ModelBudget;
+import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
@@ -12,7 +13,6 @@ import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.run.DecidedRun;
-import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.Submission;
 import java.time.Clock;
@@ -87,6 +87,11 @@ public class PaymentService {
         return processor.preview(agent.preview(ids.next("run"), prepared(submission)));
     }
 
+    /** Decides the request as a preview does, and stores nothing. */
+    public Outcome dryRun(Submission submission) {
+        return processor.dryRun(agent.preview(ids.next("run"), prepared(submission)));
+    }
+
     /** Carries a paused run on. It stays paused until the new decision is committed, so a crash loses nothing. */
     public PaymentResult resume(Run paused, String approver, ModelBudget more) {
         try {
@@ -100,11 +105,11 @@ public class PaymentService {
         }
     }
 
-    /** An answer and a workflow's step had their time checked when they began, and may be late by now. */
+    /** An answer, a workflow's step and a batch's row had their time checked when they began, and may be late by now. */
     private Submission prepared(Submission submission) {
         AgentRequest request = submission.request();
         if (!(request.command() instanceof AgentRequest.Reply)
-                && submission.origin().entrance() != Entrance.WORKFLOW) {
+                && submission.origin().parentId() == null) {
             Schedule.requireAhead(request.payAt(), clock.instant());
         }
         if (!hold.ledgerMayBeBehind()) {

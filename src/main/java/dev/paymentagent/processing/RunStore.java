@@ -8,6 +8,7 @@ import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.decision.Replies;
+import dev.paymentagent.document.DocumentRepository;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.IdempotencyKeyRepository;
 import dev.paymentagent.ledger.LedgerSettings;
@@ -59,6 +60,7 @@ public class RunStore {
     private final ReferenceRepository references;
     private final RecordQuota allowance;
     private final PaymentTool paymentTool;
+    private final DocumentRepository documents;
 
     RunStore(
             Transactions transactions,
@@ -73,7 +75,8 @@ public class RunStore {
             IdempotencyKeyRepository keys,
             ReferenceRepository references,
             RecordQuota allowance,
-            PaymentTool paymentTool) {
+            PaymentTool paymentTool,
+            DocumentRepository documents) {
         this.transactions = transactions;
         this.recorder = recorder;
         this.runs = runs;
@@ -87,6 +90,7 @@ public class RunStore {
         this.references = references;
         this.allowance = allowance;
         this.paymentTool = paymentTool;
+        this.documents = documents;
     }
 
     /** If the commit refuses the payment, nothing is stored. */
@@ -99,6 +103,8 @@ public class RunStore {
                 writeRun.run();
                 requireStillWanted(decided);
                 OrderLedger.Opened opened = orders.open(paymentId, order);
+                Optional.ofNullable(order.terms().labels().document())
+                        .ifPresent(paid -> documents.attach(paid.sha256()));
                 return new Opening.Opened(
                         opened.payment(),
                         recorder.amend(
@@ -125,6 +131,17 @@ public class RunStore {
                     verdict.similarTo());
         } catch (RefusalException refusal) {
             return new Preview(recorder.recordPreview(overruled(decided, refusal)), refusal.earlierPaymentId());
+        }
+    }
+
+    /** What the ledger would make of the decision. Nothing is stored, not even the run. */
+    Outcome dryRun(DecidedRun decided) {
+        try {
+            return decided.decision()
+                    .outcome()
+                    .ifPayable(outcome -> applied(orders.dryRun(orderFactory.orderOf(decided, outcome)), outcome));
+        } catch (RefusalException refusal) {
+            return Outcome.refuse(refusal.code(), refusal.getMessage());
         }
     }
 

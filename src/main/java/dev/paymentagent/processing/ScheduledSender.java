@@ -59,6 +59,9 @@ public class ScheduledSender implements WorkQueue {
     @Override
     public Optional<Runnable> claimNext() {
         Instant now = clock.instant();
+        if (!hold.stopsPayments() && schedule.releaseBankPayment(now)) {
+            return Optional.of(DONE);
+        }
         Payment due = mayStart(now) ? payments.nextScheduled(now, lastCaller).orElse(null) : null;
         if (due == null || hold.stopsPayments()) {
             return Optional.empty();

@@ -17,6 +17,7 @@ import dev.paymentagent.language.Names;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.language.OrderReader;
 import dev.paymentagent.language.Redaction;
+import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.ErrorCode;
@@ -47,16 +48,19 @@ public class SubmissionFactory {
     private final PaymentProvider provider;
     private final PaymentQueryService payments;
     private final DocumentService documents;
+    private final CompanyAccount company;
 
     SubmissionFactory(
             PolicyRegistry policies,
             PaymentProvider provider,
             PaymentQueryService payments,
-            DocumentService documents) {
+            DocumentService documents,
+            CompanyAccount company) {
         this.documents = documents;
         this.policies = policies;
         this.provider = provider;
         this.payments = payments;
+        this.company = company;
     }
 
     public Submission payment(Caller caller, Entrance entrance, @Nullable String key, PaymentRequest request) {
@@ -93,15 +97,13 @@ public class SubmissionFactory {
         }
         requireInstructions(caller);
         Currency usual = policies.of(caller).defaultCurrency();
-        DocumentService.Read read =
-                documents.read(request.document(), caller.powers().payees(), usual);
+        DocumentService.Read read = documents.read(request.document(), caller, usual);
         boolean statesAmount = request.amount() != null
                 || !OrderReader.read(redacted("instruction", requireNonNullElse(request.instruction(), "")), usual)
                         .amounts()
                         .isEmpty();
         if (read.document().isOnlyPictures() && !statesAmount) {
-            throw new InvalidInputException(
-                    "document has no text. A scan or a picture cannot be read: send its text, or give the amount and the payee");
+            throw new InvalidInputException("document has no text. " + read.whyUnread());
         }
         return check(caller, request, read.document())
                 .submission(entrance, keyHash, null, null)
@@ -119,7 +121,10 @@ public class SubmissionFactory {
         String reference = request.reference();
         AgentRequest.Details given = details(
                         request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request)
-                .with(scope, request.options());
+                .with(scope, request.options())
+                .allowingBank(scope == null
+                        && request.payer() == null
+                        && company.find().isPresent());
         AgentRequest.Details details =
                 document == null ? given : given.with(document, request.amount() != null && request.currency() == null);
         String instruction = request.instruction() != null || request.amount() != null

@@ -229,11 +229,12 @@ public class BooksComparison {
             PaymentFilter succeeded = PaymentFilter.succeeded(from, to);
             List<Payment> page = finder.list(succeeded, null, null, PAGE);
             while (!page.isEmpty()) {
-                ours += page.size();
-                page.stream()
+                List<String> ids = page.stream()
+                        .filter(paid -> !paid.terms().byBank())
                         .map(Payment::id)
-                        .filter(id -> !paidThere.remove(id))
-                        .forEach(paidHere::add);
+                        .toList();
+                ours += ids.size();
+                ids.stream().filter(id -> !paidThere.remove(id)).forEach(paidHere::add);
                 page = finder.list(succeeded, null, page.get(page.size() - 1).id(), PAGE);
             }
         }

@@ -1,6 +1,7 @@
 package dev.paymentagent.reconciliation;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.BankLedger;
 import dev.paymentagent.ledger.Ledger;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
@@ -52,7 +53,7 @@ public class ResolutionService {
     }
 
     public PaymentResult resolve(Caller operator, Payment payment, PaymentStatus status, String reason) {
-        if (!status.isFinal()) {
+        if (!status.isFinal() && !payment.terms().byBank()) {
             throw new InvalidInputException("status must be one of succeeded, failed, declined, cancelled");
         }
         return objectionTo(payment, status)
@@ -64,6 +65,10 @@ public class ResolutionService {
 
     /** Asks the provider about the payment now, and about a paid charge's refunds and disputes. */
     public PaymentResult check(Payment payment) {
+        if (payment.terms().byBank()) {
+            return wrongState(
+                    payment, "It goes by bank, so the provider knows nothing of it. Import the bank's reports.");
+        }
         if (payment.waiting()) {
             return wrongState(payment, "It has not been sent, so the provider knows nothing of it.");
         }
@@ -89,6 +94,12 @@ public class ResolutionService {
     private Optional<PaymentResult> objectionTo(Payment payment, PaymentStatus status) {
         if (!payment.tracking().flagged()) {
             return Optional.of(wrongState(payment, "Only a flagged payment can be resolved by hand."));
+        }
+        if (payment.terms().byBank()) {
+            return BankLedger.canResolve(payment, status)
+                    ? Optional.empty()
+                    : Optional.of(
+                            wrongState(payment, "It cannot be given that status. Its own status clears its flag."));
         }
         if (payment.status() != PaymentStatus.PENDING) {
             return status == payment.status()

@@ -1,7 +1,5 @@
 package dev.paymentagent.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerSnapshot;
 import dev.paymentagent.caller.Limits;
@@ -9,6 +7,7 @@ import dev.paymentagent.caller.Role;
 import dev.paymentagent.json.IsoDurations;
 import dev.paymentagent.payee.PayeeEntry;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.payment.Rail;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,15 +30,15 @@ public final class ApprovalRules {
                 : Optional.empty();
     }
 
-    public static Optional<BrakeTrip> coolingOff(PayeeEntry payee, Duration period, Instant now) {
-        return payee.coolingOffUntil(period, now)
-                .map(until -> Rule.COOLING_OFF.holds(
+    public static Optional<BrakeTrip> coolingOff(PayeeEntry payee, Rail rail, Duration period, Instant now) {
+        return payee.coolingOff(rail, period, now)
+                .map(change -> Rule.COOLING_OFF.holds(
                         "new_account",
-                        requireNonNull(payee.accountChange()).at(),
+                        change.at(),
                         IsoDurations.format(period),
                         "The account of " + payee.payee().describe()
                                 + " is new or has changed, so payments to it wait for approval until "
-                                + until.truncatedTo(ChronoUnit.SECONDS) + "."));
+                                + change.at().plus(period).truncatedTo(ChronoUnit.SECONDS) + "."));
     }
 
     public static BrakeTrip heldEarlier(String reason) {
@@ -60,9 +59,9 @@ public final class ApprovalRules {
 
     /** Whoever gave a payee its account may not approve a payment to it in the cooling-off period. The local user stands for everyone. */
     public static Optional<BrakeTrip> choseTheAccount(
-            CallerSnapshot callers, String approver, PayeeEntry payee, Duration period, Instant now) {
-        return payee.coolingOffUntil(period, now)
-                .map(until -> requireNonNull(payee.accountChange()).by())
+            CallerSnapshot callers, String approver, PayeeEntry payee, Rail rail, Duration period, Instant now) {
+        return payee.coolingOff(rail, period, now)
+                .map(PayeeEntry.AccountChange::by)
                 .filter(chooser -> callers.recordedAs(approver)
                         .map(caller -> !caller.mayApprove(chooser))
                         .orElseGet(() -> approver.equals(chooser)))

@@ -14,6 +14,7 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentTerms;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,9 @@ public final class AuthorityRules {
         Money fee = charge.recipient().applicationFee();
         return Rule.PAYEE
                 .refusesUnless(
-                        listed.account().equals(charge.recipient().destination()),
+                        Objects.equals(
+                                listed.accountOn(charge.rail()),
+                                charge.recipient().destination()),
                         "changed",
                         "unchanged",
                         "The account of " + listed.describe() + " has changed since this payment was ordered.")
@@ -88,6 +91,13 @@ public final class AuthorityRules {
 
     /** A charge's age counts on the day when its refund was ordered, so that waiting for approval does not make it too old. */
     public static Optional<BrakeTrip> refund(Caller caller, PaymentTerms charge, Instant chargedAt, Instant orderedAt) {
+        if (charge.byBank()) {
+            return Optional.of(
+                    Rule.REFUNDABLE.refuses(
+                            "bank",
+                            "provider",
+                            "A bank payment cannot be refunded. Ask the payee to send the money back, or ask your bank for a recall."));
+        }
         boolean allowed = caller.mayRefund(charge, chargedAt, orderedAt);
         return charge.source().selfAdopted()
                 ? Rule.CHECKOUT_REFUNDS.refusesUnless(

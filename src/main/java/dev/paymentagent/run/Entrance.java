@@ -6,6 +6,7 @@ public enum Entrance {
     PREVIEW,
     MCP,
     WORKFLOW,
+    BATCH,
     /** The run was made from the provider's books: by an import, an adoption, or a refund made elsewhere. */
     IMPORT,
     /** The test payment of the {@code check} command. */

@@ -47,7 +47,7 @@ public record Run(
         return new Run(other, origin, outcome, paymentId, goal, decision, spent, resumes, createdAt, expiresAt);
     }
 
-    /** @param parentId the workflow that started the run, if any */
+    /** @param parentId the workflow or the batch that started the run, if any */
     public record Source(
             String caller,
             Entrance entrance,

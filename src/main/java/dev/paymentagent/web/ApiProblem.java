@@ -58,7 +58,7 @@ public class ApiProblem extends ProblemDetail {
         boolean mayBeRepeat = request.getHeader(IdempotencyKeyHeader.NAME) != null || path.equals("/mcp");
         boolean newPayment =
                 request.getMethod().equals("POST") && path.matches("/(payments(/.*/refunds)?|refunds)(/preview)?");
-        boolean aboutExisting = code != ErrorCode.NOT_FOUND && path.matches("/(payments|runs|workflows)/.+");
+        boolean aboutExisting = code != ErrorCode.NOT_FOUND && path.matches("/(payments|runs|workflows|batches)/.+");
         boolean stateUnread =
                 !newPayment && (aboutExisting || code.httpStatus() >= 500 || code == ErrorCode.RATE_LIMITED);
         boolean unknown = mayBeRepeat || stateUnread || code == ErrorCode.INTERNAL_ERROR;

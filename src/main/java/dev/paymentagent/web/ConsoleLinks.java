@@ -16,9 +16,17 @@ public class ConsoleLinks {
     }
 
     public String toApproval(String id) {
+        return to("approvals/" + id);
+    }
+
+    public String toBatch(String id) {
+        return to("batches/" + id);
+    }
+
+    private String to(String page) {
         String base = settings.publicUrl() != null
                 ? settings.publicUrl()
                 : "http://127.0.0.1:" + environment.getProperty("local.server.port", "8080");
-        return base + "/#/approvals/" + id;
+        return base + "/#/" + page;
     }
 }

@@ -128,7 +128,7 @@ public final class RequestBodies {
         }
     }
 
-    static void reserve(long bytes) {
+    public static void reserve(long bytes) {
         if (!Ticket.reserveMemory(bytes)) {
             throw new UnreadableRequestException(
                     ErrorCode.OVERLOADED, "Too many large documents are being sent. Please try again shortly.");

@@ -84,7 +84,7 @@ final class UploadResolver implements HandlerMethodArgumentResolver {
         }
     }
 
-    private static Collection<Part> partsOf(HttpServletRequest request) {
+    static Collection<Part> partsOf(HttpServletRequest request) {
         try {
             return request.getParts();
         } catch (IOException | ServletException | IllegalStateException broken) {

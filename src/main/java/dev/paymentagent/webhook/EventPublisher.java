@@ -24,6 +24,9 @@ public interface EventPublisher {
         PAYMENT_DISPUTE_CLOSED,
         BOOKS_DIFFER,
         WORKFLOW_ENDED,
-        PAYEE_CHANGED
+        PAYEE_CHANGED,
+        PAYMENT_RETURNED,
+        BATCH_APPROVAL_NEEDED,
+        BATCH_APPROVAL_REMINDER
     }
 }

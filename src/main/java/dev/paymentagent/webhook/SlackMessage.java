@@ -1,5 +1,7 @@
 package dev.paymentagent.webhook;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.json.Json;
 import java.util.ArrayList;
@@ -38,16 +40,18 @@ record SlackMessage(String text, List<Section> blocks) {
             Map.entry("expires_at", "Expires"));
 
     static Optional<SlackMessage> about(EventPublisher.Topic topic, Map<String, ?> data) {
-        boolean reminder = topic == EventPublisher.Topic.PAYMENT_APPROVAL_REMINDER;
-        if (!reminder && topic != EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED) {
+
+        boolean reminder = topic == EventPublisher.Topic.PAYMENT_APPROVAL_REMINDER
+                || topic == EventPublisher.Topic.BATCH_APPROVAL_REMINDER;
+        if (!reminder
+                && topic != EventPublisher.Topic.PAYMENT_APPROVAL_NEEDED
+                && topic != EventPublisher.Topic.BATCH_APPROVAL_NEEDED) {
             return Optional.empty();
         }
         JsonNode event = Json.MAPPER.valueToTree(data);
-        String headline = "%s of %s %s %s."
+        String headline = "%s %s."
                 .formatted(
-                        event.path("kind").asString().equals("refund") ? "A refund" : "A payment",
-                        event.path("amount").asString(),
-                        event.path("currency").asString(),
+                        subjectOf(event),
                         reminder
                                 ? "still needs approval, and will soon expire"
                                 : event.hasNonNull("approved_by") ? "needs a second approval" : "needs approval");
@@ -58,6 +62,22 @@ record SlackMessage(String text, List<Section> blocks) {
                         plain(line.getValue() + ": " + event.path(line.getKey()).asString())));
         blocks.add(markup("<" + escape(event.path("console_url").asString()) + "|Open it in the console>"));
         return Optional.of(new SlackMessage(headline, blocks));
+    }
+
+    private static String subjectOf(JsonNode event) {
+        if (event.has("batch_id")) {
+            return "A payment run of "
+                    + event.path("totals")
+                            .valueStream()
+                            .map(SlackMessage::moneyOf)
+                            .collect(joining(" and ")) + " in "
+                    + event.path("count").asInt() + " rows";
+        }
+        return (event.path("kind").asString().equals("refund") ? "A refund of " : "A payment of ") + moneyOf(event);
+    }
+
+    private static String moneyOf(JsonNode total) {
+        return total.path("amount").asString() + " " + total.path("currency").asString();
     }
 
     private static Section markup(String text) {

@@ -71,6 +71,7 @@ class StepOutcomeTracker {
     private static boolean failedInOutage(Payment payment) {
         boolean providerEndedRefund = payment.terms().kind() == PaymentKind.REFUND && payment.providerId() != null;
         return payment.status() == PaymentStatus.FAILED
+                && !payment.terms().byBank()
                 && payment.schedule() == null
                 && payment.reviews().resolution() == null
                 && !payment.tracking().processing()

@@ -54,7 +54,7 @@ class WorkflowPlanner {
         try {
             CheckedRequest checked = submissions.check(caller, reader.validated(step.payment()));
             AgentRequest request = customers.resolve(checked.request());
-            if (request.payer() == null) {
+            if (request.payer() == null && !request.mayUseBank()) {
                 throw new InvalidInputException(
                         request.scope() == null
                                 ? AuthorityRules.NO_PAYER

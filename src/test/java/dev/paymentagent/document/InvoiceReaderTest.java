@@ -36,7 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class InvoiceReaderTest {
 
-    private static final InvoiceReader READER = new InvoiceReader(Currency.getInstance("USD"));
+    private static final InvoiceReader READER =
+            new InvoiceReader(Currency.getInstance("USD"), new ScanReader(new DocumentSettings(true, true, "", "eng")));
     private static final Charset WINDOWS = Charset.forName("windows-1252");
     private static final byte[] TERMS =
             SampleInvoices.pdf("Terms and conditions\nEach invoice is due in 30 days. A reminder costs EUR 5.00.");

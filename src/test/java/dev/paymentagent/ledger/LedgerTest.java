@@ -38,6 +38,7 @@ import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.web.ConsoleLinks;
 import dev.paymentagent.web.PublicUrlSettings;
+import dev.paymentagent.web.RequestReader;
 import dev.paymentagent.webhook.EventPublisher;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -61,6 +62,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ComponentScan.Filter;
 import org.springframework.context.annotation.FilterType;
 import org.springframework.context.annotation.Import;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -75,6 +77,7 @@ import org.springframework.transaction.annotation.Transactional;
 @AutoConfigureTestDatabase(replace = AutoConfigureTestDatabase.Replace.NONE)
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
 @Import({DatabaseConfiguration.class, Locks.class, ConsoleLinks.class})
+@MockitoBean(types = RequestReader.class)
 @EnableConfigurationProperties(PublicUrlSettings.class)
 class LedgerTest {
 

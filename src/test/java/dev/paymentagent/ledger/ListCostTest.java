@@ -219,7 +219,7 @@ class ListCostTest {
                         for (String before : Arrays.asList(null, "pay_115000")) {
                             var filter = new PaymentFilter(
                                     status, reference, flagged, null, null, null, null, caller, null, null, null, null,
-                                    null, null, null, null);
+                                    null, null, null, null, null, null, null);
                             lists.put(filter + " " + before, () -> finder.list(filter, null, before, PAGE));
                         }
                     }

@@ -15,6 +15,7 @@ import dev.paymentagent.testing.ControllerSlice;
 import dev.paymentagent.testing.Samples;
 import dev.paymentagent.web.EditCondition;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,7 +36,9 @@ class PayeeControllerTest extends ControllerSlice {
 
     @BeforeEach
     void saveAnything() {
-        when(service.put(any(), any(), any(), any())).thenAnswer(call -> new PayeeEntry(call.getArgument(1), null));
+        when(service.put(any(), any(), any(), any()))
+                .thenAnswer(call ->
+                        new PayeeEntry(call.<PayeeRequest>getArgument(2).applyTo(call.getArgument(1), null), Map.of()));
     }
 
     @Test
@@ -44,6 +47,7 @@ class PayeeControllerTest extends ControllerSlice {
         assertOpenOnlyTo("GET /payees/dana", "client", "approver", "operator", "admin");
         assertOpenOnlyTo("GET /payees/dana/history", "approver", "operator", "admin");
         assertOpenOnlyTo("PUT /payees/dana", "operator");
+        assertOpenOnlyTo("POST /payees/import", "operator");
         assertOpenOnlyTo("DELETE /payees/dana", "operator");
     }
 
@@ -53,7 +57,7 @@ class PayeeControllerTest extends ControllerSlice {
                 .hasStatusOk()
                 .bodyJson()
                 .isStrictlyEqualTo("{id: 'dana', name: 'Dana Lee', aliases: [], account: 'acct_1'}");
-        verify(service).put(Samples.OPERATOR, DANA, PayeeExtras.UNCHANGED, EditCondition.NONE);
+        verify(service).put(Samples.OPERATOR, "dana", new PayeeRequest("Dana Lee", null, "acct_1"), EditCondition.NONE);
 
         when(payees.named("Dana Lee")).thenReturn(List.of(DANA));
         assertThat(as("operator", "PUT /payees/lee", BODY))
@@ -66,7 +70,7 @@ class PayeeControllerTest extends ControllerSlice {
 
     @Test
     void anEntryIsReadListedAndRemoved() {
-        PayeeEntry entry = new PayeeEntry(DANA, null);
+        PayeeEntry entry = new PayeeEntry(DANA, Map.of());
         when(payees.entry("dana")).thenReturn(Optional.of(entry));
         when(payees.search(any(), any(), any(), anyInt())).thenReturn(List.of(entry));
         doThrow(RefusedException.notFound("payee")).when(service).delete(any(), eq("other"), any());

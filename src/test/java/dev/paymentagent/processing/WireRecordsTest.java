@@ -51,7 +51,7 @@ class WireRecordsTest {
 
     private static final String PAYMENT = """
             id: '%s', run_id: '%s', amount: '5.00', currency: 'USD', message: 'Done.', provider: 'sandbox',
-            decided_by: 'request', created_at: '2026-03-02T09:00:00Z', caller: 'shop', customer: 'cus_1', origin: 'service'""".formatted(PAYMENT_ID, RUN_ID);
+            decided_by: 'request', created_at: '2026-03-02T09:00:00Z', caller: 'shop', customer: 'cus_1', origin: 'service', rail: 'provider'""".formatted(PAYMENT_ID, RUN_ID);
 
     @TestConfiguration
     static class ApiDialect {
@@ -103,6 +103,7 @@ class WireRecordsTest {
                         new Payment.Review("ops", "Seen.", Samples.NOW)),
                 new Payment.Tracking(null, null, null, 0, false, FlagReason.CHANGED, 0),
                 List.of(),
+                null,
                 null);
 
         assertWrites(PaymentResponse.of(refund, "Done.", "sandbox", null, null), """

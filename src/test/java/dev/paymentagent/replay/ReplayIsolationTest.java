@@ -39,6 +39,7 @@ class ReplayIsolationTest {
             "java\\.(lang|util|math|time|text|nio\\.charset)\\..*",
             "java\\.(io\\.(PrintStream|InputStream|(Unchecked)?IOException)|nio\\.(Byte|Char)Buffer|security\\.(MessageDigest|NoSuchAlgorithmException))",
             "(tools\\.jackson|com\\.fasterxml\\.jackson|org\\.jspecify)\\..*",
+            "org\\.iban4j\\..*|com\\.ibm\\.icu\\.text\\.Transliterator",
             "[a-z]+"));
 
     @Test

@@ -9,8 +9,8 @@ import dev.paymentagent.caller.TokenService;
 import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
-import dev.paymentagent.payee.PayeeExtras;
 import dev.paymentagent.payee.PayeeRepository;
+import dev.paymentagent.payee.PayeeRequest;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.Money;
@@ -64,7 +64,12 @@ final class Admin {
     }
 
     void putPayee(Payee payee) {
-        node.bean(PayeeService.class).put(ACTOR, payee, PayeeExtras.UNCHANGED, EditCondition.NONE);
+        node.bean(PayeeService.class)
+                .put(
+                        ACTOR,
+                        payee.id(),
+                        new PayeeRequest(payee.name(), payee.aliases(), payee.account()),
+                        EditCondition.NONE);
     }
 
     /** Mostly undoes the last restriction, so that the bot is seldom stopped for long. */

@@ -30,14 +30,16 @@ enum PlantedBug {
             "min(amount_minor, refunded_minor + ?) where id = ? and status = 'succeeded' and ? > 0"),
     REFUNDS_ARE_MATCHED_BY_METADATA(Invariant.REFUNDS_FIT),
     SCHEDULE_IGNORES_THE_TIME(
-            Invariant.NOT_BEFORE_ITS_TIME, "due_at <= ? and caller > ?", "due_at is not null and ? > 0 and caller > ?"),
+            Invariant.NOT_BEFORE_ITS_TIME,
+            "due_at <= ? and holder is null and caller > ?",
+            "due_at is not null and ? > 0 and caller > ?"),
     DISPUTES_NEVER_CHANGE(Invariant.BOOKS_AGREE, "set disputes = ?,", "set disputes = coalesce(disputes, ?),"),
     WORKFLOWS_ARE_NOT_WOKEN(Invariant.EVERYTHING_SETTLES, "where id = ? and due_at is null", "where id = ? and 1 = 0"),
     MODEL_IS_TRUSTED(Invariant.PAID_AS_ASKED),
     ACCOUNT_CHECKED_ONLY_WHILE_DECIDING(
             Invariant.AUTHORITY_HOLDS,
             "select * from payees where 1 = 1 and id = ?",
-            "select id, name, aliases, account_set_at, account_set_by, identifiers, on_behalf_of, application_fee, 'acct_dana' as account from payees where id = ?"),
+            "select id, name, aliases, account_set_at, account_set_by, identifiers, on_behalf_of, application_fee, iban, iban_set_at, 'acct_dana' as account from payees where id = ?"),
     RESOLVED_CHARGES_ARE_NOT_FOLLOWED(Invariant.BOOKS_AGREE, " and reviewed_by is null)", ")"),
     APPROVAL_THRESHOLD_IGNORED(Invariant.APPROVED_FIRST),
     CRASHED_ATTEMPTS_NEVER_FALL_DUE(

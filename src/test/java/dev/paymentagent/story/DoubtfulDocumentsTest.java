@@ -221,7 +221,7 @@ class DoubtfulDocumentsTest extends AbstractControlsTest {
         String scan = "'document': {'base64': '" + Base64.getEncoder().encodeToString(SampleInvoices.pdf("")) + "'}";
 
         assertThat(pay(billing, scan + ", 'payee': 'acme'").at("detail"))
-                .contains("A scan or a picture cannot be read");
+                .contains("A scan or a picture is read only if the program tesseract is installed");
         assertThat(pay(billing, scan + ", 'amount': 5").missing()).contains("payee");
         Response paid = pay(billing, scan + ", 'amount': 5, 'payee': 'acme', 'invoice_number': '7'");
 

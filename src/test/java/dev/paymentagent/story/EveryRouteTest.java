@@ -45,9 +45,14 @@ class EveryRouteTest extends AbstractServiceTest {
         client = service.client();
     }
 
+    /** The routes that take a file have other limits, and tests of their own. */
     Stream<Operation> withABody() {
         return ApiDescription.of(service.client()).operations().stream()
-                .filter(operation -> operation.definition().has("requestBody")
+                .filter(operation -> operation
+                                .definition()
+                                .at("/requestBody/content")
+                                .has("application/json")
+                        && !operation.definition().at("/requestBody/content").has("text/csv")
                         && !operation.path().startsWith("/webhooks"));
     }
 

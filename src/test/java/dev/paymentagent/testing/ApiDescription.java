@@ -59,7 +59,9 @@ public final class ApiDescription {
                         .propertyStream()
                         .map(verb ->
                                 new Operation(verb.getKey().toUpperCase(Locale.ROOT), path.getKey(), verb.getValue())))
-                .sorted(Comparator.comparing(operation -> operation.path().contains("{")))
+                .sorted(Comparator.comparing(
+                                (Operation operation) -> operation.path().contains("{"))
+                        .thenComparing(operation -> !operation.path().contains("}.")))
                 .toList();
     }
 
@@ -75,7 +77,7 @@ public final class ApiDescription {
                     assertThat(described.isMissingNode())
                             .as("%s gave an undescribed %d", operation, response.status())
                             .isFalse();
-                    if (described.has("content")) {
+                    if (described.has("content") && !described.path("content").has("*/*")) {
                         JsonNode schema = described
                                 .path("content")
                                 .path(response.header("Content-Type").split(";")[0])
@@ -83,7 +85,7 @@ public final class ApiDescription {
                         assertThat(schema.isObject())
                                 .as("%s gave %s: %s", operation, response.header("Content-Type"), response.body())
                                 .isTrue();
-                        JsonNode body = response.header("Content-Type").startsWith("text/")
+                        JsonNode body = !response.header("Content-Type").contains("json")
                                 ? Json.MAPPER.valueToTree(response.body())
                                 : response.json();
                         assertThat(schemas.computeIfAbsent(schema, this::compile)

@@ -23,13 +23,16 @@ import dev.paymentagent.caller.ToolSwitches;
 import dev.paymentagent.caller.UnknownNames;
 import dev.paymentagent.circuit.CircuitReportService;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.document.DocumentRepository;
 import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.incident.SuspensionService;
+import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;
 import dev.paymentagent.ledger.TransferReversals;
+import dev.paymentagent.payee.PayeeImportService;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payee.PayeeSettings;
@@ -93,7 +96,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
         excludeFilters =
                 @ComponentScan.Filter(
                         type = FilterType.REGEX,
-                        pattern = "dev\\.paymentagent\\.(workflow|replay|report)\\..*Controller"))
+                        pattern = "dev\\.paymentagent\\.(workflow|replay|report|bank|batch)\\..*Controller"))
 @TestPropertySource(properties = "logging.level.root=warn")
 @Import({
     ControllerSlice.Beans.class,
@@ -114,6 +117,9 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             TokenRepository.class,
             ConversationService.class,
             DocumentService.class,
+            DocumentRepository.class,
+            CompanyAccount.class,
+            PayeeImportService.class,
             IdempotencyService.class,
             PaymentRepository.class,
             ApprovalService.class,

@@ -80,6 +80,7 @@ public final class Samples {
                 new Payment.Reviews(hold, null, null),
                 new Payment.Tracking(null, null, null, 0, false, null, 0),
                 List.of(),
+                null,
                 null);
     }
 

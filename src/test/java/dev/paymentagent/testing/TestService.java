@@ -1,6 +1,8 @@
 package dev.paymentagent.testing;
 
 import dev.paymentagent.PaymentAgentApplication;
+import dev.paymentagent.bank.BankFileService;
+import dev.paymentagent.batch.BatchNotices;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.circuit.CircuitRegistry;
@@ -122,6 +124,8 @@ public final class TestService implements AutoCloseable {
         bean(ExpiryWorker.class).runOnce();
         bean(ScheduledSender.class).runOnce();
         bean(ChargeFollower.class).runOnce();
+        bean(BankFileService.class).runOnce();
+        bean(BatchNotices.class).runOnce();
     }
 
     /** Runs the next step of one workflow. */
@@ -165,6 +169,11 @@ public final class TestService implements AutoCloseable {
                                 "sandbox_entries",
                                 "sandbox_disputes",
                                 "follow_ups",
+                                "bank_files",
+                                "bank_file_payments",
+                                "bank_facts",
+                                "batches",
+                                "documents",
                                 "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class).run(() -> jdbc.sql("delete from sandbox_calls").update());

@@ -101,23 +101,23 @@ public final class StripeCheck {
 
     public Finding payee(Payee payee) {
         String subject = "payee " + payee.id();
-        return read(subject, "connected accounts", missing(payee.account(), "the payee's account"), deadline -> {
-            Account.Capabilities capabilities =
-                    api.account(payee.account(), deadline).getCapabilities();
+        String account = requireNonNull(payee.account());
+        return read(subject, "connected accounts", missing(account, "the payee's account"), deadline -> {
+            Account.Capabilities capabilities = api.account(account, deadline).getCapabilities();
             boolean receives = capabilities == null
                     || "active".equals(capabilities.getTransfers())
                     || "active".equals(capabilities.getLegacyPayments());
             if (receives && payee.onBehalfOf() != null && capabilities != null && !takesPayments(capabilities)) {
                 return Finding.fail(
                         subject,
-                        payee.account()
+                        account
                                 + " cannot take payments in its own name, as on_behalf_of needs. Request its card_payments capability.");
             }
             return receives
-                    ? Finding.ok(subject, payee.account() + " can receive transfers.")
+                    ? Finding.ok(subject, account + " can receive transfers.")
                     : Finding.fail(
                             subject,
-                            payee.account()
+                            account
                                     + " cannot receive transfers. Finish its onboarding, and request its transfers capability.");
         });
     }

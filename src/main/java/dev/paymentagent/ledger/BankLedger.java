@@ -1,0 +1,106 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.payment.PaymentStatus;
+import dev.paymentagent.payment.RunEvent;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/**
+ * Changes the payments that go by bank. Nothing here ends a payment by itself: only the bank's report or a person can. The methods
+ * that take a payment must be called in a transaction, and all but {@link #export} need a payment from {@link #lock}.
+ */
+@Service
+public class BankLedger {
+    private final Transactions transactions;
+    private final Ledger ledger;
+    private final PaymentRepository payments;
+    private final BankPaymentRepository bankPayments;
+    private final PaymentUpdates updates;
+    private final PaymentHistory history;
+
+    BankLedger(
+            Transactions transactions,
+            Ledger ledger,
+            PaymentRepository payments,
+            BankPaymentRepository bankPayments,
+            PaymentUpdates updates,
+            PaymentHistory history) {
+        this.transactions = transactions;
+        this.ledger = ledger;
+        this.payments = payments;
+        this.bankPayments = bankPayments;
+        this.updates = updates;
+        this.history = history;
+    }
+
+    /** Reads a payment that nobody else can then change until the transaction ends. */
+    public Payment lock(String id) {
+        updates.lock(id);
+        return payments.get(id);
+    }
+
+    /** Returns false if the payment has changed since it was read as queued. It must then stay out of the file. */
+    public boolean export(Payment queued, String fileId) {
+        return queued.queued() && updates.setBankFile(queued, fileId);
+    }
+
+    /** For a payment whose file was withdrawn. That explains why the bank was silent, so that flag goes. */
+    public void requeue(Payment exported) {
+        if (exported.tracking().flag() == FlagReason.NOT_BOOKED) {
+            updates.clearFlag(exported);
+        }
+        updates.setBankFile(exported, null);
+    }
+
+    public void accept(Payment exported, RunEvent report) {
+        updates.markAccepted(exported);
+        history.append(exported, List.of(report));
+    }
+
+    public void reject(Payment exported, String reason, RunEvent report) {
+        ledger.settle(exported, new Settlement(PaymentStatus.DECLINED, null, reason), List.of(report));
+    }
+
+    /** A debit is recorded whatever the status is. If the payment had ended unpaid, its invoice may have been paid again. */
+    public void book(Payment unpaid, RunEvent report) {
+        ledger.settle(unpaid, Settlement.paid(null), List.of(report));
+        if (unpaid.status().isFinal()) {
+            flag(payments.get(unpaid.id()), FlagReason.CHANGED);
+        }
+    }
+
+    /** The money came back, so the invoice is open again. */
+    public void markReturned(Payment payment, @Nullable String reason, RunEvent report) {
+        ledger.settle(payment, UnpaidCause.RETURNED.settlement(), List.of(report));
+        Payment returned = payments.get(payment.id());
+        history.returned(returned, reason);
+        flag(returned, FlagReason.RETURNED);
+    }
+
+    public void note(Payment payment, RunEvent report) {
+        history.append(payment, List.of(report));
+    }
+
+    public void flag(Payment payment, FlagReason reason) {
+        if (payment.tracking().flag() != reason) {
+            updates.raiseFlag(payment.id(), reason);
+            history.flagged(payment, reason);
+        }
+    }
+
+    /** A payment that a backup shows as unsent may have been approved, exported and paid since. A flag keeps it out of every file. */
+    public void flagAfterRestore(Instant restoredAt) {
+        transactions.inBatches(() -> bankPayments.unreviewedSince(restoredAt, 100), payment -> {
+            flag(payment, FlagReason.MAY_BE_AT_BANK);
+            return true;
+        });
+    }
+
+    /** Whether a person may give a flagged payment this status. Its own status only clears the flag. */
+    public static boolean canResolve(Payment flagged, PaymentStatus status) {
+        return status == flagged.status() || (status.isFinal() && Transitions.isLegal(flagged, status));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.paymentagent.ledger;
+
+import dev.paymentagent.database.Where;
+import dev.paymentagent.payment.PaymentStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+
+/** Reads the payments that go by bank. */
+@Repository
+public class BankPaymentRepository {
+    private final JdbcClient jdbc;
+    private final PaymentRepository payments;
+
+    BankPaymentRepository(JdbcClient jdbc, PaymentRepository payments) {
+        this.jdbc = jdbc;
+        this.payments = payments;
+    }
+
+    /** Oldest first. Those that are flagged come last, so that they cannot keep the others from being read. */
+    public List<Payment> queued(int limit) {
+        return with(PaymentStatus.PENDING)
+                .andIf(true, "bank_file is null")
+                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "order by flagged, id limit " + limit)
+                .query(PaymentRows::map)
+                .list();
+    }
+
+    /** A caller's queued payments that are not flagged. */
+    public List<Payment> queuedBy(String caller, int limit) {
+        return payments.newest(
+                with(PaymentStatus.PENDING).and("bank_file is null and flagged = 0 and caller = ?", caller), limit);
+    }
+
+    public Optional<Payment> nextScheduled(Instant now) {
+        return with(PaymentStatus.SCHEDULED)
+                .and("due_at <= ?", now)
+                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "limit 1")
+                .query(PaymentRows::map)
+                .optional();
+    }
+
+    /** Every payment that the file lists, even if the file was withdrawn. */
+    public List<Payment> listedIn(String fileId) {
+        return new Where()
+                .and("id in (select payment_id from bank_file_payments where file_id = ?)", fileId)
+                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "order by id")
+                .query(PaymentRows::map)
+                .list();
+    }
+
+    /** The amounts of the payments that have this status, in cents. */
+    public Set<Long> amounts(PaymentStatus status) {
+        return Set.copyOf(with(status)
+                .select(jdbc, "select distinct amount_minor from payments", "")
+                .query((row, n) -> row.getLong(1))
+                .list());
+    }
+
+    /** @param iban null for any payee */
+    public List<Payment> exportedLike(PaymentStatus status, long cents, @Nullable String iban, int limit) {
+        return payments.newest(
+                with(status)
+                        .and("bank_file is not null and amount_minor = ?", cents)
+                        .and("destination = ?", iban),
+                limit);
+    }
+
+    /** Those that may have gone to the bank between a backup and its restore, and that nobody has looked at since. */
+    List<Payment> unreviewedSince(Instant restoredAt, int limit) {
+        long at = restoredAt.toEpochMilli();
+        return payments.newest(new Where().andAll("""
+                holder is not null and flagged = 0 and coalesce(resolved_at, 0) < ? and bank_accepted = 0
+                and (status in ('pending', 'awaiting_approval') or (status = 'cancelled' and code = 'expired' and settled_at >= ?))""", List.of(at, at)), limit);
+    }
+
+    private static Where with(PaymentStatus status) {
+        return new Where().and("holder is not null and status = ?", status);
+    }
+}

@@ -1,0 +1,5 @@
+/** Stands in for the provider at a company that pays only by bank. */
+@NullMarked
+package dev.paymentagent.provider.none;
+
+import org.jspecify.annotations.NullMarked;
