@@ -7,6 +7,8 @@ RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip pack
 RUN java -Djarmode=tools -jar target/payment-agent.jar extract --layers --destination layers
 
 FROM eclipse-temurin:25-jre-noble
+# tesseract reads scanned invoices.
+RUN apt-get update && apt-get install -y --no-install-recommends tesseract-ocr && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin payments \
     && install -d -o payments -g payments -m 700 /data
 WORKDIR /app

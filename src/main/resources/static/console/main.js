@@ -8,6 +8,9 @@ import { agentPage } from "./pages/agent.js";
 import { agentsPage } from "./pages/agents.js";
 import { approvalPage, approvalsPage } from "./pages/approvals.js";
 import { auditPage } from "./pages/audit.js";
+import { bankPage } from "./pages/bank.js";
+import { batchPage } from "./pages/batch.js";
+import { batchesPage } from "./pages/batches.js";
 import { circuitsPage } from "./pages/circuits.js";
 import { overviewPage } from "./pages/overview.js";
 import { payeesPage } from "./pages/payees.js";
@@ -29,6 +32,8 @@ const SECTIONS = [
   { path: "overview", label: "Overview", icon: "chart", page: overviewPage },
   { path: "payments", label: "Payments", icon: "card", page: paymentsPage, detail: paymentPage },
   { path: "approvals", label: "Approvals", icon: "shield", page: approvalsPage, detail: approvalPage },
+  { path: "batches", label: "Payment runs", icon: "stack", page: batchesPage, detail: batchPage },
+  { path: "bank", label: "Bank", icon: "bank", page: bankPage, roles: ["operator"] },
   { path: "agents", label: "Agents", icon: "key", page: agentsPage, detail: agentPage, roles: STAFF },
   { path: "payees", label: "Payees", icon: "person", page: payeesPage },
   { path: "workflows", label: "Workflows", icon: "branch", page: workflowsPage, detail: workflowPage },
@@ -53,7 +58,7 @@ function route() {
   if (allowed(section)) {
     show(() => (id && section.detail ? section.detail(id) : section.page(new URLSearchParams(query))));
   } else {
-    show(() => [heading(section.label), notice("plain", "This page takes the operator or the admin role.")]);
+    show(() => [heading(section.label), notice("plain", `This page takes the ${section.roles.join(" or the ")} role.`)]);
   }
   updateNav(section);
   document.querySelector("#nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });

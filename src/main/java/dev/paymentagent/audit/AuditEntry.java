@@ -30,8 +30,7 @@ public record AuditEntry(
         OUTBOX,
         RESTORE,
         BANK_FILE,
-        BANK_REPORT,
-        BATCH
+        BANK_REPORT
     }
 
     public enum Action {

@@ -19,6 +19,7 @@ import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.processing.RestoreCheck;
 import dev.paymentagent.worker.Due;
 import java.time.Clock;
 import java.time.Instant;
@@ -50,6 +51,7 @@ public class BankFileService {
     private final ZoneId zone;
     private final Ids ids;
     private final Clock clock;
+    private final RestoreCheck restoreCheck;
 
     BankFileService(
             Transactions transactions,
@@ -63,7 +65,8 @@ public class BankFileService {
             BankSettings settings,
             ScheduleSettings schedule,
             Ids ids,
-            Clock clock) {
+            Clock clock,
+            RestoreCheck restoreCheck) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -76,6 +79,7 @@ public class BankFileService {
         this.zone = schedule.timeZone();
         this.ids = ids;
         this.clock = clock;
+        this.restoreCheck = restoreCheck;
     }
 
     /**
@@ -85,9 +89,11 @@ public class BankFileService {
      */
     Export export(Actor operator, @Nullable String shown) {
         BankAccount account = company.require();
-        if (hold.since().isPresent() || hold.stopsPayments()) {
-            throw new RefusedException(ErrorCode.RESTORING, hold.isOn() ? RestoreHold.REASON : RestoreHold.UNCHECKED);
-        }
+        // Another replica may have begun a hold a moment ago.
+        hold.since();
+        restoreCheck.objection(ErrorCode.RESTORING).ifPresent(stopped -> {
+            throw new RefusedException(stopped.code(), stopped.detail());
+        });
         String id = ids.next("file");
         BankQueue.Contents exported = transactions.write(() -> {
             files.lock();

@@ -70,7 +70,7 @@ public class RestoreCheck {
      *
      * @param duringHold the code to give while a restore's hold is on
      */
-    Optional<ErrorDetail> objection(ErrorCode duringHold) {
+    public Optional<ErrorDetail> objection(ErrorCode duringHold) {
         ensureChecked();
         if (hold.isOn()) {
             return Optional.of(ErrorDetail.of(duringHold, RestoreHold.REASON));

@@ -49,15 +49,23 @@ export async function getAll(path, parameters) {
   return items;
 }
 
-/** A plain link could not carry the key. A file that breaks off is not saved. */
-export async function download(path, parameters, name) {
+/** A file under the name that the service gives it. With a body, it is asked for by POST. One that breaks off throws. */
+export async function fetchFile(path, body) {
   const broken = () => Promise.reject(new Error("The download broke off, so nothing was saved."));
-  const response = await fetch(withQuery(path, parameters), { headers: authorization() }).catch(broken);
+  const response = await fetch(path, request(body ? "POST" : "GET", body)).catch(broken);
   if (!response.ok) {
     throw new Error(messageOf({ status: response.status, body: await response.json().catch(() => ({})) }));
   }
-  const href = URL.createObjectURL(await response.blob().catch(broken));
-  h("a", { href, download: name }).click();
+  const blob = await response.blob().catch(broken);
+  const name = response.headers.get("Content-Disposition")?.match(/filename="(.*?)"/)?.[1];
+  return new File([blob], name, { type: blob.type });
+}
+
+/** A plain link could not carry the key. */
+export async function download(path, parameters, name) {
+  const file = await fetchFile(withQuery(path, parameters));
+  const href = URL.createObjectURL(file);
+  h("a", { href, download: name ?? file.name }).click();
   URL.revokeObjectURL(href);
 }
 
@@ -70,11 +78,16 @@ export function withQuery(path, parameters = {}) {
 
 const authorization = () => (session.key() ? { Authorization: `Bearer ${session.key()}` } : {});
 
+/** A file is sent as it is, and any other body as JSON. */
+function request(method, body, headers) {
+  const isFile = body instanceof Blob;
+  const type = body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
+  return { method, headers: { ...authorization(), ...headers, ...type }, body: isFile ? body : body && JSON.stringify(body) };
+}
+
 async function exchange(method, path, body, headers) {
   const response = await fetch(path, {
-    method,
-    headers: { ...authorization(), ...headers, ...(body && { "Content-Type": "application/json" }) },
-    body: body && JSON.stringify(body),
+    ...request(method, body, headers),
     // The sandbox is switched back on as the tab closes, and that request must still arrive.
     keepalive: path === "/sandbox",
     signal: AbortSignal.timeout(method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS),

@@ -6,7 +6,7 @@ import { may, session } from "../core/session.js";
 import { plain } from "../core/wording.js";
 import { confirmChange, confirmMovement } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
-import { customerOf, recipient } from "../parts/payment-views.js";
+import { bankFacts, customerOf, recipient } from "../parts/payment-views.js";
 import { button, code, facts, hint, link, own, quote } from "../parts/widgets.js";
 
 function approvals(hold) {
@@ -30,6 +30,7 @@ export const terms = (payment) => ({
   Order: own(payment.order),
   "Paid by": payment.reverse_transfer === false && "You. The payee keeps its money.",
   Token: code(payment.token_id),
+  ...bankFacts(payment),
   Approvals: payment.status === "awaiting_approval" && approvals(payment.hold),
 });
 
@@ -50,7 +51,7 @@ export const pauseButtons = (run) => [
 ];
 
 /** Only spares the person a refusal: the service decides. With no callers configured, "local" approves its own. */
-function obstacle(owner) {
+export function obstacle(owner) {
   if (!may("approver")) {
     return hint("Deciding takes the approver role.");
   }
@@ -59,11 +60,12 @@ function obstacle(owner) {
 
 const isMine = ({ caller }) => caller === session.me.name && may("client");
 
-function approvalVerb({ hold, pay_at: payAt, kind }) {
+function approvalVerb({ hold, pay_at: payAt, kind, rail }) {
   if (hold.approvals_needed > 1 && !hold.first_approval) {
     return "Give the first approval";
   }
-  return `Approve and ${Date.parse(payAt) > Date.now() ? "schedule" : kind === "refund" ? "refund" : "pay"}`;
+  const action = kind === "refund" ? "refund" : rail === "bank" ? "queue for the bank" : "pay";
+  return `Approve and ${Date.parse(payAt) > Date.now() ? "schedule" : action}`;
 }
 
 const approve = (payment) =>

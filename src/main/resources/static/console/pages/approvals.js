@@ -5,6 +5,7 @@ import { ageMs, ago, ahead, fullTime, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain } from "../core/wording.js";
 import { budgetUse, covers } from "../parts/budget-views.js";
+import { evidence, loadEvidence } from "../parts/evidence.js";
 import { banner } from "../parts/outcome.js";
 import { mention } from "../parts/payment-views.js";
 import {
@@ -22,6 +23,7 @@ import {
   when,
 } from "../parts/widgets.js";
 import { decisionButtons, pauseButtons, terms } from "./approval-actions.js";
+import { totalsOf } from "./batches.js";
 
 const PROMISE = "What you approve is exactly the payment shown, once.";
 const RECENT_CHANGE_MS = 30 * 86_400_000;
@@ -38,7 +40,12 @@ export function approvalsPage() {
       getAll("/runs", { outcome: "awaiting_approval" }),
       getAll("/runs", { outcome: "paused" }),
     ]);
-    const items = [...held, ...paused].sort(
+    const batchIds = new Set(held.map((payment) => payment.batch_id).filter(Boolean));
+    const batches = await Promise.all([...batchIds].map((id) => find(`/batches/${id}`)));
+    // The rows of a run whose submission broke off are decided one by one.
+    const runs = batches.filter((batch) => batch?.status === "awaiting_approval");
+    const single = held.filter((payment) => !runs.some((batch) => batch.id === payment.batch_id));
+    const items = [...single, ...runs, ...paused].sort(
       (one, other) => deadline(one) - deadline(other) || one.id.localeCompare(other.id),
     );
     await context.load(
@@ -51,7 +58,7 @@ export function approvalsPage() {
   const render = (items) =>
     items.length === 0
       ? empty("Nothing is waiting. Held payments and paused runs appear here.")
-      : items.map((item) => (item.hold ? heldCard(item, context) : pausedCard(item)));
+      : items.map((item) => (item.hold ? heldCard(item, context) : item.rows ? batchCard(item) : pausedCard(item)));
 
   return [heading("Approvals", `The most urgent come first. ${PROMISE}`), live(load, render)];
 }
@@ -85,6 +92,7 @@ const deadline = (item) =>
 /** What an approver needs beside the payments. A long list gets it a part at a time, the most urgent first. */
 class Context {
   #read = new Map();
+  documents = new Map();
 
   async load(payments, runs) {
     this.goals = new Map(runs.map((run) => [run.id, run.goal]));
@@ -97,6 +105,10 @@ class Context {
       ...(unread.length > 0 ? unread : due).slice(0, READS_AT_ONCE).map(read),
     ]);
     this.budgets = budgets.data;
+    const withDocument = payments.filter((payment) => payment.document_sha256 && !this.documents.has(payment.id));
+    for (const payment of withDocument.slice(0, READS_AT_ONCE)) {
+      this.documents.set(payment.id, await loadEvidence(payment));
+    }
   }
 
   isLoading = (payment) => [similarPath(payment), historyPath(payment)].some((path) => path && !this.#read.has(path));
@@ -111,15 +123,19 @@ const similarPath = ({ similar_to: id }) => id && `/payments/${id}`;
 const historyPath = ({ payee, kind }) => payee && kind === "charge" && `/payees/${payee}/history?limit=100`;
 
 function accountWarning(payment, history) {
-  if (history.length > 0 && history[0].after?.account !== payment.destination) {
+  const accountOf = (payee) => (payment.rail === "bank" ? payee?.bank_account?.iban : payee?.account);
+  if (history.length > 0 && accountOf(history[0].after) !== payment.destination) {
     return notice("bad", "The payee has been removed, or has another account now. This payment cannot be approved.");
   }
-  const change = history.find(({ before, after }) => after && before?.account !== after.account);
+  const change = history.find(({ before, after }) => after && accountOf(before) !== accountOf(after));
   if (!change || ageMs(change.at) > RECENT_CHANGE_MS) {
     return null;
   }
   return change.before
-    ? notice("warn", `${change.actor} changed the payee's account ${ago(change.at)}. It was ${change.before.account}.`)
+    ? notice(
+        "warn",
+        `${change.actor} changed the payee's account ${ago(change.at)}. It was ${accountOf(change.before) ?? "not set"}.`,
+      )
     : notice("plain", `${change.actor} added this payee ${ago(change.at)}.`);
 }
 
@@ -133,6 +149,7 @@ function heldCard(payment, context) {
     title: link("payments", payment.id, money(payment)),
     details: terms(payment),
     goal: context.goals.get(payment.run_id),
+    document: evidence(payment, context.documents.get(payment.id)),
     reason: payment.hold.reason,
     more: [
       context.isLoading(payment) ? hint("Looking for similar payments and changes to the payee…") : warnings(),
@@ -143,6 +160,15 @@ function heldCard(payment, context) {
   });
 }
 
+const batchCard = (batch) =>
+  waiting(batch, {
+    title: link("batches", batch.id, totalsOf(batch.totals)),
+    details: { "Asked by": batch.caller, "Held rows": String(batch.rows.filter((line) => line.status === "awaiting_approval").length) },
+    goal: "A payment run, from a file.",
+    reason: "Every payment run waits for approval.",
+    buttons: link("batches", batch.id, "Review its rows"),
+  });
+
 const pausedCard = (run) =>
   waiting(run, {
     title: link("runs", run.id, "Run out of budget"),
@@ -152,7 +178,7 @@ const pausedCard = (run) =>
     buttons: pauseButtons(run),
   });
 
-function waiting(item, { title, details, goal, reason, more, buttons }) {
+function waiting(item, { title, details, document, goal, reason, more, buttons }) {
   const expiry = item.hold?.expires_at ?? item.expires_at;
   const urgency = badge(ageMs(deadline(item)) > -SOON_MS ? "warn" : "wait", `Decide ${ahead(deadline(item))}`);
   return h(
@@ -171,6 +197,7 @@ function waiting(item, { title, details, goal, reason, more, buttons }) {
         quote(goal),
         h("h3", null, "Why it waits"),
         notice("wait", plain(reason)),
+        document,
         more,
       ),
     ),

@@ -19,6 +19,8 @@ const SUBJECTS = [
   "sandbox",
   "outbox",
   "restore",
+  "bank_file",
+  "bank_report",
 ];
 
 const kindName = (type) => (type === "caller" ? "Agent" : words(type));
@@ -60,6 +62,7 @@ function subject({ subject_type: type, subject_id: id, before, after }) {
     circuit: () => circuitName(id).toLowerCase(),
     sandbox: () => null,
     restore: () => null,
+    bank_report: () => null,
   };
   return names[type] ? names[type]() : id;
 }

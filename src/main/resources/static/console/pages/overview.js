@@ -8,6 +8,7 @@ import { may } from "../core/session.js";
 import { circuitName } from "../core/wording.js";
 import { alertTo, toast } from "../parts/dialogs.js";
 import { ageing } from "../parts/payment-views.js";
+import { decisionsIn } from "../parts/shell.js";
 import { badge, button, card, code, heading, hint, link, notice, row, table } from "../parts/widgets.js";
 import { backlogNotices } from "./overview-delivery.js";
 import { spendingCard } from "./overview-spending.js";
@@ -49,7 +50,7 @@ export const overviewPage = (query) => [
 ];
 
 async function loadWaiting() {
-  const counted = async (path, filter) => (await get(path, { ...filter, limit: MOST_COUNTED })).data.length;
+  const counted = async (path, filter) => decisionsIn((await get(path, { ...filter, limit: MOST_COUNTED })).data);
   const [held, paused, urgent, scheduled] = await Promise.all([
     counted("/payments", { status: "awaiting_approval" }),
     counted("/runs", { outcome: "paused" }),

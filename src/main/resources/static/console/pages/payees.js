@@ -2,10 +2,11 @@ import { demand, get, messageOf, send } from "../core/api.js";
 import { typedAmount } from "../core/amounts.js";
 import { h } from "../core/dom.js";
 import { may } from "../core/session.js";
-import { alertTo, confirmChange } from "../parts/dialogs.js";
+import { alertTo, confirmChange, finish, showDialog } from "../parts/dialogs.js";
+import { fileButton } from "../parts/file-button.js";
 import { checkbox, field, lines, listField, more, submit } from "../parts/forms.js";
 import { listing, searchField } from "../parts/listing.js";
-import { button, code, facts, heading, hint, own, row, table } from "../parts/widgets.js";
+import { button, code, facts, heading, hint, notice, own, row, table } from "../parts/widgets.js";
 
 const CHANGED =
   "Someone has changed or removed this payee since you opened it. Nothing was saved. Go back, and open it again.";
@@ -14,6 +15,7 @@ export const payeesPage = (query) => [
   heading(
     "Payees",
     "Money goes only to the merchant, which is you, or to someone listed here. Any other name is asked about.",
+    may("operator") && fileButton("Import from CSV", importPayees),
     may("operator") && button("Add a payee", () => edit(), { class: "primary" }),
   ),
   listing({
@@ -27,6 +29,17 @@ export const payeesPage = (query) => [
   }),
 ];
 
+const accounts = (payee) => row(code(payee.account), code(payee.bank_account?.iban));
+
+async function importPayees(file) {
+  const { created, updated, unchanged, warnings } = await demand("POST", "/payees/import", file);
+  finish(
+    showDialog("Payees imported"),
+    hint(`Added: ${created.length}. Changed: ${updated.length}. Unchanged: ${unchanged.length}.`),
+    warnings.map((warning) => notice("warn", warning)),
+  );
+}
+
 function directory(payees) {
   const action = (verb, act, payee) =>
     button(verb, () => withCurrent(payee, act), { "aria-label": `${verb} ${payee.name}` });
@@ -34,7 +47,7 @@ function directory(payees) {
     Name: (payee) => h("a", { href: `#/payments?payee=${payee.id}` }, own(payee.name)),
     "Also known as": (payee) => own(payee.aliases.join(", ")),
     Id: (payee) => code(payee.id),
-    Account: (payee) => code(payee.account),
+    Account: accounts,
     ...(may("operator") && { Actions: (payee) => row(action("Edit", edit, payee), action("Remove", remove, payee)) }),
   });
 }
@@ -53,7 +66,10 @@ const fields = (payee) => [
     }),
   field("Name", "name", { required: true, value: payee?.name }),
   listField("Other names, one on each line", "aliases", payee?.aliases),
-  field("Account at the provider", "account", { required: true, value: payee?.account }),
+  field("Account at the provider", "account", { value: payee?.account }),
+  field("Or its IBAN, for euros by bank", "iban", { value: payee?.bank_account?.iban }),
+  field("Account holder, if that is not the name above", "holder", { value: payee?.bank_account?.holder }),
+  field("BIC (optional)", "bic", { value: payee?.bank_account?.bic }),
   more(
     "Invoices, region and fee",
     listField("VAT numbers and IBANs on its invoices, one on each line", "identifiers", payee?.identifiers),
@@ -63,10 +79,11 @@ const fields = (payee) => [
 ];
 
 function edit(payee, etag) {
-  async function act({ id = payee.id, name, account, aliases, identifiers, abroad, percent }) {
+  async function act({ id = payee.id, name, account, iban, holder, bic, aliases, identifiers, abroad, percent }) {
     const wanted = {
       name,
       account,
+      bank_account: iban ? { iban, holder: holder ?? name, bic } : {},
       aliases: lines(aliases),
       identifiers: lines(identifiers),
       on_behalf_of: Boolean(abroad),
@@ -86,8 +103,17 @@ function edit(payee, etag) {
 /** Whether an earlier try, whose reply was lost, has already saved this. */
 async function isStored(id, wanted) {
   const { ok, body } = await send("GET", `/payees/${id}`);
-  const essence = ({ name, account, aliases, identifiers = [], on_behalf_of: abroad, application_fee: fee }) =>
-    JSON.stringify([name, account, aliases, identifiers, Boolean(abroad), Number(fee?.percent ?? 0)]).normalize();
+  const essence = (payee) =>
+    JSON.stringify([
+      payee.name,
+      payee.account ?? "",
+      payee.bank_account?.iban?.toUpperCase().replace(/\W/g, ""),
+      payee.bank_account?.holder,
+      payee.aliases,
+      payee.identifiers ?? [],
+      Boolean(payee.on_behalf_of),
+      Number(payee.application_fee?.percent ?? 0),
+    ]).normalize();
   return ok && essence(body) === essence(wanted);
 }
 
@@ -95,7 +121,7 @@ const remove = (payee, etag) =>
   confirmChange({
     title: `Remove ${payee.name}?`,
     content: [
-      facts({ Id: code(payee.id), Account: code(payee.account) }),
+      facts({ Id: code(payee.id), Account: accounts(payee) }),
       hint("Payments already made stay as they are. One that is held or scheduled can no longer be sent."),
     ],
     verb: "Remove",

@@ -19,14 +19,18 @@ export function paymentActions(payment) {
   return [
     mayRefund && !isZero(payment.refundable) && button("Refund", () => refund(payment)),
     checkButton(payment),
-    payment.flagged &&
-      may("operator") &&
-      (payment.final
-        ? button("Clear the flag", () => clearFlag(payment), { class: "primary" })
-        : button("Resolve", () => resolve(payment), { class: "primary" })),
+    payment.flagged && may("operator") && flagButton(payment),
     held && h("a", { href: `#/approvals/${payment.id}` }, "Review it"),
-    (held || payment.status === "scheduled") && decisionButtons(payment),
+    (held || payment.status === "scheduled" || payment.provider_status === "queued") &&
+      !(payment.rail === "bank" && payment.flagged) &&
+      decisionButtons(payment),
   ];
+}
+
+function flagButton(payment) {
+  const [label, act] =
+    payment.rail === "bank" ? ["Resolve", resolveAtBank] : payment.final ? ["Clear the flag", clearFlag] : ["Resolve", resolve];
+  return button(label, () => act(payment), { class: "primary" });
 }
 
 function refund(charge) {
@@ -73,17 +77,38 @@ function refund(charge) {
   formDialog({ title: `Refund the payment of ${money(charge)}`, content, verb: "Preview the refund", oninput }, read);
 }
 
-function resolve(payment) {
-  const findings = { "": "Choose…", succeeded: "The money moved", failed: "The money did not move" };
-  const finding = choice("What the provider's own records show", "status", findings);
+const resolve = (payment) =>
+  askForFinding(
+    payment,
+    choice("What the provider's own records show", "status", {
+      "": "Choose…",
+      succeeded: "The money moved",
+      failed: "The money did not move",
+    }),
+    "“Did not move” is accepted only once the provider confirms that it can no longer pay it.",
+  );
+
+function resolveAtBank(payment) {
+  const paid = payment.status === "succeeded";
+  const unchanged = payment.bank_file ? "Nothing yet: keep waiting" : "The bank does not have it: let it go into a file";
+  const findings = {
+    "": "Choose…",
+    ...(!paid && { succeeded: "Our account was debited" }),
+    ...((paid || !payment.final) && { failed: paid ? "The money came back" : "It is unpaid, and the bank will not pay it" }),
+    [payment.status]: payment.final ? "Its status is right: clear the flag" : unchanged,
+  };
+  askForFinding(
+    payment,
+    choice("What your bank shows", "status", findings),
+    "The service cannot ask the bank. An unpaid payment frees its invoice, which can then be paid again.",
+  );
+}
+
+function askForFinding(payment, finding, advice) {
   finding.querySelector("select").required = true;
   confirmChange({
     title: `Resolve ${money(payment)}`,
-    content: [
-      hint("“Did not move” is accepted only once the provider confirms that it can no longer pay it."),
-      finding,
-      field("Reason", "reason", { required: true }),
-    ],
+    content: [hint(advice), finding, field("Reason", "reason", { required: true })],
     verb: "Resolve",
     act: async (values) => plain((await demand("POST", `/payments/${payment.id}/resolve`, values)).message),
   });

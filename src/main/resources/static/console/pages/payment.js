@@ -5,7 +5,8 @@ import { fullTime, words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain, statusName } from "../core/wording.js";
 import { banner, statusBadge } from "../parts/outcome.js";
-import { alarms, customerOf, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
+import { evidence, loadEvidence } from "../parts/evidence.js";
+import { alarms, bankFacts, customerOf, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
 import { confirmationList } from "../parts/preview.js";
 import { card, code, columns, facts, heading, link, notice, own, row } from "../parts/widgets.js";
 import { paymentActions } from "./payment-actions.js";
@@ -17,16 +18,29 @@ const FLAGS = {
   disputed: "The payer has disputed it. Answer the dispute at the provider.",
   conflict: "It shares its key or its reference with another payment, since an import.",
   payee_owed: "It failed after its money was taken back from the payee, who is now owed it.",
+  not_booked: "It was exported days ago, and no statement has shown its debit. Was the file uploaded, and signed?",
+  unclear_report: "A bank report may be about it, but does not match exactly. Its run shows what was reported.",
+  name_mismatch: "The payee's bank did not confirm that the holder's name belongs to the IBAN.",
+  returned: "The payee's bank sent the money back. Check the account before you pay the invoice again.",
+  debited_twice: "The statement shows its debit more than once.",
+  may_be_at_bank: "It may already be at the bank, in a file that was withdrawn or that a restore has lost.",
 };
 
 export function paymentPage(id) {
-  const load = () => Promise.all([get(`/payments/${id}`), getAll("/payments", { refund_of: id })]);
+  let kept;
+
+  async function load() {
+    const [payment, refunds] = await Promise.all([get(`/payments/${id}`), getAll("/payments", { refund_of: id })]);
+    kept = kept === undefined ? await loadEvidence(payment) : kept;
+    return [payment, refunds, kept];
+  }
+
   // A refund that the service has stored is in the page's own table.
   const unstored = confirmationList(({ choice, payment }) => choice.order.payment_id === id && !payment);
   return [unstored, live(load, render)];
 }
 
-const render = ([payment, refunds]) => [
+const render = ([payment, refunds, kept]) => [
   heading(
     `${payment.kind === "refund" ? "Refund" : "Payment"} of ${money(payment)}`,
     code(payment.id),
@@ -35,6 +49,7 @@ const render = ([payment, refunds]) => [
   banner(payment),
   payment.flagged && notice("bad", `It is flagged for an operator. ${FLAGS[payment.flag_reason] ?? ""}`),
   columns(details(payment), record(payment)),
+  payment.document_sha256 && card("Evidence", evidence(payment, kept)),
   (refunds.length > 0 || payment.dispute || !isZero(payment.refunded)) && afterwards(payment, refunds),
 ];
 
@@ -57,6 +72,9 @@ const details = (payment) =>
       Memo: own(payment.memo),
       "Similar to": link("payments", payment.similar_to, "An earlier payment"),
       "Refund of": link("payments", payment.refund_of, "The original payment"),
+      ...bankFacts(payment),
+      "Bank file": code(payment.bank_file),
+      "Payment run": link("batches", payment.batch_id, "Its run"),
       Cause: (payment.decline_code ?? payment.cause) && statusName(payment.decline_code ?? payment.cause),
     }),
   );

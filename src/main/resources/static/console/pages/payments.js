@@ -31,6 +31,8 @@ export function paymentsPage(query) {
         dayFields(query),
         choice("Status", "status", statuses, query.get("status")),
         choice("Kind", "kind", { "": "Any", charge: "Payments", refund: "Refunds" }, query.get("kind")),
+        choice("Paid through", "rail", { "": "Any", provider: "The provider", bank: "The bank" }, query.get("rail")),
+        query.has("bank_file") && searchField("Bank file", "bank_file", query),
         submit("Search", ""),
       ],
       load: search,

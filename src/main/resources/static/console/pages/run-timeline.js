@@ -59,6 +59,7 @@ const TELLERS = {
   circuit_opened: ({ name }) => ["bad", "Circuit opened", circuitName(name)],
   circuit_refused: ({ name }) => ["bad", "Refused by the circuit", circuitName(name)],
   state_change: ({ to }) => [toneOf(to), `Payment ${words(to).toLowerCase()}`],
+  bank_report: ({ message }) => ["plain", "Report from the bank", message],
   flagged: ({ why }) => ["bad", "Flagged for an operator", `It ${why}.`],
   first_approval: review("plain", "First of two approvals"),
   approved: review("good", "Approved"),

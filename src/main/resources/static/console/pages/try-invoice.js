@@ -3,6 +3,7 @@ import { send } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { session } from "../core/session.js";
 import { alertTo } from "../parts/dialogs.js";
+import { asDataUrl } from "../parts/evidence.js";
 import { button, own, row } from "../parts/widgets.js";
 
 const MAX_BYTES = 10 * 1024 * 1024;
@@ -40,6 +41,9 @@ export function invoicePicker({ attached, removed }) {
 
   async function attachFile(file) {
     try {
+      if (file.size === 0 || file.size > MAX_BYTES) {
+        throw new Error("An invoice must not be empty, and can be at most 10 MB.");
+      }
       attach(file.name, { base64: await asDataUrl(file) });
     } catch (failure) {
       alertTo(`${file.name} was not attached`)(failure);
@@ -79,17 +83,4 @@ export async function sampleInvoice() {
     `Total due   ${currency} 240`,
   ];
   return { text: lines.join("\n") };
-}
-
-function asDataUrl(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size === 0 || file.size > MAX_BYTES) {
-      throw new Error("An invoice must not be empty, and can be at most 10 MB.");
-    }
-    const reader = Object.assign(new FileReader(), {
-      onload: () => resolve(reader.result),
-      onerror: () => reject(new Error("The file could not be read.")),
-    });
-    reader.readAsDataURL(file);
-  });
 }

@@ -61,7 +61,7 @@ export function safeguards({ breakers = [], fallback }, said = "") {
 
 function verdict(document, refund) {
   const { charged, final } = document;
-  const moved = refund ? "refunded" : "charged";
+  const moved = refund ? "refunded" : document.rail === "bank" ? "paid" : "charged";
   if (charged === "yes") {
     return afterwards(document) ?? ["good", words(moved)];
   }

@@ -31,6 +31,14 @@ export const recipient = (payment) =>
 export const customerOf = ({ customer, customer_name: name }) =>
   name ? [own(name), " (", code(customer), ")"] : code(customer);
 
+/** What the bank is told, which is what an approver approves. A bank payment has no customer. */
+export const bankFacts = (payment) =>
+  payment.rail === "bank" && {
+    "Account holder": own(payment.bank_account.holder),
+    "Text for the payee": own(payment.remittance),
+    Customer: null,
+  };
+
 /** A charge that was found at the provider, as plain text. Two charges of one order differ only in their time and id. */
 export const chargeInWords = (charge) =>
   [money(charge), charge.order && `order ${charge.order}`, charge.description, fullTime(charge.created_at), charge.provider_id]
@@ -66,9 +74,14 @@ export function nextMove({ status, next_attempt_at: attempt, next_check_at: chec
   return time && `${what} ${ahead(time)}, ${fullTime(time)}`;
 }
 
-export function checkButton({ id, charged }) {
+export function checkButton({ id, charged, rail }) {
   const check = async () => toast(plain((await demand("POST", `/payments/${id}/check`)).message));
-  return may("operator") && charged !== "no" && button("Check now", () => check().catch(alertTo("The check failed")));
+  return (
+    may("operator") &&
+    charged !== "no" &&
+    rail !== "bank" &&
+    button("Check now", () => check().catch(alertTo("The check failed")))
+  );
 }
 
 const CELLS = {
@@ -82,14 +95,19 @@ const CELLS = {
   Actions: (payment) => row(payment.status === "pending" && checkButton(payment)),
 };
 
-function statusOf({ status, provider_status: processing, origin, cause }) {
+const AT_BANK = { queued: "Queued for the bank", exported: "In a bank file", accepted: "Accepted by the bank" };
+
+export function statusOf({ status, provider_status: processing, origin, cause }) {
   if (origin === "outside") {
     return "Made at the provider";
+  }
+  if (AT_BANK[processing]) {
+    return AT_BANK[processing];
   }
   if (processing === "approval_required") {
     return "Waits for approval at the provider";
   }
-  return processing ? "The provider is working on it" : statusName(status === "cancelled" ? (cause ?? status) : status);
+  return processing ? "The provider is working on it" : statusName(status === "cancelled" || cause === "returned" ? (cause ?? status) : status);
 }
 
 export const paymentTable = (payments, labels = Object.keys(CELLS).slice(0, -1)) =>

@@ -62,8 +62,11 @@ const read = () =>
       get("/payments", { status: "awaiting_approval", limit: MOST_COUNTED }),
       get("/runs", { outcome: "paused", limit: MOST_COUNTED }),
       get("/payments", { flagged: true, limit: MOST_COUNTED }),
-    ].map((page) => page.then(({ data }) => data.length).catch(() => null)),
+    ].map((page) => page.then(({ data }) => decisionsIn(data)).catch(() => null)),
   ]);
+
+/** The held payments of a run are one decision. */
+export const decisionsIn = (items) => new Set(items.map((item) => (item.status === "awaiting_approval" && item.batch_id) || item.id)).size;
 
 function showHealth([report, me, restore, held, paused, flagged]) {
   session.me = me;

@@ -131,7 +131,7 @@ public final class SampleInvoices {
         };
     }
 
-    static String email(String body, byte[]... attachments) {
+    public static String email(String body, byte[]... attachments) {
         return "From: Acme GmbH <billing@acme.example>\r\nSubject: Your bill\r\nMIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n"
                 + body
                 + Stream.of(attachments)

@@ -40,7 +40,11 @@ enum Invariant {
     /** And a charge that was called unpaid has been cancelled, or shown to a person. */
     NOTHING_LEFT_OPEN,
     BUDGETS_COUNT_WHAT_WAS_PAID,
-    RUNS_REPLAY;
+    RUNS_REPLAY,
+    /** No payment is in two files that have not been withdrawn, and the bank gets none twice. A file's bytes never change. */
+    IN_ONE_LIVE_FILE,
+    /** In the end, exactly the payments that the bank has debited and not got back have succeeded. */
+    STATEMENT_AGREES;
 
     void require(boolean holds, Object subject) {
         if (!holds) {

@@ -66,6 +66,8 @@ final class Node {
     private static final Settings SETTINGS = settings(APPROVAL_ABOVE, "shop", "app", "boss", "chief", "desk");
     private static final Settings WITHOUT_APP = settings(APPROVAL_ABOVE, "shop", "boss", "chief", "desk");
 
+    private static final Settings WITH_BANK = settings(APPROVAL_ABOVE, "shop", "boss", "desk")
+            .and(Map.of("payments.bank.iban", BankHistory.OURS, "payments.bank.name", "Us"));
     private static final Validator VALIDATOR =
             Validation.buildDefaultValidatorFactory().getValidator();
 
@@ -89,7 +91,7 @@ final class Node {
         process = new ProcessState(env.chance, env.scheduler);
         settings = env.bug == PlantedBug.APPROVAL_THRESHOLD_IGNORED
                 ? settings(PER_PAYMENT, "shop", "app", "boss", "chief", "desk")
-                : env.appRemoved ? WITHOUT_APP : SETTINGS;
+                : env.hasBank ? WITH_BANK : env.appRemoved ? WITHOUT_APP : SETTINGS;
         DataSource ledger = env.database.seenBy(process, bug, true);
         DataSource circuitRows = env.database.seenBy(process, bug, false);
         EventPublisher eventPublisher = (topic, data) -> {};
@@ -184,15 +186,21 @@ final class Node {
             given.put(prefix + ".customer", "cus_" + name);
             given.put(prefix + ".payment-method", "pm_" + name);
         }
-        return new Settings(new Binder(new MapConfigurationPropertySource(given)), new ConcurrentHashMap<>());
+        return new Settings(given, new ConcurrentHashMap<>());
     }
 
     /** Binding is slow, so each record is bound once for all seeds. */
-    private record Settings(Binder binder, Map<Class<?>, Object> records) {
+    private record Settings(Map<String, Object> given, Map<Class<?>, Object> records) {
+        Settings and(Map<String, Object> more) {
+            Map<String, Object> all = new HashMap<>(given);
+            all.putAll(more);
+            return new Settings(all, new ConcurrentHashMap<>());
+        }
 
         <T> T bound(Class<T> type) {
             String prefix = type.getAnnotation(ConfigurationProperties.class).value();
-            return type.cast(records.computeIfAbsent(type, unused -> binder.bindOrCreate(prefix, type)));
+            return type.cast(records.computeIfAbsent(
+                    type, unused -> new Binder(new MapConfigurationPropertySource(given)).bindOrCreate(prefix, type)));
         }
     }
 }

@@ -83,6 +83,13 @@ enum PlantedBug {
             Invariant.NOTHING_MOVES_BEFORE_THE_RELEASE,
             "select complete_until from",
             "select complete_until * 2 as complete_until from"),
+    EXPORTED_PAYMENTS_STAY_QUEUED(
+            Invariant.IN_ONE_LIVE_FILE, "set bank_file = ?,", "set bank_file = substr(?, 0, 0) || null,"),
+    A_RESTORE_FORGETS_THE_BANK(Invariant.IN_ONE_LIVE_FILE, "and bank_accepted = 0", "and 1 = 0"),
+    RETURNS_ARE_OVERLOOKED(
+            Invariant.STATEMENT_AGREES,
+            "and subject = ? and kind = ?",
+            "and subject = ? and kind = ? and kind <> 'return'"),
     POLICY_RECORDED_WRONGLY(
             Invariant.RUNS_REPLAY,
             "(id, policy) values (?, ?)",
@@ -100,6 +107,13 @@ enum PlantedBug {
         this.caughtBy = caughtBy;
         this.right = right;
         this.wrong = wrong;
+    }
+
+    /** The kind of history that can show this bug, with it or with none planted. */
+    SeededHistory historyOf(long seed, SimulatedDatabase database, PlantedBug planted) {
+        return caughtBy == Invariant.IN_ONE_LIVE_FILE || caughtBy == Invariant.STATEMENT_AGREES
+                ? new BankHistory(seed, database, planted)
+                : new Simulation(seed, database, planted);
     }
 
     String plantIn(String sql) {

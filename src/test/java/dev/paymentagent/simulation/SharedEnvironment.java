@@ -14,6 +14,7 @@ final class SharedEnvironment {
     final ProviderBooks books;
     boolean appRemoved;
     boolean restored;
+    boolean hasBank;
 
     SharedEnvironment(long seed, SimulatedDatabase database, PlantedBug bug) {
         this.database = database;

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One seed's history: random steps under faults, then a healthy phase in which everything must settle. */
-final class Simulation {
+final class Simulation implements SeededHistory {
 
     private static final int STEPS = 80;
 
@@ -79,11 +79,13 @@ final class Simulation {
         addStep(3, () -> env.books.deliver(request -> chance.percent(50)));
     }
 
-    Chance chance() {
+    @Override
+    public Chance chance() {
         return chance;
     }
 
-    void run() {
+    @Override
+    public void run() {
         try {
             admin.setUp();
             int resumeChance = chance.oneOf(List.of(4, 25));

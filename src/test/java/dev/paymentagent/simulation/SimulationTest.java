@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -70,17 +71,8 @@ class SimulationTest {
     void noHistoryBreaksAGuarantee() {
         Map<String, Long> counts = new ConcurrentSkipListMap<>();
         inParallel(FIRST_SEED, SEEDS, (seed, database) -> {
-            Simulation simulation = new Simulation(seed, database, PlantedBug.NONE);
-            try {
-                simulation.run();
-            } catch (AssertionError | RuntimeException failure) {
-                System.out.println(String.join("\n", simulation.chance().trace));
-                throw new AssertionError(
-                        "Seed %d failed: %s. Repeat it with -Dsimulation.first-seed=%d -Dsimulation.seeds=1"
-                                .formatted(seed, failure.getMessage(), seed),
-                        failure);
-            }
-            simulation.chance().counts.forEach((what, count) -> counts.merge(what, count, Long::sum));
+            check(seed, new Simulation(seed, database, PlantedBug.NONE), counts);
+            check(seed, new BankHistory(seed, database, PlantedBug.NONE), counts);
             return false;
         });
         System.out.println(SEEDS + " seeds from " + FIRST_SEED + ": " + counts);
@@ -115,7 +107,12 @@ class SimulationTest {
                             "restore seen locally",
                             "cancelled again after a restore",
                             "workflow retry",
-                            "workflow rollback");
+                            "workflow rollback",
+                            "file made",
+                            "file sent twice",
+                            "file withdrawn",
+                            "payment returned",
+                            "bank payments restored");
         }
     }
 
@@ -142,20 +139,37 @@ class SimulationTest {
         assertThat(Stream.of(PlantedBug.values()).map(bug -> bug.caughtBy)).contains(Invariant.values());
     }
 
+    private static void check(long seed, SeededHistory history, Map<String, Long> counts) {
+        try {
+            history.run();
+        } catch (AssertionError | RuntimeException failure) {
+            System.out.println(String.join("\n", history.chance().trace));
+            throw new AssertionError(
+                    "Seed %d failed: %s. Repeat it with -Dsimulation.first-seed=%d -Dsimulation.seeds=1"
+                            .formatted(seed, failure.getMessage(), seed),
+                    failure);
+        }
+        history.chance().counts.forEach((what, count) -> counts.merge(what, count, Long::sum));
+    }
+
     private static List<String> historyOf(long seed) {
-        Simulation simulation = new Simulation(seed, databases.get(0), PlantedBug.NONE);
-        simulation.run();
-        return simulation.chance().trace;
+        List<String> trace = new ArrayList<>();
+        for (PlantedBug kind : List.of(PlantedBug.NONE, PlantedBug.RETURNS_ARE_OVERLOOKED)) {
+            SeededHistory history = kind.historyOf(seed, databases.get(0), PlantedBug.NONE);
+            history.run();
+            trace.addAll(history.chance().trace);
+        }
+        return trace;
     }
 
     private static boolean catches(long seed, SimulatedDatabase database, PlantedBug bug) {
         try {
-            new Simulation(seed, database, bug).run();
+            bug.historyOf(seed, database, bug).run();
             return false;
         } catch (Invariant.Violation violation) {
             if (violation.check == bug.caughtBy) {
                 // The violation shows the bug only if the same seed passes without it.
-                new Simulation(seed, database, PlantedBug.NONE).run();
+                bug.historyOf(seed, database, PlantedBug.NONE).run();
                 System.out.println(bug + " is caught at seed " + seed);
             }
             return violation.check == bug.caughtBy;

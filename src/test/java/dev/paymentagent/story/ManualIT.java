@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.paymentagent.testing.AbstractServiceTest;
+import dev.paymentagent.testing.BankFiles;
 import dev.paymentagent.testing.NodeTools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.test.context.TestPropertySource;
 
 /** Runs the manual's curl examples as written, but on a free port, and with the test's clock doing the sleeping. */
@@ -134,6 +136,21 @@ class ManualIT extends AbstractServiceTest {
                         .refunds(Instant.EPOCH, service.clock.instant().plusSeconds(1)))
                 .extracting(refund -> refund.chargeProviderId() + " " + refund.money())
                 .containsExactlyInAnyOrder("sbx_shop_3 49.00 USD", "sbx_shop_5 5.00 USD", "sbx_shop_1 18.50 USD");
+    }
+
+    @Test
+    void theGuideForSuppliersEndsWithTwoPaymentsOnTheStatement(@TempDir Path folder) throws Exception {
+        String output = run("cd " + folder + "\n" + String.join("", blocks("docs/suppliers.md")));
+
+        assertThat(output)
+                .containsSubsequence(
+                        "\"provider_status\":\"queued\"",
+                        "awaiting_approval",
+                        "approved",
+                        "\"matched_count\":4",
+                        "\"1369.00\"");
+        assertThat(BankFiles.values(BankFiles.checked(Files.readString(folder.resolve("payments.xml"))), "InstdAmt"))
+                .containsExactly("119.00", "1250.00");
     }
 
     /** A command that ends in a comment names its outcome there. */

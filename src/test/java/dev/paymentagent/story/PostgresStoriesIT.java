@@ -77,4 +77,20 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class Tokens extends TokensTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class BankPayments extends BankPaymentsTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class BankReports extends BankReportsTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Batches extends BatchesTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Evidence extends EvidenceTest {}
 }

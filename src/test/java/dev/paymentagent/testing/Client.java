@@ -72,14 +72,19 @@ public record Client(String baseUrl, Map<String, String> headers) {
         return send("PUT", path, body.getBytes(UTF_8));
     }
 
+    /** Checks the reply against the API's description, and a payment file against its schema. */
     public Response send(String method, String path, byte[] body) {
         ApiDescription description = ApiDescription.of(this);
         Response reply = exchange(method, path, body);
         description.check(method, path, reply);
+        if (path.matches("/bank/files/.*[.]xml") && reply.status() == 200) {
+            BankFiles.checked(reply.body());
+        }
         return reply;
     }
 
-    Response exchange(String method, String path, byte[] body) {
+    /** For a server that is not this service. */
+    public Response exchange(String method, String path, byte[] body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(baseUrl + path))
                 .timeout(Duration.ofSeconds(90))
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
