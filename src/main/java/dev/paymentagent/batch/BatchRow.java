@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row counts from 1
  * @param line its line in the CSV file
- * @param payee the directory's id. For a row with problems, it is the name as it was given
  * @param account the IBAN, or the account at the provider
  * @param problems why it cannot be paid
  * @param warnings what its approver should know
@@ -33,7 +32,11 @@ public record BatchRow(
         List<String> problems,
         List<String> warnings) {
 
-    /** A part is null if it was left out, or could not be read. */
+    /**
+     * A part is null if it was left out, or could not be read.
+     *
+     * @param payee the directory's id. For a row with problems, it is the name as it was given
+     */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record RowTerms(
             @Nullable String payee,

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Reads a request's document, and finds its seller in the directory.  */
@@ -103,10 +104,8 @@ public class DocumentService {
         Invoice.Id number = Optional.ofNullable(invoice.number())
                 .filter(found -> isUsableNumber(found.value()))
                 .orElse(null);
-        Invoice.Remarks remarks = invoice.remarks();
-        PageCurrency page = invoice.currency();
         Candidate due = invoice.candidates().stream().findFirst().orElse(null);
-        boolean inOtherCurrency = due != null && !Objects.equals(due.currency(), page.currency());
+
         return new Document(
                 sha256,
                 seller == null ? null : shown(seller),
@@ -121,7 +120,7 @@ public class DocumentService {
                         .toList(),
                 possible.stream().limit(MAX_PAYEES).toList(),
                 certain.size() == 1 && possible.size() == 1,
-                remarks.bankAccounts().stream()
+                invoice.remarks().bankAccounts().stream()
                         .map(DocumentService::withoutCardNumber)
                         .toList(),
                 exact
@@ -129,23 +128,32 @@ public class DocumentService {
                         : new Document.Evidence(
                                 seller == null ? null : shown(lineWith(seller, invoice)),
                                 number == null ? null : shown(number.evidence())),
-                new Document.Notes(
-                        remarks.doubts().stream().map(DocumentService::shown).toList(),
-                        remarks.unread(),
-                        number == null || number.guessed(),
-                        invoice.dates().yearOfIssue(),
-                        inOtherCurrency ? null : page.mark(),
-                        page.likely(),
-                        textLength,
-                        invoice.candidates().stream()
-                                .skip(1)
-                                .filter(one -> AmountLabel.of(one.evidence()).score < 0)
-                                .map(Candidate::amount)
-                                .toList(),
-                        Optional.ofNullable(invoice.paymentReference())
-                                .filter(DocumentService::isUsableNumber)
-                                .orElse(null),
-                        invoice.kind().scanned() ? true : null));
+                notesOf(invoice, number, textLength));
+    }
+
+    private static Document.Notes notesOf(Invoice invoice, Invoice.@Nullable Id number, int textLength) {
+        Invoice.Remarks remarks = invoice.remarks();
+        PageCurrency page = invoice.currency();
+        boolean inOtherCurrency = invoice.candidates().stream()
+                .limit(1)
+                .anyMatch(due -> !Objects.equals(due.currency(), page.currency()));
+        return new Document.Notes(
+                remarks.doubts().stream().map(DocumentService::shown).toList(),
+                remarks.unread(),
+                number == null || number.guessed(),
+                invoice.dates().yearOfIssue(),
+                inOtherCurrency ? null : page.mark(),
+                page.likely(),
+                textLength,
+                invoice.candidates().stream()
+                        .skip(1)
+                        .filter(one -> AmountLabel.of(one.evidence()).score < 0)
+                        .map(Candidate::amount)
+                        .toList(),
+                Optional.ofNullable(invoice.paymentReference())
+                        .filter(DocumentService::isUsableNumber)
+                        .orElse(null),
+                invoice.kind().scanned() ? true : null);
     }
 
     private static String lineWith(String seller, Invoice invoice) {

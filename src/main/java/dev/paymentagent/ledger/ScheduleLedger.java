@@ -125,8 +125,8 @@ public class ScheduleLedger {
     public void holdAllDueBy(Instant restoredAt, Instant now) {
         transactions.inBatches(
                 () -> payments.scheduledDueBy(restoredAt, HELD_AT_ONCE),
-                scheduled -> requireNonNull(scheduled.schedule()).ranOutAt(now)
-                                && !scheduled.terms().byBank()
+                scheduled -> (requireNonNull(scheduled.schedule()).ranOutAt(now)
+                                && !scheduled.terms().byBank())
                         ? expire(scheduled)
                         : hold(scheduled, DUE_BEFORE_RESTORE, 1, List.of(), now));
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paymentagent.ledger.Dispute;
 import dev.paymentagent.ledger.FlagReason;
 import dev.paymentagent.ledger.Payment;
@@ -95,19 +96,37 @@ public record PaymentResponse(
         @Schema(description = "The token that made it.") @Nullable
         String tokenId,
 
-        Rail rail,
-
-        @Schema(description = "Where a bank payment goes, as its file has it.") @Nullable
-        BankAccount bankAccount,
-
-        @Schema(description = "What the payee's statement shows.") @Nullable
-        String remittance,
-
-        @Nullable String bankFile,
+        @JsonUnwrapped RailFields rail,
         @Nullable String batchId,
 
         @Schema(description = "Of the document that it pays.") @Nullable
         String documentSha256) {
+    /** How its money moves. All but the rail are left out for a payment through the provider. */
+    @JsonInclude(NON_NULL)
+    public record RailFields(
+            Rail rail,
+
+            @Schema(description = "Where a bank payment goes, as its file has it.") @Nullable
+            BankAccount bankAccount,
+
+            @Schema(description = "What the payee's statement shows.") @Nullable
+            String remittance,
+
+            @Nullable String bankFile) {
+
+        static RailFields of(Payment payment) {
+            PaymentTerms.Recipient recipient = payment.terms().recipient();
+            BankTransfer transfer = recipient.transfer();
+            return transfer == null
+                    ? new RailFields(Rail.PROVIDER, null, null, null)
+                    : new RailFields(
+                            Rail.BANK,
+                            new BankAccount(requireNonNull(recipient.destination()), transfer.holder(), transfer.bic()),
+                            transfer.remittance(),
+                            payment.export() == null ? null : payment.export().fileId());
+        }
+    }
+
     public enum ProviderStatus {
         PROCESSING,
         APPROVAL_REQUIRED,
@@ -131,7 +150,7 @@ public record PaymentResponse(
         boolean isCharge = terms.kind() == PaymentKind.CHARGE;
         boolean declined = status == PaymentStatus.DECLINED;
         Schedule schedule = payment.schedule();
-        BankTransfer transfer = terms.recipient().transfer();
+
         return new PaymentResponse(
                 payment.id(),
                 terms.runId(),
@@ -151,12 +170,7 @@ public record PaymentResponse(
                 terms.payer().customer(),
                 payment.refunds().total().amount(),
                 isCharge ? payment.refunds().pending().amount() : null,
-                isCharge
-                        ? (terms.byBank()
-                                        ? Money.ofMinor(0, BankAccount.EURO)
-                                        : payment.summary().refundable())
-                                .amount()
-                        : null,
+                isCharge ? refundableOf(payment).amount() : null,
                 payment.tracking().flagged(),
                 terms.recipient().payeeName(),
                 terms.labels().invoiceNumber(),
@@ -192,16 +206,16 @@ public record PaymentResponse(
                 terms.options().reason(),
                 terms.options().keepsTransfer() ? false : null,
                 terms.source().tokenId(),
-                terms.rail(),
-                transfer == null
-                        ? null
-                        : new BankAccount(
-                                requireNonNull(terms.recipient().destination()), transfer.holder(), transfer.bic()),
-                transfer == null ? null : transfer.remittance(),
-                payment.export() == null ? null : payment.export().fileId(),
+                RailFields.of(payment),
                 terms.source().batchId(),
                 terms.labels().document() == null
                         ? null
                         : terms.labels().document().sha256());
+    }
+
+    private static Money refundableOf(Payment charge) {
+        return charge.terms().byBank()
+                ? Money.ofMinor(0, BankAccount.EURO)
+                : charge.summary().refundable();
     }
 }

@@ -35,7 +35,7 @@ class BankConsoleIT extends AbstractConsoleTest {
         browser.click("Send for approval");
         browser.sees("The run awaits approval.");
 
-        browser.click("Approvals");
+        visit("approvals");
         browser.click("Review its rows");
         browser.eventually(() -> browser.find("tr[data-key='2'] button").click());
         browser.sees("To be rejected");
@@ -78,7 +78,7 @@ class BankConsoleIT extends AbstractConsoleTest {
         service.client()
                 .choose(service.client().post("/payments", Json.write(Map.of("document", Map.of("text", invoice)))), 0);
 
-        browser.click("Approvals");
+        visit("approvals");
 
         browser.seesIn(
                 "section.card",
