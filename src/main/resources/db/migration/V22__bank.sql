@@ -54,7 +54,7 @@ create table bank_facts (
     imported_at  bigint not null,
     primary key (subject, kind, occurrence)
 );
-create index bank_facts_lost on bank_facts (imported_at) where kind = 'lost_debit';
+create index bank_facts_lost on bank_facts (imported_at) where kind = 'lost';
 
 -- lines is JSON. It holds each row as it was read, with its problems and its payment's id.
 create table batches (

@@ -57,7 +57,10 @@ class BankController {
             @Pattern(regexp = "file" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
             String cursor) {}
 
-    /** @param leftOut the queued payments that cannot go into a file, and why */
+    /**
+     * @param leftOut the queued payments that cannot go into a file, and why
+     * @param notices the files that the bank has and the ledger has lost
+     */
     record QueueResponse(
             String iban,
             int count,
@@ -65,6 +68,7 @@ class BankController {
             Currency currency,
             List<BankQueue.Remark> leftOut,
             List<BankQueue.Remark> warnings,
+            List<String> notices,
             String stateToken) {}
 
     /** @param reportedAt when a report first showed that the bank has it */
@@ -133,6 +137,7 @@ class BankController {
                 BankAccount.EURO,
                 first(waiting.leftOut()),
                 first(waiting.warnings()),
+                waiting.notices(),
                 waiting.stateToken());
     }
 

@@ -16,12 +16,15 @@ class BankFactRepository {
         DEBIT,
         RETURN,
         REJECTION,
+        SETTLEMENT,
+        /** A debit that may be of the payment. */
+        POSSIBLE_DEBIT,
         /** Something that a person was asked to look at. */
         DOUBT,
         /** A debit of a file's total. */
         TOTAL,
-        /** A debit with one of our ids that the ledger lacks, as after a restore. */
-        LOST_DEBIT
+        /** The bank has a payment or a file with an id like ours that the ledger lacks, as after a restore. */
+        LOST
     }
 
     /** @param payments how many payments a total is of, if the bank says */
@@ -59,8 +62,8 @@ class BankFactRepository {
         return select(new Where().and("subject = ?", subject).and("kind = ?", kind));
     }
 
-    List<Fact> lostDebitsSince(Instant since) {
-        return select(new Where().and("kind = 'lost_debit' and imported_at >= ?", since));
+    List<Fact> lostSince(Instant since) {
+        return select(new Where().and("kind = 'lost' and imported_at >= ?", since));
     }
 
     private List<Fact> select(Where where) {

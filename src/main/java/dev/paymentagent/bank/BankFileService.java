@@ -101,6 +101,14 @@ public class BankFileService {
             if (shown != null && !shown.equals(waiting.stateToken())) {
                 throw queueChanged();
             }
+            if (shown == null
+                    && waiting.lostFiles().stream()
+                            .anyMatch(lost -> files.newest(null, 1).stream()
+                                    .noneMatch(last -> last.createdAt().isAfter(lost.importedAt())))) {
+                throw new RefusedException(
+                        ErrorCode.WRONG_STATE,
+                        waiting.notices().get(0) + " Then send the state_token of GET /bank/queue.");
+            }
             waiting.suspects().forEach(payment -> ledger.flag(payment, FlagReason.MAY_BE_AT_BANK));
             // A payment that is withdrawn at this very moment stays out.
             if (waiting.payments().removeIf(payment -> !ledger.export(payment, id)) && shown != null) {

@@ -13,8 +13,10 @@ import dev.paymentagent.ledger.BankPaymentRepository;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.BankAccount;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.Payer;
+import dev.paymentagent.payment.PaymentTerms;
 import dev.paymentagent.payment.Rail;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.rules.AuthorityRules;
@@ -25,7 +27,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Works out what the next file would hold. It changes nothing. */
@@ -34,15 +38,31 @@ class BankQueue {
     /** Exporting this many takes about a second, during which other payments wait for the database. */
     static final int MOST_IN_A_FILE = 5_000;
 
-    private static final Duration LOST_DEBITS_MATTER_FOR = Duration.ofDays(90);
+    private static final Duration LOST_MATTER_FOR = Duration.ofDays(90);
 
     record Remark(String paymentId, String message) {}
 
     /** @param suspects those that are left out because the bank may have paid them under an id that the ledger has lost */
-    record Contents(List<Payment> payments, List<Remark> leftOut, List<Remark> warnings, List<Payment> suspects) {
+    record Contents(
+            List<Payment> payments,
+            List<Remark> leftOut,
+            List<Remark> warnings,
+            List<Payment> suspects,
+            List<Fact> lostFiles) {
+        List<String> notices() {
+            return lostFiles.stream()
+                    .map(Fact::subject)
+                    .distinct()
+                    .limit(20)
+                    .map(
+                            id -> "The bank has the file " + SepaIds.toBank(id)
+                                    + ", which the ledger has lost. Check at your bank that it has paid none of these invoices.")
+                    .toList();
+        }
+
         String stateToken() {
             return Sha256.of(Json.write(
-                            List.of(payments.stream().map(Payment::id).toList(), warnings)))
+                            List.of(payments.stream().map(Payment::id).toList(), warnings, notices())))
                     .substring(0, 24);
         }
     }
@@ -67,23 +87,34 @@ class BankQueue {
     }
 
     Contents read(BankAccount company) {
-        Contents queue = new Contents(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<Fact> lost = facts.lostSince(clock.instant().minus(LOST_MATTER_FOR));
+        List<Fact> lostFiles =
+                lost.stream().filter(fact -> Ids.isId("file", fact.subject())).toList();
+        Contents queue =
+                new Contents(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), lostFiles);
+        Map<String, String> inDoubt = new HashMap<>();
+        payments.endedInDoubt(2 * MOST_IN_A_FILE).forEach(earlier -> inDoubt.put(debtOf(earlier), earlier.id()));
         CallerSnapshot controls = callers.current();
-        Map<Long, List<Fact>> lost = facts.lostDebitsSince(clock.instant().minus(LOST_DEBITS_MATTER_FOR)).stream()
-                .collect(groupingBy(fact -> requireNonNullElse(fact.cents(), 0L)));
+        Map<Long, List<Fact>> lostDebits =
+                lost.stream().collect(groupingBy(fact -> requireNonNullElse(fact.cents(), 0L)));
         Map<String, Optional<Payee>> directory = new HashMap<>();
         for (Payment payment : payments.queued(2 * MOST_IN_A_FILE)) {
-            Optional<String> objection = objectionTo(payment, company, controls);
+            Optional<String> objection = objectionTo(payment, company, controls)
+                    .or(() -> Optional.ofNullable(inDoubt.get(debtOf(payment)))
+                            .map(earlier -> "It may repeat " + earlier
+                                    + ", which is flagged. An operator must resolve that one first."));
             if (objection.isPresent()) {
                 queue.leftOut().add(new Remark(payment.id(), objection.get()));
-            } else if (lost.getOrDefault(payment.terms().money().minorUnits(), List.of()).stream()
-                    .anyMatch(debit -> mayRepeat(payment, debit))) {
+            } else if (Stream.concat(
+                            lostFiles.stream(),
+                            lostDebits.getOrDefault(payment.terms().money().minorUnits(), List.of()).stream())
+                    .anyMatch(fact -> mayRepeat(payment, fact))) {
                 queue.suspects().add(payment);
                 queue.leftOut()
                         .add(
                                 new Remark(
                                         payment.id(),
-                                        "The bank has booked a like payment that the ledger has lost. An operator must resolve this one first."));
+                                        "The bank may have paid it, in a file that the ledger has lost. An operator must resolve it first."));
             } else if (queue.payments().size() < MOST_IN_A_FILE) {
                 queue.payments().add(payment);
                 warningAbout(
@@ -112,11 +143,20 @@ class BankQueue {
                 .map(BrakeTrip::reason);
     }
 
-    private static boolean mayRepeat(Payment queued, Fact lostDebit) {
+    private static String debtOf(Payment payment) {
+        PaymentTerms terms = payment.terms();
+        return requireNonNullElse(terms.labels().invoiceHash(), terms.payee() + " " + terms.money());
+    }
+
+    /** A lost file may hold any payment that is older than itself. A lost debit is known by its amount and its account. */
+    private static boolean mayRepeat(Payment queued, Fact lost) {
+        boolean couldBeInIt =
+                Ids.isId("file", lost.subject()) && queued.createdAt().isBefore(Ids.timeOf(lost.subject()));
+        boolean alike = Objects.equals(lost.cents(), queued.terms().money().minorUnits())
+                && (lost.iban() == null
+                        || lost.iban().equals(queued.terms().recipient().destination()));
         Payment.Review resolution = queued.reviews().resolution();
-        return (lostDebit.iban() == null
-                        || lostDebit.iban().equals(queued.terms().recipient().destination()))
-                && (resolution == null || resolution.at().isBefore(lostDebit.importedAt()));
+        return (couldBeInIt || alike) && (resolution == null || resolution.at().isBefore(lost.importedAt()));
     }
 
     /** The account is frozen, so a later change to the directory cannot redirect the money. A person should still know of it. */

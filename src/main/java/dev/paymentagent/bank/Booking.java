@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param amount null if it is not known, or if the entry contradicts itself
  * @param day the booking date as it is written. It may be empty
+ * @param entry tells it from other bookings of its day, and begins with the kind of its report. A statement has a whole day, and needs
+ *     no more than that. A notification may have only a part, so its entry's reference follows
  * @param reference its end-to-end id, if it has a usable one
  * @param fileId our file, if it names one
  * @param payments how many payments it is the total of, if it says
@@ -20,6 +22,7 @@ record Booking(
         @Nullable BigDecimal amount,
         String currency,
         String day,
+        String entry,
         @Nullable String reference,
         @Nullable String fileId,
         @Nullable Integer payments,

@@ -14,6 +14,7 @@ import dev.paymentagent.ledger.BankPaymentRepository;
 import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentRepository;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.Sha256;
 import java.io.IOException;
@@ -47,6 +48,8 @@ import org.springframework.stereotype.Service;
  */
 @Service
 class ReportImportService {
+    private static final String LOST =
+            "It has an id like ours that the ledger lacks, so a restore may have lost its payments. Look them up at your bank, and do not pay their invoices again.";
     private static final int MOST_LIKE_PAYMENTS = 50;
     private static final int MOST_WEAK_MATCHES = 20_000;
     private static final Duration MAX_WAIT = Duration.ofSeconds(20);
@@ -133,7 +136,7 @@ class ReportImportService {
     private final class Pass implements ReportReader.Listener {
         private final ImportResult.Tally tally = new ImportResult.Tally();
         private final AccountCheck accounts;
-        private final Set<Long> openAmounts = bankPayments.amounts(PaymentStatus.PENDING);
+        private final Set<Long> unpaidAmounts = bankPayments.unpaidAmounts();
         private final Set<String> namedFiles = new HashSet<>();
 
         /** How often each of our ids has been booked on each day of the present statement. */
@@ -157,12 +160,8 @@ class ReportImportService {
         public void status(StatusReport report) {
             Optional<BankFile> file = named(report.fileId());
             Map<String, StatusReport.Status> statuses = new LinkedHashMap<>();
-            // A bank that refuses a whole file as a duplicate may give that reason only beside some of its payments.
-            boolean duplicate = report.listed().entrySet().stream()
-                    .anyMatch(one -> one.getValue().verdict() == StatusReport.Verdict.DUPLICATE);
-            StatusReport.Status ofRest = duplicate && report.status().verdict() == StatusReport.Verdict.REJECTED
-                    ? new StatusReport.Status(StatusReport.Verdict.DUPLICATE, null)
-                    : report.status();
+            StatusReport.Status ofRest = report.status();
+            Set<String> ofTheirOwn = new HashSet<>();
             if (ofRest.verdict() != StatusReport.Verdict.UNDECIDED
                     || report.listed().isEmpty()) {
                 file.ifPresent(known ->
@@ -171,13 +170,21 @@ class ReportImportService {
             report.listed()
                     .forEach((reference, status) -> ours(SepaIds.find("pay", reference))
                             .ifPresentOrElse(
-                                    id -> statuses.put(id, status),
+                                    id -> {
+                                        statuses.put(id, status);
+                                        ofTheirOwn.add(id);
+                                    },
                                     () -> tally.add(ReportItem.unmatched(
                                             reference, "This status is of no payment that the ledger has."))));
-            if (file.isEmpty() && report.listed().isEmpty()) {
+            if (file.isEmpty()
+                    && ofRest.verdict() != StatusReport.Verdict.REJECTED
+                    && noteLost(report.fileId(), null, null)) {
+                tally.add(ReportItem.unmatched(report.reference(), LOST));
+            } else if (file.isEmpty() && report.listed().isEmpty()) {
                 tally.add(ReportItem.unmatched(report.reference(), "This status is of no file that the ledger has."));
             }
-            statuses.forEach((id, status) -> tally.add(locked(() -> matcher.applyStatus(id, report.fileId(), status))));
+            statuses.forEach((id, status) ->
+                    tally.add(locked(() -> matcher.applyStatus(id, report.fileId(), status, ofTheirOwn.contains(id)))));
             // A total that was booked earlier may add up now that these rejections are known.
             file.ifPresent(known -> facts.about(known.id(), Kind.TOTAL)
                     .forEach(total ->
@@ -195,13 +202,18 @@ class ReportImportService {
             if (id != null && ours(id).isPresent()) {
                 String occurrence = occurrence(id, booking);
                 tally.add(locked(() -> matcher.applyBooking(id, booking, occurrence)));
-            } else if (id != null && debit) {
-                locked(() -> facts.add(
-                        new Fact(id, Kind.LOST_DEBIT, "", booking.cents(), null, booking.iban(), clock.instant())));
-                tally.add(
-                        ReportItem.unmatched(
-                                booking,
-                                "This debit has an id like ours that the ledger lacks. A restore may have lost its payment. Do not pay its invoice again."));
+            } else if (debit
+                    && (id != null
+                            ? noteLost(id, booking.cents(), booking.iban())
+                            : file.isEmpty() && noteLost(booking.fileId(), booking.cents(), null))) {
+                tally.add(ReportItem.unmatched(booking, LOST));
+            } else if (file.isPresent() && !debit && booking.iban() == null) {
+                askAbout(
+                        bankPayments.listedIn(file.get().id()).stream()
+                                .filter(Payment::reservesAmount)
+                                .toList(),
+                        booking,
+                        "is a credit that names its file");
             } else if (file.isPresent()
                     && debit
                     && (booking.payments() != null
@@ -240,6 +252,17 @@ class ReportImportService {
             weak.forEach(booking -> askAbout(like(booking), booking, "resembles it, but does not have its id"));
         }
 
+        /** An id holds its time. One that is not from about the last year was not made here, and returns false. */
+        private boolean noteLost(@Nullable String id, @Nullable Long cents, @Nullable String iban) {
+            boolean recent = id != null
+                    && Duration.between(Ids.timeOf(id), clock.instant()).abs().toDays() < 400;
+            if (id != null && recent) {
+                locked(() -> facts.add(
+                        new Fact(id, Kind.LOST, cents == null ? "" : "debit", cents, null, iban, clock.instant())));
+            }
+            return recent;
+        }
+
         private List<ReportItem> settle(Fact total) {
             String day = total.occurrence().substring(0, total.occurrence().indexOf('#'));
             return matcher.paidBy(total).stream()
@@ -260,7 +283,7 @@ class ReportImportService {
                     || (cents != null
                             && (booking.iban() != null || booking.reference() == null)
                             && (booking.kind() == Booking.Kind.RETURN
-                                    || (booking.kind() == Booking.Kind.DEBIT && openAmounts.contains(cents))));
+                                    || (booking.kind() == Booking.Kind.DEBIT && unpaidAmounts.contains(cents))));
         }
 
         /** The payment whose id stands in the free text, or else the exported ones with that amount and account. */
@@ -272,11 +295,11 @@ class ReportImportService {
                 return quoted.filter(payment -> !debit || payment.status() != PaymentStatus.SUCCEEDED).stream()
                         .toList();
             }
-            return (debit
-                            ? Stream.of(PaymentStatus.PENDING)
-                            : Stream.of(PaymentStatus.PENDING, PaymentStatus.SUCCEEDED))
+            // A return may have had a fee taken out.
+            long upTo = (debit || booking.iban() == null) ? cents : 2 * cents - 1;
+            return Stream.of(PaymentStatus.PENDING, debit ? PaymentStatus.DECLINED : PaymentStatus.SUCCEEDED)
                     .flatMap(status ->
-                            bankPayments.exportedLike(status, cents, booking.iban(), MOST_LIKE_PAYMENTS).stream())
+                            bankPayments.sentLike(status, cents, upTo, booking.iban(), MOST_LIKE_PAYMENTS).stream())
                     .toList();
         }
 
@@ -290,7 +313,9 @@ class ReportImportService {
         }
 
         private String occurrence(String id, Booking booking) {
-            return booking.day() + "#" + seen.merge(id + booking.kind() + booking.day(), 1, Integer::sum);
+            return booking.day() + "#"
+                    + seen.merge(id + booking.kind() + booking.day() + booking.entry(), 1, Integer::sum) + "#"
+                    + booking.entry();
         }
 
         private Optional<String> ours(@Nullable String paymentId) {

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -28,6 +29,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class ReportMatcher {
+    private static final String NO_REASON = "rejected_by_bank";
+
     private final BankLedger ledger;
     private final BankPaymentRepository payments;
     private final BankFileRepository files;
@@ -56,37 +59,29 @@ class ReportMatcher {
         }
     }
 
-    /** @param fileId the file that the report names, which may be one that the ledger lacks */
-    ReportItem applyStatus(String paymentId, @Nullable String fileId, Status status) {
+    /** @param fileId the file that the report names, which may be one that the ledger lacks
+     * @param ofItsOwn false if the status is that of the whole file */
+    ReportItem applyStatus(String paymentId, @Nullable String fileId, Status status, boolean ofItsOwn) {
         Payment payment = ledger.lock(paymentId);
         String said = EnumNames.of(status.verdict()) + (status.reason() == null ? "" : " (" + status.reason() + ")");
         if (payment.export() == null || !payment.export().fileId().equals(fileId)) {
-            return fileId != null && status.verdict() == StatusReport.Verdict.REJECTED
-                    ? ReportItem.about(
-                            payment,
-                            ReportFinding.UNDECIDED,
-                            false,
-                            "The bank rejected it in another file than its present one.")
-                    : doubt(
-                            paymentId,
-                            fileId == null ? FlagReason.UNCLEAR_REPORT : FlagReason.MAY_BE_AT_BANK,
-                            fileId + " " + said,
-                            "The bank reports it as " + said + ", but not in the file that it is in.");
-        }
-        boolean open = !payment.status().isFinal();
-        return switch (status.verdict()) {
-            case ACCEPTED -> {
-                boolean news = open && !payment.export().accepted();
-                if (news) {
-                    ledger.accept(payment, event("The bank accepted it."));
-                }
-                yield ReportItem.about(
+            if (fileId != null && status.verdict() == StatusReport.Verdict.REJECTED) {
+                return ReportItem.about(
                         payment,
-                        ReportFinding.ACCEPTED,
-                        news,
-                        "The bank accepted it. Only a statement can show that it was paid.");
+                        ReportFinding.UNDECIDED,
+                        add(paymentId, Kind.REJECTION, fileId),
+                        "The bank rejected it in another file than its present one.");
             }
-            case REJECTED -> reject(payment, said, requireNonNullElse(status.reason(), "rejected_by_bank"));
+            return doubt(
+                    paymentId,
+                    fileId == null ? FlagReason.UNCLEAR_REPORT : FlagReason.MAY_BE_AT_BANK,
+                    fileId + " " + said,
+                    "The bank reports it as " + said + ", but not in the file that it is in.");
+        }
+
+        return switch (status.verdict()) {
+            case ACCEPTED, SETTLED -> accept(payment, status.verdict() == StatusReport.Verdict.SETTLED);
+            case REJECTED -> reject(payment, said, status.reason(), ofItsOwn);
             case DUPLICATE ->
                 ReportItem.about(
                         payment,
@@ -104,15 +99,17 @@ class ReportMatcher {
         };
     }
 
-    /** @param occurrence tells this booking from another of the same payment, and is the same in every report that has it */
+    /** @param occurrence tells this booking from another of the same payment, and is the same whenever its report is imported */
     ReportItem applyBooking(String paymentId, Booking booking, String occurrence) {
         Payment payment = ledger.lock(paymentId);
         long ordered = payment.terms().money().minorUnits();
         Long cents = booking.cents();
         boolean debit = booking.kind() == Booking.Kind.DEBIT;
-        // A bank may keep a fee out of what it sends back.
+        // A bank may keep a fee out of what it sends back. A much smaller credit is more likely the refund of a fee.
         boolean agrees = cents != null
-                && (debit ? cents == ordered : booking.kind() == Booking.Kind.RETURN && cents > 0 && cents <= ordered);
+                && (debit
+                        ? cents == ordered
+                        : booking.kind() == Booking.Kind.RETURN && 2 * cents > ordered && cents <= ordered);
         if (!agrees) {
             return doubt(
                     paymentId,
@@ -126,28 +123,40 @@ class ReportMatcher {
             // It is in no file now, so the bank must have one that was withdrawn.
             files.listing(paymentId).forEach(this::noteAtBank);
         }
-        return debit ? book(paymentId, occurrence, booking.day()) : takeBack(paymentId, occurrence, booking);
+        if (!debit) {
+            return takeBack(paymentId, occurrence, booking);
+        }
+        ReportItem paid = book(paymentId, occurrence, booking.day());
+        return booking.iban() == null
+                        || booking.iban().equals(payment.terms().recipient().destination())
+                ? paid
+                : doubt(
+                        paymentId,
+                        FlagReason.UNCLEAR_REPORT,
+                        "creditor",
+                        "Its debit was booked, but names another IBAN than the payee's. Check that nobody edited the file.");
     }
 
     /**
-     * A bank may book one total for a file. That pays the file's payments once it is exactly the count and the sum of those that were
-     * not rejected. Returns them, or nothing if it is not.
+     * A bank may book one total for a file. That pays the payments that were not rejected, once it is exactly their count and their sum.
+     * Some banks debit the whole file, and credit what they reject. Returns nothing if the total is neither.
      */
     List<Payment> paidBy(Fact total) {
-        List<Payment> unrejected = payments.listedIn(total.subject()).stream()
-                .filter(payment -> facts.about(payment.id(), Kind.REJECTION).stream()
-                        .noneMatch(fact -> fact.occurrence().equals(total.subject())))
+        List<Payment> listed = payments.listedIn(total.subject());
+        List<Payment> unrejected = listed.stream()
+                .filter(payment -> !has(payment.id(), Kind.REJECTION, total.subject()))
                 .toList();
-        boolean agrees =
-                Objects.equals(total.cents(), BankFile.totalOf(unrejected).minorUnits())
-                        && (total.payments() == null || total.payments() == unrejected.size());
+        boolean agrees = Stream.of(unrejected, listed)
+                .anyMatch(some ->
+                        Objects.equals(total.cents(), BankFile.totalOf(some).minorUnits())
+                                && (total.payments() == null || total.payments() == some.size()));
         return agrees ? unrejected : List.of();
     }
 
     ReportItem book(String paymentId, String occurrence, String day) {
         String message = "The bank booked its debit" + (day.isEmpty() ? "." : " on " + day + ".");
         Payment payment = ledger.lock(paymentId);
-        if (!add(paymentId, Kind.DEBIT, occurrence)) {
+        if (!addBooking(paymentId, Kind.DEBIT, occurrence)) {
             return ReportItem.about(payment, ReportFinding.PAID, false, message);
         }
         long debits = count(paymentId, Kind.DEBIT);
@@ -166,14 +175,18 @@ class ReportMatcher {
 
     /** Flags the payment, unless a person has been asked about this very booking before. */
     ReportItem doubt(String paymentId, Booking booking, String why) {
-        String amount = booking.amount() == null
-                ? "an unclear amount"
-                : booking.amount().toPlainString() + " " + booking.currency();
+        String occurrence = booking.kind() + " " + booking.day() + " " + booking.cents();
+        if (booking.kind() == Booking.Kind.DEBIT
+                && Objects.equals(
+                        booking.cents(), ledger.lock(paymentId).terms().money().minorUnits())) {
+            add(paymentId, Kind.POSSIBLE_DEBIT, occurrence);
+        }
+        // The payment's caller can read this, so it leaves out the amount, which may be someone else's.
         return doubt(
                 paymentId,
                 FlagReason.UNCLEAR_REPORT,
-                booking.kind() + " " + booking.day() + " " + booking.cents(),
-                "A booking of " + amount + (booking.day().isEmpty() ? "" : " on " + booking.day()) + " " + why + ".");
+                occurrence,
+                "A booking" + (booking.day().isEmpty() ? "" : " on " + booking.day()) + " " + why + ".");
     }
 
     private ReportItem doubt(String paymentId, FlagReason reason, String occurrence, String message) {
@@ -186,28 +199,58 @@ class ReportMatcher {
         return ReportItem.about(payment, ReportFinding.NEEDS_REVIEW, news, message);
     }
 
-    private ReportItem reject(Payment payment, String said, String code) {
+    private ReportItem accept(Payment payment, boolean settled) {
+        Payment.Export export = requireNonNull(payment.export());
+        if (settled) {
+            add(payment.id(), Kind.SETTLEMENT, export.fileId());
+        }
+        String code = payment.result().code();
+        if (payment.status() == PaymentStatus.DECLINED && (settled || NO_REASON.equals(code) || Status.isVague(code))) {
+            return doubt(
+                    payment.id(),
+                    FlagReason.MAY_BE_AT_BANK,
+                    "accepted",
+                    "The bank has both rejected and accepted it. It may have rejected only a second copy.");
+        }
+        boolean news = !payment.status().isFinal() && !export.accepted();
+        if (news) {
+            ledger.accept(payment, event("The bank accepted it."));
+        }
+        return ReportItem.about(
+                payment,
+                ReportFinding.ACCEPTED,
+                news,
+                "The bank accepted it. Only a statement can show that it was paid.");
+    }
+
+    /** A rejection frees the invoice, so it counts only if nothing else says that the bank may pay. */
+    private ReportItem reject(Payment payment, String said, @Nullable String reason, boolean ofItsOwn) {
         String message = "The bank reports it as " + said + ".";
-        boolean news = add(
-                payment.id(), Kind.REJECTION, requireNonNull(payment.export()).fileId());
-        if (payment.status() == PaymentStatus.SUCCEEDED) {
+        Payment.Export export = requireNonNull(payment.export());
+        String contradiction = null;
+        if (payment.status() == PaymentStatus.SUCCEEDED || has(payment.id(), Kind.SETTLEMENT, export.fileId())) {
+            contradiction = "It has also reported its debit.";
+        } else if (export.accepted() && !ofItsOwn && Status.isVague(reason)) {
+            contradiction = "It had accepted the file, so it may have rejected only a second copy.";
+        } else if (payment.tracking().flagged()
+                && !facts.about(payment.id(), Kind.POSSIBLE_DEBIT).isEmpty()) {
+            contradiction = "A debit on the statement resembles it.";
+        } else if (files.listing(payment.id()).stream()
+                .anyMatch(file -> !file.carries(payment)
+                        && file.reportedAt() != null
+                        && !has(payment.id(), Kind.REJECTION, file.id()))) {
+            contradiction = "A withdrawn file may still pay it.";
+        }
+        if (contradiction != null && payment.reservesAmount()) {
             return doubt(
                     payment.id(),
                     FlagReason.UNCLEAR_REPORT,
-                    "rejected",
-                    message + " It stays paid, because its debit was booked.");
+                    "rejected " + export.fileId(),
+                    message + " " + contradiction);
         }
-        if (news && !payment.status().isFinal()) {
-            // The invoice stays taken if an earlier file may pay it.
-            if (payment.tracking().flag() == FlagReason.MAY_BE_AT_BANK
-                    && files.listing(payment.id()).size() > 1) {
-                return doubt(
-                        payment.id(),
-                        FlagReason.MAY_BE_AT_BANK,
-                        "rejected",
-                        message + " An earlier file may still pay it.");
-            }
-            ledger.reject(payment, code, event(message));
+        boolean news = add(payment.id(), Kind.REJECTION, export.fileId());
+        if (!payment.status().isFinal()) {
+            ledger.reject(payment, requireNonNullElse(reason, NO_REASON), event(message));
         }
         return ReportItem.about(payment, ReportFinding.REJECTED, news, message);
     }
@@ -217,10 +260,16 @@ class ReportMatcher {
                 + requireNonNull(credit.amount()).toPlainString() + " EUR"
                 + (credit.reason() == null ? "." : " (" + credit.reason() + ").");
         Payment payment = ledger.lock(paymentId);
-        boolean news = add(paymentId, Kind.RETURN, occurrence);
+        boolean news = addBooking(paymentId, Kind.RETURN, occurrence);
         boolean unpaid = payment.status().isFinal() && payment.status() != PaymentStatus.SUCCEEDED;
         if (news && !unpaid && count(paymentId, Kind.RETURN) >= count(paymentId, Kind.DEBIT)) {
             ledger.markReturned(payment, credit.reason(), event(message));
+        } else if (news && !unpaid) {
+            return doubt(
+                    paymentId,
+                    FlagReason.UNCLEAR_REPORT,
+                    "return " + occurrence,
+                    message + " It stays paid, because it was debited more often than it came back.");
         } else if (news) {
             ledger.note(payment, event(message));
         }
@@ -231,12 +280,24 @@ class ReportMatcher {
         return facts.add(new Fact(paymentId, kind, occurrence, null, null, null, clock.instant()));
     }
 
-    /** A booking with no date is taken to be one of those that have a date, if there are any. */
+    private boolean has(String paymentId, Kind kind, String occurrence) {
+        return facts.about(paymentId, kind).stream()
+                .anyMatch(fact -> fact.occurrence().equals(occurrence));
+    }
+
+    /** Returns false unless the payment now has one more such booking. */
+    private boolean addBooking(String paymentId, Kind kind, String occurrence) {
+        long before = count(paymentId, kind);
+        return add(paymentId, kind, occurrence) && count(paymentId, kind) > before;
+    }
+
+    /** A booking shows in both a notification and a statement, often with other dates and references. So each kind is counted apart. */
     private long count(String paymentId, Kind kind) {
         List<Fact> all = facts.about(paymentId, kind);
-        long undated =
-                all.stream().filter(fact -> fact.occurrence().startsWith("#")).count();
-        return Math.max(undated, all.size() - undated);
+        long inStatements = all.stream()
+                .filter(fact -> fact.occurrence().endsWith("#statement"))
+                .count();
+        return Math.max(inStatements, all.size() - inStatements);
     }
 
     private RunEvent event(String message) {

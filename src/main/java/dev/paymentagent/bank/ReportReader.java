@@ -38,11 +38,11 @@ final class ReportReader {
     private static final int LONGEST_TEXT = 200;
     private static final Pattern AMOUNT = Pattern.compile("\\+?(?:\\d{1,15}(?:\\.\\d{0,10})?|\\.\\d{1,10})");
 
-    private static final Pattern DUPLICATE =
-            Pattern.compile("(?i)\\b(?:DU0[1-5]|DUPL|AM05)\\b|dupli[ck]|dubbel|doppel|doublon");
+    private static final Pattern DUPLICATE_CODE = Pattern.compile("(?i)\\b(?:DU0[1-5]|DUPL|AM05)\\b");
 
-    /** These words mean a duplicate only if no code gives another reason. An account can be "already closed". */
-    private static final Pattern SEEN_BEFORE = Pattern.compile("(?i)not unique|already|bereits|reeds|déjà");
+    /** These count only if no code gives another reason. An account can be "already closed". */
+    private static final Pattern DUPLICATE_WORDS =
+            Pattern.compile("(?i)dupli[ck]|dub+e?l|doppelt|doublon|unique|already|previously|bereits|reeds|déjà");
 
     private final Listener listener;
     private final List<Booking> transactions = new ArrayList<>();
@@ -69,7 +69,7 @@ final class ReportReader {
                 listed.merge(
                         section.text("OrgnlEndToEndId"),
                         statusOf(section),
-                        (first, again) -> first.equals(again) ? first : new Status(Verdict.UNDECIDED, null));
+                        (first, again) -> first.equals(again) ? first : Status.UNDECIDED);
             case "OrgnlPmtInfAndSts" -> endBatch(section);
             case "CstmrPmtStsRpt" -> {
                 if (!hasBatches) {
@@ -93,11 +93,23 @@ final class ReportReader {
         XmlSection report = batch.name.equals("CstmrPmtStsRpt") ? batch : batch.parent();
         if (report.name.equals("CstmrPmtStsRpt")) {
             String ids = (report.text("OrgnlGrpInfAndSts/OrgnlMsgId") + " " + batch.text("OrgnlPmtInfId")).strip();
-            listener.status(
-                    new StatusReport(SepaIds.find("file", ids), ids, statusOf(batch), new LinkedHashMap<>(listed)));
+            listener.status(new StatusReport(
+                    SepaIds.find("file", ids), ids, statusOfUnlisted(batch, report), new LinkedHashMap<>(listed)));
         }
         listed.clear();
         hasBatches = true;
+    }
+
+    /** A batch's own status may only sum up the payments that it lists. It then says nothing of the others. */
+    private Status statusOfUnlisted(XmlSection batch, XmlSection report) {
+        Status status = statusOf(batch);
+        boolean rejected = status.verdict() == Verdict.REJECTED;
+        if (rejected && listed.values().stream().anyMatch(one -> one.verdict() == Verdict.DUPLICATE)) {
+            return new Status(Verdict.DUPLICATE, null);
+        }
+        boolean sumsUp = status.verdict() == Verdict.NAME_MISMATCH
+                || (rejected && report.text("OrgnlGrpInfAndSts/GrpSts").equalsIgnoreCase("PART"));
+        return (sumsUp && !listed.isEmpty()) ? Status.UNDECIDED : status;
     }
 
     /** The most specific status wins. A duplicate may be named at any level. */
@@ -110,11 +122,11 @@ final class ReportReader {
                         .map(part -> one.text("StsRsnInf/" + part, "OrgnlGrpInfAndSts/StsRsnInf/" + part)))
                 .collect(joining(" "));
         String reason = reasonCode(firstOf(levels, "StsRsnInf/Rsn/Cd", "OrgnlGrpInfAndSts/StsRsnInf/Rsn/Cd"));
-        boolean duplicate = DUPLICATE.matcher(reasons).find()
-                || ((reason == null || reason.matches("narr|ms03"))
-                        && SEEN_BEFORE.matcher(reasons).find());
+        boolean duplicate = DUPLICATE_CODE.matcher(reasons).find()
+                || (Status.isVague(reason) && DUPLICATE_WORDS.matcher(reasons).find());
         Verdict verdict = switch (code) {
-            case "ACTC", "ACCP", "ACSP", "ACWC", "ACSC", "ACCC", "ACFC" -> Verdict.ACCEPTED;
+            case "ACTC", "ACCP", "ACSP", "ACWC", "ACFC" -> Verdict.ACCEPTED;
+            case "ACSC", "ACCC" -> Verdict.SETTLED;
             case "RJCT" -> duplicate ? Verdict.DUPLICATE : Verdict.REJECTED;
             case "RVMC", "RVNM", "RVNA" -> Verdict.NAME_MISMATCH;
             default -> Verdict.UNDECIDED;
@@ -157,6 +169,7 @@ final class ReportReader {
                             whole.amount(),
                             whole.currency(),
                             whole.day(),
+                            whole.entry(),
                             null,
                             fileId,
                             count,
@@ -182,6 +195,7 @@ final class ReportReader {
                                 fits && sameCurrency ? (several ? part.amount() : whole.amount()) : null,
                                 whole.currency(),
                                 whole.day(),
+                                whole.entry(),
                                 part.reference(),
                                 part.fileId() != null ? part.fileId() : whole.fileId(),
                                 null,
@@ -215,10 +229,16 @@ final class ReportReader {
                 AMOUNT.matcher(amount).matches() ? new BigDecimal(amount) : null,
                 part.text(amountPath + "@Ccy").toUpperCase(Locale.ROOT),
                 day.substring(0, Math.min(day.length(), 10)),
+                entry.parent().name.equals("Stmt") ? "statement" : "notice " + shortened(entry.text("AcctSvcrRef")),
                 reference.isEmpty() || reference.equalsIgnoreCase("NOTPROVIDED") ? null : shortened(reference),
                 SepaIds.find(
                         "file",
-                        Stream.of("Refs/PmtInfId", "Refs/MsgId", "NtryDtls/Btch/PmtInfId", "NtryDtls/Btch/MsgId")
+                        Stream.of(
+                                        "Refs/PmtInfId",
+                                        "Refs/MsgId",
+                                        "Refs/EndToEndId",
+                                        "NtryDtls/Btch/PmtInfId",
+                                        "NtryDtls/Btch/MsgId")
                                 .map(part::text)
                                 .collect(joining(" "))),
                 count.matches("\\d{1,9}") ? Integer.valueOf(count) : null,

@@ -15,6 +15,8 @@ record StatusReport(@Nullable String fileId, String reference, Status status, Ma
 
     enum Verdict {
         ACCEPTED,
+        /** The bank says that it has debited the account. Only a statement can prove that. */
+        SETTLED,
         REJECTED,
         /** The bank refused a second copy. The first may well be paid. */
         DUPLICATE,
@@ -23,5 +25,12 @@ record StatusReport(@Nullable String fileId, String reference, Status status, Ma
     }
 
     /** @param reason a code such as ac04 */
-    record Status(Verdict verdict, @Nullable String reason) {}
+    record Status(Verdict verdict, @Nullable String reason) {
+        static final Status UNDECIDED = new Status(Verdict.UNDECIDED, null);
+
+        /** These codes fit any fault of a file, including that it is a second copy. */
+        static boolean isVague(@Nullable String reason) {
+            return reason == null || reason.matches("narr|ms03|ff01");
+        }
+    }
 }

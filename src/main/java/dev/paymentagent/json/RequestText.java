@@ -37,7 +37,7 @@ public final class RequestText {
         }
     }
 
-    /** For {@code @JsonDeserialize} on a field that a reply gives as an empty string, so that the reply can be sent back. */
+    /** For {@code @JsonDeserialize} on an optional field that a reply or a form gives as an empty string. */
     public static final class EmptyAsNull extends ValueDeserializer<String> {
         @Override
         public @Nullable String deserialize(JsonParser parser, DeserializationContext context) {

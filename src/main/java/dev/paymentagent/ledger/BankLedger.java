@@ -84,8 +84,10 @@ public class BankLedger {
         history.append(payment, List.of(report));
     }
 
+    /** A weaker reason does not replace a stronger one. */
     public void flag(Payment payment, FlagReason reason) {
-        if (payment.tracking().flag() != reason) {
+        FlagReason before = payment.tracking().flag();
+        if (before == null || (before != reason && weightOf(reason) >= weightOf(before))) {
             updates.raiseFlag(payment.id(), reason);
             history.flagged(payment, reason);
         }
@@ -102,5 +104,13 @@ public class BankLedger {
     /** Whether a person may give a flagged payment this status. Its own status only clears the flag. */
     public static boolean canResolve(Payment flagged, PaymentStatus status) {
         return status == flagged.status() || (status.isFinal() && Transitions.isLegal(flagged, status));
+    }
+
+    private static int weightOf(FlagReason reason) {
+        return switch (reason) {
+            case NOT_BOOKED -> 0;
+            case NAME_MISMATCH -> 1;
+            default -> 2;
+        };
     }
 }

@@ -53,20 +53,36 @@ public class BankPaymentRepository {
                 .list();
     }
 
-    /** The amounts of the payments that have this status, in cents. */
-    public Set<Long> amounts(PaymentStatus status) {
-        return Set.copyOf(with(status)
-                .select(jdbc, "select distinct amount_minor from payments", "")
+    /** In cents. */
+    public Set<Long> unpaidAmounts() {
+        return Set.copyOf(jdbc.sql(
+                        "select distinct amount_minor from payments where holder is not null and status in ('pending', 'declined')")
                 .query((row, n) -> row.getLong(1))
                 .list());
     }
 
-    /** @param iban null for any payee */
-    public List<Payment> exportedLike(PaymentStatus status, long cents, @Nullable String iban, int limit) {
+    /** The payments within a range of cents that the bank may have been given.
+     *
+     * @param iban null for any payee
+     */
+    public List<Payment> sentLike(PaymentStatus status, long from, long upTo, @Nullable String iban, int limit) {
         return payments.newest(
                 with(status)
-                        .and("bank_file is not null and amount_minor = ?", cents)
-                        .and("destination = ?", iban),
+                        .andAll("amount_minor between ? and ?", List.of(from, upTo))
+                        .and("destination = ?", iban)
+                        .andIf(
+                                true,
+                                "(flagged = 1 or exists (select 1 from bank_file_payments where payment_id = payments.id))"),
+                limit);
+    }
+
+    /** Those that have a final status which a report has put in doubt. A return is flagged too, but is not in doubt. */
+    public List<Payment> endedInDoubt(int limit) {
+        return payments.newest(
+                new Where()
+                        .andIf(
+                                true,
+                                "flagged = 1 and holder is not null and settled_at is not null and flag_reason <> 'returned'"),
                 limit);
     }
 

@@ -1,11 +1,13 @@
 package dev.paymentagent.payee;
 
+import dev.paymentagent.json.RequestText;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.InvalidInputException;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** A bank account as an operator sends it. With no part, it is no account. */
 @Schema(description = "Where euros are paid by bank. If absent, it stays as it is. `{}` removes it.")
@@ -17,7 +19,8 @@ record BankAccountRequest(
         @Nullable
         String holder,
 
-        @Nullable String bic) {
+        @JsonDeserialize(using = RequestText.EmptyAsNull.class) @Nullable
+        String bic) {
 
     Optional<BankAccount> toAccount() {
         if (iban == null && holder == null && bic == null) {

@@ -42,6 +42,7 @@ const remarks = (tone, all) => [
 const queueCard = (queue) =>
   card(
     "The next file",
+    queue.notices.map((text) => notice("bad", text)),
     queue.count > 0
       ? [
           facts({ Payments: String(queue.count), Total: totalOf(queue), "From account": code(queue.iban) }),
@@ -60,6 +61,7 @@ const makeFile = (queue) =>
     title: `Make a file of ${totalOf(queue)}?`,
     content: [
       hint(`It has ${count(queue.count, "payment")}, which can then no longer be withdrawn one by one.`),
+      queue.notices.map((text) => notice("bad", text)),
       remarks("warn", queue.warnings),
     ],
     verb: "Make the file",

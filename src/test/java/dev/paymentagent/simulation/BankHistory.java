@@ -297,17 +297,14 @@ final class BankHistory implements SeededHistory {
                             received.contains(id) ? PaymentStatus.FAILED : PaymentStatus.PENDING,
                             "why");
         }
-        for (int round = 0; round < 2; round++) {
+        for (int round = 0; round < 3; round++) {
             step(this::export);
             finishStalledWork();
             liveFiles().stream().filter(id -> !sent.contains(id)).forEach(this::send);
-            env.ids("select id from payments where flagged = 1 and status = 'pending'")
-                    .forEach(id -> calm.bean(ResolutionService.class)
-                            .resolve(
-                                    calm.caller("boss"),
-                                    calm.bean(PaymentRepository.class).get(id),
-                                    PaymentStatus.PENDING,
-                                    "why"));
+            for (String id : env.ids("select id from payments where flagged = 1")) {
+                Payment flagged = calm.bean(PaymentRepository.class).get(id);
+                calm.bean(ResolutionService.class).resolve(calm.caller("boss"), flagged, flagged.status(), "why");
+            }
         }
         importAll();
         List<String> known = env.ids("select id from payments");

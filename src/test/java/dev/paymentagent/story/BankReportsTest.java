@@ -13,12 +13,14 @@ import static dev.paymentagent.testing.BankFiles.zip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.testing.Response;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -81,7 +83,7 @@ class BankReportsTest extends AbstractBankTest {
     @CsvSource({
         "NARR, Instruction ID 7 already exist, pending exported",
         "NARR, Invalid service level, declined narr",
-        "AC04, Account already closed, declined ac04"
+        "AC04, Account of Duplicate Ltd already closed, declined ac04"
     })
     void aDuplicateIsRecognisedInABanksOwnWords(String code, String words, String state) {
         report(status(
@@ -137,6 +139,7 @@ class BankReportsTest extends AbstractBankTest {
             >pay-\\w+<         | >RENT-03<                               | pending exported
             <Refs>.*(pay-\\w+).*</Refs> | <RmtInf><Ustrd>EREF+$1</Ustrd></RmtInf> | pending exported unclear_report
             >pay-               | > PAY-                                  | succeeded
+            </Refs>             | </Refs><RltdPties><CdtrAcct><Id><IBAN>NL91ABNA0417164300</IBAN></Id></CdtrAcct></RltdPties> | succeeded unclear_report
             DBIT</CdtDbtInd>    | CRDT</CdtDbtInd><RvslInd>true</RvslInd> | failed returned returned
             DBIT</CdtDbtInd>    | CRDT</CdtDbtInd><BkTxCd><Domn><Fmly><SubFmlyCd>RRTN</SubFmlyCd></Fmly></Domn></BkTxCd> | failed returned returned
             """)
@@ -235,15 +238,131 @@ class BankReportsTest extends AbstractBankTest {
                 "DBIT",
                 "7.00",
                 details(
-                        "pay_" + "0".repeat(26),
+                        service.bean(Ids.class).next("pay"),
                         "<RltdPties><CdtrAcct><Id><IBAN>" + NORD + "</IBAN></Id></CdtrAcct></RltdPties>"));
-        assertThat(report(statement(OURS, lost)).at("unmatched/0/message")).contains("A restore may have lost");
+        assertThat(report(statement(OURS, lost)).at("unmatched/0/message")).contains("a restore may have lost");
         Response repeat = order("nord", "7", "3");
         order("sud", "7", "3");
 
         assertThat(oncall.post("/bank/files", "").at("left_out/0/payment_id")).isEqualTo(repeat.at("id"));
         resolve(repeat, "pending");
         assertThat(values(download(export()), "IBAN")).containsExactly(OURS, NORD);
+    }
+
+    @Test
+    void aFileThatTheLedgerHasLostStopsThePaymentsThatCouldBeInItAndTheNextExport() {
+        Response older = order("nord", "7", "3");
+        service.clock.advance(Duration.ofMinutes(1));
+        String lostFile = service.bean(Ids.class).next("file");
+        service.clock.advance(Duration.ofMinutes(1));
+        report(statement(
+                OURS,
+                entry("DBIT", "700.00", "<Btch><PmtInfId>" + lostFile + "</PmtInfId><NbOfTxs>2</NbOfTxs></Btch>")));
+        order("sud", "300", "4");
+
+        assertThat(oncall.post("/bank/files", "").at("detail")).contains(lostFile.replace('_', '-'), "state_token");
+        Response made = oncall.post(
+                "/bank/files",
+                json("{'state_token': '%s'}", oncall.get("/bank/queue").at("state_token")));
+
+        assertThat(made.at("total")).isEqualTo("300.00");
+        assertThat(state(older)).isEqualTo("pending queued may_be_at_bank");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        ACCP | NARR | true  | pending accepted unclear_report
+        ACTC | FF01 | true  | pending accepted unclear_report
+        ACSC | AM04 | true  | pending accepted unclear_report
+        ACCP | NARR | false | declined narr may_be_at_bank
+        ACSC | AM04 | false | declined am04 may_be_at_bank
+        ACCP | AM04 | true  | declined am04
+        ACCP | AM04 | false | declined am04
+        """)
+    void aRejectionThatAnAcceptanceContradictsGoesToAPersonAndItsInvoiceIsNotExportedAgain(
+            String accepted, String reason, boolean acceptedFirst, String state) {
+        String acceptance = status(file, "<GrpSts>" + accepted + "</GrpSts>", "");
+        String rejection = status(
+                file,
+                "<GrpSts>RJCT</GrpSts>"
+                        + reason(reason).replace("</Rsn>", "</Rsn><AddtlInf>Aineisto on jo vastaanotettu</AddtlInf>"),
+                "");
+
+        report(acceptedFirst ? zip(acceptance, rejection) : zip(rejection, acceptance));
+        order("nord", "100", "1");
+
+        assertThat(states()).containsOnly(state);
+        assertThat(oncall.get("/bank/queue").at("count")).isEqualTo(state.equals("declined am04") ? "1" : "0");
+    }
+
+    @Test
+    void aRejectionDoesNotFreeWhatAWithdrawnFileOrAWeakDebitMayHavePaid() {
+        withdraw(file);
+        report(statement(OURS, entry("DBIT", "20.50", details("NOTPROVIDED", ""))));
+        assertThat(state(second)).isEqualTo("pending queued unclear_report");
+        String next = export();
+
+        report(zip(
+                status(file, "<GrpSts>ACCP</GrpSts>", ""),
+                status(next, "", transaction(first.at("id"), "RVNM", "")),
+                status(next, "", transaction(first.at("id"), "RJCT", "AM04"))));
+
+        assertThat(state(first)).isEqualTo("pending exported unclear_report");
+    }
+
+    @Test
+    void aWeakDebitOutweighsALaterRejection() {
+        report(statement(OURS, entry("DBIT", "20.50", "")));
+
+        report(status(
+                file,
+                "<GrpSts>PART</GrpSts>",
+                "<PmtInfSts>RJCT</PmtInfSts>" + transaction(second.at("id"), "RJCT", "AM04")));
+
+        assertThat(states()).containsExactly("pending exported", "pending exported unclear_report");
+    }
+
+    @Test
+    void aNotificationAndAStatementShowOneDebitWhateverTheirDatesAndTwoNotificationsShowTwo() {
+        String notice = statement(OURS, debit(first.at("id"), "100.00"), debit(second.at("id"), "20.50"))
+                .replace("Stmt>", "Ntfctn>")
+                .replace("03-03", "03-02");
+        report(zip(notice, statement(OURS, debit(first.at("id"), "100.00"))));
+        assertThat(states()).containsOnly("succeeded");
+
+        report(notice.replace("<Sts>", "<AcctSvcrRef>2</AcctSvcrRef><Sts>"));
+        assertThat(states()).containsOnly("succeeded debited_twice");
+        resolve(first, "succeeded");
+        report(statement(OURS, returned(first.at("id"), "100.00")));
+        assertThat(state(first)).isEqualTo("succeeded unclear_report");
+    }
+
+    @Test
+    void aCreditThatMayUndoAPaymentGoesToAPerson() {
+        String batch = "<Btch><PmtInfId>" + file + "</PmtInfId><NbOfTxs>2</NbOfTxs></Btch>";
+        String lessAFee = "<TxDtls><RltdPties><CdtrAcct><Id><IBAN>" + NORD
+                + "</IBAN></Id></CdtrAcct></RltdPties><RtrInf><Rsn><Cd>AC04</Cd></Rsn></RtrInf></TxDtls>";
+        report(statement(OURS, entry("DBIT", "120.50", batch)));
+
+        for (String credit : List.of(
+                entry("CRDT", "120.50", batch), entry("CRDT", "95.50", lessAFee), returned(first.at("id"), "0.35"))) {
+            report(statement(OURS, credit));
+            assertThat(state(first)).isEqualTo("succeeded unclear_report");
+            resolve(first, "succeeded");
+        }
+        assertThat(billing.get("/runs/" + first.at("run_id")).body()).doesNotContain("120.50");
+    }
+
+    @Test
+    void aTotalThatIncludesARejectedPaymentPaysTheOthers() {
+        report(status(file, "", transaction(second.at("id"), "RJCT", "AC04")));
+
+        report(statement(
+                OURS,
+                entry("DBIT", "120.50", "<Btch><MsgId>" + file + "</MsgId></Btch>"),
+                returned(second.at("id"), "20.50")));
+
+        assertThat(states()).containsExactly("succeeded", "declined ac04");
     }
 
     @Test

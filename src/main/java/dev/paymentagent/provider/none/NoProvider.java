@@ -39,7 +39,7 @@ public final class NoProvider implements PaymentProvider {
     @Override
     public Optional<String> objectionTo(Money money) {
         return Optional.of(
-                "The service has no payment provider, so it can only pay EUR to a payee that has a bank_account in the European Economic Area.");
+                "The service has no payment provider, so it can only pay EUR to a payee that has a bank_account in the European Economic Area. Such a payment cannot be refunded.");
     }
 
     @Override
