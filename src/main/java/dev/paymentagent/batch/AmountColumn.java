@@ -49,7 +49,8 @@ final class AmountColumn {
                 : decimalSigns.size() == 1
                         ? readings.get(decimalSigns.iterator().next())
                         : null;
-        if (value == null) {
+        // Three decimals are more likely a thousands separator that was typed by hand.
+        if (value == null || (ambiguous && value.scale() > 0)) {
             throw new InvalidInputException(
                     "amount could have a decimal sign or a thousands separator. Write it with two decimals");
         }

@@ -129,7 +129,7 @@ class BatchController {
                             }))
     @ApiResponse(responseCode = "201", description = "The draft, with each row's problems.")
     ResponseEntity<BatchResponse> createBatch(@AuthenticationPrincipal Caller caller, HttpServletRequest request) {
-        Batch draft = service.create(caller, FileBody.bytes(request, CsvTable.MAX_MEGABYTES));
+        Batch draft = service.create(caller, FileBody.text(request, CsvTable.MAX_MEGABYTES));
         return ResponseEntity.status(HttpStatus.CREATED)
                 .header(HttpHeaders.LOCATION, "/batches/" + draft.id())
                 .body(show(draft, Map.of(), true));
@@ -189,7 +189,7 @@ class BatchController {
     }
 
     @PostMapping("/batches/{id}/cancel")
-    @Operation(summary = "Withdraw every row of your batch that has not been sent or exported (client)")
+    @Operation(summary = "Discard your draft, or withdraw every row that has not been sent or exported (client)")
     BatchResponse cancelBatch(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
@@ -198,13 +198,22 @@ class BatchController {
         if (!caller.name().equals(batch.caller())) {
             throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that made a batch can cancel it.");
         }
+        if (batch.submittedAt() == null && !payments.anyHeldIn(id)) {
+            return show(service.discard(batch), Map.of(), true);
+        }
         decisions.cancel(batch, payment -> approvals.withdraw(caller.name(), payment.id()));
         return show(batch, Map.of(), true);
     }
 
     private BatchResponse show(Batch batch, Map<String, String> refusals, boolean withRows) {
         List<Payment> stored = payments.ofBatch(batch.id());
-        return BatchResponse.of(batch, stored, withRows ? decisions.tokenOf(stored) : null, refusals, withRows);
+        return BatchResponse.of(
+                batch,
+                stored,
+                payments.possibleCopiesIn(batch.id()),
+                withRows ? decisions.tokenOf(stored) : null,
+                refusals,
+                withRows);
     }
 
     /** A name that matches no row is refused, because the row that was meant would otherwise be paid. */

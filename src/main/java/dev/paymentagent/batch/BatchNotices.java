@@ -71,6 +71,7 @@ public class BatchNotices {
         Map<String, @Nullable Object> data = new TreeMap<>();
         data.put("batch_id", batch.id());
         data.put("caller", batch.caller());
+        data.put("reason", batch.warningAbout(payments.possibleCopiesIn(batch.id())));
         data.put("count", held.size());
         data.put(
                 "totals",

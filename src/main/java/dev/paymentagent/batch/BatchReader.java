@@ -105,8 +105,7 @@ class BatchReader {
         AmountColumn amounts = new AmountColumn(table.rows().stream()
                 .map(line -> line.cells().getOrDefault("amount", ""))
                 .toList());
-        List<String> inHeading =
-                CurrencyMarks.in(requireNonNull(table.headings().get("amount")));
+        List<String> inHeading = currencyInHeadings(table);
         List<BatchRow> rows = new ArrayList<>();
         List<String> warnings = new ArrayList<>(table.warnings());
         for (CsvTable.Row line : table.rows()) {
@@ -123,11 +122,30 @@ class BatchReader {
         return new Read(rows, warnings);
     }
 
+    /** A note such as "(cents)" or "(date)" changes what a column means, so the only note on these two may be a currency. */
+    private static List<String> currencyInHeadings(CsvTable table) {
+        for (String column : List.of("amount", "invoice_number")) {
+            String heading = table.headings().getOrDefault(column, "");
+            String note = heading.replaceFirst("^[^(\\[]*", "")
+                    .replaceAll("[()\\[\\]]|\\bin ", "")
+                    .strip();
+            if (!note.isEmpty()
+                    && !note.equals("optional")
+                    && !CurrencyMarks.in(note).equals(List.of(note))) {
+                throw new InvalidInputException("the heading " + StrictJson.quoted(heading)
+                        + " has a note that may change its meaning. If the column is the " + column
+                        + ", remove the note. If not, rename it");
+            }
+        }
+        return CurrencyMarks.in(requireNonNull(table.headings().get("amount")));
+    }
+
     private static boolean isTotal(CsvTable.Row last, CsvTable table, AmountColumn amounts) {
         Function<CsvTable.Row, BigDecimal> amount =
                 line -> amounts.read(line.cells().getOrDefault("amount", "")).value();
         try {
             return table.rows().size() > 1
+                    && !last.cells().containsKey("invoice_number")
                     && last.cells()
                             .getOrDefault("payee", "")
                             .matches("(?i)((grand )?total|totaal|sum|summe|gesamt(summe)?)?:?")
@@ -151,6 +169,11 @@ class BatchReader {
             throw new InvalidInputException(
                     "invoice_number was shortened by the spreadsheet. Format its column as text, and type it again");
         }
+        if (cells.getOrDefault("amount", "").matches("\\d{1,3}")
+                && cells.getOrDefault("memo", "").matches("\\d\\d|\\d{3}\\.\\d\\d")) {
+            throw new InvalidInputException(
+                    "memo looks like the rest of the amount. Put quotation marks around an amount that has a comma");
+        }
         if (cells.containsKey("amount")) {
             AmountColumn.Amount amount = amounts.read(cells.get("amount"));
             cells.put("amount", amount.value().toPlainString());
@@ -173,7 +196,7 @@ class BatchReader {
                 .toList();
         if (shared.size() != 1) {
             throw new InvalidInputException(
-                    "currency must be one code such as EUR, and the amount must not name another");
+                    "currency must be one code such as EUR, and the amount may have only that currency's sign or code beside its number");
         }
         return Optional.of(shared.get(0));
     }

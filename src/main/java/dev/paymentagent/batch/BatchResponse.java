@@ -19,6 +19,7 @@ import java.util.Currency;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,7 @@ record BatchResponse(
     static BatchResponse of(
             Batch batch,
             List<Payment> payments,
+            Set<String> possibleCopies,
             @Nullable String stateToken,
             Map<String, String> refusals,
             boolean withRows) {
@@ -140,7 +142,8 @@ record BatchResponse(
                 rows.size(),
                 BatchTotal.of(owed),
                 rows.stream().filter(row -> !row.problems().isEmpty()).count(),
-                batch.lines().warnings(),
+                Stream.concat(Stream.ofNullable(batch.warningAbout(possibleCopies)), batch.lines().warnings().stream())
+                        .toList(),
                 batch.createdAt(),
                 expiry.orElse(null),
                 stateToken,

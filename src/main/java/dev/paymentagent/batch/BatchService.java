@@ -123,6 +123,11 @@ class BatchService {
             throw new RefusedException(ErrorCode.FORBIDDEN, "Only the caller that made a batch can submit it.");
         }
         if (draft.submittedAt() != null) {
+            if (except.stream().anyMatch(draft.lines().paymentIds()::containsKey)) {
+                throw new RefusedException(
+                        ErrorCode.WRONG_STATE,
+                        "The batch was already submitted with a row that is now in except. Withdraw that row's payment, or have the approver leave it out.");
+            }
             return draft;
         }
         requireNoProblems(draft, except);
@@ -170,6 +175,16 @@ class BatchService {
             }
         });
         return batches.find(draft.id()).orElse(submitted);
+    }
+
+    /** Closes a draft with no payment, so that it can no longer be submitted. It is then deleted. */
+    Batch discard(Batch draft) {
+        Instant now = clock.instant();
+        Batch closed = new Batch(draft.id(), draft.caller(), draft.createdAt(), now, draft.lines());
+        if (!transactions.write(() -> batches.markSubmitted(closed, now, now))) {
+            throw new RefusedException(ErrorCode.WRONG_STATE, "The batch has just been submitted. Cancel it again.");
+        }
+        return closed;
     }
 
     /** A batch that the caller may not see is a 404, like one that does not exist. */

@@ -1,12 +1,11 @@
 package dev.paymentagent.csv;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import com.ibm.icu.text.CharsetDetector;
 import dev.paymentagent.json.StrictJson;
 import dev.paymentagent.language.Names;
+import dev.paymentagent.language.TextFile;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.RefusedException;
@@ -31,9 +30,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows below a CSV file's header. Anything above the header is passed over, and so are empty rows.
  *
- * @param ignored the headings of the columns that were not read
+ * @param warnings what the sender should check
  */
-public record CsvTable(List<Row> rows, Map<String, String> headings, List<String> ignored) {
+public record CsvTable(List<Row> rows, Map<String, String> headings, List<String> warnings) {
     public static final int MAX_ROWS = 1000;
     public static final int MAX_MEGABYTES = 2;
 
@@ -57,26 +56,24 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
         if (start.matches("PK\\x03\\x04|\\xD0\\xCF\\x11\\xE0|%PDF")) {
             throw new InvalidInputException("the file is a workbook or a PDF. Save the sheet as CSV, and send that");
         }
-        String text = requireNonNullElse(new CharsetDetector().getString(file, null), "")
-                .replace("\uFEFF", "");
+        TextFile saved = TextFile.of(file).orElse(new TextFile("", ""));
+        String text = saved.text().replace("\uFEFF", "");
         String[] lines = text.split("\r\n|\r|\n", MOST_LINES_ABOVE + 1);
         for (int line = 0; line < Math.min(lines.length, MOST_LINES_ABOVE); line++) {
             for (char separator : SEPARATORS) {
                 if (isHeader(lines[line], separator, columns)) {
-                    return below(text.split("\r\n|\r|\n", line + 1)[line], line, separator, columns);
+                    CsvTable table = below(text.split("\r\n|\r|\n", line + 1)[line], line, separator, columns);
+                    if (saved.isGuessed()) {
+                        table.warnings.add("The file is not in UTF-8, and was read as " + saved.encoding()
+                                + ". If any accents are wrong, save it as \"CSV UTF-8\" and send it again.");
+                    }
+                    return table;
                 }
             }
         }
         throw new InvalidInputException("the file has no header. One of its first " + MOST_LINES_ABOVE
                 + " lines must name the columns "
                 + columns.stream().filter(Column::required).map(Column::name).collect(joining(" and ")));
-    }
-
-    /** What to tell the sender about the columns that were not read. */
-    public List<String> warnings() {
-        return ignored.isEmpty()
-                ? List.of()
-                : List.of("These columns were not read: " + String.join(", ", ignored) + ".");
     }
 
     private static boolean isHeader(String line, char separator, List<Column> columns) {
@@ -87,8 +84,9 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
                 && named.size() > 1;
     }
 
-    /** A heading may end in a note, as "Amount (EUR)" does. */
+    /** A heading may end in a note, as "Amount (EUR)" does.  */
     private static Optional<String> columnOf(String heading, List<Column> columns) {
+
         String key = Names.key(heading.replaceFirst("[(\\[].*|\\h(?:in\\h)?(?:[A-Z]{3}|\\p{Sc})\"?$", ""))
                 .replaceAll("[^a-z]", "");
         return columns.stream()
@@ -112,10 +110,14 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
         try (CSVParser parser = CSVParser.parse(text, format)) {
             for (CSVRecord record : parser) {
                 line++;
+                if (record.size() > MOST_COLUMNS) {
+                    throw new InvalidInputException("line " + line + " has more than " + MOST_COLUMNS + " cells");
+                }
                 if (record.getRecordNumber() == 1) {
                     width = record.size();
                     table.readHeader(record, columns, places);
-                } else if (record.stream().anyMatch(cell -> !cleaned(cell).isEmpty())) {
+                } else if (record.stream()
+                        .anyMatch(cell -> !cell.isEmpty() && !cleaned(cell).isEmpty())) {
                     table.rows.add(row(record, line, places, width, separator));
                 }
                 // One more is read, because the last row may be a total.
@@ -138,7 +140,8 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
     }
 
     private void readHeader(CSVRecord header, List<Column> columns, Map<String, Integer> places) {
-        for (int place = 0; place < Math.min(header.size(), MOST_COLUMNS); place++) {
+        List<String> ignored = new ArrayList<>();
+        for (int place = 0; place < header.size(); place++) {
             String heading = cleaned(header.get(place));
             String name = columnOf(heading, columns).orElse(null);
             if (name == null && !heading.isEmpty()) {
@@ -150,6 +153,9 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
                 headings.put(name, heading);
             }
         }
+        if (!ignored.isEmpty()) {
+            warnings.add("These columns were not read: " + String.join(", ", ignored) + ".");
+        }
     }
 
     /** An unquoted 12,50 between commas moves every later cell, even if the last one is empty. */
@@ -160,12 +166,19 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
         boolean shifted = record.stream()
                 .skip(width)
                 .anyMatch(cell -> separator == ',' || !cleaned(cell).isEmpty());
+        if (shifted) {
+            return new Row(
+                    line,
+                    cells,
+                    "It has more cells than the header. Put quotation marks around a cell that holds the separator.");
+        }
+        boolean swallowed = record.stream()
+                .anyMatch(cell -> cell.lines()
+                        .skip(1)
+                        .anyMatch(rest ->
+                                rest.chars().filter(sign -> sign == separator).count() >= Math.max(2, width - 1)));
         return new Row(
-                line,
-                cells,
-                shifted
-                        ? "It has more cells than the header. Put quotation marks around a cell that holds the separator."
-                        : null);
+                line, cells, swallowed ? "A cell holds what looks like another row. Check its quotation marks." : null);
     }
 
     /** A spreadsheet keeps a number as text by writing ="007" or '007. */

@@ -1,9 +1,8 @@
 package dev.paymentagent.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import com.ibm.icu.text.CharsetDetector;
+import dev.paymentagent.language.TextFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -13,6 +12,8 @@ import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import javax.xml.transform.stream.StreamSource;
 import org.jsoup.Jsoup;
@@ -67,7 +68,7 @@ record InvoiceReader(Currency defaultCurrency, ScanReader scans) {
         if (MARKUP.matcher(head).lookingAt() && head.toLowerCase(Locale.ROOT).contains("charset")) {
             return readHtml(file, null);
         }
-        String text = requireNonNullElse(new CharsetDetector().getString(file, null), "\u0001");
+        String text = TextFile.of(file).map(TextFile::text).orElse("\u0001");
         if (BINARY.matcher(text).find()) {
             throw DocumentProblems.unreadable(
                     "is not a PDF, an e-invoice, an e-mail, a picture or text. Send it as a PDF");
@@ -77,10 +78,15 @@ record InvoiceReader(Currency defaultCurrency, ScanReader scans) {
 
     /** Empty unless an amount can be read in the pictures. */
     Optional<Invoice> readScan(List<ScanReader.Picture> pictures, String otherText) {
-        return Optional.of(scans.read(pictures))
+        Function<ScanReader.Layout, Optional<Invoice>> reading = layout -> Optional.of(scans.read(pictures, layout))
                 .filter(text -> text.codePoints().anyMatch(Character::isDigit))
                 .map(text -> readPrinted(text + "\n" + otherText).scanned())
                 .filter(invoice -> !invoice.candidates().isEmpty());
+        Optional<Invoice> upright = reading.apply(ScanReader.Layout.UPRIGHT);
+        Predicate<Invoice> isBill = invoice -> invoice.kind().looksLikeBill();
+        return upright.filter(isBill)
+                .or(() -> reading.apply(ScanReader.Layout.TURNED).filter(isBill))
+                .or(() -> upright);
     }
 
     Invoice readPrinted(String text) {

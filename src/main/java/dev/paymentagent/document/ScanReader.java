@@ -36,6 +36,20 @@ final class ScanReader {
         Optional<Path> writeInto(Path folder) throws IOException;
     }
 
+    /** How tesseract is to look at a page. */
+    enum Layout {
+        /** Keeps each label on one line with its amount. */
+        UPRIGHT("6"),
+        /** Finds which way is up, as a phone's photograph needs. It may split a table into columns. */
+        TURNED("1");
+
+        private final String mode;
+
+        Layout(String mode) {
+            this.mode = mode;
+        }
+    }
+
     private static final Logger log = LoggerFactory.getLogger(ScanReader.class);
 
     private final DocumentSettings settings;
@@ -57,7 +71,7 @@ final class ScanReader {
     String whyUnread() {
         return missing
                 ? "A scan or a picture is read only if the program tesseract is installed, as by \"apt-get install tesseract-ocr\". Until then, send its text, or give the amount and the payee"
-                : "No amount could be read in its pictures. Send an upright, sharp PNG, JPEG, TIFF or PDF, or give the amount and the payee";
+                : "No amount could be read in its pictures. Send a sharp PNG, JPEG, TIFF or PDF, or give the amount and the payee";
     }
 
     /** Checks a picture's header before tesseract sees it. That program would take any other file for a list of paths and URLs to read. */
@@ -96,22 +110,23 @@ final class ScanReader {
     }
 
     /** Empty if tesseract is not installed, or found no text. */
-    String read(List<Picture> pictures) {
+    String read(List<Picture> pictures, Layout layout) {
+        pages = 0;
         StringBuilder text = new StringBuilder();
         for (Picture picture : pictures) {
             if (!missing) {
-                text.append(read(picture)).append('\n');
+                text.append(read(picture, layout)).append('\n');
             }
         }
         return text.toString().strip();
     }
 
-    private String read(Picture picture) {
+    private String read(Picture picture, Layout layout) {
         try {
             Path folder = Files.createTempDirectory("scan");
             try {
                 Optional<Path> file = picture.writeInto(folder);
-                return file.isEmpty() ? "" : recognise(file.get(), folder.resolve("text"));
+                return file.isEmpty() ? "" : recognise(file.get(), folder.resolve("text"), layout);
             } finally {
                 FileSystemUtils.deleteRecursively(folder);
             }
@@ -134,8 +149,8 @@ final class ScanReader {
         return any;
     }
 
-    private String recognise(Path picture, Path output) throws IOException {
-        // Mode 6 keeps each label on one line with its amount. The other modes split a page into columns.
+    private String recognise(Path picture, Path output, Layout layout) throws IOException {
+
         ProcessBuilder command = new ProcessBuilder(
                         settings.tesseract(),
                         picture.toString(),
@@ -143,7 +158,7 @@ final class ScanReader {
                         "-l",
                         settings.scanLanguages(),
                         "--psm",
-                        "6",
+                        layout.mode,
                         "-c",
                         "preserve_interword_spaces=1")
                 .redirectOutput(output.toFile())

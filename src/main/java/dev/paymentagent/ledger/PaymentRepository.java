@@ -9,6 +9,7 @@ import dev.paymentagent.payment.Sha256;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -139,6 +140,18 @@ public class PaymentRepository {
                 .param(batchId)
                 .query(Boolean.class)
                 .single();
+    }
+
+    /** The ids of a batch's held payments that may repeat another payment, whichever of the two came first. */
+    public Set<String> possibleCopiesIn(String batchId) {
+        return Set.copyOf(jdbc.sql("""
+    select id from payments mine where batch_id = ? and status || '' = 'awaiting_approval' and (
+        exists (select 1 from payments where id = mine.similar_to and %1$s)
+        or (invoice_hash is null and exists (
+            select 1 from payments where similarity_key = mine.similarity_key and similar_to = mine.id and %1$s)))""".formatted(DuplicateFinder.MAY_PAY))
+                .param(batchId)
+                .query((row, n) -> row.getString(1))
+                .list());
     }
 
     public List<Payment> ofBatch(String batchId) {

@@ -144,7 +144,7 @@ class PayeeController {
     @TakesFile
     PayeeImportService.PayeeImport importPayees(@AuthenticationPrincipal Caller operator, HttpServletRequest request) {
         return imports.importPayees(
-                new Actor(operator.name(), "Imported from a file."), FileBody.bytes(request, CsvTable.MAX_MEGABYTES));
+                new Actor(operator.name(), "Imported from a file."), FileBody.text(request, CsvTable.MAX_MEGABYTES));
     }
 
     @GetMapping("/payees/{id}")

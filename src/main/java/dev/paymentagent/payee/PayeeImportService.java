@@ -97,6 +97,10 @@ public class PayeeImportService {
         if (first != null) {
             throw new InvalidInputException("it is the same payee as line " + first);
         }
+        if (cells.getOrDefault("account", "").matches("[\\d ]+")) {
+            throw new InvalidInputException(
+                    "account is only a number, so it is not an account at the provider. Rename that column");
+        }
         Payee before = payees.find(id).orElse(null);
         Payee after = service.put(
                         operator,
@@ -108,6 +112,9 @@ public class PayeeImportService {
         (before == null ? done.created() : after.equals(before) ? done.unchanged() : done.updated()).add(id);
         if (before != null && !after.hasAccountsOf(before)) {
             done.warnings().add("Line " + row.line() + " has changed the account of " + id + ".");
+        }
+        if (before == null && payees.named(after.name()).size() > 1) {
+            done.warnings().add("Line " + row.line() + " has added " + id + ", whose name another payee has too.");
         }
         Optional.ofNullable(after.bankAccount())
                 .filter(account -> !account.inEea())

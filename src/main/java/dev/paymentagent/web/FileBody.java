@@ -1,5 +1,7 @@
 package dev.paymentagent.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.paymentagent.payment.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
@@ -7,7 +9,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.util.Collection;
+import org.springframework.http.MediaType;
 import org.springframework.http.server.ServletServerHttpRequest;
 import org.springframework.util.StreamUtils;
 
@@ -33,10 +37,15 @@ public final class FileBody {
         }
     }
 
-    public static byte[] bytes(HttpServletRequest request, int maxMegabytes) {
+    /** A text file. One whose Content-Type names a code page is given in UTF-8. Many tools say "UTF-8" of any file, so that is not trusted. */
+    public static byte[] text(HttpServletRequest request, int maxMegabytes) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         copy(request, maxMegabytes, out);
-        return out.toByteArray();
+        MediaType type = RequestBodies.type(new ServletServerHttpRequest(request));
+        Charset named = type == null ? null : type.getCharset();
+        return named != null && named.name().matches("(?i)windows-.*|ibm.*|x-mac.*|iso-8859-(?!1$).*")
+                ? out.toString(named).getBytes(UTF_8)
+                : out.toByteArray();
     }
 
     private static InputStream open(HttpServletRequest request) throws IOException {

@@ -156,7 +156,7 @@ public final class RequestBodies {
         }
     }
 
-    private static @Nullable MediaType type(HttpInputMessage message) {
+    static @Nullable MediaType type(HttpInputMessage message) {
         try {
             return message.getHeaders().getContentType();
         } catch (InvalidMediaTypeException invalid) {

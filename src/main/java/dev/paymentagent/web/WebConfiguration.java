@@ -15,6 +15,7 @@ import org.springframework.web.accept.HeaderContentNegotiationStrategy;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Sets up Spring MVC to bind requests strictly. */
@@ -44,6 +45,11 @@ class WebConfiguration implements WebMvcConfigurer {
         resolvers.add(new IdempotencyKeyResolver());
         resolvers.add(new QueryRecordResolver(reader));
         resolvers.add(new UploadResolver(reader));
+    }
+
+    @Override
+    public void addInterceptors(InterceptorRegistry interceptors) {
+        interceptors.addInterceptor(new BodyFieldsInQueryCheck());
     }
 
     /** Only the actuator reads Accept. Otherwise a payment could be made and then answered with a 406. */

@@ -166,6 +166,7 @@ const batchCard = (batch) =>
     details: { "Asked by": batch.caller, "Held rows": String(batch.rows.filter((line) => line.status === "awaiting_approval").length) },
     goal: "A payment run, from a file.",
     reason: "Every payment run waits for approval.",
+    more: batch.warnings.map((warning) => notice("warn", warning)),
     buttons: link("batches", batch.id, "Review its rows"),
   });
 

@@ -102,6 +102,7 @@ function approve(batch, unwanted) {
   const held = batch.rows.filter(isHeld);
   const except = held.filter((line) => unwanted.has(line.row));
   const content = [
+    batch.warnings.map((warning) => notice("warn", warning)),
     except.length > 0 && notice("warn", `Rejected with it: ${inWords(except)}.`),
     field("Reason (optional)", "reason"),
   ];

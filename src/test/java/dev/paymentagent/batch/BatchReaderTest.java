@@ -11,6 +11,7 @@ import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.web.RequestReader;
 import jakarta.validation.Validation;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Objects;
@@ -36,7 +37,10 @@ class BatchReaderTest {
             payee;amount~a;1.234,50 €~b;CHF 1'234.50                      | 1234.50 EUR, 1234.50 CHF
             payee;amount;currency~a;1.234;EUR~b;5,50;EUR                  | 1234.00 EUR, 5.50 EUR
             payee;amount;currency~a;1.234;EUR                             | amount could have a decimal sign
-            payee;amount;currency~a;1.234;EUR~b;5.50;EUR                  | amount has too many decimals
+            payee;amount;currency~a;1.234;EUR~b;5.50;EUR                  | amount could have a decimal sign
+            payee,currency,amount,memo~a,EUR,1,250.00                     | memo looks like the rest
+            payee;amount;currency;invoice~a;5;EUR;1~;5;EUR;2              | 5.00 EUR 1, payee is required
+            payee;amount;currency;memo~a;5;EUR;"5 inch~b;6;EUR;pipe 3"    | A cell holds what looks like another row
             payee,currency,amount,memo~a,EUR,12,50,                       | It has more cells
             payee;amount;currency~a;-5,00;EUR                             | amount must be a number above zero
             payee;amount;currency~a;(5,00);EUR                            | amount must be a number above zero
@@ -86,6 +90,9 @@ class BatchReaderTest {
             payee;amount                    | no rows
             payee;amount;betrag~a;5;6       | could both be amount
             payee;amount~a;5~"b;6~c;7       | line 3 has a quotation mark
+            payee;amount (cents)~a;1250     | has a note
+            payee;Betrag (TEUR)~a;12        | has a note
+            payee;amount;Invoice (date)~a;5;1 | has a note
             %PDF-1.7                        | Save the sheet as CSV
             {"payments": []}                | must be {"rows"
             """)
@@ -93,6 +100,20 @@ class BatchReaderTest {
         assertThatThrownBy(() -> reader.read(file.replace("~", "\n").getBytes(UTF_8)))
                 .isInstanceOf(InvalidInputException.class)
                 .hasMessageContaining(cause);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Rechnung für die Wartung der Heizung und die Reinigung", "Schäfer Dächer", "Müller Söhne"})
+    void aShortFileInUtf8IsNeverTakenForACodePageAndAGuessIsNamed(String memo) {
+        String csv = "Empfänger;Betrag;Währung;Verwendungszweck\nkol;10,00;EUR;" + memo;
+
+        assertThat(reader.read(csv.getBytes(UTF_8)).rows().get(0).terms().memo())
+                .isEqualTo(memo);
+        assertThat(reader.read(csv.getBytes(UTF_8)).warnings()).isEmpty();
+        assertThat(reader.read(csv.getBytes(StandardCharsets.ISO_8859_1)).warnings())
+                .singleElement()
+                .asString()
+                .contains("not in UTF-8");
     }
 
     private static String describe(BatchRow row) {

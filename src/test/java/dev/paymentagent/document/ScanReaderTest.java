@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.paymentagent.testing.Tools;
+import java.awt.geom.AffineTransform;
+import java.awt.image.AffineTransformOp;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +37,18 @@ class ScanReaderTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"png", "jpeg", "tiff", "email", "pdf jpeg", "pdf colour", "pdf grey", "pdf bits", "pdf fax"})
+            strings = {
+                "png",
+                "jpeg",
+                "tiff",
+                "email",
+                "upside down",
+                "pdf jpeg",
+                "pdf colour",
+                "pdf grey",
+                "pdf bits",
+                "pdf fax"
+            })
     void aScanIsReadInEachOfItsForms(String form) throws IOException {
         Tools.require("tesseract");
 
@@ -101,6 +114,15 @@ class ScanReaderTest {
                             form.matches("pdf (bits|fax)")
                                     ? ImageType.BINARY
                                     : form.equals("pdf grey") ? ImageType.GRAY : ImageType.RGB);
+        }
+        if (form.equals("upside down")) {
+            BufferedImage turned = new AffineTransformOp(
+                            AffineTransform.getQuadrantRotateInstance(2, page.getWidth() / 2.0, page.getHeight() / 2.0),
+                            null)
+                    .filter(page, null);
+            ByteArrayOutputStream file = new ByteArrayOutputStream();
+            ImageIO.write(turned, "png", file);
+            return file.toByteArray();
         }
         if (form.equals("email")) {
             return SampleInvoices.email("\r\nSee the picture.", scan("png"))

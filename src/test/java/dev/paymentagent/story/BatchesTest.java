@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.circuit.CircuitRegistry;
 import dev.paymentagent.circuit.CircuitSnapshot;
+import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Race;
 import dev.paymentagent.testing.Response;
@@ -17,6 +18,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -184,6 +186,52 @@ class BatchesTest extends AbstractBankTest {
 
         assertThat(charged()).containsExactly("5.00");
         assertThat(rows(act(billing, draft, "cancel", ""), "status")).containsExactly("succeeded", "cancelled");
+    }
+
+    @Test
+    void aRowIsNeverPaidBecauseItsExceptWasOverlooked() {
+        Response draft = create(billing, RUN);
+        act(billing, draft, "submit", "'except': [2]");
+
+        assertThat(act(billing, draft, "submit", "'except': [2, 3]").at("detail"))
+                .contains("already submitted");
+        assertThat(finance.post("/batches/" + draft.at("id") + "/approve?except=3", "")
+                        .at("detail"))
+                .contains("except belongs in the JSON body");
+        assertThat(billing.post("/payments/" + billing.pay("9").at("id") + "/refunds?amount=1", "")
+                        .status())
+                .isEqualTo(400);
+        assertThat(charged()).containsExactly("9.00");
+        assertThat(paid(PaymentKind.REFUND)).isEmpty();
+    }
+
+    @Test
+    void bothOfTwoEqualRunsWarnTheirApproverAndADraftCanBeDiscarded() {
+        List<Response> drafts = Stream.generate(() -> create(careful, "payee,amount,currency\nnord,177,EUR"))
+                .limit(3)
+                .toList();
+
+        assertThat(act(careful, drafts.get(2), "cancel", "").at("status")).isEqualTo("cancelled");
+        drafts.forEach(draft -> act(careful, draft, "submit", ""));
+
+        assertThat(each(oncall.get("/payments"), "id")).hasSize(2);
+        assertThat(drafts.subList(0, 2))
+                .allSatisfy(draft -> assertThat(
+                                finance.get("/batches/" + draft.at("id")).at("warnings/0"))
+                        .contains("Possible duplicates", "row 1"));
+        assertThat(events("batch.approval_needed").get(1).at("/data/reason").asString())
+                .contains("Possible duplicates");
+    }
+
+    @Test
+    void aCodePageThatTheRequestNamesIsUsed() {
+        oncall.with("Content-Type", "text/csv; charset=windows-1250")
+                .send(
+                        "POST",
+                        "/payees/import",
+                        ("id;name;iban\np;Dvořák a Černý;" + NORD).getBytes(Charset.forName("windows-1250")));
+
+        assertThat(oncall.get("/payees/p").at("name")).isEqualTo("Dvořák a Černý");
     }
 
     @Test
