@@ -35,7 +35,7 @@ import org.springframework.stereotype.Component;
 /** Works out what the next file would hold. It changes nothing. */
 @Component
 class BankQueue {
-    /** Exporting this many takes about a second, during which other payments wait for the database. */
+    /** Other payments wait for the database while a file is made, so a file has a bound. */
     static final int MOST_IN_A_FILE = 5_000;
 
     private static final Duration LOST_MATTER_FOR = Duration.ofDays(90);

@@ -164,7 +164,6 @@ const batchCard = (batch) =>
   waiting(batch, {
     title: link("batches", batch.id, totalsOf(batch.totals)),
     details: { "Asked by": batch.caller, "Held rows": String(batch.rows.filter((line) => line.status === "awaiting_approval").length) },
-    goal: "A payment run, from a file.",
     reason: "Every payment run waits for approval.",
     more: batch.warnings.map((warning) => notice("warn", warning)),
     buttons: link("batches", batch.id, "Review its rows"),
@@ -194,8 +193,7 @@ function waiting(item, { title, details, document, goal, reason, more, buttons }
     columns(
       facts({ ...details, Asked: when(item.created_at), Expires: fullTime(expiry) }),
       stack(
-        h("h3", null, "The original words"),
-        quote(goal),
+        goal && [h("h3", null, "The original words"), quote(goal)],
         h("h3", null, "Why it waits"),
         notice("wait", plain(reason)),
         document,

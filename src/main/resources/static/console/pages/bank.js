@@ -75,8 +75,7 @@ const CELLS = {
   State: (file) => [stateOf(file), file.withdrawal && hint(`By ${file.withdrawal.by}: `, own(file.withdrawal.reason))],
   Total: totalOf,
   Payments: (file) => h("a", { href: `#/payments?bank_file=${file.id}` }, count(file.count, "payment")),
-  File: (file) => code(file.id),
-  Made: (file) => [when(file.created_at), ` by ${file.created_by}`],
+  Id: (file) => [code(file.id), hint(`Made by ${file.created_by} `, when(file.created_at))],
   Actions: (file) => !file.withdrawal && row(actions(file)),
 };
 
@@ -90,7 +89,7 @@ function stateOf({ withdrawal, reported_at: reported }) {
 const actions = (file) => [
   button("Download", () => download(`/bank/files/${file.id}.xml`).catch(alertTo("The file was not saved"))),
   !file.reported_at && button("Withdraw", () => withdraw(file)),
-  file.iban === SANDBOX_IBAN && button("Let the sandbox bank answer", () => answer(file)),
+  file.iban === SANDBOX_IBAN && button("Act as the bank", () => answer(file)),
 ];
 
 const withdraw = (file) =>

@@ -50,7 +50,7 @@ class BankConsoleIT extends AbstractConsoleTest {
         browser.seesIn("dialog", "Make a file of 1,200.50 EUR?");
         browser.click("Make the file");
         browser.sees("Exported");
-        browser.click("Let the sandbox bank answer");
+        browser.click("Act as the bank");
         browser.click("Import its reports");
         browser.seesIn("dialog", "Matched: 2", "The bank booked its debit");
 
