@@ -274,7 +274,7 @@ final class BankHistory implements SeededHistory {
         env.restored = true;
         inHand.clear();
         chance.count("bank payments restored");
-        calm = Node.faultless(env);
+        calm = Node.withBugOnly(env);
         calm.bean(RestoreHold.class).begin(env.clock.instant());
         calm.bean(RestoreService.class).release(Samples.OPERATOR);
         // A file in the backup may have been withdrawn since, and its payments sent in a later one.

@@ -80,6 +80,11 @@ final class Node {
         return new Node(env, PlantedBug.NONE, false, movement -> {});
     }
 
+    /** It has the planted bug, but never crashes or stalls. */
+    static Node withBugOnly(SharedEnvironment env) {
+        return new Node(env, env.bug, false, movement -> {});
+    }
+
     /** @param alone whether it is told that it is the database's only process, as on SQLite */
     static Node withFaults(SharedEnvironment env, boolean alone, Consumer<Movement> onRequest) {
         Node node = new Node(env, env.bug, alone, onRequest);
