@@ -17,8 +17,10 @@ class BankFactRepository {
         RETURN,
         REJECTION,
         SETTLEMENT,
-        /** A debit that may be of the payment. */
+        /** A report that may mean that the payment was paid. */
         POSSIBLE_DEBIT,
+        /** A credit that may undo the payment. */
+        POSSIBLE_RETURN,
         /** Something that a person was asked to look at. */
         DOUBT,
         /** A debit of a file's total. */
@@ -35,7 +37,13 @@ class BankFactRepository {
             @Nullable Long cents,
             @Nullable Integer payments,
             @Nullable String iban,
-            Instant importedAt) {}
+            Instant importedAt) {
+
+        /** The day of a debit, a return or a total. It is empty if the bank gave none. */
+        String day() {
+            return occurrence.substring(0, occurrence.indexOf('#'));
+        }
+    }
 
     private final JdbcClient jdbc;
 

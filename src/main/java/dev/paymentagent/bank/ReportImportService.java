@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -147,6 +148,8 @@ class ReportImportService {
 
         private final Map<Fact, Booking> totals = new LinkedHashMap<>();
 
+        private final Set<String> filesWithStatus = new LinkedHashSet<>();
+
         Pass(AccountCheck accounts) {
             this.accounts = accounts;
         }
@@ -161,7 +164,7 @@ class ReportImportService {
             Optional<BankFile> file = named(report.fileId());
             Map<String, StatusReport.Status> statuses = new LinkedHashMap<>();
             StatusReport.Status ofRest = report.status();
-            Set<String> ofTheirOwn = new HashSet<>();
+
             if (ofRest.verdict() != StatusReport.Verdict.UNDECIDED
                     || report.listed().isEmpty()) {
                 file.ifPresent(known ->
@@ -170,10 +173,7 @@ class ReportImportService {
             report.listed()
                     .forEach((reference, status) -> ours(SepaIds.find("pay", reference))
                             .ifPresentOrElse(
-                                    id -> {
-                                        statuses.put(id, status);
-                                        ofTheirOwn.add(id);
-                                    },
+                                    id -> statuses.put(id, status),
                                     () -> tally.add(ReportItem.unmatched(
                                             reference, "This status is of no payment that the ledger has."))));
             if (file.isEmpty()
@@ -183,12 +183,8 @@ class ReportImportService {
             } else if (file.isEmpty() && report.listed().isEmpty()) {
                 tally.add(ReportItem.unmatched(report.reference(), "This status is of no file that the ledger has."));
             }
-            statuses.forEach((id, status) ->
-                    tally.add(locked(() -> matcher.applyStatus(id, report.fileId(), status, ofTheirOwn.contains(id)))));
-            // A total that was booked earlier may add up now that these rejections are known.
-            file.ifPresent(known -> facts.about(known.id(), Kind.TOTAL)
-                    .forEach(total ->
-                            settle(total).stream().filter(ReportItem::changed).forEach(tally::add)));
+            statuses.forEach((id, status) -> tally.add(locked(() -> matcher.applyStatus(id, report.fileId(), status))));
+            file.ifPresent(known -> filesWithStatus.add(known.id()));
         }
 
         @Override
@@ -238,17 +234,18 @@ class ReportImportService {
 
         void finish() {
             totals.forEach((total, booking) -> {
-                List<ReportItem> paid = settle(total);
-                paid.forEach(tally::add);
-                if (paid.isEmpty()) {
-                    askAbout(
-                            bankPayments.listedIn(total.subject()).stream()
-                                    .filter(payment -> !payment.status().isFinal())
-                                    .toList(),
-                            booking,
-                            "names its file, but is not the total of that file's payments");
+                List<ReportItem> items = apply(total);
+                items.forEach(tally::add);
+                if (items.isEmpty()) {
+                    passOver(booking);
                 }
             });
+            // A rejection may make an earlier total add up, or contradict it.
+            filesWithStatus.stream()
+                    .flatMap(fileId -> facts.about(fileId, Kind.TOTAL).stream())
+                    .flatMap(total -> apply(total).stream())
+                    .filter(ReportItem::changed)
+                    .forEach(tally::add);
             weak.forEach(booking -> askAbout(like(booking), booking, "resembles it, but does not have its id"));
         }
 
@@ -263,10 +260,16 @@ class ReportImportService {
             return recent;
         }
 
-        private List<ReportItem> settle(Fact total) {
-            String day = total.occurrence().substring(0, total.occurrence().indexOf('#'));
-            return matcher.paidBy(total).stream()
-                    .map(payment -> locked(() -> matcher.book(payment.id(), total.occurrence(), day)))
+        private List<ReportItem> apply(Fact total) {
+            List<Payment> paid = matcher.paidBy(total);
+            if (!paid.isEmpty()) {
+                return paid.stream()
+                        .map(payment -> locked(() -> matcher.book(payment.id(), total)))
+                        .toList();
+            }
+            return bankPayments.listedIn(total.subject()).stream()
+                    .filter(payment -> !payment.status().isFinal() || payment.status() == PaymentStatus.DECLINED)
+                    .map(payment -> locked(() -> matcher.doubt(payment.id(), total)))
                     .toList();
         }
 

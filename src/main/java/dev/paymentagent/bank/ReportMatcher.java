@@ -16,9 +16,11 @@ import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import java.time.Clock;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -59,9 +61,8 @@ class ReportMatcher {
         }
     }
 
-    /** @param fileId the file that the report names, which may be one that the ledger lacks
-     * @param ofItsOwn false if the status is that of the whole file */
-    ReportItem applyStatus(String paymentId, @Nullable String fileId, Status status, boolean ofItsOwn) {
+    /** @param fileId the file that the report names, which may be one that the ledger lacks */
+    ReportItem applyStatus(String paymentId, @Nullable String fileId, Status status) {
         Payment payment = ledger.lock(paymentId);
         String said = EnumNames.of(status.verdict()) + (status.reason() == null ? "" : " (" + status.reason() + ")");
         if (payment.export() == null || !payment.export().fileId().equals(fileId)) {
@@ -72,6 +73,9 @@ class ReportMatcher {
                         add(paymentId, Kind.REJECTION, fileId),
                         "The bank rejected it in another file than its present one.");
             }
+            if (status.verdict() != StatusReport.Verdict.REJECTED) {
+                add(paymentId, Kind.POSSIBLE_DEBIT, fileId + " " + said);
+            }
             return doubt(
                     paymentId,
                     fileId == null ? FlagReason.UNCLEAR_REPORT : FlagReason.MAY_BE_AT_BANK,
@@ -81,7 +85,7 @@ class ReportMatcher {
 
         return switch (status.verdict()) {
             case ACCEPTED, SETTLED -> accept(payment, status.verdict() == StatusReport.Verdict.SETTLED);
-            case REJECTED -> reject(payment, said, status.reason(), ofItsOwn);
+            case REJECTED -> reject(payment, said, status.reason());
             case DUPLICATE ->
                 ReportItem.about(
                         payment,
@@ -153,11 +157,31 @@ class ReportMatcher {
         return agrees ? unrejected : List.of();
     }
 
-    ReportItem book(String paymentId, String occurrence, String day) {
+    /** A payment that is in several files can be debited by each, so there a file's total is never taken for another booking. */
+    ReportItem book(String paymentId, Fact total) {
+        String file = files.listing(paymentId).size() > 1 ? total.subject() + "#" : "";
+        return book(
+                paymentId,
+                total.day() + "#" + file
+                        + total.occurrence().substring(total.day().length() + 1),
+                total.day());
+    }
+
+    /** The total may have paid even a payment that was rejected since, so a rejection is a new reason to ask. */
+    ReportItem doubt(String paymentId, Fact total) {
+        return doubt(
+                paymentId,
+                FlagReason.UNCLEAR_REPORT,
+                total.subject() + " " + total.occurrence() + " " + has(paymentId, Kind.REJECTION, total.subject()),
+                aBookingOn(total.day()) + " names its file, but is not the total of that file's unrejected payments.");
+    }
+
+    private ReportItem book(String paymentId, String occurrence, String day) {
         String message = "The bank booked its debit" + (day.isEmpty() ? "." : " on " + day + ".");
         Payment payment = ledger.lock(paymentId);
         if (!addBooking(paymentId, Kind.DEBIT, occurrence)) {
-            return ReportItem.about(payment, ReportFinding.PAID, false, message);
+            return debitAfterReturn(paymentId)
+                    .orElseGet(() -> ReportItem.about(payment, ReportFinding.PAID, false, message));
         }
         long debits = count(paymentId, Kind.DEBIT);
         if (payment.status() == PaymentStatus.SUCCEEDED || debits <= count(paymentId, Kind.RETURN)) {
@@ -170,23 +194,52 @@ class ReportMatcher {
             return ReportItem.about(
                     payment, ReportFinding.NEEDS_REVIEW, true, "The bank has booked its debit " + debits + " times.");
         }
-        return ReportItem.about(payment, ReportFinding.PAID, true, message);
+        if (isSuspectedOf(payment, Kind.POSSIBLE_RETURN)) {
+            ledger.flag(ledger.lock(paymentId), FlagReason.UNCLEAR_REPORT);
+            return ReportItem.about(
+                    payment, ReportFinding.NEEDS_REVIEW, true, message + " A credit may have undone it.");
+        }
+        return debitAfterReturn(paymentId)
+                .orElseGet(() -> ReportItem.about(payment, ReportFinding.PAID, true, message));
+    }
+
+    /** A new status clears the flag. So a report that settles a payment must first look at what an open flag was raised for. */
+    private boolean isSuspectedOf(Payment payment, Kind kind) {
+        return payment.tracking().flagged() && !facts.about(payment.id(), kind).isEmpty();
+    }
+
+    /** Such a debit may be the first one as another report shows it, or the bank's second try. */
+    private Optional<ReportItem> debitAfterReturn(String paymentId) {
+        String debited = lastDay(paymentId, Kind.DEBIT);
+        String returned = lastDay(paymentId, Kind.RETURN);
+        return returned.isEmpty()
+                        || debited.compareTo(returned) <= 0
+                        || ledger.lock(paymentId).status() == PaymentStatus.SUCCEEDED
+                ? Optional.empty()
+                : Optional.of(doubt(
+                        paymentId,
+                        FlagReason.UNCLEAR_REPORT,
+                        "debit " + debited,
+                        aBookingOn(debited) + " debits it after it had come back."));
+    }
+
+    private String lastDay(String paymentId, Kind kind) {
+        return facts.about(paymentId, kind).stream()
+                .map(Fact::day)
+                .max(Comparator.naturalOrder())
+                .orElse("");
+    }
+
+    private static String aBookingOn(String day) {
+        return day.isEmpty() ? "A booking" : "A booking on " + day;
     }
 
     /** Flags the payment, unless a person has been asked about this very booking before. */
     ReportItem doubt(String paymentId, Booking booking, String why) {
         String occurrence = booking.kind() + " " + booking.day() + " " + booking.cents();
-        if (booking.kind() == Booking.Kind.DEBIT
-                && Objects.equals(
-                        booking.cents(), ledger.lock(paymentId).terms().money().minorUnits())) {
-            add(paymentId, Kind.POSSIBLE_DEBIT, occurrence);
-        }
+        add(paymentId, booking.kind() == Booking.Kind.DEBIT ? Kind.POSSIBLE_DEBIT : Kind.POSSIBLE_RETURN, occurrence);
         // The payment's caller can read this, so it leaves out the amount, which may be someone else's.
-        return doubt(
-                paymentId,
-                FlagReason.UNCLEAR_REPORT,
-                occurrence,
-                "A booking" + (booking.day().isEmpty() ? "" : " on " + booking.day()) + " " + why + ".");
+        return doubt(paymentId, FlagReason.UNCLEAR_REPORT, occurrence, aBookingOn(booking.day()) + " " + why + ".");
     }
 
     private ReportItem doubt(String paymentId, FlagReason reason, String occurrence, String message) {
@@ -224,17 +277,18 @@ class ReportMatcher {
     }
 
     /** A rejection frees the invoice, so it counts only if nothing else says that the bank may pay. */
-    private ReportItem reject(Payment payment, String said, @Nullable String reason, boolean ofItsOwn) {
+    private ReportItem reject(Payment payment, String said, @Nullable String reason) {
         String message = "The bank reports it as " + said + ".";
         Payment.Export export = requireNonNull(payment.export());
         String contradiction = null;
         if (payment.status() == PaymentStatus.SUCCEEDED || has(payment.id(), Kind.SETTLEMENT, export.fileId())) {
             contradiction = "It has also reported its debit.";
-        } else if (export.accepted() && !ofItsOwn && Status.isVague(reason)) {
+        } else if (export.accepted() && Status.isVague(reason)) {
             contradiction = "It had accepted the file, so it may have rejected only a second copy.";
-        } else if (payment.tracking().flagged()
-                && !facts.about(payment.id(), Kind.POSSIBLE_DEBIT).isEmpty()) {
-            contradiction = "A debit on the statement resembles it.";
+        } else if (isSuspectedOf(payment, Kind.POSSIBLE_DEBIT)) {
+            contradiction = "Another report may mean that it was paid.";
+        } else if (payment.tracking().flag() == FlagReason.MAY_BE_AT_BANK) {
+            contradiction = "It may also be in a file that was withdrawn, or that a restore has lost.";
         } else if (files.listing(payment.id()).stream()
                 .anyMatch(file -> !file.carries(payment)
                         && file.reportedAt() != null
@@ -273,7 +327,8 @@ class ReportMatcher {
         } else if (news) {
             ledger.note(payment, event(message));
         }
-        return ReportItem.about(payment, ReportFinding.RETURNED, news, message);
+        return debitAfterReturn(paymentId)
+                .orElseGet(() -> ReportItem.about(payment, ReportFinding.RETURNED, news, message));
     }
 
     private boolean add(String paymentId, Kind kind, String occurrence) {

@@ -121,7 +121,8 @@ class BatchApprovalService {
                 .toList();
         if (open.isEmpty()) {
             throw new RefusedException(
-                    ErrorCode.WRONG_STATE, "None of this batch's payments is held, scheduled or queued.");
+                    ErrorCode.WRONG_STATE,
+                    "None of this batch's payments can be withdrawn. Each has ended, has been sent or is flagged.");
         }
         open.forEach(how);
     }

@@ -169,11 +169,7 @@ class BatchReader {
             throw new InvalidInputException(
                     "invoice_number was shortened by the spreadsheet. Format its column as text, and type it again");
         }
-        if (cells.getOrDefault("amount", "").matches("\\d{1,3}")
-                && cells.getOrDefault("memo", "").matches("\\d\\d|\\d{3}\\.\\d\\d")) {
-            throw new InvalidInputException(
-                    "memo looks like the rest of the amount. Put quotation marks around an amount that has a comma");
-        }
+
         if (cells.containsKey("amount")) {
             AmountColumn.Amount amount = amounts.read(cells.get("amount"));
             cells.put("amount", amount.value().toPlainString());

@@ -166,6 +166,17 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
         boolean shifted = record.stream()
                 .skip(width)
                 .anyMatch(cell -> separator == ',' || !cleaned(cell).isEmpty());
+        Integer amount = places.get("amount");
+        if (!shifted
+                && separator == ','
+                && amount != null
+                && amount + 1 < record.size()
+                && (record.get(amount) + "," + record.get(amount + 1)).matches("\\d{1,3},(\\d\\d|\\d{3}\\.\\d\\d)")) {
+            return new Row(
+                    line,
+                    cells,
+                    "The next cell looks like the rest of the amount. Write the amount with a decimal point, such as 12.00.");
+        }
         if (shifted) {
             return new Row(
                     line,

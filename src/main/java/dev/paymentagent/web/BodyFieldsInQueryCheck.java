@@ -19,14 +19,15 @@ final class BodyFieldsInQueryCheck implements HandlerInterceptor {
                     .map(pair -> pair.replaceFirst("[=\\[%].*", ""))
                     .toList();
             Stream.of(route.getMethodParameters())
-                    .filter(parameter -> parameter.hasParameterAnnotation(RequestBody.class)
+                    .filter(parameter -> (parameter.hasParameterAnnotation(RequestBody.class)
+                                    || parameter.hasParameterAnnotation(Upload.class))
                             && parameter.getParameterType().isRecord())
                     .flatMap(parameter -> Json.fieldsOf(parameter.getParameterType()).stream())
                     // Other routes take the reason in the address, and losing one moves no money.
                     .filter(field -> names.contains(field) && !field.equals("reason"))
                     .findFirst()
                     .ifPresent(field -> {
-                        throw new InvalidInputException(field + " belongs in the JSON body, and not in the address");
+                        throw new InvalidInputException(field + " belongs in the body, and not in the address");
                     });
         }
         return true;

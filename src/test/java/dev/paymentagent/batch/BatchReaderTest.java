@@ -38,7 +38,8 @@ class BatchReaderTest {
             payee;amount;currency~a;1.234;EUR~b;5,50;EUR                  | 1234.00 EUR, 5.50 EUR
             payee;amount;currency~a;1.234;EUR                             | amount could have a decimal sign
             payee;amount;currency~a;1.234;EUR~b;5.50;EUR                  | amount could have a decimal sign
-            payee,currency,amount,memo~a,EUR,1,250.00                     | memo looks like the rest
+            payee,currency,amount,memo~a,EUR,1,250.00                     | The next cell looks like the rest
+            payee,currency,amount,invoice_number,memo~a,EUR,12,50,A-1     | The next cell looks like the rest
             payee;amount;currency;invoice~a;5;EUR;1~;5;EUR;2              | 5.00 EUR 1, payee is required
             payee;amount;currency;memo~a;5;EUR;"5 inch~b;6;EUR;pipe 3"    | A cell holds what looks like another row
             payee,currency,amount,memo~a,EUR,12,50,                       | It has more cells

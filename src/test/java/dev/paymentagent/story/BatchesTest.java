@@ -1,6 +1,7 @@
 package dev.paymentagent.story;
 
 import static dev.paymentagent.testing.BankFiles.values;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -197,10 +198,18 @@ class BatchesTest extends AbstractBankTest {
                 .contains("already submitted");
         assertThat(finance.post("/batches/" + draft.at("id") + "/approve?except=3", "")
                         .at("detail"))
-                .contains("except belongs in the JSON body");
+                .contains("except belongs in the body");
         assertThat(billing.post("/payments/" + billing.pay("9").at("id") + "/refunds?amount=1", "")
                         .status())
                 .isEqualTo(400);
+        assertThat(billing.with("Content-Type", "multipart/form-data; boundary=b")
+                        .send(
+                                "POST",
+                                "/payments?pay_at=2026-03-09T10:00:00Z",
+                                "--b\r\nContent-Disposition: form-data; name=\"instruction\"\r\n\r\nPay $5\r\n--b--\r\n"
+                                        .getBytes(UTF_8))
+                        .at("detail"))
+                .contains("pay_at belongs in the body");
         assertThat(charged()).containsExactly("9.00");
         assertThat(paid(PaymentKind.REFUND)).isEmpty();
     }
