@@ -194,6 +194,11 @@ class ReportMatcher {
             return ReportItem.about(
                     payment, ReportFinding.NEEDS_REVIEW, true, "The bank has booked its debit " + debits + " times.");
         }
+        if (payment.tracking().flagged() && filesAtBank(payment).count() > 1) {
+            ledger.flag(ledger.lock(paymentId), FlagReason.MAY_BE_AT_BANK);
+            return ReportItem.about(
+                    payment, ReportFinding.NEEDS_REVIEW, true, message + " The bank has it in a second file too.");
+        }
         if (isSuspectedOf(payment, Kind.POSSIBLE_RETURN)) {
             ledger.flag(ledger.lock(paymentId), FlagReason.UNCLEAR_REPORT);
             return ReportItem.about(
@@ -201,6 +206,12 @@ class ReportMatcher {
         }
         return debitAfterReturn(paymentId)
                 .orElseGet(() -> ReportItem.about(payment, ReportFinding.PAID, true, message));
+    }
+
+    /** Those that a report has named, and in which the payment was not rejected. */
+    private Stream<BankFile> filesAtBank(Payment payment) {
+        return files.listing(payment.id()).stream()
+                .filter(file -> file.reportedAt() != null && !has(payment.id(), Kind.REJECTION, file.id()));
     }
 
     /** A new status clears the flag. So a report that settles a payment must first look at what an open flag was raised for. */
@@ -289,10 +300,7 @@ class ReportMatcher {
             contradiction = "Another report may mean that it was paid.";
         } else if (payment.tracking().flag() == FlagReason.MAY_BE_AT_BANK) {
             contradiction = "It may also be in a file that was withdrawn, or that a restore has lost.";
-        } else if (files.listing(payment.id()).stream()
-                .anyMatch(file -> !file.carries(payment)
-                        && file.reportedAt() != null
-                        && !has(payment.id(), Kind.REJECTION, file.id()))) {
+        } else if (filesAtBank(payment).anyMatch(file -> !file.carries(payment))) {
             contradiction = "A withdrawn file may still pay it.";
         }
         if (contradiction != null && payment.reservesAmount()) {

@@ -72,12 +72,15 @@ public class BankLedger {
         }
     }
 
-    /** The money came back, so the invoice is open again. */
+    /** The money came back, so the invoice is open again. A doubt about what else the bank has paid stays. */
     public void markReturned(Payment payment, @Nullable String reason, RunEvent report) {
         ledger.settle(payment, UnpaidCause.RETURNED.settlement(), List.of(report));
         Payment returned = payments.get(payment.id());
         history.returned(returned, reason);
-        flag(returned, FlagReason.RETURNED);
+        FlagReason before = payment.tracking().flag();
+        flag(
+                returned,
+                before != null && weightOf(before) == weightOf(FlagReason.RETURNED) ? before : FlagReason.RETURNED);
     }
 
     public void note(Payment payment, RunEvent report) {

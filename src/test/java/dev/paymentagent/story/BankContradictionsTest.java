@@ -72,6 +72,16 @@ class BankContradictionsTest extends AbstractBankTest {
     }
 
     @Test
+    void aDebitDoesNotHideThatTheBankHasASecondFile() {
+        withdraw(file);
+        String next = export();
+
+        importBoth(true, status(file, "<GrpSts>ACCP</GrpSts>", ""), statement(OURS, total("DBIT", next, "120.50")));
+
+        assertThat(state(first)).isEqualTo("succeeded may_be_at_bank");
+    }
+
+    @Test
     void aRejectionDoesNotClearTheFlagOfARestore() {
         service.bean(BankLedger.class).flagAfterRestore(service.clock.instant());
 
@@ -106,6 +116,20 @@ class BankContradictionsTest extends AbstractBankTest {
 
         assertThat(state(first)).isEqualTo("failed returned unclear_report");
         assertThat(oncall.get("/bank/queue").at("count")).isEqualTo("0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aReturnThatIsUndoneStaysInDoubt(boolean returnFirst) {
+        String debit = statement(OURS, debit(first.at("id"), "100.00"));
+        report(debit);
+
+        importBoth(
+                returnFirst,
+                statement(OURS, returned(first.at("id"), "100.00")),
+                debit.replace("<Sts>", "<RvslInd>true</RvslInd><Sts>"));
+
+        assertThat(state(first)).isEqualTo("failed returned unclear_report");
     }
 
     private void importBoth(boolean inOrder, String one, String other) {
