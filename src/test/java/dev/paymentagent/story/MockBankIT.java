@@ -5,7 +5,6 @@ import static dev.paymentagent.testing.BankFiles.details;
 import static dev.paymentagent.testing.BankFiles.entry;
 import static dev.paymentagent.testing.BankFiles.statement;
 import static dev.paymentagent.testing.BankFiles.zip;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -48,7 +47,7 @@ class MockBankIT {
     private static final String CLOSED = "NL84MOCK0000000003";
 
     private Process bankProcess;
-    private Client bank;
+    private String bankUrl;
     private JarProcess jar;
     private Client agent;
     private Client clerk;
@@ -62,7 +61,7 @@ class MockBankIT {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectErrorStream(true)
                 .start();
-        bank = new Client("http://127.0.0.1:" + port);
+        bankUrl = "http://127.0.0.1:" + port;
         jar = JarProcess.start(
                 List.of("-Xmx256m", "-XX:+ExitOnOutOfMemoryError"),
                 TestService.all(
@@ -233,38 +232,30 @@ class MockBankIT {
     }
 
     private void upload(String file) {
-        assertThat(bank.with("Content-Type", "application/xml")
-                        .exchange("POST", "/payments", file.getBytes(UTF_8))
-                        .status())
-                .isLessThan(500);
+        assertThat(askBank("POST", "/payments", file).status()).isLessThan(500);
     }
 
     private void behave(String behaviour) {
         await().ignoreExceptions()
-                .until(() -> bank.exchange(
+                .until(() -> askBank(
                                         "PATCH",
                                         "/_mock/accounts/ACME",
-                                        ("{'behaviour': " + behaviour + "}")
-                                                .replace('\'', '"')
-                                                .getBytes(UTF_8))
+                                        ("{'behaviour': " + behaviour + "}").replace('\'', '"'))
                                 .status()
                         == 200);
     }
 
     private void passDays(int days) {
-        assertThat(bank.exchange("POST", "/_mock/advance?days=" + days, new byte[0])
-                        .status())
-                .isEqualTo(200);
+        assertThat(askBank("POST", "/_mock/advance?days=" + days, "").status()).isEqualTo(200);
     }
 
     private long balance() {
-        return Long.parseLong(
-                bank.exchange("GET", "/_mock/accounts/ACME", new byte[0]).at("balance"));
+        return Long.parseLong(askBank("GET", "/_mock/accounts/ACME", "").at("balance"));
     }
 
     /** Empties the mailbox, imports the wanted messages as one zip, and returns the reply. */
     private String fetchReports(Predicate<String> wanted) {
-        String[] messages = bank.exchange("GET", "/_mock/mailbox", new byte[0])
+        String[] messages = askBank("GET", "/_mock/mailbox", "")
                 .json()
                 .valueStream()
                 .filter(message -> wanted.test(message.path("type").asString()))
@@ -273,6 +264,20 @@ class MockBankIT {
         return messages.length == 0
                 ? ""
                 : clerk.send("POST", "/bank/reports", zip(messages)).body();
+    }
+
+    /** mock-bank closes each connection after one reply, so a client that is used again may send on a closed one. */
+    private Response askBank(String method, String path, String body) {
+        HttpResponse<String> reply = HttpClient.newHttpClient()
+                .sendAsync(
+                        HttpRequest.newBuilder(URI.create(bankUrl + path))
+                                .version(HttpClient.Version.HTTP_1_1)
+                                .header("Content-Type", body.startsWith("<") ? "application/xml" : "application/json")
+                                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                                .build(),
+                        HttpResponse.BodyHandlers.ofString())
+                .join();
+        return new Response(reply.statusCode(), reply.headers(), reply.body());
     }
 
     private String state(String id) {

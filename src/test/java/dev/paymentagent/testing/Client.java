@@ -83,8 +83,7 @@ public record Client(String baseUrl, Map<String, String> headers) {
         return reply;
     }
 
-    /** For a server that is not this service. */
-    public Response exchange(String method, String path, byte[] body) {
+    Response exchange(String method, String path, byte[] body) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(baseUrl + path))
                 .timeout(Duration.ofSeconds(90))
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body));
