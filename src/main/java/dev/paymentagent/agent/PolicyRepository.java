@@ -21,7 +21,7 @@ public class PolicyRepository {
     /** Returns the policy's id, which is the same for the same content. */
     public String add(Policy policy) {
         String json = Json.write(policy);
-        String id = "policy_" + Sha256.of(json).substring(0, 24);
+        String id = "policy_" + Sha256.shortOf(json);
         jdbc.sql("insert into policies (id, policy) values (?, ?) on conflict (id) do nothing")
                 .params(id, json)
                 .update();

@@ -61,9 +61,8 @@ class BankQueue {
         }
 
         String stateToken() {
-            return Sha256.of(Json.write(
-                            List.of(payments.stream().map(Payment::id).toList(), warnings, notices())))
-                    .substring(0, 24);
+            return Sha256.shortOf(
+                    Json.write(List.of(payments.stream().map(Payment::id).toList(), warnings, notices())));
         }
     }
 

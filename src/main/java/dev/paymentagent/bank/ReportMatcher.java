@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Applies what the bank says about one payment. The outcome follows from all the facts that are stored, so neither the order of the
- * reports nor their number matters. Call each method in a transaction that holds the bank's lock.
+ * Applies what the bank says about one payment. Each fact is stored, so a repeated report is harmless, and reports that contradict
+ * each other flag the payment in either order. Call each method in a transaction that holds the bank's lock.
  */
 @Component
 class ReportMatcher {
@@ -190,22 +190,22 @@ class ReportMatcher {
             ledger.book(payment, event(message));
         }
         if (debits > 1) {
-            ledger.flag(ledger.lock(paymentId), FlagReason.DEBITED_TWICE);
-            return ReportItem.about(
-                    payment, ReportFinding.NEEDS_REVIEW, true, "The bank has booked its debit " + debits + " times.");
+            return flag(paymentId, FlagReason.DEBITED_TWICE, "The bank has booked its debit " + debits + " times.");
         }
         if (payment.tracking().flagged() && filesAtBank(payment).count() > 1) {
-            ledger.flag(ledger.lock(paymentId), FlagReason.MAY_BE_AT_BANK);
-            return ReportItem.about(
-                    payment, ReportFinding.NEEDS_REVIEW, true, message + " The bank has it in a second file too.");
+            return flag(paymentId, FlagReason.MAY_BE_AT_BANK, message + " The bank has it in a second file too.");
         }
         if (isSuspectedOf(payment, Kind.POSSIBLE_RETURN)) {
-            ledger.flag(ledger.lock(paymentId), FlagReason.UNCLEAR_REPORT);
-            return ReportItem.about(
-                    payment, ReportFinding.NEEDS_REVIEW, true, message + " A credit may have undone it.");
+            return flag(paymentId, FlagReason.UNCLEAR_REPORT, message + " A credit may have undone it.");
         }
         return debitAfterReturn(paymentId)
                 .orElseGet(() -> ReportItem.about(payment, ReportFinding.PAID, true, message));
+    }
+
+    private ReportItem flag(String paymentId, FlagReason reason, String message) {
+        Payment payment = ledger.lock(paymentId);
+        ledger.flag(payment, reason);
+        return ReportItem.about(payment, ReportFinding.NEEDS_REVIEW, true, message);
     }
 
     /** Those that a report has named, and in which the payment was not rejected. */
@@ -221,11 +221,12 @@ class ReportMatcher {
 
     /** Such a debit may be the first one as another report shows it, or the bank's second try. */
     private Optional<ReportItem> debitAfterReturn(String paymentId) {
-        String debited = lastDay(paymentId, Kind.DEBIT);
         String returned = lastDay(paymentId, Kind.RETURN);
-        return returned.isEmpty()
-                        || debited.compareTo(returned) <= 0
-                        || ledger.lock(paymentId).status() == PaymentStatus.SUCCEEDED
+        if (returned.isEmpty()) {
+            return Optional.empty();
+        }
+        String debited = lastDay(paymentId, Kind.DEBIT);
+        return debited.compareTo(returned) <= 0 || ledger.lock(paymentId).status() == PaymentStatus.SUCCEEDED
                 ? Optional.empty()
                 : Optional.of(doubt(
                         paymentId,

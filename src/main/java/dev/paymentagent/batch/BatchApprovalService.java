@@ -65,7 +65,7 @@ class BatchApprovalService {
                 .filter(Objects::nonNull)
                 .sorted()
                 .toList();
-        return tokens.isEmpty() ? null : Sha256.of(Json.write(tokens)).substring(0, 24);
+        return tokens.isEmpty() ? null : Sha256.shortOf(Json.write(tokens));
     }
 
     /** Returns why each payment that stays held could not be approved, by its id. */

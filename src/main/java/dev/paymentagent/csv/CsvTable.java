@@ -166,9 +166,14 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
         boolean shifted = record.stream()
                 .skip(width)
                 .anyMatch(cell -> separator == ',' || !cleaned(cell).isEmpty());
+        if (shifted) {
+            return new Row(
+                    line,
+                    cells,
+                    "It has more cells than the header. Put quotation marks around a cell that holds the separator.");
+        }
         Integer amount = places.get("amount");
-        if (!shifted
-                && separator == ','
+        if (separator == ','
                 && amount != null
                 && amount + 1 < record.size()
                 && (record.get(amount) + "," + record.get(amount + 1)).matches("\\d{1,3},(\\d\\d|\\d{3}\\.\\d\\d)")) {
@@ -176,12 +181,6 @@ public record CsvTable(List<Row> rows, Map<String, String> headings, List<String
                     line,
                     cells,
                     "The next cell looks like the rest of the amount. Write the amount with a decimal point, such as 12.00.");
-        }
-        if (shifted) {
-            return new Row(
-                    line,
-                    cells,
-                    "It has more cells than the header. Put quotation marks around a cell that holds the separator.");
         }
         boolean swallowed = record.stream()
                 .anyMatch(cell -> cell.lines()

@@ -23,11 +23,8 @@ public class BankPaymentRepository {
 
     /** Oldest first. Those that are flagged come last, so that they cannot keep the others from being read. */
     public List<Payment> queued(int limit) {
-        return with(PaymentStatus.PENDING)
-                .andIf(true, "bank_file is null")
-                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "order by flagged, id limit " + limit)
-                .query(PaymentRows::map)
-                .list();
+        return payments.select(
+                with(PaymentStatus.PENDING).andIf(true, "bank_file is null"), "order by flagged, id limit " + limit);
     }
 
     /** A caller's queued payments that are not flagged. */
@@ -37,20 +34,15 @@ public class BankPaymentRepository {
     }
 
     public Optional<Payment> nextScheduled(Instant now) {
-        return with(PaymentStatus.SCHEDULED)
-                .and("due_at <= ?", now)
-                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "limit 1")
-                .query(PaymentRows::map)
-                .optional();
+        return payments.select(with(PaymentStatus.SCHEDULED).and("due_at <= ?", now), "limit 1").stream()
+                .findFirst();
     }
 
     /** Every payment that the file lists, even if the file was withdrawn. */
     public List<Payment> listedIn(String fileId) {
-        return new Where()
-                .and("id in (select payment_id from bank_file_payments where file_id = ?)", fileId)
-                .select(jdbc, "select " + PaymentRows.COLUMNS + " from payments", "order by id")
-                .query(PaymentRows::map)
-                .list();
+        return payments.select(
+                new Where().and("id in (select payment_id from bank_file_payments where file_id = ?)", fileId),
+                "order by id");
     }
 
     /** In cents. */

@@ -93,13 +93,12 @@ class DuplicateFinder {
         Payer payer = terms.payer();
         // A checkout saves a card anew each time that it is typed, so two charges of one order have different methods.
         boolean ofOrder = terms.kind() == PaymentKind.REFUND && terms.labels().order() != null;
-        return Sha256.of(Json.write(Arrays.asList(
-                        payer.customer(),
-                        ofOrder ? terms.labels().order() : payer.paymentMethod(),
-                        terms.payee(),
-                        terms.kind(),
-                        terms.money().toString())))
-                .substring(0, 24);
+        return Sha256.shortOf(Json.write(Arrays.asList(
+                payer.customer(),
+                ofOrder ? terms.labels().order() : payer.paymentMethod(),
+                terms.payee(),
+                terms.kind(),
+                terms.money().toString())));
     }
 
     private static int labelsOf(PaymentTerms terms) {

@@ -228,8 +228,10 @@ public class PaymentRepository {
     }
 
     public List<Payment> newest(Where where, int limit) {
-        return where.select(jdbc, SELECT, "order by created_at desc, id desc limit " + limit)
-                .query(PaymentRows::map)
-                .list();
+        return select(where, "order by created_at desc, id desc limit " + limit);
+    }
+
+    List<Payment> select(Where where, String orderAndLimit) {
+        return where.select(jdbc, SELECT, orderAndLimit).query(PaymentRows::map).list();
     }
 }

@@ -48,7 +48,7 @@ public class ProviderTags {
     ProviderTags(LedgerStartup startup, CallerRegistry callers, PaymentRepository payments, PaymentProvider provider) {
         String secret = startup.identity().secret();
         this.cipher = new TagCipher(secret);
-        this.installation = Sha256.of(secret).substring(0, 24);
+        this.installation = Sha256.shortOf(secret);
         this.taggedSince = startup.identity().since();
         this.callers = callers;
         this.payments = payments;

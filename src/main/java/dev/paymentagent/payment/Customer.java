@@ -15,7 +15,7 @@ public record Customer(String id, @Nullable Payer defaultPayer) {
 
     /** A guest has no id at the provider, so the ledger makes one from the address. */
     public static String guestId(String email) {
-        return GUEST_PREFIX + Sha256.of(inLowerCase(email.strip())).substring(0, 24);
+        return GUEST_PREFIX + Sha256.shortOf(inLowerCase(email.strip()));
     }
 
     /** Lowers only a letter that is the capital of its small form. The Kelvin sign is not the capital of k. */

@@ -19,6 +19,11 @@ public final class Sha256 {
         return HexFormat.of().formatHex(digest().digest(bytes));
     }
 
+    /** The first 24 digits, for an id or a state token. Stored ids are made with it, so it must not change. */
+    public static String shortOf(String text) {
+        return of(text).substring(0, 24);
+    }
+
     public static MessageDigest digest() {
         try {
             return MessageDigest.getInstance("SHA-256");

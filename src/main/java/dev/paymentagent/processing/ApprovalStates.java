@@ -32,13 +32,12 @@ public class ApprovalStates {
         }
         Instant payAt = payment.schedule() == null ? null : payment.schedule().payAt();
         Payment.Hold hold = requireNonNull(payment.reviews().hold());
-        return Sha256.of(Json.write(Arrays.asList(
-                        payment.id(),
-                        hold.reason(),
-                        hold.expiresAt().toEpochMilli(),
-                        hold.firstApproval(),
-                        approvalLedger.awaitsFirstApproval(payment),
-                        payAt != null && payAt.isAfter(clock.instant()))))
-                .substring(0, 24);
+        return Sha256.shortOf(Json.write(Arrays.asList(
+                payment.id(),
+                hold.reason(),
+                hold.expiresAt().toEpochMilli(),
+                hold.firstApproval(),
+                approvalLedger.awaitsFirstApproval(payment),
+                payAt != null && payAt.isAfter(clock.instant()))));
     }
 }

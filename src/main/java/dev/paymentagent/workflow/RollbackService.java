@@ -79,13 +79,12 @@ class RollbackService {
 
     /** Changes whenever a rollback would refund anything else. */
     static String tokenOf(List<Payment> paymentsOfSteps) {
-        return Sha256.of(Json.write(paymentsOfSteps.stream()
-                        .map(payment -> List.of(
-                                payment.id(),
-                                payment.status(),
-                                payment.summary().refundable().toString()))
-                        .toList()))
-                .substring(0, 24);
+        return Sha256.shortOf(Json.write(paymentsOfSteps.stream()
+                .map(payment -> List.of(
+                        payment.id(),
+                        payment.status(),
+                        payment.summary().refundable().toString()))
+                .toList()));
     }
 
     Rollback rollBack(Caller caller, Workflow workflow) {
