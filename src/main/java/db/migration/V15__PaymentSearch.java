@@ -2,7 +2,7 @@ package db.migration;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.paymentagent.ledger.SearchText;
+import dev.paymentagent.language.SearchText;
 import java.sql.SQLException;
 import java.util.List;
 import org.flywaydb.core.api.migration.BaseJavaMigration;

@@ -3,7 +3,7 @@ import { get } from "./core/api.js";
 import { followConfirmations } from "./core/confirmations.js";
 import { h } from "./core/dom.js";
 import { stopPolling } from "./core/live.js";
-import { may, session } from "./core/session.js";
+import { may, session, takeKeyOfAnotherTab } from "./core/session.js";
 import { agentPage } from "./pages/agent.js";
 import { agentsPage } from "./pages/agents.js";
 import { approvalPage, approvalsPage } from "./pages/approvals.js";
@@ -22,6 +22,7 @@ import { finishSingleSignOn, signInPage } from "./pages/sign-in.js";
 import { tryPage } from "./pages/try.js";
 import { workflowPage } from "./pages/workflow.js";
 import { workflowsPage } from "./pages/workflows.js";
+import { alertTo } from "./parts/dialogs.js";
 import { showShell, updateNav } from "./parts/shell.js";
 import { button, heading, notice } from "./parts/widgets.js";
 
@@ -39,7 +40,7 @@ const SECTIONS = [
   { path: "workflows", label: "Workflows", icon: "branch", page: workflowsPage, detail: workflowPage },
   { path: "runs", label: "Runs", icon: "list", page: runsPage, detail: runPage },
   { path: "circuits", label: "Circuits", icon: "pulse", page: circuitsPage },
-  { path: "audit", label: "Audit trail", icon: "book", page: auditPage, roles: STAFF },
+  { path: "audit", label: "Audit trail", icon: "book", page: auditPage, roles: [...STAFF, "viewer"] },
 ];
 
 const main = document.getElementById("page");
@@ -58,7 +59,10 @@ function route() {
   if (allowed(section)) {
     show(() => (id && section.detail ? section.detail(id) : section.page(new URLSearchParams(query))));
   } else {
-    show(() => [heading(section.label), notice("plain", `This page takes the ${section.roles.join(" or the ")} role.`)]);
+    show(() => [
+      heading(section.label),
+      notice("plain", `This page takes the ${section.roles.join(" or the ")} role.`),
+    ]);
   }
   updateNav(section);
   document.querySelector("#nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
@@ -79,8 +83,10 @@ async function start() {
   try {
     session.me = await get("/me");
   } catch (failure) {
-    if (failure.status === 401) {
-      const page = await signInPage(start);
+    if (failure.status === 401 && (await takeKeyOfAnotherTab())) {
+      await start();
+    } else if ([401, 403].includes(failure.status)) {
+      const page = await signInPage(start, failure);
       show(() => page);
       main.querySelector("button, input").focus();
     } else {
@@ -88,7 +94,7 @@ async function start() {
     }
     return;
   }
-  showShell(SECTIONS.filter(allowed));
+  showShell(() => SECTIONS.filter(allowed), route);
   route();
   followConfirmations();
 }
@@ -120,6 +126,20 @@ addEventListener(
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter") {
     event.preventDefault();
+  }
+});
+
+// The browser cannot point at a wrong field while its section is closed.
+addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), { capture: true });
+
+// A page that takes dropped files has handled the event by now. The browser would open the file in place of the console.
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (event.dataTransfer.files.length > 0 && !event.defaultPrevented) {
+    event.preventDefault();
+    alertTo("The file was not taken")(
+      new Error("Drop an invoice on Try it. Other pages have a button for their files."),
+    );
   }
 });
 

@@ -34,7 +34,7 @@ class ArchitectureTest {
     /** From the bottom up, as in docs/architecture.md. A provider that a user adds is in no layer. */
     private static final List<String> LAYERS = List.of(
             "payment",
-            "json remote language",
+            "json remote language calendar",
             "csv",
             "database worker admission web",
             "audit webhook caller payee circuit",
@@ -42,7 +42,7 @@ class ArchitectureTest {
             "ledger",
             "agent",
             "processing",
-            "reconciliation workflow incident report bank batch mcp security replay provider.sandbox provider.stripe provider.none",
+            "reconciliation workflow incident report bank batch erasure mcp security replay provider.sandbox provider.stripe provider.none",
             "app cli");
 
     @Test

@@ -1,6 +1,7 @@
 package dev.paymentagent.agent;
 
 import dev.paymentagent.budget.BudgetMeter;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.PayeeScope;
 import dev.paymentagent.circuit.Circuit;
@@ -10,7 +11,6 @@ import dev.paymentagent.decision.AgentRequest;
 import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.decision.Query;
 import dev.paymentagent.ledger.ReferenceRepository;
-import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
@@ -32,7 +32,7 @@ class LookupService {
     private final CallerRegistry callers;
     private final RiskScoreRepository scores;
     private final PaymentProvider provider;
-    private final ScheduleSettings schedule;
+    private final CompanyCalendar calendar;
     private final Clock clock;
     private final ReferenceRepository references;
     private final BudgetMeter budgets;
@@ -45,7 +45,7 @@ class LookupService {
             CallerRegistry callers,
             RiskScoreRepository scores,
             PaymentProvider provider,
-            ScheduleSettings schedule,
+            CompanyCalendar calendar,
             Clock clock,
             ReferenceRepository references,
             BudgetMeter budgets,
@@ -56,7 +56,7 @@ class LookupService {
         this.callers = callers;
         this.scores = scores;
         this.provider = provider;
-        this.schedule = schedule;
+        this.calendar = calendar;
         this.clock = clock;
         this.references = references;
         this.budgets = budgets;
@@ -97,8 +97,8 @@ class LookupService {
                     provider.objectionTo(lookup.money()).orElse(null));
         } else if (query instanceof Lookups.Today) {
             return new Lookups.LocalDay(
-                    LocalDate.ofInstant(clock.instant(), schedule.timeZone()),
-                    schedule.timeZone().getId());
+                    LocalDate.ofInstant(clock.instant(), calendar.zoneOfOrders()),
+                    calendar.zoneOfOrders().getId());
         }
         return scores.last(caller, ((Lookups.Score) query).payee());
     }

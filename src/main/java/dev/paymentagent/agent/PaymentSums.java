@@ -1,12 +1,11 @@
 package dev.paymentagent.agent;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.database.Where;
 import dev.paymentagent.decision.Lookups;
 import dev.paymentagent.language.TotalsQuestion;
 import java.math.BigDecimal;
 import java.time.Clock;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Currency;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -18,30 +17,24 @@ class PaymentSums {
 
     private final JdbcClient jdbc;
     private final Clock clock;
+    private final CompanyCalendar calendar;
 
-    PaymentSums(JdbcClient jdbc, Clock clock) {
+    PaymentSums(JdbcClient jdbc, Clock clock, CompanyCalendar calendar) {
         this.jdbc = jdbc;
         this.clock = clock;
+        this.calendar = calendar;
     }
 
     /** A charge counts on the day when it was ordered. */
     public Lookups.Sums of(String caller, Lookups.Totals wanted) {
         TotalsQuestion.Days days = wanted.period().isEmpty()
                 ? null
-                : TotalsQuestion.daysOf(wanted.period(), LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC));
+                : TotalsQuestion.daysOf(wanted.period(), calendar.dayOf(clock.instant()));
         List<Lookups.Sum> sums = new Where()
                 .and("caller = ?", caller)
                 .and("payee = ?", wanted.payeeId())
-                .and(
-                        "created_at >= ?",
-                        days == null
-                                ? null
-                                : days.from().atStartOfDay(ZoneOffset.UTC).toInstant())
-                .and(
-                        "created_at < ?",
-                        days == null
-                                ? null
-                                : days.until().atStartOfDay(ZoneOffset.UTC).toInstant())
+                .and("created_at >= ?", days == null ? null : calendar.startOf(days.from()))
+                .and("created_at < ?", days == null ? null : calendar.startOf(days.until()))
                 .andIf(true, "kind = 'charge' and status in ('succeeded', 'pending')")
                 .select(jdbc, """
                         select currency, sum(refunded_minor) as refunded,
@@ -63,6 +56,7 @@ class PaymentSums {
         return new Lookups.Sums(
                 days == null ? null : days.from(),
                 days == null ? null : days.until().minusDays(1),
-                sums);
+                sums,
+                calendar.timeZone().getId());
     }
 }

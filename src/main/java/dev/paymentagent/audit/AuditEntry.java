@@ -30,7 +30,8 @@ public record AuditEntry(
         OUTBOX,
         RESTORE,
         BANK_FILE,
-        BANK_REPORT
+        BANK_REPORT,
+        ERASURE
     }
 
     public enum Action {

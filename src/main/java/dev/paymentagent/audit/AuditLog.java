@@ -17,7 +17,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
-/** The audit trail. Entries are only ever added. */
+/** The audit trail. Entries are never removed, and only an erasure changes their text. */
 @Repository
 public class AuditLog {
 
@@ -63,11 +63,12 @@ public class AuditLog {
                 .update();
     }
 
-    public Page<AuditEntry> page(AuditQuery query) {
-        return Page.of(query.limit(), limit -> newest(query, limit), AuditEntry::id, entry -> entry);
+    public Page<AuditEntry> page(AuditQuery query, @Nullable Integer size, @Nullable String cursor) {
+        return Page.of(size, limit -> newest(query, cursor, limit), AuditEntry::id, entry -> entry);
     }
 
-    private List<AuditEntry> newest(AuditQuery query, int limit) {
+    /** @param before the id of the last entry of the previous page */
+    public List<AuditEntry> newest(AuditQuery query, @Nullable String before, int limit) {
         return new Where()
                 .and("actor = ?", query.actor())
                 .and("subject_type = ?", query.subjectType())
@@ -75,7 +76,7 @@ public class AuditLog {
                 .and("action = ?", query.action())
                 .and("id >= ?", query.from() == null ? null : Ids.firstAt("aud", query.from()))
                 .and("id < ?", query.to() == null ? null : Ids.firstAt("aud", query.to()))
-                .and("id < ?", query.cursor())
+                .and("id < ?", before)
                 .select(jdbc, "select * from audit_entries", "order by id desc limit " + limit)
                 .query((row, n) -> new AuditEntry(
                         row.getString("id"),

@@ -1,9 +1,6 @@
 package dev.paymentagent.audit;
 
-import dev.paymentagent.web.Page;
-import dev.paymentagent.web.PageLimit;
 import io.swagger.v3.oas.annotations.Parameter;
-import jakarta.validation.constraints.Pattern;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,19 +11,12 @@ public record AuditQuery(
         @Nullable String subjectId,
         AuditEntry.@Nullable Action action,
 
-        @Parameter(description = "A UTC time or date, inclusive.") @Nullable
+        @Parameter(description = "A time, or a date in payments.time-zone, inclusive.") @Nullable
         Instant from,
 
-        @Parameter(description = "A UTC time or date, exclusive.") @Nullable
-        Instant to,
-
-        @PageLimit @Nullable Integer limit,
-
-        @Pattern(regexp = "aud" + Page.CURSOR, message = Page.CURSOR_RULE) @Nullable
-        String cursor) {
-
-    public static AuditQuery about(
-            AuditEntry.SubjectType type, String id, @Nullable Integer limit, @Nullable String cursor) {
-        return new AuditQuery(null, type, id, null, null, null, limit, cursor);
+        @Parameter(description = "A time, or a date in payments.time-zone, exclusive.") @Nullable
+        Instant to) {
+    public static AuditQuery about(AuditEntry.SubjectType type, String id) {
+        return new AuditQuery(null, type, id, null, null, null);
     }
 }

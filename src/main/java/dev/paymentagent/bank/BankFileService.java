@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.ledger.BankLedger;
 import dev.paymentagent.ledger.BankPaymentRepository;
@@ -13,7 +14,6 @@ import dev.paymentagent.ledger.CompanyAccount;
 import dev.paymentagent.ledger.FlagReason;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.RestoreHold;
-import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
@@ -63,7 +63,7 @@ public class BankFileService {
             RestoreHold hold,
             AuditLog audit,
             BankSettings settings,
-            ScheduleSettings schedule,
+            CompanyCalendar calendar,
             Ids ids,
             Clock clock,
             RestoreCheck restoreCheck) {
@@ -76,7 +76,7 @@ public class BankFileService {
         this.hold = hold;
         this.audit = audit;
         this.settings = settings;
-        this.zone = schedule.timeZone();
+        this.zone = calendar.zoneOfOrders();
         this.ids = ids;
         this.clock = clock;
         this.restoreCheck = restoreCheck;

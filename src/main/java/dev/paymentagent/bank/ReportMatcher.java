@@ -13,6 +13,7 @@ import dev.paymentagent.ledger.BankLedger;
 import dev.paymentagent.ledger.BankPaymentRepository;
 import dev.paymentagent.ledger.FlagReason;
 import dev.paymentagent.ledger.Payment;
+import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import java.time.Clock;
@@ -132,6 +133,7 @@ class ReportMatcher {
         }
         ReportItem paid = book(paymentId, occurrence, booking.day());
         return booking.iban() == null
+                        || Labels.ERASED.equals(payment.terms().recipient().destination())
                         || booking.iban().equals(payment.terms().recipient().destination())
                 ? paid
                 : doubt(
@@ -187,7 +189,7 @@ class ReportMatcher {
         if (payment.status() == PaymentStatus.SUCCEEDED || debits <= count(paymentId, Kind.RETURN)) {
             ledger.note(payment, event(message));
         } else {
-            ledger.book(payment, event(message));
+            ledger.book(payment, day, event(message));
         }
         if (debits > 1) {
             return flag(paymentId, FlagReason.DEBITED_TWICE, "The bank has booked its debit " + debits + " times.");
@@ -326,7 +328,7 @@ class ReportMatcher {
         boolean news = addBooking(paymentId, Kind.RETURN, occurrence);
         boolean unpaid = payment.status().isFinal() && payment.status() != PaymentStatus.SUCCEEDED;
         if (news && !unpaid && count(paymentId, Kind.RETURN) >= count(paymentId, Kind.DEBIT)) {
-            ledger.markReturned(payment, credit.reason(), event(message));
+            ledger.markReturned(payment, credit.day(), credit.reason(), event(message));
         } else if (news && !unpaid) {
             return doubt(
                     paymentId,

@@ -61,8 +61,9 @@ class BatchApprovalService {
     @Nullable
     String tokenOf(List<Payment> ofBatch) {
         List<String> tokens = ofBatch.stream()
-                .map(states::tokenOf)
+                .map(states::of)
                 .filter(Objects::nonNull)
+                .map(ApprovalStates.State::stateToken)
                 .sorted()
                 .toList();
         return tokens.isEmpty() ? null : Sha256.shortOf(Json.write(tokens));

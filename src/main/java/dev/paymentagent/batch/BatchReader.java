@@ -3,6 +3,7 @@ package dev.paymentagent.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.csv.CsvTable;
 import dev.paymentagent.csv.CsvTable.Column;
 import dev.paymentagent.json.Json;
@@ -11,7 +12,6 @@ import dev.paymentagent.language.CurrencyMarks;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.language.Redaction;
 import dev.paymentagent.ledger.Schedule;
-import dev.paymentagent.ledger.ScheduleSettings;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Money;
@@ -62,12 +62,12 @@ class BatchReader {
     record Read(List<BatchRow> rows, List<String> warnings) {}
 
     private final RequestReader reader;
-    private final ScheduleSettings schedule;
+    private final CompanyCalendar calendar;
     private final Clock clock;
 
-    BatchReader(RequestReader reader, ScheduleSettings schedule, Clock clock) {
+    BatchReader(RequestReader reader, CompanyCalendar calendar, Clock clock) {
         this.reader = reader;
-        this.schedule = schedule;
+        this.calendar = calendar;
         this.clock = clock;
     }
 
@@ -202,7 +202,7 @@ class BatchReader {
             RowRequest given = reader.read(fields.get(), RowRequest.class);
             Instant payAt = given.payAt() == null
                     ? null
-                    : PayDay.read(given.payAt(), clock.instant().atZone(schedule.timeZone()));
+                    : PayDay.read(given.payAt(), clock.instant().atZone(calendar.zoneOfOrders()));
             Schedule.requireAhead(payAt, clock.instant());
             BatchRow.RowTerms terms = new BatchRow.RowTerms(
                     given.payee(),

@@ -1,5 +1,7 @@
 package dev.paymentagent.budget;
 
+import dev.paymentagent.calendar.CompanyCalendar;
+import dev.paymentagent.rules.BrakeTrip;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -9,10 +11,11 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** Runs past payments through a draft budget, in memory. A payment that it would have stopped uses none of it. */
+/** Runs past payments through a draft budget, in memory. A payment that it would have refused or held uses none of it. */
 @Service
 public class Backtest {
 
@@ -37,13 +40,15 @@ public class Backtest {
             String reason) {}
 
     private final SpendingHistory history;
+    private final CompanyCalendar calendar;
 
-    Backtest(SpendingHistory history) {
+    Backtest(SpendingHistory history, CompanyCalendar calendar) {
         this.history = history;
+        this.calendar = calendar;
     }
 
     BacktestResponse run(BudgetDefinition draft) {
-        SpendingBudget budget = draft.toBudget("draft");
+        SpendingBudget budget = draft.toBudget("draft", calendar.timeZone());
         List<Spend> latest = history.latest(budget, MAX_CHECKED + 1);
         List<Spend> payments = latest.stream()
                 .limit(MAX_CHECKED)
@@ -54,18 +59,19 @@ public class Backtest {
         for (Spend spend : payments) {
             String holder = budget.holderOf(spend);
             RunningTotal total = totals.computeIfAbsent(holder, unused -> new RunningTotal());
-            new Allowance(budget, holder, total.since(budget.startAt(spend.at())))
-                    .exceededBy(spend)
-                    .ifPresentOrElse(
-                            trip -> stopped.addFirst(new StoppedPayment(
-                                    spend.paymentId(),
-                                    spend.caller(),
-                                    spend.payee(),
-                                    spend.money().amount(),
-                                    spend.money().currency(),
-                                    spend.at(),
-                                    trip.reason())),
-                            () -> total.add(spend));
+            Optional<BrakeTrip> exceeded =
+                    new Allowance(budget, holder, total.since(budget.startAt(spend.at()))).exceededBy(spend);
+            exceeded.ifPresent(trip -> stopped.addFirst(new StoppedPayment(
+                    spend.paymentId(),
+                    spend.caller(),
+                    spend.payee(),
+                    spend.money().amount(),
+                    spend.money().currency(),
+                    spend.at(),
+                    trip.reason())));
+            if (exceeded.isEmpty() || budget.whenExceeded() == SpendingBudget.WhenExceeded.WATCH) {
+                total.add(spend);
+            }
         }
         return new BacktestResponse(
                 payments.size(),

@@ -3,11 +3,13 @@ package dev.paymentagent.budget;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.paymentagent.json.RequestValues;
 import dev.paymentagent.language.NoCardNumber;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.web.NamedByPath;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.NotNull;
@@ -22,6 +24,18 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
 /** A budget as an admin writes it, and as the API and the audit trail show it. */
+@JsonIgnoreProperties({
+    "id",
+    "holder",
+    "spent",
+    "remaining",
+    "count",
+    "remaining_count",
+    "resets_at",
+    "allowances",
+    "warnings"
+})
+@NamedByPath("id")
 public record BudgetDefinition(
         @Schema(description = "All callers, if absent.")
         @Size(min = 1, max = 1000, message = BudgetDefinition.NAMES_RULE)
@@ -44,7 +58,7 @@ public record BudgetDefinition(
         @Schema(description = "day, week, month, total, or a rolling ISO 8601 duration.", example = "month") @NotNull
         String window,
 
-        @Schema(defaultValue = "UTC", example = "Europe/Paris") @Nullable
+        @Schema(description = "payments.time-zone, if absent.", example = "Europe/Paris") @Nullable
         String timeZone,
 
         @JsonDeserialize(using = RequestValues.ZeroOrMore.class) @Nullable
@@ -76,7 +90,7 @@ public record BudgetDefinition(
                 budget.whenExceeded());
     }
 
-    SpendingBudget toBudget(String id) {
+    SpendingBudget toBudget(String id, ZoneId usualZone) {
         Currency unit = currency == null ? null : Money.currency(currency);
         return new SpendingBudget(
                 id,
@@ -86,7 +100,7 @@ public record BudgetDefinition(
                 requireNonNullElse(kind, PaymentKind.CHARGE),
                 unit,
                 Window.parse(window),
-                zone(),
+                timeZone == null ? usualZone : zoneNamed(timeZone),
                 maxAmount == null ? null : cap(maxAmount, requireNonNull(unit)),
                 maxCount == null ? null : maxCount.longValue(),
                 requireNonNullElse(whenExceeded, SpendingBudget.WhenExceeded.DENY),
@@ -104,9 +118,9 @@ public record BudgetDefinition(
         return maxAmount == null || currency != null;
     }
 
-    private ZoneId zone() {
+    private static ZoneId zoneNamed(String name) {
         try {
-            return ZoneId.of(requireNonNullElse(timeZone, "UTC"));
+            return ZoneId.of(name);
         } catch (DateTimeException unknown) {
             throw new InvalidInputException("time_zone must be an IANA name, such as Europe/Paris");
         }

@@ -3,6 +3,7 @@ package dev.paymentagent.budget;
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.database.Locks;
 import dev.paymentagent.database.Transactions;
@@ -41,6 +42,7 @@ public class BudgetEditor {
     private final Ids ids;
     private final Clock clock;
     private final CallerRepository controls;
+    private final CompanyCalendar calendar;
 
     BudgetEditor(
             BudgetRepository budgets,
@@ -51,7 +53,8 @@ public class BudgetEditor {
             Transactions transactions,
             Ids ids,
             Clock clock,
-            CallerRepository controls) {
+            CallerRepository controls,
+            CompanyCalendar calendar) {
         this.budgets = budgets;
         this.usage = usage;
         this.history = history;
@@ -61,10 +64,15 @@ public class BudgetEditor {
         this.ids = ids;
         this.clock = clock;
         this.controls = controls;
+        this.calendar = calendar;
     }
 
+    /** Saving a budget as it already is changes nothing, so its alerts are not sent again. */
     public void put(Actor admin, String id, BudgetDefinition definition, EditCondition condition) {
-        SpendingBudget draft = definition.toBudget(ids.next("draft"));
+        SpendingBudget draft = definition.toBudget(ids.next("draft"), calendar.timeZone());
+        if (requireRoom(id, condition).equals(Optional.of(BudgetDefinition.of(draft)))) {
+            return;
+        }
         String retired = ids.next("draft");
         alone(() -> {
             requireRoom(id, condition);

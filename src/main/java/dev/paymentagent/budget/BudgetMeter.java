@@ -1,5 +1,6 @@
 package dev.paymentagent.budget;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
 import dev.paymentagent.database.Locks;
@@ -23,7 +24,7 @@ public class BudgetMeter {
     public static final String TRIP_PREFIX = "budget:";
 
     /** Payments share this lock. A change to a budget takes it alone, so that its count misses no payment. */
-    static final String DEFINITIONS_LOCK = "budgets";
+    public static final String DEFINITIONS_LOCK = "budgets";
 
     private static final int NEARLY_SPENT_PERCENT = 80;
 
@@ -63,18 +64,21 @@ public class BudgetMeter {
     private final Locks locks;
     private final EventPublisher publisher;
     private final CallerRegistry callers;
+    private final CompanyCalendar calendar;
 
     BudgetMeter(
             BudgetRepository budgets,
             UsageRepository usage,
             Locks locks,
             EventPublisher publisher,
-            CallerRegistry callers) {
+            CallerRegistry callers,
+            CompanyCalendar calendar) {
         this.budgets = budgets;
         this.usage = usage;
         this.locks = locks;
         this.publisher = publisher;
         this.callers = callers;
+        this.calendar = calendar;
     }
 
     /** Reads the callers and the version of the controls. No budget can change from then until the transaction ends. */
@@ -115,14 +119,13 @@ public class BudgetMeter {
      */
     public BigDecimal addToDailyTotal(Spend spend) {
         Money money = spend.money();
-        long total =
-                usage.add(SpendingBudget.daily(spend.kind(), money.currency()), spend, Usage.of(spend.amountOnly()));
+        long total = usage.add(daily(spend.kind(), money.currency()), spend, Usage.of(spend.amountOnly()));
         return BigDecimal.valueOf(total - money.minorUnits(), money.currency().getDefaultFractionDigits());
     }
 
-    /** What the caller has paid or reserved in the UTC day of this instant. Charges and refunds have separate totals. */
+    /** What the caller has paid or reserved in the day of this instant. Charges and refunds have separate totals. */
     public BigDecimal dailyTotal(String caller, PaymentKind kind, Currency currency, Instant at) {
-        SpendingBudget daily = SpendingBudget.daily(kind, currency);
+        SpendingBudget daily = daily(kind, currency);
         return BigDecimal.valueOf(usage.inPeriodOf(daily, caller, at), currency.getDefaultFractionDigits());
     }
 
@@ -148,8 +151,7 @@ public class BudgetMeter {
 
     private void add(Spend spend, Usage change) {
         lockBudgetsOf(lockControls(), spend).forEach(budget -> usage.add(budget, spend, change));
-        usage.add(
-                SpendingBudget.daily(spend.kind(), spend.money().currency()), spend, new Usage(change.minorUnits(), 0));
+        usage.add(daily(spend.kind(), spend.money().currency()), spend, new Usage(change.minorUnits(), 0));
     }
 
     /** The locks are taken in the order of the budgets' ids, so two payments cannot wait for each other. */
@@ -159,6 +161,10 @@ public class BudgetMeter {
                 .toList();
         covering.forEach(budget -> locks.exclusive("budget " + budget.id() + " " + budget.holderOf(spend)));
         return covering;
+    }
+
+    private SpendingBudget daily(PaymentKind kind, Currency currency) {
+        return SpendingBudget.daily(kind, currency, calendar.timeZone());
     }
 
     private void alert(EventPublisher.Topic topic, Allowance allowance, Instant now) {

@@ -7,7 +7,6 @@ import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.PaymentKind;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.Currency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,7 @@ record SpendingBudget(
     }
 
     /** The budget behind {@code per_day}. Each caller's cap is among its own limits, so this one only counts. */
-    static SpendingBudget daily(PaymentKind kind, Currency currency) {
+    static SpendingBudget daily(PaymentKind kind, Currency currency, ZoneId zone) {
         String id = "per_day " + EnumNames.of(kind) + " " + currency;
         return new SpendingBudget(
                 id,
@@ -63,7 +62,7 @@ record SpendingBudget(
                 kind,
                 currency,
                 Window.Calendar.DAY,
-                ZoneOffset.UTC,
+                zone,
                 null,
                 null,
                 WhenExceeded.DENY,

@@ -58,8 +58,15 @@ public record Caller(
         EXPIRED
     }
 
-    public static final Caller LOCAL =
-            new Caller("local", Source.LOCAL, Set.of(Role.values()), List.of(), null, Powers.UNRESTRICTED, null, null);
+    public static final Caller LOCAL = new Caller(
+            "local",
+            Source.LOCAL,
+            Set.of(Role.CLIENT, Role.APPROVER, Role.OPERATOR, Role.ADMIN),
+            List.of(),
+            null,
+            Powers.UNRESTRICTED,
+            null,
+            null);
 
     /** No other caller's name can contain a colon. */
     static final String PERSON_PREFIX = "sso:";
@@ -113,11 +120,9 @@ public record Caller(
         return expiresAt != null && !now.isBefore(expiresAt) ? Status.EXPIRED : Status.ACTIVE;
     }
 
-    /** This caller's name if it may read only its own data. Null for approvers, operators and admins, who read everyone's. */
+    /** This caller's name if it may read only its own data. Every role but that of a client reads everyone's. */
     public @Nullable String confinedTo() {
-        return roles.contains(Role.APPROVER) || roles.contains(Role.OPERATOR) || roles.contains(Role.ADMIN)
-                ? null
-                : name;
+        return roles.stream().anyMatch(role -> role != Role.CLIENT) ? null : name;
     }
 
     public boolean mayRead(String owner) {

@@ -2,6 +2,7 @@ package dev.paymentagent.caller;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.paymentagent.json.IsoDurations;
 import dev.paymentagent.json.StrictJson;
 import dev.paymentagent.language.NoCardNumber;
@@ -9,6 +10,7 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PayerFields;
+import dev.paymentagent.web.NamedByPath;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
 import jakarta.validation.constraints.Pattern;
@@ -24,6 +26,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A caller as an admin writes it. The database and the audit trail hold the same form, with every default filled in. */
+@JsonIgnoreProperties({"name", "source", "status", "suspension", "keys", "warnings"})
+@NamedByPath("name")
 public record CallerDefinition(
         @Schema(description = "client, if absent.") @Size(min = 1, message = "must name at least one role") @Nullable
         List<Role> roles,

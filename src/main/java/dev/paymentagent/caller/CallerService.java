@@ -13,6 +13,7 @@ import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.InvalidInputException;
+import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.web.EditCondition;
@@ -78,14 +79,11 @@ public class CallerService {
                 requireUnused(name, callers);
             }
             requireOwnSubjects(caller, callers);
-            repository.put(name, complete);
-            audit.record(
-                    admin,
-                    Change.of(
-                            SubjectType.CALLER,
-                            name,
-                            before.map(this::definitionOf).orElse(null),
-                            complete));
+            CallerDefinition earlier = before.map(this::definitionOf).orElse(null);
+            if (!complete.equals(earlier)) {
+                repository.put(name, complete);
+                audit.record(admin, Change.of(SubjectType.CALLER, name, earlier, complete));
+            }
         });
     }
 
@@ -230,6 +228,12 @@ public class CallerService {
 
     private void requireWholeLimits(Powers powers) {
         powers.limits().forEach((currency, own) -> {
+            int decimals = Money.currency(currency).getDefaultFractionDigits();
+            if (Stream.of(own.perPayment(), own.perDay(), own.approvalAbove(), own.secondApprovalAbove())
+                    .anyMatch(
+                            limit -> limit != null && limit.stripTrailingZeros().scale() > decimals)) {
+                throw new InvalidInputException("limits." + currency + " can have at most " + decimals + " decimals");
+            }
             boolean whole = own.perPayment() != null && own.perDay() != null && own.approvalAbove() != null;
             if (!whole && !limits.byCurrency().containsKey(currency)) {
                 throw new InvalidInputException(

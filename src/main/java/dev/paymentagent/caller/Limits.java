@@ -6,7 +6,7 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One caller's limits in one currency, in major units. A day is a UTC calendar day.
+ * One caller's limits in one currency, in major units. A day is a calendar day in the company's time zone.
  *
  * @param secondApprovalAbove null if one approval is always enough
  */

@@ -4,5 +4,6 @@ public enum Role {
     CLIENT,
     APPROVER,
     OPERATOR,
-    ADMIN
+    ADMIN,
+    VIEWER
 }

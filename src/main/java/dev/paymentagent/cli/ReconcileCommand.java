@@ -1,5 +1,6 @@
 package dev.paymentagent.cli;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
@@ -10,6 +11,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -24,39 +26,54 @@ final class ReconcileCommand {
 
     private static final int DEFAULT_DAYS = 7;
 
+    private record Period(Instant from, Instant to) {
+
+        static Period of(Arguments options, ZoneId zone) {
+            Instant to = bound(options, "--to", 1, zone)
+                    .orElseGet(() -> Instant.now().plus(Duration.ofHours(1)));
+            Instant from = bound(options, "--from", 0, zone).orElse(to.minus(Duration.ofDays(DEFAULT_DAYS)));
+            if (!from.isBefore(to)) {
+                throw new InvalidInputException("--from must be before --to.");
+            }
+            return new Period(from, to);
+        }
+    }
+
     private ReconcileCommand() {}
 
     static int run(Class<?> application, List<String> args, PrintStream out) {
         Arguments options = Arguments.parse("reconcile", args, Set.of("--import"), Set.of("--from", "--to"))
                 .withoutOperands("reconcile");
-        Instant to = bound(options, "--to", 1).orElseGet(() -> Instant.now().plus(Duration.ofHours(1)));
-        Instant from = bound(options, "--from", 0).orElse(to.minus(Duration.ofDays(DEFAULT_DAYS)));
-        if (!from.isBefore(to)) {
-            throw new InvalidInputException("--from must be before --to.");
-        }
+        // A mistake is reported before the service starts, and so before its time zone is known.
+        Period.of(options, ZoneOffset.UTC);
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(application)
                 .web(WebApplicationType.NONE)
                 .properties("logging.level.root=warn")
                 .run(options.settings().toArray(String[]::new))) {
+            Period period =
+                    Period.of(options, context.getBean(CompanyCalendar.class).timeZone());
             boolean importing = options.has("--import");
             BooksReport report = context.getBean(BooksComparison.class)
-                    .compare(from, to, importing ? BooksComparison.Mode.IMPORT : BooksComparison.Mode.REPORT);
+                    .compare(
+                            period.from(),
+                            period.to(),
+                            importing ? BooksComparison.Mode.IMPORT : BooksComparison.Mode.REPORT);
             if (importing) {
                 context.getBean(ImportedSteps.class).tieToPayments();
             }
-            return print(report, from, to, out);
+            return print(report, period.from(), period.to(), out);
         }
     }
 
-    /** A date is a UTC day, and {@code --to} includes the whole of its day. */
-    private static Optional<Instant> bound(Arguments options, String name, int daysLater) {
+    /** {@code --to} includes the whole of its day. */
+    private static Optional<Instant> bound(Arguments options, String name, int daysLater, ZoneId zone) {
         try {
             return options.value(name)
                     .map(text -> text.contains("T")
                             ? Instant.parse(text)
                             : LocalDate.parse(text)
                                     .plusDays(daysLater)
-                                    .atStartOfDay(ZoneOffset.UTC)
+                                    .atStartOfDay(zone)
                                     .toInstant());
         } catch (DateTimeParseException unreadable) {
             throw new InvalidInputException(name + " must be like 2026-03-01 or 2026-03-01T12:00:00Z.");

@@ -67,6 +67,8 @@ public class DatabaseConfiguration {
             pool.addDataSourceProperty("synchronous", "FULL");
             pool.addDataSourceProperty("busy_timeout", String.valueOf(WAIT_SECONDS * 1000));
             pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
+            // What is erased, or is past its retention, must not stay in the file's free space.
+            pool.addDataSourceProperty("secure_delete", "true");
             // Each savepoint's undo log would otherwise spill to a temporary file.
             pool.addDataSourceProperty("temp_store", "MEMORY");
             pool.addDataSourceProperty("jdbc.get_generated_keys", "false");

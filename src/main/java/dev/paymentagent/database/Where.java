@@ -45,6 +45,14 @@ public final class Where {
         return this;
     }
 
+    public String sql() {
+        return String.join(" and ", conditions);
+    }
+
+    public List<Object> values() {
+        return List.copyOf(values);
+    }
+
     public Where andIf(boolean wanted, String condition) {
         if (wanted) {
             conditions.add(condition);
@@ -59,7 +67,6 @@ public final class Where {
     }
 
     public JdbcClient.StatementSpec select(JdbcClient jdbc, String select, String rest) {
-        return jdbc.sql(select + " where " + String.join(" and ", conditions) + " " + rest)
-                .params(values);
+        return jdbc.sql(select + " where " + sql() + " " + rest).params(values);
     }
 }

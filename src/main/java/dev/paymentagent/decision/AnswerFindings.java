@@ -19,7 +19,6 @@ import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Currency;
 import java.util.List;
@@ -253,8 +252,7 @@ final class AnswerFindings {
     private List<ZonedDateTime> timesOf(Stream<Instant> instants) {
         return run.request().payAt() != null
                 ? List.of()
-                : instants.map(time -> time.atZone(ZoneId.of(run.today().zone())))
-                        .toList();
+                : instants.map(time -> time.atZone(run.zone())).toList();
     }
 
     private Stream<Intent> shown() {

@@ -1,5 +1,6 @@
 package dev.paymentagent.decision;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.caller.Tool;
 import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.payment.Money;
@@ -74,8 +75,18 @@ public final class Lookups {
     /** @param period words that {@code TotalsQuestion} can read, or empty for all time. The ledger's clock says what they mean */
     public record Totals(@Nullable String payeeId, String period) implements Lookup<Sums> {}
 
-    /** The first and the last UTC day are both included. They are null for all time. */
-    public record Sums(@Nullable LocalDate from, @Nullable LocalDate to, List<Sum> sums) {}
+    /**
+     * The first and the last day are both included. They are null for all time.
+     *
+     * @param zone null for UTC
+     */
+    public record Sums(
+            @Nullable LocalDate from,
+            @Nullable LocalDate to,
+            List<Sum> sums,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String zone) {}
 
     /**
      * @param paid the total of the {@code count} charges that succeeded

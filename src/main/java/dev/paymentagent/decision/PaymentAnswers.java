@@ -12,7 +12,6 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.PaymentSummary;
 import dev.paymentagent.rules.BrakeTrip;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -101,10 +100,10 @@ final class PaymentAnswers {
             String reason = "Nothing matched. Do you have the payment's id or reference?";
             run.trip(Brake.NO_MATCH.trip(0, 1, reason).with(BrakeTrip.Action.CONTINUE));
         }
-        return new Outcome.Answer(describe(payments), payments);
+        return new Outcome.Answer(describe(run, payments), payments);
     }
 
-    static String describe(List<PaymentSummary> payments) {
+    static String describe(RunContext run, List<PaymentSummary> payments) {
         if (payments.isEmpty()) {
             return "No payment matches.";
         }
@@ -115,7 +114,7 @@ final class PaymentAnswers {
                                 payment.id(),
                                 payment.money(),
                                 EnumNames.of(payment.status()),
-                                LocalDate.ofInstant(payment.createdAt(), ZoneOffset.UTC)))
+                                LocalDate.ofInstant(payment.createdAt(), run.zone())))
                 .collect(joining("; ", "The latest matching payments: ", "."));
     }
 }

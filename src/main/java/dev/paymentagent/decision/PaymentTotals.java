@@ -1,5 +1,6 @@
 package dev.paymentagent.decision;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.caller.Tool;
@@ -27,7 +28,10 @@ final class PaymentTotals {
         }
         Lookups.Sums totals = run.ask(new Lookups.Totals(payeeId, question.period()));
         String to = payees.isEmpty() ? "" : " to " + payees.get(0).describe();
-        String when = totals.from() == null ? "In all" : "From " + totals.from() + " to " + totals.to() + " (UTC)";
+        String when = totals.from() == null
+                ? "In all"
+                : "From " + totals.from() + " to " + totals.to() + " (" + requireNonNullElse(totals.zone(), "UTC")
+                        + ")";
         String sums = totals.sums().isEmpty()
                 ? "nothing was paid" + to + "."
                 : totals.sums().stream().map(sum -> describe(sum, to)).collect(joining("; ", "", "."));

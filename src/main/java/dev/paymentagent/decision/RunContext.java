@@ -144,6 +144,10 @@ final class RunContext {
         return askOnce(new Lookups.Today());
     }
 
+    ZoneId zone() {
+        return ZoneId.of(today().zone());
+    }
+
     @SuppressWarnings("unchecked") // Each answer is kept under its own query.
     private <A> A askOnce(Query<A> query) {
         return (A) remembered.computeIfAbsent(query, port::ask);
@@ -323,7 +327,7 @@ final class RunContext {
         }
         LocalDate now = today().date();
         return due.isAfter(now) && due.isBefore(now.plusYears(1))
-                ? PayTime.on(due, ZoneId.of(today().zone())).toInstant()
+                ? PayTime.on(due, zone()).toInstant()
                 : null;
     }
 

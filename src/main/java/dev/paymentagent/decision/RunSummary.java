@@ -33,7 +33,7 @@ final class RunSummary {
         return "Nothing was paid. Model turns so far: %d, using %d tokens."
                         .formatted(run.turns().size(), run.spent().tokens())
                 + lastFound(run)
-                        .map(found -> " Partial answer: " + PaymentAnswers.describe(found))
+                        .map(found -> " Partial answer: " + PaymentAnswers.describe(run, found))
                         .orElse("");
     }
 }

@@ -6,7 +6,9 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.Arrays;
 import java.util.Currency;
@@ -66,8 +68,8 @@ public final class RequestValues {
                 .addDeserializer(OffsetDateTime.class, reading(RequestValues::timeWithOffset));
     }
 
-    /** In a query string every value arrives as text. */
-    public static SimpleModule inQuery() {
+    /** In a query string every value arrives as text. A date stands for the start of that day in the zone. */
+    public static SimpleModule inQuery(ZoneId zone) {
         return new SimpleModule("query")
                 .addDeserializer(String.class, reading(RequestValues::text))
                 .addDeserializer(
@@ -77,7 +79,7 @@ public final class RequestValues {
                         Boolean.class,
                         reading(parser -> Boolean.valueOf(matching(parser, "(?i)true|false", BOOLEAN_RULE))))
                 .addDeserializer(BigDecimal.class, reading(RequestValues::positiveDecimal))
-                .addDeserializer(Instant.class, reading(RequestValues::timeOrDate));
+                .addDeserializer(Instant.class, reading(parser -> timeOrDate(parser, zone)));
     }
 
     /** Reads currencies and enums as text first, so that their errors are the same as those of any other text. */
@@ -168,10 +170,12 @@ public final class RequestValues {
         }
     }
 
-    private static Instant timeOrDate(JsonParser parser) {
+    private static Instant timeOrDate(JsonParser parser, ZoneId zone) {
         String text = matching(parser, "\\d{4}-.*", TIME_RULE);
         try {
-            return Instant.parse(text.length() == 10 ? text + "T00:00:00Z" : text);
+            return text.length() == 10
+                    ? LocalDate.parse(text).atStartOfDay(zone).toInstant()
+                    : Instant.parse(text);
         } catch (DateTimeParseException unreadable) {
             throw new InvalidInputException(TIME_RULE);
         }

@@ -133,7 +133,7 @@ public class ApprovalLedger {
                 if (payee != null && payee.changes().containsKey(held.terms().rail())) {
                     payees.noteApproved(payee.payee(), held.terms().rail());
                 }
-                updates.review(held.id(), review);
+                updates.noteApproval(held.id(), review);
                 history.decided(held, AuditEntry.Action.APPROVED, next, review);
                 List<RunEvent> events = new ArrayList<>(history.brakeEvents(screening.trips()));
                 events.add(RunEvent.outsideRun("approved", review.at(), review));

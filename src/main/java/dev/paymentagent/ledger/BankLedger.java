@@ -1,9 +1,15 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -20,6 +26,8 @@ public class BankLedger {
     private final BankPaymentRepository bankPayments;
     private final PaymentUpdates updates;
     private final PaymentHistory history;
+    private final CompanyCalendar calendar;
+    private final Clock clock;
 
     BankLedger(
             Transactions transactions,
@@ -27,13 +35,17 @@ public class BankLedger {
             PaymentRepository payments,
             BankPaymentRepository bankPayments,
             PaymentUpdates updates,
-            PaymentHistory history) {
+            PaymentHistory history,
+            CompanyCalendar calendar,
+            Clock clock) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
         this.bankPayments = bankPayments;
         this.updates = updates;
         this.history = history;
+        this.calendar = calendar;
+        this.clock = clock;
     }
 
     /** Reads a payment that nobody else can then change until the transaction ends. */
@@ -65,16 +77,21 @@ public class BankLedger {
     }
 
     /** A debit is recorded whatever the status is. If the payment had ended unpaid, its invoice may have been paid again. */
-    public void book(Payment unpaid, RunEvent report) {
-        ledger.settle(unpaid, Settlement.paid(null), List.of(report));
+    public void book(Payment unpaid, String day, RunEvent report) {
+        ledger.settle(unpaid, Settlement.paid(null).dated(timeOf(day, unpaid.createdAt())), List.of(report));
         if (unpaid.status().isFinal()) {
             flag(payments.get(unpaid.id()), FlagReason.CHANGED);
         }
     }
 
     /** The money came back, so the invoice is open again. A doubt about what else the bank has paid stays. */
-    public void markReturned(Payment payment, @Nullable String reason, RunEvent report) {
-        ledger.settle(payment, UnpaidCause.RETURNED.settlement(), List.of(report));
+    public void markReturned(Payment payment, String day, @Nullable String reason, RunEvent report) {
+        ledger.settle(
+                payment,
+                UnpaidCause.RETURNED
+                        .settlement()
+                        .dated(timeOf(day, requireNonNullElse(payment.result().settledAt(), payment.createdAt()))),
+                List.of(report));
         Payment returned = payments.get(payment.id());
         history.returned(returned, reason);
         FlagReason before = payment.tracking().flag();
@@ -107,6 +124,18 @@ public class BankLedger {
     /** Whether a person may give a flagged payment this status. Its own status only clears the flag. */
     public static boolean canResolve(Payment flagged, PaymentStatus status) {
         return status == flagged.status() || (status.isFinal() && Transitions.isLegal(flagged, status));
+    }
+
+    /** A bank gives only the day of a booking, and reports it later. The time is the end of that day, unless that is still to come. */
+    private Instant timeOf(String bookingDay, Instant earliest) {
+        Instant now = clock.instant();
+        try {
+            Instant end =
+                    calendar.startOf(LocalDate.parse(bookingDay).plusDays(1)).minusMillis(1);
+            return end.isAfter(now) ? now : end.isBefore(earliest) ? earliest : end;
+        } catch (DateTimeParseException undated) {
+            return now;
+        }
     }
 
     private static int weightOf(FlagReason reason) {

@@ -74,7 +74,7 @@ public class BankPaymentRepository {
                 new Where()
                         .andIf(
                                 true,
-                                "flagged = 1 and holder is not null and settled_at is not null and flag_reason <> 'returned'"),
+                                "flagged = 1 and holder is not null and settled_at is not null and flag_reason not in ('returned', 'payee_changed')"),
                 limit);
     }
 

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.Durations;
+import dev.paymentagent.payment.PaymentKind;
+import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.RunEvent;
 import java.time.Clock;
@@ -66,7 +68,11 @@ public class CheckLedger {
     /** Counts a check that proved nothing, and doubles the delay. After the last check, the payment is flagged. */
     public void retryLater(Payment payment, List<RunEvent> calls) {
         int checks = payment.tracking().checks() + 1;
-        boolean exhausted = checks >= settings.reconciler().maxChecks();
+        // A charge that the provider has paid stays paid, so an outage does not put it in doubt.
+        boolean confirmed = payment.terms().kind() == PaymentKind.CHARGE
+                && payment.status() == PaymentStatus.SUCCEEDED
+                && payment.reviews().resolution() == null;
+        boolean exhausted = !confirmed && checks >= settings.reconciler().maxChecks();
         FlagReason flag = payment.tracking().flag();
         // A payment that the provider was working on will end some day, so it is never given up.
         Instant next = exhausted && !payment.processing() ? null : nextCheck(checks);
@@ -116,10 +122,11 @@ public class CheckLedger {
         });
     }
 
-    /** Ends the checks of a settled payment that the provider agrees with. The calls are kept if one was a cancel. */
+    /** Ends the checks of a settled payment that the provider agrees with, and any flag for its silence. The calls are kept if one was a cancel. */
     public void finish(Payment settled, List<RunEvent> calls) {
         transactions.run(() -> {
-            updates.checked(settled, null, settled.tracking().flag());
+            FlagReason flag = settled.tracking().flag();
+            updates.checked(settled, null, flag == FlagReason.NO_ANSWER ? null : flag);
             if (calls.size() > 1) {
                 history.append(settled, calls);
             }

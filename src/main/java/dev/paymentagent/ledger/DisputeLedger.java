@@ -2,7 +2,10 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.DisputeStatus;
+import java.time.Clock;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -19,6 +22,8 @@ public class DisputeLedger {
     private final Reservations reservations;
     private final PaymentHistory history;
     private final FollowUpRepository followUps;
+    private final Movements movements;
+    private final Clock clock;
 
     DisputeLedger(
             Transactions transactions,
@@ -26,13 +31,17 @@ public class DisputeLedger {
             PaymentUpdates updates,
             Reservations reservations,
             PaymentHistory history,
-            FollowUpRepository followUps) {
+            FollowUpRepository followUps,
+            Movements movements,
+            Clock clock) {
         this.transactions = transactions;
         this.payments = payments;
         this.updates = updates;
         this.reservations = reservations;
         this.history = history;
         this.followUps = followUps;
+        this.movements = movements;
+        this.clock = clock;
     }
 
     /**
@@ -54,6 +63,17 @@ public class DisputeLedger {
         return before == null || (now.withdrawsMoney() && !before.withdrawsMoney());
     }
 
+    /** A new dispute took its money when it was opened. The provider does not say when a later change moved money, so that counts now. */
+    private void recordWithdrawals(Payment charge, List<Dispute> found, List<Dispute> changed) {
+        long more = Dispute.withdrawnOf(found, charge.terms().money()).minorUnits()
+                - charge.disputed().minorUnits();
+        Dispute latest = Collections.max(changed, Comparator.comparing(Dispute::openedAt));
+        boolean isNew = charge.disputes().stream().noneMatch(known -> known.id().equals(latest.id()));
+        if (more != 0) {
+            movements.withdraw(charge, more, more > 0 && isNew ? latest.openedAt() : clock.instant());
+        }
+    }
+
     private void store(Payment charge, List<Dispute> found) {
         List<Dispute> changed = found.stream()
                 .filter(dispute -> !charge.disputes().contains(dispute))
@@ -70,6 +90,7 @@ public class DisputeLedger {
         boolean flag =
                 lossChanged || changed.stream().anyMatch(dispute -> opens(before.get(dispute.id()), dispute.status()));
         updates.setDisputes(charge, found, flag);
+        recordWithdrawals(charge, found, changed);
         if (unpaid && !wasUnpaid) {
             reservations.releaseReference(charge);
         } else if (wasUnpaid && !unpaid) {

@@ -8,6 +8,7 @@ public enum FlagReason {
     DISPUTED("is disputed"),
     CONFLICT("shares its key or its reference with another payment, since an import"),
     PAYEE_OWED("is a refund that failed after its money was taken back from the payee"),
+    PAYEE_CHANGED("was scheduled, and was not sent because its payee had changed"),
     NOT_BOOKED("was exported days ago, and no statement has shown its debit"),
     UNCLEAR_REPORT("may be meant by a bank report that does not match it exactly"),
     NAME_MISMATCH("has a holder's name that the payee's bank did not confirm"),

@@ -82,8 +82,10 @@ public class ImportLedger {
                 ProviderCall call =
                         new ProviderCall("import", id, ProviderAnswer.of(entry.state(), entry.providerId()));
                 ledger.settle(
-                        payments.get(id), Settlement.paid(entry.providerId()), List.of(call.toEvent(clock.instant())));
-                updates.setSettledAt(id, entry.createdAt());
+                        payments.get(id),
+                        Settlement.paid(entry.providerId()).dated(entry.createdAt()),
+                        List.of(call.toEvent(clock.instant())));
+
                 if (!unique) {
                     ledger.flag(id, FlagReason.CONFLICT);
                 }

@@ -7,6 +7,7 @@ import static dev.paymentagent.payment.PaymentStatus.PENDING;
 import static dev.paymentagent.payment.PaymentStatus.SCHEDULED;
 import static dev.paymentagent.payment.PaymentStatus.SUCCEEDED;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.circuit.CircuitSnapshot;
@@ -44,6 +45,7 @@ public class Ledger {
     private final Clock clock;
     private final TransferReversals reversals;
     private final FollowUpRepository followUps;
+    private final Movements movements;
 
     Ledger(
             Transactions transactions,
@@ -54,7 +56,8 @@ public class Ledger {
             LedgerSettings settings,
             Clock clock,
             TransferReversals reversals,
-            FollowUpRepository followUps) {
+            FollowUpRepository followUps,
+            Movements movements) {
         this.transactions = transactions;
         this.payments = payments;
         this.updates = updates;
@@ -64,6 +67,7 @@ public class Ledger {
         this.clock = clock;
         this.reversals = reversals;
         this.followUps = followUps;
+        this.movements = movements;
     }
 
     /** Must succeed before any call that can move money. Only the charge with this provider id may be confirmed. */
@@ -117,18 +121,18 @@ public class Ledger {
         requireLegal(payment, settlement.status());
         boolean paid = settlement.status() == SUCCEEDED;
         return transactions.write(() -> {
+            Instant at = requireNonNullElse(settlement.at(), clock.instant());
             Optional<Payment> settled = updates.settle(
-                    payment,
-                    settlement.status(),
-                    settlement.providerId(),
-                    paid ? null : settlement.code(),
-                    clock.instant());
+                    payment, settlement.status(), settlement.providerId(), paid ? null : settlement.code(), at);
             if (settled.isEmpty()) {
                 if (paid) {
                     // A report that money moved is never dropped. The reconciler asks the provider again.
                     updates.prompt(payment.id(), clock.instant());
                 }
                 return settled;
+            }
+            if (payment.status() == SUCCEEDED) {
+                movements.reverse(payment, at);
             }
             if (!paid) {
                 reservations.release(payment, settlement.status());

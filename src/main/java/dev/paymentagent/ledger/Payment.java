@@ -67,11 +67,13 @@ public record Payment(
      *
      * @param decision who approved, rejected or withdrew it. If nobody did, it is the first resolution
      * @param resolution who last settled it by hand, or cleared its flag
+     * @param approval the approval that let it go on, with no reason. Null if it has none
      */
     public record Reviews(
             @Nullable Hold hold,
             @Nullable Review decision,
-            @Nullable Review resolution) {}
+            @Nullable Review resolution,
+            @Nullable Review approval) {}
 
     /** @param firstApproval set once the first of two people has approved. The last approval is the payment's review */
     public record Hold(

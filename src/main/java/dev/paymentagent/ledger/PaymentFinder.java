@@ -14,6 +14,7 @@ import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.Rail;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Currency;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,9 @@ public class PaymentFinder {
     private static final int FEW_MATCHES = 1000;
 
     private static final int TRIGRAM = 3;
+
+    public static final String OPEN_DISPUTE =
+            "(disputes like '%needs_response\"%' or disputes like '%under_review\"%')";
 
     private static final Map<Integer, String> CURRENCIES_BY_DECIMALS = Currency.getAvailableCurrencies().stream()
             .filter(currency -> currency.getDefaultFractionDigits() >= 0)
@@ -65,7 +69,7 @@ public class PaymentFinder {
             @Nullable List<String> customers,
             @Nullable String before,
             int limit) {
-        Where where = conditions(filter, owners).andIn("customer", customers);
+        Where where = Movements.narrow(conditions(filter, owners), filter).andIn("customer", customers);
         if (before != null) {
             Instant at = payments.find(before).map(Payment::createdAt).orElseGet(() -> Ids.timeOf(before));
             where.andAll("(created_at, id) < (?, ?)", List.of(at.toEpochMilli(), before));
@@ -73,13 +77,19 @@ public class PaymentFinder {
         return payments.newest(where, limit);
     }
 
-    public Where conditions(PaymentFilter filter, @Nullable List<String> owners) {
-        String words = filter.q() == null ? null : Names.key(filter.q());
+    /** All that the filter asks of a payment's own row. */
+    Where conditions(PaymentFilter filter, @Nullable List<String> owners) {
         Where where = new Where()
                 .andIn("caller", owners)
                 .and("caller = ?", filter.caller())
                 .and("payee = ?", filter.payee())
+                .and(
+                        "payee in (select payee_id from payee_search where name_key like ? escape '!')",
+                        filter.payeeName() == null ? null : Where.containing(Names.key(filter.payeeName())))
                 .and("customer = ?", filter.customer())
+                .and("currency = ?", filter.currency())
+                .andIf(filter.dispute() != null, "disputes is not null")
+                .andIf(filter.dispute() == PaymentFilter.Disputes.OPEN, OPEN_DISPUTE)
                 .andStatus("status", filter.status() == null ? null : EnumNames.of(filter.status()))
                 .andIf(
                         filter.kind() != null,
@@ -95,11 +105,10 @@ public class PaymentFinder {
                 .and("created_at >= ?", filter.from())
                 .and("created_at < ?", filter.to())
                 .and("settled_at >= ?", filter.settledFrom())
-                .and("settled_at < ?", filter.settledTo())
-                .and("search_text like ? escape '!'", words == null ? null : Where.containing(words))
-                .and(
-                        "id in (select payment_id from payment_search where payment_search match ?)",
-                        words != null && isRare(words) ? phrase(words) : null);
+                .and("settled_at < ?", filter.settledTo());
+        if (filter.q() != null) {
+            withWords(where, filter.q());
+        }
         return filter.amount() == null ? where : withAmount(where, filter.amount());
     }
 
@@ -109,6 +118,33 @@ public class PaymentFinder {
                 .params(from.toEpochMilli(), count)
                 .query((row, n) -> Rows.instant(row, "created_at"))
                 .optional();
+    }
+
+    /** The condition on a run that it has these words or this id, or that its payment has. */
+    public Where runsWith(String typed) {
+        Where payment = withWords(new Where(), typed);
+        List<Object> values =
+                new ArrayList<>(List.of(typed, Where.containing(typed), Where.containing(Names.key(typed))));
+        values.addAll(payment.values());
+        return new Where()
+                .andAll(
+                        "(id = ? or lower(goal) like lower(?) escape '!' or search_text like ? escape '!' or payment_id in (select id from payments where "
+                                + payment.sql() + "))",
+                        values);
+    }
+
+    private Where withWords(Where where, String typed) {
+        String words = Names.key(typed);
+        Optional<Payment> withId = typed.contains("_") ? payments.withEitherId(typed) : Optional.empty();
+        if (withId.isPresent()) {
+            return where.andAll(
+                    "(id = ? or search_text like ? escape '!')",
+                    List.of(withId.get().id(), Where.containing(words)));
+        }
+        return where.and("search_text like ? escape '!'", Where.containing(words))
+                .and(
+                        "id in (select payment_id from payment_search where payment_search match ?)",
+                        isRare(words) ? phrase(words) : null);
     }
 
     /** Amounts are stored in minor units, so one amount has a different value for each number of decimals. */

@@ -3,6 +3,7 @@ package dev.paymentagent.ledger;
 import dev.paymentagent.database.Columns;
 import dev.paymentagent.database.Rows;
 import dev.paymentagent.json.Json;
+import dev.paymentagent.language.SearchText;
 import dev.paymentagent.payment.BankTransfer;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.IdempotencyKey;
@@ -150,7 +151,10 @@ public final class PaymentRows {
         return new Payment.Reviews(
                 hold,
                 review(row, "reviewed_by", "review_reason", "reviewed_at"),
-                review(row, "resolved_by", "resolve_reason", "resolved_at"));
+                review(row, "resolved_by", "resolve_reason", "resolved_at"),
+                row.getString("approved_by") == null
+                        ? null
+                        : new Payment.Review(row.getString("approved_by"), null, Rows.instant(row, "approved_at")));
     }
 
     private static @Nullable FlagReason flag(ResultSet row) throws SQLException {

@@ -77,7 +77,7 @@ public class PaymentUpdates {
     boolean hold(Payment scheduled, Payment.Hold hold) {
         return compareAndSet(scheduled, """
                 status = 'awaiting_approval', version = version + 1, due_at = null, hold_reason = ?, expires_at = ?,
-                approvals_needed = ?, reminded_at = null, reviewed_by = null, review_reason = null, reviewed_at = null,
+                approvals_needed = ?, reminded_at = null, reviewed_by = null, review_reason = null, reviewed_at = null, approved_by = null, approved_at = null,
                 first_approved_by = null, first_approval_reason = null, first_approved_at = null""", hold.reason(), hold.expiresAt().toEpochMilli(), hold.approvalsNeeded());
     }
 
@@ -106,7 +106,7 @@ public class PaymentUpdates {
     boolean returnToWaiting(Payment approved) {
         return compareAndSet(approved, """
                 status = 'awaiting_approval', version = version + 1, sent_at = null, attempt_until = null,
-                next_check_at = null, reviewed_by = null, review_reason = null, reviewed_at = null""");
+                next_check_at = null, reviewed_by = null, review_reason = null, reviewed_at = null, approved_by = null, approved_at = null""");
     }
 
     public boolean markSent(Payment pending, @Nullable String providerId, Instant now) {
@@ -211,12 +211,6 @@ public class PaymentUpdates {
                 .update();
     }
 
-    void setSettledAt(String id, Instant at) {
-        jdbc.sql("update payments set settled_at = ? where id = ?")
-                .params(at.toEpochMilli(), id)
-                .update();
-    }
-
     /** Keeps the version, so that a look-up under way can still correct the payment. */
     boolean clearFlag(Payment settled) {
         return compareAndSet(settled, "flagged = 0");
@@ -261,6 +255,14 @@ public class PaymentUpdates {
                 .param(review.by())
                 .param(review.reason())
                 .params(review.at().toEpochMilli(), id)
+                .update();
+    }
+
+    /** The review may later be replaced by a rejection, and the approval stays. */
+    void noteApproval(String id, Payment.Review approval) {
+        review(id, approval);
+        jdbc.sql("update payments set approved_by = reviewed_by, approved_at = reviewed_at where id = ?")
+                .param(id)
                 .update();
     }
 

@@ -6,6 +6,7 @@ import dev.paymentagent.database.Transactions;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.RefusalException;
+import dev.paymentagent.rules.Rule;
 import dev.paymentagent.webhook.EventPublisher;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +80,7 @@ public class ScheduleLedger {
             return transactions.write(() -> holdOrRelease(scheduled, now));
         } catch (RefusalException refused) {
             controls.reportRefusal(scheduled.spentAt(now), refused.trips());
-            ledger.settle(scheduled, UnpaidCause.POLICY_DENIED.settlement(), history.brakeEvents(refused.trips()));
+            fail(scheduled, refused);
             return Optional.empty();
         }
     }
@@ -129,6 +130,18 @@ public class ScheduleLedger {
                                 && !scheduled.terms().byBank())
                         ? expire(scheduled)
                         : hold(scheduled, DUE_BEFORE_RESTORE, 1, List.of(), now));
+    }
+
+    /** A payee whose account has changed is still owed the money, and the caller may never look again. So a person is told. */
+    private void fail(Payment scheduled, RefusalException refused) {
+        transactions.run(() -> {
+            if (ledger.settle(scheduled, UnpaidCause.POLICY_DENIED.settlement(), history.brakeEvents(refused.trips()))
+                    && refused.isBecauseOf(Rule.PAYEE)
+                    && !scheduled.tracking().flagged()) {
+                updates.raiseFlag(scheduled.id(), FlagReason.PAYEE_CHANGED);
+                history.flagged(payments.get(scheduled.id()), FlagReason.PAYEE_CHANGED);
+            }
+        });
     }
 
     private boolean expire(Payment scheduled) {

@@ -2,6 +2,7 @@ package dev.paymentagent.ledger;
 
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.ProviderAnswer;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,11 +10,21 @@ import org.jspecify.annotations.Nullable;
  * The final status to give a payment.
  *
  * @param code the decline code, or why the payment failed or was cancelled
+ * @param at when the money moved, if that was before now
  */
 public record Settlement(
         PaymentStatus status,
         @Nullable String providerId,
-        @Nullable String code) {
+        @Nullable String code,
+        @Nullable Instant at) {
+
+    public Settlement(PaymentStatus status, @Nullable String providerId, @Nullable String code) {
+        this(status, providerId, code, null);
+    }
+
+    Settlement dated(Instant moved) {
+        return new Settlement(status, providerId, code, moved);
+    }
 
     public static Settlement paid(@Nullable String providerId) {
         return new Settlement(PaymentStatus.SUCCEEDED, providerId, null);

@@ -169,7 +169,7 @@ class PayeeController {
     }
 
     @GetMapping("/payees/{id}/history")
-    @Operation(summary = "List the changes to an entry, newest first (approver, operator, admin)")
+    @Operation(summary = "List the changes to an entry, newest first (approver, operator, admin, viewer)")
     Page<AuditEntry> getPayeeHistory(@PathVariable String id, @ParameterObject HistoryQuery query) {
         return service.history(checked(id), query.limit(), query.cursor());
     }

@@ -86,9 +86,11 @@ public class PayeeRepository implements UnknownNames.Directory {
         payee.names().stream()
                 .map(Names::key)
                 .distinct()
-                .forEach(key -> jdbc.sql("insert into payee_names (name_key, payee_id) values (?, ?)")
-                        .params(key, payee.id())
-                        .update());
+                .forEach(key -> Stream.of("payee_names", "payee_search")
+                        .forEach(table -> jdbc.sql("insert into " + table
+                                        + " (name_key, payee_id) values (?, ?) on conflict do nothing")
+                                .params(key, payee.id())
+                                .update()));
     }
 
     void endCoolingOff(String id, Rail rail) {

@@ -2,6 +2,7 @@ package dev.paymentagent.payee;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.paymentagent.json.RequestText;
 import dev.paymentagent.language.CardNumbers;
 import dev.paymentagent.language.Names;
@@ -11,6 +12,7 @@ import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.BankAccounts;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.web.NamedByPath;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotNull;
@@ -21,8 +23,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
-/** A payee as an operator sends it. A part that a program may not know of stays as it is if it is left out. */
+/** A payee as an operator sends it. A part that a program may not know of stays as it is if it is left out, unless the body has an id. */
+@JsonIgnoreProperties({"cooling_off_until", "warnings"})
+@NamedByPath("id")
 public record PayeeRequest(
+        @Schema(
+                description =
+                        "With it, the body is the whole entry, as GET returns it. Any part that is absent is then removed.")
+        @Nullable
+        String id,
+
         @NotNull @NoCardNumber String name,
 
         @Size(max = 20, message = "must be an array of at most {max} strings") @Nullable
@@ -56,7 +66,7 @@ public record PayeeRequest(
         @Valid @Nullable BankAccountRequest bankAccount) {
 
     public PayeeRequest(String name, List<String> aliases, String account) {
-        this(name, aliases, account, null, null, null, null);
+        this(null, name, aliases, account, null, null, null, null);
     }
 
     /** Makes the checks that need no stored payee, and that annotations cannot. */
@@ -74,14 +84,14 @@ public record PayeeRequest(
     }
 
     /** @param earlier null for a new payee */
-    Payee applyTo(String id, @Nullable Payee earlier) {
+    Payee applyTo(String payeeId, @Nullable Payee earlier) {
         List<String> otherNames = requireNonNullElse(aliases, List.of());
-        Payee base = requireNonNullElse(earlier, new Payee(id, name, otherNames, account));
+        Payee base = earlier == null || id != null ? new Payee(payeeId, name, otherNames, account) : earlier;
         ApplicationFee fee = applicationFee != null ? applicationFee.toFee() : base.applicationFee();
         BankAccount bank = bankAccount != null ? bankAccount.toAccount().orElse(null) : base.bankAccount();
 
         return new Payee(
-                id,
+                payeeId,
                 name,
                 otherNames,
                 account,

@@ -100,7 +100,7 @@ public class PayeeService {
     }
 
     Page<AuditEntry> history(String id, @Nullable Integer limit, @Nullable String cursor) {
-        Page<AuditEntry> page = audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id, limit, cursor));
+        Page<AuditEntry> page = audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id), limit, cursor);
         if (page.data().isEmpty() && cursor == null && payees.find(id).isEmpty()) {
             throw RefusedException.notFound("payee");
         }
@@ -138,7 +138,7 @@ public class PayeeService {
     }
 
     private Optional<Payee> whenDeleted(String id) {
-        return audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id, 1, null)).data().stream()
+        return audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, id), 1, null).data().stream()
                 .findFirst()
                 .map(AuditEntry::before)
                 .map(payee -> Json.MAPPER.treeToValue(payee, Payee.class));

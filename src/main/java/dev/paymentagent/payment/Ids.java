@@ -47,6 +47,11 @@ public class Ids {
         return Instant.ofEpochMilli(stamp >>> COUNTER_BITS);
     }
 
+    /** Compares ids of any kinds. */
+    public static boolean isLater(String id, String other) {
+        return id.substring(id.indexOf('_')).compareTo(other.substring(other.indexOf('_'))) > 0;
+    }
+
     public static boolean isId(String prefix, String text) {
         return text.matches(prefix + "_[" + DIGITS + "]{26}");
     }

@@ -25,6 +25,9 @@ public record Labels(
         @Nullable PaidDocument document,
         @Nullable String order) {
 
+    /** What stands in the place of a text that an erasure has removed. */
+    public static final String ERASED = "[erased]";
+
     private static final int LONGEST_LINE = 255;
 
     private static final Pattern GROUP = Pattern.compile("\\p{L}+|\\p{N}+");

@@ -1,7 +1,5 @@
 package dev.paymentagent.payment;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -66,9 +64,11 @@ public record PaymentSummary(
         return new Money(amount, currency);
     }
 
+    /** A provider refunds no part of a charge from which a dispute has taken money. */
     public Money refundable() {
-        boolean refundable = kind == PaymentKind.CHARGE && status == PaymentStatus.SUCCEEDED;
-        BigDecimal left = amount.subtract(refunded).subtract(requireNonNullElse(disputed, BigDecimal.ZERO));
-        return new Money(refundable ? left.max(BigDecimal.ZERO) : BigDecimal.ZERO, currency);
+        boolean refundable = kind == PaymentKind.CHARGE
+                && status == PaymentStatus.SUCCEEDED
+                && (disputed == null || disputed.signum() == 0);
+        return new Money(refundable ? amount.subtract(refunded).max(BigDecimal.ZERO) : BigDecimal.ZERO, currency);
     }
 }

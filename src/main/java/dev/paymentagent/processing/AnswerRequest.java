@@ -17,7 +17,14 @@ public record AnswerRequest(
         @JsonDeserialize(using = RequestText.AnyLength.class)
         @Schema(maxLength = PaymentRequest.MAX_INSTRUCTION)
         @Nullable
-        String text) {
+        String text,
+
+        @Schema(description = "Refuse it with 409 if a similar payment has been made since this run.") @Nullable
+        Boolean unlessRepeated) {
+
+    public AnswerRequest(@Nullable String choice, @Nullable String text) {
+        this(choice, text, null);
+    }
 
     @AssertTrue(message = "choice or text is required, but not both")
     boolean isGivenOnce() {

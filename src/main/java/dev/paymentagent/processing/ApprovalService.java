@@ -85,7 +85,7 @@ public class ApprovalService {
         if (expireIfDue(held)) {
             return notWaiting(held);
         }
-        if (shown != null && !shown.equals(states.tokenOf(held))) {
+        if (shown != null && !shown.equals(requireNonNull(states.of(held)).stateToken())) {
             return wrongState(
                     "It has changed since it was shown, so it was not approved. Look at it again.", held.id());
         }

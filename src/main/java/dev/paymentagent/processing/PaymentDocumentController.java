@@ -1,10 +1,12 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.decision.Decision;
 import dev.paymentagent.document.DocumentRepository;
 import dev.paymentagent.document.KeptDocument;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.RefusedException;
+import dev.paymentagent.run.RunQueryService;
 import dev.paymentagent.web.Download;
 import dev.paymentagent.web.RequestBodies;
 import io.swagger.v3.oas.annotations.Operation;
@@ -20,7 +22,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The routes that show the document that a payment pays. */
+/** The routes that show the document that a payment pays, or that a preview has read. */
 @RestController
 @Tag(name = "payments")
 class PaymentDocumentController {
@@ -29,10 +31,12 @@ class PaymentDocumentController {
 
     private final PaymentQueryService payments;
     private final DocumentRepository documents;
+    private final RunQueryService runs;
 
-    PaymentDocumentController(PaymentQueryService payments, DocumentRepository documents) {
+    PaymentDocumentController(PaymentQueryService payments, DocumentRepository documents, RunQueryService runs) {
         this.payments = payments;
         this.documents = documents;
+        this.runs = runs;
     }
 
     @GetMapping("/payments/{id}/document")
@@ -60,9 +64,18 @@ class PaymentDocumentController {
                 .orElseThrow(PaymentDocumentController::none);
     }
 
+    @GetMapping("/runs/{id}/document/text")
+    @Operation(summary = "Get the text that was read in a run's document, as for a preview")
+    KeptDocument getRunDocumentText(@AuthenticationPrincipal Caller caller, @PathVariable String id) {
+        return Optional.ofNullable(runs.get(caller, id).decision())
+                .map(Decision::document)
+                .flatMap(read -> documents.find(read.sha256()))
+                .orElseThrow(PaymentDocumentController::none);
+    }
+
     private static RefusedException none() {
         return new RefusedException(
                 ErrorCode.NOT_FOUND,
-                "No document is kept for this payment. It had none, its document gave a card number, or it is older than the retention.");
+                "No document is kept for it. It had none, its document gave a card number, or the document was erased or is older than the retention.");
     }
 }

@@ -1,6 +1,7 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.Movements;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.run.Entrance;
@@ -12,6 +13,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Pattern;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
@@ -38,18 +40,21 @@ class PaymentQueryController {
     private final SubmissionFactory submissions;
     private final ResponseFactory responses;
     private final ChargeFinder charges;
+    private final Movements movements;
 
     PaymentQueryController(
             PaymentQueryService queries,
             PaymentService payments,
             SubmissionFactory submissions,
             ResponseFactory responses,
-            ChargeFinder charges) {
+            ChargeFinder charges,
+            Movements movements) {
         this.queries = queries;
         this.payments = payments;
         this.submissions = submissions;
         this.responses = responses;
         this.charges = charges;
+        this.movements = movements;
     }
 
     @GetMapping("/payments/{id}")
@@ -64,11 +69,23 @@ class PaymentQueryController {
             @AuthenticationPrincipal Caller caller,
             @ParameterObject PaymentFilter filter,
             @ParameterObject PaymentQuery query) {
-        return Page.of(
+        Page<Payment> page = Page.of(
                 query.limit(),
                 limit -> queries.list(caller, filter, query.cursor(), limit),
                 Payment::id,
-                payment -> responses.payment(payment, caller));
+                payment -> payment);
+        Map<String, Movements.Total> moved =
+                filter.byMovement() || filter.countsIn() != null ? movements.of(page.data(), filter) : Map.of();
+        return new Page<>(
+                page.data().stream()
+                        .map(payment -> responses.payment(
+                                payment,
+                                caller,
+                                moved.containsKey(payment.id())
+                                        ? moved.get(payment.id()).amounts()
+                                        : null))
+                        .toList(),
+                page.nextCursor());
     }
 
     @PostMapping("/payments/preview")

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.paymentagent.ledger.Dispute;
 import dev.paymentagent.ledger.FlagReason;
+import dev.paymentagent.ledger.MovedAmounts;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.BankAccount;
@@ -78,11 +79,7 @@ public record PaymentResponse(
         @Nullable String onBehalfOf,
         @Nullable BigDecimal applicationFee,
 
-        @Schema(
-                description =
-                        "While it is held. Send it with an approval, which is then refused if the payment has changed.")
-        @Nullable
-        String stateToken,
+        @JsonUnwrapped ApprovalStates.@Nullable State approval,
 
         @Nullable String customerName,
         @Nullable String order,
@@ -100,7 +97,11 @@ public record PaymentResponse(
         @Nullable String batchId,
 
         @Schema(description = "Of the document that it pays.") @Nullable
-        String documentSha256) {
+        String documentSha256,
+
+        @Schema(description = "What it adds to the totals. Only in a list with moved_from, moved_to or counts_in.")
+        @Nullable
+        MovedAmounts moved) {
     /** How its money moves. All but the rail are left out for a payment through the provider. */
     @JsonInclude(NON_NULL)
     public record RailFields(
@@ -144,7 +145,12 @@ public record PaymentResponse(
 
     /** @param similarTo null if the reader may not see that payment */
     public static PaymentResponse of(
-            Payment payment, String message, String provider, @Nullable String similarTo, @Nullable String stateToken) {
+            Payment payment,
+            String message,
+            String provider,
+            @Nullable String similarTo,
+            ApprovalStates.@Nullable State approval,
+            @Nullable MovedAmounts moved) {
         PaymentTerms terms = payment.terms();
         PaymentStatus status = payment.status();
         boolean isCharge = terms.kind() == PaymentKind.CHARGE;
@@ -199,7 +205,7 @@ public record PaymentResponse(
                 isCharge && terms.recipient().applicationFee() != null
                         ? terms.recipient().applicationFee().amount()
                         : null,
-                stateToken,
+                approval,
                 terms.payer().customerName(),
                 terms.labels().order(),
                 terms.options().metadata().isEmpty() ? null : terms.options().metadata(),
@@ -210,7 +216,8 @@ public record PaymentResponse(
                 terms.source().batchId(),
                 terms.labels().document() == null
                         ? null
-                        : terms.labels().document().sha256());
+                        : terms.labels().document().sha256(),
+                moved);
     }
 
     private static Money refundableOf(Payment charge) {

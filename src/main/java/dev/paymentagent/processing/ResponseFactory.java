@@ -4,6 +4,7 @@ import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.ledger.MovedAmounts;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentProvider;
@@ -83,13 +84,18 @@ public class ResponseFactory {
     }
 
     public PaymentResponse payment(Payment payment, @Nullable Caller reader) {
+        return payment(payment, reader, null);
+    }
+
+    PaymentResponse payment(Payment payment, @Nullable Caller reader, @Nullable MovedAmounts moved) {
         Payment.Similar similar = payment.similarTo();
         return PaymentResponse.of(
                 payment,
                 messages.messageOf(payment),
                 provider.name(),
                 similar == null || reader == null ? null : similar.idFor(reader),
-                states.tokenOf(payment));
+                states.of(payment),
+                moved);
     }
 
     public PreviewResponse preview(Preview preview) {

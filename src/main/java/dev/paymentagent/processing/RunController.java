@@ -1,6 +1,7 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.caller.Caller;
+import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunOutcome;
@@ -28,14 +29,22 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "runs")
 class RunController {
 
-    private static final String FROM = "A UTC time or date, inclusive.";
-    private static final String TO = "A UTC time or date, exclusive.";
+    private static final String FROM = "A time, or a date in payments.time-zone, inclusive.";
+    private static final String TO = "A time, or a date in payments.time-zone, exclusive.";
 
     record RunQuery(
             @Parameter(description = "A brake or circuit that fired.") @Nullable
             String breaker,
 
             @Nullable String outcome,
+            @Nullable String caller,
+
+            @Parameter(
+                    description =
+                            "A part of its words, reference, invoice number or memo. Or its id, or its payment's.")
+            @Nullable
+            String q,
+
             @Parameter(description = FROM) @Nullable Instant from,
             @Parameter(description = TO) @Nullable Instant to,
             @PageLimit @Nullable Integer limit,
@@ -52,11 +61,13 @@ class RunController {
     private final RunQueryService queries;
     private final RunRepository runs;
     private final PaymentQueryService payments;
+    private final PaymentFinder finder;
 
-    RunController(RunQueryService queries, RunRepository runs, PaymentQueryService payments) {
+    RunController(RunQueryService queries, RunRepository runs, PaymentQueryService payments, PaymentFinder finder) {
         this.queries = queries;
         this.runs = runs;
         this.payments = payments;
+        this.finder = finder;
     }
 
     @GetMapping("/runs/{id}")
@@ -78,8 +89,17 @@ class RunController {
     @Operation(summary = "List runs, newest first")
     Page<RunResponse> listRuns(@AuthenticationPrincipal Caller caller, @ParameterObject RunQuery query) {
         String outcome = query.outcome() == null ? null : query.outcome().toLowerCase(Locale.ROOT);
+        if (query.caller() != null && !caller.mayRead(query.caller())) {
+            return new Page<>(List.of(), null);
+        }
         RunRepository.Filter filter = new RunRepository.Filter(
-                caller.confinedTo(), query.breaker(), outcome, query.from(), query.to(), query.cursor());
+                query.caller() != null ? query.caller() : caller.confinedTo(),
+                query.breaker(),
+                outcome,
+                query.from(),
+                query.to(),
+                query.cursor(),
+                query.q() == null ? null : finder.runsWith(query.q()));
         return Page.of(
                 query.limit(),
                 limit -> queries.list(filter, limit),

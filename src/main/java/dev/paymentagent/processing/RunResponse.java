@@ -4,6 +4,9 @@ import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.paymentagent.decision.Decision;
+import dev.paymentagent.decision.Outcome;
+import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.ProviderError;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Run;
@@ -40,9 +43,23 @@ record RunResponse(
         Long requests,
 
         @JsonInclude(NON_NULL) @Nullable ProviderError providerError,
+
+        @Schema(description = "The payee that the order was read as going to.") @JsonInclude(NON_NULL) @Nullable
+        NamedPayee recipient,
+
         @JsonUnwrapped @Nullable DecisionResponse decision,
         @JsonUnwrapped @Nullable QuestionResponse question,
         @JsonInclude(NON_NULL) @Nullable List<EventResponse> events) {
+
+    record NamedPayee(String id, String name) {
+
+        static @Nullable NamedPayee in(@Nullable Decision decision) {
+            Payee payee = decision != null && decision.outcome() instanceof Outcome.Payable payable
+                    ? payable.intent().payee()
+                    : null;
+            return payee == null ? null : new NamedPayee(payee.id(), payee.name());
+        }
+    }
 
     static RunResponse of(Run run, @Nullable ProviderError providerError, @Nullable List<EventResponse> events) {
         Run.Source origin = run.origin();
@@ -61,6 +78,7 @@ record RunResponse(
                 run.expiresAt(),
                 run.requests(),
                 providerError,
+                NamedPayee.in(run.decision()),
                 run.decision() == null ? null : DecisionResponse.of(run.decision()),
                 QuestionResponse.of(run.decision()),
                 events);

@@ -18,6 +18,7 @@ import dev.paymentagent.ledger.PaymentOrder;
 import dev.paymentagent.ledger.ReferenceRepository;
 import dev.paymentagent.ledger.Reservations;
 import dev.paymentagent.payment.ErrorCode;
+import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.RunEvent;
 import dev.paymentagent.rules.LimitRules;
@@ -34,6 +35,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** Stores a decided run in one transaction with its payment, its key and its reference. The commit may still overrule the decision. */
@@ -103,6 +105,8 @@ public class RunStore {
                 writeRun.run();
                 requireStillWanted(decided);
                 OrderLedger.Opened opened = orders.open(paymentId, order);
+                requireNotRepeated(
+                        decided.submission().shownIn(), opened.verdict().similarTo());
                 Optional.ofNullable(order.terms().labels().document())
                         .ifPresent(paid -> documents.attach(paid.sha256()));
                 return new Opening.Opened(
@@ -233,6 +237,16 @@ public class RunStore {
     private static void requireStillWanted(DecidedRun decided) {
         if (!decided.submission().stillWanted().test(decided.id())) {
             throw new RefusalException(ErrorCode.NOT_PAID, "The request was withdrawn before any money moved.");
+        }
+    }
+
+    private static void requireNotRepeated(@Nullable String shownIn, @Nullable String similarTo) {
+        if (shownIn != null && similarTo != null && Ids.isLater(similarTo, shownIn)) {
+            throw new RefusalException(
+                    ErrorCode.DUPLICATE_PAYMENT,
+                    "A payment like this one has been made since it was shown, so nothing more was paid.",
+                    similarTo,
+                    List.of());
         }
     }
 

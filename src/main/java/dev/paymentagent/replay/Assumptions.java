@@ -68,7 +68,7 @@ final class Assumptions {
         } else if (query instanceof Lookups.Reference) {
             return assume("The reference was free.", new Lookups.ReferenceHolder(null, null));
         } else if (query instanceof Lookups.Totals) {
-            return assume("Nothing had been paid.", new Lookups.Sums(null, null, List.of()));
+            return assume("Nothing had been paid.", new Lookups.Sums(null, null, List.of(), null));
         } else if (query instanceof Lookups.InDocument) {
             return assume("The document did not hold the model's values.", new Lookups.DocumentValues(List.of()));
         }

@@ -70,7 +70,7 @@ final class EvalPort implements DecisionPort {
         } else if (query instanceof Lookups.AnyPayee) {
             return new Lookups.Presence(!payees.isEmpty());
         } else if (query instanceof Lookups.Totals) {
-            return new Lookups.Sums(null, null, List.of());
+            return new Lookups.Sums(null, null, List.of(), null);
         } else if (query instanceof Lookups.Allowance) {
             return new Lookups.Standing(BigDecimal.ZERO, null);
         } else if (query instanceof Lookups.Today) {

@@ -1,21 +1,13 @@
 package dev.paymentagent.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.paymentagent.decision.Candidate;
-import io.swagger.v3.oas.annotations.media.Schema;
-import java.math.BigDecimal;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.paymentagent.ledger.MovedAmounts;
 import java.time.LocalDate;
 import java.util.Currency;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The succeeded payments of one group in one currency. Only the fields that it is grouped by are set.
- *
- * @param count how many charges
- * @param charged before refunds
- * @param disputed what open and lost disputes have taken back
- * @param net negative if the group refunded more than it charged
- */
+/** The money of one group in one currency. Only the fields that it is grouped by are set. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record GroupTotal(
         @Nullable String caller,
@@ -23,11 +15,7 @@ record GroupTotal(
         @Nullable String customer,
         @Nullable LocalDate day,
         Currency currency,
-        long count,
-        BigDecimal charged,
-        BigDecimal refunded,
-        BigDecimal disputed,
-        @Schema(pattern = Candidate.SIGNED) BigDecimal net) {
+        @JsonUnwrapped MovedAmounts amounts) {
 
     enum Grouping {
         CALLER,

@@ -1,7 +1,14 @@
 package dev.paymentagent.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.paymentagent.audit.AuditEntry;
+import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.audit.AuditQuery;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.ledger.Movements;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
 import dev.paymentagent.payment.ErrorCode;
@@ -21,7 +28,9 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
@@ -35,7 +44,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The routes for closing the month. They take the filters of {@code GET /payments}, and show a caller what that shows it. */
+/** The routes for closing the month. Those about payments take the filters of {@code GET /payments}, and show a caller what that shows it. */
 @RestController
 @Tag(name = "reports")
 class ReportController {
@@ -67,6 +76,21 @@ class ReportController {
 
     record Totals(List<GroupTotal> data) {}
 
+    record Format(
+            @Parameter(description = "With semicolon, amounts have a decimal comma. comma, if absent.")
+            CsvExport.@Nullable Delimiter delimiter) {}
+
+    private static final List<CsvExport.Column<AuditEntry>> AUDIT_COLUMNS = List.of(
+            new CsvExport.Column<>("id", AuditEntry::id),
+            new CsvExport.Column<>("at", AuditEntry::at),
+            new CsvExport.Column<>("actor", AuditEntry::actor),
+            new CsvExport.Column<>("action", AuditEntry::action),
+            new CsvExport.Column<>("subject_type", AuditEntry::subjectType),
+            new CsvExport.Column<>("subject_id", AuditEntry::subjectId),
+            new CsvExport.Column<>("reason", AuditEntry::reason),
+            new CsvExport.Column<>("before", AuditEntry::before),
+            new CsvExport.Column<>("after", AuditEntry::after));
+
     /** A failure after the first rows have gone out. */
     private static final class BrokenExportException extends RuntimeException {
         BrokenExportException(RuntimeException cause) {
@@ -80,15 +104,27 @@ class ReportController {
     private final PaymentQueryService payments;
     private final TotalsQuery totals;
     private final ResponseFactory responses;
+    private final Movements movements;
+    private final AuditLog audit;
+    private final CompanyCalendar calendar;
 
-    ReportController(PaymentQueryService payments, TotalsQuery totals, ResponseFactory responses) {
+    ReportController(
+            PaymentQueryService payments,
+            TotalsQuery totals,
+            ResponseFactory responses,
+            Movements movements,
+            AuditLog audit,
+            CompanyCalendar calendar) {
         this.payments = payments;
         this.totals = totals;
         this.responses = responses;
+        this.movements = movements;
+        this.audit = audit;
+        this.calendar = calendar;
     }
 
     @GetMapping("/reports/totals")
-    @Operation(summary = "Add up succeeded payments, for each group and currency")
+    @Operation(summary = "Add up the money that has moved, for each group and currency")
     Totals getTotals(
             @AuthenticationPrincipal Caller caller,
             @ParameterObject GroupBy group,
@@ -108,23 +144,41 @@ class ReportController {
             description = "UTF-8, with a byte order mark.",
             content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
     void exportPayments(
-            @AuthenticationPrincipal Caller caller, @ParameterObject PaymentFilter filter, HttpServletResponse response)
+            @AuthenticationPrincipal Caller caller,
+            @ParameterObject PaymentFilter filter,
+            @ParameterObject Format format,
+            HttpServletResponse response)
             throws IOException {
-        enter(exports);
-        try {
-            // The first page is read before anything is sent, so that its failure is an ordinary error.
-            List<Payment> first = payments.list(caller, filter, null, PAGE);
-            response.setContentType("text/csv;charset=UTF-8");
-            response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"payments.csv\"");
-            response.flushBuffer();
-            write(
-                    caller,
-                    first,
-                    last -> payments.list(caller, filter, last, PAGE),
-                    new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8)));
-        } finally {
-            exports.release();
-        }
+        export(
+                "payments.csv",
+                PaymentLine.COLUMNS,
+                format,
+                last -> linesOf(
+                        payments.list(
+                                caller,
+                                filter,
+                                last == null ? null : last.payment().id(),
+                                PAGE),
+                        filter,
+                        caller),
+                response);
+    }
+
+    @GetMapping("/audit.csv")
+    @Operation(summary = "Export the audit trail, newest first (admin, operator, viewer)")
+    @ApiResponse(
+            responseCode = "200",
+            description = "UTF-8, with a byte order mark.",
+            content = @Content(mediaType = "text/csv", schema = @Schema(type = "string")))
+    void exportAuditTrail(
+            @ParameterObject AuditQuery query, @ParameterObject Format format, HttpServletResponse response)
+            throws IOException {
+        export(
+                "audit.csv",
+                AUDIT_COLUMNS,
+                format,
+                last -> audit.newest(query, last == null ? null : last.id(), PAGE),
+                response);
     }
 
     /** Passes it on to the server, which drops the connection. Any reply would make half a file look whole. */
@@ -133,21 +187,59 @@ class ReportController {
         throw broken;
     }
 
-    private void write(Caller reader, List<Payment> first, Function<String, List<Payment>> pageAfter, Writer out)
+    private List<PaymentLine> linesOf(List<Payment> page, PaymentFilter filter, Caller reader) {
+        Map<String, Movements.Total> moved = movements.of(page, filter);
+        return page.stream()
+                .map(payment -> {
+                    Movements.Total own = moved.get(payment.id());
+                    Instant at = own == null
+                            ? null
+                            : filter.byMovement()
+                                    ? own.lastMovedAt()
+                                    : payment.result().settledAt();
+                    return new PaymentLine(
+                            payment,
+                            responses.payment(payment, reader),
+                            own == null ? null : own.amounts(),
+                            at == null ? null : calendar.dayOf(at));
+                })
+                .toList();
+    }
+
+    /** @param pageAfter is given the last row so far, or null at first */
+    private <T> void export(
+            String name,
+            List<CsvExport.Column<T>> columns,
+            Format format,
+            Function<@Nullable T, List<T>> pageAfter,
+            HttpServletResponse response)
             throws IOException {
-        PaymentCsv csv = new PaymentCsv(out);
+        enter(exports);
         try {
-            for (List<Payment> page = first;
-                    !page.isEmpty();
-                    page = pageAfter.apply(page.get(page.size() - 1).id())) {
-                for (Payment payment : page) {
-                    csv.write(responses.payment(payment, reader));
+            // The first page is read before anything is sent, so that its failure is an ordinary error.
+            List<T> page = pageAfter.apply(null);
+            response.setContentType("text/csv;charset=UTF-8");
+            response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + name + "\"");
+            response.flushBuffer();
+            Writer out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8));
+            CsvExport<T> csv = new CsvExport<>(
+                    out,
+                    columns,
+                    requireNonNullElse(format.delimiter(), CsvExport.Delimiter.COMMA),
+                    calendar.timeZone());
+            try {
+                for (; !page.isEmpty(); page = pageAfter.apply(page.get(page.size() - 1))) {
+                    for (T row : page) {
+                        csv.write(row);
+                    }
                 }
+            } catch (RuntimeException failure) {
+                throw new BrokenExportException(failure);
             }
-        } catch (RuntimeException failure) {
-            throw new BrokenExportException(failure);
+            out.flush();
+        } finally {
+            exports.release();
         }
-        out.flush();
     }
 
     private static void enter(Semaphore places) {

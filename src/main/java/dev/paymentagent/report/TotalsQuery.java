@@ -1,22 +1,25 @@
 package dev.paymentagent.report;
 
+import dev.paymentagent.calendar.CompanyCalendar;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.ledger.Movements;
 import dev.paymentagent.ledger.PaymentFilter;
-import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.payment.InvalidInputException;
-import java.math.BigDecimal;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Comparator;
-import java.util.Currency;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Repository;
+import org.springframework.stereotype.Service;
 
-/** Adds up succeeded payments. A refund counts in its own group, so a later refund never changes a month that is closed. */
-@Repository
+/** Groups the totals, and puts them in order. */
+@Service
 class TotalsQuery {
 
     private static final Comparator<GroupTotal> BY_GROUP = Comparator.comparing(
@@ -28,62 +31,64 @@ class TotalsQuery {
 
     private static final int MAX_GROUPS = 10_000;
 
-    private static final String SUMS = """
-        currency, sum(case when kind = 'charge' then 1 else 0 end) as charges,
-        sum(case when kind = 'charge' then amount_minor else 0 end) as charged,
-        sum(case when kind = 'refund' then amount_minor else 0 end) as refunded,
-        sum(disputed_minor) as disputed from payments""";
+    /** No charge that can be adopted is older. */
+    private static final Instant EARLIEST = Instant.parse("2011-01-01T00:00:00Z");
 
-    private final JdbcClient jdbc;
-    private final PaymentFinder finder;
+    private final Movements movements;
+    private final CompanyCalendar calendar;
+    private final Clock clock;
 
-    TotalsQuery(JdbcClient jdbc, PaymentFinder finder) {
-        this.jdbc = jdbc;
-        this.finder = finder;
+    TotalsQuery(Movements movements, CompanyCalendar calendar, Clock clock) {
+        this.movements = movements;
+        this.calendar = calendar;
+        this.clock = clock;
     }
 
     /** @param owners the callers whose payments count, or null for all */
     List<GroupTotal> totals(PaymentFilter filter, @Nullable List<String> owners, Set<GroupTotal.Grouping> by) {
-        String time = filter.settledFrom() != null || filter.settledTo() != null ? "settled_at" : "created_at";
-
-        String select = "select %s as group_caller, %s as group_payee, %s as group_customer, %s as group_day, %s"
-                .formatted(
-                        by.contains(GroupTotal.Grouping.CALLER) ? "caller" : "cast(null as text)",
-                        by.contains(GroupTotal.Grouping.PAYEE) ? "payee" : "cast(null as text)",
-                        by.contains(GroupTotal.Grouping.CUSTOMER) ? "customer" : "cast(null as text)",
-                        by.contains(GroupTotal.Grouping.DAY) ? time + " / 86400000" : "cast(null as bigint)",
-                        SUMS);
-        List<GroupTotal> totals = finder.conditions(filter, owners)
-                .andIf(true, "status = 'succeeded'")
-                .select(jdbc, select, "group by 1, 2, 3, 4, currency limit " + (MAX_GROUPS + 1))
-                .query(TotalsQuery::map)
-                .list();
+        List<GroupTotal.Grouping> parts = List.copyOf(by);
+        List<Movements.Total> totals = movements.totals(
+                filter,
+                owners,
+                parts.stream()
+                        .map(part -> part == GroupTotal.Grouping.DAY ? epochDay() : EnumNames.of(part))
+                        .toList(),
+                MAX_GROUPS + 1);
         if (totals.size() > MAX_GROUPS) {
             throw new InvalidInputException(
                     "These totals would have more than 10,000 rows. Choose a shorter period or fewer groups, or use the export.");
         }
-        return totals.stream().sorted(BY_GROUP).toList();
+        return totals.stream()
+                .map(total -> named(total, parts))
+                .sorted(BY_GROUP)
+                .toList();
     }
 
-    private static GroupTotal map(ResultSet row, int number) throws SQLException {
-        Currency currency = Currency.getInstance(row.getString("currency"));
-        BigDecimal charged = amount(row, "charged", currency);
-        BigDecimal refunded = amount(row, "refunded", currency);
-        BigDecimal disputed = amount(row, "disputed", currency);
+    /** SQLite knows no time zones, so the expression lists the zone's offsets, the latest first. */
+    private String epochDay() {
+        ZoneRules rules = calendar.timeZone().getRules();
+        StringBuilder offset = new StringBuilder("case");
+        for (ZoneOffsetTransition change =
+                        rules.previousTransition(clock.instant().plus(Duration.ofDays(1)));
+                change != null && change.getInstant().isAfter(EARLIEST);
+                change = rules.previousTransition(change.getInstant())) {
+            offset.append(" when moved_at >= " + change.getInstant().toEpochMilli() + " then "
+                    + change.getOffsetAfter().getTotalSeconds());
+        }
+        return "(moved_at / 1000 + " + offset + " when true then "
+                + rules.getOffset(EARLIEST).getTotalSeconds() + " end) / 86400";
+    }
+
+    private static GroupTotal named(Movements.Total total, List<GroupTotal.Grouping> parts) {
+        Function<GroupTotal.Grouping, @Nullable String> value =
+                part -> parts.contains(part) ? total.group().get(parts.indexOf(part)) : null;
+        String day = value.apply(GroupTotal.Grouping.DAY);
         return new GroupTotal(
-                row.getString("group_caller"),
-                row.getString("group_payee"),
-                row.getString("group_customer"),
-                row.getObject("group_day") == null ? null : LocalDate.ofEpochDay(row.getLong("group_day")),
-                currency,
-                row.getLong("charges"),
-                charged,
-                refunded,
-                disputed,
-                charged.subtract(refunded).subtract(disputed));
-    }
-
-    private static BigDecimal amount(ResultSet row, String column, Currency currency) throws SQLException {
-        return BigDecimal.valueOf(row.getLong(column), currency.getDefaultFractionDigits());
+                value.apply(GroupTotal.Grouping.CALLER),
+                value.apply(GroupTotal.Grouping.PAYEE),
+                value.apply(GroupTotal.Grouping.CUSTOMER),
+                day == null ? null : LocalDate.ofEpochDay(Long.parseLong(day)),
+                total.currency(),
+                total.amounts());
     }
 }

@@ -9,6 +9,7 @@ import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.decision.ReportVerifier;
+import dev.paymentagent.language.SearchText;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.PaymentTerms;
@@ -90,12 +91,19 @@ public class RunRecorder {
     public Runnable prepareWrite(DecidedRun decided, Run run) {
         StoredEvents events = StoredEvents.of(decided.events());
         Decision decision = decided.decision();
+        AgentRequest request = decided.request();
+        String labels = run.paymentId() != null
+                ? null
+                : SearchText.of(
+                        request.reference(),
+                        request.details().invoiceNumber(),
+                        request.details().memo());
         return () -> {
-            if (!runs.save(run)) {
+            if (!runs.save(run, labels)) {
                 throw new RefusedException(ErrorCode.WRONG_STATE, "Someone else has just resumed or ended this run.");
             }
             runs.append(run.id(), events);
-            if (decided.request().command() instanceof AgentRequest.Reply reply) {
+            if (request.command() instanceof AgentRequest.Reply reply) {
                 Map<String, String> answer =
                         new TreeMap<>(Map.of("by", run.origin().caller(), "run_id", run.id()));
                 runs.append(reply.runId(), List.of(RunEvent.outsideRun("answered", clock.instant(), answer)));
@@ -117,17 +125,19 @@ public class RunRecorder {
     public void recordImport(PaymentTerms terms, String paymentId, PaymentStatus status, Instant createdAt) {
         Run.Source origin = new Run.Source(
                 terms.caller(), Entrance.IMPORT, null, terms.source().key(), null);
-        runs.save(new Run(
-                terms.runId(),
-                origin,
-                RunOutcome.PENDING,
-                paymentId,
-                null,
-                null,
-                ModelBudget.NONE,
-                0,
-                createdAt,
-                null));
+        runs.save(
+                new Run(
+                        terms.runId(),
+                        origin,
+                        RunOutcome.PENDING,
+                        paymentId,
+                        null,
+                        null,
+                        ModelBudget.NONE,
+                        0,
+                        createdAt,
+                        null),
+                null);
         runs.attach(terms.runId(), paymentId, RunOutcome.of(status));
     }
 

@@ -35,7 +35,19 @@ public class RunRepository {
             @Nullable String outcome,
             @Nullable Instant from,
             @Nullable Instant to,
-            @Nullable String before) {}
+            @Nullable String before,
+            @Nullable Where words) {
+
+        public Filter(
+                @Nullable String caller,
+                @Nullable String breaker,
+                @Nullable String outcome,
+                @Nullable Instant from,
+                @Nullable Instant to,
+                @Nullable String before) {
+            this(caller, breaker, outcome, from, to, before, null);
+        }
+    }
 
     public static final String FINISHED_WITH_TEXT =
             "goal is not null and outcome not in ('paused', 'pending', 'awaiting_approval', 'scheduled')";
@@ -51,8 +63,12 @@ public class RunRepository {
         this.ids = ids;
     }
 
-    /** Inserts a new run, or replaces the paused run that it resumes. Returns false if that run is no longer paused. */
-    public boolean save(Run run) {
+    /**
+     * Inserts a new run, or replaces the paused run that it resumes. Returns false if that run is no longer paused.
+     *
+     * @param labels the search text of a run that has no payment to be found by
+     */
+    public boolean save(Run run, @Nullable String labels) {
         Run.Source origin = run.origin();
         return new Columns()
                         .with("id", run.id())
@@ -66,6 +82,7 @@ public class RunRepository {
                         .with("parent_id", origin.parentId())
                         .with("payment_id", run.paymentId())
                         .with("goal", run.goal())
+                        .with("search_text", labels)
                         .with("decision", run.decision(), Json::write)
                         .with("trace_id", origin.traceId())
                         .with("key_hash", origin.key(), IdempotencyKey::hash)
@@ -168,6 +185,9 @@ public class RunRepository {
                 .and("id >= ?", firstId)
                 .and("id < ?", endId)
                 .and("id < ?", filter.before());
+        if (filter.words() != null) {
+            where.andAll(filter.words().sql(), filter.words().values());
+        }
         if (filter.breaker() == null) {
             return where.select(jdbc, "select * from runs", "order by id desc limit " + limit)
                     .query(RunRepository::map)
@@ -215,7 +235,7 @@ public class RunRepository {
     }
 
     public void forgetText(String runId) {
-        jdbc.sql("update runs set goal = null, decision = null where id = ?")
+        jdbc.sql("update runs set goal = null, decision = null, search_text = null where id = ?")
                 .param(runId)
                 .update();
         jdbc.sql("delete from run_events where run_id = ?").param(runId).update();

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     that transaction is rolled back
  * @param documentText the redacted text of the request's document, for the model. It is never stored
  * @param holdReason why its payment must wait for approval, whatever the rules say now
+ * @param shownIn the run that showed this order, if a similar payment since then is to refuse it
  */
 public record Submission(
         AgentRequest request,
@@ -21,26 +22,31 @@ public record Submission(
         @Nullable ModelBudget budget,
         Predicate<String> stillWanted,
         String documentText,
-        @Nullable String holdReason) {
+        @Nullable String holdReason,
+        @Nullable String shownIn) {
 
     public Submission(AgentRequest request, Run.Source origin, @Nullable ModelBudget budget) {
-        this(request, origin, budget, runId -> true, "", null);
+        this(request, origin, budget, runId -> true, "", null, null);
     }
 
     public Submission of(AgentRequest resolved) {
-        return new Submission(resolved, origin, budget, stillWanted, documentText, holdReason);
+        return new Submission(resolved, origin, budget, stillWanted, documentText, holdReason, shownIn);
     }
 
     public Submission onlyIf(Predicate<String> wanted) {
-        return new Submission(request, origin, budget, wanted, documentText, holdReason);
+        return new Submission(request, origin, budget, wanted, documentText, holdReason, shownIn);
     }
 
     public Submission withDocumentText(String text) {
-        return new Submission(request, origin, budget, stillWanted, text, holdReason);
+        return new Submission(request, origin, budget, stillWanted, text, holdReason, shownIn);
     }
 
     public Submission heldBecause(@Nullable String reason) {
-        return new Submission(request, origin, budget, stillWanted, documentText, reason);
+        return new Submission(request, origin, budget, stillWanted, documentText, reason, shownIn);
+    }
+
+    public Submission unlessRepeatedSince(@Nullable String runId) {
+        return new Submission(request, origin, budget, stillWanted, documentText, holdReason, runId);
     }
 
     public @Nullable IdempotencyKey key() {

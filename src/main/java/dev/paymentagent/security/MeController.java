@@ -2,6 +2,7 @@ package dev.paymentagent.security;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.paymentagent.agent.PolicyRegistry;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.Caller;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.Limits;
@@ -34,6 +35,11 @@ class MeController {
             String name,
             Set<Role> roles,
             String provider,
+
+            @Schema(description = "Which of the provider's accounts is used, such as test or live.")
+            String mode,
+
+            String timeZone,
             DecidedBy reader,
             Currency defaultCurrency,
             Map<String, Limits> limits,
@@ -57,11 +63,13 @@ class MeController {
     private final PaymentProvider provider;
     private final PolicyRegistry policies;
     private final CallerRegistry callers;
+    private final CompanyCalendar calendar;
 
-    MeController(PaymentProvider provider, PolicyRegistry policies, CallerRegistry callers) {
+    MeController(PaymentProvider provider, PolicyRegistry policies, CallerRegistry callers, CompanyCalendar calendar) {
         this.provider = provider;
         this.policies = policies;
         this.callers = callers;
+        this.calendar = calendar;
     }
 
     @GetMapping("/me")
@@ -73,6 +81,8 @@ class MeController {
                 caller.name(),
                 new TreeSet<>(caller.roles()),
                 provider.name(),
+                provider.mode(),
+                calendar.timeZone().getId(),
                 reader,
                 policy.defaultCurrency(),
                 policy.limits(),

@@ -63,10 +63,14 @@ final class RouteRoles {
                 .hasAnyRole("APPROVER", "OPERATOR")
                 .requestMatchers(POST, "/callers/*/suspend", "/callers/*/reinstate")
                 .hasAnyRole("OPERATOR", "ADMIN")
-                .requestMatchers(GET, "/audit", "/callers")
+                .requestMatchers(GET, "/callers")
                 .hasAnyRole("OPERATOR", "ADMIN")
+                .requestMatchers(GET, "/audit", "/audit.csv")
+                .hasAnyRole("OPERATOR", "ADMIN", "VIEWER")
+                .requestMatchers(GET, "/reconciliation")
+                .hasAnyRole("OPERATOR", "VIEWER")
                 .requestMatchers(GET, "/payees/*/history")
-                .hasAnyRole("APPROVER", "OPERATOR", "ADMIN")
+                .hasAnyRole("APPROVER", "OPERATOR", "ADMIN", "VIEWER")
                 .requestMatchers(POST, "/workflows", "/workflows/*/retry", "/workflows/*/rollback")
                 .hasRole("CLIENT")
                 .requestMatchers("/mcp")
@@ -88,9 +92,16 @@ final class RouteRoles {
                 .authenticated()
                 .requestMatchers(GET, "/workflows/**", "/reports/*", "/circuits", "/restore", "/actuator/**")
                 .authenticated()
-                .requestMatchers(GET, "/budgets", "/budgets/*", "/batches", "/batches/*", "/payments/*/document/**")
+                .requestMatchers(
+                        GET,
+                        "/budgets",
+                        "/budgets/*",
+                        "/batches",
+                        "/batches/*",
+                        "/payments/*/document/**",
+                        "/runs/*/document/text")
                 .authenticated()
-                .requestMatchers("/budgets/**", "/callers/**")
+                .requestMatchers("/budgets/**", "/callers/**", "/erasures")
                 .hasRole("ADMIN")
                 .requestMatchers(POST, "/circuits/verify")
                 .authenticated()

@@ -1,6 +1,7 @@
 package dev.paymentagent.web;
 
 import dev.paymentagent.json.Json;
+import dev.paymentagent.payment.InvalidInputException;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,9 @@ import org.springframework.http.HttpInputMessage;
 import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.AbstractSmartHttpMessageConverter;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+import org.springframework.web.servlet.HandlerMapping;
 import tools.jackson.databind.JsonNode;
 
 /** Reads and writes this project's own types. The actuator's types keep Spring Boot's converter and its formats. */
@@ -47,7 +51,22 @@ final class ApiMessageConverter extends AbstractSmartHttpMessageConverter<Object
                 : large != null
                         ? RequestBodies.jsonWithDocument(message, "/" + large.value())
                         : RequestBodies.json(message);
+        requireNameOfPath(type.toClass().getAnnotation(NamedByPath.class), body);
         return RequestReader.bindGeneric(body, type.getType());
+    }
+
+    /** A file that is sent to the wrong address must not replace another entry. */
+    private static void requireNameOfPath(@Nullable NamedByPath field, JsonNode body) {
+        if (field != null
+                && body.hasNonNull(field.value())
+                && RequestContextHolder.getRequestAttributes() instanceof ServletRequestAttributes current
+                && current.getRequest().getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE)
+                        instanceof Map<?, ?> path
+                && path.get(field.value()) instanceof String named
+                && !named.equals(body.path(field.value()).asString(""))) {
+            throw new InvalidInputException(
+                    field.value() + " differs from the one in the address. To make a copy, change it in the body too");
+        }
     }
 
     @Override

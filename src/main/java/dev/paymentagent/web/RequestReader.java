@@ -1,5 +1,6 @@
 package dev.paymentagent.web;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.json.JsonBinder;
 import dev.paymentagent.json.RequestValues;
@@ -20,11 +21,12 @@ import tools.jackson.databind.node.ObjectNode;
 public class RequestReader {
 
     private static final JsonBinder BODY = JsonBinder.strict(RequestValues.inBody());
-    private static final JsonBinder QUERY = JsonBinder.strict(RequestValues.inQuery());
 
     private final Validator validator;
+    private final JsonBinder query;
 
-    public RequestReader(Validator validator) {
+    public RequestReader(Validator validator, CompanyCalendar calendar) {
+        this.query = JsonBinder.strict(RequestValues.inQuery(calendar.timeZone()));
         this.validator = validator;
     }
 
@@ -52,7 +54,7 @@ public class RequestReader {
             }
             fields.put(name, values[0]);
         });
-        return validated(QUERY.bind(fields.retain(Json.fieldsOf(type)), type));
+        return validated(query.bind(fields.retain(Json.fieldsOf(type)), type));
     }
 
     public <T> T validated(T request) {

@@ -56,45 +56,49 @@ class RollbackService {
         this.idempotency = idempotency;
     }
 
-    /**
-     * Marks the workflow as rolled back, unless it is still running. From then on it cannot be retried.
-     *
-     * @param shown the state token that the caller saw. If the state is no longer that, nothing is marked and the result is empty
-     */
-    Optional<Workflow> begin(Workflow workflow, @Nullable String shown) {
-        return transactions.write(() -> {
-            Workflow current = workflows.lock(workflow.id());
-            if (shown != null
-                    && !shown.equals(tokenOf(current.steps().all().stream()
-                            .flatMap(step -> payments.runOf(step).flatMap(payments::paymentOf).stream())
-                            .toList()))) {
-                return Optional.empty();
-            }
-            if (!current.mayStartSteps()) {
-                workflows.noteRollback(workflow.id());
-            }
-            return Optional.of(workflows.get(workflow.id()));
-        });
+    /** Whether the workflow is no longer as the state token says. Without a token, this is false. */
+    boolean differsFrom(Workflow workflow, @Nullable String shown) {
+        return shown != null
+                && !shown.equals(tokenOf(
+                        workflow,
+                        workflow.steps().all().stream()
+                                .flatMap(step -> payments.runOf(step).flatMap(payments::paymentOf).stream())
+                                .toList()));
     }
 
-    /** Changes whenever a rollback would refund anything else. */
-    static String tokenOf(List<Payment> paymentsOfSteps) {
-        return Sha256.shortOf(Json.write(paymentsOfSteps.stream()
-                .map(payment -> List.of(
-                        payment.id(),
-                        payment.status(),
-                        payment.summary().refundable().toString()))
-                .toList()));
+    /** Changes whenever a rollback would refund anything else, or a retry would run other steps. */
+    static String tokenOf(Workflow workflow, List<Payment> paymentsOfSteps) {
+        return Sha256.shortOf(Json.write(List.of(
+                workflow.steps().all().stream().map(Step::status).toList(),
+                paymentsOfSteps.stream()
+                        .map(payment -> List.of(
+                                payment.id(),
+                                payment.status(),
+                                payment.summary().refundable().toString()))
+                        .toList())));
     }
 
+    /** The workflow is marked in the commit of its first refund, and can then no longer be retried. If every refund is refused, it stays as it was. */
     Rollback rollBack(Caller caller, Workflow workflow) {
         List<Entry> entries = eachCharge(workflow, (step, charge) -> refund(caller, workflow, step, charge));
+        if (entries.stream().noneMatch(entry -> entry.status() == Status.FAILED)) {
+            transactions.run(() -> mark(workflow));
+        }
         return new Rollback(workflows.get(workflow.id()), entries);
     }
 
     /** How far the rollback has got. Nothing is sent. */
     Rollback progressOf(Workflow workflow) {
         return new Rollback(workflow, eachCharge(workflow, (step, charge) -> progressOf(workflow, step, charge)));
+    }
+
+    /** Returns false if the workflow has been retried meanwhile. */
+    private boolean mark(Workflow workflow) {
+        boolean stopped = !workflows.lock(workflow.id()).mayStartSteps();
+        if (stopped) {
+            workflows.noteRollback(workflow.id());
+        }
+        return stopped;
     }
 
     private static List<Step> dependantsFirst(Workflow workflow) {
@@ -146,8 +150,9 @@ class RollbackService {
             if (!payments.isKeyInUse(keyHash) && refundable(charge).minorUnits() == 0) {
                 return new Entry(step, charge, statusWhenNothingIsLeft(charge, succeeded != null), succeeded);
             }
-            PaymentResult refund =
-                    paymentService.submit(remainder.submission(Entrance.WORKFLOW, keyHash, workflow.id(), null));
+            PaymentResult refund = paymentService.submit(remainder
+                    .submission(Entrance.WORKFLOW, keyHash, workflow.id(), null)
+                    .onlyIf(runId -> mark(workflow)));
             if (!refund.replayed()) {
                 transactions.run(() -> stateMachine.recordRefund(workflows.lock(workflow.id()), step, refund.runId()));
             }

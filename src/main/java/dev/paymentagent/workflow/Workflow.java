@@ -76,7 +76,8 @@ record Workflow(
                     "The workflow has been rolled back, so its paid steps no longer stand. Start a new one.");
         }
         if (steps.all().stream().anyMatch(step -> step.checkedRequest() == null)) {
-            return Optional.of("The workflow is older than the retention, so its steps are no longer stored.");
+            return Optional.of(
+                    "The workflow is older than the retention, or names someone who was erased, so its steps are no longer stored.");
         }
         return Optional.empty();
     }

@@ -37,7 +37,7 @@ class WorkflowController {
     /** A page ends early once its workflows have this many steps and events. */
     private static final int FULL_PAGE = 5000;
 
-    record RollbackRequest(
+    record ShownState(
             @Schema(description = "The workflow's state_token as you saw it. If it has changed, the reply is 409.")
             @Nullable
             String stateToken) {}
@@ -129,8 +129,11 @@ class WorkflowController {
     WorkflowResponse retryWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
-            @RequestBody(required = false) NoFields body) {
+            @RequestBody(required = false) ShownState request) {
         Workflow before = workflows.getOwn(caller, id);
+        if (rollbacks.differsFrom(before, request.stateToken())) {
+            throw wrongState(before, "It has changed since it was shown, so nothing was run again. Look at it again.");
+        }
         if (before.status() == Workflow.Status.SUCCEEDED) {
             throw wrongState(before, "Every step has succeeded, so there is nothing to retry.");
         }
@@ -146,17 +149,17 @@ class WorkflowController {
     WorkflowResponse rollBackWorkflow(
             @AuthenticationPrincipal Caller caller,
             @PathVariable String id,
-            @RequestBody(required = false) RollbackRequest request) {
-        Workflow before = workflows.getOwn(caller, id);
+            @RequestBody(required = false) ShownState request) {
+        Workflow workflow = workflows.getOwn(caller, id);
         if (hold.isOn()) {
             throw new RefusedException(ErrorCode.RESTORING, RestoreHold.REASON);
         }
-        Workflow workflow = rollbacks
-                .begin(before, request.stateToken())
-                .orElseThrow(() -> wrongState(
-                        before,
-                        "Its payments have changed since it was shown, so nothing was refunded. Look at it again."));
-        if (!workflow.rollbackRequested()) {
+        if (rollbacks.differsFrom(workflow, request.stateToken())) {
+            throw wrongState(
+                    workflow,
+                    "Its payments have changed since it was shown, so nothing was refunded. Look at it again.");
+        }
+        if (workflow.mayStartSteps()) {
             throw wrongState(workflow, "The workflow is still running. Cancel it first.");
         }
         return presenter.present(rollbacks.rollBack(caller, workflow));

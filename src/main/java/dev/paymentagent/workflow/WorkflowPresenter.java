@@ -77,7 +77,7 @@ class WorkflowPresenter {
                 workflow.steps().trips(),
                 steps,
                 events.of(workflow.id()).stream().map(EventResponse::of).toList(),
-                RollbackService.tokenOf(made),
+                RollbackService.tokenOf(workflow, made),
                 rollback == null ? null : rollback.isComplete(),
                 rollback == null
                         ? null

@@ -36,7 +36,7 @@ record WorkflowResponse(
         List<StepResponse> steps,
         List<EventResponse> events,
 
-        @Schema(description = "Send it with a rollback, which is then refused if it would refund anything else.")
+        @Schema(description = "Send it with a rollback or a retry, which is then refused if it would move other money.")
         String stateToken,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean rolledBack,

@@ -15,6 +15,8 @@ export async function send(method, path, body, headers = {}) {
   const reply = await exchange(method, path, body, headers).catch(() => ({ ok: false, status: 0, body: NO_REPLY }));
   if (reply.status === 401 && session.me) {
     signOut(KEY_REFUSED);
+  } else if (reply.status === 403 && path === "/me" && session.me) {
+    signOut(messageOf(reply));
   }
   if (method !== "GET") {
     dispatchEvent(new Event("written"));
@@ -26,7 +28,7 @@ export async function send(method, path, body, headers = {}) {
 export async function demand(method, path, body, headers) {
   const reply = await send(method, path, body, headers);
   if (!reply.ok) {
-    throw Object.assign(new Error(messageOf(reply)), { status: reply.status });
+    throw Object.assign(new Error(messageOf(reply)), { status: reply.status, code: reply.body.code });
   }
   return reply.body;
 }
@@ -82,7 +84,11 @@ const authorization = () => (session.key() ? { Authorization: `Bearer ${session.
 function request(method, body, headers) {
   const isFile = body instanceof Blob;
   const type = body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  return { method, headers: { ...authorization(), ...headers, ...type }, body: isFile ? body : body && JSON.stringify(body) };
+  return {
+    method,
+    headers: { ...authorization(), ...headers, ...type },
+    body: isFile ? body : body && JSON.stringify(body),
+  };
 }
 
 async function exchange(method, path, body, headers) {

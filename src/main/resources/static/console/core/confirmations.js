@@ -13,6 +13,9 @@ const SLOW_FOLLOW_MS = 5000;
  */
 const store = saved("confirmations", []);
 const sending = new Set();
+let writtenAt = 0;
+
+addEventListener("written", () => (writtenAt = Date.now()));
 
 export const confirmations = () => store.read().map((entry) => ({ ...entry, sending: sending.has(entry.id) }));
 
@@ -20,7 +23,7 @@ export const isSettled = ({ payment, refusal }) => Boolean((payment ?? refusal)?
 
 export const forget = (matches) => save(store.read().filter((entry) => !matches(entry)));
 
-/** A preview comes with the payments that it names: `earlier` is a similar one, and `charges` are those it may refund. */
+/** A preview comes with what it names: `earlier` is a similar payment, `charges` are those it may refund, and `payees` are those of its choices. */
 export async function preview(path, body) {
   const reply = await send("POST", path, body);
   if (!reply.ok) {
@@ -30,11 +33,17 @@ export async function preview(path, body) {
   const payment = async (id) => (await find(`/payments/${id}`).catch(() => null)) ?? { id };
   // A choice that came from a search for charges describes its own charge.
   const refunded = [...new Set(choices.map(({ order, charge }) => !charge && order.payment_id).filter(Boolean))];
-  const [earlier, ...charges] = await Promise.all([similar && payment(similar), ...refunded.map(payment)]);
-  return { ...reply, body: { ...reply.body, earlier, charges } };
+  const ids = [...new Set(choices.map(({ order }) => order.kind === "charge" && order.payee).filter(Boolean))];
+  const [earlier, charges, payees] = await Promise.all([
+    similar && payment(similar),
+    Promise.all(refunded.map(payment)),
+    Promise.all(ids.map((id) => find(`/payees/${id}`).catch(() => null))),
+  ]);
+  return { ...reply, body: { ...reply.body, earlier, charges, payees: payees.filter(Boolean) } };
 }
 
-export async function confirm(id, choice) {
+/** Unless the person has chosen to pay `again`, the service refuses it if a payment like it has been made since its preview. */
+export async function confirm(id, choice, again = false) {
   if (sending.has(id)) {
     return;
   }
@@ -42,9 +51,9 @@ export async function confirm(id, choice) {
     store.write([{ id, choice, unanswered: 0 }, ...store.read()]);
   }
   sending.add(id);
-  change(id, ({ unanswered }) => ({ unanswered: unanswered + 1, refusal: null }));
+  change(id, ({ unanswered }) => ({ unanswered: unanswered + 1, refusal: null, told: false }));
   const askedAt = Date.now();
-  const { ok, body } = await send("POST", `/runs/${id}/answer`, { choice: choice.id });
+  const { ok, body } = await send("POST", `/runs/${id}/answer`, { choice: choice.id, unless_repeated: !again });
   sending.delete(id);
   // After an outage the same preview may be tried again, so the payment that failed is not its last word.
   const payment = ok ? body.id && body : !(body.retryable && body.final) && body.payment;
@@ -53,6 +62,15 @@ export async function confirm(id, choice) {
   } else {
     change(id, ({ unanswered }) => ({ unanswered: unanswered - (body.final ? 1 : 0), refusal: body }));
   }
+}
+
+/** Returns the confirmations that have ended unpaid, each only once. */
+export function takeRefused() {
+  const isNews = ({ told, payment, refusal }) =>
+    !told && (payment ? payment.final && payment.charged === "no" : refusal);
+  const news = store.read().filter(isNews);
+  store.write(store.read().map((entry) => (isNews(entry) ? { ...entry, told: true } : entry)));
+  return news;
 }
 
 /** Keeps asking about whatever may still change. It only reads, so a reload never sends a payment. */
@@ -68,7 +86,7 @@ function isDue({ payment, unanswered, askedAt }) {
     return unanswered > 0;
   }
   const slow = payment.status !== "pending" || payment.provider_status;
-  return !payment.final && (!slow || Date.now() - askedAt >= SLOW_FOLLOW_MS);
+  return !payment.final && (!slow || askedAt <= writtenAt || Date.now() - askedAt >= SLOW_FOLLOW_MS);
 }
 
 async function lookUp({ id, payment }) {

@@ -71,6 +71,9 @@ function update(old, fresh) {
     .filter(({ name, value }) => old.getAttribute(name) !== value)
     .forEach(({ name, value }) => old.setAttribute(name, value));
   old.onclick = fresh.onclick;
+  if (old.type === "checkbox") {
+    old.checked = fresh.checked;
+  }
   patchChildren(old, [...fresh.childNodes]);
   return old;
 }

@@ -13,10 +13,6 @@ export function spending({ tokens, cost_usd: cost }) {
   return `${count(tokens, "token")}, ${dollars}`;
 }
 
-export const clockTime = (time) => new Date(time).toLocaleTimeString([], { hourCycle: "h23" });
-
-export const fullTime = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
 export const ageMs = (time) => Date.now() - new Date(time);
 
 export function duration(ms) {
@@ -34,15 +30,8 @@ export const ago = (time) => (ageMs(time) < 60_000 ? "just now" : `${duration(ag
 
 export const ahead = (time) => (ageMs(time) > -60_000 ? "within a minute" : `in ${duration(-ageMs(time))}`);
 
-/** The start of a day that was picked in the reader's own time zone, or of a later day. */
-export function startOfDay(date, daysLater = 0) {
-  if (!date) {
-    return undefined;
-  }
-  const time = new Date(`${date}T00:00`);
-  time.setDate(time.getDate() + daysLater);
-  return time.toISOString();
-}
+const UNITS = { D: "day", H: "hour", M: "minute", S: "second" };
 
-/** The API's `from` and `to` for two picked days, both included. */
-export const period = ({ from, to }) => ({ from: startOfDay(from), to: startOfDay(to, 1) });
+/** "P30D" becomes "30 days". */
+export const lengthOf = (iso) =>
+  [...iso.matchAll(/([\d.]+)([DHMS])/g)].map(([, number, unit]) => count(Number(number), UNITS[unit])).join(" ");

@@ -1,7 +1,10 @@
 // Regions that keep themselves up to date. Fields that a person types in belong outside them.
 import { notice } from "../parts/widgets.js";
+import { clockTime } from "./calendar.js";
 import { h, patch } from "./dom.js";
-import { clockTime } from "./format.js";
+
+// Many writes in a row cause one refresh.
+const QUIET_MS = 50;
 
 const regions = new Set();
 
@@ -13,6 +16,15 @@ export function live(load, render, { everyMs = 3000, inBackground = false, onFai
   const element = h("div", { class: "stack", "aria-busy": "true" }, h("p", { class: "empty" }, "Loading…"));
   let last, timer;
   let latestRead = 0;
+
+  /** Renders the last result again. */
+  element.redraw = () => last && patch(element, render(last.data));
+
+  /** For when `load` has come to read something else, so that the last result no longer answers it. */
+  element.restart = () => {
+    last = undefined;
+    return element.refresh();
+  };
 
   element.refresh = async () => {
     clearTimeout(timer);
@@ -51,5 +63,9 @@ function staleNotice(failure, last, render) {
 }
 
 const refreshAll = () => regions.forEach((region) => region.refresh());
-addEventListener("written", refreshAll);
+let afterWrites;
+addEventListener("written", () => {
+  clearTimeout(afterWrites);
+  afterWrites = setTimeout(refreshAll, QUIET_MS);
+});
 document.addEventListener("visibilitychange", () => document.hidden || refreshAll());

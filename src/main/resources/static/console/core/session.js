@@ -1,6 +1,10 @@
 // Who is calling. The key or token lasts as long as the tab, and goes only into the Authorization header.
 const KEY = "payment-agent.key";
 const REASON = "payment-agent.signed-out";
+const ANSWER_WITHIN_MS = 300;
+
+// Only pages of this origin can use the channel.
+const tabs = new BroadcastChannel("payment-agent");
 
 // It stays in memory until the page unloads, so that a request made while signing out still has it.
 let key = sessionStorage.getItem(KEY);
@@ -21,12 +25,16 @@ export const session = {
 
 export const may = (...roles) => roles.some((role) => session.me.roles.includes(role));
 
+/** Every role but that of a client reads everyone's payments. */
+export const readsAll = () => session.me.roles.some((role) => role !== "client");
+
 export const onSandbox = () => session.me.provider === "sandbox";
 
 /** Reloading drops everything that was read with the key. The sign-in page then shows the reason. */
 export function signOut(reason = "") {
   sessionStorage.removeItem(KEY);
   sessionStorage.setItem(REASON, reason);
+  tabs.postMessage({ signedOut: key });
   location.reload();
 }
 
@@ -35,6 +43,28 @@ export function takeSignOutReason() {
   sessionStorage.removeItem(REASON);
   return reason;
 }
+
+/** Lets a link open in a new tab without another sign-in. Returns false if no open tab is signed in. */
+export function takeKeyOfAnotherTab() {
+  if (key || sessionStorage.getItem(REASON) !== null) {
+    return false;
+  }
+  tabs.postMessage({ wanted: true });
+  return new Promise((resolve) => {
+    const waiting = AbortSignal.timeout(ANSWER_WITHIN_MS);
+    const take = ({ data }) => data.key && !key && (session.keep(data.key), resolve(true));
+    tabs.addEventListener("message", take, { signal: waiting });
+    waiting.onabort = () => resolve(false);
+  });
+}
+
+tabs.addEventListener("message", ({ data }) => {
+  if (key && session.me && data.wanted) {
+    tabs.postMessage({ key });
+  } else if (key && data.signedOut === key && sessionStorage.getItem(KEY)) {
+    signOut("You were signed out in another tab.");
+  }
+});
 
 /** A value that survives a reload of this tab. Each caller has its own. */
 export function saved(name, initial) {

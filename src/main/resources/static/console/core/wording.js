@@ -1,5 +1,6 @@
 // Turns the API's codes and field names into words for people.
-import { fullTime, words } from "./format.js";
+import { fullTime } from "./calendar.js";
+import { lengthOf, words } from "./format.js";
 
 export const TOOLS = {
   process_payment: "Paying",
@@ -7,6 +8,15 @@ export const TOOLS = {
   find_payments: "Looking up payments",
   find_charges: "Looking up customers' charges",
   ask_user: "Asking questions",
+};
+
+/** The totals that the reports give. */
+export const FIGURES = {
+  charged: "Gross",
+  refunded: "Refunded",
+  disputed: "Disputed",
+  received: "Received",
+  paid_out: "Paid out",
 };
 
 export const CIRCUITS = { paymentService: "Payment provider", chatModel: "Model", fallbackModel: "Second model" };
@@ -50,7 +60,8 @@ export function brakeName(name) {
 }
 
 const STATUSES = {
-  pending: "Not known yet",
+  pending: "Pending",
+  duplicate_payment: "Like an earlier payment",
   circuit_open: "Refused in an outage",
   policy_denied: "Refused by a rule",
   needs_clarification: "Needs an answer",
@@ -76,12 +87,26 @@ const FIELDS = new RegExp(
     "|provider_id|expires_at|refunds_for)\\b",
   "g",
 );
+const PATHS = {
+  "application_fee.percent": "the percentage that you keep",
+  "bank_account.iban": "the IBAN",
+  "bank_account.holder": "the account holder",
+  "bank_account.bic": "the BIC",
+  bank_account: "an IBAN",
+  checkout_refunds: "the age of checkout charges",
+  name_payer: "to name the payer",
+};
+const PATH = /\b(application_fee\.percent|bank_account(\.(iban|holder|bic))?|checkout_refunds|name_payer)\b/g;
+const LENGTH = /\bP(\d+D|T\d+[HMS])\b(?!,? (such as|to|turns))(?<!(such as|from|to) \w+)/g;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const CAUSE = /\((\w+)\)(?=\. No money)/;
 
-/** One of the service's messages as a whole sentence, with times in the reader's own zone. */
+/** One of the service's messages as a whole sentence, with times in the company's zone. */
 export function plain(message) {
   const text = message
+    .replace(PATH, (path) => PATHS[path])
+    .replace(/\blimits\.([A-Z]{3})\b/g, "a limit in $1")
+    .replace(LENGTH, lengthOf)
     .replace(FIELDS, (name) => (TOOLS[name] ?? words(name)).toLowerCase())
     .replace(CAUSE, (all, code) => `(${statusName(code).toLowerCase()})`)
     .replace(TIME, fullTime);

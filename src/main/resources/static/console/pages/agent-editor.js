@@ -1,13 +1,21 @@
 // The form that adds an agent, or changes its powers.
 import { typedAmount } from "../core/amounts.js";
+import { dayOf, instantOf, zone } from "../core/calendar.js";
 import { h } from "../core/dom.js";
+import { lengthOf } from "../core/format.js";
 import { session } from "../core/session.js";
 import { plain, TOOLS } from "../core/wording.js";
 import { alertTo, confirmChange } from "../parts/dialogs.js";
 import { checkbox, checkboxes, choice, field, lines, listField, more, ticked } from "../parts/forms.js";
 import { chosenPayees, idField, payeeChoices, readForEdit, saveIfUnchanged } from "./editor-fields.js";
 
-const ROLES = { client: "Pays", approver: "Approves", operator: "Operates", admin: "Administers" };
+const ROLES = {
+  client: "Pays",
+  approver: "Approves",
+  operator: "Operates",
+  admin: "Administers",
+  viewer: "Only reads",
+};
 const LIMITS = {
   per_payment: "Per payment",
   per_day: "Per day",
@@ -58,6 +66,7 @@ async function fields(caller) {
   const isOffered = (name) => name !== "ask_user" && (name !== "find_charges" || caller.tools.includes(name));
   const tools = Object.fromEntries(Object.entries(TOOLS).filter(([name]) => isOffered(name)));
   const window = caller.duplicate_window;
+  const ages = ["P7D", "P30D", "P90D", "P180D", "P365D", caller.checkout_refunds].filter(Boolean);
   return [
     checkboxes("Roles", "role", ROLES, caller.roles),
     checkboxes("What it may do", "tool", tools, caller.tools),
@@ -78,24 +87,30 @@ async function fields(caller) {
     ),
     more(
       "More powers",
-      checkbox("It may send only exact fields, and no words or documents", "only_fields", caller.instructions === false),
+      checkbox(
+        "It may send only exact fields, and no words or documents",
+        "only_fields",
+        caller.instructions === false,
+      ),
       checkbox("It must name a payee, and may not pay the merchant", "require_payee", caller.require_payee),
       choice(
         "A repeat of a payment",
         "duplicate_window",
-        { [window]: `Is held within ${window}`, ...DUPLICATE_WINDOWS },
+        { [window]: `Is held within ${lengthOf(window)}`, ...DUPLICATE_WINDOWS },
         window,
       ),
       choice("What it pays with no question", "trust_model", TRUST, caller.trust_model),
       listField("Other agents whose payments it may refund, one on each line", "refunds_for", caller.refunds_for),
-      field("How old a charge from your own checkout it may refund, or empty for none", "checkout_refunds", {
-        value: caller.checkout_refunds,
-        placeholder: "P90D",
-      }),
+      choice(
+        "Charges from your own checkout that it may refund",
+        "checkout_refunds",
+        { "": "None", ...Object.fromEntries(ages.map((age) => [age, `Up to ${lengthOf(age)} old`])) },
+        caller.checkout_refunds ?? "",
+      ),
       listField("Its subjects at the identity provider, one on each line", "subjects", caller.subjects),
-      field("Expires at the start of this UTC day", "expires_on", {
+      field(`Expires at the start of this day in ${zone()}`, "expires_on", {
         type: "date",
-        value: caller.expires_at?.slice(0, 10),
+        value: caller.expires_at && dayOf(caller.expires_at),
       }),
     ),
   ];
@@ -112,13 +127,30 @@ const limitFields = (index, currency, limits = {}) =>
     ),
   );
 
+/** The service would fill an empty limit in with its default, which may be far higher. So none may be empty. */
+function limitsOf(values) {
+  const limits = {};
+  for (const index of new Set(Object.keys(values).flatMap((key) => key.match(/^\w+\.(\d+)$/)?.[1] ?? []))) {
+    const currency = values[`currency.${index}`]?.toUpperCase();
+    if (!currency) {
+      throw new Error("Some limits have no currency. Give it, or empty those limits.");
+    }
+    if (limits[currency]) {
+      throw new Error(`There are two sets of limits in ${currency}. Keep one.`);
+    }
+    const given = Object.keys(LIMITS).map((name) => [name, typedAmount(values[`${name}.${index}`], currency)]);
+    const [missing] = given.find(([name, amount]) => !amount && name !== "second_approval_above") ?? [];
+    if (missing) {
+      throw new Error(
+        `“${LIMITS[missing]}” is empty for ${currency}. Give an amount, or empty all of that currency's fields.`,
+      );
+    }
+    limits[currency] = Object.fromEntries(given);
+  }
+  return limits;
+}
+
 function definitionOf(values, before) {
-  const limitsAt = (index) =>
-    Object.fromEntries(Object.keys(LIMITS).map((name) => [name, typedAmount(values[`${name}.${index}`])]));
-  const indexes = new Set(Object.keys(values).flatMap((key) => key.match(/^\w+\.(\d+)$/)?.[1] ?? []));
-  const limits = [...indexes]
-    .filter((index) => values[`currency.${index}`])
-    .map((index) => [values[`currency.${index}`], limitsAt(index)]);
   const {
     expires_on: day,
     customer,
@@ -132,14 +164,15 @@ function definitionOf(values, before) {
     roles: ticked(values, "role"),
     tools: ticked(values, "tool"),
     payees: values.any_payee ? "*" : chosenPayees(values),
-    limits: Object.fromEntries(limits),
+    limits: limitsOf(values),
     require_payee: Boolean(values.require_payee),
     name_payer: Boolean(values.name_payer),
     instructions: !values.only_fields,
     refunds_for: lines(values.refunds_for),
     checkout_refunds: values.checkout_refunds,
     subjects: lines(values.subjects),
-    expires_at: day && (before?.expires_at?.startsWith(day) ? before.expires_at : `${day}T00:00:00Z`),
+    expires_at:
+      day && (before?.expires_at && dayOf(before.expires_at) === day ? before.expires_at : instantOf(`${day}T00:00`)),
     ...{ customer, payment_method, payment_method_type, mandate, duplicate_window, trust_model },
   };
 }

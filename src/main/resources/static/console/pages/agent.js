@@ -1,6 +1,7 @@
 import { find } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { fullTime, words } from "../core/format.js";
+import { lengthOf, words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may } from "../core/session.js";
 import { TOOLS } from "../core/wording.js";
@@ -70,8 +71,8 @@ const powers = (caller, payees) => ({
   ],
   Charges: caller.customer ? [code(caller.customer), " with ", code(caller.payment_method)] : "The payer that it names",
   "Refunds for": caller.refunds_for.join(", "),
-  "Refunds checkout charges": caller.checkout_refunds && `Up to ${caller.checkout_refunds} old`,
-  "A repeat": DUPLICATE_WINDOWS[caller.duplicate_window] ?? `Is held within ${caller.duplicate_window}`,
+  "Refunds checkout charges": caller.checkout_refunds && `Up to ${lengthOf(caller.checkout_refunds)} old`,
+  "A repeat": DUPLICATE_WINDOWS[caller.duplicate_window] ?? `Is held within ${lengthOf(caller.duplicate_window)}`,
   "Pays at once": TRUST[caller.trust_model],
   Expires: caller.expires_at && fullTime(caller.expires_at),
 });

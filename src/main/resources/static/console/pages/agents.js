@@ -1,11 +1,12 @@
-import { get, getAll } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { get, getAll } from "../core/api.js";
+import { today } from "../core/calendar.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may } from "../core/session.js";
 import { binds, budgetUse } from "../parts/budget-views.js";
-import { button, card, empty, heading, hint, link, row, table } from "../parts/widgets.js";
+import { button, card, empty, heading, hint, link, own, row, table } from "../parts/widgets.js";
 import { agentBadge, suspensionButton } from "./agent-actions.js";
 import { editAgent } from "./agent-editor.js";
 import { editBudget, removeBudget } from "./budget-editor.js";
@@ -25,27 +26,32 @@ export const agentsPage = () => [
 ];
 
 export async function loadAgents() {
-  const today = new Date().toISOString().slice(0, 10);
   const [callers, budgets, totals] = await Promise.all([
     getAll("/callers"),
     get("/budgets"),
-    get("/reports/totals", { by: "caller", from: today, origin: "service" }),
+    get("/reports/totals", { by: "caller", moved_from: today(), origin: "service" }),
   ]);
-  return { callers, budgets: budgets.data, totals: totals.data };
+  const payees = budgets.data.some((budget) => budget.payees) ? (await get("/payees")).data : [];
+  return {
+    callers,
+    budgets: budgets.data,
+    totals: totals.data,
+    payeeNames: new Map(payees.map(({ id, name }) => [id, name])),
+  };
 }
 
 export function spendingOf({ name, limits, roles }, { budgets, totals }) {
   if (!roles.includes("client")) {
     return null;
   }
-  const today = totals
+  const charged = totals
     .filter(({ caller }) => caller === name)
-    .map(({ charged, currency }) => {
+    .map(({ charged: amount, currency }) => {
       const limit = limits[currency] ? ` of ${money({ amount: limits[currency].per_day, currency })}` : "";
-      return h("p", null, `${money({ amount: charged, currency })}${limit} today`);
+      return h("p", null, `${money({ amount, currency })}${limit} today`);
     });
-  const own = budgets.filter((budget) => binds(budget, name)).map((budget) => budgetUse(budget, { caller: name }));
-  return h("div", { class: "uses" }, today.length > 0 ? today : hint("Nothing charged today"), own);
+  const uses = budgets.filter((budget) => binds(budget, name)).map((budget) => budgetUse(budget, { caller: name }));
+  return h("div", { class: "uses" }, charged.length > 0 ? charged : hint("Nothing charged today"), uses);
 }
 
 function render(data) {
@@ -55,7 +61,9 @@ function render(data) {
       Name: ({ name }) => link("agents", name, name),
       Status: agentBadge,
       Roles: ({ roles }) => roles.map(words).join(", "),
-      Spending: (caller) => spendingOf(caller, data),
+      // A budget that several agents share is listed once, below.
+      Spending: (caller) =>
+        spendingOf(caller, { ...data, budgets: data.budgets.filter(({ callers }) => callers?.length === 1) }),
       Actions: (caller) => row(suspensionButton(caller)),
     },
     ({ name }) => name,
@@ -65,19 +73,19 @@ function render(data) {
     card(
       "Budgets",
       data.budgets.length > 0
-        ? budgetTable(data.budgets)
+        ? budgetTable(data)
         : empty("No budgets yet. A budget caps what agents spend in a day, a week or a month."),
     ),
   ];
 }
 
-function budgetTable(budgets) {
+function budgetTable({ budgets, payeeNames }) {
   const action = (verb, act, budget) =>
     button(verb, () => act(budget), { "aria-label": `${verb} the budget ${budget.id}` });
   return table(budgets, {
     Spending: (budget) => budgetUse(budget),
     Agents: ({ callers }) => callers?.join(", ") ?? "All",
-    Payees: ({ payees }) => payees?.join(", ") ?? "All",
+    Payees: ({ payees }) => own(payees?.map((id) => payeeNames.get(id) ?? id).join(", ")) ?? "All",
     "Over it": (budget) => WHEN_EXCEEDED[budget.when_exceeded],
     ...(may("admin") && {
       Actions: (budget) => row(action("Edit", editBudget, budget), action("Remove", removeBudget, budget)),

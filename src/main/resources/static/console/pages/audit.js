@@ -1,11 +1,14 @@
-import { get } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { get } from "../core/api.js";
+import { period } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { fullTime, period, words } from "../core/format.js";
+import { lengthOf, words } from "../core/format.js";
+import { may } from "../core/session.js";
 import { circuitName, statusName, TOOLS } from "../core/wording.js";
 import { choice, submit } from "../parts/forms.js";
-import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
-import { heading, hint, link, own, table } from "../parts/widgets.js";
+import { anyOf, dayFields, exportButtons, listing, searchField } from "../parts/listing.js";
+import { at, button, code, heading, hint, link, own, table } from "../parts/widgets.js";
+import { erasePerson } from "./erasure.js";
 
 const SUBJECTS = [
   "caller",
@@ -21,19 +24,27 @@ const SUBJECTS = [
   "restore",
   "bank_file",
   "bank_report",
+  "erasure",
 ];
 
 const kindName = (type) => (type === "caller" ? "Agent" : words(type));
 
+const kindOf = ({ subject_type: type, after }) =>
+  after?.kind === "refund" && type === "payment" ? "refund" : kindName(type).toLowerCase();
+
 const CELLS = {
-  Time: ({ at }) => h("time", { datetime: at }, fullTime(at)),
+  Time: (entry) => at(entry.at),
   Who: ({ actor }) => own(actor),
-  Did: (entry) => [`${words(entry.action)} ${kindName(entry.subject_type).toLowerCase()} `, subject(entry)],
+  Did: (entry) => [`${words(entry.action)} ${kindOf(entry)} `, subject(entry)],
   Change: (entry) => [changes(entry), entry.reason && hint("“", own(entry.reason), "”")],
 };
 
 export const auditPage = (query) => [
-  heading("Audit trail", "Who changed or decided what, newest first."),
+  heading(
+    "Audit trail",
+    "Who changed or decided what, newest first.",
+    may("admin") && button("Erase a person", erasePerson),
+  ),
   listing({
     section: "audit",
     query,
@@ -44,11 +55,14 @@ export const auditPage = (query) => [
       dayFields(query),
       submit("Search", ""),
     ],
-    load: (filter) => get("/audit", { ...filter, ...period(filter) }),
+    load: async (filter) => get("/audit", filterOf(filter)),
+    actions: (values) => exportButtons("/audit.csv", () => filterOf(values())),
     render: (entries) => table(entries, CELLS),
     none: (filtered) => (filtered ? "No entry matches." : "Nothing has been changed yet."),
   }),
 ];
+
+const filterOf = (values) => ({ ...values, ...period(values) });
 
 function subject({ subject_type: type, subject_id: id, before, after }) {
   const state = after ?? before;
@@ -56,8 +70,9 @@ function subject({ subject_type: type, subject_id: id, before, after }) {
     payment: () => link("payments", id, money(state)),
     run: () => link("runs", id),
     caller: () => link("agents", id, id),
-    key: () => ["of ", link("agents", id, id)],
-    payee: () => own(state.name),
+    key: () => [code(state.id), " of ", link("agents", id, id)],
+    payee: () => [own(state.name), ` (${id})`],
+    erasure: () => ["of ", code(id)],
     tool: () => TOOLS[id]?.toLowerCase(),
     circuit: () => circuitName(id).toLowerCase(),
     sandbox: () => null,
@@ -93,5 +108,7 @@ function leaves(value, path = "") {
     .flat()
     .map(path === "tools" ? (tool) => TOOLS[tool] : shown)
     .join(", ");
-  return { [path]: path === "status" ? statusName(text).toLowerCase() : text };
+  return {
+    [path]: path === "status" ? statusName(text).toLowerCase() : /^PT?\d\w+$/.test(text) ? lengthOf(text) : text,
+  };
 }

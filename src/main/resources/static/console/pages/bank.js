@@ -1,24 +1,41 @@
 // The operator's round trip: make a file of what is queued, take it to the bank, and bring the bank's reports back.
 import { money } from "../core/amounts.js";
-import { demand, download, fetchFile, get } from "../core/api.js";
+import { demand, download, get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { count, words } from "../core/format.js";
+import { count } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain } from "../core/wording.js";
-import { alertTo, confirmChange, finish, formDialog, showDialog } from "../parts/dialogs.js";
+import { actAsBank, importReport, isSandboxAccount, showImport } from "../parts/bank-reports.js";
+import { alertTo, confirmChange, showDialog } from "../parts/dialogs.js";
 import { fileButton } from "../parts/file-button.js";
-import { choice, field } from "../parts/forms.js";
+import { field } from "../parts/forms.js";
 import { listing } from "../parts/listing.js";
-import { badge, button, card, code, empty, facts, heading, hint, link, notice, own, row, table, when } from "../parts/widgets.js";
+import {
+  badge,
+  button,
+  card,
+  code,
+  empty,
+  facts,
+  heading,
+  hint,
+  link,
+  notice,
+  own,
+  row,
+  table,
+  when,
+} from "../parts/widgets.js";
 
 const MOST_SHOWN = 50;
-const SANDBOX_IBAN = "DE09000000000000000001";
 
 export const bankPage = (query) => [
   heading(
     "Bank",
     "Upload each file at your bank once. Only its statement makes a payment paid.",
-    fileButton("Import a report", async (file) => showImport(showDialog("The bank's report"), await importReport(file))),
+    fileButton("Import a report", async (file) =>
+      showImport(showDialog("The bank's report"), await importReport(file)),
+    ),
   ),
   live(() => get("/bank/queue"), queueCard),
   listing({
@@ -89,7 +106,7 @@ function stateOf({ withdrawal, reported_at: reported }) {
 const actions = (file) => [
   button("Download", () => download(`/bank/files/${file.id}.xml`).catch(alertTo("The file was not saved"))),
   !file.reported_at && button("Withdraw", () => withdraw(file)),
-  file.iban === SANDBOX_IBAN && button("Act as the bank", () => answer(file)),
+  isSandboxAccount(file) && button("Act as the bank", () => actAsBank(file)),
 ];
 
 const withdraw = (file) =>
@@ -106,35 +123,3 @@ const withdraw = (file) =>
       return "The file is withdrawn. Delete every copy of it.";
     },
   });
-
-function answer(file) {
-  const outcomes = { paid: "Pays it", accepted: "Only accepts it", rejected: "Rejects it", returned: "Pays, then returns it" };
-  formDialog(
-    { title: "The sandbox bank", content: choice("What it does with the file", "outcome", outcomes), verb: "Import its reports" },
-    async (values, { dialog }) =>
-      showImport(dialog, await importReport(await fetchFile(`/sandbox/bank/${file.id}`, values))),
-  );
-}
-
-const importReport = (file) => demand("POST", "/bank/reports", file);
-
-function showImport(dialog, result) {
-  const cells = {
-    Amount: (item) => (item.amount && item.currency ? link("payments", item.payment_id, money(item)) || money(item) : ""),
-    Result: (item) => [h("strong", null, words(item.result)), hint(plain(item.message)), own(item.reference)],
-  };
-  const part = (title, items, total) =>
-    total > 0 && [
-      h("h3", null, `${title}: ${total}`),
-      table(items.slice(0, MOST_SHOWN), cells, () => null),
-      total > MOST_SHOWN && hint(`The first ${MOST_SHOWN} are shown.`),
-    ];
-  finish(
-    dialog,
-    result.skipped.map((why) => notice("warn", why)),
-    part("For a person to look at", result.needs_review, result.needs_review_count),
-    part("Matched", result.matched, result.matched_count) || hint("It matched none of your payments."),
-    part("Not matched", result.unmatched, result.unmatched_count),
-    result.other_credits > 0 && hint(`Passed over: ${count(result.other_credits, "incoming payment")}.`),
-  );
-}

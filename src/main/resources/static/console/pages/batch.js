@@ -1,25 +1,21 @@
 // One payment run: its rows, and the one decision about them.
-import { money, sum } from "../core/amounts.js";
+import { byCurrency, money, totalsOf } from "../core/amounts.js";
 import { demand, get } from "../core/api.js";
-import { count, fullTime } from "../core/format.js";
+import { fullTime } from "../core/calendar.js";
+import { count } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
 import { plain } from "../core/wording.js";
+import { obstacle } from "../parts/approval-actions.js";
 import { confirmChange, finish, formDialog } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
 import { statusOf } from "../parts/payment-views.js";
 import { badge, button, card, code, facts, heading, hint, link, notice, own, row, table } from "../parts/widgets.js";
-import { obstacle } from "./approval-actions.js";
-import { batchBadge, totalsOf } from "./batches.js";
+import { batchBadge } from "./batches.js";
 
 const isHeld = (line) => line.status === "awaiting_approval";
 
 const isOpen = (line) => isHeld(line) || line.status === "scheduled" || line.provider_status === "queued";
-
-const byCurrency = (lines) =>
-  [...new Set(lines.map((line) => line.currency))]
-    .sort()
-    .map((currency) => ({ currency, amount: sum(lines.filter((line) => line.currency === currency).map((line) => line.amount)) }));
 
 const inWords = (lines) => `${count(lines.length, "row")}, ${totalsOf(byCurrency(lines))}`;
 
@@ -75,15 +71,24 @@ function cells(batch, unwanted, toggle) {
 function actions(batch, unwanted) {
   const mine = batch.caller === session.me.name && may("client");
   if (batch.status === "draft") {
-    return mine && batch.problems < batch.count && button("Send for approval", () => submit(batch), { class: "primary" });
+    return (
+      mine && batch.problems < batch.count && button("Send for approval", () => submit(batch), { class: "primary" })
+    );
   }
   const open = batch.rows.filter(isOpen);
   return [
-    batch.state_token && (obstacle(batch.caller) ?? button("Approve", () => approve(batch, unwanted), { class: "primary" })),
+    batch.state_token &&
+      (obstacle(batch.caller) ?? button("Approve", () => approve(batch, unwanted), { class: "primary" })),
     open.length > 0 && may("approver", "operator") && button("Reject all", () => end(batch, open, "reject", "Reject")),
     open.length > 0 && mine && button("Withdraw all", () => end(batch, open, "cancel", "Withdraw")),
   ];
 }
+
+const subjectOf = (batch) => ({
+  path: `/batches/${batch.id}`,
+  shown: batch,
+  state: (now) => [now.state_token, now.rows.filter(isOpen).length],
+});
 
 function submit(batch) {
   const wrong = batch.rows.filter((line) => line.problems.length > 0);
@@ -107,13 +112,15 @@ function approve(batch, unwanted) {
     field("Reason (optional)", "reason"),
   ];
   const title = `Approve ${inWords(held.filter((line) => !except.includes(line)))}?`;
-  formDialog({ title, content, verb: "Approve" }, async (values, { dialog }) => {
+  formDialog({ title, content, verb: "Approve", subject: subjectOf(batch) }, async (values, { dialog }) => {
     const decision = { ...values, except: except.map((line) => line.row), state_token: batch.state_token };
     const left = (await demand("POST", `/batches/${batch.id}/approve`, decision)).rows.filter(isHeld);
     finish(
       dialog,
       left.length === 0 ? notice("good", "The run is decided.") : notice("warn", `Still held: ${inWords(left)}.`),
-      left.slice(0, 10).map((line) => hint(`Row ${line.row}: ${plain(line.problems[0] ?? line.warnings.at(-1) ?? "It waits.")}`)),
+      left
+        .slice(0, 10)
+        .map((line) => hint(`Row ${line.row}: ${plain(line.problems[0] ?? line.warnings.at(-1) ?? "It waits.")}`)),
     );
   });
 }
@@ -122,6 +129,7 @@ const end = (batch, open, route, verb) =>
   confirmChange({
     title: `${verb} ${inWords(open)}?`,
     content: hint("Rows that have been sent or exported stay as they are."),
+    subject: subjectOf(batch),
     verb,
     danger: true,
     act: async () => {

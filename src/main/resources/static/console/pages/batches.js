@@ -1,11 +1,11 @@
 // Payment runs: the list, and the upload that starts one.
-import { money } from "../core/amounts.js";
+import { totalsOf } from "../core/amounts.js";
 import { demand, get } from "../core/api.js";
 import { count } from "../core/format.js";
 import { may } from "../core/session.js";
 import { fileButton } from "../parts/file-button.js";
 import { listing } from "../parts/listing.js";
-import { badge, heading, link, table, when } from "../parts/widgets.js";
+import { at, badge, heading, link, table } from "../parts/widgets.js";
 
 const STATES = {
   draft: ["plain", "Not submitted"],
@@ -16,14 +16,12 @@ const STATES = {
 
 export const batchBadge = ({ status }) => badge(...STATES[status]);
 
-export const totalsOf = (totals) => totals.map(money).join(" and ") || "nothing";
-
 const CELLS = {
   Status: batchBadge,
   Run: (batch) => link("batches", batch.id, count(batch.count, "row")),
   Total: (batch) => totalsOf(batch.totals),
   Agent: (batch) => batch.caller,
-  When: (batch) => when(batch.created_at),
+  When: (batch) => at(batch.created_at),
 };
 
 async function upload(file) {

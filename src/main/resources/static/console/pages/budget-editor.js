@@ -1,9 +1,9 @@
 // The form that adds or changes a budget. It is saved only after its effect on past payments has been shown.
-import { demand, getAll } from "../core/api.js";
 import { money, typedAmount } from "../core/amounts.js";
+import { demand, getAll } from "../core/api.js";
+import { zone } from "../core/calendar.js";
 import { h } from "../core/dom.js";
 import { count, words } from "../core/format.js";
-import { session } from "../core/session.js";
 import { plain } from "../core/wording.js";
 import { windowName, WINDOWS } from "../parts/budget-views.js";
 import { alertTo, confirmChange, formDialog, toast } from "../parts/dialogs.js";
@@ -20,9 +20,11 @@ export const editBudget = (budget) => open(budget).catch(alertTo("The form could
 async function open(shown) {
   const [budget, etag] = shown ? await readForEdit(`/budgets/${shown.id}`) : [];
   let tested;
+  let edits = 0;
 
   function oninput({ result, go }) {
     tested = null;
+    edits++;
     go.textContent = TEST;
     result.replaceChildren();
   }
@@ -30,9 +32,14 @@ async function open(shown) {
   async function act({ id = budget.id, ...values }, { dialog, result, go }) {
     const draft = definitionOf(values);
     if (tested !== JSON.stringify(draft)) {
-      result.replaceChildren(effect(await demand("POST", "/budgets/backtest", draft), draft));
-      tested = JSON.stringify(draft);
-      go.textContent = "Save the budget";
+      const before = edits;
+      const found = await demand("POST", "/budgets/backtest", draft);
+      // A result must never sit under other values than its own.
+      if (edits === before) {
+        result.replaceChildren(effect(found, draft));
+        tested = JSON.stringify(draft);
+        go.textContent = "Save the budget";
+      }
       return;
     }
     const { warnings = [] } = await saveIfUnchanged(`/budgets/${id}`, draft, etag);
@@ -42,10 +49,10 @@ async function open(shown) {
 
   const starter = {
     kind: "charge",
-    currency: session.me.default_currency,
+
     window: "month",
     when_exceeded: "deny",
-    time_zone: "UTC",
+    time_zone: zone(),
   };
   const content = [!budget && idField("Name", "id"), await fields(budget ?? starter)];
   formDialog({ title: budget ? `The budget ${budget.id}` : "Add a budget", content, verb: TEST, oninput }, act);
@@ -76,7 +83,12 @@ async function fields(budget) {
       "div",
       { class: "pairs" },
       field("At most this amount", "max_amount", { inputmode: "decimal", value: budget.max_amount }),
-      field("Currency", "currency", { value: budget.currency, pattern: "[A-Za-z]{3}", maxlength: 3 }),
+      field("Currency", "currency", {
+        value: budget.currency,
+        placeholder: "All, for a count",
+        pattern: "[A-Za-z]{3}",
+        maxlength: 3,
+      }),
       field("At most this many", "max_count", { type: "number", min: 0, value: budget.max_count }),
       choice("Period", "window", windows, budget.window),
       choice("A payment over it is", "when_exceeded", effects, budget.when_exceeded),
@@ -103,23 +115,30 @@ function definitionOf(values) {
   if (!values.max_amount && !values.max_count) {
     throw new Error("Give an amount, a number of payments, or both.");
   }
+  if (values.max_amount && !values.currency) {
+    throw new Error("Give the amount's currency. The budget then covers only that currency.");
+  }
   const unlessEmpty = (names) => (names.length > 0 ? names : undefined);
   return {
     ...Object.fromEntries(DEFINING.map((name) => [name, values[name]])),
     callers: unlessEmpty(ticked(values, "caller")),
     payees: unlessEmpty(chosenPayees(values)),
-    max_amount: typedAmount(values.max_amount),
+    max_amount: typedAmount(values.max_amount, values.currency?.toUpperCase()),
     max_count: values.max_count && Number(values.max_count),
   };
 }
 
 function effect({ checked, complete, stopped, data }, draft) {
   if (checked === 0) {
-    return notice("plain", "It covers no past payment, so there is nothing to try it on.");
+    return notice(
+      "plain",
+      `It covers no past payment${draft.currency ? ` in ${draft.currency.toUpperCase()}` : ""}, so there is nothing to try it on.`,
+    );
   }
   const among = `${complete ? "" : "the latest "}${count(checked, "past payment")}`;
   const cells = { Amount: money, Agent: ({ caller }) => caller, When: ({ at }) => when(at) };
   return stack(
+    draft.currency && hint(`It covers only payments in ${draft.currency.toUpperCase()}.`),
     stopped === 0
       ? notice("good", `It would have stopped none of ${among}.`)
       : notice("warn", `${stopped} of ${among} would have been ${EFFECTS[draft.when_exceeded]}.`),

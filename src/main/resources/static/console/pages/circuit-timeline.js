@@ -1,6 +1,7 @@
 // Resilience4j's events, newest first, with a stretch of like outcomes folded into one entry.
 import { get } from "../core/api.js";
-import { clockTime, duration, words } from "../core/format.js";
+import { clockTime } from "../core/calendar.js";
+import { duration, words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { circuitName } from "../core/wording.js";
 import { empty, hint, timeline } from "../parts/widgets.js";

@@ -35,7 +35,13 @@ export const idField = (label, name) =>
 /** Read them back with `chosenPayees`. */
 export async function payeeChoices(legend, chosen = []) {
   const { data, next_cursor: more } = await get("/payees", { limit: MOST_OFFERED });
-  const names = Object.fromEntries([...chosen.map((id) => [id, id]), ...data.map(({ id, name }) => [id, own(name)])]);
+  const names = Object.fromEntries([
+    ...chosen.map((id) => [id, id]),
+    ...data.map(({ id, name }) => [
+      id,
+      [own(name), data.some((other) => other.name === name && other.id !== id) && ` (${id})`],
+    ]),
+  ]);
   return [
     Object.keys(names).length > 0 ? checkboxes(legend, "payee", names, chosen) : hint("There are no payees yet."),
     more && listField("The ids of further payees, one on each line", "more_payees"),

@@ -1,124 +1,110 @@
-// A month's spending, by day and by agent. Days are UTC days, as in the reports.
-import { download, get, withQuery } from "../core/api.js";
+// A month's money, by day and by agent. It counts on the day when it moved, so a month that has ended keeps its totals.
 import { money, sum } from "../core/amounts.js";
+import { get, withQuery } from "../core/api.js";
+import { addDays, dayName, monthStart, today, zone } from "../core/calendar.js";
 import { h } from "../core/dom.js";
 import { live } from "../core/live.js";
 import { session } from "../core/session.js";
-import { alertTo } from "../parts/dialogs.js";
+import { FIGURES } from "../core/wording.js";
 import { choice } from "../parts/forms.js";
-import { button, empty, hint, row, table } from "../parts/widgets.js";
+import { exportButtons } from "../parts/listing.js";
+import { empty, hint, row, table } from "../parts/widgets.js";
 
 const MONTHS_OFFERED = 24;
 /** Agents after these share one colour. */
 const COLOURS = 5;
-const AMOUNTS = ["charged", "refunded", "disputed", "net"];
 
 export function spendingCard(query) {
-  const months = Array.from({ length: MONTHS_OFFERED }, (unused, back) => monthStart(new Date(), -back));
-  const names = Object.fromEntries(
-    months.map((start) => [day(start).slice(0, 7), dayName(start, { month: "long", year: "numeric" })]),
-  );
+  const recent = Array.from({ length: MONTHS_OFFERED }, (unused, back) => monthStart(today(), -back).slice(0, 7));
+  const months = [...recent, ...(query.get("month")?.match(/^\d{4}-(?:0[1-9]|1[0-2])$/) ?? [])];
+  const names = Object.fromEntries(months.map((month) => [month, dayName(month, { month: "long", year: "numeric" })]));
   const picker = choice("Month", "month", names, query.get("month"));
   const chosen = () => picker.lastChild.value;
 
   async function load() {
-    const start = new Date(`${chosen()}-01T00:00Z`);
-    const period = { from: day(start), to: day(monthStart(start, 1)) };
-    return { start, period, rows: (await get("/reports/totals", { by: "day,caller", ...period })).data };
+    const month = { from: `${chosen()}-01`, to: addDays(monthStart(chosen(), 1), -1) };
+    return { month, rows: (await get("/reports/totals", { by: "day,caller", ...filterOf(month) })).data };
   }
 
   const spending = live(load, render, { everyMs: 30_000 });
   picker.onchange = () => {
     history.replaceState(null, "", withQuery("#/overview", { month: chosen() }));
-    spending.refresh();
+    spending.restart();
   };
   return h(
     "section",
     { class: "card stack" },
-    h("div", { class: "heading" }, h("h2", null, "Spending by agent"), picker),
+    h("div", { class: "heading" }, h("h2", null, "Money by agent"), picker),
     spending,
   );
 }
 
-const monthStart = (time, later) => new Date(Date.UTC(time.getUTCFullYear(), time.getUTCMonth() + later));
+const filterOf = ({ from, to }) => ({ moved_from: from, moved_to: addDays(to, 1) });
 
-const day = (time) => time.toISOString().slice(0, 10);
-
-const dayName = (time, parts = { day: "numeric", month: "short" }) =>
-  new Date(time).toLocaleDateString([], { ...parts, timeZone: "UTC" });
-
-function render({ start, period, rows }) {
+function render({ month, rows }) {
   if (rows.length === 0) {
-    return empty("Nothing was charged or refunded in this month.");
+    return empty("No money moved in this month.");
   }
   const isUsual = ([currency]) => currency === session.me.default_currency;
   const currencies = Object.entries(Object.groupBy(rows, ({ currency }) => currency)).sort(
     (one, other) => isUsual(other) - isUsual(one),
   );
-  const exportMonth = () =>
-    download("/reports/payments.csv", period, `payments-${period.from.slice(0, 7)}.csv`).catch(
-      alertTo("The export failed"),
-    );
+  const name = `payments-${month.from.slice(0, 7)}.csv`;
   return [
-    currencies.map(([currency, some]) => inOneCurrency(currency, some, start)),
-    row(
-      button("Export the month as CSV", exportMonth),
-      hint("Days are in UTC. Only payments that succeeded are added up."),
+    currencies.map(([currency, some]) => inOneCurrency(currency, some, month)),
+    hint(
+      `Money counts on the day when it moved, in ${zone()}. `,
+      "What is left of the gross after refunds and disputes was either received by you, or paid out to payees.",
     ),
+    row(exportButtons("/reports/payments.csv", () => filterOf(month), name, "Export the month as CSV")),
   ];
 }
 
-function inOneCurrency(currency, rows, start) {
+function inOneCurrency(currency, rows, month) {
   const total = (id, some) => ({
     id,
     count: some.reduce((before, one) => before + one.count, 0),
-    ...Object.fromEntries(AMOUNTS.map((name) => [name, sum(some.map((one) => one[name]))])),
+    ...Object.fromEntries(Object.keys(FIGURES).map((name) => [name, sum(some.map((one) => one[name]))])),
   });
   const agents = [...Map.groupBy(rows, ({ caller }) => caller)]
     .map(([caller, some]) => total(caller, some))
     .sort((one, other) => other.charged - one.charged);
-  const colour = (caller) =>
-    `series-${Math.min(
-      COLOURS,
-      agents.findIndex(({ id }) => id === caller),
-    )}`;
-  const amount = (name) => (line) => money({ amount: line[name], currency });
+  const place = (caller) => agents.findIndex(({ id }) => id === caller);
+  const colour = (caller) => `series-${Math.min(COLOURS, place(caller))}`;
+  const linked = (line, figure, text) =>
+    h("a", { href: withQuery("#/payments", { ...month, currency, caller: line.id, counts_in: figure }) }, text);
+  const amount = (figure) => (line) => linked(line, figure, money({ amount: line[figure], currency }));
   const cells = {
     Agent: ({ id }) => (id ? [h("span", { class: `swatch ${colour(id)}` }), id] : h("strong", null, "All agents")),
-    Payments: ({ count }) => `${count}`,
-    Charged: amount("charged"),
-    Refunded: amount("refunded"),
-    Disputed: amount("disputed"),
-    Net: amount("net"),
+    Payments: (line) => linked(line, "charged", `${line.count}`),
+    ...Object.fromEntries(Object.entries(FIGURES).map(([figure, label]) => [label, amount(figure)])),
   };
+  const charges = rows
+    .filter(({ charged }) => charged > 0)
+    .sort((one, other) => place(one.caller) - place(other.caller));
   return h(
     "div",
     { class: "stack totals", "data-key": currency },
-    chart(
-      rows.toSorted((one, other) => colour(one.caller).localeCompare(colour(other.caller))),
-      start,
-      colour,
-    ),
+    charges.length > 0 && chart(charges, month, colour),
     table(agents.length > 1 ? [...agents, total("", rows)] : agents, cells),
   );
 }
 
 /** One stacked bar for each day. The table under it has the same totals in words. */
-function chart(rows, start, colour) {
-  const last = monthStart(start, 1) - 1;
-  const days = new Date(last).getUTCDate();
+function chart(rows, { from, to }, colour) {
+  const days = Number(to.slice(8));
   const byDay = Object.values(Object.groupBy(rows, (one) => one.day));
   const highest = byDay.map((some) => sum(some.map(({ charged }) => charged))).sort((one, other) => other - one)[0];
   const bars = byDay.flatMap((some) => {
     let y = 100;
-    return some.map(({ day: date, caller, charged, currency }) => {
-      const height = (100 * charged) / (Number(highest) || 1);
+    return some.map(({ day, caller, charged, currency }) => {
+      const height = (100 * charged) / Number(highest);
       y -= height;
-      const title = h("title", null, `${dayName(date)}, ${caller}: ${money({ amount: charged, currency })}`);
-      return h("rect", { class: colour(caller), x: date.slice(8) - 0.9, y, width: 0.8, height }, title);
+      const title = h("title", null, `${dayName(day)}, ${caller}: ${money({ amount: charged, currency })}`);
+      return h("rect", { class: colour(caller), x: day.slice(8) - 0.9, y, width: 0.8, height }, title);
     });
   });
-  const label = `Charged each day in ${rows[0].currency}`;
+  const label = `Gross on each day in ${rows[0].currency}`;
   return h(
     "figure",
     { class: "chart" },
@@ -127,7 +113,7 @@ function chart(rows, start, colour) {
     h(
       "div",
       null,
-      [start, (+start + last) / 2, last].map((time) => h("span", null, dayName(time))),
+      [from, addDays(from, Math.floor(days / 2)), to].map((day) => h("span", null, dayName(day))),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // For whoever is on call, or is closing the month.
-import { demand, get } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { demand, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { ago, ahead, count } from "../core/format.js";
 import { live } from "../core/live.js";
@@ -41,9 +41,9 @@ export const overviewPage = (query) => [
     ),
     card(
       "The books",
-      may("operator")
+      may("operator", "viewer")
         ? live(() => get("/reconciliation"), books)
-        : hint("Seeing whether the books agree takes the operator role."),
+        : hint("Seeing whether the books agree takes the operator or the viewer role."),
     ),
   ),
   spendingCard(query),
@@ -51,16 +51,16 @@ export const overviewPage = (query) => [
 
 async function loadWaiting() {
   const counted = async (path, filter) => decisionsIn((await get(path, { ...filter, limit: MOST_COUNTED })).data);
-  const [held, paused, urgent, scheduled] = await Promise.all([
+  const [held, paused, urgent, scheduled, disputed] = await Promise.all([
     counted("/payments", { status: "awaiting_approval" }),
     counted("/runs", { outcome: "paused" }),
     urgentPayments(),
     counted("/payments", { status: "scheduled" }),
+    counted("/payments", { dispute: "open" }),
   ]);
-  const flagged = urgent.filter((payment) => payment.flagged);
-  const disputed = flagged.filter((payment) => payment.flag_reason === "disputed").length;
+  const flagged = urgent.filter((payment) => payment.flagged).length;
   const unknown = urgent.filter((payment) => !payment.flagged && ageing(payment)).length;
-  return { held, paused, disputed, flagged: flagged.length - disputed, unknown, scheduled };
+  return { held, paused, disputed, flagged, unknown, scheduled };
 }
 
 function waiting({ held, paused, disputed, flagged, unknown, scheduled }) {
@@ -73,7 +73,7 @@ function waiting({ held, paused, disputed, flagged, unknown, scheduled }) {
     );
   const lines = [
     line(flagged, "bad", "flagged", "payments?status=flagged"),
-    line(disputed, "bad", "disputed", "payments?status=flagged"),
+    line(disputed, "bad", "with an open dispute", "payments?status=disputed"),
     line(unknown, "warn", "with no known outcome", "payments?status=pending"),
     line(held, "wait", "awaiting approval", "approvals"),
     line(paused, "wait", "paused", "approvals"),
@@ -128,6 +128,6 @@ function books({ status, last, failed_at: failedAt, next_at: nextAt }) {
       : nextAt && hint(`The first comparison is ${ahead(nextAt)}.`),
     last?.disputes_checked === false && hint("Disputes were left out, because the provider's key may not read them."),
     open.length > 0 && table(open, cells, (found) => found.payment_id + found.provider_id),
-    row(button("Compare now", compare)),
+    may("operator") && row(button("Compare now", compare)),
   ];
 }

@@ -1,16 +1,16 @@
 // What a person can do about one payment.
-import { demand, messageOf } from "../core/api.js";
 import { isZero, money, moneyOf, typedAmount } from "../core/amounts.js";
+import { demand, messageOf } from "../core/api.js";
 import { forget, isSettled, preview } from "../core/confirmations.js";
 import { h } from "../core/dom.js";
 import { may, session } from "../core/session.js";
 import { plain } from "../core/wording.js";
+import { canBeWithdrawn, decisionButtons } from "../parts/approval-actions.js";
 import { confirmChange, finish, formDialog } from "../parts/dialogs.js";
 import { choice, field } from "../parts/forms.js";
 import { checkButton } from "../parts/payment-views.js";
 import { confirmationList, orderPreview } from "../parts/preview.js";
 import { button, hint } from "../parts/widgets.js";
-import { decisionButtons } from "./approval-actions.js";
 
 export function paymentActions(payment) {
   const { name, tools, refunds_for: others } = session.me;
@@ -21,15 +21,17 @@ export function paymentActions(payment) {
     checkButton(payment),
     payment.flagged && may("operator") && flagButton(payment),
     held && h("a", { href: `#/approvals/${payment.id}` }, "Review it"),
-    (held || payment.status === "scheduled" || payment.provider_status === "queued") &&
-      !(payment.rail === "bank" && payment.flagged) &&
-      decisionButtons(payment),
+    canBeWithdrawn(payment) && decisionButtons(payment),
   ];
 }
 
 function flagButton(payment) {
   const [label, act] =
-    payment.rail === "bank" ? ["Resolve", resolveAtBank] : payment.final ? ["Clear the flag", clearFlag] : ["Resolve", resolve];
+    payment.rail === "bank"
+      ? ["Resolve", resolveAtBank]
+      : payment.final
+        ? ["Clear the flag", clearFlag]
+        : ["Resolve", resolve];
   return button(label, () => act(payment), { class: "primary" });
 }
 
@@ -45,7 +47,10 @@ function refund(charge) {
 
   async function read({ amount, memo }, { dialog, result, go }) {
     const before = edits;
-    const reply = await preview(`/payments/${charge.id}/refunds/preview`, { amount: typedAmount(amount), memo });
+    const reply = await preview(`/payments/${charge.id}/refunds/preview`, {
+      amount: typedAmount(amount, charge.currency),
+      memo,
+    });
     if (!reply.ok) {
       throw new Error(messageOf(reply));
     }
@@ -90,11 +95,15 @@ const resolve = (payment) =>
 
 function resolveAtBank(payment) {
   const paid = payment.status === "succeeded";
-  const unchanged = payment.bank_file ? "Nothing yet: keep waiting" : "The bank does not have it: let it go into a file";
+  const unchanged = payment.bank_file
+    ? "Nothing yet: keep waiting"
+    : "The bank does not have it: let it go into a file";
   const findings = {
     "": "Choose…",
     ...(!paid && { succeeded: "Our account was debited" }),
-    ...((paid || !payment.final) && { failed: paid ? "The money came back" : "It is unpaid, and the bank will not pay it" }),
+    ...((paid || !payment.final) && {
+      failed: paid ? "The money came back" : "It is unpaid, and the bank will not pay it",
+    }),
     [payment.status]: payment.final ? "Its status is right: clear the flag" : unchanged,
   };
   askForFinding(
@@ -110,17 +119,26 @@ function askForFinding(payment, finding, advice) {
     title: `Resolve ${money(payment)}`,
     content: [hint(advice), finding, field("Reason", "reason", { required: true })],
     verb: "Resolve",
+    subject: flagOf(payment),
     act: async (values) => plain((await demand("POST", `/payments/${payment.id}/resolve`, values)).message),
   });
 }
 
-const clearFlag = ({ id, status }) =>
+/** A finding answers the flag that was shown, and not a newer one. */
+const flagOf = (payment) => ({
+  path: `/payments/${payment.id}`,
+  shown: payment,
+  state: (now) => [now.status, now.flag_reason, now.dispute?.status, now.provider_status],
+});
+
+const clearFlag = (payment) =>
   confirmChange({
     title: "Clear this flag?",
     content: [hint("Clearing the flag moves no money."), field("What was done about it", "reason", { required: true })],
     verb: "Clear the flag",
+    subject: flagOf(payment),
     act: async ({ reason }) => {
-      await demand("POST", `/payments/${id}/resolve`, { status, reason });
+      await demand("POST", `/payments/${payment.id}/resolve`, { status: payment.status, reason });
       return "The flag is cleared.";
     },
   });

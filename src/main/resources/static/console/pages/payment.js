@@ -1,21 +1,32 @@
-import { get, getAll } from "../core/api.js";
 import { isZero, less, money, moneyOf } from "../core/amounts.js";
+import { get, getAll } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { fullTime, words } from "../core/format.js";
+import { words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain, statusName } from "../core/wording.js";
-import { banner, statusBadge } from "../parts/outcome.js";
 import { evidence, loadEvidence } from "../parts/evidence.js";
-import { alarms, bankFacts, customerOf, nextMove, paymentTable, reader, recipient } from "../parts/payment-views.js";
+import { banner, toneOf } from "../parts/outcome.js";
+import {
+  alarms,
+  bankFacts,
+  customerOf,
+  nextMove,
+  paymentTable,
+  reader,
+  recipient,
+  statusOf,
+} from "../parts/payment-views.js";
 import { confirmationList } from "../parts/preview.js";
-import { card, code, columns, facts, heading, link, notice, own, row } from "../parts/widgets.js";
+import { badge, card, code, columns, facts, heading, link, notice, own, row } from "../parts/widgets.js";
 import { paymentActions } from "./payment-actions.js";
 
 const FLAGS = {
   no_answer: "The provider could not say what came of it.",
   too_slow: "The provider has been working on it for too long.",
   changed: "The provider changed it after it had settled.",
-  disputed: "The payer has disputed it. Answer the dispute at the provider.",
+  payee_changed:
+    "Its payee was removed or got another account, so it was not sent. Order it again if it is still owed.",
   conflict: "It shares its key or its reference with another payment, since an import.",
   payee_owed: "It failed after its money was taken back from the payee, who is now owed it.",
   not_booked: "It was exported days ago, and no statement has shown its debit. Was the file uploaded, and signed?",
@@ -25,6 +36,19 @@ const FLAGS = {
   debited_twice: "The statement shows its debit more than once.",
   may_be_at_bank: "It may already be at the bank, in a file that was withdrawn or that a restore has lost.",
 };
+
+const DISPUTES = {
+  needs_response: "The payer has disputed it. Answer the dispute at the provider.",
+  warning_needs_response: "The payer's bank has opened an inquiry. Answer it at the provider.",
+  under_review: "Its dispute has been answered, and the payer's bank is deciding.",
+  warning_under_review: "Its inquiry has been answered, and the payer's bank is deciding.",
+  lost: "Its dispute was lost. Clear the flag once that is in your books.",
+};
+
+const whyFlagged = ({ flag_reason: reason, dispute }) =>
+  reason === "disputed"
+    ? (DISPUTES[dispute.status] ?? "Its dispute has ended, so the flag can be cleared.")
+    : FLAGS[reason];
 
 export function paymentPage(id) {
   let kept;
@@ -47,7 +71,7 @@ const render = ([payment, refunds, kept]) => [
     paymentActions(payment),
   ),
   banner(payment),
-  payment.flagged && notice("bad", `It is flagged for an operator. ${FLAGS[payment.flag_reason] ?? ""}`),
+  payment.flagged && notice("bad", `It is flagged for an operator. ${whyFlagged(payment)}`),
   columns(details(payment), record(payment)),
   payment.document_sha256 && card("Evidence", evidence(payment, kept)),
   (refunds.length > 0 || payment.dispute || !isZero(payment.refunded)) && afterwards(payment, refunds),
@@ -57,7 +81,7 @@ const details = (payment) =>
   card(
     "Details",
     facts({
-      Status: row(statusBadge(payment.status), alarms(payment)),
+      Status: row(badge(toneOf(payment.status), statusOf(payment)), alarms(payment)),
       Next: nextMove(payment),
       "Gives up": payment.status === "scheduled" && fullTime(payment.send_by),
       To: recipient(payment),
@@ -81,6 +105,7 @@ const details = (payment) =>
 
 function record(payment) {
   const { resolution, hold } = payment;
+  const first = hold?.first_approval;
   // A payment that nobody approved repeats its resolution as its review.
   const review = payment.review?.at === resolution?.at && !hold ? undefined : payment.review;
   return card(
@@ -94,7 +119,10 @@ function record(payment) {
       "Provider's id": code(payment.provider_id),
       "Rejected request": code(payment.provider_error?.request_id),
       "Held because": hold && plain(hold.reason),
-      "First approved by": hold?.first_approval?.by,
+      "First approval": first && [
+        `By ${first.by}, ${fullTime(first.at)}`,
+        first.reason && [": “", own(first.reason), "”"],
+      ],
       Reviewed: review && `By ${review.by}, ${fullTime(review.at)}`,
       Reason: own(review?.reason),
       Resolved: resolution && `By ${resolution.by}, ${fullTime(resolution.at)}`,
@@ -116,6 +144,6 @@ function afterwards(charge, refunds) {
         `${statusName(dispute.status)}: ${money(dispute)}, opened ${fullTime(dispute.opened_at)}. Reason: ${words(dispute.reason).toLowerCase()}.`,
       "Left to refund": h("strong", null, moneyOf(charge, "refundable")),
     }),
-    refunds.length > 0 && paymentTable(refunds, ["Charged?", "Amount", "Status", "Agent", "When"]),
+    refunds.length > 0 && paymentTable(refunds, ["Charged?", "Amount", "Status", "Agent", "Ordered"]),
   );
 }

@@ -1,22 +1,32 @@
-import { download, find, get } from "../core/api.js";
-import { typedAmount } from "../core/amounts.js";
-import { period } from "../core/format.js";
+import { money, typedMoney } from "../core/amounts.js";
+import { get } from "../core/api.js";
+import { period } from "../core/calendar.js";
+import { h } from "../core/dom.js";
 import { live } from "../core/live.js";
-import { may } from "../core/session.js";
-import { statusName } from "../core/wording.js";
-import { alertTo } from "../parts/dialogs.js";
+import { readsAll, session } from "../core/session.js";
+import { FIGURES, statusName } from "../core/wording.js";
 import { choice, submit } from "../parts/forms.js";
-import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
+import { anyOf, dayFields, exportButtons, listing, searchField } from "../parts/listing.js";
 import { ageing, paymentTable } from "../parts/payment-views.js";
-import { button, card, heading, hint } from "../parts/widgets.js";
+import { card, heading, hint, table } from "../parts/widgets.js";
 
 const STATUSES = ["succeeded", "pending", "scheduled", "awaiting_approval", "declined", "failed", "cancelled"];
 const LABELS = { pending: "In progress or not known", cancelled: "Cancelled, rejected or expired" };
 const MOST_URGENT = 10;
-const MOST_NAMED = 5;
+
+/** Choices in the list of statuses that are other filters of the API. */
+const MARKED = {
+  flagged: ["Flagged", { flagged: true }],
+  disputed: ["With an open dispute", { dispute: "open" }],
+  ever_disputed: ["With any dispute", { dispute: "any" }],
+};
+
+/** Filters that a link can bring. Each is shown as a field, so that none narrows the list unseen. */
+const LINKED = { payee_id: "Payee's id", currency: "Currency", bank_file: "Bank file" };
 
 export function paymentsPage(query) {
-  const statuses = { ...anyOf(STATUSES, (status) => LABELS[status] ?? statusName(status)), flagged: "Flagged" };
+  const statuses = anyOf(STATUSES, (status) => LABELS[status] ?? statusName(status));
+  Object.entries(MARKED).forEach(([name, [label]]) => (statuses[name] = label));
   return [
     heading("Payments", "Every charge and refund, and whether the money moved."),
     live(urgentPayments, attention, { everyMs: 5000 }),
@@ -24,69 +34,80 @@ export function paymentsPage(query) {
       section: "payments",
       query,
       filters: [
-        searchField("Part of a reference or memo, or an id", "q", query),
+        searchField("Part of a reference or memo, or our id or the provider's", "q", query),
         searchField("Payee", "payee", query, { class: "short" }),
-        searchField("Amount", "amount", query, { class: "short", inputmode: "decimal" }),
-        may("approver", "operator", "admin") && searchField("Agent", "caller", query, { class: "short" }),
+        searchField("Customer's id", "customer", query, { class: "short" }),
+        searchField("Amount", "amount", query, { class: "short" }),
+        readsAll() && searchField("Agent", "caller", query, { class: "short" }),
         dayFields(query),
+        choice("Those days are when", "days", { "": "The money moved", ordered: "It was ordered" }, query.get("days")),
         choice("Status", "status", statuses, query.get("status")),
         choice("Kind", "kind", { "": "Any", charge: "Payments", refund: "Refunds" }, query.get("kind")),
         choice("Paid through", "rail", { "": "Any", provider: "The provider", bank: "The bank" }, query.get("rail")),
-        query.has("bank_file") && searchField("Bank file", "bank_file", query),
+        query.has("counts_in") && choice("Counted in", "counts_in", { "": "Any", ...FIGURES }, query.get("counts_in")),
+        Object.entries(LINKED).map(
+          ([name, label]) => query.has(name) && searchField(label, name, query, { class: "short" }),
+        ),
         submit("Search", ""),
       ],
       load: search,
-      render: paymentTable,
-      actions: (values) => !isId(values.q) && button("Export as CSV", () => exportAll(values)),
-      none: (filtered) => (filtered ? "No payment matches." : "No payments yet. Make one under Try it."),
+      render: results,
+      actions: (values) => exportButtons("/reports/payments.csv", () => filterOf(values()), "payments.csv"),
+      none: (filtered, values) =>
+        filtered
+          ? ["No payment matches. ", isByMovement(values) && UNMOVED]
+          : "No payments yet. Make one under Try it.",
     }),
   ];
 }
 
-const isId = (text) => /^pay_\w{26}$/.test(text);
+const UNMOVED =
+  "Payments that moved no money on these days are left out. To see them, choose the days when it was ordered.";
+
+const isByMovement = ({ from, to, days }) => Boolean(from || to) && days !== "ordered";
 
 async function search({ cursor, ...values }) {
-  const payment = isId(values.q) && (await find(`/payments/${values.q}`));
-  if (payment) {
-    return { data: [payment] };
-  }
-  const { why, ...filter } = await filterOf(values);
-  return why ? { data: [], why } : get("/payments", { ...filter, cursor });
+  const filter = filterOf(values);
+  // Without a period, the totals would read the whole ledger at every refresh.
+  const [page, totals] = await Promise.all([
+    get("/payments", { ...filter, cursor }),
+    (values.from || values.to) && get("/reports/totals", filter),
+  ]);
+  return { ...page, totals: totals?.data };
 }
 
-/** Every page of what is shown, and not only this one. */
-const exportAll = (values) =>
-  filterOf(values)
-    .then((filter) => download("/reports/payments.csv", filter, "payments.csv"))
-    .catch(alertTo("The export failed"));
-
-/** The API's filter, or `why` there is none. */
-async function filterOf({ payee, amount, status, ...rest }) {
-  try {
-    return {
-      ...rest,
-      ...period(rest),
-      ...(status === "flagged" ? { flagged: true } : { status }),
-      amount: typedAmount(amount),
-      ...(payee && (await payeeFilter(payee))),
-    };
-  } catch (failure) {
-    return failure.status === undefined ? { why: failure.message } : Promise.reject(failure);
-  }
+function filterOf(values) {
+  const { payee, payee_id: payeeId, amount, status, from, to, days, ...rest } = values;
+  const dates = period(values);
+  const typed = amount ? typedMoney(amount, rest.currency?.toUpperCase() ?? session.me.default_currency) : {};
+  return {
+    ...rest,
+    ...(isByMovement(values) ? { moved_from: dates.from, moved_to: dates.to } : dates),
+    ...(MARKED[status]?.[1] ?? { status }),
+    payee: payeeId,
+    payee_name: payee,
+    amount: typed.amount,
+    currency: typed.currency ?? rest.currency,
+  };
 }
 
-async function payeeFilter(name) {
-  const { data } = await get("/payees", { q: name, limit: 100 });
-  const same = (other) => other.localeCompare(name, "en", { sensitivity: "base" }) === 0;
-  const [byId] = data.filter((payee) => same(payee.id));
-  const exact = byId ? [byId] : data.filter((payee) => [payee.name, ...payee.aliases].some(same));
-  const matches = exact.length > 0 ? exact : data;
-  if (matches.length > 1) {
-    const names = matches.slice(0, MOST_NAMED).map((payee) => `${payee.name} (${payee.id})`);
-    return { why: `Several payees match, such as ${names.join(", ")}. Type more of the name, or its id.` };
-  }
-  // A payee that has been removed is still found by its id.
-  return { payee: matches[0]?.id ?? name };
+function results(payments, { totals, values }) {
+  const figure = values.counts_in ?? "net";
+  const share = ({ moved, currency }) => moved && money({ amount: moved[figure], currency });
+  const more = payments.some(({ moved }) => moved) ? { [FIGURES[figure] ?? "Moved"]: share } : {};
+  // The other totals of these payments would be only a part of the period's.
+  const shown = values.counts_in ? [values.counts_in] : Object.keys(FIGURES);
+  const cells = shown.map((name) => [FIGURES[name], ({ currency, [name]: amount }) => money({ amount, currency })]);
+  return [
+    totals?.length > 0 &&
+      h(
+        "div",
+        { class: "sums", "data-key": "sums" },
+        table(totals, Object.fromEntries(cells), ({ currency }) => currency),
+      ),
+    isByMovement(values) && hint(UNMOVED),
+    paymentTable(payments, undefined, more),
+  ];
 }
 
 /** The flagged ones, then those long in doubt, each oldest first. */

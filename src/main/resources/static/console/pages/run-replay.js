@@ -1,7 +1,7 @@
 import { demand } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, spending, words } from "../core/format.js";
-import { plain } from "../core/wording.js";
+import { brakeName, plain, statusName } from "../core/wording.js";
 import { choice, field, form, submit } from "../parts/forms.js";
 import { card, hint, notice, own, stack, table } from "../parts/widgets.js";
 
@@ -64,9 +64,9 @@ function findings({ level, matches, differences, overruled, story, spent }) {
     );
   }
   const cells = {
-    Field: ({ field }) => words(field),
-    Recorded: ({ recorded }) => shown(recorded),
-    Replayed: ({ replayed }) => shown(replayed),
+    Field: ({ field }) => FIELDS[field] ?? words(field.replaceAll(".", " ")),
+    Recorded: ({ field, recorded }) => shown(field, recorded),
+    Replayed: ({ field, replayed }) => shown(field, replayed),
   };
   return stack(
     level === "full" &&
@@ -81,7 +81,21 @@ function findings({ level, matches, differences, overruled, story, spent }) {
   );
 }
 
-function shown(value) {
-  const parts = [value ?? []].flat().map((part) => (typeof part === "string" ? part : JSON.stringify(part)));
+const FIELDS = { missing_recording: "Needed, but not recorded", code: "Refusal", intent: "What would move" };
+
+const ACTIONS = { stop: "stops it", escalate: "holds it", continue: "lets it go on", pause: "pauses it" };
+
+/** How the values of each field are told. */
+const TELLERS = {
+  code: statusName,
+  brakes: (trip) =>
+    trip.replace(/^(\S+) \S+ (\S+)$/, (all, name, action) => `${brakeName(name)}, which ${ACTIONS[action] ?? "fired"}`),
+  missing_recording: (query) =>
+    query.replace(/^model_call to \S+ on (.*)/, "The model's answer on $1").replace(/^\w+_\w+/, words),
+};
+
+function shown(field, value) {
+  const tell = TELLERS[field.split(".").at(-1)] ?? String;
+  const parts = [value ?? []].flat().map((part) => (typeof part === "string" ? tell(part) : JSON.stringify(part)));
   return own(parts.join("; ")) || "None";
 }

@@ -47,7 +47,7 @@ const TELLERS = {
   fallback: (fallback) => ["warn", "Fallback", plain(`${fallback.message} ${fallback.quality_limit}`)],
   decision: ({ ruling }) => [
     ruling.outcome === "pay" ? "good" : "warn",
-    `Decision: ${ruling.outcome}`,
+    `Decision: ${words(ruling.outcome).toLowerCase()}`,
     plain(ruling.message),
   ],
   overruled: (ruling) => ["warn", "Overruled by the ledger", plain(ruling.message)],

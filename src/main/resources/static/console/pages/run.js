@@ -1,22 +1,25 @@
 import { download, get } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { count, fullTime, spending } from "../core/format.js";
+import { count, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may } from "../core/session.js";
 import { plain } from "../core/wording.js";
+import { pauseButtons } from "../parts/approval-actions.js";
 import { alertTo } from "../parts/dialogs.js";
 import { safeguards, statusBadge } from "../parts/outcome.js";
 import { inShort, reader } from "../parts/payment-views.js";
 import { button, card, code, columns, facts, heading, link, quote, row } from "../parts/widgets.js";
-import { pauseButtons } from "./approval-actions.js";
 import { replayCard } from "./run-replay.js";
 import { runTimeline } from "./run-timeline.js";
+import { goalOf } from "./runs.js";
 
 const ENTRANCES = {
   rest: "the API",
   mcp: "MCP",
   preview: "a preview",
   workflow: "a workflow",
+  batch: "a payment run",
   import: "the provider's books",
 };
 const ENDINGS = { cancelled: "It was withdrawn while it was paused.", expired: "Nobody resumed it in time." };
@@ -59,7 +62,7 @@ function summary(run, payment) {
   const ending = payment?.message ?? ENDINGS[run.outcome] ?? run.message;
   return card(
     "Request",
-    quote(run.goal),
+    quote(goalOf(run)),
     facts({
       Outcome: statusBadge(run.outcome),
       Why: ending && plain(ending),
@@ -71,7 +74,10 @@ function summary(run, payment) {
       "Read by": reader(run),
       "Model cost": run.tokens > 0 && spending(run),
       Agent: `${run.caller}, through ${ENTRANCES[run.entrance] ?? run.entrance}`,
-      "Part of": link("workflows", run.parent_id, "A workflow"),
+      "Part of":
+        run.entrance === "batch"
+          ? link("batches", run.parent_id, "A payment run")
+          : link("workflows", run.parent_id, "A workflow"),
       Started: fullTime(run.created_at),
       Trace: code(run.trace_id),
     }),

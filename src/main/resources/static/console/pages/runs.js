@@ -1,18 +1,24 @@
-import { find, get } from "../core/api.js";
+import { get } from "../core/api.js";
+import { period } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { count, period, spending } from "../core/format.js";
+import { count, spending } from "../core/format.js";
+import { readsAll } from "../core/session.js";
 import { brakeName, statusName } from "../core/wording.js";
 import { choice, submit } from "../parts/forms.js";
 import { anyOf, dayFields, listing, searchField } from "../parts/listing.js";
 import { statusBadge } from "../parts/outcome.js";
-import { code, heading, link, own, table, when } from "../parts/widgets.js";
+import { at, code, heading, link, own, table } from "../parts/widgets.js";
 
 const OUTCOMES = `succeeded pending scheduled awaiting_approval paused declined failed cancelled expired circuit_open
   policy_denied needs_clarification run_stopped model_unavailable duplicate_reference duplicate_invoice duplicate_payment
   answered previewed`.split(/\s+/);
 
 // A payment that expires is cancelled. Only a paused run ends as expired.
-const LABELS = { cancelled: "Cancelled, rejected or expired", expired: "Paused and never resumed" };
+const LABELS = {
+  pending: "In progress or not known",
+  cancelled: "Cancelled, rejected or expired",
+  expired: "Paused and never resumed",
+};
 
 const LONGEST_GOAL = 120;
 
@@ -22,12 +28,12 @@ const CELLS = {
     link(
       "runs",
       run.id,
-      own(shortened(run.goal)) ?? (run.requests ? `${count(run.requests, "request")}, only counted` : code(run.id)),
+      own(shortened(goalOf(run))) ?? (run.requests ? `${count(run.requests, "request")}, only counted` : code(run.id)),
     ),
   Brakes: (run) => [...new Set(run.breakers?.map(({ name }) => brakeName(name)))].join(", "),
   Model: (run) => run.tokens > 0 && spending(run),
   Agent: (run) => run.caller,
-  When: (run) => when(run.created_at),
+  When: (run) => at(run.created_at),
 };
 
 export const runsPage = (query) => [
@@ -36,7 +42,8 @@ export const runsPage = (query) => [
     section: "runs",
     query,
     filters: [
-      searchField("Part of a reference, or an id", "q", query),
+      searchField("Part of its words or its reference, or an id", "q", query),
+      readsAll() && searchField("Agent", "caller", query, { class: "short" }),
       dayFields(query),
       brakeChoice(query.get("breaker")),
       choice(
@@ -47,7 +54,7 @@ export const runsPage = (query) => [
       ),
       submit("Search", ""),
     ],
-    load: search,
+    load: async (filter) => get("/runs", { ...filter, ...period(filter) }),
     render: (runs) => table(runs, CELLS),
     none: (filtered) => (filtered ? "No run matches." : "No runs yet. Every request under Try it makes one."),
   }),
@@ -65,27 +72,10 @@ function brakeChoice(chosen) {
   return element;
 }
 
-async function search({ q, ...filter }) {
-  if (!q) {
-    return get("/runs", { ...filter, ...period(filter) });
-  }
-  const page = await runIdsFor(q, filter);
-  const runs = await Promise.all(page.data.map((id) => find(`/runs/${id}`)));
-  const matches = (run) =>
-    run &&
-    (!filter.outcome || run.outcome === filter.outcome) &&
-    (!filter.breaker || run.breakers?.some(({ name }) => name === filter.breaker));
-  return { ...page, data: runs.filter(matches) };
-}
-
-async function runIdsFor(q, filter) {
-  if (/^run_\w{26}$/.test(q)) {
-    return { data: [q] };
-  }
-  const page = /^pay_\w{26}$/.test(q)
-    ? { data: [await find(`/payments/${q}`)].filter(Boolean) }
-    : await get("/payments", { q, cursor: filter.cursor, ...period(filter) });
-  return { ...page, data: page.data.map((payment) => payment.run_id) };
-}
+/** An order in fields is recorded with its payee's id. */
+export const goalOf = ({ goal, recipient: payee }) =>
+  payee && goal?.endsWith(` to ${payee.id}`) && payee.name !== payee.id
+    ? `${goal.slice(0, -payee.id.length)}${payee.name} (${payee.id})`
+    : goal;
 
 const shortened = (goal) => (goal?.length > LONGEST_GOAL ? `${[...goal].slice(0, LONGEST_GOAL).join("")}…` : goal);

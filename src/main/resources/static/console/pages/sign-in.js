@@ -8,8 +8,9 @@ const PENDING = "payment-agent.sign-in";
 
 let problem;
 
-export async function signInPage(signedIn) {
-  const reason = problem ?? (takeSignOutReason() || (session.key() && "Your key is no longer accepted."));
+export async function signInPage(signedIn, refusal) {
+  const refused = refusal.status === 403 ? refusal.message : session.key() && "Your key is no longer accepted.";
+  const reason = problem ?? (takeSignOutReason() || refused);
   session.forget();
   const result = h("div", null, reason && notice("bad", reason));
   const fail = (text) => result.replaceChildren(notice("bad", text));
@@ -39,7 +40,9 @@ export async function signInPage(signedIn) {
     singleSignOn && button("Sign in with your identity provider", redirect, { class: "primary" }),
     field(singleSignOn ? "Or use an API key" : "API key", "key", { type: "password", required: true }),
     submit("Sign in", singleSignOn ? "" : "primary"),
-    hint("The key stays in this tab until you close it. With no callers configured, it is in the start-up log."),
+    hint(
+      "The key stays in this browser until you close its last tab. With no callers configured, it is in the start-up log.",
+    ),
   );
 }
 

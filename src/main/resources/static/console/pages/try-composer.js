@@ -1,11 +1,15 @@
-// The request that starts a conversation, and under it what came of each confirmed payment.
-import { focus, h } from "../core/dom.js";
-import { may, onSandbox, saved, session } from "../core/session.js";
+// The form of the order that starts a conversation, and under it what came of each confirmed payment.
+import { zone } from "../core/calendar.js";
+import { focus, h, patch } from "../core/dom.js";
+import { onSandbox } from "../core/session.js";
+import { toast } from "../parts/dialogs.js";
 import { checkbox, field, form, more, submit, valuesOf } from "../parts/forms.js";
 import { confirmationList } from "../parts/preview.js";
-import { button, card, row } from "../parts/widgets.js";
+import { card } from "../parts/widgets.js";
 import { begin, conversation, drop } from "./try-conversation.js";
-import { invoicePicker, sampleInvoice } from "./try-invoice.js";
+import { invoiceControls, invoicePicker, takeInvoice } from "./try-invoice.js";
+import { order } from "./try-order.js";
+import { examples, samples } from "./try-samples.js";
 
 const OPTIONS = {
   reference: "reference",
@@ -13,115 +17,122 @@ const OPTIONS = {
   pay_at: "time",
   wait: "waits out an outage",
   customer: "customer",
+  payment_method: "payment method",
 };
 
-/** What has been typed, so that a preview is never shown under other words than its own. */
-const typed = saved("request", {});
-
+/** The card has `take`, for the event of something that was dropped or pasted. */
 export function composer() {
   const results = confirmationList(() => true);
-  const invoice = invoicePicker({ attached: () => entry.requestSubmit(), removed: edited });
-  const options = optionFields(typed.read());
+  const invoiceRow = h("div", { class: "stack" });
+  const options = optionFields();
+  const number = field("Invoice number, if it was misread", "invoice_number");
 
-  function remember() {
-    const values = valuesOf(entry);
-    const inUse = Object.keys(OPTIONS).filter((name) => values[name]);
-    typed.write(values);
-    // The section may be closed, and what it holds still counts.
-    options.firstChild.textContent = ["More options", inUse.map((name) => OPTIONS[name]).join(", ")]
-      .filter(Boolean)
-      .join(": ");
-  }
-
-  function edited() {
-    entry.elements.instruction.setCustomValidity("");
-    remember();
+  /** Makes the form show the order. Any preview goes, so that none is shown under other words than its own. */
+  function changed() {
+    show();
     drop();
   }
 
-  function read({ pay_at: payAt, wait, ...fields }) {
-    if (!fields.instruction && !invoice.document()) {
-      entry.elements.instruction.focus();
-      return;
+  function show() {
+    const values = order.values();
+    for (const input of [...entry.elements].filter(({ name, type }) => name && type !== "file")) {
+      input.checked = Boolean(values[input.name]);
+      if (input.type !== "checkbox" && input.value.trim() !== (values[input.name] ?? "")) {
+        input.value = values[input.name] ?? "";
+      }
     }
-    const times = { pay_at: payAt && new Date(payAt).toISOString(), wait_up_to: wait && "PT24H" };
-    begin(fields.instruction ?? "The invoice", { ...fields, ...times, document: invoice.document() ?? undefined });
+    // The section may be closed, and what it holds still counts.
+    const inUse = Object.keys(OPTIONS)
+      .filter((name) => values[name])
+      .map((name) => OPTIONS[name]);
+    options.firstChild.textContent = ["More options", inUse.join(", ")].filter(Boolean).join(": ");
+    number.hidden = !order.invoice();
+    patch(invoiceRow, invoiceControls({ choose: () => picker.click(), restart }));
   }
 
-  /** A reference, a memo, a time and a customer belong to one payment. */
-  function confirmed() {
-    if (entry.elements.customer.value) {
-      // Without its customer, the same text would no longer be confined.
-      entry.elements.instruction.value = "";
+  function read() {
+    if (order.values().instruction || order.invoice()) {
+      order.markRead();
+      begin(order.values().instruction ?? "The invoice", order.request());
+    } else {
+      entry.elements.instruction.focus();
     }
-    ["reference", "memo", "pay_at", "customer", "payment_method"].forEach((name) => (entry.elements[name].value = ""));
-    invoice.clear();
-    edited();
+  }
+
+  function restart(values, invoice) {
+    order.start(values, invoice);
+    changed();
+    entry.elements.instruction.focus();
+  }
+
+  function attach(invoice) {
+    order.attach(invoice);
+    changed();
+    entry.requestSubmit();
+  }
+
+  function confirmed() {
+    order.end();
+    // A time that was only half typed has no value, and would stay.
+    entry.reset();
+    changed();
     focus(results);
     results.firstChild.scrollIntoView({ block: "nearest" });
   }
 
-  function fill(instruction, customer = "") {
-    entry.elements.instruction.value = instruction;
-    entry.elements.customer.value = customer;
-    entry.elements.payment_method.value = "";
-    invoice.clear();
-    edited();
+  function oninput(event) {
+    if (event.target.type !== "file") {
+      order.edit(valuesOf(entry));
+      changed();
+    }
   }
 
-  const example = (text) => button(text, () => (fill(text), entry.requestSubmit()), { class: "chip" });
+  function onkeydown(event) {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+      event.preventDefault();
+      event.repeat || entry.requestSubmit();
+    }
+  }
 
-  function refundSample() {
-    fill("I was charged twice for order 7301. Please refund one of the two.", "jane@example.com");
+  function trySample(values, invoice) {
+    entry.reset();
+    restart(values, invoice);
     entry.requestSubmit();
   }
 
-  async function paySample() {
-    const document = await sampleInvoice();
-    fill("");
-    invoice.attach("a sample", document);
-  }
-
+  const picker = invoicePicker(attach);
+  const words = field("Instruction", "instruction", { rows: 1, placeholder: examples()[0], onkeydown }, "textarea");
   const entry = form(
-    { oninput: (event) => event.target.type === "file" || edited() },
+    { oninput },
     read,
-    h(
-      "div",
-      { class: "filters" },
-      field("Instruction", "instruction", { placeholder: examples()[0], value: typed.read().instruction }),
-      submit("Read it"),
-    ),
-    onSandbox() &&
-      row(
-        examples().map(example),
-        may("operator") && button("Pay a sample invoice", paySample, { class: "chip" }),
-        session.me.checkout_refunds && button("Refund a sample ticket", refundSample, { class: "chip" }),
-      ),
-    invoice.element,
+    h("div", { class: "filters" }, words, submit("Read it")),
+    picker,
+    invoiceRow,
+    number,
     options,
   );
-  remember();
-  return Object.assign(card("Make a payment", entry, conversation(confirmed), results), invoice.handlers);
+  if (order.lostInvoice()) {
+    toast(`The reload has removed the invoice ${order.lostInvoice()}. Attach it again.`);
+    restart({});
+  }
+  show();
+  const element = card(
+    "Make a payment",
+    onSandbox() && samples(trySample),
+    entry,
+    conversation({ confirmed, readAgain: read }),
+    results,
+  );
+  return Object.assign(element, { take: (event) => takeInvoice(event, attach) });
 }
 
-function examples() {
-  const amount = (digits) =>
-    session.me.default_currency === "USD" ? `$${digits}` : `${digits} ${session.me.default_currency}`;
-  return [
-    `Process payment of ${amount("50")}`,
-    `Pay ${amount("2,500")}`,
-    `Pay ${amount("20")} or ${amount("30")}`,
-    `Pay ${amount("40")} on Friday`,
-  ];
-}
-
-const optionFields = (values) =>
+const optionFields = () =>
   more(
     "More options",
-    field("Reference: your own name for this debt, which is paid once", "reference", { value: values.reference }),
-    field("Memo for the approver", "memo", { value: values.memo }),
-    field("Pay at a later time", "pay_at", { type: "datetime-local", max: "9999-12-30T00:00", value: values.pay_at }),
-    checkbox("If the provider is down, wait for up to a day", "wait", values.wait),
-    field("Customer to refund or charge: an id or an e-mail address", "customer", { value: values.customer }),
-    field("That customer's saved payment method, if not the default one", "payment_method", { value: values.payment_method }),
+    field("Reference: your own name for this debt, which is paid once", "reference"),
+    field("Memo for the approver", "memo"),
+    field(`Pay at a later time, in ${zone()}`, "pay_at", { type: "datetime-local", max: "9999-12-30T00:00" }),
+    checkbox("If the provider is down, wait for up to a day", "wait"),
+    field("Customer to refund or charge: an id or an e-mail address", "customer"),
+    field("That customer's saved payment method, if not the default one", "payment_method"),
   );

@@ -1,36 +1,40 @@
 // The turns between a request and its confirmation. Every turn is a preview, so no answer moves money by itself.
-import { messageOf } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { messageOf } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
 import { forget, isSettled, preview } from "../core/confirmations.js";
 import { focus, h } from "../core/dom.js";
-import { fullTime } from "../core/format.js";
 import { saved } from "../core/session.js";
 import { plain } from "../core/wording.js";
+import { loadPreviewed } from "../parts/evidence.js";
 import { field, form, submit } from "../parts/forms.js";
 import { safeguards, statusBadge } from "../parts/outcome.js";
 import { chargeInWords, inShort } from "../parts/payment-views.js";
 import { orderOf, orderPreview } from "../parts/preview.js";
 import { badge, button, hint, link, notice, own, row, table, when } from "../parts/widgets.js";
+import { invoiceReading } from "./try-invoice.js";
+import { order } from "./try-order.js";
 
 /** Each turn has what was `said`, and the preview that it got as its `reply`. */
 const store = saved("conversation", []);
+const LONGEST_SHOWN = 100_000;
 // A reply that comes after a newer turn, an edit or a confirmation is dropped.
 let latest = 0;
-let waiting, failure;
+let waiting, failure, unsent;
 
 export const begin = (said, request) => takeTurn([], said, "/payments/preview", request);
 
 export function drop() {
   latest++;
-  waiting = failure = null;
+  waiting = failure = unsent = null;
   store.write([]);
   document.querySelector(".conversation")?.draw();
 }
 
-/** `confirmed` is called when the order's button is pressed. */
-export function conversation(confirmed) {
+/** `actions.confirmed` is called when the order's button is pressed, and `actions.readAgain` when its seller has been added. */
+export function conversation(actions) {
   const element = h("div", { class: "stack conversation", "aria-live": "polite" });
-  element.draw = () => element.replaceChildren(...content(confirmed).flat(Infinity).filter(Boolean));
+  element.draw = () => element.replaceChildren(...content(actions).flat(Infinity).filter(Boolean));
   element.draw();
   return element;
 }
@@ -42,9 +46,15 @@ async function takeTurn(earlier, said, path, body) {
   [waiting, failure] = [said, null];
   redraw();
   const reply = await preview(path, body);
+  const kept = body.document && reply.ok ? await loadPreviewed(reply.body.run_id) : null;
   if (turn === latest) {
-    [waiting, failure] = [null, !reply.ok && messageOf(reply)];
-    store.write(reply.ok ? [...earlier, { said, reply: reply.body }] : earlier);
+    [waiting, failure, unsent] = [null, !reply.ok && messageOf(reply), !reply.ok && body.text];
+    order.markRead(reply.ok ? reply.body.decision === "refuse" : reply.status >= 400 && reply.status < 500);
+    store.write(
+      reply.ok
+        ? [...earlier, { said, reply: { ...reply.body, kept: kept && { text: kept.text.slice(0, LONGEST_SHOWN) } } }]
+        : earlier,
+    );
     redraw();
   }
 }
@@ -59,7 +69,7 @@ function redraw() {
   element?.lastChild?.scrollIntoView({ block: "nearest" });
 }
 
-function content(confirmed) {
+function content({ confirmed, readAgain }) {
   const turns = store.read();
   const last = turns.at(-1)?.reply;
   const answer = (said, body) => takeTurn(turns, said, `/runs/${last.run_id}/answer/preview`, body);
@@ -67,7 +77,7 @@ function content(confirmed) {
   return [
     turns.map(({ said, reply }, index) => [
       index > 0 && spoken(said),
-      index === 0 && reply.document && [invoiceReading(reply.document), invoiceWarnings(reply.document)],
+      index === 0 && reply.document && invoiceReading(reply, readAgain),
       (reply !== last || waiting) && h("p", { class: "asked" }, plain(reply.message)),
     ]),
     failure && notice("bad", failure),
@@ -84,7 +94,7 @@ function current(reply, answer, confirmed) {
 
 function question(reply, answer) {
   const option = (choice) => {
-    const label = labelOf(choice, reply.charges) + distinction(choice, reply.choices);
+    const label = labelOf(choice, reply.charges) + distinction(choice, reply);
     return h(
       "li",
       null,
@@ -102,7 +112,10 @@ function question(reply, answer) {
     form(
       { class: "filters" },
       ({ answer: text }) => text && answer(text, { text }),
-      field(reply.choices.length > 0 ? "Or answer in words" : "Your answer", "answer", { required: true }),
+      field(reply.choices.length > 0 ? "Or answer in words" : "Your answer", "answer", {
+        required: true,
+        value: unsent,
+      }),
       submit("Answer", ""),
     ),
   );
@@ -119,16 +132,23 @@ function labelOf(choice, charges) {
 }
 
 /** What tells apart the choices of different customers, and of payees who share a name. */
-function distinction({ order, payee_name: name, customer, customer_name: customerName }, choices) {
+function distinction({ order, payee_name: name, customer, customer_name: customerName }, { choices, payees }) {
   const sharesName = choices.some((other) => other.payee_name === name && other.order.payee !== order.payee);
   const otherCustomers = choices.some((other) => other.customer !== customer);
-  const details = [sharesName && order.payee, customerName, otherCustomers && customer].filter(Boolean);
+  const payee = sharesName && payees.find(({ id }) => id === order.payee);
+  const details = [
+    sharesName && order.payee,
+    payee && (payee.bank_account?.iban ?? payee.account),
+    customerName,
+    otherCustomers && customer,
+  ].filter(Boolean);
   return details.length > 0 ? ` (${details.join(", ")})` : "";
 }
 
 function findings({ message, payments = [], totals }) {
   const cells = {
-    Amount: (payment) => (payment.id.startsWith("pay_") ? link("payments", payment.id, money(payment)) : money(payment)),
+    Amount: (payment) =>
+      payment.id.startsWith("pay_") ? link("payments", payment.id, money(payment)) : money(payment),
     Status: (payment) => statusBadge(payment.status),
     When: (payment) => when(payment.created_at),
   };
@@ -138,25 +158,4 @@ function findings({ message, payments = [], totals }) {
     row(badge("plain", "A question, so nothing to pay")),
     payments.length > 0 && !totals ? table(payments, cells) : h("p", null, plain(message)),
   );
-}
-
-const invoiceWarnings = ({ warnings = [], unread = [] }) =>
-  [...warnings, ...unread].map((warning) => notice("warn", own(warning)));
-
-function invoiceReading({ amount_due: due, currency, candidates, seller, number, evidence = {}, exact }) {
-  const fields = [
-    {
-      id: "Amount due",
-      value: due && money({ amount: due, currency: currency ?? "" }),
-      words: candidates[0]?.evidence,
-    },
-    { id: "Seller", value: seller, words: evidence.seller },
-    { id: "Number", value: number, words: evidence.number },
-  ];
-  const source = ({ words }) => (words ? h("q", null, own(words)) : exact && "The e-invoice's own field");
-  return table(fields, {
-    Invoice: ({ id }) => id,
-    "Read as": ({ value }) => (value ? h("strong", null, own(value)) : "Not found"),
-    "From these words": (found) => found.value && source(found),
-  });
 }

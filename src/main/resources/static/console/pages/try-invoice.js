@@ -1,86 +1,127 @@
-// The invoice that goes with an instruction. It can be chosen as a file, dropped on the card, or pasted.
-import { send } from "../core/api.js";
+// The invoice of an order: how it is chosen, dropped or pasted, and how it was read.
+import { money } from "../core/amounts.js";
 import { h } from "../core/dom.js";
-import { session } from "../core/session.js";
+import { may } from "../core/session.js";
 import { alertTo } from "../parts/dialogs.js";
-import { asDataUrl } from "../parts/evidence.js";
-import { button, own, row } from "../parts/widgets.js";
+import { asDataUrl, documentView } from "../parts/evidence.js";
+import { button, notice, own, row, table } from "../parts/widgets.js";
+import { addPayee } from "./payee-editor.js";
+import { order } from "./try-order.js";
 
 const MAX_BYTES = 10 * 1024 * 1024;
-const SAMPLE_SELLER = { name: "Example Hosting Ltd", aliases: ["Example Hosting"], account: "acct_example_hosting" };
+const PASTED = "pasted text";
 
-/** `attached` is called when there is a new invoice, and `removed` when it is taken away. */
-export function invoicePicker({ attached, removed }) {
-  const element = row();
-  const input = h("input", { type: "file", name: "invoice", hidden: true, onchange: () => attachFile(input.files[0]) });
-  let invoice = null;
-
-  function set(name, document) {
-    invoice = document;
-    input.value = "";
-    const remove = () => {
-      set();
-      removed();
-      element.querySelector("button").focus();
-    };
-    element.replaceChildren(
-      input,
-      ...(document
-        ? [h("span", null, "Invoice: ", own(name)), button("Remove the invoice", remove, { class: "chip" })]
-        : [
-            button("Choose an invoice", () => input.click(), { class: "chip" }),
-            h("span", { class: "hint" }, "or drop or paste one here"),
-          ]),
-    );
-  }
-
-  function attach(name, document) {
-    set(name, document);
-    attached();
-  }
-
-  async function attachFile(file) {
-    try {
-      if (file.size === 0 || file.size > MAX_BYTES) {
-        throw new Error("An invoice must not be empty, and can be at most 10 MB.");
-      }
-      attach(file.name, { base64: await asDataUrl(file) });
-    } catch (failure) {
-      alertTo(`${file.name} was not attached`)(failure);
-    }
-  }
-
-  /** One line of text is an instruction, and is left to the field that it was put in. */
-  function take(event, transfer) {
-    const text = transfer.getData("text/plain");
-    if (transfer.files.length > 0 && !text.trim().includes("\n")) {
-      event.preventDefault();
-      attachFile(transfer.files[0]);
-    } else if (text.trim().split("\n").length > 2 || text.trimStart().startsWith("<")) {
-      event.preventDefault();
-      attach("pasted text", { text });
-    }
-  }
-
-  set();
-  const handlers = {
-    onpaste: (event) => take(event, event.clipboardData),
-    ondrop: (event) => take(event, event.dataTransfer),
-    ondragover: (event) => event.preventDefault(),
-  };
-  return { element, handlers, attach, clear: () => set(), document: () => invoice };
+export function invoicePicker(attach) {
+  const onchange = () => attachFiles([...input.files], attach).then(() => (input.value = ""));
+  const input = h("input", { type: "file", name: "invoice", hidden: true, onchange });
+  return input;
 }
 
-/** Adds the sample's seller to the directory, unless it is there already. Each sample has a new number. */
-export async function sampleInvoice() {
-  await send("PUT", "/payees/example-hosting", SAMPLE_SELLER, { "If-None-Match": "*" });
-  const currency = session.me.default_currency;
-  const lines = [
-    SAMPLE_SELLER.name,
-    `Invoice number: EH-${Date.now() % 1_000_000}`,
-    `Web hosting, one year   ${currency} 200`,
-    `Tax   ${currency} 40`,
-    `Total due   ${currency} 240`,
+/** `restart` takes the values of a new order. */
+export function invoiceControls({ choose, restart }) {
+  const invoice = order.invoice();
+  const chip = (label, onclick) => button(label, onclick, { class: "chip" });
+  if (!invoice) {
+    return row(chip("Choose an invoice", choose), h("span", { class: "hint" }, "or drop or paste one here"));
+  }
+  return row(
+    h("span", null, "Invoice: ", own(invoice.name)),
+    chip("Remove the invoice", () => restart({ ...order.values(), invoice_number: undefined })),
+    invoice.name === PASTED &&
+      chip("It is a message, and not an invoice", () => restart({ instruction: invoice.document.text.trim() })),
+  );
+}
+
+/** For a drop or a paste. Text stays in the field that it was put in, unless that is the instruction and the text is a page. */
+export function takeInvoice(event, attach) {
+  const transfer = event.clipboardData ?? event.dataTransfer;
+  const text = transfer.getData("text/plain");
+  const inOtherField =
+    event.target.matches?.("input, textarea") && (event.target.name !== "instruction" || order.values().customer);
+  if (transfer.files.length > 0 && !text.trim().includes("\n")) {
+    event.preventDefault();
+    attachFiles([...transfer.files], attach);
+  } else if (!inOtherField && (text.trim().split("\n").length > 2 || text.trimStart().startsWith("<"))) {
+    event.preventDefault();
+    attach({ name: PASTED, document: { text } });
+  }
+}
+
+async function attachFiles([file, ...others], attach) {
+  try {
+    if (others.length > 0) {
+      throw new Error("Take one invoice at a time.");
+    }
+    if (file.size === 0 || file.size > MAX_BYTES) {
+      throw new Error("An invoice must not be empty, and can be at most 10 MB.");
+    }
+    attach({
+      name: file.name,
+      document: { base64: await asDataUrl(file) },
+      isPicture: /^image\/(png|jpeg)$/.test(file.type),
+    });
+  } catch (failure) {
+    alertTo(others.length > 0 ? "No file was attached" : `${file?.name} was not attached`)(failure);
+  }
+}
+
+/** `reply` is the first preview of an order with an invoice. */
+export function invoiceReading(reply, readAgain) {
+  const {
+    amount_due: due,
+    currency,
+    candidates,
+    seller,
+    number,
+    evidence = {},
+    exact,
+    warnings,
+    unread,
+  } = reply.document;
+  const corrected = order.values().invoice_number;
+  const fields = [
+    {
+      id: "Amount due",
+      value: due && money({ amount: due, currency: currency ?? "" }),
+      words: candidates[0]?.evidence,
+    },
+    { id: "Seller", value: seller, words: evidence.seller },
+    { id: "Number", value: corrected ?? number, words: evidence.number, corrected },
   ];
-  return { text: lines.join("\n") };
+  const source = ({ words }) => (words ? h("q", null, own(words)) : exact && "The e-invoice's own field");
+  const invoice = order.invoice();
+  const kept = { text: reply.kept?.text, picture: invoice?.isPicture && invoice.document.base64 };
+  return [
+    table(fields, {
+      Invoice: ({ id }) => id,
+      "Read as": ({ value }) => (value ? h("strong", null, own(value)) : "Not found"),
+      "From these words": (found) => (found.corrected ? "Your correction" : found.value && source(found)),
+    }),
+    [...warnings, ...unread].map((warning) => notice("warn", own(warning))),
+    (kept.text || kept.picture) &&
+      h("details", { open: !exact }, h("summary", null, "The document"), documentView(kept)),
+    !reply.choices.some((choice) => choice.order.payee) &&
+      reply.missing.includes("payee") &&
+      newSeller(seller, readAgain),
+  ];
+}
+
+function newSeller(name, saved) {
+  const id = name
+    ?.normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.join("-")
+    .slice(0, 64);
+  const advice = notice(
+    "warn",
+    "Anyone can write an account on an invoice. Confirm it with the seller, in a way that you already trust.",
+  );
+  const add = button("Add this payee", () => addPayee({ starter: { id, name }, advice, saved }));
+  return notice(
+    "plain",
+    ["The seller is not one of your payees.", !may("operator") && " An operator can add it."],
+    may("operator") && add,
+  );
 }

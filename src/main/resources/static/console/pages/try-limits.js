@@ -1,5 +1,5 @@
-import { get } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { get } from "../core/api.js";
 import { live } from "../core/live.js";
 import { session } from "../core/session.js";
 import { binds, budgetUse } from "../parts/budget-views.js";

@@ -1,5 +1,5 @@
-import { demand, get } from "../core/api.js";
 import { money } from "../core/amounts.js";
+import { demand, get } from "../core/api.js";
 import { count } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
@@ -26,23 +26,24 @@ export const sandboxCard = () =>
   );
 
 function outage(circuit) {
-  const blocked = story.playing || circuit.state !== "CLOSED" || !may("client");
-  const start = button("Break the service", () => blocked || play(), {
+  const { playing, ended, steps } = story();
+  const interrupted = !ended && !playing;
+  const blocked = playing || circuit.forced || (circuit.state !== "CLOSED" && !interrupted) || !may("client");
+  const start = button(interrupted ? "Go on with the story" : "Break the service", () => blocked || play(), {
     class: "primary",
     "aria-disabled": `${blocked}`,
   });
-  const entry = ({ reply, ...step }) => ({
-    ...step,
-    aside: reply && link("runs", reply.body.run_id, "View the run"),
-  });
-  const steps = timeline(story.steps.map(entry));
-  steps.setAttribute("aria-live", "polite");
-  return [gauge(circuit), steps, row(start), !story.playing && hint(invitation(circuit))];
+  const told = timeline(steps.map(({ run, ...step }) => ({ ...step, aside: link("runs", run, "View the run") })));
+  told.setAttribute("aria-live", "polite");
+  return [gauge(circuit), told, row(start), ended && hint(invitation(circuit))];
 }
 
-function invitation({ state, threshold, cooldown_period_seconds: cooldown }) {
+function invitation({ state, forced, threshold, cooldown_period_seconds: cooldown }) {
   if (!may("client")) {
     return "The story makes payments, which takes the client role.";
+  }
+  if (forced) {
+    return "An operator is holding the circuit open. Close it under Circuits.";
   }
   const each = money({ amount: STORY_AMOUNT, currency: session.me.default_currency });
   return state === "CLOSED"

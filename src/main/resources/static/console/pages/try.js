@@ -12,3 +12,12 @@ export function tryPage() {
     columns(pay, faults ? stack(outageCard(), sandboxCard()) : may("client") && limitsCard()),
   ];
 }
+
+// An invoice can be dropped or pasted anywhere on this page.
+for (const type of ["drop", "paste"]) {
+  document.addEventListener(type, (event) => {
+    if (!document.querySelector("dialog[open]")) {
+      document.querySelector(".conversation")?.parentElement.take(event);
+    }
+  });
+}

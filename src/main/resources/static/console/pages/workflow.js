@@ -1,11 +1,12 @@
-import { demand, get } from "../core/api.js";
-import { isZero, money, sum } from "../core/amounts.js";
+import { byCurrency, isZero, money, totalsOf } from "../core/amounts.js";
+import { demand, find, get } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { count, fullTime, spending } from "../core/format.js";
+import { count, spending } from "../core/format.js";
 import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
 import { plain, statusName } from "../core/wording.js";
-import { confirmChange } from "../parts/dialogs.js";
+import { confirmChange, finish, formDialog } from "../parts/dialogs.js";
 import { toneOf } from "../parts/outcome.js";
 import {
   button,
@@ -30,11 +31,26 @@ const ROLLBACKS = {
   failed: ["bad", "It has not been rolled back."],
 };
 
-export const workflowPage = (id) => live(() => get(`/workflows/${id}`), render);
+export const workflowPage = (id) => live(() => load(id), render);
+
+/** A refund that a rule refused is no payment, so only its run says why. */
+async function load(id) {
+  const workflow = await get(`/workflows/${id}`);
+  const lastRefunds = new Map(
+    workflow.events.filter(({ type }) => type === "refund_requested").map(({ data }) => [data.step, data.run_id]),
+  );
+  const steps = workflow.steps.map(async (step) => {
+    const run =
+      lastRefunds.get(step.id) && !isZero(step.refundable) && (await find(`/runs/${lastRefunds.get(step.id)}`));
+    return { ...step, refusal: run && !run.payment_id && run.message };
+  });
+  return { ...workflow, steps: await Promise.all(steps) };
+}
 
 const render = (workflow) => [
   heading("Workflow", code(workflow.id), actions(workflow)),
   workflow.status === "paused" && pause(workflow),
+  workflow.status === "cancelled" && unstoppable(workflow),
   columns(
     card("Steps", timeline(inOrder(workflow.steps).map((step) => entry(step, workflow)))),
     card(
@@ -91,7 +107,7 @@ function entry(step, { steps, rollback }) {
     aside: statusName(stepStatus(step)),
     more: [
       notes.filter(Boolean).map((note) => hint(note)),
-      undone && rollbackNotice(undone),
+      step.refusal ? notice("bad", `Its refund was refused. ${plain(step.refusal)}`) : undone && rollbackNotice(undone),
       row(link("payments", step.payment_id, "Payment"), link("runs", step.run_id, "Run")),
     ],
   };
@@ -104,7 +120,7 @@ function rollbackNotice({ status, refund }) {
 }
 
 function actions(workflow) {
-  const { id, caller, status, steps, rolled_back: rolledBack } = workflow;
+  const { caller, status, steps, rolled_back: rolledBack } = workflow;
   if (!may("client") || caller !== session.me.name) {
     return null;
   }
@@ -112,19 +128,21 @@ function actions(workflow) {
   const unpaid = steps.filter((step) => ["failed", "skipped"].includes(step.status));
   const refundable = steps.filter((step) => !isZero(step.refundable));
   return [
-    unpaid.length > 0 && rolledBack === undefined && button("Retry", () => retry(id, unpaid)),
+    unpaid.length > 0 && rolledBack === undefined && button("Retry", () => retry(workflow, unpaid)),
     running
-      ? button("Cancel", () => cancel(id))
+      ? button("Cancel", () => cancel(workflow))
       : refundable.length > 0 && button("Roll back", () => rollBack(workflow, refundable)),
   ];
 }
 
-const act = (id, verb, done) => async () => {
-  await demand("POST", `/workflows/${id}/${verb}`);
-  return done;
-};
+const subjectOf = (workflow) => ({
+  path: `/workflows/${workflow.id}`,
+  shown: workflow,
+  state: (now) => now.state_token,
+  again: actions,
+});
 
-const retry = (id, steps) =>
+const retry = (workflow, steps) =>
   confirmChange({
     title: `Run ${count(steps.length, "step")} again?`,
     content: [
@@ -136,31 +154,58 @@ const retry = (id, steps) =>
       hint("These may now pay. Steps that have paid are not run again."),
     ],
     verb: "Retry the workflow",
-    act: act(id, "retry", "The workflow is running again."),
+    subject: subjectOf(workflow),
+    act: async () => {
+      await demand("POST", `/workflows/${workflow.id}/retry`, { state_token: workflow.state_token });
+      return "The workflow is running again.";
+    },
   });
 
-const cancel = (id) =>
-  confirmChange({
-    title: "Cancel this workflow?",
-    content: hint("Steps that have not paid are skipped. What was paid stays paid."),
-    verb: "Cancel the workflow",
-    danger: true,
-    act: act(id, "cancel", "The workflow is cancelled."),
-  });
-
-function rollBack({ id, state_token }, steps) {
-  const totals = Object.entries(Object.groupBy(steps, ({ currency }) => currency)).map(([currency, some]) =>
-    money({ amount: sum(some.map(({ refundable }) => refundable)), currency }),
+/** A cancellation is urgent, so it goes ahead whatever has changed. Its result names what it could not stop. */
+function cancel(workflow) {
+  const content = [hint("Steps that have not been sent are skipped. What was paid stays paid."), unstoppable(workflow)];
+  formDialog(
+    { title: "Cancel this workflow?", content, verb: "Cancel the workflow", danger: true },
+    async (values, { dialog }) => {
+      const cancelled = await demand("POST", `/workflows/${workflow.id}/cancel`);
+      const paidMeanwhile = cancelled.steps.filter(
+        (step, index) => step.charged === "yes" && workflow.steps[index].charged !== "yes",
+      );
+      finish(
+        dialog,
+        notice("plain", "The workflow is cancelled."),
+        unstoppable(cancelled),
+        paidMeanwhile.map((step) =>
+          notice("warn", ["The step ", own(step.id), " was paid before it could be stopped."]),
+        ),
+      );
+    },
   );
+}
+
+const unstoppable = ({ steps }) =>
+  steps
+    .filter(({ charged }) => charged === "unknown")
+    .map((step) =>
+      notice("warn", ["The step ", own(step.id), " has been sent and cannot be stopped. It may still pay."]),
+    );
+
+function rollBack(workflow, steps) {
+  const { id, state_token } = workflow;
+  const totals = byCurrency(steps.map(({ refundable, currency }) => ({ amount: refundable, currency })));
   confirmChange({
     title: "Roll back this workflow?",
     content: hint(`This refunds what is left of ${count(steps.length, "charge")}. Doing it again cannot refund twice.`),
-    verb: `Refund ${totals.join(" and ")}`,
+    verb: `Refund ${totalsOf(totals)}`,
     danger: true,
+    subject: subjectOf(workflow),
     act: async () => {
-      const { rolled_back: done, final } = await demand("POST", `/workflows/${id}/rollback`, { state_token });
+      const { rolled_back: done, final, rollback } = await demand("POST", `/workflows/${id}/rollback`, { state_token });
       if (!done && final) {
-        throw new Error("Not everything was refunded. Each step on the workflow's page says why.");
+        const reasons = rollback
+          .filter(({ status }) => status === "failed")
+          .map(({ step, refund }) => `${step}: ${plain(refund?.detail ?? refund?.message ?? "It was not refunded")}`);
+        throw new Error(`Not everything was refunded. ${reasons.join(" ")}`);
       }
       return done ? "Every charge is refunded." : "The rollback has begun, and some refunds have not finished.";
     },

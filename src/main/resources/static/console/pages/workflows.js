@@ -1,7 +1,7 @@
 import { get } from "../core/api.js";
 import { listing } from "../parts/listing.js";
 import { statusBadge } from "../parts/outcome.js";
-import { badge, heading, link, table, when } from "../parts/widgets.js";
+import { at, badge, heading, link, table } from "../parts/widgets.js";
 
 const WAITS = { person: "Waits for a person", provider: "Waits out an outage", time: "Scheduled" };
 
@@ -10,7 +10,7 @@ const CELLS = {
   Workflow: (workflow) => link("workflows", workflow.id),
   Steps: (workflow) => tally(workflow.steps),
   Agent: (workflow) => workflow.caller,
-  When: (workflow) => when(workflow.created_at),
+  When: (workflow) => at(workflow.created_at),
 };
 
 export const workflowsPage = (query) => [

@@ -1,7 +1,7 @@
 // How much of a budget is used, as one agent or one payment sees it.
 import { money } from "../core/amounts.js";
 import { h } from "../core/dom.js";
-import { count } from "../core/format.js";
+import { count, lengthOf } from "../core/format.js";
 import { hint, meter } from "./widgets.js";
 
 const NEARLY_SPENT = 0.8;
@@ -18,14 +18,7 @@ export const WINDOWS = {
   P30D: "in any 30 days",
 };
 
-export const windowName = (window) =>
-  WINDOWS[window] ??
-  `in any ${window
-    .replace(/(\d+)([DHMS])/g, (all, n, unit) => `${count(+n, UNITS[unit])} `)
-    .replace(/[PT]/g, "")
-    .trim()}`;
-
-const UNITS = { D: "day", H: "hour", M: "minute", S: "second" };
+export const windowName = (window) => WINDOWS[window] ?? `in any ${lengthOf(window)}`;
 
 export const binds = (budget, caller) => !budget.callers || budget.callers.includes(caller);
 
@@ -50,14 +43,18 @@ export function budgetUse(budget, holders = {}) {
     maxCount != null && `${use.remaining_count} of ${count(maxCount, budget.kind === "refund" ? "refund" : "payment")}`,
   ];
   const whose = each
-    ? !own && `, for the ${each === "caller" ? "agent" : each} that has used most`
+    ? !own &&
+      `, for the ${each === "caller" ? "agent" : each} that has used most${budget.holder ? `, ${budget.holder}` : ""}`
     : budget.callers?.length !== 1 && ", shared";
   return h(
     "div",
     { class: "use", "data-key": budget.id },
     h("span", null, h("strong", null, budget.id), `: ${left.filter(Boolean).join(" and ")} left`),
     meter(share, 1, share >= 1 ? "bad" : share >= NEARLY_SPENT ? "warn" : "good"),
-    hint(`${budget.kind === "refund" ? "Refunds" : "Payments"} ${windowName(budget.window)}`, whose),
+    hint(
+      `${budget.kind === "refund" ? "Refunds" : "Payments"} ${!maxAmount && currency ? `in ${currency} only, ` : ""}${windowName(budget.window)}`,
+      whose,
+    ),
   );
 }
 

@@ -1,11 +1,13 @@
 // A change is confirmed in a dialog, which stays as it is while the page behind it refreshes.
-import { messageOf } from "../core/api.js";
+import { get, messageOf } from "../core/api.js";
 import { focus, h } from "../core/dom.js";
+import { plain } from "../core/wording.js";
 import { form, submit } from "./forms.js";
 import { outcome } from "./outcome.js";
-import { button, notice, row } from "./widgets.js";
+import { button, hint, notice, row } from "./widgets.js";
 
 const TOAST_MS = 8000;
+const CHANGED = "It has changed since it was shown, so nothing was done.";
 
 /** `act` takes the form's values and returns what to announce. If it throws, the dialog shows why and keeps its text. */
 export function confirmChange({ act, ...looks }) {
@@ -29,15 +31,23 @@ export function confirmMovement({ act, refund, ...looks }) {
   });
 }
 
-/** A failure is shown in the dialog or, if that has been closed meanwhile, on the page. */
-export function formDialog({ title, content, verb, danger, oninput }, act) {
+/**
+ * A failure is shown in the dialog or, if that has been closed meanwhile, on the page.
+ *
+ * A dialog about something that can change has a `subject`: its `path`, how it was `shown`, and a function that gives the
+ * `state` that the button depends on. It is read again before the button acts. If it differs, nothing is done, and
+ * `again` may offer a new dialog.
+ */
+export function formDialog({ title, content, verb, danger, oninput, subject }, act) {
   const result = h("div", { "aria-live": "polite" });
   const go = submit(verb, danger ? "danger" : "primary");
   const parts = { result, go };
 
   async function attempt(values) {
     try {
-      await act(values, parts);
+      const now = subject && (await get(subject.path));
+      const same = !subject || JSON.stringify(subject.state(now)) === JSON.stringify(subject.state(subject.shown));
+      await (same ? act(values, parts) : outdated(parts.dialog, now, subject));
     } catch (failure) {
       parts.dialog.open ? result.replaceChildren(notice("bad", failure.message)) : alertTo(title)(failure);
     }
@@ -46,6 +56,13 @@ export function formDialog({ title, content, verb, danger, oninput }, act) {
 
   const back = button("Back", () => parts.dialog.close());
   parts.dialog = showDialog(title, form({ oninput: () => oninput?.(parts) }, attempt, content, result, row(back, go)));
+}
+
+function outdated(dialog, now, { again }) {
+  if (!dialog.open) {
+    throw new Error(CHANGED);
+  }
+  finish(dialog, notice("warn", CHANGED, again?.(now)), now.message && hint(plain(now.message)));
 }
 
 /** Replaces a dialog's form with what came of it. */
@@ -85,4 +102,5 @@ export const alertTo = (subject) => (failure) => {
     button("Dismiss", () => element.remove()),
   );
   document.getElementById("toast").append(element);
+  return element;
 };

@@ -13,19 +13,23 @@ export async function loadEvidence({ id, document_sha256: hash }) {
   return { ...kept, picture: await asDataUrl(await fetchFile(`/payments/${id}/document`)) };
 }
 
+/** The text of the document that a preview has read. */
+export const loadPreviewed = (runId) => find(`/runs/${runId}/document/text`).catch(() => null);
+
+/** `kept` has the document's `text`, and perhaps a `picture`. */
+export const documentView = (kept) => [
+  kept.picture && h("img", { class: "evidence", src: kept.picture, alt: "The scanned document" }),
+  kept.text
+    ? h("pre", { class: "evidence", tabindex: 0, "aria-label": "The document's text" }, own(kept.text))
+    : hint("No text was read in it."),
+];
+
 export function evidence({ id, document_sha256: hash }, kept) {
   if (!kept) {
-    return hash && hint(kept === null ? "Its document is not kept." : "Loading its document…");
+    return hash && hint("Its document is not kept.");
   }
   const save = () => download(`/payments/${id}/document`).catch(alertTo("The document was not saved"));
-  return [
-    h("h3", null, "The document"),
-    kept.picture && h("img", { class: "evidence", src: kept.picture, alt: "The scanned document" }),
-    kept.text
-      ? h("pre", { class: "evidence", tabindex: 0, "aria-label": "The document's text" }, own(kept.text))
-      : hint("No text was read in it."),
-    row(button("Save the original", save)),
-  ];
+  return [h("h3", null, "The document"), documentView(kept), row(button("Save the original", save))];
 }
 
 export const asDataUrl = (file) =>

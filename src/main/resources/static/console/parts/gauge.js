@@ -11,8 +11,9 @@ const STATES = [
 export function gauge(circuit) {
   const stage = ([state, tone, label, meaning]) => {
     const now = state === circuit.state;
+    const note = circuit.forced && state === "HALF_OPEN" ? "Not while it is held open" : meaning;
     const title = h("strong", null, now && icon(tone), label);
-    return h("li", { class: now && tone, "aria-current": now && "true" }, title, h("span", null, meaning));
+    return h("li", { class: now && tone, "aria-current": now && "true" }, title, h("span", null, note));
   };
   const { failure_count: failures, threshold, cooldown_period_seconds: cooldown } = circuit;
   const left = circuit.cooldown_remaining_seconds;
@@ -30,7 +31,9 @@ export function gauge(circuit) {
         threshold,
         "bad",
       ),
-      dial("Next trial", trial(circuit), left, cooldown, "wait"),
+      circuit.forced
+        ? dial("Until an operator closes it", "Held open", 0, 1, "wait")
+        : dial("Next trial", trial(circuit), left, cooldown, "wait"),
     ),
   );
 }
@@ -44,9 +47,9 @@ const dial = (label, text, value, max, tone) =>
     h("progress", { value, max, "aria-hidden": "true" }),
   );
 
-function trial({ state, forced, cooldown_remaining_seconds: left, probe_recommended: due }) {
+function trial({ state, cooldown_remaining_seconds: left, probe_recommended: due }) {
   if (state === "OPEN") {
-    return forced ? "Held open" : `in ${left} s`;
+    return `in ${left} s`;
   }
   if (state === "HALF_OPEN") {
     return due ? "The next call" : "Under way";

@@ -65,6 +65,9 @@ function verdict(document, refund) {
   if (charged === "yes") {
     return afterwards(document) ?? ["good", words(moved)];
   }
+  if (charged === "no" && document.code === "duplicate_payment") {
+    return ["plain", `Not ${moved} again`];
+  }
   if (charged === "no") {
     return final ? ["plain", `Not ${moved}`] : ["wait", `Not ${moved} yet`];
   }
@@ -74,7 +77,13 @@ function verdict(document, refund) {
 /** What has happened to a charge since it was paid. A refund is done only once it has succeeded. */
 function afterwards({ amount, refunded, refund_pending: pending, disputed, dispute }) {
   if (!isZero(disputed)) {
-    return ["bad", dispute.status === "lost" ? "Charged, dispute lost" : "Charged, disputed"];
+    return [
+      "bad",
+      { lost: "Charged, dispute lost", prevented: "Charged, then returned" }[dispute.status] ?? "Charged, disputed",
+    ];
+  }
+  if (dispute?.status.match(/^warning_(needs|under)/)) {
+    return ["warn", "Charged, inquiry open"];
   }
   if (!isZero(pending)) {
     return ["warn", "Charged, refund pending"];

@@ -1,17 +1,19 @@
 // The ways a payment is shown on more than one page.
-import { demand } from "../core/api.js";
 import { money } from "../core/amounts.js";
-import { ageMs, ahead, duration, fullTime } from "../core/format.js";
+import { demand } from "../core/api.js";
+import { fullTime } from "../core/calendar.js";
+import { h } from "../core/dom.js";
+import { ageMs, ahead, duration } from "../core/format.js";
 import { may } from "../core/session.js";
 import { plain, statusName } from "../core/wording.js";
 import { alertTo, toast } from "./dialogs.js";
 import { chargedBadge } from "./outcome.js";
-import { badge, button, code, hint, link, own, row, table, when } from "./widgets.js";
+import { at, badge, button, code, hint, link, own, row, table, when } from "./widgets.js";
 
 /** Most doubts are settled by the first look-ups, within seconds. */
 const AGEING_MS = 5 * 60_000;
 
-const READERS = { model: "The model", rules: "The rules reader", request: "Nobody: the order was exact" };
+const READERS = { model: "The model", rules: "The rules reader" };
 
 export const reader = (document) => READERS[document.decided_by];
 
@@ -24,8 +26,15 @@ const doubtedSince = ({ review, pay_at: payAt, created_at: created }) =>
 
 export const payeeName = (payment) => payment.payee_name ?? payment.payee ?? "the merchant";
 
-export const recipient = (payment) =>
-  payment.kind === "refund" ? "Back to the payer" : (own(payment.payee_name ?? payment.payee) ?? "The merchant");
+/** With the id, since two payees can have one name. */
+export function recipient({ kind, payee, payee_name: name }) {
+  if (kind === "refund" || !payee) {
+    return kind === "refund" ? "Back to the payer" : "The merchant";
+  }
+  return name ? [own(name), " ", h("span", { class: "hint" }, `(${payee})`)] : payee;
+}
+
+export const accountsOf = (payee) => row(code(payee.account), code(payee.bank_account?.iban));
 
 /** The customer of a payment or of a choice, by name if that is known. */
 export const customerOf = ({ customer, customer_name: name }) =>
@@ -41,7 +50,13 @@ export const bankFacts = (payment) =>
 
 /** A charge that was found at the provider, as plain text. Two charges of one order differ only in their time and id. */
 export const chargeInWords = (charge) =>
-  [money(charge), charge.order && `order ${charge.order}`, charge.description, fullTime(charge.created_at), charge.provider_id]
+  [
+    money(charge),
+    charge.order && `order ${charge.order}`,
+    charge.description,
+    fullTime(charge.created_at),
+    charge.provider_id,
+  ]
     .filter(Boolean)
     .join(", ");
 
@@ -87,11 +102,12 @@ export function checkButton({ id, charged, rail }) {
 const CELLS = {
   "Charged?": chargedBadge,
   Amount: (payment) => link("payments", payment.id, money(payment)),
-  To: recipient,
+  To: (payment) =>
+    payment.kind === "refund" && payment.customer_name ? ["Back to ", own(payment.customer_name)] : recipient(payment),
   Status: (payment) => [row(statusOf(payment), alarms(payment)), nextMove(payment) && hint(nextMove(payment))],
   Reference: (payment) => own(payment.reference ?? payment.invoice_number ?? payment.memo),
   Agent: (payment) => payment.caller,
-  When: (payment) => when(payment.created_at),
+  Ordered: (payment) => at(payment.created_at),
   Actions: (payment) => row(payment.status === "pending" && checkButton(payment)),
 };
 
@@ -107,8 +123,11 @@ export function statusOf({ status, provider_status: processing, origin, cause })
   if (processing === "approval_required") {
     return "Waits for approval at the provider";
   }
-  return processing ? "The provider is working on it" : statusName(status === "cancelled" || cause === "returned" ? (cause ?? status) : status);
+  return processing
+    ? "The provider is working on it"
+    : statusName(status === "cancelled" || cause === "returned" ? (cause ?? status) : status);
 }
 
-export const paymentTable = (payments, labels = Object.keys(CELLS).slice(0, -1)) =>
-  table(payments, Object.fromEntries(labels.map((label) => [label, CELLS[label]])));
+/** `more` adds columns, as `table` takes them. */
+export const paymentTable = (payments, labels = Object.keys(CELLS).slice(0, -1), more = {}) =>
+  table(payments, { ...Object.fromEntries(labels.map((label) => [label, CELLS[label]])), ...more });

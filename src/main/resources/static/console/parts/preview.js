@@ -1,12 +1,23 @@
 // An order as the service read it, the button that confirms it, and what came of each confirmation.
 import { money } from "../core/amounts.js";
-import { confirm, confirmations, forget, isSettled } from "../core/confirmations.js";
+import { fullTime } from "../core/calendar.js";
+import { confirm, confirmations, forget, isSettled, takeRefused } from "../core/confirmations.js";
 import { h, patch } from "../core/dom.js";
-import { fullTime } from "../core/format.js";
 import { plain } from "../core/wording.js";
+import { withdrawButton } from "./approval-actions.js";
+import { sandboxBankButton } from "./bank-reports.js";
 import { alertTo } from "./dialogs.js";
 import { outcome, safeguards } from "./outcome.js";
-import { chargeInWords, customerOf, inShort, mention, nextMove, reader, recipient } from "./payment-views.js";
+import {
+  accountsOf,
+  chargeInWords,
+  customerOf,
+  inShort,
+  mention,
+  nextMove,
+  reader,
+  recipient,
+} from "./payment-views.js";
 import { badge, button, facts, hint, notice, own, row } from "./widgets.js";
 
 const UNANSWERED = {
@@ -17,51 +28,76 @@ const UNANSWERED = {
 
 /** For a preview that would pay, hold or refuse. `confirmed` is called as its button is pressed. */
 export function orderPreview(preview, confirmed) {
-  const { decision, choices, charges, earlier } = preview;
+  const element = h("section", { class: "reading stack follows", "data-key": preview.run_id });
+  element.draw = () => patch(element, previewContent(preview, confirmed));
+  element.draw();
+  return element;
+}
+
+function previewContent(preview, confirmed) {
+  const { decision, choices, charges, payees } = preview;
   const order = choices[0] && orderOf(choices[0]);
   const refund = order?.kind === "refund";
-  const payable = decision !== "refuse";
-  const inDoubt = confirmations().some((entry) => !entry.payment && !isSettled(entry));
+  const others = confirmations().filter(({ id }) => id !== preview.run_id);
+  // This tab may have paid since the preview was made.
+  const since =
+    order && others.find((entry) => mayHavePaid(entry.payment) && isLike(entry.choice.order, order))?.payment;
+  const earlier = since ?? preview.earlier;
+  const unknown = earlier?.charged === "unknown" && !earlier.provider_status;
+  const inDoubt = others.some((entry) => !entry.payment && !isSettled(entry));
+  const payable = decision !== "refuse" && !unknown;
   const question = refund ? "Refund again?" : "Pay again?";
+  const payee = payees?.find(({ id }) => id === order?.payee);
 
   function go() {
-    confirm(preview.run_id, choices[0]);
+    confirm(preview.run_id, choices[0], Boolean(since));
     confirmed();
   }
 
-  return h(
-    "section",
-    { class: "reading stack", "data-key": preview.run_id },
-    row(payable ? readiness(decision, refund) : badge("bad", "Would be refused")),
+  return [
+    row(readiness(decision, refund, unknown, earlier || inDoubt)),
     order && h("p", { class: "amount" }, money(order)),
     decision !== "pay" && h("p", null, plain(preview.message)),
     order &&
       facts({
         To: recipient(order),
+        Account: payee && accountsOf(payee),
         Customer: choices[0].customer_name && customerOf(choices[0]),
         "Refund of": refund && (choices[0].charge ? own(chargeInWords(choices[0].charge)) : mention(charges[0])),
         When: order.pay_at && fullTime(order.pay_at),
-        "Read by": preview.decided_by !== "request" && reader(preview),
+        "Read by": reader(preview),
       }),
     safeguards(preview, preview.message),
     earlier &&
       notice("warn", [
         "There is already one like it: ",
         mention(earlier),
-        payable && h("strong", null, ` ${question}`),
+        h("strong", null, unknown ? " Wait for its outcome, then read this again." : payable && ` ${question}`),
       ]),
     payable &&
       inDoubt &&
       !earlier &&
       notice("warn", `An earlier request from this tab has no outcome yet. ${question}`),
-    payable && row(button(verb(decision, order, earlier || inDoubt), go, { class: "primary" })),
-  );
+    payable && row(button(verb(decision, order, earlier || inDoubt), go, { class: !earlier && !inDoubt && "primary" })),
+  ];
 }
+
+const mayHavePaid = (payment) => payment && !(payment.final && payment.charged === "no");
+
+const isLike = (one, other) =>
+  ["kind", "amount", "currency", "payee", "payment_id"].every((part) => one[part] === other[part]);
 
 export const orderOf = (choice) => ({ ...choice.order, payee_name: choice.payee_name });
 
-const readiness = (decision, refund) =>
-  decision === "hold" ? badge("wait", "Needs approval") : badge("good", `Ready to ${refund ? "refund" : "pay"}`);
+function readiness(decision, refund, unknown, repeats) {
+  if (decision === "refuse" || unknown) {
+    return decision === "refuse" ? badge("bad", "Would be refused") : badge("warn", "It may already be paid");
+  }
+  if (decision === "hold") {
+    return badge("wait", "Needs approval");
+  }
+  return repeats ? badge("warn", "May be a repeat") : badge("good", `Ready to ${refund ? "refund" : "pay"}`);
+}
 
 function verb(decision, order, again) {
   if (decision === "hold") {
@@ -73,7 +109,7 @@ function verb(decision, order, again) {
 
 /** The confirmations that match, kept up to date. */
 export function confirmationList(matches) {
-  const list = h("div", { class: "stack confirmations", "aria-live": "polite" });
+  const list = h("div", { class: "stack confirmations follows", "aria-live": "polite" });
   list.draw = () => patch(list, confirmations().filter(matches).map(confirmation));
   list.draw();
   return list;
@@ -95,24 +131,28 @@ function confirmation(entry) {
     mayResend && hint("Sending it again is safe, because one preview can only ever move the money once."),
     row(
       mayResend && button("Send it again safely", () => confirm(id, choice)),
+      payment && withdrawButton(payment),
+      payment?.provider_status === "queued" && sandboxBankButton(),
       mayHide && button("Hide", () => forget((other) => other.id === id), { class: "chip" }),
     ),
   );
 }
 
-let told = new Set();
+const alerts = [];
 
 addEventListener("confirmations", () => {
-  document.querySelectorAll(".confirmations").forEach((list) => list.draw());
+  document.querySelectorAll(".follows").forEach((element) => element.draw());
+  // An alert about an earlier try would contradict the one that is being sent.
+  if (confirmations().some(({ sending }) => sending)) {
+    alerts.splice(0).forEach((alert) => alert.remove());
+  }
   // A refusal must not be lost because the person has moved on to another page.
-  const refused = confirmations().filter(({ payment, refusal }) =>
-    payment ? payment.final && payment.charged === "no" : refusal,
-  );
-  refused
-    .filter(({ id }) => !told.has(id) && !document.querySelector(`.confirmations [data-key="${id}"]`))
-    .filter(({ payment, refusal }) => payment?.status !== "cancelled" || refusal)
+  takeRefused()
+    .filter(
+      ({ id, payment }) =>
+        payment?.status !== "cancelled" && !document.querySelector(`.confirmations [data-key="${id}"]`),
+    )
     .forEach(({ choice, payment, refusal }) =>
-      alertTo(money(choice.order))(new Error(plain(payment?.message ?? refusal.detail))),
+      alerts.push(alertTo(money(choice.order))(new Error(plain(payment?.message ?? refusal.detail)))),
     );
-  told = new Set(refused.map(({ id }) => id));
 });

@@ -1,7 +1,8 @@
 // What surrounds every page: the navigation, and the state that on-call must see from anywhere.
 import { get } from "../core/api.js";
+import { clockTime, zone } from "../core/calendar.js";
 import { h, patch } from "../core/dom.js";
-import { clockTime, words } from "../core/format.js";
+import { words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { onSandbox, session, signOut } from "../core/session.js";
 import { TOOLS } from "../core/wording.js";
@@ -15,21 +16,34 @@ const HEALTH = {
   OPEN_CIRCUIT: ["bad", "Circuit open"],
 };
 
-const state = { sections: [], current: null, waiting: 0, flagged: 0, alarm: null, heldOpen: false };
+const state = { sections: () => [], current: null, waiting: 0, flagged: 0, alarm: null, heldOpen: false };
 
 /** Whether an operator holds the payment circuit open, so that waiting will not close it. */
 export const isHeldOpen = () => state.heldOpen;
 
-export function showShell(sections) {
-  state.sections = sections;
-  const { name, roles, provider } = session.me;
-  const mode = onSandbox() ? badge("plain", "Sandbox: no real money") : badge("warn", `Provider: ${words(provider)}`);
-  const caller = h("span", { class: "caller" }, h("strong", null, own(name)), ` ${roles.join(", ")}`);
+/** `sections` gives the pages that the caller may see. `redraw` is called when its roles have changed. */
+export function showShell(sections, redraw) {
+  Object.assign(state, { sections, redraw });
   const health = live(read, showHealth, { inBackground: true, onFailure: showSilence });
-  document
-    .getElementById("bar")
-    .replaceChildren(row(health, mode), row(caller, session.key() && button("Sign out", () => signOut())));
+  const signOutButton = session.key() && button("Sign out", () => signOut());
+  document.getElementById("bar").replaceChildren(row(health, modeBadge()), row(whoAndWhere, signOutButton));
+  showCaller();
   document.body.classList.add("signed-in");
+}
+
+const whoAndWhere = h("span", { class: "caller" });
+
+function showCaller() {
+  const { name, roles } = session.me;
+  patch(whoAndWhere, [h("strong", null, own(name)), ` ${roles.join(", ")} · Times in ${zone()}`]);
+}
+
+function modeBadge() {
+  const { provider, mode } = session.me;
+  if (onSandbox() || provider === "none") {
+    return badge("plain", onSandbox() ? "Sandbox: no real money" : "Bank payments only");
+  }
+  return mode === "live" ? badge("warn", `${words(provider)}: live`) : badge("wait", `${words(provider)}: test mode`);
 }
 
 export function updateNav(current = state.current) {
@@ -43,7 +57,7 @@ export function updateNav(current = state.current) {
       section.label,
       tally(...(counts[section.path] ?? [])),
     );
-  patch(document.getElementById("nav"), state.sections.map(entry));
+  patch(document.getElementById("nav"), state.sections().map(entry));
   document.title = [state.alarm, current?.label, "payment-agent"].filter(Boolean).join(" · ");
 }
 
@@ -66,10 +80,16 @@ const read = () =>
   ]);
 
 /** The held payments of a run are one decision. */
-export const decisionsIn = (items) => new Set(items.map((item) => (item.status === "awaiting_approval" && item.batch_id) || item.id)).size;
+export const decisionsIn = (items) =>
+  new Set(items.map((item) => (item.status === "awaiting_approval" && item.batch_id) || item.id)).size;
 
 function showHealth([report, me, restore, held, paused, flagged]) {
+  const rolesChanged = me.roles.join() !== session.me.roles.join();
   session.me = me;
+  showCaller();
+  if (rolesChanged) {
+    state.redraw();
+  }
   state.heldOpen = report.breakers.some(({ name, forced }) => name === "paymentService" && forced);
   const [tone, text] = HEALTH[report.overall_status];
   state.alarm = tone !== "good" && text;

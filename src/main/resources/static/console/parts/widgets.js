@@ -1,6 +1,7 @@
 // The small pieces that pages are made of. A tone is good, bad, warn, wait or plain.
+import { fullTime } from "../core/calendar.js";
 import { h } from "../core/dom.js";
-import { ago, fullTime } from "../core/format.js";
+import { ago } from "../core/format.js";
 import { icon } from "./icons.js";
 
 export const heading = (title, about, ...actions) =>
@@ -36,6 +37,8 @@ export const quote = (text) => h("blockquote", null, own(text) ?? "No words are 
 
 export const link = (section, id, label = code(id)) =>
   id && h("a", { href: `#/${section}/${encodeURIComponent(id)}` }, label);
+
+export const at = (time) => h("time", { datetime: time, title: ago(time) }, fullTime(time));
 
 export const when = (time) => h("time", { datetime: time, title: fullTime(time) }, ago(time));
 

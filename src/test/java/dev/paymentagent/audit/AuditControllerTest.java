@@ -20,7 +20,7 @@ class AuditControllerTest extends ControllerSlice {
 
     @Test
     void aFilterIsPassedOnAndAMisspeltOneIsRefused() {
-        when(audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, "acme", 5, null)))
+        when(audit.page(AuditQuery.about(AuditEntry.SubjectType.PAYEE, "acme"), 5, null))
                 .thenReturn(new Page<>(List.of(), "aud_1"));
 
         assertReply(

@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.ledger.ScheduleSettings;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.testing.FakeClock;
 import dev.paymentagent.web.RequestReader;
 import jakarta.validation.Validation;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,8 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchReaderTest {
     private final BatchReader reader = new BatchReader(
-            new RequestReader(Validation.buildDefaultValidatorFactory().getValidator()),
-            new ScheduleSettings(Duration.ofDays(1), 1, 1, ZoneId.of("Europe/Berlin")),
+            new RequestReader(
+                    Validation.buildDefaultValidatorFactory().getValidator(), new CompanyCalendar(ZoneOffset.UTC)),
+            new CompanyCalendar(ZoneId.of("Europe/Berlin")),
             new FakeClock());
 
     /** A tilde stands for a line break. */

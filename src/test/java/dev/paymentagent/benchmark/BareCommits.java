@@ -95,7 +95,7 @@ final class BareCommits {
                 now,
                 null);
         Payment payment = store.transactions().write(() -> {
-            runs.save(run);
+            runs.save(run, null);
             runs.append(runId, realEvents.get(0));
             keys.bind(key, runId, now);
             store.jdbc().sql("""

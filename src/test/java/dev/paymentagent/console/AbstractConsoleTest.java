@@ -59,4 +59,14 @@ abstract class AbstractConsoleTest extends AbstractServiceTest {
                         .status())
                 .isLessThan(300);
     }
+
+    Client as(String caller) {
+        return client.as(caller + "-key");
+    }
+
+    void signIn(String caller, String page) {
+        visit(page);
+        browser.type("key", caller + "-key", Keys.ENTER);
+        browser.seesIn("#bar", caller);
+    }
 }

@@ -79,7 +79,7 @@ class BankConsoleIT extends AbstractConsoleTest {
                 .choose(service.client().post("/payments", Json.write(Map.of("document", Map.of("text", invoice)))), 0);
 
         visit("approvals");
-
+        browser.click("See its document");
         browser.seesIn(
                 "section.card",
                 "1,119.00 EUR",

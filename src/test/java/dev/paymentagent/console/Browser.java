@@ -3,15 +3,20 @@ package dev.paymentagent.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -99,6 +104,53 @@ record Browser(ChromeDriver driver, Path folder) implements AutoCloseable {
     String text(String selector) {
         return String.valueOf(run("return document.querySelector(arguments[0])?.innerText", selector))
                 .replaceAll("\\s+", " ");
+    }
+
+    /** Checks that the element is drawn: it has a size, nothing covers it, and its picture is more than a background. */
+    void paints(String selector) {
+        eventually(() -> {
+            WebElement element = find(selector);
+            assertThat(run("""
+   const element = arguments[0];
+   element.scrollIntoView({ block: "center" });
+   const box = element.getBoundingClientRect();
+   return box.width > 8 && box.height > 8 && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));""", element)).as(selector + " is in view").isEqualTo(true);
+            BufferedImage picture = ImageIO.read(new ByteArrayInputStream(element.getScreenshotAs(OutputType.BYTES)));
+            int[] middle = picture.getRGB(
+                    0,
+                    picture.getHeight() / 3,
+                    picture.getWidth(),
+                    picture.getHeight() / 3,
+                    null,
+                    0,
+                    picture.getWidth());
+            assertThat(IntStream.of(middle).distinct().count())
+                    .as("The colours of " + selector)
+                    .isGreaterThan(8);
+        });
+    }
+
+    /** The reader's own time zone. An empty name ends it. */
+    void moveTo(String zone) {
+        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
+    }
+
+    /** For a date field, whose keys depend on the browser's language. */
+    void fill(String field, String value) {
+        run(
+                "arguments[0].value = arguments[1]; ['input', 'change'].forEach((type) => arguments[0].dispatchEvent(new Event(type, { bubbles: true })))",
+                field(field),
+                value);
+    }
+
+    /** Pastes a text into an element, or drops each text on it as a file. */
+    void transfer(String how, String selector, String... texts) {
+        run("""
+  const [how, selector, texts] = arguments;
+  const data = new DataTransfer();
+  texts.forEach((text) => (how === "paste" ? data.setData("text/plain", text) : data.items.add(new File([text], "invoice.txt"))));
+  const looks = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+  document.querySelector(selector).dispatchEvent(how === "paste" ? new ClipboardEvent(how, looks) : new DragEvent(how, looks));""", how, selector, List.of(texts));
     }
 
     List<String> buttons() {

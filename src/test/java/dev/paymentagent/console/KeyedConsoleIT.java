@@ -77,9 +77,9 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.click("Sign out");
 
         signIn("finance", "approvals");
-        browser.sees(
-                "2,500.00 USD", "Please process a payment of $2,500", "above the approval threshold", "Asked by shop");
+        browser.sees("2,500.00 USD", "above the approval threshold");
         browser.click("Approve");
+        browser.seesIn("dialog", "Please process a payment of $2,500", "Asked by shop");
         browser.type("reason", "Matches the invoice");
         assertThat(charges()).isZero();
         browser.doubleClick("Approve and pay");
@@ -145,7 +145,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.type("changes", "{oops", Keys.ENTER);
         browser.sees("The changes are not JSON");
         browser.type("changes", "{\"limits\":{\"USD\":{\"approval_above\":\"10\"}}}", Keys.ENTER);
-        browser.seesIn("tbody", "Decision pay hold", "Brakes None policy:approval");
+        browser.seesIn("tbody", "Decision pay hold", "Brakes None Needs approval, which holds it");
         browser.click("Download the packet");
 
         Path packet = browser.folder().resolve(run + ".json");
@@ -197,16 +197,6 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         visit("payments/" + own);
         browser.sees("Payment of 6.00 USD");
         assertThat(browser.buttons()).containsExactly("Refund");
-    }
-
-    private Client as(String caller) {
-        return client.as(caller + "-key");
-    }
-
-    private void signIn(String caller, String page) {
-        visit(page);
-        browser.type("key", caller + "-key", Keys.ENTER);
-        browser.seesIn("#bar", caller);
     }
 
     @Test
@@ -297,7 +287,9 @@ class KeyedConsoleIT extends AbstractConsoleTest {
 
         signIn("finance", "approvals");
 
-        browser.seesIn("main .amount", "1,001.00 USD");
+        browser.seesIn("tbody tr", "1,001.00 USD");
+        assertThat((Long) browser.run("return document.documentElement.scrollHeight"))
+                .isLessThan(5000);
         assertThat(browser.buttons()).filteredOn("Approve"::equals).hasSize(53);
     }
 
@@ -314,7 +306,8 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.sees("May pay Acme Supplies", "75 USD");
         browser.click("Make a key");
         browser.sees("Copy it now");
-        Client agent = client.as(browser.find("dialog input").getDomProperty("value"));
+        browser.paints("dialog .secret");
+        Client agent = client.as(browser.find("dialog .secret").getText());
         browser.click("Done");
         assertThat(agent.post("/payments", "{\"amount\": 40, \"payee\": \"acme\"}")
                         .status())
@@ -325,8 +318,8 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.sees("40.00 USD of 500 USD today");
 
         browser.click("Suspend bills");
-
-        browser.sees("root suspended it");
+        browser.type("reason", "It loops", Keys.ENTER);
+        browser.sees("root suspended it", "It loops");
         assertThat(agent.pay("5").status()).isEqualTo(403);
         browser.click("Revoke");
         browser.click("Revoke the key");
@@ -334,7 +327,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         assertThat(agent.pay("5").status()).isEqualTo(401);
         assertThat(charges()).isOne();
         browser.click("Audit trail");
-        browser.seesIn("tbody", "Created agent bills", "Suspended agent bills", "key of bills");
+        browser.seesIn("tbody", "Created agent bills", "Suspended agent bills", "Deleted key key_", "of bills");
     }
 
     @Test
@@ -360,6 +353,7 @@ class KeyedConsoleIT extends AbstractConsoleTest {
         browser.click("Add a budget");
         browser.type("id", "monthly");
 
+        browser.type("currency", "USD");
         browser.type("max_amount", "130", Keys.ENTER);
 
         browser.seesIn("dialog", "1 of 3 past payments would have been refused", "62.00 USD");

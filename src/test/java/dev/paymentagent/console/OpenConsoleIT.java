@@ -13,7 +13,7 @@ import dev.paymentagent.remote.LoopbackServer;
 import dev.paymentagent.testing.Response;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -217,8 +217,8 @@ class OpenConsoleIT extends AbstractConsoleTest {
         addPayee(client, "acme", "Acme Supplies", "acct_1");
         client.post("/payments", "{\"amount\": \"950.50\", \"payee\": \"acme\", \"reference\": \"INV-2031-7\"}");
         client.pay("2");
-        String day = LocalDate.ofInstant(service.clock.instant(), ZoneId.systemDefault())
-                .toString();
+        String day =
+                LocalDate.ofInstant(service.clock.instant(), ZoneOffset.UTC).toString();
 
         for (String search : List.of(
                 "payee=acme+supp",
@@ -347,7 +347,9 @@ class OpenConsoleIT extends AbstractConsoleTest {
         client.pay("2000");
         visit("overview");
         browser.sees(
-                "1 awaiting approval", "Closed Payment provider", "local 1 70.00 USD 20.00 USD 0.00 USD 50.00 USD");
+                "1 awaiting approval",
+                "Closed Payment provider",
+                "local 1 70.00 USD 20.00 USD 0.00 USD 50.00 USD 0.00 USD");
 
         browser.click("Compare now");
         browser.sees("The books are being compared");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.NodeTools;
+import dev.paymentagent.testing.TestDatabases;
 import dev.paymentagent.testing.TestService;
 import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
@@ -11,9 +12,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WindowType;
 import org.springframework.test.util.TestSocketUtils;
 
-/** Signing in to the console through oidc-provider, by authorization code with PKCE. */
+/** Signing in to the console on PostgreSQL through oidc-provider, by authorization code with PKCE. */
 @ExtendWith(Chromium.class)
 class SingleSignOnConsoleIT {
     private static final String JWT = "spring.security.oauth2.resourceserver.jwt.";
@@ -32,6 +34,7 @@ class SingleSignOnConsoleIT {
         issuer = NodeTools.start("issuer.mjs", home);
         service = new TestService(TestService.all(TestService.caller("shop", "client"), new String[] {
             "server.port=" + port,
+            "spring.datasource.url=" + TestDatabases.newPostgresUrl(),
             JWT + "issuer-uri=" + issuer.inputReader().readLine(),
             JWT + "audiences=" + home,
             "payments.sso.groups.approver=finance",
@@ -95,6 +98,26 @@ class SingleSignOnConsoleIT {
         signInAs("finance-1");
 
         browser.sees("The identity provider refused this sign-in");
+    }
+
+    @Test
+    void aLinkInANewTabNeedsNoSecondSignInAndSigningOutEndsBoth() {
+        browser.open(home);
+        signInAs("finance-1");
+        browser.seesIn("#bar", "sso:finance-1");
+        String first = browser.driver().getWindowHandle();
+
+        browser.driver().switchTo().newWindow(WindowType.TAB).get(home + "#/approvals");
+        try {
+            browser.sees("Nothing is waiting");
+            browser.click("Sign out");
+            browser.sees("Sign in with your identity provider");
+        } finally {
+            browser.driver().close();
+            browser.driver().switchTo().window(first);
+        }
+
+        browser.sees("You were signed out in another tab");
     }
 
     private void signInAs(String person) {

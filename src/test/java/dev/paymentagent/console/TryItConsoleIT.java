@@ -128,7 +128,9 @@ class TryItConsoleIT extends AbstractConsoleTest {
 
         visit("approvals");
 
-        browser.sees("Sam Example (cus_sam)", "7302", "100.00 USD of 100.00 USD left");
+        browser.sees("Sam Example (cus_sam)", "7302");
+        browser.click("Approve");
+        browser.seesIn("dialog", "100.00 USD of 100.00 USD left");
     }
 
     @Test
@@ -143,7 +145,7 @@ class TryItConsoleIT extends AbstractConsoleTest {
                         .toString());
 
         browser.sees("It may be void");
-        browser.click("96.00 USD to Northwind Paper Ltd (north-2)");
+        browser.click("96.00 USD to Northwind Paper Ltd (north-2, acct_2)");
         browser.sees("Needs approval");
         assertThat(charges()).isZero();
     }
@@ -160,12 +162,7 @@ class TryItConsoleIT extends AbstractConsoleTest {
                     .sendKeys(Files.writeString(browser.folder().resolve("invoice.txt"), INVOICE)
                             .toString());
         } else {
-            browser.run("""
-            const data = new DataTransfer();
-            const pasted = arguments[0] === "paste";
-            pasted ? data.setData("text/plain", arguments[1]) : data.items.add(new File([arguments[1]], "invoice.txt"));
-            const looks = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-            document.querySelector("[name=instruction]").dispatchEvent(pasted ? new ClipboardEvent("paste", looks) : new DragEvent("drop", looks));""", way, INVOICE);
+            browser.transfer(way, "[name=instruction]", INVOICE);
         }
 
         browser.seesIn(
@@ -247,19 +244,22 @@ class TryItConsoleIT extends AbstractConsoleTest {
     }
 
     @Test
-    void aStoryWhoseTrialLostItsReplyIsFollowedByANewOne() {
+    void aStoryOutlivesAReloadAndTheLostReplyOfItsTrial() {
         visit("");
         browser.click("Break the service");
         browser.seesIn(".timeline", "The provider is back");
+        browser.reload();
+        browser.seesIn(".timeline", "Payment 3 fails", "The provider is back");
+        browser.click("Go on with the story");
         network.cause(LOST_REPLY, CONFIRM);
         service.pass(Duration.ofMinutes(1));
-        browser.seesIn(".timeline", "The story stopped");
+        browser.seesIn(".timeline", "One trial payment succeeds", "The circuit closes");
         network.mend();
         browser.sees("One click takes the provider down");
 
         browser.click("Break the service");
 
-        browser.lacks("The story stopped");
+        browser.lacks("The circuit closes");
         browser.seesIn(".timeline", "Payment 3 fails", "The provider is back");
         service.pass(Duration.ofMinutes(1));
         browser.seesIn(".timeline", "One trial payment succeeds");
@@ -294,6 +294,6 @@ class TryItConsoleIT extends AbstractConsoleTest {
         browser.click("Pay 5.00 USD");
 
         browser.sees("An operator is holding the circuit open");
-        assertThat(browser.text("main")).doesNotContain("Try again in", "60 s");
+        assertThat(browser.text("main")).doesNotContain("Try again in", "60 s", "Next trial", "trial is due");
     }
 }

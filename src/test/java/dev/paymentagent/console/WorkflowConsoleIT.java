@@ -62,6 +62,7 @@ class WorkflowConsoleIT extends AbstractConsoleTest {
         browser.click("Cancel");
         browser.click("Cancel the workflow");
         browser.sees("The workflow is cancelled");
+        browser.click("Done");
         runWorkflows();
 
         browser.seesIn("[data-key=large] .top", "Cancelled");
@@ -92,5 +93,19 @@ class WorkflowConsoleIT extends AbstractConsoleTest {
         for (int step = 0; step < 4; step++) {
             service.bean(WorkflowRunner.class).runOnce();
         }
+    }
+
+    @Test
+    void cancellingNamesTheStepThatCannotBeStopped() {
+        service.sandbox().switchTo(SandboxMode.PROCESSING);
+        String id = client.post("/workflows", "{\"steps\": [{\"id\": \"rent\", \"amount\": \"5\"}]}")
+                .at("id");
+        visit("workflows/" + id);
+        browser.click("Cancel");
+        runWorkflows();
+
+        browser.click("Cancel the workflow");
+
+        browser.seesIn("dialog", "The step rent has been sent and cannot be stopped");
     }
 }

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.paymentagent.budget.BudgetMeter;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.circuit.CircuitState;
 import dev.paymentagent.database.DatabaseConfiguration;
@@ -78,7 +79,7 @@ import org.springframework.transaction.annotation.Transactional;
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
 @Import({DatabaseConfiguration.class, Locks.class, ConsoleLinks.class})
 @MockitoBean(types = RequestReader.class)
-@EnableConfigurationProperties(PublicUrlSettings.class)
+@EnableConfigurationProperties({PublicUrlSettings.class, CompanyCalendar.class})
 class LedgerTest {
 
     private static final Currency USD = Currency.getInstance("USD");

@@ -1,5 +1,6 @@
 package dev.paymentagent.ledger;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.PaymentLookups;
@@ -31,6 +32,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -217,9 +219,13 @@ class ListCostTest {
                 for (String caller : CALLERS) {
                     for (Boolean flagged : Arrays.asList(null, true, false)) {
                         for (String before : Arrays.asList(null, "pay_115000")) {
-                            var filter = new PaymentFilter(
-                                    status, reference, flagged, null, null, null, null, caller, null, null, null, null,
-                                    null, null, null, null, null, null, null);
+                            var filter = Samples.filter(Stream.of(
+                                            "status=" + status,
+                                            "reference=" + reference,
+                                            "flagged=" + flagged,
+                                            "caller=" + caller)
+                                    .filter(pair -> !pair.endsWith("=null"))
+                                    .collect(joining("&")));
                             lists.put(filter + " " + before, () -> finder.list(filter, null, before, PAGE));
                         }
                     }

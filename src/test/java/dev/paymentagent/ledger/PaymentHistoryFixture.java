@@ -1,5 +1,6 @@
 package dev.paymentagent.ledger;
 
+import dev.paymentagent.language.SearchText;
 import dev.paymentagent.payment.Ids;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

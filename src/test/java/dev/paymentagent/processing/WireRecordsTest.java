@@ -66,8 +66,8 @@ class WireRecordsTest {
 
     @Test
     void aChargeWritesNullOnlyForItsPayeeAndReference() throws IOException {
-        PaymentResponse charge =
-                PaymentResponse.of(Samples.payment("shop", PaymentStatus.SUCCEEDED), "Done.", "sandbox", null, null);
+        PaymentResponse charge = PaymentResponse.of(
+                Samples.payment("shop", PaymentStatus.SUCCEEDED), "Done.", "sandbox", null, null, null);
 
         assertWrites(new ResultResponse.WithPayment(charge, null, Safeguards.of(null)), """
                 {%s, kind: 'charge', status: 'succeeded', charged: 'yes', final: true, payee: null, reference: null,
@@ -100,13 +100,14 @@ class WireRecordsTest {
                 new Payment.Reviews(
                         new Payment.Hold("Large.", Samples.NOW, 1, null),
                         new Payment.Review("boss", null, Samples.NOW),
-                        new Payment.Review("ops", "Seen.", Samples.NOW)),
+                        new Payment.Review("ops", "Seen.", Samples.NOW),
+                        null),
                 new Payment.Tracking(null, null, null, 0, false, FlagReason.CHANGED, 0),
                 List.of(),
                 null,
                 null);
 
-        assertWrites(PaymentResponse.of(refund, "Done.", "sandbox", null, null), """
+        assertWrites(PaymentResponse.of(refund, "Done.", "sandbox", null, null, null), """
                 {%s, kind: 'refund', status: '%s', %s: 'why', charged: 'no', final: true, refunded: '0.00', flagged: true, flag_reason: 'changed', settled_at: '2026-03-02T09:00:00Z',
                  payee: 'dana', payee_name: 'Dana', destination: 'acct_1', reference: 'INV-7', refund_of: 'pay_0',
                  provider_id: 're_1', provider_error: {type: 'bad', code: null, param: 'amount', request_id: null},

@@ -42,7 +42,7 @@ class MeControllerTest extends ControllerSlice {
                 .doesNotContainHeader("Set-Cookie")
                 .bodyJson()
                 .isStrictlyEqualTo("""
-                {name: '%s', roles: ['%1$s'], provider: 'sandbox', reader: 'rules', default_currency: 'USD',
+                {name: '%s', roles: ['%1$s'], provider: 'sandbox', mode: 'test', time_zone: 'UTC', reader: 'rules', default_currency: 'USD',
                  limits: {USD: {per_payment: '10', per_day: '20.00', approval_above: '1'}},
                          tools: ['process_payment', 'refund_payment', 'find_payments', 'ask_user'], payees: '*', refunds_for: [],
                          name_payer: true, instructions: true, switched_off: []}""".formatted(role));

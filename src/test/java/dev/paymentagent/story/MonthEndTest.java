@@ -82,22 +82,24 @@ class MonthEndTest extends AbstractControlsTest {
     void totalsHaveOneRowForEachGroupAndCurrency() {
         assertThat(totals(finance, "by=caller"))
                 .containsExactly(
-                        "billing EUR 1 20.00 0.00 0.00 20.00",
-                        "billing USD 1 100.00 30.00 0.00 70.00",
-                        "support USD 1 40.00 0.00 15.00 25.00");
+                        "billing EUR 1 20.00 0.00 0.00 20.00 0.00 20.00",
+                        "billing USD 1 100.00 30.00 0.00 70.00 0.00 70.00",
+                        "support USD 1 40.00 0.00 15.00 25.00 -15.00 40.00");
         assertThat(totals(finance, "by=payee"))
-                .containsExactly("acme USD 2 140.00 30.00 15.00 95.00", "dana EUR 1 20.00 0.00 0.00 20.00");
+                .containsExactly(
+                        "acme USD 2 140.00 30.00 15.00 95.00 -15.00 110.00",
+                        "dana EUR 1 20.00 0.00 0.00 20.00 0.00 20.00");
         assertThat(totals(finance, "by=day&payee=acme"))
                 .containsExactly(
-                        firstDay + " USD 1 100.00 0.00 0.00 100.00",
-                        firstDay.plusDays(1) + " USD 1 40.00 30.00 15.00 -5.00");
+                        firstDay + " USD 1 100.00 0.00 0.00 100.00 0.00 100.00",
+                        firstDay.plusDays(1) + " USD 1 40.00 30.00 15.00 -5.00 -15.00 10.00");
         assertThat(finance.get("/reports/totals?by=week").at("detail"))
                 .contains("by must be caller, payee, customer or day");
     }
 
     @Test
     void aClientSeesOnlyWhatItMayRead() throws IOException {
-        assertThat(totals(support, "by=caller")).containsExactly("support USD 1 40.00 0.00 15.00 25.00");
+        assertThat(totals(support, "by=caller")).containsExactly("support USD 1 40.00 0.00 15.00 25.00 -15.00 40.00");
         assertThat(totals(support, "by=payee&caller=billing")).isEmpty();
         assertThat(export(support, "payee=acme"))
                 .extracting(row -> row.get("caller"))
@@ -111,11 +113,21 @@ class MonthEndTest extends AbstractControlsTest {
         CSVRecord row = export(finance, "reference=PO-77").get(0);
         JsonNode described = finance.get("/v3/api-docs").json().at("/components/schemas/Payment/properties");
 
-        assertThat(described.propertyNames()).containsAll(row.toMap().keySet());
-        row.toMap()
-                .forEach((name, cell) -> assertThat(cell)
-                        .as(name)
-                        .isEqualTo(requireNonNullElse(now(hosting).at(name), "")));
+        Map<String, String> cells = row.toMap();
+        assertThat(Stream.of(
+                                "signed_amount",
+                                "received",
+                                "paid_out",
+                                "moved_on",
+                                "approved_by",
+                                "approved_at",
+                                "first_approved_by")
+                        .map(cells::remove))
+                .containsExactly("100.00", "0.00", "100.00", firstDay.toString(), "", "", "");
+        assertThat(described.propertyNames()).containsAll(cells.keySet());
+        cells.forEach((name, cell) -> assertThat(cell)
+                .as(name)
+                .isEqualTo(requireNonNullElse(now(hosting).at(name), "")));
     }
 
     @ParameterizedTest

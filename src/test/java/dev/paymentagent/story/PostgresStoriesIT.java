@@ -93,4 +93,16 @@ class PostgresStoriesIT {
     @Nested
     @ContextConfiguration(initializers = PostgresInitializer.class)
     class Evidence extends EvidenceTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class ClosedMonth extends ClosedMonthTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class FinanceAccess extends FinanceAccessTest {}
+
+    @Nested
+    @ContextConfiguration(initializers = PostgresInitializer.class)
+    class Erasure extends ErasureTest {}
 }

@@ -284,10 +284,13 @@ class RuntimeCallersTest extends AbstractControlsTest {
     void theSmallestAndLargestLimitsAreReadBack() {
         Response saved = putCaller(
                 "agent",
-                "'limits': {'USD': {'approval_above': '0.0000001', 'per_payment': 1e7, 'per_day': '999999999999999'}}");
+                "'limits': {'USD': {'approval_above': '0.01', 'per_payment': 1e7, 'per_day': '999999999999999'}}");
 
         assertThat(Stream.of("approval_above", "per_payment", "per_day").map(limit -> saved.at("limits/USD/" + limit)))
-                .containsExactly("0.0000001", "10000000", "999999999999999");
+                .containsExactly("0.01", "10000000", "999999999999999");
+        assertThat(admin.put("/callers/agent", json("{'limits': {'USD': {'per_payment': '1.005'}}}"))
+                        .at("detail"))
+                .isEqualTo("limits.USD can have at most 2 decimals");
         assertThat(billing.pay("5").status()).isEqualTo(201);
     }
 

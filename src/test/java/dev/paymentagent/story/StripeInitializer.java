@@ -7,7 +7,7 @@ import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.support.GenericApplicationContext;
 
 /** Points the service at a {@link FakeStripe}, which tests can inject. It shares the service's clock. */
-final class StripeInitializer implements ApplicationContextInitializer<GenericApplicationContext> {
+public final class StripeInitializer implements ApplicationContextInitializer<GenericApplicationContext> {
 
     @Override
     public void initialize(GenericApplicationContext context) {

@@ -10,6 +10,7 @@ import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.budget.Backtest;
 import dev.paymentagent.budget.BudgetEditor;
 import dev.paymentagent.budget.BudgetService;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.caller.CallerService;
@@ -28,6 +29,7 @@ import dev.paymentagent.document.DocumentService;
 import dev.paymentagent.incident.RestoreService;
 import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.ledger.CompanyAccount;
+import dev.paymentagent.ledger.Movements;
 import dev.paymentagent.ledger.PaymentFinder;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.RestoreHold;
@@ -96,7 +98,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
         excludeFilters =
                 @ComponentScan.Filter(
                         type = FilterType.REGEX,
-                        pattern = "dev\\.paymentagent\\.(workflow|replay|report|bank|batch)\\..*Controller"))
+                        pattern = "dev\\.paymentagent\\.(workflow|replay|report|bank|batch|erasure)\\..*Controller"))
 @TestPropertySource(properties = "logging.level.root=warn")
 @Import({
     ControllerSlice.Beans.class,
@@ -142,6 +144,7 @@ import org.springframework.test.web.servlet.assertj.MockMvcTester;
             CallerService.class,
             BudgetService.class,
             Backtest.class,
+            Movements.class,
             BudgetEditor.class,
             RestoreService.class,
             SuspensionService.class,
@@ -156,7 +159,12 @@ public abstract class ControllerSlice {
 
     @TestConfiguration
     @EnableWebSecurity
-    @EnableConfigurationProperties({MoneySettings.class, PayeeSettings.class, SsoSettings.class, PublicUrlSettings.class
+    @EnableConfigurationProperties({
+        MoneySettings.class,
+        CompanyCalendar.class,
+        PayeeSettings.class,
+        SsoSettings.class,
+        PublicUrlSettings.class
     })
     static class Beans {
 
@@ -198,6 +206,7 @@ public abstract class ControllerSlice {
     @BeforeEach
     void nameTheProvider() {
         when(sandbox.name()).thenReturn("sandbox");
+        when(sandbox.mode()).thenReturn("test");
         when(sandbox.simulated()).thenReturn(true);
     }
 

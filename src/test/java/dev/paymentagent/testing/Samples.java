@@ -26,6 +26,7 @@ import dev.paymentagent.run.RunOutcome;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -77,7 +78,7 @@ public final class Samples {
                 new Payment.Result(null, null, null, null),
                 new Payment.Refunds(nothing, nothing),
                 new Payment.Counting(NOW, null),
-                new Payment.Reviews(hold, null, null),
+                new Payment.Reviews(hold, null, null, null),
                 new Payment.Tracking(null, null, null, 0, false, null, 0),
                 List.of(),
                 null,
@@ -125,6 +126,6 @@ public final class Samples {
                 .filter(pair -> !pair.isEmpty())
                 .map(pair -> pair.split("="))
                 .forEach(pair -> fields.put(pair[0], pair[1]));
-        return JsonBinder.strict(RequestValues.inQuery()).bind(fields, PaymentFilter.class);
+        return JsonBinder.strict(RequestValues.inQuery(ZoneOffset.UTC)).bind(fields, PaymentFilter.class);
     }
 }

@@ -152,6 +152,8 @@ public final class TestService implements AutoCloseable {
                                 "run_firings",
                                 "payees",
                                 "payee_names",
+                                "payee_search",
+                                "payment_adjustments",
                                 "payee_identifiers",
                                 "disabled_tools",
                                 "risk_scores",
@@ -174,6 +176,7 @@ public final class TestService implements AutoCloseable {
                                 "bank_facts",
                                 "batches",
                                 "documents",
+                                "tokens",
                                 "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class).run(() -> jdbc.sql("delete from sandbox_calls").update());

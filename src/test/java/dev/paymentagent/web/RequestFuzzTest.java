@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
@@ -12,6 +13,7 @@ import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +33,8 @@ class RequestFuzzTest {
     private static final String SAMPLE =
             "{\"amount\": 1.5e1, \"currency\": \"usd\", \"payee\": \"D\\u00e1na\", \"aliases\": [\"a\"]}";
 
-    private static final RequestReader READER =
-            new RequestReader(Validation.buildDefaultValidatorFactory().getValidator());
+    private static final RequestReader READER = new RequestReader(
+            Validation.buildDefaultValidatorFactory().getValidator(), new CompanyCalendar(ZoneOffset.UTC));
 
     record Sample(@NotNull BigDecimal amount, @NotNull String currency, String payee, List<String> aliases) {}
 

@@ -202,29 +202,13 @@ class WorkflowControllerTest extends ControllerSlice {
 
     @Test
     void onlyAnEndedWorkflowIsRolledBack() {
-        Workflow running = stored(ID, "client", WAITING, false);
-        when(rollbacks.begin(any(), any())).thenReturn(Optional.of(running));
+        stored(ID, "client", WAITING, false);
         assertReply(as("client", "POST /workflows/" + ID + "/rollback"), 409, "{code: 'wrong_state', final: false}");
 
         Workflow ended = stored(ID, "client", FAILED, false);
         var entry = new Rollback.Entry(
                 FAILED, Samples.payment("client", PaymentStatus.PENDING), Rollback.Status.UNSETTLED, null);
-        when(rollbacks.begin(any(), any()))
-                .thenReturn(Optional.of(new Workflow(
-                        ID,
-                        "client",
-                        null,
-                        "",
-                        ModelBudget.NONE,
-                        ended.steps(),
-                        Samples.NOW,
-                        false,
-                        true,
-                        false,
-                        null,
-                        null,
-                        null,
-                        Samples.NOW)));
+
         when(rollbacks.rollBack(any(), any())).thenReturn(new Rollback(ended, List.of(entry)));
         assertReply(
                 as("client", "POST /workflows/" + ID + "/rollback"),

@@ -22,9 +22,9 @@ public final class WorkflowDriver {
     public boolean change(Caller caller, String id, String action) {
         try {
             switch (action) {
-                case "retry" -> routes.retryWorkflow(caller, id, null);
+                case "retry" -> routes.retryWorkflow(caller, id, new WorkflowController.ShownState(null));
                 case "cancel" -> routes.cancelWorkflow(caller, id, null);
-                default -> routes.rollBackWorkflow(caller, id, new WorkflowController.RollbackRequest(null));
+                default -> routes.rollBackWorkflow(caller, id, new WorkflowController.ShownState(null));
             }
             return true;
         } catch (ErrorResponseException wrongState) {

@@ -1,8 +1,7 @@
-package dev.paymentagent.ledger;
+package dev.paymentagent.language;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.paymentagent.language.Names;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

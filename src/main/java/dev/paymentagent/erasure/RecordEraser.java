@@ -1,0 +1,197 @@
+package dev.paymentagent.erasure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.json.Json;
+import dev.paymentagent.language.Names;
+import dev.paymentagent.payment.Labels;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Repository;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Erases a person from the tables that copy parts of payments and payees. Each method returns how many rows have changed. */
+@Repository
+class RecordEraser {
+
+    private static final List<String> TEXTS =
+            List.of("memo", "reason", "payee_name", "customer_name", "destination", "account", "previous_account");
+
+    private final JdbcClient jdbc;
+    private final TableRewriter tables;
+    private final Transactions transactions;
+
+    RecordEraser(JdbcClient jdbc, TableRewriter tables, Transactions transactions) {
+        this.jdbc = jdbc;
+        this.tables = tables;
+        this.transactions = transactions;
+    }
+
+    /** Those with a step that may still pay the person. */
+    List<String> openWorkflows(Person person) {
+        return jdbc
+                .sql(
+                        "select workflow_id, request from workflow_steps where status in ('waiting', 'running') and request is not null")
+                .query((row, n) -> Map.entry(row.getString(1), row.getString(2)))
+                .list()
+                .stream()
+                .filter(step -> person.isMentionedIn(Json.MAPPER.readTree(step.getValue())))
+                .map(Map.Entry::getKey)
+                .distinct()
+                .toList();
+    }
+
+    int workflows(Person person, Set<String> theirRuns) {
+        tables.rewrite(
+                "workflow_events", "workflow_id, ordinal", "event", row -> row.changeJson("event", person::blank));
+        return tables.rewrite("workflow_steps", "workflow_id, id", "request, message, run_id, status", row -> {
+            boolean ended = !List.of("waiting", "running").contains(row.text("status"));
+            if (ended && (theirRuns.contains(row.text("run_id")) || person.isMentionedIn(row.json("request")))) {
+                row.set("request", null);
+                row.change("message", text -> Labels.ERASED);
+            }
+        });
+    }
+
+    /** A draft's row gets a problem, so that it cannot be submitted without its memo. */
+    int paymentRuns(Person person, Set<String> theirPayments) {
+        return tables.rewrite(
+                "batches",
+                "id",
+                "lines",
+                row -> row.changeJson("lines", lines -> {
+                    JsonNode copy = lines.deepCopy();
+                    for (JsonNode line : copy.path("rows")) {
+                        String paymentId = copy.path("payment_ids")
+                                .path(line.path("row").asString())
+                                .asString("");
+                        if (theirPayments.contains(paymentId) || person.hasIdIn(line)) {
+                            blankTexts(line);
+                            blankTexts(line.path("terms"));
+                            ((ObjectNode) line).putArray("warnings");
+                            ((ObjectNode) line)
+                                    .putPOJO(
+                                            "problems",
+                                            paymentId.isEmpty() ? List.of("Its payee has been erased.") : List.of());
+                        }
+                    }
+                    return person.blank(Json.MAPPER.readTree(Json.write(copy)));
+                }));
+    }
+
+    /** An event that has not been delivered is still sent, without its texts. A notice for Slack is only text, so it is dropped. */
+    int events(Person person, Set<String> theirPayments) {
+        List<String> notices = new ArrayList<>();
+        int changed = tables.rewrite("outbox", "id", "body, channel", row -> {
+            if ("slack".equals(row.text("channel"))
+                    && theirPayments.stream().anyMatch(requireNonNull(row.text("body"))::contains)) {
+                notices.add(requireNonNull(row.text("id")));
+            } else {
+                row.changeJson("body", body -> {
+                    if (person.hasIdIn(body)
+                            || theirPayments.contains(
+                                    body.at("/data/payment_id").asString(""))) {
+                        blankTexts(body.path("data"));
+                    }
+                    return person.blank(body);
+                });
+            }
+        });
+        return changed + delete("outbox", "id", notices);
+    }
+
+    int tokens(Person person) {
+        List<String> theirs = new ArrayList<>();
+        tables.rewrite("tokens", "id", "scope", row -> {
+            if (person.hasIdIn(row.json("scope"))) {
+                theirs.add(requireNonNull(row.text("id")));
+            }
+        });
+        return delete("tokens", "id", theirs);
+    }
+
+    /**
+     * Deletes their documents, and any that mentions them and that no payment has. Someone else's invoice stays, since it is that payment's
+     * evidence.
+     *
+     * @param kept gets the payments whose documents stay although they mention the person
+     */
+    int documents(Person person, Collection<String> theirs, Set<String> theirPayments, List<String> kept) {
+        List<String> unwanted = new ArrayList<>();
+        tables.rewrite("documents", "sha256", "words", row -> {
+            String hash = requireNonNull(row.text("sha256"));
+            String words = requireNonNull(row.text("words"));
+            if (theirs.contains(hash) || !person.blank(words).equals(words)) {
+                List<String> payments = jdbc.sql("select id from payments where document_hash = ?")
+                        .param(hash)
+                        .query((found, n) -> found.getString(1))
+                        .list();
+                if (payments.isEmpty() || payments.stream().anyMatch(theirPayments::contains)) {
+                    unwanted.add(hash);
+                } else {
+                    kept.addAll(payments);
+                }
+            }
+        });
+        return delete("documents", "sha256", unwanted);
+    }
+
+    /** What operators and banks have written, and the sandbox's stand-in for the provider's books. */
+    int notes(Person person, Set<String> theirPayments) {
+        tables.rewrite("sandbox_entries", "id", "payment_id, destination, tags", row -> {
+            row.changeJson("tags", person::blank);
+            if (theirPayments.contains(row.text("payment_id"))) {
+                row.change("destination", account -> person.kind() == Person.Kind.PAYEE ? Labels.ERASED : account);
+                row.changeJson("tags", RecordEraser::blankTexts);
+            }
+        });
+        return tables.rewrite(
+                        "bank_facts", "subject, kind, occurrence", "iban", row -> row.change("iban", person::blank))
+                + tables.rewrite(
+                        "bank_files", "id", "withdrawn_reason", row -> row.change("withdrawn_reason", person::blank))
+                + tables.rewrite("caller_suspensions", "caller", "reason", row -> row.change("reason", person::blank));
+    }
+
+    int auditTrail(Person person, Set<String> theirPayments) {
+        return tables.rewrite(
+                "audit_entries", "id", "subject_type, subject_id, reason, before_state, after_state", row -> {
+                    boolean theirs = theirPayments.contains(row.text("subject_id"))
+                            || (EnumNames.of(person.kind()).equals(row.text("subject_type"))
+                                    && person.ids().contains(row.text("subject_id")));
+                    row.change("reason", reason -> theirs ? Labels.ERASED : person.blank(reason));
+                    for (String state : List.of("before_state", "after_state")) {
+                        row.changeJson(
+                                state,
+                                json -> person.blank(
+                                        theirs && person.kind() == Person.Kind.PAYEE ? blankTexts(json) : json));
+                    }
+                });
+    }
+
+    /** Its payments can then be found by its id alone. */
+    void formerNames(String payeeId) {
+        jdbc.sql("delete from payee_search where payee_id = ? and name_key <> ?")
+                .params(payeeId, Names.key(payeeId))
+                .update();
+    }
+
+    private static JsonNode blankTexts(JsonNode json) {
+        TEXTS.stream().filter(json::hasNonNull).forEach(field -> ((ObjectNode) json).put(field, Labels.ERASED));
+        return json;
+    }
+
+    private int delete(String table, String key, List<String> values) {
+        return values.stream()
+                .mapToInt(value -> transactions.write(() -> jdbc.sql("delete from " + table + " where " + key + " = ?")
+                        .param(value)
+                        .update()))
+                .sum();
+    }
+}
