@@ -110,14 +110,18 @@ function heldList(payments, ticked, redraw) {
 
   const cells = {
     ...(decidable.length > 1 && { Pick: (payment) => mayReject(payment) && tick(`Pick ${money(payment)}`, [payment]) }),
-    Amount: (payment) => [link("approvals", payment.id, money(payment)), payment.kind === "refund" && hint("Refund")],
-    For: purpose,
-    "Why it waits": (payment) => [
-      plain(payment.hold.reason),
+    Amount: (payment) => [
+      payment.kind === "refund" && "Refund of ",
+      link("approvals", payment.id, money(payment)),
+      h("div", null, urgency(payment)),
+    ],
+    For: (payment) => [
+      purpose(payment),
+      hint(`Asked by ${payment.caller}. ${plain(payment.hold.reason)}`),
       (payment.hold.first_approval || payment.approval_effect === "first_approval") && hint(approvalsSoFar(payment)),
       warnings(payment, payment.found),
     ],
-    "Asked by": (payment) => [payment.caller, h("div", null, urgency(payment))],
+
     Actions: (payment) => row(decisionButtons(payment)),
   };
   return h(

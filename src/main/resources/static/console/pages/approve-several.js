@@ -1,7 +1,6 @@
 // Decides several held payments at once. Each is still decided by itself, with the state in which it was shown.
 import { byCurrency, money, totalsOf } from "../core/amounts.js";
 import { find, messageOf, send } from "../core/api.js";
-import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { plain } from "../core/wording.js";
 import { approvalVerb, obstacleTo, sendApproval } from "../parts/approval-actions.js";
@@ -35,14 +34,14 @@ async function approve(payments, leftOut) {
   for (const payment of payments) {
     found.set(payment, await loadWarnings(payment, readOnce));
   }
-  const effect = (payment) => [
-    h("strong", null, approvalVerb(payment)),
+  const about = (payment) => [
+    purpose(payment),
     hint(plain(payment.hold.reason)),
     warnings(payment, found.get(payment)),
   ];
   const content = [
     leftOut > 0 && notice("warn", `Left out, because you may not approve them: ${leftOut}.`),
-    table(payments, { Amount: money, For: purpose, "What this does": effect }),
+    table(payments, { Amount: money, For: about, "What this does": approvalVerb }),
   ];
   decideEach(
     payments,

@@ -6,7 +6,7 @@ import { words } from "../core/format.js";
 import { live } from "../core/live.js";
 import { plain, statusName } from "../core/wording.js";
 import { evidence, loadEvidence } from "../parts/evidence.js";
-import { banner, toneOf } from "../parts/outcome.js";
+import { banner, statusBadge } from "../parts/outcome.js";
 import {
   alarms,
   bankFacts,
@@ -81,7 +81,10 @@ const details = (payment) =>
   card(
     "Details",
     facts({
-      Status: row(badge(toneOf(payment.status), statusOf(payment)), alarms(payment)),
+      Status: row(
+        payment.provider_status ? badge("wait", statusOf(payment)) : statusBadge(payment.status),
+        alarms(payment),
+      ),
       Next: nextMove(payment),
       "Gives up": payment.status === "scheduled" && fullTime(payment.send_by),
       To: recipient(payment),

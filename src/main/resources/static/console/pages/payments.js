@@ -8,7 +8,7 @@ import { FIGURES, statusName } from "../core/wording.js";
 import { choice, submit } from "../parts/forms.js";
 import { anyOf, dayFields, exportButtons, listing, searchField } from "../parts/listing.js";
 import { ageing, paymentTable } from "../parts/payment-views.js";
-import { card, heading, hint, table } from "../parts/widgets.js";
+import { card, facts, heading, hint } from "../parts/widgets.js";
 
 const STATUSES = ["succeeded", "pending", "scheduled", "awaiting_approval", "declined", "failed", "cancelled"];
 const LABELS = { pending: "In progress or not known", cancelled: "Cancelled, rejected or expired" };
@@ -34,7 +34,7 @@ export function paymentsPage(query) {
       section: "payments",
       query,
       filters: [
-        searchField("Part of a reference or memo, or our id or the provider's", "q", query),
+        searchField("Reference, memo, or any id", "q", query),
         searchField("Payee", "payee", query, { class: "short" }),
         searchField("Customer's id", "customer", query, { class: "short" }),
         searchField("Amount", "amount", query, { class: "short" }),
@@ -93,18 +93,15 @@ function filterOf(values) {
 
 function results(payments, { totals, values }) {
   const figure = values.counts_in ?? "net";
-  const share = ({ moved, currency }) => moved && money({ amount: moved[figure], currency });
+  const share = ({ moved, currency }) =>
+    moved && h("span", { class: "moved" }, money({ amount: moved[figure], currency }));
   const more = payments.some(({ moved }) => moved) ? { [FIGURES[figure] ?? "Moved"]: share } : {};
   // The other totals of these payments would be only a part of the period's.
   const shown = values.counts_in ? [values.counts_in] : Object.keys(FIGURES);
-  const cells = shown.map((name) => [FIGURES[name], ({ currency, [name]: amount }) => money({ amount, currency })]);
+  const sums = (total) =>
+    facts(Object.fromEntries(shown.map((name) => [FIGURES[name], money({ ...total, amount: total[name] })])));
   return [
-    totals?.length > 0 &&
-      h(
-        "div",
-        { class: "sums", "data-key": "sums" },
-        table(totals, Object.fromEntries(cells), ({ currency }) => currency),
-      ),
+    totals?.length > 0 && h("div", { class: "sums", "data-key": "sums" }, totals.map(sums)),
     isByMovement(values) && hint(UNMOVED),
     paymentTable(payments, undefined, more),
   ];

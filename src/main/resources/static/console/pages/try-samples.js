@@ -27,11 +27,11 @@ export function examples() {
 /** `start` takes an order's values and its invoice. */
 export function samples(start) {
   const chip = (label, onclick) => button(label, onclick, { class: "chip" });
-  // The sample's seller is added to the directory, unless it is there already. Each sample has a new number.
-  const invoice = (label, id, seller, write) =>
+  // The sample's seller is added to the directory, unless it is there already.
+  const invoice = (label, id, seller, currency, instruction) =>
     chip(label, async () => {
       await send("PUT", `/payees/${id}`, seller, { "If-None-Match": "*" });
-      start({}, { name: "a sample", document: { text: write(Date.now() % 1_000_000) } });
+      start({ instruction }, { name: "sample.txt", document: { text: printed(seller, currency) } });
     });
   return facts({
     "A payment": row(examples().map((instruction) => chip(instruction, () => start({ instruction })))),
@@ -39,30 +39,16 @@ export function samples(start) {
     "An invoice":
       may("operator") &&
       row(
-        invoice("Pay an e-invoice by bank", "example-print", PRINTER, electronic),
-        invoice("Pay a sample invoice", "example-hosting", HOST, printed),
+        invoice("Pay an invoice by bank", "example-print", PRINTER, "EUR", `Pay ${PRINTER.name} 240 EUR`),
+        invoice("Pay a sample invoice", "example-hosting", HOST, session.me.default_currency),
       ),
   });
 }
 
-function printed(number) {
-  const currency = session.me.default_currency;
-  return `${HOST.name}
-Invoice number: EH-${number}
-Web hosting, one year   ${currency} 200
+/** Each has a new number. */
+const printed = ({ name, bank_account: bank }, currency) => `${name}
+Invoice number: EX-${Date.now() % 1_000_000}
+Services, one year   ${currency} 200
 Tax   ${currency} 40
-Total due   ${currency} 240`;
-}
-
-const electronic = (number) => `<Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"
-  xmlns:cac="urn:oasis:names:specification:ubl:schema:xsd:CommonAggregateComponents-2"
-  xmlns:cbc="urn:oasis:names:specification:ubl:schema:xsd:CommonBasicComponents-2">
-  <cbc:ID>EP-${number}</cbc:ID>
-  <cbc:InvoiceTypeCode>380</cbc:InvoiceTypeCode>
-  <cbc:DocumentCurrencyCode>EUR</cbc:DocumentCurrencyCode>
-  <cac:AccountingSupplierParty><cac:Party><cac:PartyLegalEntity>
-    <cbc:RegistrationName>${PRINTER.name}</cbc:RegistrationName>
-  </cac:PartyLegalEntity></cac:Party></cac:AccountingSupplierParty>
-  <cac:PaymentMeans><cac:PayeeFinancialAccount><cbc:ID>${PRINTER.bank_account.iban}</cbc:ID></cac:PayeeFinancialAccount></cac:PaymentMeans>
-  <cac:LegalMonetaryTotal><cbc:PayableAmount currencyID="EUR">357.00</cbc:PayableAmount></cac:LegalMonetaryTotal>
-</Invoice>`;
+Total due   ${currency} 240
+${bank ? `IBAN ${bank.iban}` : ""}`;

@@ -7,7 +7,7 @@ import { plain } from "../core/wording.js";
 import { budgetUse, covers } from "./budget-views.js";
 import { evidence, loadEvidence } from "./evidence.js";
 import { bankFacts, customerOf, mention, recipient } from "./payment-views.js";
-import { code, columns, facts, hint, link, notice, own, quote, stack, when } from "./widgets.js";
+import { code, columns, facts, link, notice, own, quote, stack, when } from "./widgets.js";
 
 const RECENT_CHANGE_MS = 30 * 86_400_000;
 const MOST_TURNS = 6;
@@ -34,13 +34,17 @@ export function purpose(payment) {
   const { kind, invoice_number: invoice, order, reference, memo } = payment;
   const labels = [invoice && `Invoice ${invoice}`, order && `Order ${order}`, reference, memo].filter(Boolean);
   const customer = payment.rail !== "bank" && customerOf(payment);
-  return [
-    kind === "refund"
-      ? customer
-      : [recipient(payment), (!payment.payee || payment.customer_name) && customer && hint("From ", customer)],
-    labels.length > 0 && hint(own(labels.join(" · "))),
+  const parts = [
+    kind === "refund" ? customer : recipient(payment),
+    kind !== "refund" && (!payment.payee || payment.customer_name) && customer && ["From ", customer],
+    ...labels.map(own),
     payment.document_sha256 && link("approvals", payment.id, "See its document"),
   ];
+  return h(
+    "p",
+    null,
+    parts.filter(Boolean).map((part, index) => [index > 0 && " · ", part]),
+  );
 }
 
 export function approvalsSoFar({ hold, approval_effect: effect }) {

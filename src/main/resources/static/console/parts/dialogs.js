@@ -83,6 +83,8 @@ export function showDialog(title, content = h("div")) {
   };
   document.body.append(dialog);
   dialog.showModal();
+  // A field that has the focus must not scroll the title and the warnings out of view.
+  dialog.scrollTop = 0;
   return dialog;
 }
 

@@ -82,12 +82,12 @@ class OrderConsoleIT extends AbstractConsoleTest {
     }
 
     @Test
-    void anEInvoiceGoesToTheBankInAFewClicks() {
+    void anInvoiceGoesToTheBankInAFewClicks() {
         visit("");
-        browser.click("Pay an e-invoice by bank");
-        browser.click("Pay 357.00 EUR");
+        browser.click("Pay an invoice by bank");
+        browser.click("Pay 240.00 EUR");
         browser.click("Take it to the bank");
-        browser.click("Pay 357.00 EUR");
+        browser.click("Pay 240.00 EUR");
         browser.click("Done");
 
         browser.seesIn(".verdict strong", "Paid");
@@ -95,7 +95,7 @@ class OrderConsoleIT extends AbstractConsoleTest {
                         client.get("/bank/files/" + client.get("/bank/files").at("data/0/id") + ".xml")
                                 .body(),
                         "InstdAmt"))
-                .containsExactly("357.00");
+                .containsExactly("240.00");
         assertThat(charges()).isZero();
     }
 

@@ -163,7 +163,7 @@ class TeamConsoleIT extends AbstractConsoleTest {
         addPayee(as("oncall"), "acme", "Acme", "acct_1");
         addPayee(as("oncall"), "acme", "Acme", "acct_2");
         String id = as("shop")
-                .post("/payments", "{\"amount\": 20, \"payee\": \"acme\"}")
+                .post("/payments", "{\"amount\": 2000, \"payee\": \"acme\"}")
                 .at("id");
         signIn("finance", "payments/" + id);
         browser.click("Approve");
@@ -173,7 +173,7 @@ class TeamConsoleIT extends AbstractConsoleTest {
 
         signIn("oncall", "payees");
         browser.click("Edit Acme");
-        browser.seesIn("dialog", "This payee has 1 payment of 20.00 USD waiting");
+        browser.seesIn("dialog", "This payee has 1 payment of 2,000.00 USD waiting");
     }
 
     @Test
