@@ -187,7 +187,7 @@ class ReportMatcher {
         }
         long debits = count(paymentId, Kind.DEBIT);
         if (payment.status() == PaymentStatus.SUCCEEDED || debits <= count(paymentId, Kind.RETURN)) {
-            ledger.note(payment, event(message));
+            ledger.noteDebit(payment, day, event(message));
         } else {
             ledger.book(payment, day, event(message));
         }

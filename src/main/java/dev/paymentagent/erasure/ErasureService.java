@@ -33,6 +33,7 @@ class ErasureService {
     private static final int MOST_NAMED = 10;
 
     private static final List<String> ALWAYS_REMAINS = List.of(
+            "The ids in this reply, even if one was made from a name.",
             "Backups, and any exports and replay packets that were downloaded.",
             "Bank files, which are kept as they were sent.",
             "The provider's own records, and events that were already delivered.");
@@ -95,7 +96,9 @@ class ErasureService {
             return payments.all("id", person);
         });
         removed.put("tokens", records.tokens(person));
-        RunEraser.Result erasedRuns = runs.erase(person);
+        Set<String> paymentIds = payments.all("provider_id", person);
+        paymentIds.addAll(theirs);
+        RunEraser.Result erasedRuns = runs.erase(person, paymentIds);
         removed.put("runs", erasedRuns.runs());
         Set<String> documents = payments.all("document_hash", person);
         documents.addAll(erasedRuns.documents());
@@ -105,10 +108,16 @@ class ErasureService {
         removed.put("batches", records.paymentRuns(person, theirs));
         removed.put("events", records.events(person, theirs));
         removed.put("notes", records.notes(person, theirs));
-        removed.put("payments", payments.erase(person, theirs));
+        removed.put("payments", payments.erase(person, theirs, kept));
         removed.put("audit_entries", records.auditTrail(person, theirs));
+        if (person.kind() == Person.Kind.CUSTOMER
+                && theirs.isEmpty()
+                && removed.values().stream().allMatch(count -> count == 0)) {
+            throw new RefusedException(
+                    ErrorCode.NOT_FOUND, "Nothing is stored about this customer. Check the id or the address.");
+        }
         transactions.run(() -> audit.record(
-                new Actor(admin.name(), Redaction.apply(person.blank(requireNonNull(admin.reason())))),
+                new Actor(admin.name(), Redaction.apply(person.inOwnText().blank(requireNonNull(admin.reason())))),
                 AuditLog.Change.of(AuditEntry.SubjectType.ERASURE, person.ids().get(0), null, removed)));
         if (database.sqlite()) {
             // The write-ahead log still has the old pages.
@@ -116,7 +125,9 @@ class ErasureService {
         }
         Stream<String> documentsKept = kept.isEmpty()
                 ? Stream.empty()
-                : Stream.of("The documents of other people's payments that mention this person: " + named(kept) + ".");
+                : Stream.of(
+                        "Other people's payments that mention this person, and that are still open or have a document:  "
+                                + named(kept.stream().distinct().toList()) + ".");
         return new Erasure(
                 person.ids(),
                 removed,

@@ -1,6 +1,7 @@
 package dev.paymentagent.erasure;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.paymentagent.database.Database;
@@ -61,27 +62,34 @@ class PaymentEraser {
         return new HashSet<>(column(column, person.payments().andIf(true, column + " is not null")));
     }
 
-    /** @param theirs a payment that has been ordered since these were listed is not erased */
-    int erase(Person person, Set<String> theirs) {
+    /**
+     * @param theirs a payment that has been ordered since these were listed is not erased
+     * @param kept gets the open payments of others that mention the person. They must be sent as they were ordered
+     */
+    int erase(Person person, Set<String> theirs, List<String> kept) {
         List<String> details = requireNonNull(DETAILS.get(person.kind()));
         String columns = Stream.of(TEXTS, LABELS, details, List.of("metadata", "search_text", "status"))
                 .flatMap(List::stream)
                 .collect(joining(", "));
         int count = tables.rewrite("payments", "id", columns, row -> {
             String labels = searchTextOf(row);
-            LABELS.forEach(column -> row.change(column, person::blank));
+
             if (theirs.contains(row.text("id"))) {
                 Stream.concat(TEXTS.stream(), details.stream())
                         .forEach(column -> row.change(column, text -> Labels.ERASED));
                 row.set("metadata", null);
+                // The label's hash still guards its debt. A label with a mark in it would pass for another invoice.
+                LABELS.stream()
+                        .filter(column -> person.inOwnText().areIn(requireNonNullElse(row.text(column), "")))
+                        .forEach(column -> row.set(column, null));
             } else {
-                // The text for the bank must go into its file as it was approved.
-                boolean mayBeSent = !EnumNames.parse(PaymentStatus.class, "status", requireNonNull(row.text("status")))
-                        .isFinal();
-                TEXTS.stream()
-                        .filter(column -> !(mayBeSent && column.equals("remittance")))
-                        .forEach(column -> row.change(column, person::blank));
-                row.changeJson("metadata", person::blank);
+                TEXTS.forEach(column -> row.change(column, person::blank));
+                row.changeJson("metadata", person::blankWords);
+                if (!EnumNames.parse(PaymentStatus.class, "status", requireNonNull(row.text("status")))
+                                .isFinal()
+                        && row.undo()) {
+                    kept.add(requireNonNull(row.text("id")));
+                }
             }
             if (!Objects.equals(labels, searchTextOf(row))) {
                 row.set("search_text", searchTextOf(row));

@@ -1,7 +1,5 @@
 package dev.paymentagent.erasure;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.paymentagent.database.Where;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
@@ -9,7 +7,6 @@ import dev.paymentagent.language.Names;
 import dev.paymentagent.payment.Labels;
 import dev.paymentagent.payment.Payee;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -18,7 +15,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A payee or a customer, with the names, addresses and accounts by which a stored text may mention them. */
+/** A payee or a customer, and how a stored record may refer to them. */
 final class Person {
 
     /** Each has the name of its column in {@code payments}. */
@@ -27,54 +24,44 @@ final class Person {
         CUSTOMER
     }
 
-    /** An initial would match too much. Two signs make a whole name in some scripts. */
-    private static final Pattern TOO_SHORT = Pattern.compile("\\p{ASCII}{0,2}|.");
-
-    /** A name must not be found inside a longer word, unless its script puts no spaces between words. */
-    private static final String WORD_SIGN =
-            "[\\p{L}\\p{N}&&[^\\p{IsIdeographic}\\p{IsHiragana}\\p{IsKatakana}\\p{IsThai}]]";
-
-    /** A status, an id or a currency. A name that is spelled like one must not spoil it. */
+    /** A status, a kind or a currency. A name that is spelled like one must not spoil it. */
     private static final Pattern CODE = Pattern.compile("[a-z0-9_:.-]*|[A-Z]{3}");
 
     private static final Set<String> ID_FIELDS = Set.of("payee", "payee_id", "payees", "customer", "ids");
+
+    /** These say who is paid and which debt. A change to one could pay a debt twice. */
+    private static final Set<String> KEPT_FIELDS =
+            Set.of("id", "caller", "callers", "reference", "invoice_number", "number", "order");
+
+    /** These hold someone's words, even where a value looks like a code. */
     private static final Set<String> TEXT_FIELDS = Set.of(
             "payee_name",
             "customer_name",
-            "aliases",
-            "holder",
             "account",
             "previous_account",
             "destination",
-            "identifiers",
             "memo",
             "description",
             "words",
-            "seller");
+            "seller",
+            "metadata");
 
     private final Kind kind;
     private final List<String> ids;
-    private final Pattern mention;
-    private final Set<String> foldedWords;
+    private final Set<String> nameKeys;
+    private final Mentions all;
+    private final Mentions unmistakable;
 
-    Person(Kind kind, List<String> ids, Collection<String> words) {
+    /**
+     * @param words every name, address and account that the person has had
+     * @param unmistakable those of them that can only mean this person, even in someone else's record
+     */
+    Person(Kind kind, List<String> ids, Collection<String> words, Collection<String> unmistakable) {
         this.kind = kind;
         this.ids = ids;
-        this.foldedWords = words.stream()
-                .filter(word -> !Labels.ERASED.equals(word))
-                .map(Names::key)
-                .collect(Collectors.toSet());
-        String any = words.stream()
-                .filter(word ->
-                        !Labels.ERASED.equals(word) && !TOO_SHORT.matcher(word).matches())
-                .flatMap(word -> Stream.of(word, Names.key(word)))
-                .distinct()
-                .sorted(Comparator.comparing(String::length).reversed())
-                .map(Person::howeverSpaced)
-                .collect(joining("|"));
-        this.mention = Pattern.compile(
-                any.isEmpty() ? "(?!)" : "(?<!" + WORD_SIGN + ")(?:" + any + ")(?!" + WORD_SIGN + ")",
-                Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+        this.nameKeys = words.stream().map(Names::key).collect(Collectors.toSet());
+        this.all = new Mentions(words);
+        this.unmistakable = new Mentions(unmistakable);
     }
 
     Kind kind() {
@@ -90,23 +77,33 @@ final class Person {
         return new Where().andIn(EnumNames.of(kind), ids);
     }
 
-    /** The text, with a mark in the place of each mention. */
-    String blank(String text) {
-        return mention.matcher(text).replaceAll(Labels.ERASED);
+    /** For a text that is known to be about this person. */
+    Mentions inOwnText() {
+        return all;
     }
 
-    /** The same for every string of a JSON value. Ids and codes stay. */
+    /** For a text that may be anyone's. */
+    String blank(String text) {
+        return unmistakable.blank(text);
+    }
+
+    /** The same for every string of a JSON value. Ids, labels and codes stay. */
     JsonNode blank(JsonNode json) {
-        return blank("", json);
+        return blank(json, false);
+    }
+
+    /** For a value whose names and strings are all someone's words, as metadata is. */
+    JsonNode blankWords(JsonNode json) {
+        return blank(json, true);
     }
 
     boolean isMentionedIn(JsonNode json) {
-        return hasIdIn(json) || !blank(json).equals(json);
+        return isPartyTo(json) || !blank(json).equals(json);
     }
 
-    /** Whether any part of the value names this person as its payee or its customer. */
-    boolean hasIdIn(JsonNode json) {
-        return isEntry(json)
+    /** Whether any part of the value has this person as its payee or its customer. */
+    boolean isPartyTo(JsonNode json) {
+        return isOwnEntry(json)
                 || json.propertyStream()
                         .filter(field -> ID_FIELDS.contains(field.getKey())
                                 && field.getKey().startsWith("payee") == (kind == Kind.PAYEE))
@@ -114,43 +111,54 @@ final class Person {
                                 ? field.getValue().valueStream()
                                 : Stream.of(field.getValue()))
                         .filter(JsonNode::isString)
-                        .anyMatch(value ->
-                                ids.contains(value.asString()) || foldedWords.contains(Names.key(value.asString())))
-                || json.valueStream().anyMatch(this::hasIdIn);
+                        .anyMatch(value -> ids.contains(value.asString()) || isUnmistakableName(value.asString()))
+                || json.valueStream().anyMatch(this::isPartyTo);
     }
 
-    private JsonNode blank(String field, JsonNode json) {
-        if (json.isObject()) {
-            ObjectNode copy = Json.MAPPER.createObjectNode();
-            // A namesake keeps the shared name, so the person's own entry is recognised by its id.
-            (isEntry(json) ? erasedPayee() : json).forEachEntry((name, value) -> copy.set(name, blank(name, value)));
-            return copy;
+    /** Whether the value has another payee's entry, or is confined to another customer. A customer's own request may name any payee. */
+    boolean isAboutOthers(JsonNode json) {
+        if (kind == Kind.CUSTOMER && isPartyTo(json)) {
+            return false;
         }
-        if (json.isArray()) {
-            return Json.MAPPER
-                    .createArrayNode()
-                    .addAll(json.valueStream().map(value -> blank(field, value)).toList());
-        }
-        boolean text = json.isString()
-                && (TEXT_FIELDS.contains(field)
-                        || !CODE.matcher(json.asString()).matches());
-        return text ? Json.MAPPER.stringNode(blank(json.asString())) : json;
+        return json.findParents("aliases").stream().anyMatch(entry -> !isOwnEntry(entry))
+                || (json.findValue("scope") != null
+                        && json.findParents("aliases").isEmpty());
     }
 
-    private boolean isEntry(JsonNode json) {
+    private boolean isUnmistakableName(String value) {
+        return nameKeys.contains(Names.key(value)) && unmistakable.areIn(value);
+    }
+
+    private boolean isOwnEntry(JsonNode json) {
         return kind == Kind.PAYEE
                 && json.has("aliases")
                 && ids.contains(json.path("id").asString(""));
     }
 
-    private JsonNode erasedPayee() {
-        return Json.MAPPER.valueToTree(new Payee(ids.get(0), Labels.ERASED, List.of(), Labels.ERASED));
-    }
-
-    /** An IBAN is often written in groups, and a name may be broken across lines. */
-    private static String howeverSpaced(String word) {
-        return word.matches("[A-Za-z]{2}\\d[A-Za-z\\d ]{6,}")
-                ? String.join("\\h?", word.replace(" ", "").split(""))
-                : Stream.of(word.split("\\s+")).map(Pattern::quote).collect(joining("[\\s\\h]+"));
+    private JsonNode blank(JsonNode json, boolean isText) {
+        if (json.has("aliases")) {
+            return isOwnEntry(json)
+                    ? Json.MAPPER.valueToTree(new Payee(ids.get(0), Labels.ERASED, List.of(), Labels.ERASED))
+                    : json;
+        }
+        if (json.isObject()) {
+            ObjectNode copy = Json.MAPPER.createObjectNode();
+            json.forEachEntry((name, value) -> {
+                boolean kept = !isText && !value.isObject() && (KEPT_FIELDS.contains(name) || ID_FIELDS.contains(name));
+                copy.set(
+                        isText ? blank(name) : name, kept ? value : blank(value, isText || TEXT_FIELDS.contains(name)));
+            });
+            return copy;
+        }
+        if (json.isArray()) {
+            return Json.MAPPER
+                    .createArrayNode()
+                    .addAll(json.valueStream()
+                            .map(value -> blank(value, isText))
+                            .toList());
+        }
+        return json.isString() && (isText || !CODE.matcher(json.asString()).matches())
+                ? Json.MAPPER.stringNode(blank(json.asString()))
+                : json;
     }
 }

@@ -1,7 +1,8 @@
 package dev.paymentagent.erasure;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.paymentagent.json.Json;
-import dev.paymentagent.language.Names;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.CustomerScope;
@@ -10,6 +11,7 @@ import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.CustomerService;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -18,18 +20,20 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 
-/** Gathers every name, address and account that a person has had here. One that someone else has too is left out. */
+/** Gathers every name, address and account that a person has had here.  */
 @Repository
 class PersonFinder {
 
     private final JdbcClient jdbc;
     private final PayeeRepository payees;
     private final CustomerService customers;
+    private final RunEraser runs;
 
-    PersonFinder(JdbcClient jdbc, PayeeRepository payees, CustomerService customers) {
+    PersonFinder(JdbcClient jdbc, PayeeRepository payees, CustomerService customers, RunEraser runs) {
         this.jdbc = jdbc;
         this.payees = payees;
         this.customers = customers;
+        this.runs = runs;
     }
 
     Person payee(String id) {
@@ -46,24 +50,48 @@ class PersonFinder {
             throw RefusedException.notFound("payee. Give its id, and not its name");
         }
         versions.forEach(payee -> words.addAll(wordsOf(payee)));
-        Set<String> ofOthers = payees.all().stream()
-                .filter(other -> !other.id().equals(id))
-                .flatMap(other -> wordsOf(other).stream())
-                .map(Names::key)
+        Set<String> plainWords = versions.stream()
+                .flatMap(payee -> payee.aliases().stream())
+                .filter(alias -> alias.matches("[\\p{IsLatin}\\p{IsCyrillic}\\p{IsGreek}]{1,5}")
+                        && versions.stream().noneMatch(payee -> payee.name().equals(alias)))
                 .collect(Collectors.toSet());
-        words.removeIf(word -> ofOthers.contains(Names.key(word)));
-        return new Person(Person.Kind.PAYEE, List.of(id), words);
+        return person(Person.Kind.PAYEE, List.of(id), words, plainWords);
     }
 
     /** An address stands for every customer who has it at the provider, and for the guest. */
     Person customer(CustomerScope given) {
         List<String> ids = given.needsLookUp() ? customers.requireKnown(given).ids() : given.ids();
-        Set<String> words = new HashSet<>();
+        Set<String> words = runs.detailsOf(ids);
         ids.forEach(id -> words.addAll(texts("select distinct customer_name from payments where customer = ?", id)));
-        words.removeIf(name ->
-                !ids.containsAll(texts("select distinct customer from payments where customer_name = ?", name)));
+
         Optional.ofNullable(given.email()).ifPresent(words::add);
-        return new Person(Person.Kind.CUSTOMER, ids, words);
+        return person(Person.Kind.CUSTOMER, ids, words, Set.of());
+    }
+
+    /**
+     * A word may mean someone else if it is in another payee's or customer's name.
+     *
+     * @param plainWords short aliases, such as "May", which may be no name at all
+     */
+    private Person person(Person.Kind kind, List<String> ids, Set<String> words, Set<String> plainWords) {
+        Stream<String> ofPayees = payees.all().stream()
+                .filter(other -> kind != Person.Kind.PAYEE || !ids.contains(other.id()))
+                .flatMap(other -> wordsOf(other).stream());
+        Stream<String> ofCustomers = jdbc
+                .sql("select distinct customer, customer_name from payments where customer_name is not null")
+                .query((row, n) -> Map.entry(row.getString(1), row.getString(2)))
+                .list()
+                .stream()
+                .filter(other -> kind != Person.Kind.CUSTOMER || !ids.contains(other.getKey()))
+                .map(Map.Entry::getValue);
+        String ofOthers = Stream.concat(ofPayees, ofCustomers).collect(joining(" | "));
+        return new Person(
+                kind,
+                ids,
+                words,
+                words.stream()
+                        .filter(word -> !plainWords.contains(word) && !new Mentions(List.of(word)).areIn(ofOthers))
+                        .toList());
     }
 
     private static List<String> wordsOf(Payee payee) {

@@ -1,8 +1,10 @@
 package dev.paymentagent.erasure;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.document.DocumentRepository;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.language.Names;
@@ -12,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
@@ -27,11 +30,13 @@ class RecordEraser {
     private final JdbcClient jdbc;
     private final TableRewriter tables;
     private final Transactions transactions;
+    private final DocumentRepository stored;
 
-    RecordEraser(JdbcClient jdbc, TableRewriter tables, Transactions transactions) {
+    RecordEraser(JdbcClient jdbc, TableRewriter tables, Transactions transactions, DocumentRepository stored) {
         this.jdbc = jdbc;
         this.tables = tables;
         this.transactions = transactions;
+        this.stored = stored;
     }
 
     /** Those with a step that may still pay the person. */
@@ -42,7 +47,7 @@ class RecordEraser {
                 .query((row, n) -> Map.entry(row.getString(1), row.getString(2)))
                 .list()
                 .stream()
-                .filter(step -> person.isMentionedIn(Json.MAPPER.readTree(step.getValue())))
+                .filter(step -> pays(person, Json.MAPPER.readTree(step.getValue())))
                 .map(Map.Entry::getKey)
                 .distinct()
                 .toList();
@@ -53,9 +58,12 @@ class RecordEraser {
                 "workflow_events", "workflow_id, ordinal", "event", row -> row.changeJson("event", person::blank));
         return tables.rewrite("workflow_steps", "workflow_id, id", "request, message, run_id, status", row -> {
             boolean ended = !List.of("waiting", "running").contains(row.text("status"));
-            if (ended && (theirRuns.contains(row.text("run_id")) || person.isMentionedIn(row.json("request")))) {
+            if (ended && (theirRuns.contains(row.text("run_id")) || pays(person, row.json("request")))) {
                 row.set("request", null);
                 row.change("message", text -> Labels.ERASED);
+            } else {
+                row.changeJson("request", person::blank);
+                row.change("message", person::blank);
             }
         });
     }
@@ -72,9 +80,18 @@ class RecordEraser {
                         String paymentId = copy.path("payment_ids")
                                 .path(line.path("row").asString())
                                 .asString("");
-                        if (theirPayments.contains(paymentId) || person.hasIdIn(line)) {
+                        if (theirPayments.contains(paymentId) || person.isPartyTo(line)) {
                             blankTexts(line);
                             blankTexts(line.path("terms"));
+                            if (line.path("terms") instanceof ObjectNode terms) {
+                                Stream.of("payee", "invoice_number")
+                                        .filter(label -> !person.ids()
+                                                        .contains(terms.path(label)
+                                                                .asString(""))
+                                                && person.inOwnText()
+                                                        .areIn(terms.path(label).asString("")))
+                                        .forEach(terms::remove);
+                            }
                             ((ObjectNode) line).putArray("warnings");
                             ((ObjectNode) line)
                                     .putPOJO(
@@ -95,7 +112,7 @@ class RecordEraser {
                 notices.add(requireNonNull(row.text("id")));
             } else {
                 row.changeJson("body", body -> {
-                    if (person.hasIdIn(body)
+                    if (person.isPartyTo(body)
                             || theirPayments.contains(
                                     body.at("/data/payment_id").asString(""))) {
                         blankTexts(body.path("data"));
@@ -110,7 +127,7 @@ class RecordEraser {
     int tokens(Person person) {
         List<String> theirs = new ArrayList<>();
         tables.rewrite("tokens", "id", "scope", row -> {
-            if (person.hasIdIn(row.json("scope"))) {
+            if (person.isPartyTo(row.json("scope"))) {
                 theirs.add(requireNonNull(row.text("id")));
             }
         });
@@ -125,10 +142,14 @@ class RecordEraser {
      */
     int documents(Person person, Collection<String> theirs, Set<String> theirPayments, List<String> kept) {
         List<String> unwanted = new ArrayList<>();
-        tables.rewrite("documents", "sha256", "words", row -> {
+        tables.rewrite("documents", "sha256", "words, expires_at", row -> {
             String hash = requireNonNull(row.text("sha256"));
             String words = requireNonNull(row.text("words"));
-            if (theirs.contains(hash) || !person.blank(words).equals(words)) {
+            // The text of an e-mail lacks its headers. Few documents wait for a payment, so those are read whole.
+            String whole = row.isSet("expires_at")
+                    ? words + new String(stored.content(hash).orElse(new byte[0]), UTF_8)
+                    : words;
+            if (theirs.contains(hash) || !person.blank(whole).equals(whole)) {
                 List<String> payments = jdbc.sql("select id from payments where document_hash = ?")
                         .param(hash)
                         .query((found, n) -> found.getString(1))
@@ -180,6 +201,12 @@ class RecordEraser {
         jdbc.sql("delete from payee_search where payee_id = ? and name_key <> ?")
                 .params(payeeId, Names.key(payeeId))
                 .update();
+    }
+
+    /** A step's payee is looked up only when the step runs, so until then its instruction is all that names it. */
+    private static boolean pays(Person person, JsonNode step) {
+        return person.isPartyTo(step)
+                || person.inOwnText().areIn(step.at("/request/instruction").asString(""));
     }
 
     private static JsonNode blankTexts(JsonNode json) {

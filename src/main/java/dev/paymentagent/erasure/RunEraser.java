@@ -7,6 +7,7 @@ import dev.paymentagent.database.Transactions;
 import dev.paymentagent.database.Where;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
+import dev.paymentagent.language.SearchText;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.StoredEvents;
@@ -15,21 +16,29 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 
 /**
- * Erases a person from the records of requests. A run that is theirs loses its text and its events, as it would after the retention. A run
- * of someone else's payment is that payment's evidence, so it loses only the words that mention them.
+ * Erases a person from the records of requests. A run that is theirs loses its text and its events, as it would after the retention. Someone
+ * else's run is evidence, or may still be answered, so it loses only the words that mention them.
  */
 @Repository
 class RunEraser {
 
     private static final int PAGE = 200;
 
-    private record StoredRun(String id, @Nullable String paymentId, boolean theirs) {}
+    private static final Pattern ID = Pattern.compile("[a-z]+_\\w+");
+
+    private record StoredRun(
+            String id, @Nullable String paymentId, @Nullable String owner) {}
 
     private record Events(String runId, String id, JsonNode list) {}
 
@@ -46,6 +55,28 @@ class RunEraser {
         this.transactions = transactions;
     }
 
+    /** The names and e-mail addresses that stored runs have for these customers. */
+    Set<String> detailsOf(List<String> customers) {
+        Set<String> details = new HashSet<>();
+        eachPage(
+                Person.Kind.CUSTOMER,
+                page -> eventsOf(page).values().stream().flatMap(List::stream).forEach(events -> {
+                    events.list().findParents("ids").stream()
+                            .filter(scope ->
+                                    scope.path("ids").valueStream().anyMatch(id -> customers.contains(id.asString(""))))
+                            .filter(scope -> scope.hasNonNull("email"))
+                            .forEach(scope -> details.add(scope.path("email").asString()));
+                    events.list().findParents("customer").stream()
+                            .filter(part ->
+                                    customers.contains(part.path("customer").asString("")))
+                            .forEach(part -> details.addAll(part.findValues("customer_name").stream()
+                                    .filter(JsonNode::isString)
+                                    .map(JsonNode::asString)
+                                    .toList()));
+                }));
+        return details;
+    }
+
     /** A paused run may still pay. */
     List<String> paused(Person person) {
         return jdbc
@@ -53,61 +84,51 @@ class RunEraser {
                 .query((row, n) -> row.getString(1))
                 .list()
                 .stream()
-                .filter(id -> runs.events(id).stream().anyMatch(person::isMentionedIn))
+                .filter(id -> runs.events(id).stream().anyMatch(person::isPartyTo))
                 .toList();
     }
 
     /** It reads the newest first, because an earlier turn of a conversation is theirs if the turn that answered it is. */
-    Result erase(Person person) {
-        Set<String> theirs = new HashSet<>();
+    Result erase(Person person, Set<String> theirPayments) {
+        // A run may refer to their payment, or to the turn that answered it.
+        Set<String> theirs = new HashSet<>(theirPayments);
         Set<String> documents = new HashSet<>();
-        int count = 0;
-        for (List<StoredRun> page = pageBefore(person, null);
-                !page.isEmpty();
-                page = pageBefore(person, page.get(page.size() - 1).id())) {
+        AtomicInteger count = new AtomicInteger();
+        eachPage(person.kind(), page -> {
             Map<String, List<Events>> eventsByRun = eventsOf(page);
             List<Runnable> writes = new ArrayList<>();
             for (StoredRun run : page) {
                 List<Events> events = eventsByRun.getOrDefault(run.id(), List.of());
-                if (!events.isEmpty()
-                        && (run.theirs() || (run.paymentId() == null && isAbout(person, events, theirs)))) {
+                ArrayNode all = Json.MAPPER.createArrayNode();
+                events.forEach(some -> all.addAll(some.list().values()));
+                if (!all.isEmpty()
+                        && (run.paymentId() == null
+                                ? isAbout(person, all, theirs)
+                                : person.ids().contains(requireNonNullElse(run.owner(), "")))) {
                     theirs.add(run.id());
-                    documents.add(events.get(0)
-                            .list()
-                            .at("/0/data/request/details/document/sha256")
-                            .asString(""));
+                    documents.add(
+                            all.at("/0/data/request/details/document/sha256").asString(""));
                     writes.add(() -> runs.forgetText(run.id()));
-                } else if (events.stream()
-                        .anyMatch(some -> !person.blank(some.list()).equals(some.list()))) {
+                } else if (!person.blank(all).equals(all)) {
                     writes.add(() -> blankMentions(person, run.id(), events));
                 }
             }
             if (!writes.isEmpty()) {
                 transactions.run(() -> writes.forEach(Runnable::run));
             }
-            count += writes.size();
-        }
-        return new Result(count, documents);
+            count.addAndGet(writes.size());
+        });
+        return new Result(count.get(), documents);
     }
 
-    private boolean isAbout(Person person, List<Events> events, Set<String> theirRuns) {
-        return events.stream()
-                .flatMap(some -> some.list().valueStream())
-                .anyMatch(event -> person.isMentionedIn(event)
-                        || theirRuns.contains(event.at("/data/run_id").asString(""))
-                        || namesPaymentOf(person, event));
-    }
-
-    /** As the preview of a refund does. */
-    private boolean namesPaymentOf(Person person, JsonNode event) {
-        String paymentId = event.at("/data/request/refund/payment_id").asString("");
-        return !paymentId.isEmpty()
-                && !person.payments()
-                        .andAll("(id = ? or provider_id = ?)", List.of(paymentId, paymentId))
-                        .select(jdbc, "select id from payments", "limit 1")
-                        .query()
-                        .listOfRows()
-                        .isEmpty();
+    /** For a run with no payment. One that is about someone else too may still be answered, so it is not theirs. */
+    private static boolean isAbout(Person person, JsonNode events, Set<String> theirIds) {
+        String references = events.at("/0/data/request") + " "
+                + events.valueStream()
+                        .map(event -> event.at("/data/run_id").asString(""))
+                        .toList();
+        return ID.matcher(references).results().anyMatch(id -> theirIds.contains(id.group()))
+                || (person.isMentionedIn(events) && !person.isAboutOthers(events));
     }
 
     private void blankMentions(Person person, String runId, List<Events> events) {
@@ -116,28 +137,43 @@ class RunEraser {
                         .params(Json.write(person.blank(some.list())), runId, some.id())
                         .update());
         Run run = runs.find(runId).orElseThrow();
-        jdbc.sql("update runs set goal = ?, decision = ? where id = ?")
+        jdbc.sql("update runs set goal = ?, decision = ?, search_text = ? where id = ?")
                 .param(run.goal() == null ? null : person.blank(run.goal()))
                 .param(
                         run.decision() == null
                                 ? null
                                 : Json.write(person.blank(Json.MAPPER.<JsonNode>valueToTree(run.decision()))))
+                .param(
+                        run.paymentId() != null
+                                ? null
+                                : SearchText.of(Stream.of("/reference", "/details/invoice_number")
+                                        .map(label -> events.get(0)
+                                                .list()
+                                                .at("/0/data/request" + label)
+                                                .asString(""))
+                                        .toArray(String[]::new)))
                 .param(runId)
                 .update();
     }
 
-    private List<StoredRun> pageBefore(Person person, @Nullable String before) {
+    private void eachPage(Person.Kind owner, Consumer<List<StoredRun>> work) {
+        for (List<StoredRun> page = pageBefore(owner, null);
+                !page.isEmpty();
+                page = pageBefore(owner, page.get(page.size() - 1).id())) {
+            work.accept(page);
+        }
+    }
+
+    private List<StoredRun> pageBefore(Person.Kind owner, @Nullable String before) {
         return new Where()
                 .and("id < ?", before)
                 .select(
                         jdbc,
-                        "select id, payment_id, (select " + EnumNames.of(person.kind())
+                        "select id, payment_id, (select " + EnumNames.of(owner)
                                 + " from payments where id = payment_id) as owner from runs",
                         "order by id desc limit " + PAGE)
-                .query((row, n) -> new StoredRun(
-                        row.getString("id"),
-                        row.getString("payment_id"),
-                        person.ids().contains(requireNonNullElse(row.getString("owner"), ""))))
+                .query((row, n) ->
+                        new StoredRun(row.getString("id"), row.getString("payment_id"), row.getString("owner")))
                 .list();
     }
 

@@ -40,6 +40,10 @@ class TableRewriter {
             return changed.containsKey(column) ? changed.get(column) : (String) read.get(column);
         }
 
+        boolean isSet(String column) {
+            return read.get(column) != null;
+        }
+
         JsonNode json(String column) {
             return Json.MAPPER.readTree(requireNonNullElse(text(column), "null"));
         }
@@ -48,6 +52,13 @@ class TableRewriter {
             if (!Objects.equals(text(column), value)) {
                 changed.put(column, value);
             }
+        }
+
+        /** Returns false if nothing had changed. */
+        boolean undo() {
+            boolean any = !changed.isEmpty();
+            changed.clear();
+            return any;
         }
 
         /** A column that is null stays so. */

@@ -1,9 +1,11 @@
 package dev.paymentagent.ledger;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.database.Transactions;
+import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.payment.PaymentStatus;
 import dev.paymentagent.payment.RunEvent;
 import java.time.Clock;
@@ -28,6 +30,7 @@ public class BankLedger {
     private final PaymentHistory history;
     private final CompanyCalendar calendar;
     private final Clock clock;
+    private final Movements movements;
 
     BankLedger(
             Transactions transactions,
@@ -37,7 +40,8 @@ public class BankLedger {
             PaymentUpdates updates,
             PaymentHistory history,
             CompanyCalendar calendar,
-            Clock clock) {
+            Clock clock,
+            Movements movements) {
         this.transactions = transactions;
         this.ledger = ledger;
         this.payments = payments;
@@ -46,6 +50,7 @@ public class BankLedger {
         this.history = history;
         this.calendar = calendar;
         this.clock = clock;
+        this.movements = movements;
     }
 
     /** Reads a payment that nobody else can then change until the transaction ends. */
@@ -98,6 +103,17 @@ public class BankLedger {
         flag(
                 returned,
                 before != null && weightOf(before) == weightOf(FlagReason.RETURNED) ? before : FlagReason.RETURNED);
+    }
+
+    /** For a debit that changes no status. If its return was imported first, the two now count on their days. */
+    public void noteDebit(Payment payment, String day, RunEvent report) {
+        note(payment, report);
+        if (EnumNames.of(UnpaidCause.RETURNED).equals(payment.result().code()) && !movements.isAdjusted(payment)) {
+            movements.reverse(
+                    payment,
+                    timeOf(day, payment.createdAt()),
+                    requireNonNull(payment.result().settledAt()));
+        }
     }
 
     public void note(Payment payment, RunEvent report) {

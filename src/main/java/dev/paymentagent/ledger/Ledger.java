@@ -132,7 +132,7 @@ public class Ledger {
                 return settled;
             }
             if (payment.status() == SUCCEEDED) {
-                movements.reverse(payment, at);
+                movements.reverse(payment, requireNonNull(payment.result().settledAt()), at);
             }
             if (!paid) {
                 reservations.release(payment, settlement.status());

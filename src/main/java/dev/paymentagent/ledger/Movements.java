@@ -101,11 +101,18 @@ public class Movements {
                                 total -> requireNonNull(total.group().get(0)), total -> total));
     }
 
-    /** Call it in the transaction that gives a payment that had succeeded another status. */
-    void reverse(Payment succeeded, Instant at) {
-        long amount = succeeded.terms().money().minorUnits();
-        adjust(succeeded, requireNonNull(succeeded.result().settledAt()), amount, 0);
-        adjust(succeeded, at, -amount, 0);
+    /** For a payment whose money moved and came back, so that its status is no longer succeeded. */
+    void reverse(Payment payment, Instant paidAt, Instant at) {
+        long amount = payment.terms().money().minorUnits();
+        adjust(payment, paidAt, amount, 0);
+        adjust(payment, at, -amount, 0);
+    }
+
+    boolean isAdjusted(Payment payment) {
+        return jdbc.sql("select exists (select 1 from payment_adjustments where payment_id = ?)")
+                .param(payment.id())
+                .query(Boolean.class)
+                .single();
     }
 
     /** @param minorUnits negative if a dispute has given money back */

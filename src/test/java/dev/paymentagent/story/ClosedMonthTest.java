@@ -20,6 +20,8 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.test.context.TestPropertySource;
 
 /** A company in Los Angeles closes a month, and nothing that happens later changes it. */
@@ -78,16 +80,18 @@ class ClosedMonthTest extends AbstractBankTest {
         assertThat(figures(month.plusMonths(2), "USD")).isEqualTo("0.00 0.00 -100.00 100.00 100.00 0.00");
     }
 
-    @Test
-    void aBankPaymentCountsOnItsBookingDayAndItsReturnOnAnother() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBankPaymentCountsOnItsBookingDayAndItsReturnOnAnother(boolean inOrder) {
         Response payment = order("nord", "300", "N-1");
         export();
-        service.pass(Duration.ofDays(1));
-        report(booked(BankFiles.debit(payment.at("id"), "300.00"), month.atEndOfMonth()));
-        service.pass(Duration.ofDays(3));
-        report(booked(
+        service.pass(Duration.ofDays(4));
+        String debit = booked(BankFiles.debit(payment.at("id"), "300.00"), month.atEndOfMonth());
+        String credit = booked(
                 BankFiles.returned(payment.at("id"), "300.00"),
-                month.plusMonths(1).atDay(2)));
+                month.plusMonths(1).atDay(2));
+
+        (inOrder ? List.of(debit, credit) : List.of(credit, debit)).forEach(this::report);
 
         assertThat(state(payment)).startsWith("failed returned");
         assertThat(figures(month, "EUR")).isEqualTo("300.00 0.00 0.00 300.00 0.00 300.00");

@@ -167,6 +167,82 @@ class ErasureTest extends AbstractBankTest {
         assertThat(oncall.get("/payees/dana").at("name")).isEqualTo("Dana");
     }
 
+    @Test
+    void noDebtOfAnyoneIsFreedToBePaidAgain() {
+        oncall.put(
+                "/payees/p-17",
+                json("{'name': 'Anna Vogelsang', 'aliases': ['Vogelsang', 'June'], 'account': 'acct_zq'}"));
+        String paid = "'amount': 30, 'payee': '%s', 'invoice_number': 'VOGELSANG-1'";
+        pay(billing, paid, "acme");
+        pay(billing, paid, "p-17");
+        Response preview = billing.post(
+                "/payments/preview", json("{'amount': 4, 'payee': 'acme', 'reference': 'Vogelsang rent'}"));
+        Response draft = billing.with("Content-Type", "text/csv")
+                .post("/batches", "payee,amount,currency,invoice_number\nAcme,43,USD,VOGELSANG-JUNE");
+        String workflow = billing.post(
+                        "/workflows",
+                        json("{'steps': [{'id': 'a', 'amount': 8, 'payee': 'acme', 'memo': 'due in June'}]}"))
+                .at("id");
+        Response question = billing.say("Pay Acme in June");
+
+        assertThat(erase("'payee': 'p-17'").status()).isEqualTo(200);
+        addPayee("p-17", "Anna");
+
+        assertThat(List.of("acme", "p-17"))
+                .allMatch(payee ->
+                        "duplicate_invoice".equals(pay(billing, paid, payee).at("code")));
+        assertThat(billing.choose(preview, 0).at("reference")).isEqualTo("Vogelsang rent");
+        assertThat(billing.get("/batches/" + draft.at("id")).at("rows/0/invoice_number"))
+                .isEqualTo("VOGELSANG-JUNE");
+        assertThat(billing.get("/runs/" + question.at("run_id")).at("goal")).isEqualTo("Pay Acme in June");
+        service.runOneStep();
+        assertThat(finance.get("/payments/"
+                                + billing.get("/workflows/" + workflow).at("steps/0/payment_id"))
+                        .at("memo"))
+                .isEqualTo("due in June");
+    }
+
+    @Test
+    void otherSpellingsAreFoundInOthersRecordsAndAnOpenPaymentIsNamed() {
+        oncall.put(
+                "/payees/p-17",
+                Json.write(Map.of(
+                        "name", "Zoë Müller-Quast", "aliases", List.of("Z. O'Harrow", "田中花子"), "account", "acct_zq")));
+        Response others = billing.post(
+                "/payments",
+                Json.write(Map.of(
+                        "amount",
+                        5,
+                        "memo",
+                        "ZOE Mueller-Quast, Zoe Müller-Quast, Z. O’Harrow, to田中花子様",
+                        "metadata",
+                        Map.of("Zoë Müller-Quast", "acct_zq"))));
+        Response open = pay(billing, "'amount': 2000, 'memo': 'For Zoë Müller-Quast'");
+
+        assertThat(erase("'payee': 'p-17'").at("remains/0")).contains(open.at("id"));
+
+        assertThat(now(others).at("memo")).isEqualTo("[erased], [erased], [erased], to[erased]様");
+        assertThat(now(others).at("metadata/[erased]")).isEqualTo("[erased]");
+    }
+
+    @Test
+    void aCustomersIdFindsTheNameAndAddressThatOnlyATicketHadAndSparesANamesake() {
+        Client desk = addCaller("desk", USD_LIMITS + ", 'checkout_refunds': 'P90D'");
+        desk.post("/payments", json("{'instruction': 'Please refund order 7302', 'customer': 'sam@example.com'}"));
+        desk.post("/payments", json("{'instruction': 'Please refund order 7301', 'customer': 'jane@example.com'}"));
+        addPayee("jd", "Jane Example");
+        Response others =
+                pay(billing, "'amount': 5, 'payee': 'jd', 'memo': 'Jane Example, for Sam Example sam@example.com'");
+
+        erase("'customer': 'cus_sam'");
+        erase("'customer': 'cus_jane'");
+
+        assertThat(now(others).at("memo")).isEqualTo("Jane Example, for [erased] [erased]");
+        assertThat(oncall.get("/payees/jd/history").at("data/0/after/name")).isEqualTo("Jane Example");
+        assertThat(erase("'customer': 'nobody@example.com'").status()).isEqualTo(404);
+        assertThat(erase("'customer': 'cus_typo'").status()).isEqualTo(404);
+    }
+
     private Response erase(String person) {
         String who = person.contains("p-17") ? "Zébulon Quilliam" : "She";
         return admin.post("/erasures", json("{%s, 'reason': '%s has asked.'}", json(person), who));
