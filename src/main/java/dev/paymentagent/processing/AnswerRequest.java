@@ -1,9 +1,11 @@
 package dev.paymentagent.processing;
 
 import dev.paymentagent.json.RequestText;
+import dev.paymentagent.web.Page;
 import dev.paymentagent.web.PlainTextField;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.AssertTrue;
+import jakarta.validation.constraints.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
 
@@ -19,8 +21,12 @@ public record AnswerRequest(
         @Nullable
         String text,
 
-        @Schema(description = "Refuse it with 409 if a similar payment has been made since this run.") @Nullable
-        Boolean unlessRepeated) {
+        @Schema(
+                description =
+                        "The id of this run, or of the last payment that you know of. A similar payment since then makes the reply 409.")
+        @Pattern(regexp = "^(run|pay)" + Page.CURSOR, message = "must be the id of a run or a payment")
+        @Nullable
+        String unlessRepeatedSince) {
 
     public AnswerRequest(@Nullable String choice, @Nullable String text) {
         this(choice, text, null);

@@ -67,7 +67,7 @@ public class ConversationService {
                 Run.Source origin = new Run.Source(caller.name(), entrance, null, key, MDC.get("traceId"));
                 return payments.submit(new Submission(nextTurn(caller, asked, answer), origin, null)
                         .heldBecause(holdShownBy(asked))
-                        .unlessRepeatedSince(Boolean.TRUE.equals(answer.unlessRepeated()) ? asked.id() : null));
+                        .unlessRepeatedSince(answer.unlessRepeatedSince()));
             } catch (InvalidInputException | RefusedException refusal) {
                 ErrorCode code = RefusedException.codeOf(refusal);
                 return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);

@@ -106,7 +106,7 @@ public class RunStore {
                 requireStillWanted(decided);
                 OrderLedger.Opened opened = orders.open(paymentId, order);
                 requireNotRepeated(
-                        decided.submission().shownIn(), opened.verdict().similarTo());
+                        decided.submission().knownUpTo(), opened.verdict().similarTo());
                 Optional.ofNullable(order.terms().labels().document())
                         .ifPresent(paid -> documents.attach(paid.sha256()));
                 return new Opening.Opened(
@@ -240,8 +240,8 @@ public class RunStore {
         }
     }
 
-    private static void requireNotRepeated(@Nullable String shownIn, @Nullable String similarTo) {
-        if (shownIn != null && similarTo != null && Ids.isLater(similarTo, shownIn)) {
+    private static void requireNotRepeated(@Nullable String knownUpTo, @Nullable String similarTo) {
+        if (knownUpTo != null && similarTo != null && Ids.isLater(similarTo, knownUpTo)) {
             throw new RefusalException(
                     ErrorCode.DUPLICATE_PAYMENT,
                     "A payment like this one has been made since it was shown, so nothing more was paid.",

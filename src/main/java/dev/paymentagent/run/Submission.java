@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     that transaction is rolled back
  * @param documentText the redacted text of the request's document, for the model. It is never stored
  * @param holdReason why its payment must wait for approval, whatever the rules say now
- * @param shownIn the run that showed this order, if a similar payment since then is to refuse it
+ * @param knownUpTo the id of a run or a payment, if a similar payment since then is to refuse it
  */
 public record Submission(
         AgentRequest request,
@@ -23,30 +23,30 @@ public record Submission(
         Predicate<String> stillWanted,
         String documentText,
         @Nullable String holdReason,
-        @Nullable String shownIn) {
+        @Nullable String knownUpTo) {
 
     public Submission(AgentRequest request, Run.Source origin, @Nullable ModelBudget budget) {
         this(request, origin, budget, runId -> true, "", null, null);
     }
 
     public Submission of(AgentRequest resolved) {
-        return new Submission(resolved, origin, budget, stillWanted, documentText, holdReason, shownIn);
+        return new Submission(resolved, origin, budget, stillWanted, documentText, holdReason, knownUpTo);
     }
 
     public Submission onlyIf(Predicate<String> wanted) {
-        return new Submission(request, origin, budget, wanted, documentText, holdReason, shownIn);
+        return new Submission(request, origin, budget, wanted, documentText, holdReason, knownUpTo);
     }
 
     public Submission withDocumentText(String text) {
-        return new Submission(request, origin, budget, stillWanted, text, holdReason, shownIn);
+        return new Submission(request, origin, budget, stillWanted, text, holdReason, knownUpTo);
     }
 
     public Submission heldBecause(@Nullable String reason) {
-        return new Submission(request, origin, budget, stillWanted, documentText, reason, shownIn);
+        return new Submission(request, origin, budget, stillWanted, documentText, reason, knownUpTo);
     }
 
-    public Submission unlessRepeatedSince(@Nullable String runId) {
-        return new Submission(request, origin, budget, stillWanted, documentText, holdReason, runId);
+    public Submission unlessRepeatedSince(@Nullable String id) {
+        return new Submission(request, origin, budget, stillWanted, documentText, holdReason, id);
     }
 
     public @Nullable IdempotencyKey key() {

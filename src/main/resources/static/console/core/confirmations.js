@@ -42,8 +42,11 @@ export async function preview(path, body) {
   return { ...reply, body: { ...reply.body, earlier, charges, payees: payees.filter(Boolean) } };
 }
 
-/** Unless the person has chosen to pay `again`, the service refuses it if a payment like it has been made since its preview. */
-export async function confirm(id, choice, again = false) {
+/** It is still remembered, so that a preview of the same order goes on asking "Pay again?". */
+export const hide = (id) => change(id, () => ({ hidden: true }));
+
+/** The service refuses it if a payment like it has been made since its preview, other than the one that was `shown`. */
+export async function confirm(id, choice, shown) {
   if (sending.has(id)) {
     return;
   }
@@ -53,7 +56,8 @@ export async function confirm(id, choice, again = false) {
   sending.add(id);
   change(id, ({ unanswered }) => ({ unanswered: unanswered + 1, refusal: null, told: false }));
   const askedAt = Date.now();
-  const { ok, body } = await send("POST", `/runs/${id}/answer`, { choice: choice.id, unless_repeated: !again });
+  const since = shown?.slice(4) > id.slice(4) ? shown : id;
+  const { ok, body } = await send("POST", `/runs/${id}/answer`, { choice: choice.id, unless_repeated_since: since });
   sending.delete(id);
   // After an outage the same preview may be tried again, so the payment that failed is not its last word.
   const payment = ok ? body.id && body : !(body.retryable && body.final) && body.payment;

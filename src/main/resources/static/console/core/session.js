@@ -34,7 +34,7 @@ export const onSandbox = () => session.me.provider === "sandbox";
 export function signOut(reason = "") {
   sessionStorage.removeItem(KEY);
   sessionStorage.setItem(REASON, reason);
-  tabs.postMessage({ signedOut: key });
+  tabs.postMessage({ signedOut: key, reason });
   location.reload();
 }
 
@@ -62,7 +62,7 @@ tabs.addEventListener("message", ({ data }) => {
   if (key && session.me && data.wanted) {
     tabs.postMessage({ key });
   } else if (key && data.signedOut === key && sessionStorage.getItem(KEY)) {
-    signOut("You were signed out in another tab.");
+    signOut(data.reason || "You were signed out in another tab.");
   }
 });
 

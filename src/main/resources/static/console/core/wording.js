@@ -19,7 +19,7 @@ export const FIGURES = {
   paid_out: "Paid out",
 };
 
-export const CIRCUITS = { paymentService: "Payment provider", chatModel: "Model", fallbackModel: "Second model" };
+const CIRCUITS = { paymentService: "Payment provider", chatModel: "Model", fallbackModel: "Second model" };
 
 export const circuitName = (name) => CIRCUITS[name] ?? `Risk agent ${name.replace(/^agent-/, "")}`;
 
@@ -82,7 +82,7 @@ export const statusName = (status) => STATUSES[status] ?? words(status);
 
 // Only these are reworded, because a message may also quote a name or an id that has an underscore.
 const FIELDS = new RegExp(
-  `\\b(${Object.keys(TOOLS).join("|")}|payment_method(_type)?|invoice_number|pay_at|wait_up_to|max_(amount|count)` +
+  `\\b(${Object.keys(TOOLS).join("|")}|payment_method(_type)?|invoice_number|wait_up_to|max_(amount|count)` +
     "|per_(payment|day)|(second_)?approval_above|time_zone|duplicate_window|more_(cost_usd|tokens)|application_fee" +
     "|provider_id|expires_at|refunds_for)\\b",
   "g",
@@ -95,8 +95,9 @@ const PATHS = {
   bank_account: "an IBAN",
   checkout_refunds: "the age of checkout charges",
   name_payer: "to name the payer",
+  pay_at: "the time to pay",
 };
-const PATH = /\b(application_fee\.percent|bank_account(\.(iban|holder|bic))?|checkout_refunds|name_payer)\b/g;
+const PATH = /\b(application_fee\.percent|bank_account(\.(iban|holder|bic))?|checkout_refunds|name_payer|pay_at)\b/g;
 const LENGTH = /\bP(\d+D|T\d+[HMS])\b(?!,? (such as|to|turns))(?<!(such as|from|to) \w+)/g;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const CAUSE = /\((\w+)\)(?=\. No money)/;

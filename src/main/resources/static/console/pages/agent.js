@@ -69,7 +69,11 @@ const powers = (caller, payees) => ({
     caller.payees === "*" ? "Any payee" : own(payees.join(", ")) || "No payee",
     !caller.require_payee && ", and the merchant",
   ],
-  Charges: caller.customer ? [code(caller.customer), " with ", code(caller.payment_method)] : "The payer that it names",
+  Charges: caller.customer
+    ? [code(caller.customer), " with ", code(caller.payment_method)]
+    : caller.name_payer
+      ? "The payer that it names"
+      : "Nobody at a real provider, since it has no payer and may not name one",
   "Refunds for": caller.refunds_for.join(", "),
   "Refunds checkout charges": caller.checkout_refunds && `Up to ${lengthOf(caller.checkout_refunds)} old`,
   "A repeat": DUPLICATE_WINDOWS[caller.duplicate_window] ?? `Is held within ${lengthOf(caller.duplicate_window)}`,

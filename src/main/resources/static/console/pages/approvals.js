@@ -61,7 +61,12 @@ export function approvalPage(id) {
 
   const render = (payment) =>
     payment.status === "awaiting_approval"
-      ? waiting(payment, link("payments", id, money(payment)), review(payment, found), row(decisionButtons(payment)))
+      ? waiting(
+          payment,
+          link("payments", id, money(payment)),
+          review(payment, found),
+          row(decisionButtons(payment, found)),
+        )
       : [
           banner(payment),
           payment.review && hint(`${payment.review.by} decided it ${ago(payment.review.at)}.`),
@@ -122,7 +127,7 @@ function heldList(payments, ticked, redraw) {
       warnings(payment, payment.found),
     ],
 
-    Actions: (payment) => row(decisionButtons(payment)),
+    Actions: (payment) => row(decisionButtons(payment, payment.found)),
   };
   return h(
     "section",

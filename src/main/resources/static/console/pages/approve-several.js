@@ -4,13 +4,13 @@ import { find, messageOf, send } from "../core/api.js";
 import { count } from "../core/format.js";
 import { plain } from "../core/wording.js";
 import { approvalVerb, obstacleTo, sendApproval } from "../parts/approval-actions.js";
-import { loadWarnings, purpose, warnings } from "../parts/approval-review.js";
+import { hasLostItsPayee, loadWarnings, purpose, warnings } from "../parts/approval-review.js";
 import { alertTo, finish, formDialog } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
 import { button, hint, link, notice, table } from "../parts/widgets.js";
 
 export function severalButtons(chosen) {
-  const approvable = chosen.filter((payment) => !obstacleTo(payment));
+  const approvable = chosen.filter((payment) => !obstacleTo(payment) && !hasLostItsPayee(payment, payment.found));
   const show = () =>
     approve(approvable, chosen.length - approvable.length).catch(alertTo("The approvals could not be shown"));
   return [
@@ -40,7 +40,7 @@ async function approve(payments, leftOut) {
     warnings(payment, found.get(payment)),
   ];
   const content = [
-    leftOut > 0 && notice("warn", `Left out, because you may not approve them: ${leftOut}.`),
+    leftOut > 0 && notice("warn", `Left out, because you cannot approve them: ${leftOut}.`),
     table(payments, { Amount: money, For: about, "What this does": approvalVerb }),
   ];
   decideEach(
@@ -59,8 +59,32 @@ const reject = (payments) =>
       verb: `Reject all ${payments.length}`,
       danger: true,
     },
-    ({ id }, reason) => send("POST", `/payments/${id}/reject`, { reason }),
+    rejectIfHeld,
   );
+
+/** Someone else may have approved it for a later time, and a rejection would still cancel that. */
+async function rejectIfHeld({ id }, reason) {
+  const now = await send("GET", `/payments/${id}`);
+  if (now.ok && now.body.status === "awaiting_approval") {
+    return send("POST", `/payments/${id}/reject`, { reason });
+  }
+  return { ok: false, body: { detail: `It was not rejected. ${messageOf(now)}` } };
+}
+
+/** A reply that was lost says nothing about the money. */
+const isUnknown = ({ ok, body }) => !ok && body.charged === "unknown";
+
+function summary(replies) {
+  const tally = (tone, matches, text) =>
+    replies.some(matches) && notice(tone, `${replies.filter(matches).length} of ${replies.length} ${text}`);
+  const waits = ({ ok, body }) => ok && body.status === "awaiting_approval";
+  return [
+    tally("warn", isUnknown, "got no clear reply, and may have gone through. Open each, and do not order it again."),
+    tally("bad", (reply) => !reply.ok && !isUnknown(reply), "did not go through."),
+    tally("wait", waits, "got a first approval. A second person must approve too."),
+    tally("good", (reply) => reply.ok && !waits(reply), "went through."),
+  ];
+}
 
 /** Closing the dialog stops before the next payment. */
 function decideEach(payments, looks, decide) {
@@ -77,13 +101,12 @@ function decideEach(payments, looks, decide) {
     const failed = decided.filter(({ reply }) => !reply.ok);
     const cells = {
       Amount: (payment) => link("payments", payment.id, money(payment)),
-      Result: ({ reply }) => (reply.ok ? messageOf(reply) : notice("bad", messageOf(reply))),
+      Result: ({ reply }) =>
+        reply.ok ? messageOf(reply) : notice(isUnknown(reply) ? "warn" : "bad", messageOf(reply)),
     };
     finish(
       dialog,
-      failed.length > 0
-        ? notice("bad", `${failed.length} of ${decided.length} did not go through.`)
-        : notice("good", `All ${decided.length} are decided.`),
+      summary(decided.map(({ reply }) => reply)),
       table([...failed, ...decided.filter(({ reply }) => reply.ok)], cells),
     );
   });

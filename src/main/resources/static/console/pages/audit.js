@@ -82,13 +82,20 @@ function subject({ subject_type: type, subject_id: id, before, after }) {
   return names[type] ? names[type]() : id;
 }
 
+/** Such as "limits USD per_payment". A currency keeps its capitals. */
+const labelOf = (path) =>
+  words(path.replace("application_fee percent", "percentage kept")).replace(
+    /^Limits (\w{3}) /,
+    (all, code) => `Limit in ${code.toUpperCase()}, `,
+  );
+
 /** One line for each value that differs. */
 function changes({ before, after, subject_type: type }) {
   const [old, now] = [leaves(before), leaves(after)];
   const line = (name) => {
     const values =
       before && after ? [own(old[name] ?? "none"), " → ", own(now[name] ?? "none")] : own(now[name] ?? old[name]);
-    return h("li", null, `${words(name)}: `, values);
+    return h("li", null, `${labelOf(name)}: `, values);
   };
   const names = Object.keys({ ...old, ...now }).filter((name) => old[name] !== now[name]);
   const list = h("ol", { class: "changes" }, names.map(line));

@@ -27,7 +27,12 @@ function circuitCard(circuit) {
     !forced && button("Force open", () => forceOpen(name), { "aria-label": `Force open: ${circuitName(name)}` }),
     state !== "CLOSED" && button("Close", () => close(name), { "aria-label": `Close: ${circuitName(name)}` }),
   ];
-  const title = h("div", null, h("h2", null, circuitName(name)), hint(code(name), idle(name)));
+  const title = h(
+    "div",
+    null,
+    h("h2", null, circuitName(name)),
+    hint(idle(name) || ["In metrics and settings: ", code(name)]),
+  );
   return h(
     "section",
     { class: "card stack", "data-key": name },
@@ -37,7 +42,7 @@ function circuitCard(circuit) {
 }
 
 const idle = (name) =>
-  name === "chatModel" && session.me.reader === "rules" && " is idle, because no model is configured.";
+  name === "chatModel" && session.me.reader === "rules" && "It is idle, because no model is configured.";
 
 const steer = (name, updateState, done) => async () => {
   await demand("POST", `/actuator/circuitbreakers/${encodeURIComponent(name)}`, { updateState });

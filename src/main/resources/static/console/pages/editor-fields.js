@@ -20,7 +20,7 @@ export async function saveIfUnchanged(path, definition, etag) {
   if (!reply.ok) {
     const conflict = etag
       ? "It has changed since you opened it. Go back, and open it again."
-      : "That name is taken. Go back to see what has it, or choose another.";
+      : "That name is taken, perhaps by an earlier try of yours that got no reply. Go back to see what has it, or choose another.";
     throw new Error(reply.status === 412 ? conflict : messageOf(reply));
   }
   return reply.body;

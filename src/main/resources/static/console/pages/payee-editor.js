@@ -58,6 +58,9 @@ async function waitingFor({ id }, change) {
 
 function edit({ title, content, payee, etag, saved }) {
   async function act({ id = payee.id, name, account, iban, holder, bic, aliases, identifiers, abroad, percent }) {
+    if (!iban && (holder || bic)) {
+      throw new Error("An account holder and a BIC need an IBAN. Give it, or empty them.");
+    }
     const wanted = {
       name,
       account,

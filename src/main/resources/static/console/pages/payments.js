@@ -38,7 +38,7 @@ export function paymentsPage(query) {
         searchField("Payee", "payee", query, { class: "short" }),
         searchField("Customer's id", "customer", query, { class: "short" }),
         searchField("Amount", "amount", query, { class: "short" }),
-        readsAll() && searchField("Agent", "caller", query, { class: "short" }),
+        readsAll() && searchField("Agent, exactly", "caller", query, { class: "short" }),
         dayFields(query),
         choice("Those days are when", "days", { "": "The money moved", ordered: "It was ordered" }, query.get("days")),
         choice("Status", "status", statuses, query.get("status")),
@@ -78,6 +78,9 @@ async function search({ cursor, ...values }) {
 
 function filterOf(values) {
   const { payee, payee_id: payeeId, amount, status, from, to, days, ...rest } = values;
+  if (rest.customer?.includes("@")) {
+    throw new Error("The ledger has no e-mail addresses. Give the customer's id, which each of their payments shows.");
+  }
   const dates = period(values);
   const typed = amount ? typedMoney(amount, rest.currency?.toUpperCase() ?? session.me.default_currency) : {};
   return {

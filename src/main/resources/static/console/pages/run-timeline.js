@@ -42,7 +42,7 @@ const TELLERS = {
   brake: (brake) => [
     "warn",
     `Brake: ${brakeName(brake.name)}`,
-    `${plain(brake.reason)} Observed ${brake.observed}, threshold ${brake.threshold}.`,
+    `${plain(brake.reason)} ${plain(`Observed ${brake.observed}, threshold ${brake.threshold}.`)}`,
   ],
   fallback: (fallback) => ["warn", "Fallback", plain(`${fallback.message} ${fallback.quality_limit}`)],
   decision: ({ ruling }) => [

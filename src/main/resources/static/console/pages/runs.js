@@ -43,7 +43,7 @@ export const runsPage = (query) => [
     query,
     filters: [
       searchField("Part of its words or its reference, or an id", "q", query),
-      readsAll() && searchField("Agent", "caller", query, { class: "short" }),
+      readsAll() && searchField("Agent, exactly", "caller", query, { class: "short" }),
       dayFields(query),
       brakeChoice(query.get("breaker")),
       choice(

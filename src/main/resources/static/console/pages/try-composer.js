@@ -1,11 +1,11 @@
 // The form of the order that starts a conversation, and under it what came of each confirmed payment.
-import { zone } from "../core/calendar.js";
+import { fullTime, instantOf, zone } from "../core/calendar.js";
 import { focus, h, patch } from "../core/dom.js";
 import { onSandbox } from "../core/session.js";
 import { toast } from "../parts/dialogs.js";
 import { checkbox, field, form, more, submit, valuesOf } from "../parts/forms.js";
 import { confirmationList } from "../parts/preview.js";
-import { card } from "../parts/widgets.js";
+import { button, card, notice, own } from "../parts/widgets.js";
 import { begin, conversation, drop } from "./try-conversation.js";
 import { invoiceControls, invoicePicker, takeInvoice } from "./try-invoice.js";
 import { order } from "./try-order.js";
@@ -47,7 +47,7 @@ export function composer() {
       .map((name) => OPTIONS[name]);
     options.firstChild.textContent = ["More options", inUse.join(", ")].filter(Boolean).join(": ");
     number.hidden = !order.invoice();
-    patch(invoiceRow, invoiceControls({ choose: () => picker.click(), restart }));
+    patch(invoiceRow, [invoiceControls({ choose: () => picker.click(), restart, attach }), asideNotice(keep)]);
   }
 
   function read() {
@@ -61,6 +61,12 @@ export function composer() {
 
   function restart(values, invoice) {
     order.start(values, invoice);
+    changed();
+    entry.elements.instruction.focus();
+  }
+
+  function keep() {
+    order.keepAside();
     changed();
     entry.elements.instruction.focus();
   }
@@ -124,6 +130,22 @@ export function composer() {
     results,
   );
   return Object.assign(element, { take: (event) => takeInvoice(event, attach) });
+}
+
+function asideNotice(keep) {
+  const names = { instruction: "words", invoice: "invoice", ...OPTIONS };
+  const parts = Object.entries(order.aside())
+    .filter(([name]) => names[name])
+    .map(([name, value], index) => [
+      index > 0 && ", ",
+      name === "wait"
+        ? "waiting out an outage"
+        : [names[name], " “", own(name === "pay_at" ? fullTime(instantOf(value)) : value), "”"],
+    ]);
+  return (
+    parts.length > 0 &&
+    notice("warn", ["This is a new order. Left out from the last one: ", parts, "."], button("Keep them", keep))
+  );
 }
 
 const optionFields = () =>

@@ -49,7 +49,7 @@ async function takeTurn(earlier, said, path, body) {
   const kept = body.document && reply.ok ? await loadPreviewed(reply.body.run_id) : null;
   if (turn === latest) {
     [waiting, failure, unsent] = [null, !reply.ok && messageOf(reply), !reply.ok && body.text];
-    order.markRead(reply.ok ? reply.body.decision === "refuse" : reply.status >= 400 && reply.status < 500);
+
     store.write(
       reply.ok
         ? [...earlier, { said, reply: { ...reply.body, kept: kept && { text: kept.text.slice(0, LONGEST_SHOWN) } } }]
@@ -89,7 +89,12 @@ function current(reply, answer, confirmed) {
   if (reply.decision === "clarify") {
     return question(reply, answer);
   }
-  return reply.decision === "answer" ? findings(reply) : orderPreview(reply, confirmed);
+  return reply.decision === "answer" ? findings(reply) : orderPreview(reply, confirmed, labelsOfOrder());
+}
+
+function labelsOfOrder() {
+  const { reference, memo, invoice } = order.values();
+  return { Reference: own(reference), Memo: own(memo), "Pays the invoice": own(invoice) };
 }
 
 function question(reply, answer) {

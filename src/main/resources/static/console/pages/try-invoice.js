@@ -9,7 +9,6 @@ import { addPayee } from "./payee-editor.js";
 import { order } from "./try-order.js";
 
 const MAX_BYTES = 10 * 1024 * 1024;
-const PASTED = "pasted text";
 
 export function invoicePicker(attach) {
   const onchange = () => attachFiles([...input.files], attach).then(() => (input.value = ""));
@@ -17,33 +16,44 @@ export function invoicePicker(attach) {
   return input;
 }
 
-/** `restart` takes the values of a new order. */
-export function invoiceControls({ choose, restart }) {
+/** `restart` takes the values of a new order, and `attach` takes an invoice. */
+export function invoiceControls({ choose, restart, attach }) {
   const invoice = order.invoice();
   const chip = (label, onclick) => button(label, onclick, { class: "chip" });
   if (!invoice) {
-    return row(chip("Choose an invoice", choose), h("span", { class: "hint" }, "or drop or paste one here"));
+    const { instruction = "", ...options } = order.values();
+    const asInvoice = () => {
+      restart(options);
+      attach(pasted(instruction));
+    };
+    return row(
+      chip("Choose an invoice", choose),
+      isPage(instruction)
+        ? chip("Read this text as an invoice", asInvoice)
+        : h("span", { class: "hint" }, "or drop or paste one on the page"),
+    );
   }
   return row(
     h("span", null, "Invoice: ", own(invoice.name)),
     chip("Remove the invoice", () => restart({ ...order.values(), invoice_number: undefined })),
-    invoice.name === PASTED &&
-      chip("It is a message, and not an invoice", () => restart({ instruction: invoice.document.text.trim() })),
   );
 }
 
-/** For a drop or a paste. Text stays in the field that it was put in, unless that is the instruction and the text is a page. */
+const isPage = (text) => text.trim().split("\n").length > 2 || text.trimStart().startsWith("<");
+
+const pasted = (text) => ({ name: "pasted text", document: { text } });
+
+/** For a drop or a paste. Text stays in the field that it was put in, since a ticket has several lines too. */
 export function takeInvoice(event, attach) {
   const transfer = event.clipboardData ?? event.dataTransfer;
   const text = transfer.getData("text/plain");
-  const inOtherField =
-    event.target.matches?.("input, textarea") && (event.target.name !== "instruction" || order.values().customer);
+
   if (transfer.files.length > 0 && !text.trim().includes("\n")) {
     event.preventDefault();
     attachFiles([...transfer.files], attach);
-  } else if (!inOtherField && (text.trim().split("\n").length > 2 || text.trimStart().startsWith("<"))) {
+  } else if (!event.target.matches?.("input, textarea") && isPage(text)) {
     event.preventDefault();
-    attach({ name: PASTED, document: { text } });
+    attach(pasted(text));
   }
 }
 

@@ -3,15 +3,16 @@ import { money, typedAmount } from "../core/amounts.js";
 import { demand, send } from "../core/api.js";
 import { may, session } from "../core/session.js";
 import { plain } from "../core/wording.js";
-import { loadReview, review, terms } from "./approval-review.js";
-import { alertTo, confirmChange, confirmMovement } from "./dialogs.js";
+import { hasLostItsPayee, loadReview, review, terms } from "./approval-review.js";
+import { alertTo, confirmChange, confirmMovement, finish, showDialog } from "./dialogs.js";
 import { field } from "./forms.js";
 import { button, facts, hint, quote } from "./widgets.js";
 
-export function decisionButtons(payment) {
+/** `found` has the payment's warnings, if they have been read. */
+export function decisionButtons(payment, found) {
   const held = payment.status === "awaiting_approval";
   return [
-    held && (obstacleTo(payment) ?? approveButton(payment)),
+    held && !(found && hasLostItsPayee(payment, found)) && (obstacleTo(payment) ?? approveButton(payment)),
     mayReject(payment) && button("Reject", () => reject(payment)),
     withdrawButton(payment),
   ];
@@ -64,9 +65,14 @@ export const sendApproval = ({ id, state_token }, reason) =>
   send("POST", `/payments/${id}/approve`, { reason, state_token });
 
 async function approve(payment) {
+  const found = await loadReview(payment);
+  if (hasLostItsPayee(payment, found)) {
+    finish(showDialog(`The payment of ${money(payment)}`), review(payment, found));
+    return;
+  }
   confirmMovement({
     title: `Approve ${payment.kind === "refund" ? "the refund of " : ""}${money(payment)}?`,
-    content: [review(payment, await loadReview(payment)), field("Reason (optional)", "reason", { autofocus: true })],
+    content: [review(payment, found), field("Reason (optional)", "reason", { autofocus: true })],
     verb: approvalVerb(payment),
     refund: payment.kind === "refund",
     subject: {
@@ -84,6 +90,7 @@ const reject = (payment) =>
     title: `Reject ${money(payment)}?`,
     content: [facts(terms(payment)), field("Reason (optional)", "reason")],
     verb: "Reject",
+    subject: { path: `/payments/${payment.id}`, shown: payment, state: (now) => now.status },
     danger: true,
     act: async (values) => plain((await demand("POST", `/payments/${payment.id}/reject`, values)).message),
   });

@@ -113,9 +113,14 @@ async function wordsBehind(lastRun) {
   return said.filter(Boolean);
 }
 
+const accountOn = (rail, payee) => (rail === "bank" ? payee?.bank_account?.iban : payee?.account);
+
+export const hasLostItsPayee = (payment, { history }) =>
+  history.length > 0 && accountOn(payment.rail, history[0].after) !== payment.destination;
+
 function accountWarning(payment, history) {
-  const accountOf = (payee) => (payment.rail === "bank" ? payee?.bank_account?.iban : payee?.account);
-  if (history.length > 0 && accountOf(history[0].after) !== payment.destination) {
+  const accountOf = (payee) => accountOn(payment.rail, payee);
+  if (hasLostItsPayee(payment, { history })) {
     return notice("bad", "The payee has been removed, or has another account now. This payment cannot be approved.");
   }
   const change = history.find(({ before, after }) => after && accountOf(before) !== accountOf(after));

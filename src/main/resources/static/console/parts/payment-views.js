@@ -24,7 +24,7 @@ export const ageing = (payment) =>
 const doubtedSince = ({ review, pay_at: payAt, created_at: created }) =>
   Math.max(...[review?.at, payAt, created].filter(Boolean).map(Date.parse));
 
-export const payeeName = (payment) => payment.payee_name ?? payment.payee ?? "the merchant";
+const payeeName = (payment) => payment.payee_name ?? payment.payee ?? "the merchant";
 
 /** With the id, since two payees can have one name. */
 export function recipient({ kind, payee, payee_name: name }) {

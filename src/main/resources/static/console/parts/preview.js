@@ -1,7 +1,7 @@
 // An order as the service read it, the button that confirms it, and what came of each confirmation.
 import { money } from "../core/amounts.js";
 import { fullTime } from "../core/calendar.js";
-import { confirm, confirmations, forget, isSettled, takeRefused } from "../core/confirmations.js";
+import { confirm, confirmations, hide, isSettled, takeRefused } from "../core/confirmations.js";
 import { h, patch } from "../core/dom.js";
 import { plain } from "../core/wording.js";
 import { withdrawButton } from "./approval-actions.js";
@@ -26,15 +26,15 @@ const UNANSWERED = {
   detail: "The service has not said what came of it. This page keeps asking.",
 };
 
-/** For a preview that would pay, hold or refuse. `confirmed` is called as its button is pressed. */
-export function orderPreview(preview, confirmed) {
+/** For a preview that would pay, hold or refuse. `confirmed` is called as its button is pressed, and `labels` are more facts to show. */
+export function orderPreview(preview, confirmed, labels = {}) {
   const element = h("section", { class: "reading stack follows", "data-key": preview.run_id });
-  element.draw = () => patch(element, previewContent(preview, confirmed));
+  element.draw = () => patch(element, previewContent(preview, confirmed, labels));
   element.draw();
   return element;
 }
 
-function previewContent(preview, confirmed) {
+function previewContent(preview, confirmed, labels) {
   const { decision, choices, charges, payees } = preview;
   const order = choices[0] && orderOf(choices[0]);
   const refund = order?.kind === "refund";
@@ -42,7 +42,8 @@ function previewContent(preview, confirmed) {
   // This tab may have paid since the preview was made.
   const since =
     order && others.find((entry) => mayHavePaid(entry.payment) && isLike(entry.choice.order, order))?.payment;
-  const earlier = since ?? preview.earlier;
+  const hasEnded = others.some(({ payment }) => payment && payment.id === preview.earlier?.id && !mayHavePaid(payment));
+  const earlier = since ?? (hasEnded ? null : preview.earlier);
   const unknown = earlier?.charged === "unknown" && !earlier.provider_status;
   const inDoubt = others.some((entry) => !entry.payment && !isSettled(entry));
   const payable = decision !== "refuse" && !unknown;
@@ -50,7 +51,7 @@ function previewContent(preview, confirmed) {
   const payee = payees?.find(({ id }) => id === order?.payee);
 
   function go() {
-    confirm(preview.run_id, choices[0], Boolean(since));
+    confirm(preview.run_id, choices[0], since?.id);
     confirmed();
   }
 
@@ -65,6 +66,7 @@ function previewContent(preview, confirmed) {
         Customer: choices[0].customer_name && customerOf(choices[0]),
         "Refund of": refund && (choices[0].charge ? own(chargeInWords(choices[0].charge)) : mention(charges[0])),
         When: order.pay_at && fullTime(order.pay_at),
+        ...labels,
         "Read by": reader(preview),
       }),
     safeguards(preview, preview.message),
@@ -110,7 +112,13 @@ function verb(decision, order, again) {
 /** The confirmations that match, kept up to date. */
 export function confirmationList(matches) {
   const list = h("div", { class: "stack confirmations follows", "aria-live": "polite" });
-  list.draw = () => patch(list, confirmations().filter(matches).map(confirmation));
+  list.draw = () =>
+    patch(
+      list,
+      confirmations()
+        .filter((entry) => matches(entry) && !entry.hidden)
+        .map(confirmation),
+    );
   list.draw();
   return list;
 }
@@ -133,7 +141,7 @@ function confirmation(entry) {
       mayResend && button("Send it again safely", () => confirm(id, choice)),
       payment && withdrawButton(payment),
       payment?.provider_status === "queued" && sandboxBankButton(),
-      mayHide && button("Hide", () => forget((other) => other.id === id), { class: "chip" }),
+      mayHide && button("Hide", () => hide(id), { class: "chip" }),
     ),
   );
 }

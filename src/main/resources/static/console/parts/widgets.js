@@ -65,7 +65,7 @@ export function table(items, cells, keyOf = (item) => item.id) {
   const lines = items.map((item) => h("tr", { "data-key": keyOf(item) }, line(item)));
   return h(
     "table",
-    { class: labels.length > 3 && "wide" },
+    { class: (labels.length > 3 || "Actions" in cells) && "wide" },
     h("thead", null, h("tr", null, header)),
     h("tbody", null, lines),
   );

@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.skyscreamer.jsonassert.JSONAssert;
 import org.skyscreamer.jsonassert.JSONCompareMode;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -86,6 +87,10 @@ class CompatibilityTest {
                             .contains("asked");
                 }
             }
+            assertThat(sum(service, "withdrawn_minor", "payment_adjustments"))
+                    .as("Every dispute has a day.")
+                    .isEqualTo(sum(service, "disputed_minor", "payments"));
+
             // A copy of a database counts as a restore, which keeps clients out.
             assertThat(staff.post("/restore/release", "").at("held")).isEqualTo("false");
             for (JsonNode sent : release.read("requests.json")) {
@@ -124,5 +129,12 @@ class CompatibilityTest {
             service.bean(WorkflowRunner.class).runOnce();
             service.pass(Duration.ofSeconds(5));
         }
+    }
+
+    private static long sum(TestService service, String column, String table) {
+        return service.bean(JdbcClient.class)
+                .sql("select coalesce(sum(%s), 0) from %s".formatted(column, table))
+                .query(Long.class)
+                .single();
     }
 }

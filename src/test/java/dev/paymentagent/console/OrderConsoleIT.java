@@ -11,6 +11,7 @@ import dev.paymentagent.provider.sandbox.SandboxMode;
 import dev.paymentagent.testing.BankFiles;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
@@ -209,6 +210,79 @@ class OrderConsoleIT extends AbstractConsoleTest {
         browser.seesIn("dialog .verdict", "Refunded");
         assertThat(browser.text("#toast")).isEmpty();
         assertThat(refunds()).isOne();
+    }
+
+    @Test
+    void newWordsLeaveOutTheLastOrdersCustomerAndInvoiceUnlessTheyAreKept() {
+        addPayee(client, "north", "Northwind Paper Ltd", "acct_north");
+        visit("");
+        browser.click("Refund a sample ticket");
+        browser.sees("Needs an answer");
+        say("Pay $41");
+        browser.sees("Left out from the last one: customer “jane@example.com”");
+        browser.click("Pay 41.00 USD");
+        browser.seesIn(".verdict", "Charged");
+        assertThat(client.get("/payments").at("data/0/customer")).isEqualTo("cus_sandbox");
+
+        browser.transfer("drop", "h1", INVOICE);
+        browser.sees("96.00 USD to Northwind Paper Ltd");
+        say("Pay Northwind Paper Ltd $96");
+        browser.sees("Left out from the last one: invoice “invoice.txt”", "Ready to pay");
+        browser.lacks("Pays the invoice");
+        browser.click("Keep them");
+        browser.click("Read it");
+        browser.sees("Pays the invoice invoice.txt");
+        browser.click("Pay 96.00 USD");
+        browser.seesIn(".verdict", "Charged", "Northwind");
+        assertThat(client.get("/payments").at("data/0/invoice_number")).isEqualTo("NP-1044");
+    }
+
+    @Test
+    void aTimeThatIsTypedAfterAPaymentGoesWithTheNextInvoiceAndThePaidWordsDoNot() {
+        addPayee(client, "north", "Northwind Paper Ltd", "acct_north");
+        visit("");
+        say("Pay $63");
+        browser.click("Pay 63.00 USD");
+        browser.seesIn(".verdict", "Charged");
+        browser.find("[name=instruction]").sendKeys("x", Keys.BACK_SPACE);
+        browser.fill("pay_at", LocalDate.now(service.clock).plusDays(9) + "T09:00");
+
+        browser.transfer("drop", "h1", INVOICE);
+
+        browser.eventually(() -> browser.find(".choices button").click());
+        browser.click("Schedule 96.00 USD");
+        browser.seesIn(".verdict", "Not charged yet");
+        assertThat(charges()).isOne();
+    }
+
+    @Test
+    void aTextOfSeveralLinesIsAnInvoiceOnlyWhenThePersonSaysSo() {
+        visit("");
+        browser.sees("Choose an invoice");
+        browser.fill("instruction", INVOICE);
+        browser.lacks("Invoice: pasted text");
+
+        browser.click("Read this text as an invoice");
+
+        browser.sees("Invoice: pasted text", "Add this payee");
+    }
+
+    @Test
+    void payingAgainCoversOnlyThePaymentThatWasShown() {
+        visit("");
+        say("Pay $62");
+        network.cause(LATE_REQUEST, CONFIRM);
+        browser.click("Pay 62.00 USD");
+        browser.click("Read it");
+        browser.seesIn(".reading", "Pay again?");
+        network.release();
+        browser.click("Hide");
+        client.pay("62");
+
+        browser.click("Pay 62.00 USD again");
+
+        browser.sees("Not charged again");
+        assertThat(charges()).isEqualTo(2);
     }
 
     /** What the provider's books show. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.circuit.CircuitRegistry;
+import dev.paymentagent.json.Json;
 import dev.paymentagent.testing.ModelInitializer;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.Samples;
@@ -142,7 +143,7 @@ class TeamConsoleIT extends AbstractConsoleTest {
 
     @Test
     void severalAreDecidedAtOnceApartFromOneThatHasChanged() {
-        as("shop").pay("1100");
+        String lost = as("shop").pay("1100").at("id");
         as("shop").pay("1200");
         String rejected = as("shop").pay("1300").at("id");
         signIn("finance", "approvals");
@@ -152,10 +153,32 @@ class TeamConsoleIT extends AbstractConsoleTest {
         as("controller").post("/payments/" + rejected + "/reject", "{}");
         as("shop").pay("1400");
 
+        network.cause(LOST_REPLY, "POST /payments/" + lost + "/approve");
         browser.click("Approve all 3");
 
-        browser.seesIn("dialog", "1 of 3 did not go through");
+        browser.seesIn("dialog", "1 of 3 did not go through", "1 of 3 got no clear reply", "1 of 3 went through");
         assertThat(charges()).isEqualTo(2);
+    }
+
+    @Test
+    void aRejectionDoesNotCancelWhatSomeoneHasApprovedMeanwhile() {
+        String id = as("shop")
+                .post(
+                        "/payments",
+                        Json.write(Map.of(
+                                "amount",
+                                1500,
+                                "pay_at",
+                                service.clock.instant().plusSeconds(900))))
+                .at("id");
+        signIn("finance", "approvals");
+        browser.click("Reject");
+        as("controller").post("/payments/" + id + "/approve", "{}");
+
+        browser.click("Reject");
+
+        browser.seesIn("dialog", "It has changed since it was shown");
+        assertThat(as("shop").get("/payments/" + id).at("status")).isEqualTo("scheduled");
     }
 
     @Test

@@ -162,7 +162,7 @@ class TryItConsoleIT extends AbstractConsoleTest {
                     .sendKeys(Files.writeString(browser.folder().resolve("invoice.txt"), INVOICE)
                             .toString());
         } else {
-            browser.transfer(way, "[name=instruction]", INVOICE);
+            browser.transfer(way, "h1", INVOICE);
         }
 
         browser.seesIn(
