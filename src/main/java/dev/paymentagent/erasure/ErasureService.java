@@ -98,14 +98,15 @@ class ErasureService {
         removed.put("tokens", records.tokens(person));
         Set<String> paymentIds = payments.all("provider_id", person);
         paymentIds.addAll(theirs);
-        RunEraser.Result erasedRuns = runs.erase(person, paymentIds);
+        Set<String> documents = records.unpaidDocuments(person);
+        RunEraser.Result erasedRuns = runs.erase(person, paymentIds, documents);
         removed.put("runs", erasedRuns.runs());
-        Set<String> documents = payments.all("document_hash", person);
+        documents.addAll(payments.all("document_hash", person));
         documents.addAll(erasedRuns.documents());
         List<String> kept = new ArrayList<>();
         removed.put("documents", records.documents(person, documents, theirs, kept));
-        removed.put("workflow_steps", records.workflows(person, payments.all("run_id", person)));
-        removed.put("batches", records.paymentRuns(person, theirs));
+        removed.put("workflow_steps", records.workflows(person, payments.all("run_id", person), kept));
+        removed.put("batches", records.paymentRuns(person, theirs, kept));
         removed.put("events", records.events(person, theirs));
         removed.put("notes", records.notes(person, theirs));
         removed.put("payments", payments.erase(person, theirs, kept));
@@ -123,15 +124,15 @@ class ErasureService {
             // The write-ahead log still has the old pages.
             jdbc.sql("pragma wal_checkpoint(truncate)").query().listOfRows();
         }
-        Stream<String> documentsKept = kept.isEmpty()
+        Stream<String> othersKept = kept.isEmpty()
                 ? Stream.empty()
                 : Stream.of(
-                        "Other people's payments that mention this person, and that are still open or have a document:  "
+                        "Other people's payments, drafts and workflows that mention this person, and that are still open or have a document: "
                                 + named(kept.stream().distinct().toList()) + ".");
         return new Erasure(
                 person.ids(),
                 removed,
-                Stream.concat(documentsKept, ALWAYS_REMAINS.stream()).toList());
+                Stream.concat(othersKept, ALWAYS_REMAINS.stream()).toList());
     }
 
     private int removePayee(Actor admin, String id) {
@@ -147,7 +148,7 @@ class ErasureService {
         if (!open.isEmpty()) {
             throw new RefusedException(
                     ErrorCode.WRONG_STATE,
-                    "Nothing was erased, because this person has payments or disputes that are open: " + named(open)
+                    "Nothing was erased, because these are open, and are or may be for this person: " + named(open)
                             + ". Let them end, or cancel them.");
         }
     }

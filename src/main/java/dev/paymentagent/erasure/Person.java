@@ -82,6 +82,10 @@ final class Person {
         return all;
     }
 
+    boolean isNamedIn(String anyonesText) {
+        return unmistakable.areIn(anyonesText);
+    }
+
     /** For a text that may be anyone's. */
     String blank(String text) {
         return unmistakable.blank(text);

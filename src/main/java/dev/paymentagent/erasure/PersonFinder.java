@@ -6,7 +6,9 @@ import dev.paymentagent.json.Json;
 import dev.paymentagent.payee.PayeeRepository;
 import dev.paymentagent.payment.BankAccount;
 import dev.paymentagent.payment.CustomerScope;
+import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Payee;
+import dev.paymentagent.payment.PaymentProvider;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.CustomerService;
 import java.util.HashSet;
@@ -28,12 +30,19 @@ class PersonFinder {
     private final PayeeRepository payees;
     private final CustomerService customers;
     private final RunEraser runs;
+    private final PaymentProvider provider;
 
-    PersonFinder(JdbcClient jdbc, PayeeRepository payees, CustomerService customers, RunEraser runs) {
+    PersonFinder(
+            JdbcClient jdbc,
+            PayeeRepository payees,
+            CustomerService customers,
+            RunEraser runs,
+            PaymentProvider provider) {
         this.jdbc = jdbc;
         this.payees = payees;
         this.customers = customers;
         this.runs = runs;
+        this.provider = provider;
     }
 
     Person payee(String id) {
@@ -61,6 +70,13 @@ class PersonFinder {
     /** An address stands for every customer who has it at the provider, and for the guest. */
     Person customer(CustomerScope given) {
         List<String> ids = given.needsLookUp() ? customers.requireKnown(given).ids() : given.ids();
+        if (provider.defaultPayer()
+                .filter(payer -> ids.contains(payer.customer()))
+                .isPresent()) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "Nothing was erased, because this customer is the default payer. Erasing it would blank every payment that named no customer.");
+        }
         Set<String> words = runs.detailsOf(ids);
         ids.forEach(id -> words.addAll(texts("select distinct customer_name from payments where customer = ?", id)));
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.document.DocumentRepository;
+import dev.paymentagent.document.KeptDocument;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.language.Names;
@@ -14,7 +15,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
 import tools.jackson.databind.JsonNode;
@@ -47,33 +48,41 @@ class RecordEraser {
                 .query((row, n) -> Map.entry(row.getString(1), row.getString(2)))
                 .list()
                 .stream()
-                .filter(step -> pays(person, Json.MAPPER.readTree(step.getValue())))
+                .filter(step -> mayPay(person, Json.MAPPER.readTree(step.getValue())))
                 .map(Map.Entry::getKey)
                 .distinct()
                 .toList();
     }
 
-    int workflows(Person person, Set<String> theirRuns) {
+    /** @param kept gets the workflows whose open steps mention the person. Those must be paid as they were ordered */
+    int workflows(Person person, Set<String> theirRuns, List<String> kept) {
         tables.rewrite(
                 "workflow_events", "workflow_id, ordinal", "event", row -> row.changeJson("event", person::blank));
         return tables.rewrite("workflow_steps", "workflow_id, id", "request, message, run_id, status", row -> {
             boolean ended = !List.of("waiting", "running").contains(row.text("status"));
-            if (ended && (theirRuns.contains(row.text("run_id")) || pays(person, row.json("request")))) {
+            JsonNode step = row.json("request");
+            if (ended
+                    && (theirRuns.contains(row.text("run_id"))
+                            || person.isPartyTo(step)
+                            || person.isNamedIn(instructionOf(step)))) {
                 row.set("request", null);
                 row.change("message", text -> Labels.ERASED);
             } else {
                 row.changeJson("request", person::blank);
                 row.change("message", person::blank);
+                if (!ended && row.undo()) {
+                    kept.add(requireNonNull(row.text("workflow_id")));
+                }
             }
         });
     }
 
-    /** A draft's row gets a problem, so that it cannot be submitted without its memo. */
-    int paymentRuns(Person person, Set<String> theirPayments) {
+    /** @param kept gets the drafts in which other people's rows mention the person. Those must be paid as they were written */
+    int paymentRuns(Person person, Set<String> theirPayments, List<String> kept) {
         return tables.rewrite(
                 "batches",
                 "id",
-                "lines",
+                "lines, submitted_at",
                 row -> row.changeJson("lines", lines -> {
                     JsonNode copy = lines.deepCopy();
                     for (JsonNode line : copy.path("rows")) {
@@ -81,26 +90,33 @@ class RecordEraser {
                                 .path(line.path("row").asString())
                                 .asString("");
                         if (theirPayments.contains(paymentId) || person.isPartyTo(line)) {
-                            blankTexts(line);
-                            blankTexts(line.path("terms"));
-                            if (line.path("terms") instanceof ObjectNode terms) {
-                                Stream.of("payee", "invoice_number")
-                                        .filter(label -> !person.ids()
-                                                        .contains(terms.path(label)
-                                                                .asString(""))
-                                                && person.inOwnText()
-                                                        .areIn(terms.path(label).asString("")))
-                                        .forEach(terms::remove);
-                            }
-                            ((ObjectNode) line).putArray("warnings");
-                            ((ObjectNode) line)
-                                    .putPOJO(
-                                            "problems",
-                                            paymentId.isEmpty() ? List.of("Its payee has been erased.") : List.of());
+                            blankRow(person, (ObjectNode) line, paymentId.isEmpty());
                         }
                     }
-                    return person.blank(Json.MAPPER.readTree(Json.write(copy)));
+                    JsonNode blanked = person.blank(copy);
+                    if (row.isSet("submitted_at") || blanked.equals(copy)) {
+                        return blanked;
+                    }
+                    kept.add(requireNonNull(row.text("id")));
+                    return copy;
                 }));
+    }
+
+    /** An unpaid row gets a problem, so that it cannot be submitted without its memo. */
+    private static void blankRow(Person person, ObjectNode line, boolean unpaid) {
+        blankTexts(line);
+        if (line.path("terms") instanceof ObjectNode terms) {
+            blankTexts(terms);
+            for (String label : List.of("payee", "invoice_number")) {
+                String value = terms.path(label).asString("");
+                if (!person.ids().contains(value) && person.inOwnText().areIn(value)) {
+                    terms.remove(label);
+                }
+            }
+        }
+        line.putArray("warnings");
+        line.set("problems", Json.MAPPER.valueToTree(unpaid ? List.of("Its payee has been erased.") : List.of()));
+        line.setAll((ObjectNode) person.blank(line));
     }
 
     /** An event that has not been delivered is still sent, without its texts. A notice for Slack is only text, so it is dropped. */
@@ -134,22 +150,30 @@ class RecordEraser {
         return delete("tokens", "id", theirs);
     }
 
+    /** Those that mention the person, and that no payment has. There are few, so each is read whole: the text of an e-mail lacks its headers. */
+    Set<String> unpaidDocuments(Person person) {
+        return jdbc
+                .sql("select sha256 from documents where expires_at is not null")
+                .query((row, n) -> row.getString(1))
+                .list()
+                .stream()
+                .filter(hash -> person.isNamedIn(
+                        stored.find(hash).map(KeptDocument::text).orElse("") + " "
+                                + new String(stored.content(hash).orElse(new byte[0]), UTF_8)))
+                .collect(Collectors.toSet());
+    }
+
     /**
-     * Deletes their documents, and any that mentions them and that no payment has. Someone else's invoice stays, since it is that payment's
+     * Deletes their documents. Someone else's invoice stays, since it is that payment's
      * evidence.
      *
      * @param kept gets the payments whose documents stay although they mention the person
      */
     int documents(Person person, Collection<String> theirs, Set<String> theirPayments, List<String> kept) {
         List<String> unwanted = new ArrayList<>();
-        tables.rewrite("documents", "sha256", "words, expires_at", row -> {
+        tables.rewrite("documents", "sha256", "words", row -> {
             String hash = requireNonNull(row.text("sha256"));
-            String words = requireNonNull(row.text("words"));
-            // The text of an e-mail lacks its headers. Few documents wait for a payment, so those are read whole.
-            String whole = row.isSet("expires_at")
-                    ? words + new String(stored.content(hash).orElse(new byte[0]), UTF_8)
-                    : words;
-            if (theirs.contains(hash) || !person.blank(whole).equals(whole)) {
+            if (theirs.contains(hash) || person.isNamedIn(requireNonNull(row.text("words")))) {
                 List<String> payments = jdbc.sql("select id from payments where document_hash = ?")
                         .param(hash)
                         .query((found, n) -> found.getString(1))
@@ -204,9 +228,12 @@ class RecordEraser {
     }
 
     /** A step's payee is looked up only when the step runs, so until then its instruction is all that names it. */
-    private static boolean pays(Person person, JsonNode step) {
-        return person.isPartyTo(step)
-                || person.inOwnText().areIn(step.at("/request/instruction").asString(""));
+    private static boolean mayPay(Person person, JsonNode step) {
+        return person.isPartyTo(step) || person.inOwnText().areIn(instructionOf(step));
+    }
+
+    private static String instructionOf(JsonNode step) {
+        return step.at("/request/instruction").asString("");
     }
 
     private static JsonNode blankTexts(JsonNode json) {

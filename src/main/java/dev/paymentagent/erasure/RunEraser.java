@@ -88,8 +88,11 @@ class RunEraser {
                 .toList();
     }
 
-    /** It reads the newest first, because an earlier turn of a conversation is theirs if the turn that answered it is. */
-    Result erase(Person person, Set<String> theirPayments) {
+    /** It reads the newest first, because an earlier turn of a conversation is theirs if the turn that answered it is.
+     *
+     * @param unpaidDocuments these will be deleted, so no question about one may be answered afterwards
+     */
+    Result erase(Person person, Set<String> theirPayments, Set<String> unpaidDocuments) {
         // A run may refer to their payment, or to the turn that answered it.
         Set<String> theirs = new HashSet<>(theirPayments);
         Set<String> documents = new HashSet<>();
@@ -101,13 +104,14 @@ class RunEraser {
                 List<Events> events = eventsByRun.getOrDefault(run.id(), List.of());
                 ArrayNode all = Json.MAPPER.createArrayNode();
                 events.forEach(some -> all.addAll(some.list().values()));
+                String document =
+                        all.at("/0/data/request/details/document/sha256").asString("");
                 if (!all.isEmpty()
                         && (run.paymentId() == null
-                                ? isAbout(person, all, theirs)
+                                ? unpaidDocuments.contains(document) || isAbout(person, all, theirs)
                                 : person.ids().contains(requireNonNullElse(run.owner(), "")))) {
                     theirs.add(run.id());
-                    documents.add(
-                            all.at("/0/data/request/details/document/sha256").asString(""));
+                    documents.add(document);
                     writes.add(() -> runs.forgetText(run.id()));
                 } else if (!person.blank(all).equals(all)) {
                     writes.add(() -> blankMentions(person, run.id(), events));

@@ -34,6 +34,10 @@ public class InvoiceCopies {
     private record SameAmount(
             String id, boolean unsure, @Nullable String number) {}
 
+    /** An erasure may have left only the number's hash. */
+    private static final String UNSURE =
+            "(number_guessed = 1 or (invoice_number is null and invoice_hash is not null))";
+
     private final JdbcClient jdbc;
     private final Locks locks;
     private final PaymentRepository payments;
@@ -101,10 +105,10 @@ public class InvoiceCopies {
                 terms.labels().document() != null && terms.labels().document().numberGuessed();
         List<String> digits = digitsOf(terms.labels().invoiceNumber());
         return jdbc
-                .sql(
-                        "select id, number_guessed, invoice_number from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
-                                + DuplicateFinder.MAY_PAY
-                                + (guessed ? " limit 1" : " and (number_guessed = 1 or invoice_number like ?)"))
+                .sql("select id, case when " + UNSURE
+                        + " then 1 else 0 end, invoice_number from payments where payee = ? and amount_minor = ? and currency = ? and kind = 'charge' and "
+                        + DuplicateFinder.MAY_PAY
+                        + (guessed ? " limit 1" : " and (" + UNSURE + " or invoice_number like ?)"))
                 .params(
                         terms.payee(),
                         terms.money().minorUnits(),

@@ -126,6 +126,11 @@ public class ConversationService {
                     "A question must be answered within an hour. No money moved. Send the request again.");
         }
         Decision decision = asked.decision();
+        if (asked.goal() == null) {
+            throw new RefusedException(
+                    ErrorCode.WRONG_STATE,
+                    "This request's text is no longer stored. No money moved. Send the request again.");
+        }
         if (decision == null || decision.question() == null) {
             throw noQuestion();
         }

@@ -80,7 +80,7 @@ function summary(replies) {
   const waits = ({ ok, body }) => ok && body.status === "awaiting_approval";
   return [
     tally("warn", isUnknown, "got no clear reply, and may have gone through. Open each, and do not order it again."),
-    tally("bad", (reply) => !reply.ok && !isUnknown(reply), "did not go through."),
+    tally("bad", (reply) => !reply.ok && !isUnknown(reply), "did not end as you asked. Each row says why."),
     tally("wait", waits, "got a first approval. A second person must approve too."),
     tally("good", (reply) => reply.ok && !waits(reply), "went through."),
   ];

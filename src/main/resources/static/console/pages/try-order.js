@@ -49,10 +49,9 @@ export const order = {
     store.write({ ...store.read(), read: this.values(), paid: false });
   },
 
-  /** Only plain words stay, to be read again. Without its invoice or its customer, a text would mean something else. */
+  /** An invoice or a ticket is done with. Any other order stays whole, so that reading it again means the same. */
   end() {
-    const { instruction, customer } = this.values();
-    this.start(file || customer ? {} : { instruction });
+    this.start(file || this.values().customer ? {} : this.values());
     store.write({ ...store.read(), read: this.values(), paid: true });
   },
 
@@ -62,7 +61,7 @@ export const order = {
   },
 };
 
-/** Takes out those of the chosen parts that are still as they were read. The parts of a paid order cannot be kept. */
+/** Takes out those of the chosen parts that are still as they were read. The words of a paid order cannot be kept. */
 function setAside(isChosen) {
   const { values, read, aside, paid } = store.read();
   const parts = Object.groupBy(Object.entries(values), ([name, value]) =>
@@ -73,6 +72,7 @@ function setAside(isChosen) {
     fileAside = old.invoice ? file : null;
     file = old.invoice ? null : file;
     const rest = Object.fromEntries(Object.entries(read).filter(([name]) => !isChosen(name)));
-    store.write({ values: Object.fromEntries(parts.fresh ?? []), read: rest, aside: paid ? aside : old });
+    const offered = paid ? { ...aside, ...old, instruction: undefined } : old;
+    store.write({ values: Object.fromEntries(parts.fresh ?? []), read: rest, aside: offered });
   }
 }

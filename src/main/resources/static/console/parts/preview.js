@@ -63,7 +63,7 @@ function previewContent(preview, confirmed, labels) {
       facts({
         To: recipient(order),
         Account: payee && accountsOf(payee),
-        Customer: choices[0].customer_name && customerOf(choices[0]),
+        Customer: choices[0].customer && customerOf(choices[0]),
         "Refund of": refund && (choices[0].charge ? own(chargeInWords(choices[0].charge)) : mention(charges[0])),
         When: order.pay_at && fullTime(order.pay_at),
         ...labels,

@@ -256,6 +256,28 @@ class OrderConsoleIT extends AbstractConsoleTest {
     }
 
     @Test
+    void anOrderThatWasNotPaidKeepsItsReferenceAndShowsWhoPays() {
+        client.put("/sandbox", "{\"mode\":\"down\"}");
+        visit("");
+        browser.fill("reference", "INV-6");
+        say("Pay $22");
+        browser.sees("cus_sandbox");
+        browser.click("Pay 22.00 USD");
+        browser.sees("No money moved");
+        client.put("/sandbox", "{\"mode\":\"up\"}");
+
+        browser.click("Read it");
+        browser.click("Pay 22.00 USD");
+        browser.seesIn(".verdict", "Charged");
+        assertThat(client.get("/payments?status=succeeded").at("data/0/reference"))
+                .isEqualTo("INV-6");
+
+        say("Pay $23");
+        browser.sees("Left out from the last one: reference “INV-6”");
+        assertThat(charges()).isOne();
+    }
+
+    @Test
     void aTextOfSeveralLinesIsAnInvoiceOnlyWhenThePersonSaysSo() {
         visit("");
         browser.sees("Choose an invoice");

@@ -156,7 +156,7 @@ class TeamConsoleIT extends AbstractConsoleTest {
         network.cause(LOST_REPLY, "POST /payments/" + lost + "/approve");
         browser.click("Approve all 3");
 
-        browser.seesIn("dialog", "1 of 3 did not go through", "1 of 3 got no clear reply", "1 of 3 went through");
+        browser.seesIn("dialog", "1 of 3 did not end as you asked", "1 of 3 got no clear reply", "1 of 3 went through");
         assertThat(charges()).isEqualTo(2);
     }
 

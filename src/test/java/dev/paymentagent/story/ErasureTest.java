@@ -203,6 +203,53 @@ class ErasureTest extends AbstractBankTest {
     }
 
     @Test
+    void anErasedInvoiceNumberStillHoldsAPaymentThatMayBeItsCopy() {
+        pay(billing, "'amount': 40, 'payee': 'p-17', 'invoice_number': 'Quilliam 42'");
+        erase("'payee': 'p-17'");
+        addPayee("p-17", "Anna");
+
+        assertThat(pay(billing, "'amount': 40, 'payee': 'p-17', 'invoice_number': '42'")
+                        .at("status"))
+                .isEqualTo("awaiting_approval");
+    }
+
+    @Test
+    void otherPeoplesDraftsAndWaitingStepsArePaidAsTheyWereWritten() {
+        String draft = billing.with("Content-Type", "text/csv")
+                .post("/batches", "payee,amount,currency,memo\nAcme,43,USD,Rent for Quilliam")
+                .at("id");
+        String workflow = billing.post(
+                        "/workflows",
+                        json("{'steps': [{'id': 'a', 'amount': 8, 'payee': 'acme', 'memo': 'Rent for Quilliam'}]}"))
+                .at("id");
+
+        assertThat(erase("'payee': 'p-17'").at("remains/0")).contains(draft, workflow);
+
+        service.runOneStep();
+        assertThat(billing.get("/batches/" + draft).at("rows/0/memo")).isEqualTo("Rent for Quilliam");
+        assertThat(finance.get("/payments").at("data/0/memo")).isEqualTo("Rent for Quilliam");
+    }
+
+    @Test
+    void anInvoiceThatWasDeletedCannotBePaidWithoutItsEvidence() {
+        String invoice = "Acme\nInvoice no. O-77\nWork done by Zébulon Quilliam\nTotal due USD 77.00";
+        Response question = billing.post("/payments", Json.write(Map.of("document", Map.of("text", invoice))));
+
+        assertThat(erase("'payee': 'p-17'").at("removed/documents")).isEqualTo("1");
+
+        assertThat(billing.choose(question, 0).at("detail")).contains("no longer stored");
+        assertThat(service.sandbox().status().charges()).isZero();
+    }
+
+    @Test
+    void theDefaultPayerIsNotErased() {
+        Response charge = pay(billing, "'amount': 5, 'memo': 'Lunch'");
+
+        assertThat(erase("'customer': 'cus_sandbox'").at("detail")).contains("default payer");
+        assertThat(now(charge).at("memo")).isEqualTo("Lunch");
+    }
+
+    @Test
     void otherSpellingsAreFoundInOthersRecordsAndAnOpenPaymentIsNamed() {
         oncall.put(
                 "/payees/p-17",
