@@ -2,7 +2,6 @@ package db.migration;
 
 import dev.paymentagent.json.Json;
 import dev.paymentagent.language.Names;
-import dev.paymentagent.language.SearchText;
 import dev.paymentagent.run.StoredEvents;
 import java.time.Instant;
 import java.util.Comparator;
@@ -13,7 +12,6 @@ import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
-import tools.jackson.databind.JsonNode;
 
 /** Fills what the migration before it has added, from what is stored as JSON. */
 public class V24__MonthsAndSearches extends BaseJavaMigration {
@@ -59,7 +57,6 @@ public class V24__MonthsAndSearches extends BaseJavaMigration {
                         .toList());
     }
 
-    /** A run's first event holds its request. */
     private static void labelUnpaidRuns(JdbcTemplate jdbc) {
         List<Object[]> batch = runsAfter(jdbc, "");
         while (!batch.isEmpty()) {
@@ -75,16 +72,8 @@ public class V24__MonthsAndSearches extends BaseJavaMigration {
                 """
                 select runs.id, events, compressed from runs join run_events on run_id = runs.id and earlier = 0
                 where runs.id > ? and payment_id is null order by runs.id limit 1000""",
-                (row, n) -> {
-                    JsonNode request = StoredEvents.in(row).read().at("/0/data/request");
-                    return new Object[] {
-                        SearchText.of(Stream.of("/reference", "/details/invoice_number", "/details/memo")
-                                .map(request::at)
-                                .filter(JsonNode::isString)
-                                .map(JsonNode::asString)
-                                .toArray(String[]::new)),
-                        row.getString(1)
-                    };
+                (row, n) -> new Object[] {
+                    StoredEvents.searchTextOf(StoredEvents.in(row).read()), row.getString(1)
                 },
                 lastId);
     }

@@ -7,7 +7,6 @@ import dev.paymentagent.database.Transactions;
 import dev.paymentagent.database.Where;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
-import dev.paymentagent.language.SearchText;
 import dev.paymentagent.run.Run;
 import dev.paymentagent.run.RunRepository;
 import dev.paymentagent.run.StoredEvents;
@@ -19,7 +18,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Repository;
@@ -141,21 +139,14 @@ class RunEraser {
                         .params(Json.write(person.blank(some.list())), runId, some.id())
                         .update());
         Run run = runs.find(runId).orElseThrow();
+        JsonNode first = person.blank(events.get(0).list());
         jdbc.sql("update runs set goal = ?, decision = ?, search_text = ? where id = ?")
                 .param(run.goal() == null ? null : person.blank(run.goal()))
                 .param(
                         run.decision() == null
                                 ? null
                                 : Json.write(person.blank(Json.MAPPER.<JsonNode>valueToTree(run.decision()))))
-                .param(
-                        run.paymentId() != null
-                                ? null
-                                : SearchText.of(Stream.of("/reference", "/details/invoice_number")
-                                        .map(label -> events.get(0)
-                                                .list()
-                                                .at("/0/data/request" + label)
-                                                .asString(""))
-                                        .toArray(String[]::new)))
+                .param(run.paymentId() != null ? null : StoredEvents.searchTextOf(first))
                 .param(runId)
                 .update();
     }

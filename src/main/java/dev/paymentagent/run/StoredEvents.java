@@ -3,6 +3,7 @@ package dev.paymentagent.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.paymentagent.json.Json;
+import dev.paymentagent.language.SearchText;
 import dev.paymentagent.payment.RunEvent;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 import java.util.zip.DataFormatException;
 import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
@@ -87,5 +89,14 @@ public final class StoredEvents {
         } catch (IOException missing) {
             throw new UncheckedIOException(missing);
         }
+    }
+
+    /** The labels of the request, which a run's first event holds. */
+    public static @Nullable String searchTextOf(JsonNode events) {
+        return SearchText.of(Stream.of("/reference", "/details/invoice_number", "/details/memo")
+                .map(events.at("/0/data/request")::at)
+                .filter(JsonNode::isString)
+                .map(JsonNode::asString)
+                .toArray(String[]::new));
     }
 }
