@@ -68,10 +68,11 @@ export async function confirm(id, choice, shown) {
   }
 }
 
+export const endedUnpaid = (payment) => payment.final && payment.charged === "no";
+
 /** Returns the confirmations that have ended unpaid, each only once. */
 export function takeRefused() {
-  const isNews = ({ told, payment, refusal }) =>
-    !told && (payment ? payment.final && payment.charged === "no" : refusal);
+  const isNews = ({ told, payment, refusal }) => !told && (payment ? endedUnpaid(payment) : refusal);
   const news = store.read().filter(isNews);
   store.write(store.read().map((entry) => (isNews(entry) ? { ...entry, told: true } : entry)));
   return news;

@@ -10,7 +10,21 @@ import { obstacle } from "../parts/approval-actions.js";
 import { confirmChange, finish, formDialog } from "../parts/dialogs.js";
 import { field } from "../parts/forms.js";
 import { statusOf } from "../parts/payment-views.js";
-import { badge, button, card, code, facts, heading, hint, link, notice, own, row, table } from "../parts/widgets.js";
+import {
+  badge,
+  button,
+  card,
+  chip,
+  code,
+  facts,
+  heading,
+  hint,
+  link,
+  notice,
+  own,
+  row,
+  table,
+} from "../parts/widgets.js";
 import { batchBadge } from "./batches.js";
 
 const isHeld = (line) => line.status === "awaiting_approval";
@@ -51,7 +65,7 @@ function cells(batch, unwanted, toggle) {
     isHeld(line) &&
     row(
       unwanted.has(line.row) && badge("bad", "To be rejected"),
-      button(unwanted.has(line.row) ? "Keep it" : "Leave out", () => toggle(line.row), { class: "chip" }),
+      chip(unwanted.has(line.row) ? "Keep it" : "Leave out", () => toggle(line.row)),
     );
   return {
     Row: (line) => [String(line.row), line.line && hint(`Line ${line.line}`)],

@@ -9,7 +9,7 @@ import { pauseButtons } from "../parts/approval-actions.js";
 import { alertTo } from "../parts/dialogs.js";
 import { safeguards, statusBadge } from "../parts/outcome.js";
 import { inShort, reader } from "../parts/payment-views.js";
-import { button, card, code, columns, facts, heading, link, quote, row } from "../parts/widgets.js";
+import { button, card, chip, code, columns, facts, heading, link, quote, row } from "../parts/widgets.js";
 import { replayCard } from "./run-replay.js";
 import { runTimeline } from "./run-timeline.js";
 import { goalOf } from "./runs.js";
@@ -44,11 +44,7 @@ export function runPage(id) {
     heading("Run", code(id), may("operator") && isReplayable(run) && button("Download the packet", downloadPacket)),
     columns(
       summary(run, payment),
-      card(
-        "Timeline",
-        runTimeline(run.events, everything),
-        row(button("Include look-ups", toggle, { class: "chip", "aria-pressed": `${everything}` })),
-      ),
+      card("Timeline", runTimeline(run.events, everything), row(chip("Include look-ups", toggle, everything))),
     ),
   ];
 

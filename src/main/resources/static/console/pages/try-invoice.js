@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { may } from "../core/session.js";
 import { alertTo } from "../parts/dialogs.js";
 import { asDataUrl, documentView } from "../parts/evidence.js";
-import { button, notice, own, row, table } from "../parts/widgets.js";
+import { button, chip, notice, own, row, table } from "../parts/widgets.js";
 import { addPayee } from "./payee-editor.js";
 import { order } from "./try-order.js";
 
@@ -19,7 +19,7 @@ export function invoicePicker(attach) {
 /** `restart` takes the values of a new order, and `attach` takes an invoice. */
 export function invoiceControls({ choose, restart, attach }) {
   const invoice = order.invoice();
-  const chip = (label, onclick) => button(label, onclick, { class: "chip" });
+
   if (!invoice) {
     const { instruction = "", ...options } = order.values();
     const asInvoice = () => {

@@ -5,7 +5,7 @@ import { live } from "../core/live.js";
 import { may, session } from "../core/session.js";
 import { alertTo } from "../parts/dialogs.js";
 import { gauge } from "../parts/gauge.js";
-import { button, card, hint, link, row, timeline } from "../parts/widgets.js";
+import { button, card, chip, hint, link, row, timeline } from "../parts/widgets.js";
 import { paymentCircuit, play, story, STORY_AMOUNT } from "./outage-story.js";
 
 const MODES = {
@@ -53,8 +53,7 @@ function invitation({ state, forced, threshold, cooldown_period_seconds: cooldow
 
 function faults({ mode, calls, charges, refunds }) {
   const choose = (next) => demand("PUT", "/sandbox", { mode: next }).catch(alertTo("The sandbox was not changed"));
-  const option = ([name, [label]]) =>
-    button(label, () => choose(name), { class: "chip", "aria-pressed": `${name === mode}` });
+  const option = ([name, [label]]) => chip(label, () => choose(name), name === mode);
   return [
     row(Object.entries(MODES).map(option)),
     hint(

@@ -1,7 +1,7 @@
 // The sandbox's three jobs, each with an order that shows it.
 import { send } from "../core/api.js";
 import { may, session } from "../core/session.js";
-import { button, facts, row } from "../parts/widgets.js";
+import { chip, facts, row } from "../parts/widgets.js";
 
 const TICKET = {
   instruction: "I was charged twice for order 7301. Please refund one of the two.",
@@ -26,7 +26,6 @@ export function examples() {
 
 /** `start` takes an order's values and its invoice. */
 export function samples(start) {
-  const chip = (label, onclick) => button(label, onclick, { class: "chip" });
   // The sample's seller is added to the directory, unless it is there already.
   const invoice = (label, id, seller, currency, instruction) =>
     chip(label, async () => {

@@ -1,7 +1,7 @@
 // An order as the service read it, the button that confirms it, and what came of each confirmation.
 import { money } from "../core/amounts.js";
 import { fullTime } from "../core/calendar.js";
-import { confirm, confirmations, hide, isSettled, takeRefused } from "../core/confirmations.js";
+import { confirm, confirmations, endedUnpaid, hide, isSettled, takeRefused } from "../core/confirmations.js";
 import { h, patch } from "../core/dom.js";
 import { plain } from "../core/wording.js";
 import { withdrawButton } from "./approval-actions.js";
@@ -18,7 +18,7 @@ import {
   reader,
   recipient,
 } from "./payment-views.js";
-import { badge, button, facts, hint, notice, own, row } from "./widgets.js";
+import { badge, button, chip, facts, hint, notice, own, row } from "./widgets.js";
 
 const UNANSWERED = {
   charged: "unknown",
@@ -84,7 +84,7 @@ function previewContent(preview, confirmed, labels) {
   ];
 }
 
-const mayHavePaid = (payment) => payment && !(payment.final && payment.charged === "no");
+const mayHavePaid = (payment) => payment && !endedUnpaid(payment);
 
 const isLike = (one, other) =>
   ["kind", "amount", "currency", "payee", "payment_id"].every((part) => one[part] === other[part]);
@@ -141,7 +141,7 @@ function confirmation(entry) {
       mayResend && button("Send it again safely", () => confirm(id, choice)),
       payment && withdrawButton(payment),
       payment?.provider_status === "queued" && sandboxBankButton(),
-      mayHide && button("Hide", () => hide(id), { class: "chip" }),
+      mayHide && chip("Hide", () => hide(id)),
     ),
   );
 }

@@ -78,3 +78,7 @@ function timelineEntry({ key, tone, title, text, aside, more }) {
   const top = h("div", { class: "top" }, h("strong", null, title), aside && h("span", null, aside));
   return h("li", { class: tone, "data-key": key }, icon(tone), h("div", null, top, text && hint(text), more));
 }
+
+/** A small button. With `pressed`, it is one that stays on or off. */
+export const chip = (label, onclick, pressed) =>
+  button(label, onclick, { class: "chip", "aria-pressed": pressed?.toString() });

@@ -10,10 +10,8 @@ import static dev.paymentagent.testing.BankFiles.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.paymentagent.ledger.BankLedger;
-import dev.paymentagent.testing.Response;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -21,17 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reports that contradict each other, in both orders. A person must be asked before the invoice can go into another file. */
-class BankContradictionsTest extends AbstractBankTest {
-    private Response first;
-    private Response second;
-    private String file;
-
-    @BeforeEach
-    void exportTwo() {
-        first = order("nord", "100", "1");
-        second = order("sud", "20.50", "2");
-        file = export();
-    }
+class BankContradictionsTest extends AbstractExportedFileTest {
 
     static Stream<Arguments> signsOfPayment() {
         return Stream.of("the total", "the total with a fee", "its debit with a fee", "an acceptance")

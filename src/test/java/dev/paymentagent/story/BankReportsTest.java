@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.RepetitionInfo;
 import org.junit.jupiter.api.Test;
@@ -37,17 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the bank's reports do to two exported payments. {@link PostgresStoriesIT} repeats these. */
-class BankReportsTest extends AbstractBankTest {
-    private Response first;
-    private Response second;
-    private String file;
-
-    @BeforeEach
-    void exportTwo() {
-        first = order("nord", "100", "1");
-        second = order("sud", "20.50", "2");
-        file = export();
-    }
+class BankReportsTest extends AbstractExportedFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
