@@ -16,6 +16,8 @@ spring:
 server:
   address: 127.0.0.1
   port: 8080
+  # A single sign-on token with 200 groups needs more than the usual 8 KB.
+  max-http-request-header-size: 32KB
   # A client that is still sending a refused document can read the reply only if the rest is taken from it.
   tomcat.max-swallow-size: 16MB
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A program or a person that uses the API. It is the same caller whether a key or a token names it.
  *
- * @param subjects the {@code sub} claims of its single sign-on tokens
+ * @param subjects the {@code sub} or {@code oid} claims of its single sign-on tokens
  * @param payer the only payer that this caller may charge, if it is bound to one
  * @param token set if the request came with a token that this caller made for one customer
  */
@@ -71,17 +71,20 @@ public record Caller(
     /** No other caller's name can contain a colon. */
     static final String PERSON_PREFIX = "sso:";
 
-    public static Caller person(String subject, Set<Role> roles) {
-        return new Caller(PERSON_PREFIX + subject, Source.SSO, roles, List.of(subject), null, Powers.NONE, null, null);
+    public static Caller person(List<String> subjects, Set<Role> roles) {
+        return new Caller(PERSON_PREFIX + subjects.get(0), Source.SSO, roles, subjects, null, Powers.NONE, null, null);
     }
 
     public static boolean isPersonName(String name) {
         return name.startsWith(PERSON_PREFIX);
     }
 
-    public Caller withMoreRoles(Set<Role> more) {
+    /** This caller, with the ids and the roles that its token adds. */
+    public Caller signedIn(List<String> ids, Set<Role> more) {
         Set<Role> all = Stream.concat(roles.stream(), more.stream()).collect(Collectors.toUnmodifiableSet());
-        return new Caller(name, source, all, subjects, payer, powers, expiresAt, suspension);
+        List<String> known =
+                Stream.concat(subjects.stream(), ids.stream()).distinct().toList();
+        return new Caller(name, source, all, known, payer, powers, expiresAt, suspension);
     }
 
     /** A token has no role but that of a client, whatever its caller has. */

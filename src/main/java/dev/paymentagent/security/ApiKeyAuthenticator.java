@@ -45,6 +45,9 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     private static final String UNKNOWN_KEY = "Send a valid key as Authorization: Bearer <key>.";
 
+    private static final String NEITHER_KEY_NOR_TOKEN =
+            "This is neither a known key nor a signed JWT. If the issuer gave an opaque token, ask it for one with this service's audience.";
+
     /** @param keyHash null for the local user, and for single sign-on */
     record Credential(@Nullable String keyHash, Instant expiresAt) {}
 
@@ -145,7 +148,11 @@ final class ApiKeyAuthenticator implements AuthenticationProvider {
 
     /** The exception's message is shown to the client. */
     private Caller activeCaller(String key) {
-        Caller caller = callerWith(key).orElseThrow(() -> new BadCredentialsException(UNKNOWN_KEY));
+        Caller caller = callerWith(key)
+                .orElseThrow(() -> new BadCredentialsException(
+                        tokens == null || key.isEmpty() || key.startsWith(ApiKey.PREFIX)
+                                ? UNKNOWN_KEY
+                                : NEITHER_KEY_NOR_TOKEN));
         return switch (caller.statusAt(clock.instant())) {
             case ACTIVE -> caller;
             case SUSPENDED ->

@@ -93,8 +93,15 @@ final class ConsoleSignIn {
                 requireNonNull(request.getAttribute(PkceParameterNames.CODE_VERIFIER)));
     }
 
-    /** Returns the access token. */
-    String finish(String redirectUri, String code, String verifier) {
+    /** @param idToken null unless the scope {@code openid} was asked for */
+    record Tokens(String accessToken, @Nullable String idToken) {
+        @Override
+        public String toString() {
+            return "Tokens";
+        }
+    }
+
+    Tokens finish(String redirectUri, String code, String verifier) {
         OAuth2AuthorizationExchange exchange = new OAuth2AuthorizationExchange(
                 request(redirectUri)
                         .attributes(Map.of(PkceParameterNames.CODE_VERIFIER, verifier))
@@ -103,9 +110,10 @@ final class ConsoleSignIn {
                         .redirectUri(redirectUri)
                         .build());
         try {
-            return tokens.getTokenResponse(new OAuth2AuthorizationCodeGrantRequest(registration(), exchange))
-                    .getAccessToken()
-                    .getTokenValue();
+            var response = tokens.getTokenResponse(new OAuth2AuthorizationCodeGrantRequest(registration(), exchange));
+            return new Tokens(
+                    response.getAccessToken().getTokenValue(),
+                    response.getAdditionalParameters().get("id_token") instanceof String idToken ? idToken : null);
         } catch (OAuth2AuthorizationException refused) {
             if (refused.getCause() instanceof RestClientException unreachable) {
                 throw unavailable(unreachable);

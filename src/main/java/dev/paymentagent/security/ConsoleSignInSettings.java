@@ -2,6 +2,7 @@ package dev.paymentagent.security;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -17,8 +18,16 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record ConsoleSignInSettings(
         @Nullable String clientId,
         @Nullable String clientSecret,
-        @DefaultValue("openid") List<String> scopes,
+        @DefaultValue List<String> scopes,
         @DefaultValue Map<String, String> parameters) {
+
+    /** Unless the console has scopes of its own, it asks for {@code openid} and for those of the service. */
+    ConsoleSignInSettings orScopes(List<String> ofService) {
+        List<String> usual = Stream.concat(Stream.of("openid"), ofService.stream())
+                .distinct()
+                .toList();
+        return scopes.isEmpty() ? new ConsoleSignInSettings(clientId, clientSecret, usual, parameters) : this;
+    }
 
     @Override
     public String toString() {

@@ -2,12 +2,13 @@ package dev.paymentagent.security;
 
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.oauth2.server.resource.web.OAuth2ProtectedResourceMetadataFilter;
 import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
 
 /** Tells an MCP client where to get a token, as RFC 9728 describes. */
-record ResourceMetadata(String issuer, @Nullable String publicUrl) {
+record ResourceMetadata(String issuer, @Nullable String publicUrl, List<String> scopes) {
 
     private static final String PATH = "/.well-known/oauth-protected-resource";
 
@@ -16,7 +17,12 @@ record ResourceMetadata(String issuer, @Nullable String publicUrl) {
         filter.setProtectedResourceMetadataCustomizer(metadata -> metadata.authorizationServer(issuer)
                 .resourceName("payment-agent")
                 .tlsClientCertificateBoundAccessTokens(false)
-                .claims(claims -> claims.computeIfPresent("resource", (name, seen) -> asPublished(seen.toString()))));
+                .claims(claims -> {
+                    claims.computeIfPresent("resource", (name, seen) -> asPublished(seen.toString()));
+                    if (!scopes.isEmpty()) {
+                        claims.put("scopes_supported", scopes);
+                    }
+                }));
         return filter;
     }
 
@@ -26,7 +32,8 @@ record ResourceMetadata(String issuer, @Nullable String publicUrl) {
                 ? publicUrl
                 : ServletUriComponentsBuilder.fromContextPath(request).toUriString();
         return "Bearer resource_metadata=\"" + base + PATH
-                + (request.getServletPath().equals("/mcp") ? "/mcp" : "") + "\"";
+                + (request.getServletPath().equals("/mcp") ? "/mcp" : "") + "\""
+                + (scopes.isEmpty() ? "" : ", scope=\"" + String.join(" ", scopes) + "\"");
     }
 
     /** Behind a proxy, the address that a request arrived at is not the one that the client used. */

@@ -56,15 +56,20 @@ class SignInController {
         if (code.isBlank() || pkceVerifier.isBlank()) {
             throw new InvalidInputException("Sign-In-Code and Sign-In-Verifier must not be blank");
         }
-        String token = signIn().finish(redirectUri(), code, pkceVerifier);
+        ConsoleSignIn.Tokens issued = signIn().finish(redirectUri(), code, pkceVerifier);
+        TokenVerifier tokens = verifier.orElseThrow();
         try {
-            verifier.orElseThrow().callerOf(token);
+            // Some issuers, such as Google, make access tokens only for their own services.
+            String token = issued.idToken() == null || tokens.accepts(issued.accessToken())
+                    ? issued.accessToken()
+                    : issued.idToken();
+            tokens.callerOf(token);
+            return new SignedIn(token);
         } catch (AuthenticationException unusable) {
             throw new RefusedException(
                     ErrorCode.FORBIDDEN,
                     "You signed in, but this service cannot use your token. " + unusable.getMessage());
         }
-        return new SignedIn(token);
     }
 
     private ConsoleSignIn signIn() {

@@ -10,13 +10,11 @@ import java.time.Clock;
 import java.time.Duration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.security.oauth2.server.resource.autoconfigure.JwkSetUriJwtDecoderBuilderCustomizer;
 import org.springframework.boot.security.oauth2.server.resource.autoconfigure.OAuth2ResourceServerProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
-import org.springframework.security.oauth2.jwt.JwtTypeValidator;
 import org.springframework.web.client.RestTemplate;
 
 /** Accepts tokens once Spring's resource server settings name an issuer. The issuer is first called when a token arrives. */
@@ -28,46 +26,39 @@ class SsoConfiguration {
     static final String PREFIX = "spring.security.oauth2.resourceserver.jwt.";
     private static final Duration ISSUER_TIMEOUT = Duration.ofSeconds(3);
 
+    /** Spring's decoder takes no other kind of client than a RestTemplate. */
     @Bean
-    TokenVerifier tokenVerifier(
-            JwtDecoder decoder,
-            OAuth2ResourceServerProperties properties,
-            SsoSettings settings,
-            CallerRegistry callers) {
+    @SuppressWarnings("removal")
+    JwtDecoder tokenDecoder(OAuth2ResourceServerProperties properties, ConsoleSignInSettings console, Clock clock) {
         SettingException.require(
                 !properties.getJwt().getAudiences().isEmpty(),
                 PREFIX + "audiences must be set. Otherwise a token for any other application would be accepted.");
+        RestTemplate client = new RestTemplate(boundedRequests());
+        client.getInterceptors().add(new IssuerRequestLimit(clock));
+        return new TokenDecoder(properties.getJwt(), console.clientId(), client);
+    }
+
+    @Bean
+    TokenVerifier tokenVerifier(JwtDecoder decoder, SsoSettings settings, CallerRegistry callers) {
         return new TokenVerifier(decoder, settings, callers);
     }
 
     @Bean
-    ResourceMetadata resourceMetadata(OAuth2ResourceServerProperties properties, PublicUrlSettings address) {
-        return new ResourceMetadata(requireNonNull(properties.getJwt().getIssuerUri()), address.publicUrl());
-    }
-
-    /** By default Spring refuses the type that RFC 9068 gives access tokens. */
-    @Bean
-    JwtTypeValidator tokenTypes() {
-        JwtTypeValidator types = new JwtTypeValidator("JWT", "at+jwt", "application/at+jwt");
-        types.setAllowEmpty(true);
-        return types;
-    }
-
-    /** The decoder takes no other kind of client than a RestTemplate. */
-    @Bean
-    @SuppressWarnings("removal")
-    JwkSetUriJwtDecoderBuilderCustomizer boundedIssuerRequests(Clock clock) {
-        RestTemplate client = new RestTemplate(boundedRequests());
-        client.getInterceptors().add(new IssuerRequestLimit(clock));
-        return decoder -> decoder.restOperations(client);
+    ResourceMetadata resourceMetadata(
+            OAuth2ResourceServerProperties properties, PublicUrlSettings address, SsoSettings sso) {
+        return new ResourceMetadata(
+                requireNonNull(properties.getJwt().getIssuerUri()), address.publicUrl(), sso.scopes());
     }
 
     @Bean
     @ConditionalOnProperty("payments.sso.console.client-id")
     ConsoleSignIn consoleSignIn(
-            OAuth2ResourceServerProperties properties, ConsoleSignInSettings settings, Clock clock) {
+            OAuth2ResourceServerProperties properties, ConsoleSignInSettings settings, SsoSettings sso, Clock clock) {
         return new ConsoleSignIn(
-                requireNonNull(properties.getJwt().getIssuerUri()), settings, boundedRequests(), clock);
+                requireNonNull(properties.getJwt().getIssuerUri()),
+                settings.orScopes(sso.scopes()),
+                boundedRequests(),
+                clock);
     }
 
     private static SimpleClientHttpRequestFactory boundedRequests() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatNoException;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.RSASSASigner;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
@@ -22,6 +23,7 @@ import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,8 @@ class SsoTest extends AbstractServiceTest {
             "payments.sso.groups-claim=realm_access.roles",
             "payments.sso.groups.approver=finance,board",
             "payments.callers.shop.subjects=shop-subject",
+            "payments.sso.scopes=api://pay/use offline_access",
+            "payments.sso.console.client-id=console",
             "payments.callers.shop.limits.USD.second-approval-above=2000",
             "payments.callers.shop.currencies=USD"
         });
@@ -121,6 +125,101 @@ class SsoTest extends AbstractServiceTest {
     }
 
     @Test
+    void eachRefusalNamesItsCause() {
+        Date later = Date.from(Instant.now().plusSeconds(300));
+        Map<String, Client> causes = Map.of(
+                "issuer is https://other.example", as(claims("a").issuer("https://other.example"), KEY),
+                "audience is [other]", as(claims("a").audience("other"), KEY),
+                "audience is missing", as(claims("a").audience((String) null), KEY),
+                "expired at", as(claims("a").expirationTime(new Date(1000)), KEY),
+                "not valid before", as(claims("a").notBeforeTime(later), KEY),
+                "signature matches no public key", as(claims("a"), newKey("first")),
+                "none of the token's groups", as(claims("a", "sales"), KEY),
+                "no claim named realm_access.roles", as(claims("a").claim("realm_access", null), KEY),
+                "too many",
+                        as(
+                                claims("a").claim("realm_access", null).claim("_claim_names", Map.of("groups", "src1")),
+                                KEY),
+                "opaque token", service.client().as("ya29.opaque"));
+
+        causes.forEach(
+                (cause, client) -> assertThat(client.get("/me").at("detail")).contains(cause));
+    }
+
+    @Test
+    void aTokenSignedWithThePublicKeyAsASharedSecretGetsNothing() throws JOSEException {
+        SignedJWT token = new SignedJWT(
+                new JWSHeader.Builder(JWSAlgorithm.HS256).keyID("first").build(),
+                claims("shop-subject").build());
+        token.sign(new MACSigner(KEY.toPublicKey().getEncoded()));
+
+        assertThat(service.client().as(token.serialize()).get("/me").status()).isEqualTo(401);
+    }
+
+    @Test
+    void anEntraPersonIsKnownByTheObjectIdAndCannotApproveTheirOwnPayment() {
+        admin.put("/callers/analyst", "{\"subjects\": [\"object-id\"], \"limits\": {\"USD\": {}}}");
+        Client withKey =
+                service.client().as(admin.post("/callers/analyst/keys", "").at("key"));
+        String approval = "/payments/" + withKey.pay("1500").at("id") + "/approve";
+
+        Client person = as(claims("for-one-application", "finance").claim("oid", "object-id"), KEY);
+
+        assertThat(person.post(approval, "{}").at("detail"))
+                .isEqualTo("A payment must be approved by a different caller.");
+        assertThat(as(claims("shop-subject").claim("oid", "object-id"), KEY)
+                        .get("/me")
+                        .at("detail"))
+                .contains("two callers, analyst and shop");
+        assertThat(service.sandbox().status().charges()).isZero();
+    }
+
+    @Test
+    void onePersonCannotGiveBothApprovalsThroughTwoApplications() {
+        String approval =
+                "/payments/" + as(claims("shop-subject"), KEY).pay("2600").at("id") + "/approve";
+
+        Response first = as(claims("sub-1", "board").claim("oid", "one"), KEY).post(approval, "{}");
+        Response second = as(claims("sub-2", "board").claim("oid", "one"), KEY).post(approval, "{}");
+
+        assertThat(first.at("hold/first_approval/by")).isEqualTo("sso:one");
+        assertThat(second.at("detail")).startsWith("You have already approved it.");
+        assertThat(service.sandbox().status().charges()).isZero();
+    }
+
+    @Test
+    void groupsCountInEachUsualShape() {
+        List<String> many = new ArrayList<>(List.of("finance"));
+        IntStream.range(1, 200).forEach(n -> many.add("/departments/" + "long-name-".repeat(8) + n));
+
+        assertThat(Stream.of(many, "finance", List.of("/finance"), Map.of("finance", Map.of("1", "example.com")))
+                        .map(this::statusWithGroups))
+                .containsOnly(200);
+        assertThat(Stream.of(List.of("/interns/finance"), List.of("//finance"), Map.of("finance", false))
+                        .map(this::statusWithGroups))
+                .containsOnly(401);
+    }
+
+    @Test
+    void aClientIdStandsInOnlyForAMissingAudience() {
+        assertThat(statusOf(claims("shop-subject").audience((String) null).claim("client_id", AUDIENCE)))
+                .isEqualTo(200);
+        assertThat(statusOf(claims("shop-subject").audience((String) null).claim("client_id", "other")))
+                .isEqualTo(401);
+        assertThat(statusOf(claims("shop-subject").audience("other").claim("client_id", AUDIENCE)))
+                .isEqualTo(401);
+    }
+
+    @Test
+    void anIdTokenCountsOnlyIfItWasIssuedToTheConsole() {
+        assertThat(statusOf(claims("shop-subject").audience("console"))).isEqualTo(200);
+        assertThat(statusOf(claims("shop-subject").audience("console").claim("azp", "other")))
+                .isEqualTo(401);
+        assertThat(statusOf(claims("shop-subject").audience(List.of("other", "console"))))
+                .isEqualTo(401);
+    }
+
+    @Test
     void aNewSigningKeyIsFetchedButUnknownKeysCannotFloodTheIssuer() {
         as(claims("shop-subject"), KEY).get("/me");
         RSAKey next = newKey("second");
@@ -158,9 +257,20 @@ class SsoTest extends AbstractServiceTest {
         Response metadata = service.client().get(path);
 
         assertThat(service.client().post("/mcp", "{}").header("WWW-Authenticate"))
-                .isEqualTo("Bearer resource_metadata=\"https://pay.example.com" + path + "\"");
+                .isEqualTo("Bearer resource_metadata=\"https://pay.example.com" + path
+                        + "\", scope=\"api://pay/use offline_access\"");
+        assertThat(metadata.at("scopes_supported/0") + " " + metadata.at("scopes_supported/1"))
+                .isEqualTo("api://pay/use offline_access");
         assertThat(metadata.at("resource")).isEqualTo(AUDIENCE);
         assertThat(metadata.at("authorization_servers/0")).isEqualTo(ISSUER.origin());
+    }
+
+    private int statusWithGroups(Object groups) {
+        return statusOf(claims("member").claim("realm_access", Map.of("roles", groups)));
+    }
+
+    private int statusOf(JWTClaimsSet.Builder claims) {
+        return as(claims, KEY).get("/me").status();
     }
 
     private static LoopbackServer.Response issue(LoopbackServer.Request request) {

@@ -149,7 +149,7 @@ class EveryRouteTest extends AbstractServiceTest {
     void whatTheServerCannotParseIsAProblemWithAnUnknownOutcome() {
         assertThat(List.of(
                         client.get("/payments/%00"),
-                        client.key("k".repeat(9000)).pay("5")))
+                        client.key("k".repeat(33_000)).pay("5")))
                 .extracting(Response::summary)
                 .containsOnly("400 invalid_request unknown");
         assertThat(service.sandbox().status().calls()).isZero();
