@@ -4,6 +4,7 @@ import dev.paymentagent.database.Rows;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.Ids;
+import dev.paymentagent.worker.Due;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,12 +28,16 @@ final class Outbox implements EventPublisher {
      * @param waiting the events that will still be tried
      * @param abandoned the events whose tries have run out
      * @param oldestAt when the oldest waiting event happened
+     * @param gone whether the receiver answered 410, so that nothing is sent until an operator resends
      */
     record Backlog(
             Channel channel,
             long waiting,
             long abandoned,
-            @Nullable Instant oldestAt) {}
+            @Nullable Instant oldestAt,
+            boolean gone) {}
+
+    private static final long UNTIL_RESENT = Long.MAX_VALUE;
 
     private record Envelope(String type, Instant timestamp, Map<String, ?> data) {}
 
@@ -64,8 +69,18 @@ final class Outbox implements EventPublisher {
         return EnumNames.of(channel);
     }
 
-    /** The most overdue event. */
+    Due due() {
+        return Due.atFirstOf("""
+                select case when paused > earliest then paused else earliest end from (select
+                (select min(next_try_at) from outbox where next_try_at is not null and channel = '%1$s') as earliest,
+                (select paused_until from outbox_pauses where channel = '%1$s') as paused) times""".formatted(channel()));
+    }
+
+    /** The most overdue event, unless the receiver is paused. */
     Optional<Event> next() {
+        if (pausedUntil() > clock.millis()) {
+            return Optional.empty();
+        }
         return jdbc.sql(
                         "select id, body, tries from outbox where channel = ? and next_try_at <= ? order by next_try_at, id limit 1")
                 .params(EnumNames.of(channel), clock.millis())
@@ -89,11 +104,35 @@ final class Outbox implements EventPublisher {
                 .update();
     }
 
+    void pause(Duration wait) {
+        pauseUntil(clock.millis() + wait.toMillis());
+    }
+
+    /** Events are still stored, so that a resend delivers all of them. */
+    void pauseUntilResent() {
+        pauseUntil(UNTIL_RESENT);
+    }
+
+    private void pauseUntil(long millis) {
+        jdbc.sql("""
+                        insert into outbox_pauses (channel, paused_until) values (?, ?) on conflict (channel)
+                        do update set paused_until = excluded.paused_until where outbox_pauses.paused_until < excluded.paused_until""").params(channel(), millis).update();
+    }
+
+    private long pausedUntil() {
+        return jdbc.sql("select paused_until from outbox_pauses where channel = ?")
+                .param(channel())
+                .query(Long.class)
+                .optional()
+                .orElse(0L);
+    }
+
     void remove(Event event) {
         jdbc.sql("delete from outbox where id = ?").param(event.id()).update();
     }
 
     Backlog backlog() {
+        boolean gone = pausedUntil() == UNTIL_RESENT;
         return jdbc.sql(
                         "select count(next_try_at), count(*), min(case when next_try_at is not null then id end) from outbox where channel = ?")
                 .param(channel())
@@ -101,12 +140,14 @@ final class Outbox implements EventPublisher {
                         channel,
                         row.getLong(1),
                         row.getLong(2) - row.getLong(1),
-                        row.getString(3) == null ? null : Ids.timeOf(row.getString(3))))
+                        row.getString(3) == null ? null : Ids.timeOf(row.getString(3)),
+                        gone))
                 .single();
     }
 
-    /** Makes every event due now. One that was abandoned gets all of its tries again. */
+    /** Ends any pause and makes every event due now. One that was abandoned gets all of its tries again. */
     void resend() {
+        jdbc.sql("delete from outbox_pauses where channel = ?").param(channel()).update();
         jdbc.sql(
                         "update outbox set tries = case when next_try_at is null then 0 else tries end, next_try_at = ? where channel = ?")
                 .params(clock.millis(), channel())

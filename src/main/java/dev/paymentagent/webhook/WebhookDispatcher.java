@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.database.Transactions;
 import dev.paymentagent.json.EnumNames;
+import dev.paymentagent.remote.HttpResult;
 import dev.paymentagent.webhook.Outbox.Event;
-import dev.paymentagent.worker.Due;
 import dev.paymentagent.worker.WorkQueue;
 import dev.paymentagent.worker.Worker;
 import io.micrometer.core.instrument.Counter;
@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
 
 /** Delivers each event at least once, in no fixed order. Retries back off, and stop after about three days. */
 public final class WebhookDispatcher implements WorkQueue {
@@ -33,15 +34,25 @@ public final class WebhookDispatcher implements WorkQueue {
             .map(wait -> Duration.parse("PT" + wait))
             .toList();
 
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(24);
+
     private enum Result {
         DELIVERED,
         FAILED,
         ABANDONED
     }
 
-    private record Attempt(Event event, Optional<String> failure) {
+    private record Attempt(Event event, HttpResult answer) {
+
+        Optional<String> failure() {
+            if (answer instanceof HttpResult.Reply reply) {
+                return reply.status() / 100 == 2 ? Optional.empty() : Optional.of("HTTP " + reply.status());
+            }
+            return Optional.of(EnumNames.of((HttpResult.Fault) answer));
+        }
+
         Result result() {
-            if (failure.isEmpty()) {
+            if (failure().isEmpty()) {
                 return Result.DELIVERED;
             }
             return event.tries() < BACK_OFF.size() ? Result.FAILED : Result.ABANDONED;
@@ -69,12 +80,7 @@ public final class WebhookDispatcher implements WorkQueue {
 
     public Worker worker() {
         boolean slack = outbox.channel().equals("slack");
-        return new Worker(
-                slack ? "slack" : "events",
-                Due.atFirstOf("select min(next_try_at) from outbox where next_try_at is not null and channel = '"
-                        + outbox.channel() + "'"),
-                slack ? 4 : 32,
-                this);
+        return new Worker(slack ? "slack" : "events", outbox.due(), slack ? 4 : 32, this);
     }
 
     @Override
@@ -109,6 +115,21 @@ public final class WebhookDispatcher implements WorkQueue {
             case DELIVERED -> outbox.remove(event);
             case FAILED -> outbox.retry(event, clock.instant().plus(BACK_OFF.get(event.tries())));
             case ABANDONED -> outbox.retry(event, null);
+        }
+        if (attempt.failure().isPresent() && attempt.answer() instanceof HttpResult.Reply reply) {
+            pauseAsAsked(reply);
+        }
+    }
+
+    private void pauseAsAsked(HttpResult.Reply reply) {
+        Duration wait = reply.retryAfter();
+        if (reply.status() == HttpStatus.GONE.value()) {
+            outbox.pauseUntilResent();
+            log.error(
+                    "The events receiver ({}) answered 410 Gone. Events are kept, and none is sent until POST /outbox/resend.",
+                    outbox.channel());
+        } else if (wait != null) {
+            outbox.pause(wait.compareTo(LONGEST_PAUSE) < 0 ? wait : LONGEST_PAUSE);
         }
     }
 }

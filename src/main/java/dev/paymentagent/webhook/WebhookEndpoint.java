@@ -2,7 +2,6 @@ package dev.paymentagent.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.remote.BoundedHttp;
 import dev.paymentagent.remote.HttpResult;
 import java.net.URI;
@@ -12,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -35,8 +33,7 @@ final class WebhookEndpoint {
                 signingKeys.stream().map(key -> new SecretKeySpec(key, HMAC)).toList();
     }
 
-    /** Returns the reason for a failure, or nothing if the receiver accepted the event. */
-    Optional<String> send(String id, String body, Instant now) {
+    HttpResult send(String id, String body, Instant now) {
         HttpRequest.Builder request = HttpRequest.newBuilder(url)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body));
@@ -45,11 +42,7 @@ final class WebhookEndpoint {
                     .header("webhook-timestamp", String.valueOf(now.getEpochSecond()))
                     .header("webhook-signature", signatures(id + "." + now.getEpochSecond() + "." + body));
         }
-        HttpResult result = http.send(request.build(), TIMEOUT);
-        if (result instanceof HttpResult.Reply reply) {
-            return reply.status() / 100 == 2 ? Optional.empty() : Optional.of("HTTP " + reply.status());
-        }
-        return Optional.of(EnumNames.of((HttpResult.Fault) result));
+        return http.send(request.build(), TIMEOUT);
     }
 
     private String signatures(String content) {

@@ -44,7 +44,7 @@ const release = () =>
     },
   });
 
-function outboxNotice({ channel, waiting, abandoned, oldest_at: oldest }) {
+function outboxNotice({ channel, waiting, abandoned, oldest_at: oldest, gone }) {
   const late = oldest && ageMs(oldest) > LATE_MS;
   const resend = () =>
     demand("POST", "/outbox/resend").then(
@@ -53,8 +53,9 @@ function outboxNotice({ channel, waiting, abandoned, oldest_at: oldest }) {
     );
   const text = [
     `${RECEIVERS[channel]} has not taken ${count(waiting + abandoned, "event")}.`,
-    late && ` The oldest that is still tried happened ${ago(oldest)}.`,
+    gone && " It answered 410 Gone, so nothing more is sent until you send them again.",
+    late && !gone && ` The oldest that is still tried happened ${ago(oldest)}.`,
     abandoned > 0 && ` The tries have run out for ${abandoned}.`,
   ];
-  return (late || abandoned > 0) && notice("warn", text, button("Send them again", resend));
+  return (late || gone || abandoned > 0) && notice("warn", text, button("Send them again", resend));
 }

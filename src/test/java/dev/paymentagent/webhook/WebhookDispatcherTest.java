@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -39,13 +40,16 @@ class WebhookDispatcherTest {
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final List<Request> received = new CopyOnWriteArrayList<>();
     private volatile int status = 204;
+    private volatile String retryAfter;
     private final CountDownLatch thawed = new CountDownLatch(1);
     private final LoopbackServer server = new LoopbackServer(request -> {
         received.add(request);
         if (request.body().contains("hang")) {
             Race.await(thawed);
         }
-        return Response.of(status, "");
+        return retryAfter == null
+                ? Response.of(status, "")
+                : Response.of(status, "").header("Retry-After", retryAfter);
     });
     private final Store store;
     private final Outbox outbox;
@@ -138,6 +142,51 @@ class WebhookDispatcherTest {
     }
 
     @Test
+    void retryAfterHoldsEveryEventOnEveryReplicaForAtMostADay() {
+        announce(1);
+        status = 429;
+        retryAfter = "600";
+        dispatcher.runOnce();
+        announce(2);
+        clock.advance(Duration.ofSeconds(599));
+        newDispatcher().runOnce();
+        assertThat(received).hasSize(1);
+        assertThat(isDue()).isFalse();
+
+        retryAfter = "999999999";
+        clock.advance(Duration.ofSeconds(1));
+        assertThat(isDue()).isTrue();
+        dispatcher.runOnce();
+        assertThat(received).hasSize(2);
+
+        status = 204;
+        pass(Duration.ofDays(1));
+        assertThat(kept()).isZero();
+        assertThat(isDue()).isFalse();
+    }
+
+    @Test
+    void aReceiverThatIsGoneGetsNothingUntilAResendAndThenEverything() {
+        announce(3);
+        status = 410;
+        dispatcher.runOnce();
+        announce(2);
+        status = 204;
+        clock.advance(Duration.ofDays(30));
+        newDispatcher().runOnce();
+        assertThat(received).hasSize(1);
+        assertThat(outbox.backlog().gone()).isTrue();
+        assertThat(isDue()).isFalse();
+
+        store.transactions().run(outbox::resend);
+        dispatcher.runOnce();
+
+        assertThat(Set.copyOf(ids())).hasSize(5);
+        assertThat(kept()).isZero();
+        assertThat(outbox.backlog().gone()).isFalse();
+    }
+
+    @Test
     void aDeliveryThatHangsHoldsUpNoOther() {
         store.transactions().run(() -> outbox.publish(Topic.CIRCUIT_OPENED, Map.of("hang", true)));
         CompletableFuture<Void> hanging =
@@ -206,6 +255,12 @@ class WebhookDispatcherTest {
 
     private List<String> ids() {
         return received.stream().map(sent -> sent.headers().get("webhook-id")).toList();
+    }
+
+    private boolean isDue() {
+        Long due =
+                store.jdbc().sql(outbox.due().query()).query(Long.class).list().get(0);
+        return outbox.due().test().test(due, clock.millis());
     }
 
     private int kept() {
