@@ -6,6 +6,7 @@ import dev.paymentagent.testing.JarProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.springframework.util.FileSystemUtils;
 
@@ -30,9 +31,15 @@ record ImageLayout(Path jar, List<String> jvmOptions) {
         // The image has JDK 25. An older JDK has only the older kind of archive.
         boolean aot = Runtime.version().feature() >= 25;
         String record = (aot ? "-XX:AOTCacheOutput=" : "-XX:ArchiveClassesAtExit=") + archive;
-        run("bash", "src/main/docker/record-classes.sh", JAVA, record, "-jar", jar.toString());
+        List<String> portable = aot ? List.of("-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching") : List.of();
+        List<String> command = new ArrayList<>(List.of("bash", "src/main/docker/record-classes.sh", JAVA));
+        command.addAll(portable);
+        command.addAll(List.of(record, "-jar", jar.toString()));
+        run(command.toArray(String[]::new));
         Benchmark.require(Files.exists(archive), "The JVM wrote no archive of classes");
-        return new ImageLayout(jar, List.of((aot ? "-XX:AOTCache=" : "-XX:SharedArchiveFile=") + archive));
+        List<String> options = new ArrayList<>(portable);
+        options.add((aot ? "-XX:AOTCache=" : "-XX:SharedArchiveFile=") + archive);
+        return new ImageLayout(jar, options);
     }
 
     private static void run(String... command) throws IOException, InterruptedException {
