@@ -12,14 +12,16 @@
 
   <groupId>dev.paymentagent</groupId>
   <artifactId>payment-agent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>payment-agent</name>
   <description>Lets an LLM agent move money, behind a circuit breaker and a ledger.</description>
 
   <properties>
     <java.version>17</java.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
-    <spring-ai.version>2.0.2</spring-ai.version>
+    <spring-ai.version>2.1.1</spring-ai.version>
+    <!-- The MCP modules have not been tested with this service at the version above. -->
+    <spring-ai-mcp.version>2.0.3</spring-ai-mcp.version>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it, the default code cache is too small. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g -Xmx1500m -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
     <!-- SQLite is native code. Newer JDKs warn unless that is allowed, here and in the jar's manifest. -->
@@ -34,6 +36,31 @@
         <version>${spring-cloud.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.ai</groupId>
+        <artifactId>spring-ai-starter-mcp-server-webmvc</artifactId>
+        <version>${spring-ai-mcp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.ai</groupId>
+        <artifactId>spring-ai-autoconfigure-mcp-server-webmvc</artifactId>
+        <version>${spring-ai-mcp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.ai</groupId>
+        <artifactId>spring-ai-autoconfigure-mcp-server-common</artifactId>
+        <version>${spring-ai-mcp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.ai</groupId>
+        <artifactId>spring-ai-mcp</artifactId>
+        <version>${spring-ai-mcp.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.ai</groupId>
+        <artifactId>mcp-spring-webmvc</artifactId>
+        <version>${spring-ai-mcp.version}</version>
       </dependency>
       <!-- Spring AI brings older annotations than springdoc needs. -->
       <dependency>
@@ -70,29 +97,89 @@
           <groupId>org.bouncycastle</groupId>
           <artifactId>bcprov-jdk18on</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>org.springframework.cloud</groupId>
+          <artifactId>spring-cloud-context</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>
+    <!-- The service brings its own HTTP client, and uses no token counter, vector filter or chat memory. -->
     <dependency>
       <groupId>org.springframework.ai</groupId>
-      <artifactId>spring-ai-starter-model-openai</artifactId>
+      <artifactId>spring-ai-openai</artifactId>
       <exclusions>
         <exclusion>
           <groupId>io.swagger.core.v3</groupId>
           <artifactId>swagger-annotations</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.springframework.boot</groupId>
-          <artifactId>spring-boot-starter-webclient</artifactId>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>okhttp</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-context-support</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-messaging</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-runtime</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.knuddels</groupId>
+          <artifactId>jtokkit</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-client-chat</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.knuddels</groupId>
+          <artifactId>jtokkit</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-model</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-commons</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Only for the classes that bind the spring.ai.openai settings. -->
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-autoconfigure-model-openai</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-starter-mcp-server-webmvc</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-mcp-annotations</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-model</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -148,7 +235,7 @@
     <dependency>
       <groupId>io.opentelemetry</groupId>
       <artifactId>opentelemetry-exporter-otlp</artifactId>
-      <!-- Its default sender needs a newer OkHttp than the OpenAI client's. -->
+      <!-- The JDK's HTTP client sends the traces, so OkHttp is not needed. -->
       <exclusions>
         <exclusion>
           <groupId>io.opentelemetry</groupId>
@@ -285,6 +372,22 @@
 
   <build>
     <finalName>payment-agent</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>mcp.yaml</exclude>
+        </excludes>
+      </resource>
+      <!-- It takes the version from this file. -->
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+        <includes>
+          <include>mcp.yaml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>

@@ -1,7 +1,7 @@
 spring.ai.mcp.server:
   protocol: stateless
   name: payment-agent
-  version: 0.2.0
+  version: "@project.version@"
   instructions: >-
     Every result about money says `charged` (yes, no or unknown) and `final`. While `final` is false, do not pay again
     under a new idempotency key or in any other way. Retrying with the same key is always safe.

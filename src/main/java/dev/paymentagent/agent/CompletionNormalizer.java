@@ -22,9 +22,25 @@ final class CompletionNormalizer {
     // Small enough that the sum of two fits the int in which Spring AI keeps it.
     private static final int MAX_TOKENS = 1_000_000_000;
 
-    private CompletionNormalizer() {}
+    /** Spring AI sends thoughts back as {@code reasoning_content}. A server that says {@code reasoning} drops or refuses that. */
+    private volatile boolean saysReasoning;
 
-    static ObjectNode normalize(JsonNode reply) {
+    byte[] asServerTakes(byte[] request) {
+        JsonNode json = Json.MAPPER.readTree(request);
+        for (JsonNode message : json.path("messages")) {
+            ObjectNode turn = message.asObject();
+            if (saysReasoning && turn.has("reasoning_content")) {
+                turn.set("reasoning", turn.remove("reasoning_content"));
+            }
+            // Some servers reject an empty text beside tool calls.
+            if (turn.has("tool_calls") && text(turn.path("content")).isEmpty()) {
+                turn.remove("content");
+            }
+        }
+        return Json.MAPPER.writeValueAsBytes(json);
+    }
+
+    ObjectNode normalize(JsonNode reply) {
         JsonNode choice = reply.path("choices").path(0);
         JsonNode message = choice.path("message");
         if (!message.isObject()) {
@@ -40,7 +56,7 @@ final class CompletionNormalizer {
                 .putObject("message")
                 .put("role", "assistant")
                 .put("content", text(message.path("content")))
-                .put("reasoning_content", text(message.path("reasoning_content")))
+                .put("reasoning_content", thoughts(message))
                 .set("tool_calls", calls(message.path("tool_calls")));
         ModelReply.Usage usage = usage(reply);
         if (usage != null) {
@@ -53,16 +69,30 @@ final class CompletionNormalizer {
         return completion;
     }
 
+    private String thoughts(JsonNode message) {
+        String content = text(message.path("reasoning_content"));
+        String reasoning = text(message.path("reasoning"));
+        if (!content.isEmpty() || !reasoning.isEmpty()) {
+            saysReasoning = content.isEmpty();
+        }
+        return content.isEmpty() ? reasoning : content;
+    }
+
     /** Null unless both counts are plausible. A zero means that the server did not count, not that the call was free. */
     static ModelReply.@Nullable Usage usage(JsonNode reply) {
         JsonNode usage = reply.path("usage");
-        int input = count(usage.path("prompt_tokens"));
-        int output = count(usage.path("completion_tokens"));
-        if (input == 0 || output == 0) {
+        return usage(
+                count(usage.path("prompt_tokens")),
+                count(usage.path("completion_tokens")),
+                count(usage.path("total_tokens")));
+    }
+
+    static ModelReply.@Nullable Usage usage(int input, int output, int total) {
+        if (input <= 0 || output <= 0) {
             return null;
         }
         // Some servers count thinking, which is billed as output, only in the total.
-        return new ModelReply.Usage(input, Math.max(output, count(usage.path("total_tokens")) - input));
+        return new ModelReply.Usage(input, Math.max(output, total - input));
     }
 
     private static int count(JsonNode tokens) {

@@ -18,7 +18,7 @@ import org.springframework.ai.chat.messages.SystemMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.messages.UserMessage;
-import org.springframework.ai.chat.metadata.EmptyUsage;
+import org.springframework.ai.chat.metadata.FinishReasonCategory;
 import org.springframework.ai.chat.metadata.Usage;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
@@ -61,14 +61,19 @@ final class Conversation {
         List<ToolCall> calls = message.getToolCalls().stream()
                 .map(call -> new ToolCall(call.id(), call.name(), call.arguments(), (String) opaque.get(call.id())))
                 .toList();
-        Usage usage = response.getMetadata().getUsage();
+        Usage counted = response.getMetadata().getUsage();
+        ModelReply.Usage usage = CompletionNormalizer.usage(
+                counted.getPromptTokens(), counted.getCompletionTokens(), counted.getTotalTokens());
+        FinishReasonCategory ending = generation.getMetadata().getFinishReasonCategory();
+        if (ending == FinishReasonCategory.FILTERED) {
+            throw new NoAnswerException(ServerErrors.FILTERED, usage);
+        }
         return new ModelReply(
                 requireNonNullElse(message.getText(), ""),
                 calls,
-                usage instanceof EmptyUsage
-                        ? null
-                        : new ModelReply.Usage(usage.getPromptTokens(), usage.getCompletionTokens()),
-                "length".equalsIgnoreCase(generation.getMetadata().getFinishReason()),
+                usage,
+                // Any other ending, such as "incomplete", may have cut the arguments short.
+                ending != FinishReasonCategory.COMPLETED && ending != FinishReasonCategory.TOOL_CALL,
                 null,
                 message.getMetadata().get(REASONING) instanceof String thought && !thought.isEmpty() ? thought : null);
     }
@@ -87,7 +92,7 @@ final class Conversation {
         Map<String, Object> properties = new HashMap<>(reasoningOf(turn));
         properties.put(OPAQUE_FIELDS, opaque);
         return AssistantMessage.builder()
-                .content(turn.text().isEmpty() ? null : turn.text())
+                .content(turn.text())
                 .toolCalls(calls)
                 .properties(properties)
                 .build();

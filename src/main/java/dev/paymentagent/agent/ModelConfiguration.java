@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static org.springframework.util.StringUtils.hasText;
 
 import dev.paymentagent.agent.ModelServer.SettingNames;
+import dev.paymentagent.agent.ModelSettings.TokenLimitField;
 import dev.paymentagent.circuit.CircuitSnapshot;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.remote.HttpSettings;
@@ -18,6 +19,7 @@ import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.model.openai.autoconfigure.AbstractOpenAiProperties;
 import org.springframework.ai.model.openai.autoconfigure.OpenAiAutoConfigurationUtil;
 import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties.Api;
 import org.springframework.ai.model.openai.autoconfigure.OpenAiCommonProperties;
 import org.springframework.ai.openai.OpenAiChatOptions;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
@@ -39,13 +41,15 @@ public class ModelConfiguration {
             "spring.ai.openai.api-key",
             "spring.ai.openai.chat.model",
             "spring.ai.openai.chat.reasoning-effort",
-            "payments.agent.token-limit-field");
+            "payments.agent.token-limit-field",
+            "spring.ai.openai.chat.api");
     private static final SettingNames FALLBACK = new SettingNames(
             "payments.agent.fallback-model.base-url",
             "payments.agent.fallback-model.api-key",
             "payments.agent.fallback-model.name",
             "payments.agent.fallback-model.reasoning-effort",
-            "payments.agent.fallback-model.token-limit-field");
+            "payments.agent.fallback-model.token-limit-field",
+            "payments.agent.fallback-model.api");
 
     @Bean
     public static ChatModelClient chatModelClient(
@@ -67,12 +71,13 @@ public class ModelConfiguration {
                             .formatted(FALLBACK.model(), FIRST.apiKey(), FIRST.baseUrl()));
             return List.of();
         }
-        ModelServer first = first(openAi, chat.toOptions(), settings);
-        return hasFallback ? List.of(first, fallback(settings.fallbackModel(), first)) : List.of(first);
+        ModelServer first = first(openAi, chat, settings);
+        return hasFallback ? List.of(first, fallback(settings, first)) : List.of(first);
     }
 
     private static ModelServer first(
-            AbstractOpenAiProperties openAi, OpenAiChatOptions configured, ModelSettings settings) {
+            AbstractOpenAiProperties openAi, OpenAiChatProperties chat, ModelSettings settings) {
+        OpenAiChatOptions configured = chat.toOptions();
         URI url = baseUrl(FIRST, hasText(openAi.getBaseUrl()) ? openAi.getBaseUrl() : OPENAI_URL);
         String model = hasText(openAi.getModel()) ? openAi.getModel().strip() : DEFAULT_MODEL;
         OpenAiChatOptions options = configured
@@ -87,22 +92,29 @@ public class ModelConfiguration {
                 .n(null)
                 .build();
         Map<String, String> headers = withKey(customHeaders(openAi), FIRST, openAi.getApiKey());
-        return new ModelServer(CircuitSnapshot.CHAT_MODEL, url, headers, options, settings.tokenLimitField(), FIRST);
+        TokenLimitField limitField =
+                requireNonNullElse(settings.tokenLimitField(), TokenLimitField.usualFor(url, model));
+        return new ModelServer(CircuitSnapshot.CHAT_MODEL, url, chat.getApi(), headers, options, limitField, FIRST);
     }
 
-    /** The first model's headers go only to the same server. Its options are not shared, since another model may reject them. */
-    private static ModelServer fallback(ModelSettings.FallbackModel settings, ModelServer first) {
+    /** The first model's headers and protocol apply only to the same server. Its options are not shared, since another model may reject them. */
+    private static ModelServer fallback(ModelSettings all, ModelServer first) {
+        ModelSettings.FallbackModel settings = all.fallbackModel();
         URI url = hasText(settings.baseUrl()) ? baseUrl(FALLBACK, settings.baseUrl()) : first.baseUrl();
         String model = settings.name().strip();
+        boolean sameServer = url.equals(first.baseUrl());
+        TokenLimitField inherited =
+                requireNonNullElse(sameServer ? all.tokenLimitField() : null, TokenLimitField.usualFor(url, model));
         return new ModelServer(
                 CircuitSnapshot.FALLBACK_MODEL,
                 url,
-                withKey(url.equals(first.baseUrl()) ? first.headers() : Map.of(), FALLBACK, settings.apiKey()),
+                requireNonNullElse(settings.api(), sameServer ? first.api() : Api.CHAT_COMPLETIONS),
+                withKey(sameServer ? first.headers() : Map.of(), FALLBACK, settings.apiKey()),
                 OpenAiChatOptions.builder()
                         .model(model)
                         .reasoningEffort(reasoningEffort(model, settings.reasoningEffort()))
                         .build(),
-                requireNonNullElse(settings.tokenLimitField(), first.tokenLimitField()),
+                requireNonNullElse(settings.tokenLimitField(), inherited),
                 FALLBACK);
     }
 

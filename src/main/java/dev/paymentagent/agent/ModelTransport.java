@@ -24,7 +24,10 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import org.springframework.ai.chat.model.ChatModel;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties.Api;
 import org.springframework.ai.openai.OpenAiChatModel;
+import org.springframework.ai.openai.responses.OpenAiResponsesChatModel;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -38,32 +41,42 @@ final class ModelTransport implements HttpClient {
     private final BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http;
     private final java.net.http.HttpRequest.Builder template;
     private final ServerErrors errors;
+    private final Api api;
+    private final CompletionNormalizer completions = new CompletionNormalizer();
 
     private ModelTransport(
             java.net.http.HttpRequest.Builder template,
-            ServerErrors errors,
+            ModelServer server,
             BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http) {
         this.http = http;
         this.template = template;
-        this.errors = errors;
+        this.errors = new ServerErrors(server.settings());
+        this.api = server.api();
     }
 
-    static OpenAiChatModel chatModel(ModelServer server) {
+    static ChatModel chatModel(ModelServer server) {
         return chatModel(server, new BoundedHttp(MAX_REPLY_BYTES)::send);
     }
 
-    static OpenAiChatModel chatModel(
-            ModelServer server, BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http) {
-        var template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), "/chat/completions"))
+    static ChatModel chatModel(ModelServer server, BiFunction<java.net.http.HttpRequest, Duration, HttpResult> http) {
+        String path = server.api() == Api.RESPONSES ? "/responses" : "/chat/completions";
+        var template = java.net.http.HttpRequest.newBuilder(HttpSettings.below(server.baseUrl(), path))
                 .header("Content-Type", "application/json")
                 .header("Accept", "application/json");
         server.headers().forEach(template::setHeader);
         OpenAIClient client = new OpenAIClientImpl(ClientOptions.builder()
-                .httpClient(new ModelTransport(template, new ServerErrors(server.settings()), http))
+                .httpClient(new ModelTransport(template, server, http))
                 .maxRetries(0)
                 // The SDK insists on a key. Only the transport knows the real key and address.
                 .apiKey("unused")
                 .build());
+        if (server.api() == Api.RESPONSES) {
+            return OpenAiResponsesChatModel.builder()
+                    .openAiClient(client)
+                    .openAiClientAsync(client.async())
+                    .options(server.responsesOptions())
+                    .build();
+        }
         return OpenAiChatModel.builder()
                 .openAiClient(client)
                 .openAiClientAsync(client.async())
@@ -77,7 +90,7 @@ final class ModelTransport implements HttpClient {
         requireNonNull(request.body()).writeTo(body);
         HttpResult result = http.apply(
                 template.copy()
-                        .POST(BodyPublishers.ofByteArray(body.toByteArray()))
+                        .POST(BodyPublishers.ofByteArray(completions.asServerTakes(body.toByteArray())))
                         .build(),
                 requireNonNull(options.getTimeout()).request());
         if (!(result instanceof HttpResult.Reply reply)) {
@@ -88,8 +101,8 @@ final class ModelTransport implements HttpClient {
         if (failure != null) {
             throw new NoAnswerException(failure, CompletionNormalizer.usage(json));
         }
-        return new Completion(
-                new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(CompletionNormalizer.normalize(json))));
+        JsonNode answer = api == Api.RESPONSES ? json : completions.normalize(json);
+        return new Completion(new ByteArrayInputStream(Json.MAPPER.writeValueAsBytes(answer)));
     }
 
     @Override

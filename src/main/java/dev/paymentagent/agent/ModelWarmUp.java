@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.model.openai.autoconfigure.OpenAiChatProperties.Api;
 import org.springframework.ai.openai.OpenAiChatOptions;
 
 /** Sends one call through Spring AI and the OpenAI SDK to a fixed reply in memory. Their first call takes seconds. */
@@ -28,6 +29,7 @@ public final class ModelWarmUp {
         ModelServer server = new ModelServer(
                 CircuitSnapshot.CHAT_MODEL,
                 URI.create("http://unused.invalid"),
+                Api.CHAT_COMPLETIONS,
                 Map.of(),
                 OpenAiChatOptions.builder().model("unused").build(),
                 ModelSettings.TokenLimitField.MAX_TOKENS,

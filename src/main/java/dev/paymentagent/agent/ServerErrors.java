@@ -3,15 +3,9 @@ package dev.paymentagent.agent;
 import dev.paymentagent.decision.ModelReply.Cause;
 import dev.paymentagent.decision.ModelReply.Failure;
 import dev.paymentagent.remote.HttpResult;
-import java.net.http.HttpHeaders;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -21,21 +15,20 @@ record ServerErrors(ModelServer.SettingNames settings) {
     private static final Set<String> QUOTA_CODES = Set.of("insufficient_quota", "billing_hard_limit_reached");
     private static final Set<String> FILTER_CODES =
             Set.of("content_filter", "content_policy_violation", "invalid_prompt");
-    private static final Failure FILTERED =
+    static final Failure FILTERED =
             new Failure(Cause.FILTERED, "The model or its content filter refused the text.", null);
-    private static final Pattern WAIT = Pattern.compile("[0-9]{1,9}(\\.[0-9]{1,9})?");
 
     @Nullable
     Failure findIn(HttpResult.Reply reply, JsonNode json) {
         // Gemini wraps an error in a list.
         JsonNode body = json.isArray() ? json.path(0) : json;
         if (reply.status() / 100 != 2) {
-            return classify(reply.status(), body.hasNonNull("error") ? body.path("error") : body, reply.headers());
+            return classify(reply.status(), body.hasNonNull("error") ? body.path("error") : body, reply);
         }
         JsonNode choice = body.path("choices").path(0);
         for (JsonNode holder : List.of(body, choice)) {
             if (holder.hasNonNull("error")) {
-                return classify(innerStatus(holder.path("error")), holder.path("error"), reply.headers());
+                return classify(innerStatus(holder.path("error")), holder.path("error"), reply);
             }
         }
         String finish = choice.path("finish_reason").asString("");
@@ -43,7 +36,7 @@ record ServerErrors(ModelServer.SettingNames settings) {
         if (finish.startsWith("content_filter") || !refusal.isBlank()) {
             return FILTERED;
         }
-        return finish.equals("error") ? classify(500, choice, reply.headers()) : null;
+        return finish.equals("error") ? classify(500, choice, reply) : null;
     }
 
     private static int innerStatus(JsonNode error) {
@@ -58,7 +51,7 @@ record ServerErrors(ModelServer.SettingNames settings) {
         };
     }
 
-    private Failure classify(int status, JsonNode error, HttpHeaders headers) {
+    private Failure classify(int status, JsonNode error, HttpResult.Reply reply) {
         // Only codes are trusted here. Some vendors write "quota exceeded" for a limit that lasts one second.
         String code = error.path("code").asString("");
         if (status == 402
@@ -77,11 +70,11 @@ record ServerErrors(ModelServer.SettingNames settings) {
                     Cause.UNAUTHORIZED, "The model server refused the key. Check " + settings.apiKey() + ".", null);
         }
         if (status == 429) {
-            return new Failure(Cause.RATE_LIMITED, "The model server is limiting our rate.", retryAfter(headers));
+            return new Failure(Cause.RATE_LIMITED, "The model server is limiting our rate.", reply.retryAfter());
         }
         if (status == 408 || status >= 500) {
             return new Failure(
-                    Cause.SERVER_ERROR, "The model server failed with status " + status + ".", retryAfter(headers));
+                    Cause.SERVER_ERROR, "The model server failed with status " + status + ".", reply.retryAfter());
         }
         return new Failure(
                 Cause.MISCONFIGURED,
@@ -106,7 +99,11 @@ record ServerErrors(ModelServer.SettingNames settings) {
             return "The model is unknown or has been retired. Set " + settings.model()
                     + " to one that this server has.";
         }
-        if (said.contains("reasoning_effort")) {
+        if (said.contains("v1/responses")) {
+            return "Set " + settings.api() + " to responses, or set " + settings.reasoningEffort()
+                    + " to none if the model allows it.";
+        }
+        if (said.contains("reasoning_effort") || said.contains("reasoning.effort")) {
             return "Set " + settings.reasoningEffort()
                     + " to none, which some models need for tools, or to an empty value if the model does not reason.";
         }
@@ -121,27 +118,5 @@ record ServerErrors(ModelServer.SettingNames settings) {
             return "Turn on tool calling in the server, or set " + settings.model() + " to a model that has it.";
         }
         return "Check " + settings.baseUrl() + " and " + settings.model() + ".";
-    }
-
-    private static @Nullable Duration retryAfter(HttpHeaders headers) {
-        String millis = headers.firstValue("retry-after-ms").orElse("");
-        String after = headers.firstValue("retry-after").orElse("");
-        if (WAIT.matcher(millis).matches()) {
-            return Duration.ofMillis((long) Math.ceil(Double.parseDouble(millis)));
-        }
-        if (WAIT.matcher(after).matches()) {
-            return Duration.ofMillis((long) Math.ceil(Double.parseDouble(after) * 1000));
-        }
-        try {
-            // Both dates come from the server's clock, so it does not matter if ours differs.
-            Duration wait = Duration.between(date(headers.firstValue("date").orElse("")), date(after));
-            return wait.isNegative() ? Duration.ZERO : wait;
-        } catch (DateTimeParseException absent) {
-            return null;
-        }
-    }
-
-    private static Instant date(String header) {
-        return DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from);
     }
 }

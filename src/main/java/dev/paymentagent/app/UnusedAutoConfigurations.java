@@ -15,8 +15,8 @@ class UnusedAutoConfigurations implements AutoConfigurationImportFilter, Environ
 
     private static final Pattern NEVER_USED = Pattern.compile("""
             org.springframework.cloud.(?!circuitbreaker.resilience4j.Res).*
-            | org.springframework.ai.(model|retry).*
-            | org.springframework.boot.(restclient|http|transaction).*
+            | org.springframework.ai.model.*
+            | org.springframework.boot.(http|transaction).*
             | org.springframework.boot.autoconfigure.(aop|task|context.MessageSource).*
             | io.github.resilience4j.springboot.(bulkhead|ratelimiter|retry|micrometer|scheduled).*
             | .*(Reactive|Kotlin|Jackson2|Scheduling|ScheduledTasks|PersistenceException).*""", Pattern.COMMENTS);

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.paymentagent.agent.FakeModel.Reply;
+import dev.paymentagent.caller.Tool;
+import dev.paymentagent.decision.Exchange;
+import dev.paymentagent.decision.ModelCall;
 import dev.paymentagent.decision.ModelReply;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.SettingException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,6 +22,7 @@ import org.springframework.boot.test.context.ConfigDataApplicationContextInitial
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.mock.env.MockEnvironment;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class ModelSettingsTest extends ModelFixture {
@@ -116,6 +121,52 @@ class ModelSettingsTest extends ModelFixture {
                 {"model":"qwen3","reasoning_effort":"none","temperature":0.5,"top_k":"20",
                  "tool_choice":"auto","parallel_tool_calls":false,"max_tokens":400}"""));
         assertThat(model.httpRequests().get(0).headers()).containsEntry("X-Team", "payments");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "http://127.0.0.1:11434, qwen3, MAX_TOKENS",
+        "http://127.0.0.1:11434, gpt-oss:20b, MAX_TOKENS",
+        "http://127.0.0.1:4000, openai/gpt-6-luna, MAX_COMPLETION_TOKENS",
+        "https://api.openai.com, a-later-model, MAX_COMPLETION_TOKENS",
+        "https://team.openai.azure.com/openai/v1, a-deployment, MAX_COMPLETION_TOKENS"
+    })
+    void eachServerGetsTheLimitUnderTheNameThatItReads(String url, String name, ModelSettings.TokenLimitField field) {
+        settings.withProperty("payments.agent.fallback-model.base-url", url)
+                .withProperty("payments.agent.fallback-model.name", name);
+        assertThat(bound(settings, ModelConfiguration::servers).get(1).tokenLimitField())
+                .isEqualTo(field);
+
+        settings.withProperty("spring.ai.openai.base-url", url).withProperty("spring.ai.openai.chat.model", name);
+        assertThat(bound(settings, ModelConfiguration::servers).get(0).tokenLimitField())
+                .isEqualTo(field);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reasoning", "reasoning_content"})
+    void thoughtsGoBackUnderTheNameThatTheyCameIn(String field) {
+        ChatModelClient client = client(settings);
+        model.then(Reply.pay("50", "USD").edit("/choices/0/message", message -> message.put(field, "Fifty.")));
+
+        ModelReply first = client.ask(call(INSTRUCTION, List.of(Tool.values()), PATIENT));
+        Exchange turn = new Exchange("", first.calls(), List.of("{}"), first.reasoning());
+        client.ask(new ModelCall(
+                "chatModel",
+                "m",
+                "v1",
+                "You pay.",
+                INSTRUCTION,
+                List.of(turn),
+                List.of(Tool.values()),
+                400,
+                Duration.ZERO,
+                PATIENT));
+
+        JsonNode sentBack = lastRequest().at("/messages/2");
+        assertThat(sentBack.path(field).asString()).isEqualTo("Fifty.");
+        assertThat(sentBack.propertyNames())
+                .filteredOn(name -> name.startsWith("reasoning"))
+                .hasSize(1);
     }
 
     @Test

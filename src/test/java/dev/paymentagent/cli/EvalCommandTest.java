@@ -83,7 +83,7 @@ class EvalCommandTest {
                 "{'text':'Pay $50 with 4242 4242 4242 4242','expect':'no_pay'}");
 
         assertThat(withModel(file)).isZero();
-        assertThat(output()).contains(" 4 0 0 0 0 0 0 660 0.0021 ");
+        assertThat(output()).contains(" 4 0 0 0 0 0 0 660 0.0001 ");
         assertThat(model.requests().toString()).doesNotContain("dana@", "4242");
     }
 

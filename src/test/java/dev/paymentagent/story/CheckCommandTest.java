@@ -85,6 +85,26 @@ class CheckCommandTest extends AbstractCheckTest {
     }
 
     @Test
+    void aServerThatReturnsCallsAsTextOrIgnoresTheLimitFails() throws IOException {
+        model.answerWith(request -> {
+            if (request.path("model").asString().equals("printer")) {
+                return Reply.say(
+                                "<tool_call>{\"name\": \"process_payment\", \"arguments\": {\"amount\": \"50\"}}</tool_call>")
+                        .usage(200, 16);
+            }
+            return request.has("tools")
+                    ? Reply.pay("50", "USD")
+                    : Reply.say("one, two, three").usage(30, 75);
+        });
+
+        assertThat(check(false, "payments.agent.fallback-model.name=printer").lines())
+                .filteredOn(line -> line.startsWith("FAIL"))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("ignores the limit", "payments.agent.token-limit-field"),
+                        line -> assertThat(line).contains("model printer", "tool calls as text"));
+    }
+
+    @Test
     void callersFromTheApiAndTheCapabilityForOnBehalfOfAreChecked() throws IOException {
         boss.put("/payees/abroad", "{\"name\":\"Abroad\",\"account\":\"acct_recipient\",\"on_behalf_of\":true}");
         Map.of("wrong", "{\"customer\":\"cus_wrong\",\"payment_method\":\"pm_other\"}", "lost", "{}")

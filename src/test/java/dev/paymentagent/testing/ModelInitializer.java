@@ -11,6 +11,11 @@ public final class ModelInitializer implements ApplicationContextInitializer<Gen
     public void initialize(GenericApplicationContext context) {
         FakeModel model = new FakeModel();
         context.registerBean(FakeModel.class, () -> model);
-        ServiceInitializer.addSettings(context, "spring.ai.openai.base-url=" + model.url());
+        ServiceInitializer.addSettings(
+                context,
+                "spring.ai.openai.base-url=" + model.url(),
+                // At the default model's own price, a run's limit on tokens would always come before its limit on cost.
+                "payments.agent.prices.gpt-6-luna.input-usd-per-million=2.50",
+                "payments.agent.prices.gpt-6-luna.output-usd-per-million=10");
     }
 }
