@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ArrayNode;
 class CompatibilityTest {
 
     /** How many charges the unfinished work in each release's database comes to. */
-    private static final Map<String, Integer> UNFINISHED = Map.of("0.1.0", 4, "0.2.0", 6);
+    private static final Map<String, Integer> UNFINISHED = Map.of("0.1.0", 4, "0.2.0", 6, "0.3.0", 6);
 
     static Stream<Release> releases() throws IOException {
         return Release.all();
@@ -61,7 +61,8 @@ class CompatibilityTest {
                 TestService service = Release.service(data, model)) {
             Client staff = service.client().as("staff-key");
             for (Map.Entry<String, JsonNode> read : release.read("reads.json").properties()) {
-                if (read.getKey().equals("/tools")) {
+                if (read.getKey().equals("/tools")
+                        && !read.getValue().toString().contains("find_charges")) {
                     // A tool that came after the release is listed last, and is on.
                     ((ArrayNode) read.getValue().path("data"))
                             .addObject()

@@ -6,6 +6,7 @@ import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.agent.FakeModel.Reply;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.provider.sandbox.SandboxMode;
+import dev.paymentagent.testing.BankFiles;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
@@ -77,6 +78,8 @@ class ReleaseRecorderTest {
         String stopped = billing.say("Pay Zoë $5").at("run_id");
         model.then(Reply.call("find_payments", "{}").usage(19_000, 10));
         keyed(service, "billing-key", "{\"instruction\":\"Pay Zoë $9\"}");
+        model.then(Reply.say("""
+{"kind":"invoice","status":"to pay","seller":"Acme","number":"A-7","currency":"USD","amount_due":"119.00"}"""));
         addAgentWithInvoice(service);
         keyed(
                 service,
@@ -84,6 +87,8 @@ class ReleaseRecorderTest {
                 "{\"amount\":\"6\",\"pay_at\":\"" + service.clock.instant().plusSeconds(30) + "\"}");
         billing.post("/payments/preview", "{\"amount\":\"8\"}");
         adoptDisputedCharge(service.client().as("staff-key"));
+        payByBank(service);
+        refundTicket(service);
         service.sandbox().switchTo(SandboxMode.DECLINE);
         keyed(service, "billing-key", "{\"amount\":\"3\"}");
         service.sandbox().switchTo(SandboxMode.LOSE_REPLY);
@@ -105,6 +110,39 @@ class ReleaseRecorderTest {
                 service,
                 staff.post("/callers/ops/keys", "").at("key"),
                 "{\"amount\":\"119\",\"payee\":\"acme\",\"document\":{\"text\":\"Acme\\nInvoice no. A-7\\nTotal due USD 119.00\"}}");
+    }
+
+    private static void payByBank(TestService service) {
+        Client staff = service.client().as("staff-key");
+        Client billing = service.client().as("billing-key");
+        staff.put(
+                "/payees/nord",
+                "{\"name\":\"Nord\",\"bank_account\":{\"iban\":\"DE89370400440532013000\",\"holder\":\"Nord GmbH\"}}");
+        String batch = "/batches/"
+                + billing.post(
+                                "/batches",
+                                "{\"rows\":[{\"payee\":\"nord\",\"amount\":\"70\",\"currency\":\"EUR\",\"invoice_number\":\"N-1\"}]}")
+                        .at("id");
+        billing.post(batch + "/submit", "");
+        String payment = staff.post(batch + "/approve", "").at("rows/0/payment_id");
+        String file = staff.post("/bank/files", "").at("id");
+        String account = BankFiles.values(
+                        staff.get("/bank/files/" + file + ".xml").body(), "IBAN")
+                .get(0);
+        staff.post("/bank/reports", BankFiles.statement(account, BankFiles.debit(payment, "70.00")));
+        assertThat(staff.get("/payments/" + payment).at("status")).isEqualTo("succeeded");
+    }
+
+    private static void refundTicket(TestService service) {
+        Client staff = service.client().as("staff-key");
+        staff.put("/callers/desk", "{\"checkout_refunds\":\"P90D\",\"limits\":{\"USD\":{}}}");
+        Client desk = service.client().as(staff.post("/callers/desk/keys", "").at("key"));
+        Client token = service.client()
+                .as(desk.post("/tokens", "{\"customer\":\"jane@example.com\",\"expires_in\":\"PT1H\"}")
+                        .at("key"));
+        assertThat(token.post("/refunds", "{\"charge\":\"7285\",\"amount\":\"5\"}")
+                        .at("status"))
+                .isEqualTo("succeeded");
     }
 
     private static void adoptDisputedCharge(Client staff) {
@@ -134,7 +172,7 @@ class ReleaseRecorderTest {
 
     private static Map<String, JsonNode> reads(Client staff) {
         Map<String, JsonNode> reads = new TreeMap<>();
-        Stream<String> runs = staff.get("/runs")
+        Stream<String> runs = staff.get("/runs?limit=100")
                 .json()
                 .path("data")
                 .valueStream()
@@ -149,6 +187,8 @@ class ReleaseRecorderTest {
                                 "/runs/patterns",
                                 "/callers/ops",
                                 "/budgets",
+                                "/batches",
+                                "/bank/files",
                                 "/audit",
                                 "/reports/totals?by=caller"),
                         runs)
