@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.paymentagent.reconciliation.ScheduledComparison;
 import dev.paymentagent.testing.AbstractServiceTest;
 import dev.paymentagent.testing.BankFiles;
 import dev.paymentagent.testing.NodeTools;
@@ -63,7 +64,7 @@ class ManualIT extends AbstractServiceTest {
 
     @Test
     void theExamplesOfAQuestionAndOfInvoicesAskAndThenPay() throws Exception {
-        assertThat(outcomes(run(blocks("docs/conversations.md").get(0))))
+        assertThat(outcomes(run(blocks("docs/instructions.md").get(0))))
                 .containsExactly("needs_clarification", "succeeded");
         assertThat(outcomes(run(blocks("docs/documents.md").get(0))))
                 .containsExactly("needs_clarification", "succeeded");
@@ -71,15 +72,13 @@ class ManualIT extends AbstractServiceTest {
     }
 
     @Test
-    void theExamplesOfWaitingAdoptingAndClosingTheMonthWork() throws Exception {
+    void theExamplesOfWaitingAdoptingWorkflowsAndMcpWork() throws Exception {
         assertThat(outcomes(run(blocks("docs/scheduling.md").get(0)))).containsExactly("scheduled");
         service.pass(Duration.ofMinutes(1));
         assertThat(run(blocks("docs/after-the-charge.md").get(0))).contains("\"origin\":\"adopted\"");
-        assertThat(outcomes(run(blocks("docs/workflows.md").get(0).replace("http://127.0.0.1", "localhost"))))
-                .startsWith("running");
-        assertThat(run(blocks("docs/mcp.md").get(0).replace("http://127.0.0.1", "localhost")))
-                .contains("succeeded");
-        assertThat(run(blocks("docs/month-end.md").get(0))).contains("\"data\":[", "id,");
+        assertThat(outcomes(run(blocks("docs/workflows.md").get(0)))).startsWith("running");
+        assertThat(run(blocks("docs/mcp.md").get(0))).contains("succeeded");
+
         assertThat(service.sandbox().status().charges()).isEqualTo(3);
     }
 
@@ -118,7 +117,7 @@ class ManualIT extends AbstractServiceTest {
     @Test
     void theGuideRefundsATicketFromCurlAndFromAnAgentWithAToken() throws Exception {
         Path sdk = NodeTools.folder();
-        String script = String.join("", blocks("docs/tickets.md")).replace("http://127.0.0.1", "localhost");
+        String script = script("docs/tickets.md").replace("http://127.0.0.1", "localhost");
 
         String output = run("cd " + sdk + "\n" + script);
 
@@ -140,7 +139,7 @@ class ManualIT extends AbstractServiceTest {
 
     @Test
     void theGuideForSuppliersEndsWithTwoPaymentsOnTheStatement(@TempDir Path folder) throws Exception {
-        String output = run("cd " + folder + "\n" + String.join("", blocks("docs/suppliers.md")));
+        String output = run("cd " + folder + "\n" + script("docs/suppliers.md"));
 
         assertThat(output)
                 .containsSubsequence(
@@ -153,25 +152,80 @@ class ManualIT extends AbstractServiceTest {
                 .containsExactly("119.00", "1250.00");
     }
 
-    /** A command that ends in a comment names its outcome there. */
     @Test
-    void theGuideForThreeAgentsGivesTheOutcomesThatItStates() throws Exception {
-        String script = String.join("", blocks("docs/three-agents.md"));
-        List<String> stated = Pattern.compile("# (\\w+)\\n")
+    void theGuideForBillingGivesTheOutcomesThatItStates() throws Exception {
+        String script = script("docs/billing.md");
+
+        String output = run(script);
+
+        assertThat(outcomesOfLines(output)).hasSize(12).containsExactlyElementsOf(statedOutcomes(script));
+        assertThat(output)
+                .containsSubsequence("cus_jane", "\"charged\":\"190.00\"", "cus_sam", "\"charged\":\"498.00\"");
+        assertThat(service.sandbox().status().charges()).isEqualTo(4);
+        assertThat(service.sandbox().status().refunds()).isOne();
+    }
+
+    @Test
+    void theGuideForBeingOnCallSettlesALostReplyAndStopsAnAgent(@TempDir Path folder) throws Exception {
+        String script = script("docs/on-call.md");
+        String[] aroundTheWait = script.split("sleep 10\n");
+
+        String before =
+                run("cd " + folder + "\n" + aroundTheWait[0] + "declare -f > shell; declare -p SHOP LOST >> shell");
+        service.pass(Duration.ofSeconds(10));
+        String after = run("cd " + folder + "\n. ./shell\n" + aroundTheWait[1]);
+
+        assertThat(outcomesOfLines(before + after))
+                .startsWith(statedOutcomes(script).toArray(String[]::new));
+        assertThat(statedOutcomes(script)).containsExactly("pending", "succeeded", "suspended", "forbidden");
+        assertThat(after).contains("It is looping");
+        assertThat(service.sandbox().status().charges()).isOne();
+    }
+
+    @Test
+    void theGuideForTheMonthEndsWithAgreeingBooksAndAnExport(@TempDir Path folder) throws Exception {
+        List<String> steps = blocks("docs/month-end.md");
+        String functions = steps.get(0).substring(0, steps.get(0).indexOf("\n\n") + 1);
+        String today = "date() { command date -d @%d \"$@\"; }\n"
+                .formatted(service.clock.instant().getEpochSecond());
+
+        run(steps.get(0) + steps.get(1));
+        service.bean(ScheduledComparison.class).runOnce();
+        String output = run("cd " + folder + "\n" + functions + today + steps.get(1) + steps.get(2));
+
+        assertThat(output).containsSubsequence("\"status\":\"agree\"", "cus_jane", "\"received\":\"60.00\"");
+        List<String> rows = Files.readAllLines(folder.resolve("month.csv"));
+        int signed = List.of(rows.get(0).split(",")).indexOf("signed_amount");
+        assertThat(rows.stream().skip(1).map(row -> row.split(",", -1)[signed]))
+                .containsExactlyInAnyOrder("80.00", "-20.00");
+    }
+
+    @Test
+    void theGuideForErasureLeavesTheAmountAndNoName() throws Exception {
+        List<String> replies = run(script("docs/erasure.md")).lines().toList();
+
+        assertThat(replies.get(1)).contains("succeeded", "Dana Lee");
+        assertThat(replies.get(3))
+                .contains("\"50.00\"", "\"payee_name\":\"[erased]\"")
+                .doesNotContain("Dana");
+    }
+
+    private static String script(String page) throws IOException {
+        return String.join("", blocks(page));
+    }
+
+    /** A command that ends in a comment names its outcome there. */
+    private static List<String> statedOutcomes(String script) {
+        return Pattern.compile("# (\\w+)\\n")
                 .matcher(script)
                 .results()
                 .map(found -> found.group(1))
                 .toList();
+    }
 
-        String output = run(script);
-
-        assertThat(output.lines()
-                        .flatMap(reply -> outcomes(reply).stream().limit(1))
-                        .limit(stated.size()))
-                .hasSize(14)
-                .containsExactlyElementsOf(stated);
-        assertThat(output).contains("It is looping");
-        assertThat(service.sandbox().status().charges()).isEqualTo(5);
-        assertThat(service.sandbox().status().refunds()).isOne();
+    private static List<String> outcomesOfLines(String output) {
+        return output.lines()
+                .flatMap(reply -> outcomes(reply).stream().limit(1))
+                .toList();
     }
 }
