@@ -30,6 +30,8 @@ management:
 logging.level:
   org.flywaydb: warn
   com.zaxxer.hikari: warn
+  # It warns that our own driver classes are not registered, and then loads them.
+  com.zaxxer.hikari.util.DriverDataSource: error
   # They would log every flaw of a caller's document, and quote it.
   org.apache.pdfbox: "off"
   org.apache.fontbox: "off"

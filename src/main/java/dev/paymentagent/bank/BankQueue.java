@@ -113,7 +113,7 @@ class BankQueue {
                         .add(
                                 new Remark(
                                         payment.id(),
-                                        "The bank may have paid it, in a file that the ledger has lost. An operator must resolve it first."));
+                                        "The bank may have paid it, in a file that the ledger has lost. The next request for a file flags it, and an operator can then resolve it."));
             } else if (queue.payments().size() < MOST_IN_A_FILE) {
                 queue.payments().add(payment);
                 warningAbout(

@@ -154,7 +154,7 @@ public record Caller(
         return roles.contains(Role.CLIENT) && powers.mayUse(Tool.PROCESS_PAYMENT) && payer == null && !mayNamePayer()
                 ? Optional.of(
                         "The caller " + name
-                                + " has no payer and may not name one, so it cannot charge at a real provider. Give it a customer and a payment_method, or the power name_payer.")
+                                + " has no payer and may not name one, so it cannot charge at a real provider. Unless it pays only by bank, give it a customer and a payment_method, or the power name_payer.")
                 : Optional.empty();
     }
 

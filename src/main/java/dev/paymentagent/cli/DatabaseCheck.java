@@ -8,6 +8,7 @@ import dev.paymentagent.caller.CallerRepository;
 import dev.paymentagent.database.Database;
 import dev.paymentagent.database.DatabaseConfiguration;
 import dev.paymentagent.database.DatabaseSettings;
+import dev.paymentagent.database.Migrations;
 import dev.paymentagent.database.SqliteIntegrity;
 import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.payee.PayeeRepository;
@@ -86,6 +87,7 @@ final class DatabaseCheck {
         if (migrations.applied().length == 0) {
             return checkNew(jdbc);
         }
+        Migrations.requireNoneFromLaterRelease(migrations);
         if (!flyway.validateWithResult().validationSuccessful) {
             return fail("Its migrations are not those of this service. Use another database, or restore a backup.");
         }

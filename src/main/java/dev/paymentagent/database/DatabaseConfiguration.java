@@ -111,9 +111,10 @@ public class DatabaseConfiguration {
     }
 
     @Bean
-    FlywayMigrationStrategy migrateUnlessDamaged(Database database, HikariDataSource pool) {
+    FlywayMigrationStrategy migrateUnlessUnusable(Database database, HikariDataSource pool) {
         return flyway -> {
             SqliteIntegrity.require(database, pool);
+            Migrations.requireNoneFromLaterRelease(flyway.info());
             flyway.migrate();
         };
     }

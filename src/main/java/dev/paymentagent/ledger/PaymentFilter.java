@@ -51,7 +51,9 @@ public record PaymentFilter(
         @Parameter(description = "A part of any name or id that its payee has had.") @Nullable
         String payeeName,
 
-        @Nullable String customer,
+        @Parameter(description = "A customer's id, and not an e-mail address.") @Nullable
+        String customer,
+
         @Nullable PaymentKind kind,
         @Parameter(description = "A charge's id.") @Nullable String refundOf,
         @Nullable String invoiceNumber,
@@ -82,6 +84,10 @@ public record PaymentFilter(
 
     public PaymentFilter {
         currency = currency == null ? null : Money.currency(currency).getCurrencyCode();
+        if (customer != null && customer.contains("@")) {
+            throw new InvalidInputException(
+                    "customer must be an id, because the ledger has no e-mail addresses. Each of the customer's payments shows it");
+        }
         if (movedFrom != null && movedTo != null && movedFrom.isAfter(movedTo)) {
             throw new InvalidInputException("moved_from must not be after moved_to");
         }

@@ -126,6 +126,7 @@ function books({ status, last, failed_at: failedAt, next_at: nextAt }) {
     last
       ? hint(`${count(last.ours, "payment")} compared with the provider ${ago(last.finished_at)}.`)
       : nextAt && hint(`The first comparison is ${ahead(nextAt)}.`),
+    hint("Bank payments are settled by statements, and are not compared here."),
     last?.disputes_checked === false && hint("Disputes were left out, because the provider's key may not read them."),
     open.length > 0 && table(open, cells, (found) => found.payment_id + found.provider_id),
     may("operator") && row(button("Compare now", compare)),

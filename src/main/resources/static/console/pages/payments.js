@@ -78,9 +78,6 @@ async function search({ cursor, ...values }) {
 
 function filterOf(values) {
   const { payee, payee_id: payeeId, amount, status, from, to, days, ...rest } = values;
-  if (rest.customer?.includes("@")) {
-    throw new Error("The ledger has no e-mail addresses. Give the customer's id, which each of their payments shows.");
-  }
   const dates = period(values);
   const typed = amount ? typedMoney(amount, rest.currency?.toUpperCase() ?? session.me.default_currency) : {};
   return {

@@ -1,6 +1,7 @@
 package dev.paymentagent.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.decision.Outcome;
@@ -19,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -112,6 +114,21 @@ class CompatibilityTest {
                     .extracting(payment -> payment.path("status").asString())
                     .containsOnly("succeeded", "declined");
             assertThat(service.sandbox().status().charges()).isEqualTo(charges + UNFINISHED.get(release.toString()));
+        }
+    }
+
+    @Test
+    void aDatabaseOfALaterReleaseIsRefused(@TempDir Path data) throws IOException {
+        try (FakeModel model = new FakeModel()) {
+            try (TestService later = Release.service(data, model)) {
+                later.bean(JdbcClient.class).sql("""
+                insert into flyway_schema_history (installed_rank, version, description, type, script, installed_by, execution_time, success)
+                values (9999, '9999', 'later', 'SQL', 'V9999__later.sql', '', 1, true)""").update();
+            }
+
+            assertThatThrownBy(() -> Release.service(data, model).close())
+                    .rootCause()
+                    .hasMessageContaining("A later release has migrated");
         }
     }
 

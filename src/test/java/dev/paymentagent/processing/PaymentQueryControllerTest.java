@@ -81,6 +81,7 @@ class PaymentQueryControllerTest extends ControllerSlice {
         "from=yesterday, from must",
         "from=2026-03-02&to=2026-03-01, from must not be after to",
         "kind=debit, kind must",
+        "customer=jane@example.com, customer must be an id",
         "amount=-5, amount must",
         "limit=1&limit=2, repeated parameter"
     })

@@ -239,6 +239,16 @@ class BankReportsTest extends AbstractExportedFileTest {
     }
 
     @Test
+    void aRepeatThatIsAloneInTheQueueIsFlaggedAlthoughNoFileIsMade() {
+        report(statement(OURS, debit(service.bean(Ids.class).next("pay"), "7.00")));
+        Response repeat = order("nord", "7", "3");
+
+        assertThat(oncall.get("/bank/queue").at("left_out/0/message")).contains("next request for a file flags it");
+        assertThat(oncall.post("/bank/files", "").status()).isEqualTo(409);
+        assertThat(state(repeat)).isEqualTo("pending queued may_be_at_bank");
+    }
+
+    @Test
     void aFileThatTheLedgerHasLostStopsThePaymentsThatCouldBeInItAndTheNextExport() {
         Response older = order("nord", "7", "3");
         service.clock.advance(Duration.ofMinutes(1));

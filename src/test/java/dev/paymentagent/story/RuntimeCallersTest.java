@@ -232,7 +232,7 @@ class RuntimeCallersTest extends AbstractControlsTest {
         assertThat(saved.json().path("warnings").valueStream().map(JsonNode::asString))
                 .containsExactly(
                         "This caller has no limits, so it cannot pay in any currency.",
-                        "The caller agent has no payer and may not name one, so it cannot charge at a real provider. Give it a customer and a payment_method, or the power name_payer.",
+                        "The caller agent has no payer and may not name one, so it cannot charge at a real provider. Unless it pays only by bank, give it a customer and a payment_method, or the power name_payer.",
                         "No payee has the id acne.",
                         "No caller is named biling.");
         assertThat(agent.pay("0.01").summary()).isEqualTo("202 awaiting_approval no");
