@@ -38,49 +38,26 @@ public record AgentRequest(
      * @param scope the customer to whom the request is confined, if it is
      * @param mayUseBank true if the company has a bank account, and the request names no customer
      */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Details(
-            @Nullable String invoiceNumber,
-            @Nullable String memo,
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            String invoiceNumber,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            String memo,
+
             boolean holdDuringOutage,
+            @Nullable Document document,
+            @Nullable Instant payAt,
+            @Nullable Duration waitUpTo,
+            @Nullable String firstWords,
+            @Nullable Boolean currencyAssumed,
+            @Nullable CustomerScope scope,
+            @Nullable ProviderOptions options,
+            @Nullable Boolean mayUseBank) {
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Document document,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Instant payAt,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Duration waitUpTo,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String firstWords,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Boolean currencyAssumed,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            CustomerScope scope,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            ProviderOptions options,
-
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Boolean mayUseBank) {
-
-        public static final Details NONE = new Details(null, null, false);
-
-        public Details(@Nullable String invoiceNumber, @Nullable String memo, boolean holdDuringOutage) {
-            this(invoiceNumber, memo, holdDuringOutage, null, null);
-        }
-
-        public Details(
-                @Nullable String invoiceNumber,
-                @Nullable String memo,
-                boolean holdDuringOutage,
-                @Nullable Instant payAt,
-                @Nullable Duration waitUpTo) {
-            this(invoiceNumber, memo, holdDuringOutage, null, payAt, waitUpTo, null, null, null, null, null);
-        }
+        public static final Details NONE =
+                new Details(null, null, false, null, null, null, null, null, null, null, null);
 
         /** For the next turn of a conversation, which keeps the words of the first, and what the last turn read. */
         public Details following(String words, Decision last) {
@@ -98,22 +75,7 @@ public record AgentRequest(
                     mayUseBank);
         }
 
-        public Details with(Document read, boolean lacksCurrency) {
-            return new Details(
-                    invoiceNumber,
-                    memo,
-                    holdDuringOutage,
-                    read,
-                    payAt,
-                    waitUpTo,
-                    firstWords,
-                    lacksCurrency ? true : null,
-                    scope,
-                    options,
-                    mayUseBank);
-        }
-
-        public Details with(@Nullable CustomerScope customer, @Nullable ProviderOptions given) {
+        private Details confinedTo(CustomerScope customer) {
             return new Details(
                     invoiceNumber,
                     memo,
@@ -124,23 +86,8 @@ public record AgentRequest(
                     firstWords,
                     currencyAssumed,
                     customer,
-                    ProviderOptions.NONE.equals(given) ? null : given,
-                    mayUseBank);
-        }
-
-        public Details allowingBank(boolean allowed) {
-            return new Details(
-                    invoiceNumber,
-                    memo,
-                    holdDuringOutage,
-                    document,
-                    payAt,
-                    waitUpTo,
-                    firstWords,
-                    currencyAssumed,
-                    scope,
                     options,
-                    allowed ? true : null);
+                    mayUseBank);
         }
     }
 
@@ -192,7 +139,7 @@ public record AgentRequest(
     }
 
     public AgentRequest forCustomer(CustomerScope resolved, @Nullable Payer charged) {
-        return new AgentRequest(caller, command, reference, charged, details.with(resolved, details.options()));
+        return new AgentRequest(caller, command, reference, charged, details.confinedTo(resolved));
     }
 
     /** The payers to choose from. There are none unless several customers share the request's address. */

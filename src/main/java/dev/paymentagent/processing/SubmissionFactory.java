@@ -31,6 +31,8 @@ import dev.paymentagent.payment.Sha256;
 import dev.paymentagent.run.Entrance;
 import dev.paymentagent.run.Submission;
 import dev.paymentagent.web.IdempotencyKeyHeader;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -119,14 +121,21 @@ public class SubmissionFactory {
         CustomerScope scope = scopeOf(caller, request);
         Payer payer = payer(caller, request, scope);
         String reference = request.reference();
-        AgentRequest.Details given = details(
-                        request.invoiceNumber(), request.memo(), request.holdDuringOutage(), request)
-                .with(scope, request.options())
-                .allowingBank(scope == null
-                        && request.payer() == null
-                        && company.find().isPresent());
-        AgentRequest.Details details =
-                document == null ? given : given.with(document, request.amount() != null && request.currency() == null);
+        boolean currencyAssumed = document != null && request.amount() != null && request.currency() == null;
+        boolean mayUseBank =
+                scope == null && request.payer() == null && company.find().isPresent();
+        AgentRequest.Details details = new AgentRequest.Details(
+                request.invoiceNumber(),
+                request.memo(),
+                Boolean.TRUE.equals(request.holdDuringOutage()),
+                document,
+                payAt(request),
+                waitUpTo(request),
+                null,
+                currencyAssumed ? true : null,
+                scope,
+                unlessNone(request.options()),
+                mayUseBank ? true : null);
         String instruction = request.instruction() != null || request.amount() != null
                 ? request.instruction()
                 : "Pay this invoice" + (request.payee() == null ? "" : " to " + request.payee());
@@ -159,8 +168,18 @@ public class SubmissionFactory {
 
     private CheckedRequest check(Caller caller, String paymentId, RefundRequest request, ProviderOptions options) {
         AgentRequest.Refund refund = new AgentRequest.Refund(paymentId, request.amount());
-        AgentRequest.Details details = details(null, request.memo(), request.holdDuringOutage(), request)
-                .with(caller.scope(), options);
+        AgentRequest.Details details = new AgentRequest.Details(
+                null,
+                request.memo(),
+                Boolean.TRUE.equals(request.holdDuringOutage()),
+                null,
+                payAt(request),
+                waitUpTo(request),
+                null,
+                null,
+                caller.scope(),
+                unlessNone(options),
+                null);
         return new CheckedRequest(
                 new AgentRequest(caller.name(), refund, request.reference(), null, details),
                 fingerprint(details, "refund", paymentId, refund.amount(), request.reference()));
@@ -211,19 +230,18 @@ public class SubmissionFactory {
         return Redaction.apply(text);
     }
 
-    private static AgentRequest.Details details(
-            @Nullable String invoiceNumber,
-            @Nullable String memo,
-            @Nullable Boolean holdDuringOutage,
-            WaitFields wait) {
-        OffsetDateTime payAt = wait.payAt();
-        String waitUpTo = wait.waitUpTo();
-        return new AgentRequest.Details(
-                invoiceNumber,
-                memo,
-                Boolean.TRUE.equals(holdDuringOutage),
-                payAt == null ? null : payAt.toInstant().truncatedTo(ChronoUnit.MILLIS),
-                waitUpTo == null ? null : Schedule.parseWait(waitUpTo));
+    private static @Nullable Instant payAt(WaitFields request) {
+        OffsetDateTime time = request.payAt();
+        return time == null ? null : time.toInstant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    private static @Nullable Duration waitUpTo(WaitFields request) {
+        String wait = request.waitUpTo();
+        return wait == null ? null : Schedule.parseWait(wait);
+    }
+
+    private static @Nullable ProviderOptions unlessNone(ProviderOptions options) {
+        return ProviderOptions.NONE.equals(options) ? null : options;
     }
 
     /** A token's customer can be narrowed, and never changed. */
@@ -289,10 +307,7 @@ public class SubmissionFactory {
 
     /** A document counts by its hash and not by its reading, so that a retry matches after the reader has changed. */
     private static String fingerprint(PaymentRequest request, AgentRequest.Details details, @Nullable Object... parts) {
-        String sent = fingerprint(
-                new AgentRequest.Details(request.invoiceNumber(), request.memo(), false, details.payAt(), null)
-                        .with(null, details.options()),
-                parts);
+        String sent = fingerprint(details, parts);
         if (request.customer() != null && request.paymentMethod() == null) {
             sent = Sha256.of(sent + CustomerScope.parse(request.customer()).name());
         }
