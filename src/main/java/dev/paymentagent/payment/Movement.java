@@ -31,51 +31,7 @@ public record Movement(
         int generation,
         ProviderOptions options) {
 
-    /** A movement with no options. */
-    public Movement(
-            String id,
-            PaymentKind kind,
-            Money money,
-            Payer payer,
-            @Nullable String destination,
-            @Nullable String providerId,
-            @Nullable String chargeProviderId,
-            Map<String, String> tags,
-            @Nullable String description,
-            @Nullable String onBehalfOf,
-            @Nullable Money applicationFee,
-            int generation) {
-        this(
-                id,
-                kind,
-                money,
-                payer,
-                destination,
-                providerId,
-                chargeProviderId,
-                tags,
-                description,
-                onBehalfOf,
-                applicationFee,
-                generation,
-                ProviderOptions.NONE);
-    }
-
-    /** A first try, in the merchant's name and with no fee. */
-    public Movement(
-            String id,
-            PaymentKind kind,
-            Money money,
-            Payer payer,
-            @Nullable String destination,
-            @Nullable String providerId,
-            @Nullable String chargeProviderId,
-            Map<String, String> tags,
-            @Nullable String description) {
-        this(id, kind, money, payer, destination, providerId, chargeProviderId, tags, description, null, null, 0);
-    }
-
-    /** A movement with no description. */
+    /** A first try, in the merchant's name, with no description, fee or options. */
     public Movement(
             String id,
             PaymentKind kind,
@@ -85,7 +41,20 @@ public record Movement(
             @Nullable String providerId,
             @Nullable String chargeProviderId,
             Map<String, String> tags) {
-        this(id, kind, money, payer, destination, providerId, chargeProviderId, tags, null);
+        this(
+                id,
+                kind,
+                money,
+                payer,
+                destination,
+                providerId,
+                chargeProviderId,
+                tags,
+                null,
+                null,
+                null,
+                0,
+                ProviderOptions.NONE);
     }
 
     public Movement withProviderId(String newId) {

@@ -8,6 +8,7 @@ import dev.paymentagent.payment.ProviderAnswer;
 import dev.paymentagent.payment.ProviderAnswer.Kind;
 import dev.paymentagent.payment.ProviderDispute;
 import dev.paymentagent.payment.ProviderEntry;
+import dev.paymentagent.payment.ProviderOptions;
 import dev.paymentagent.payment.ProviderReadException;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,7 +70,8 @@ final class FaultyProvider implements PaymentProvider {
                         charge.description(),
                         null,
                         null,
-                        charge.generation()),
+                        charge.generation(),
+                        ProviderOptions.NONE),
                 books::prepare);
     }
 
