@@ -39,6 +39,8 @@ class RecordSchemaConverter implements ModelConverter {
     /** Generated clients name their classes after the schemas, so these keep their released names, or avoid one. */
     private static final Map<String, String> NAMES = Map.ofEntries(
             Map.entry("ApiProblem", "Problem"),
+            Map.entry("CallerPage", "Callers"),
+            Map.entry("PayeePage", "Payees"),
             Map.entry("BrakeTrip", "Trip"),
             Map.entry("ModelBudget", "Spend"),
             Map.entry("SandboxStatus", "Sandbox"),

@@ -74,9 +74,8 @@ class CallerController {
 
     @GetMapping("/callers")
     @Operation(summary = "List callers by name (operator, admin)")
-    CallerResponse.Callers listCallers(@Valid @ParameterObject CallerQuery query) {
-        Page<CallerResponse> page = service.list(query.cursor(), requireNonNullElse(query.limit(), Page.MAX_LIMIT));
-        return new CallerResponse.Callers(page.data(), page.nextCursor());
+    Page<CallerResponse> listCallers(@Valid @ParameterObject CallerQuery query) {
+        return service.list(query.cursor(), requireNonNullElse(query.limit(), Page.MAX_LIMIT));
     }
 
     @DeleteMapping("/callers/{name}")

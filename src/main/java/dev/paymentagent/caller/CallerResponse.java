@@ -27,9 +27,6 @@ record CallerResponse(
         }
     }
 
-    /** @param nextCursor null on the last page */
-    record Callers(List<CallerResponse> data, @Nullable String nextCursor) {}
-
     /** The only reply that holds the key. */
     record NewKey(String id, String key, Instant createdAt) {
         @Override

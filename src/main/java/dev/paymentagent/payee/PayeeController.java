@@ -80,9 +80,6 @@ class PayeeController {
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
-    /** @param nextCursor null on the last page */
-    record Payees(List<PayeeResponse> data, @Nullable String nextCursor) {}
-
     record PayeeQuery(
             @Parameter(description = "A part of an id, a name or an alias.") @Nullable
             String q,
@@ -158,14 +155,13 @@ class PayeeController {
 
     @GetMapping("/payees")
     @Operation(summary = "List or search the directory. A client sees the payees that it may pay")
-    Payees listPayees(@AuthenticationPrincipal Caller caller, @ParameterObject PayeeQuery query) {
+    Page<PayeeResponse> listPayees(@AuthenticationPrincipal Caller caller, @ParameterObject PayeeQuery query) {
         boolean unpaged = query.limit() == null && query.cursor() == null;
-        Page<PayeeResponse> page = Page.of(
+        return Page.of(
                 unpaged ? Integer.valueOf(Page.MAX_LIMIT) : query.limit(),
                 limit -> payees.search(caller.visiblePayees(), query.q(), query.cursor(), limit),
                 entry -> entry.payee().id(),
                 entry -> show(entry, List.of()));
-        return new Payees(page.data(), page.nextCursor());
     }
 
     @GetMapping("/payees/{id}/history")

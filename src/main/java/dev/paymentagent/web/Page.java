@@ -5,7 +5,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One page of a list, newest first. {@code nextCursor} is null on the last page. */
+/** One page of a list. {@code nextCursor} is null on the last page. */
 public record Page<T>(List<T> data, @Nullable String nextCursor) {
 
     /** The pattern of a cursor, after the prefix of the listed ids. */
