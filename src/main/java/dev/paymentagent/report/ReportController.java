@@ -2,6 +2,7 @@ package dev.paymentagent.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.paymentagent.admission.Turns;
 import dev.paymentagent.audit.AuditEntry;
 import dev.paymentagent.audit.AuditLog;
 import dev.paymentagent.audit.AuditQuery;
@@ -11,8 +12,6 @@ import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.ledger.Movements;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
-import dev.paymentagent.payment.ErrorCode;
-import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.processing.PaymentQueryService;
 import dev.paymentagent.processing.ResponseFactory;
 import io.swagger.v3.oas.annotations.Operation;
@@ -28,6 +27,7 @@ import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +55,8 @@ class ReportController {
     private static final int EXPORTS_AT_ONCE = 2;
 
     private static final int TOTALS_AT_ONCE = 4;
+
+    private static final String BUSY = "Too many reports are being made at once.";
 
     record GroupBy(
             @Parameter(
@@ -129,12 +131,11 @@ class ReportController {
             @AuthenticationPrincipal Caller caller,
             @ParameterObject GroupBy group,
             @ParameterObject PaymentFilter filter) {
-        enter(sums);
-        try {
-            return new Totals(totals.totals(filter, caller.readablePaymentOwners(), group.groupings()));
-        } finally {
-            sums.release();
-        }
+        return Turns.take(
+                sums,
+                Duration.ZERO,
+                BUSY,
+                () -> new Totals(totals.totals(filter, caller.readablePaymentOwners(), group.groupings())));
     }
 
     @GetMapping("/reports/payments.csv")
@@ -214,8 +215,7 @@ class ReportController {
             Function<@Nullable T, List<T>> pageAfter,
             HttpServletResponse response)
             throws IOException {
-        enter(exports);
-        try {
+        Turns.take(exports, Duration.ZERO, BUSY, () -> {
             // The first page is read before anything is sent, so that its failure is an ordinary error.
             List<T> page = pageAfter.apply(null);
             response.setContentType("text/csv;charset=UTF-8");
@@ -237,15 +237,7 @@ class ReportController {
                 throw new BrokenExportException(failure);
             }
             out.flush();
-        } finally {
-            exports.release();
-        }
-    }
-
-    private static void enter(Semaphore places) {
-        if (!places.tryAcquire()) {
-            throw new RefusedException(
-                    ErrorCode.OVERLOADED, "Too many reports are being made at once. Please try again shortly.");
-        }
+            return true;
+        });
     }
 }
