@@ -8,7 +8,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.ConstructorBinding;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** @param timeZone the zone of reports, filters, daily limits, new budgets and the console */
@@ -19,16 +18,11 @@ public record CompanyCalendar(
     /** @param timeZone null unless the days in orders are read in another zone than the company's */
     public record Scheduling(@Nullable ZoneId timeZone) {}
 
-    @ConstructorBinding
     public CompanyCalendar {
         // A browser knows IANA names and plain offsets, but not Java's other spellings, such as "Z" and "UTC+2".
         if (!ZoneId.getAvailableZoneIds().contains(timeZone.getId())) {
             timeZone = timeZone.normalized().equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : timeZone.normalized();
         }
-    }
-
-    public CompanyCalendar(ZoneId timeZone) {
-        this(timeZone, new Scheduling(null));
     }
 
     /** The zone in which an order's "on Friday" is read. */

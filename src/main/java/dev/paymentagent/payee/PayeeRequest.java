@@ -65,10 +65,6 @@ public record PayeeRequest(
         @Nullable FeeRequest applicationFee,
         @Valid @Nullable BankAccountRequest bankAccount) {
 
-    public PayeeRequest(String name, List<String> aliases, String account) {
-        this(null, name, aliases, account, null, null, null, null);
-    }
-
     /** Makes the checks that need no stored payee, and that annotations cannot. */
     PayeeRequest checked() {
         requireReadable("name", name);

@@ -34,17 +34,8 @@ public record Payee(
         onBehalfOf = Boolean.TRUE.equals(onBehalfOf) ? Boolean.TRUE : null;
     }
 
-    public Payee(
-            String id,
-            String name,
-            List<String> aliases,
-            @Nullable String account,
-            @Nullable List<String> identifiers) {
-        this(id, name, aliases, account, identifiers, null, null, null);
-    }
-
     public Payee(String id, String name, List<String> aliases, @Nullable String account) {
-        this(id, name, aliases, account, List.of());
+        this(id, name, aliases, account, List.of(), null, null, null);
     }
 
     @Override

@@ -28,10 +28,6 @@ public record AnswerRequest(
         @Nullable
         String unlessRepeatedSince) {
 
-    public AnswerRequest(@Nullable String choice, @Nullable String text) {
-        this(choice, text, null);
-    }
-
     @AssertTrue(message = "choice or text is required, but not both")
     boolean isGivenOnce() {
         return (choice == null) != (text == null);

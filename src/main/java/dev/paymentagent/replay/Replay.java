@@ -4,8 +4,6 @@ import static dev.paymentagent.replay.RecordedValues.require;
 
 import dev.paymentagent.decision.ModelBudget;
 import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Replay(
         ReplayLevel level, Changes changes, @Nullable LiveModel live, Clock clock) {
-
-    /** Runs today's code on the recorded answers. It needs nothing but the recording. */
-    public static ReplayResult deterministic(Recording recording) {
-        Clock stopped = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
-        return new Replay(ReplayLevel.DETERMINISTIC, Changes.NONE, null, stopped).run(recording);
-    }
 
     /** @throws InvalidInputException if the changes cannot be made at this level or with this model */
     public static Replay at(ReplayLevel level, Changes changes, LiveModel model, Clock clock) {

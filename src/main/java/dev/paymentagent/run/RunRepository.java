@@ -36,18 +36,7 @@ public class RunRepository {
             @Nullable Instant from,
             @Nullable Instant to,
             @Nullable String before,
-            @Nullable Where words) {
-
-        public Filter(
-                @Nullable String caller,
-                @Nullable String breaker,
-                @Nullable String outcome,
-                @Nullable Instant from,
-                @Nullable Instant to,
-                @Nullable String before) {
-            this(caller, breaker, outcome, from, to, before, null);
-        }
-    }
+            @Nullable Where words) {}
 
     public static final String FINISHED_WITH_TEXT =
             "goal is not null and outcome not in ('paused', 'pending', 'awaiting_approval', 'scheduled')";

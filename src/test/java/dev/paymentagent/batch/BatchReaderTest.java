@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.testing.FakeClock;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.web.RequestReader;
 import jakarta.validation.Validation;
 import java.nio.charset.Charset;
@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BatchReaderTest {
     private final BatchReader reader = new BatchReader(
             new RequestReader(
-                    Validation.buildDefaultValidatorFactory().getValidator(), new CompanyCalendar(ZoneOffset.UTC)),
-            new CompanyCalendar(ZoneId.of("Europe/Berlin")),
+                    Validation.buildDefaultValidatorFactory().getValidator(), Samples.calendar(ZoneOffset.UTC)),
+            Samples.calendar(ZoneId.of("Europe/Berlin")),
             new FakeClock());
 
     /** A tilde stands for a line break. */

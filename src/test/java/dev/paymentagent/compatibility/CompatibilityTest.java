@@ -7,8 +7,8 @@ import dev.paymentagent.agent.FakeModel;
 import dev.paymentagent.decision.Outcome;
 import dev.paymentagent.replay.Difference;
 import dev.paymentagent.replay.Packet;
-import dev.paymentagent.replay.Replay;
 import dev.paymentagent.replay.ReplayResult;
+import dev.paymentagent.replay.Replays;
 import dev.paymentagent.testing.Client;
 import dev.paymentagent.testing.Response;
 import dev.paymentagent.testing.TestService;
@@ -43,7 +43,7 @@ class CompatibilityTest {
     @ParameterizedTest
     @MethodSource("releases")
     void itsPacketReplaysUnderTodaysRules(Release release) {
-        ReplayResult replay = Replay.deterministic(Packet.read(release.read("packet.json")));
+        ReplayResult replay = Replays.deterministic(Packet.read(release.read("packet.json")));
 
         // Release 0.1.0 let a model that disagreed try again, and then stopped the run. Today the caller is asked.
         assertThat(replay.replayed().decision()).isEqualTo(Outcome.Kind.CLARIFY);

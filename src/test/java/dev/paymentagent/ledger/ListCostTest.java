@@ -258,19 +258,19 @@ class ListCostTest {
         for (String caller : CALLERS) {
             for (String before : Arrays.asList(null, "run_115000")) {
                 for (String outcome : Arrays.asList(null, "succeeded", "declined", "paused")) {
-                    var filter = new RunRepository.Filter(caller, null, outcome, null, null, before);
+                    var filter = new RunRepository.Filter(caller, null, outcome, null, null, before, null);
                     lists.put(filter, () -> runs.list(filter, PAGE));
                 }
                 for (String breaker : Arrays.asList(null, "paymentService")) {
                     for (Instant from :
                             List.of(Instant.EPOCH.plusSeconds(600), Instant.parse("9000-01-01T00:00:00Z"))) {
-                        var filter =
-                                new RunRepository.Filter(caller, breaker, null, from, from.plusSeconds(60), before);
+                        var filter = new RunRepository.Filter(
+                                caller, breaker, null, from, from.plusSeconds(60), before, null);
                         lists.put(filter, () -> runs.list(filter, PAGE));
                     }
                 }
                 for (String breaker : List.of("paymentService", "loop:spin")) {
-                    var filter = new RunRepository.Filter(caller, breaker, null, null, null, before);
+                    var filter = new RunRepository.Filter(caller, breaker, null, null, null, before, null);
                     lists.put(filter, () -> runs.list(filter, PAGE));
                 }
             }

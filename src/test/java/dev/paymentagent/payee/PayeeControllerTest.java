@@ -57,7 +57,8 @@ class PayeeControllerTest extends ControllerSlice {
                 .hasStatusOk()
                 .bodyJson()
                 .isStrictlyEqualTo("{id: 'dana', name: 'Dana Lee', aliases: [], account: 'acct_1'}");
-        verify(service).put(Samples.OPERATOR, "dana", new PayeeRequest("Dana Lee", null, "acct_1"), EditCondition.NONE);
+        verify(service)
+                .put(Samples.OPERATOR, "dana", Samples.payeeRequest("Dana Lee", null, "acct_1"), EditCondition.NONE);
 
         when(payees.named("Dana Lee")).thenReturn(List.of(DANA));
         assertThat(as("operator", "PUT /payees/lee", BODY))

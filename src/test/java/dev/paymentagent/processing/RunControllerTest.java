@@ -62,7 +62,13 @@ class RunControllerTest extends ControllerSlice {
     void aListTakesADateOrATimeAndLeavesEventsOut() {
         when(queries.list(
                         new RunRepository.Filter(
-                                "client", "loop", "paused", Instant.parse("2026-03-01T00:00:00Z"), Samples.NOW, null),
+                                "client",
+                                "loop",
+                                "paused",
+                                Instant.parse("2026-03-01T00:00:00Z"),
+                                Samples.NOW,
+                                null,
+                                null),
                         21))
                 .thenReturn(List.of(RUN));
 

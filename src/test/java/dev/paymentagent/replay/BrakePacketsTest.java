@@ -115,8 +115,8 @@ class BrakePacketsTest extends OnStage {
                 stage.packet(stage.say(Stage.ORDER, Reply.pay("5000", "USD"))).json();
 
         assertThat(fresh.at("/trigger/breaker").asString()).isEqualTo("output:grounding");
-        assertThat(Replay.deterministic(Packet.read(fresh)).differences()).isEmpty();
-        assertThat(Replay.deterministic(Packet.read(saved("output:grounding"))).differences())
+        assertThat(Replays.deterministic(Packet.read(fresh)).differences()).isEmpty();
+        assertThat(Replays.deterministic(Packet.read(saved("output:grounding"))).differences())
                 .contains(new Difference("decision", Outcome.Kind.STOP, Outcome.Kind.CLARIFY));
     }
 
@@ -143,7 +143,7 @@ class BrakePacketsTest extends OnStage {
                 .put("per_day", "10000")
                 .put("per_payment", "20000");
 
-        assertThat(Replay.deterministic(Packet.read(packet)).differences())
+        assertThat(Replays.deterministic(Packet.read(packet)).differences())
                 .containsExactly(new Difference(
                         "brakes",
                         List.of("policy:per_payment rule_broken stop"),
@@ -160,7 +160,7 @@ class BrakePacketsTest extends OnStage {
             assertThat(packet.at("/trigger/breaker").asString()).isEqualTo(brake);
             assertThat(packet.get("trigger"))
                     .noneMatch(field -> field.asString().isEmpty());
-            assertThat(Replay.deterministic(Packet.read(packet)).differences()).isEmpty();
+            assertThat(Replays.deterministic(Packet.read(packet)).differences()).isEmpty();
         }
     }
 

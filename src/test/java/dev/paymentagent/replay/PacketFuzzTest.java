@@ -103,8 +103,8 @@ class PacketFuzzTest {
         }
         Statistics.collect(true);
         Recording recording = (Recording) file.entries().get(0).content();
-        assertThat(Replay.deterministic(recording))
-                .isEqualTo(Replay.deterministic(Packet.read(Json.MAPPER.valueToTree(Packet.of(recording, ROW)))));
+        assertThat(Replays.deterministic(recording))
+                .isEqualTo(Replays.deterministic(Packet.read(Json.MAPPER.valueToTree(Packet.of(recording, ROW)))));
     }
 
     private static void edit(JsonNode container, JsonNode replacement, Random random) {

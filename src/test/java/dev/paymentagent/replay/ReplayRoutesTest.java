@@ -48,7 +48,7 @@ class ReplayRoutesTest extends OnStage {
                             .isEqualTo(entry.get("type").asString()));
         }
         assertThat(packet.at("side_effects/0/summary")).contains(packet.at("payment_id"));
-        assertThat(Replay.deterministic(Packet.read(packet.json())).differences())
+        assertThat(Replays.deterministic(Packet.read(packet.json())).differences())
                 .isEmpty();
     }
 

@@ -135,10 +135,11 @@ final class Actors {
             Asked asked = chance.oneOf(questions.subList(Math.max(0, questions.size() - 3), questions.size()));
             AnswerRequest answer = chance.percent(50)
                             && !asked.question().choices().isEmpty()
-                    ? new AnswerRequest(asked.question().choices().get(0).id(), null)
+                    ? new AnswerRequest(asked.question().choices().get(0).id(), null, null)
                     : new AnswerRequest(
                             null,
-                            chance.oneOf(List.of("Pay Dana $" + asked.request().dollars(), "hello")));
+                            chance.oneOf(List.of("Pay Dana $" + asked.request().dollars(), "hello")),
+                            null);
             start(
                     "answer " + asked.runId(),
                     asked.keyHash(),

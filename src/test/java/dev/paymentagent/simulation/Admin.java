@@ -10,13 +10,13 @@ import dev.paymentagent.incident.SuspensionService;
 import dev.paymentagent.json.EnumNames;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payee.PayeeRepository;
-import dev.paymentagent.payee.PayeeRequest;
 import dev.paymentagent.payee.PayeeService;
 import dev.paymentagent.payment.CustomerScope;
 import dev.paymentagent.payment.Money;
 import dev.paymentagent.payment.Payee;
 import dev.paymentagent.payment.PaymentKind;
 import dev.paymentagent.payment.Sha256;
+import dev.paymentagent.testing.Samples;
 import dev.paymentagent.web.EditCondition;
 import dev.paymentagent.web.RequestReader;
 import java.time.Duration;
@@ -68,7 +68,7 @@ final class Admin {
                 .put(
                         ACTOR,
                         payee.id(),
-                        new PayeeRequest(payee.name(), payee.aliases(), payee.account()),
+                        Samples.payeeRequest(payee.name(), payee.aliases(), payee.account()),
                         EditCondition.NONE);
     }
 

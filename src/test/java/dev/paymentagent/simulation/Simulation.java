@@ -7,8 +7,8 @@ import dev.paymentagent.reconciliation.BooksComparison;
 import dev.paymentagent.reconciliation.BooksReport;
 import dev.paymentagent.reconciliation.Reconciler;
 import dev.paymentagent.replay.RecordingService;
-import dev.paymentagent.replay.Replay;
 import dev.paymentagent.replay.ReplayResult;
+import dev.paymentagent.replay.Replays;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -209,7 +209,7 @@ final class Simulation implements SeededHistory {
     private void replayRuns() {
         RecordingService recordings = anyNode().bean(RecordingService.class);
         for (String runId : env.ids("select id from runs where entrance <> 'import'")) {
-            ReplayResult result = Replay.deterministic(recordings.of(runId));
+            ReplayResult result = Replays.deterministic(recordings.of(runId));
             chance.count("run replayed");
             Invariant.RUNS_REPLAY.require(result.matches(), result);
         }

@@ -2,6 +2,7 @@ package dev.paymentagent.testing;
 
 import dev.paymentagent.audit.Actor;
 import dev.paymentagent.audit.AuditLog;
+import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.decision.Decision;
 import dev.paymentagent.decision.ModelBudget;
 import dev.paymentagent.decision.Outcome;
@@ -10,6 +11,7 @@ import dev.paymentagent.json.JsonBinder;
 import dev.paymentagent.json.RequestValues;
 import dev.paymentagent.ledger.Payment;
 import dev.paymentagent.ledger.PaymentFilter;
+import dev.paymentagent.payee.PayeeRequest;
 import dev.paymentagent.payment.DecidedBy;
 import dev.paymentagent.payment.Ids;
 import dev.paymentagent.payment.Labels;
@@ -26,6 +28,7 @@ import dev.paymentagent.run.RunOutcome;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
@@ -47,6 +50,14 @@ public final class Samples {
 
     public static AuditLog auditLog(JdbcClient jdbc) {
         return new AuditLog(jdbc, new Ids(Clock.systemUTC(), new Random()), Clock.systemUTC());
+    }
+
+    public static CompanyCalendar calendar(ZoneId zone) {
+        return new CompanyCalendar(zone, new CompanyCalendar.Scheduling(null));
+    }
+
+    public static PayeeRequest payeeRequest(String name, List<String> aliases, String account) {
+        return new PayeeRequest(null, name, aliases, account, null, null, null, null);
     }
 
     /** A charge of five dollars to the merchant. */

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.paymentagent.calendar.CompanyCalendar;
 import dev.paymentagent.json.Json;
 import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.Money;
+import dev.paymentagent.testing.Samples;
 import jakarta.validation.Validation;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
@@ -34,7 +34,7 @@ class RequestFuzzTest {
             "{\"amount\": 1.5e1, \"currency\": \"usd\", \"payee\": \"D\\u00e1na\", \"aliases\": [\"a\"]}";
 
     private static final RequestReader READER = new RequestReader(
-            Validation.buildDefaultValidatorFactory().getValidator(), new CompanyCalendar(ZoneOffset.UTC));
+            Validation.buildDefaultValidatorFactory().getValidator(), Samples.calendar(ZoneOffset.UTC));
 
     record Sample(@NotNull BigDecimal amount, @NotNull String currency, String payee, List<String> aliases) {}
 

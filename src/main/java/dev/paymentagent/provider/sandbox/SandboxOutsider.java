@@ -29,12 +29,7 @@ public final class SandboxOutsider {
         this.clock = clock;
     }
 
-    /** Returns the sandbox's id for the new charge. */
-    public String charge(Money money) {
-        return charge(money, CustomerScope.of(SandboxProvider.DEFAULT_PAYER), null, null);
-    }
-
-    /** An address that none of the shop's customers has is a guest's. */
+    /** Returns the sandbox's id for the new charge. An address that none of the shop's customers has is a guest's. */
     public String charge(Money money, CustomerScope customer, @Nullable String order, @Nullable String description) {
         String id = (customer.needsLookUp()
                         ? customer.resolvedTo(SandboxShop.customersWith(customer.name()))
