@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param payer who is charged, if the provider was asked for that
  * @param charge set if a search for charges found the one that is refunded
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Choice(
         String id,
         Intent intent,
         String evidence,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Instant payAt,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Payer payer,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable PaymentSummary charge) {
+        @Nullable Instant payAt,
+        @Nullable String customer,
+        @Nullable Payer payer,
+        @Nullable PaymentSummary charge) {
     /** The id comes from the order, so an id that is sent to the wrong question cannot select a different order. */
     public static Choice of(Intent intent, String evidence, @Nullable String customer) {
         return new Choice("", intent, evidence, null, customer, null, null).at(null);

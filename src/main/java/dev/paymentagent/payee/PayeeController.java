@@ -56,6 +56,7 @@ import org.springframework.web.bind.annotation.RestController;
 class PayeeController {
 
     /** @param warnings why a name or an account that was just saved cannot be paid */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     record PayeeResponse(
             String id,
             String name,
@@ -64,19 +65,15 @@ class PayeeController {
             @Schema(description = "Empty if the payee has only a bank account.")
             String account,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            BankAccount bankAccount,
+            @Nullable BankAccount bankAccount,
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> identifiers,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Boolean onBehalfOf,
+            @Nullable Boolean onBehalfOf,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            ApplicationFee applicationFee,
+            @Nullable ApplicationFee applicationFee,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Instant coolingOffUntil,
+            @Nullable Instant coolingOffUntil,
 
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the provider's id, for a charge that the ledger does not have
  * @param details set if it was found by a search for charges
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record PaymentSummary(
         String id,
         PaymentKind kind,
@@ -20,9 +21,9 @@ public record PaymentSummary(
         Currency currency,
         BigDecimal refunded,
         Instant createdAt,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal disputed,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String customer,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ChargeDetails details) {
+        @Nullable BigDecimal disputed,
+        @Nullable String customer,
+        @Nullable ChargeDetails details) {
 
     /** What tells one charge from another. */
     public record ChargeDetails(

@@ -18,11 +18,12 @@ import org.jspecify.annotations.Nullable;
  * @param payments the matches, if the text was a question
  * @param totals one for each currency, if the question was about a total
  */
+@JsonInclude(NON_NULL)
 record Explanation(
         DecidedBy decidedBy,
-        @JsonInclude(NON_NULL) @Nullable List<PaymentSummary> payments,
-        @JsonInclude(NON_NULL) @Nullable List<Lookups.Sum> totals,
-        @JsonInclude(NON_NULL) @Nullable DocumentResponse document,
+        @Nullable List<PaymentSummary> payments,
+        @Nullable List<Lookups.Sum> totals,
+        @Nullable DocumentResponse document,
         @JsonUnwrapped Safeguards safeguards) {
 
     public static Explanation of(Decision decision) {

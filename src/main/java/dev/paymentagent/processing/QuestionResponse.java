@@ -23,13 +23,14 @@ record QuestionResponse(List<Question.Field> missing, Draft draft, List<ChoiceRe
     static final QuestionResponse NONE = new QuestionResponse(
             List.of(), new Draft(null, null, null, null, null, List.of(), 1, List.of()), List.of());
 
+    @JsonInclude(NON_NULL)
     public record ChoiceResponse(
             String id,
             CompleteOrder order,
-            @JsonInclude(NON_NULL) @Nullable String payeeName,
-            @JsonInclude(NON_NULL) @Nullable String customer,
-            @JsonInclude(NON_NULL) @Nullable String customerName,
-            @JsonInclude(NON_NULL) @Nullable ChargeResponse charge,
+            @Nullable String payeeName,
+            @Nullable String customer,
+            @Nullable String customerName,
+            @Nullable ChargeResponse charge,
             String evidence) {}
 
     /**
