@@ -117,6 +117,7 @@ record ServerErrors(ModelServer.SettingNames settings) {
         if (said.contains("tool")) {
             return "Turn on tool calling in the server, or set " + settings.model() + " to a model that has it.";
         }
-        return "Check " + settings.baseUrl() + " and " + settings.model() + ".";
+        return "Check " + settings.baseUrl() + " and " + settings.model()
+                + (status == 404 ? ", and " + settings.api() + "." : ".");
     }
 }

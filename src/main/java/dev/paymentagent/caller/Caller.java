@@ -6,8 +6,10 @@ import dev.paymentagent.payment.Payer;
 import dev.paymentagent.payment.PaymentTerms;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +73,15 @@ public record Caller(
     /** No other caller's name can contain a colon. */
     static final String PERSON_PREFIX = "sso:";
 
+    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     public static Caller person(List<String> subjects, Set<Role> roles) {
         return new Caller(PERSON_PREFIX + subjects.get(0), Source.SSO, roles, subjects, null, Powers.NONE, null, null);
+    }
+
+    /** Some tools print an object id in capitals. Any other subject is compared exactly. */
+    static String comparable(String subject) {
+        return UUID.matcher(subject).matches() ? subject.toLowerCase(Locale.ROOT) : subject;
     }
 
     public static boolean isPersonName(String name) {
@@ -182,7 +191,11 @@ public record Caller(
 
     /** A person who acted before being given a caller was recorded under their subject. */
     public boolean wasRecordedAs(String recorded) {
-        return name.equals(recorded) || subjects.stream().anyMatch(subject -> recorded.equals(PERSON_PREFIX + subject));
+        return name.equals(recorded)
+                || (isPersonName(recorded)
+                        && subjects.stream()
+                                .map(Caller::comparable)
+                                .anyMatch(comparable(recorded.substring(PERSON_PREFIX.length()))::equals));
     }
 
     /** The callers whose payments it may list, or null for all. */

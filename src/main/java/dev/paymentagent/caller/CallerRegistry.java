@@ -140,6 +140,12 @@ public class CallerRegistry implements InitializingBean {
     private CallerSnapshot load(String version) {
         List<Caller> callers = new ArrayList<>(configured() ? settings.toCallers() : List.of(Caller.LOCAL));
         callers.addAll(repository.callers());
+        Map<String, String> links = repository.objectIdsBySubject();
+        callers.replaceAll(caller -> caller.signedIn(
+                caller.subjects().stream()
+                        .flatMap(subject -> Stream.ofNullable(links.get(subject)))
+                        .toList(),
+                Set.of()));
         return CallerSnapshot.of(
                 version,
                 callers,

@@ -119,6 +119,22 @@ public class CallerRepository {
         reinstate(name);
     }
 
+    /** Returns false if the subject already has an object id. */
+    boolean link(String subject, String objectId) {
+        return jdbc.sql("insert into subject_links (subject, object_id) values (?, ?) on conflict (subject) do nothing")
+                        .params(subject, objectId)
+                        .update()
+                == 1;
+    }
+
+    Map<String, String> objectIdsBySubject() {
+        Map<String, String> links = new HashMap<>();
+        jdbc.sql("select * from subject_links").query(row -> {
+            links.put(row.getString("subject"), row.getString("object_id"));
+        });
+        return links;
+    }
+
     ToolSwitches switches() {
         Map<Tool, List<String>> offFor = new EnumMap<>(Tool.class);
         jdbc.sql("select name, caller from disabled_tools order by caller").query(row -> {

@@ -34,7 +34,8 @@ public final class CallerSnapshot {
         CallerSnapshot snapshot = new CallerSnapshot(version, switches);
         for (Caller caller : callers) {
             snapshot.byName.putIfAbsent(caller.name(), caller.withSuspension(suspensions.get(caller.name())));
-            caller.subjects().forEach(subject -> snapshot.namesBySubject.putIfAbsent(subject, caller.name()));
+            caller.subjects()
+                    .forEach(subject -> snapshot.namesBySubject.putIfAbsent(Caller.comparable(subject), caller.name()));
         }
         snapshot.namesByKeyHash.putAll(configuredKeys);
         for (ApiKey key : keys) {
@@ -73,7 +74,8 @@ public final class CallerSnapshot {
     }
 
     public Optional<Caller> withSubject(String subject) {
-        return Optional.ofNullable(namesBySubject.get(subject)).flatMap(this::named);
+        return Optional.ofNullable(namesBySubject.get(Caller.comparable(subject)))
+                .flatMap(this::named);
     }
 
     /** The caller behind a name in the records, which may be a person's name from before they had a caller. */

@@ -42,7 +42,7 @@ final class ModelCheck {
         if (exceedsSmallLimit(limited)) {
             return Finding.fail(
                     subject,
-                    "The server ignores the limit on output tokens, so no budget holds. Set "
+                    "The server ignores the limit on output tokens, so no budget holds. Use chat completions, and set "
                             + (isFirst(model) ? "payments.agent" : "payments.agent.fallback-model")
                             + ".token-limit-field to the name that it reads: max_tokens or max_completion_tokens.");
         }

@@ -14,7 +14,7 @@ public sealed interface HttpResult {
     /** {@code body} is decoded as UTF-8. */
     record Reply(int status, HttpHeaders headers, String body) implements HttpResult {
 
-        private static final Pattern WAIT = Pattern.compile("[0-9]{1,9}(\\.[0-9]{1,9})?");
+        private static final Pattern WAIT = Pattern.compile("[0-9]{1,12}(\\.[0-9]{1,9})?");
 
         /** How long the server asks us to wait. Null if it does not say. */
         public @Nullable Duration retryAfter() {

@@ -7,6 +7,7 @@ import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.RefusedException;
 import java.time.Clock;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -95,6 +96,11 @@ final class ConsoleSignIn {
 
     /** @param idToken null unless the scope {@code openid} was asked for */
     record Tokens(String accessToken, @Nullable String idToken) {
+
+        List<String> inOrderOfUse() {
+            return idToken == null ? List.of(accessToken) : List.of(accessToken, idToken);
+        }
+
         @Override
         public String toString() {
             return "Tokens";

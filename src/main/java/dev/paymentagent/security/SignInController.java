@@ -7,6 +7,8 @@ import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.web.PublicUrlSettings;
 import io.swagger.v3.oas.annotations.Hidden;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -57,19 +59,22 @@ class SignInController {
             throw new InvalidInputException("Sign-In-Code and Sign-In-Verifier must not be blank");
         }
         ConsoleSignIn.Tokens issued = signIn().finish(redirectUri(), code, pkceVerifier);
-        TokenVerifier tokens = verifier.orElseThrow();
-        try {
-            // Some issuers, such as Google, make access tokens only for their own services.
-            String token = issued.idToken() == null || tokens.accepts(issued.accessToken())
-                    ? issued.accessToken()
-                    : issued.idToken();
-            tokens.callerOf(token);
-            return new SignedIn(token);
-        } catch (AuthenticationException unusable) {
-            throw new RefusedException(
-                    ErrorCode.FORBIDDEN,
-                    "You signed in, but this service cannot use your token. " + unusable.getMessage());
+        // Some issuers make access tokens only for their own services, or put groups only in the ID token.
+        List<String> causes = new ArrayList<>();
+        for (String token : issued.inOrderOfUse()) {
+            try {
+                verifier.orElseThrow().callerOf(token);
+                return new SignedIn(token);
+            } catch (AuthenticationException unusable) {
+                causes.add(unusable.getMessage());
+            }
         }
+        throw new RefusedException(
+                ErrorCode.FORBIDDEN,
+                "You signed in, but this service cannot use your token. " + causes.get(0)
+                        + (causes.size() == 1
+                                ? " There was no ID token, which needs the scope openid."
+                                : " The ID token was refused too. " + causes.get(1)));
     }
 
     private ConsoleSignIn signIn() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.SubjectLinks;
 import dev.paymentagent.payment.SettingException;
 import dev.paymentagent.web.PublicUrlSettings;
 import java.time.Clock;
@@ -39,8 +40,8 @@ class SsoConfiguration {
     }
 
     @Bean
-    TokenVerifier tokenVerifier(JwtDecoder decoder, SsoSettings settings, CallerRegistry callers) {
-        return new TokenVerifier(decoder, settings, callers);
+    TokenVerifier tokenVerifier(JwtDecoder decoder, SsoSettings settings, CallerRegistry callers, SubjectLinks links) {
+        return new TokenVerifier(decoder, settings, callers, links);
     }
 
     @Bean

@@ -64,9 +64,14 @@ final class TokenDecoder implements JwtDecoder {
             throw new BadJwtException("The token's type is %s, and must be JWT or at+jwt."
                     .formatted(shown(jwt.getHeaders().get("typ"))));
         }
-        if (!isForUs(jwt)) {
+        if (!hasOurAudience(jwt) && !isConsoleIdToken(jwt)) {
             throw new BadJwtException("The token's audience is %s, and this service takes %s."
                     .formatted(shown(audiencesOf(jwt)), audiences));
+        }
+        // Entra's tokens name their tenant. Its ID token has an oid only under the scope profile, and a sub of its own.
+        if (!hasOurAudience(jwt) && jwt.hasClaim("tid") && !jwt.hasClaim("oid")) {
+            throw new BadJwtException(
+                    "The ID token has no oid, so it does not say which person this is. Add profile to payments.sso.console.scopes.");
         }
         Instant expiry = jwt.getExpiresAt();
         if (expiry == null) {
@@ -94,14 +99,17 @@ final class TokenDecoder implements JwtDecoder {
         }
     }
 
+    private boolean hasOurAudience(Jwt jwt) {
+        return audiencesOf(jwt).stream().anyMatch(audiences::contains);
+    }
+
     /** An ID token is for the console's client. It counts only if it was also issued to that client. */
-    private boolean isForUs(Jwt jwt) {
+    private boolean isConsoleIdToken(Jwt jwt) {
         List<String> named = audiencesOf(jwt);
         String issuedTo = jwt.getClaimAsString("azp");
-        return named.stream().anyMatch(audiences::contains)
-                || (consoleClientId != null
-                        && named.contains(consoleClientId)
-                        && (issuedTo == null ? named.size() == 1 : issuedTo.equals(consoleClientId)));
+        return consoleClientId != null
+                && named.contains(consoleClientId)
+                && (issuedTo == null ? named.size() == 1 : issuedTo.equals(consoleClientId));
     }
 
     /** Cognito's access tokens have no audience, and name only their client. */

@@ -7,6 +7,7 @@ import dev.paymentagent.caller.CallerRegistry;
 import dev.paymentagent.caller.CallerSnapshot;
 import dev.paymentagent.caller.Role;
 import dev.paymentagent.caller.SsoSettings;
+import dev.paymentagent.caller.SubjectLinks;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +36,10 @@ final class TokenVerifier {
     private final JwtDecoder decoder;
     private final SsoSettings settings;
     private final CallerRegistry callers;
+    private final SubjectLinks links;
 
-    TokenVerifier(JwtDecoder decoder, SsoSettings settings, CallerRegistry callers) {
+    TokenVerifier(JwtDecoder decoder, SsoSettings settings, CallerRegistry callers, SubjectLinks links) {
+        this.links = links;
         this.decoder = decoder;
         this.settings = settings;
         this.callers = callers;
@@ -64,17 +67,13 @@ final class TokenVerifier {
             throw new BadCredentialsException(
                     "No caller has the subject " + subjects.get(0) + ", and " + whyNoRole(jwt));
         }
-        return named.isEmpty() ? Caller.person(subjects, roles) : named.get(0).signedIn(subjects, roles);
-    }
-
-    /** Whether the token is valid here, whoever it names. */
-    boolean accepts(String token) {
-        try {
-            decode(token);
-            return true;
-        } catch (BadCredentialsException notOurs) {
-            return false;
+        if (named.isEmpty()) {
+            return Caller.person(subjects, roles);
         }
+        if (known.withSubject(subjects.get(0)).isEmpty()) {
+            links.remember(requireNonNull(jwt.getSubject()), subjects.get(0));
+        }
+        return named.get(0).signedIn(subjects, roles);
     }
 
     /** Entra's {@code sub} differs for each application, so its {@code oid} comes first. */

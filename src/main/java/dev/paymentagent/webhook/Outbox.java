@@ -29,13 +29,15 @@ final class Outbox implements EventPublisher {
      * @param abandoned the events whose tries have run out
      * @param oldestAt when the oldest waiting event happened
      * @param gone whether the receiver answered 410, so that nothing is sent until an operator resends
+     * @param pausedUntil set while the receiver's Retry-After lasts
      */
     record Backlog(
             Channel channel,
             long waiting,
             long abandoned,
             @Nullable Instant oldestAt,
-            boolean gone) {}
+            boolean gone,
+            @Nullable Instant pausedUntil) {}
 
     private static final long UNTIL_RESENT = Long.MAX_VALUE;
 
@@ -132,7 +134,8 @@ final class Outbox implements EventPublisher {
     }
 
     Backlog backlog() {
-        boolean gone = pausedUntil() == UNTIL_RESENT;
+        long pause = pausedUntil();
+        boolean gone = pause == UNTIL_RESENT;
         return jdbc.sql(
                         "select count(next_try_at), count(*), min(case when next_try_at is not null then id end) from outbox where channel = ?")
                 .param(channel())
@@ -141,7 +144,8 @@ final class Outbox implements EventPublisher {
                         row.getLong(1),
                         row.getLong(2) - row.getLong(1),
                         row.getString(3) == null ? null : Ids.timeOf(row.getString(3)),
-                        gone))
+                        gone,
+                        gone || pause <= clock.millis() ? null : Instant.ofEpochMilli(pause)))
                 .single();
     }
 

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -185,6 +186,41 @@ class SsoTest extends AbstractServiceTest {
         assertThat(first.at("hold/first_approval/by")).isEqualTo("sso:one");
         assertThat(second.at("detail")).startsWith("You have already approved it.");
         assertThat(service.sandbox().status().charges()).isZero();
+    }
+
+    @Test
+    void aCallerThatIsListedByOneApplicationsSubjectIsKnownInTheOthersToo() {
+        admin.put("/callers/buyer", "{\"subjects\": [\"in-first\"], \"limits\": {\"USD\": {}}}");
+        Client first = as(claims("in-first", "finance").claim("oid", "buyer-id"), KEY);
+        Client second = as(claims("in-second", "finance").claim("oid", "buyer-id"), KEY);
+
+        String approval = "/payments/" + first.pay("1500").at("id") + "/approve";
+
+        assertThat(second.post(approval, "{}").at("detail"))
+                .isEqualTo("A payment must be approved by a different caller.");
+        assertThat(service.sandbox().status().charges()).isZero();
+        admin.put("/callers/buyer", "{\"subjects\": []}");
+        assertThat(second.get("/me").at("name")).isEqualTo("sso:buyer-id");
+    }
+
+    @Test
+    void anObjectIdMatchesInEitherCaseAndAnyOtherSubjectExactly() {
+        String id = "6f1c0a52-3f0b-4d53-9d0e-0b8f6f3c2a11";
+        admin.put("/callers/buyer", "{\"subjects\": [\"%s\", \"Ab\"]}".formatted(id.toUpperCase(Locale.ROOT)));
+
+        assertThat(as(claims("any", "finance").claim("oid", id), KEY).get("/me").at("name"))
+                .isEqualTo("buyer");
+        assertThat(as(claims("ab", "finance"), KEY).get("/me").at("name")).isEqualTo("sso:ab");
+    }
+
+    @Test
+    void entrasIdTokenNeedsAnObjectId() {
+        JWTClaimsSet.Builder idToken =
+                claims("only-in-the-console", "finance").audience("console").claim("tid", "tenant");
+
+        assertThat(as(idToken, KEY).get("/me").at("detail")).contains("no oid", "profile");
+        assertThat(as(idToken.claim("oid", "someone"), KEY).get("/me").at("name"))
+                .isEqualTo("sso:someone");
     }
 
     @Test

@@ -177,6 +177,8 @@ public final class TestService implements AutoCloseable {
                                 "batches",
                                 "documents",
                                 "tokens",
+                                "subject_links",
+                                "outbox_pauses",
                                 "jobs")
                         .forEach(table -> jdbc.sql("delete from " + table).update()));
         bean(Transactions.class).run(() -> jdbc.sql("delete from sandbox_calls").update());

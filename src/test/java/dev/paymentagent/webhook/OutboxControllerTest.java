@@ -24,7 +24,8 @@ class OutboxControllerTest extends ControllerSlice {
 
     @Test
     void aResendRecordsItsReasonAndShowsTheBacklog() {
-        when(outbox.backlogs()).thenReturn(List.of(new Outbox.Backlog(Outbox.Channel.SLACK, 2, 1, Samples.NOW, false)));
+        when(outbox.backlogs())
+                .thenReturn(List.of(new Outbox.Backlog(Outbox.Channel.SLACK, 2, 1, Samples.NOW, false, null)));
 
         assertReply(
                 as("operator", "POST /outbox/resend?reason=mended"),
