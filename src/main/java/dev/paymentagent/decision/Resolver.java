@@ -190,7 +190,9 @@ record Resolver(
         Choice plain = Choice.of(
                 offer.intent(),
                 offer.evidence(),
-                request.payer() == null ? null : request.payer().customer());
+                request.payer() == null || request.railOf(offer.intent()) == Rail.BANK
+                        ? null
+                        : request.payer().customer());
         if (offer.charge() != null) {
             return timed(plain.about(offer.charge().value()));
         }

@@ -34,7 +34,8 @@ public class RecordingService {
         if (named.isEmpty()) {
             throw new RefusedException(
                     ErrorCode.WRONG_STATE,
-                    "Run " + runId + " has no record to replay: it is older than payments.retention, or it was"
+                    "Run " + runId
+                            + " has no record to replay: it is older than payments.retention, it was erased, or it was"
                             + " imported from the provider's books.");
         }
         return Recording.read(runId, events, named);

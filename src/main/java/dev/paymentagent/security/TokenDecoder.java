@@ -68,8 +68,8 @@ final class TokenDecoder implements JwtDecoder {
             throw new BadJwtException("The token's audience is %s, and this service takes %s."
                     .formatted(shown(audiencesOf(jwt)), audiences));
         }
-        // Entra's tokens name their tenant. Its ID token has an oid only under the scope profile, and a sub of its own.
-        if (!hasOurAudience(jwt) && jwt.hasClaim("tid") && !jwt.hasClaim("oid")) {
+        // Entra's ID token has an oid only under the scope profile, and a sub of its own.
+        if (!hasOurAudience(jwt) && isFromEntra(jwt) && !jwt.hasClaim("oid")) {
             throw new BadJwtException(
                     "The ID token has no oid, so it does not say which person this is. Add profile to payments.sso.console.scopes.");
         }
@@ -97,6 +97,10 @@ final class TokenDecoder implements JwtDecoder {
                             : "The token is not a well-formed, signed JWT.",
                     refused);
         }
+    }
+
+    private boolean isFromEntra(Jwt jwt) {
+        return jwt.hasClaim("tid") || issuer.endsWith("/v2.0");
     }
 
     private boolean hasOurAudience(Jwt jwt) {

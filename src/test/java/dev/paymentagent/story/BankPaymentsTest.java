@@ -168,6 +168,7 @@ class BankPaymentsTest extends AbstractBankTest {
 
         assertThat(asked.choices())
                 .startsWith("charge 119.00 EUR acme", "charge 119.00 EUR acme " + due + "T09:00:00Z");
+        assertThat(asked.at("choices/0/customer")).isNull();
         Response scheduled = billing.choose(asked, 1);
         assertThat(scheduled.at("status") + " " + scheduled.at("remittance")).isEqualTo("scheduled RF18539007547034");
         assertThat(oncall.get("/bank/queue").at("count")).isEqualTo("0");

@@ -152,8 +152,9 @@ class WebhookDispatcherTest {
         newDispatcher().runOnce();
         assertThat(received).hasSize(1);
         assertThat(isDue()).isFalse();
+        assertThat(outbox.backlog().pausedUntil()).isEqualTo(clock.instant().plusSeconds(1));
 
-        retryAfter = "999999999";
+        retryAfter = "9999999999";
         clock.advance(Duration.ofSeconds(1));
         assertThat(isDue()).isTrue();
         dispatcher.runOnce();
