@@ -43,6 +43,7 @@ public class ConversationService {
     private final PaymentService payments;
     private final Clock clock;
     private final PaymentRepository ledger;
+    private final RestoreCheck restoreCheck;
 
     ConversationService(
             RunQueryService queries,
@@ -50,13 +51,15 @@ public class ConversationService {
             IdempotencyService idempotency,
             PaymentService payments,
             Clock clock,
-            PaymentRepository ledger) {
+            PaymentRepository ledger,
+            RestoreCheck restoreCheck) {
         this.queries = queries;
         this.runs = runs;
         this.idempotency = idempotency;
         this.payments = payments;
         this.clock = clock;
         this.ledger = ledger;
+        this.restoreCheck = restoreCheck;
     }
 
     public PaymentResult answer(Caller caller, Entrance entrance, String runId, AnswerRequest answer) {
@@ -69,8 +72,9 @@ public class ConversationService {
                         .heldBecause(holdShownBy(asked))
                         .unlessRepeatedSince(answer.unlessRepeatedSince()));
             } catch (InvalidInputException | RefusedException refusal) {
-                ErrorCode code = RefusedException.codeOf(refusal);
-                return new PaymentResult.RunProblem(ErrorDetail.of(code, requireNonNull(refusal.getMessage())), asked);
+                ErrorDetail error =
+                        ErrorDetail.of(RefusedException.codeOf(refusal), requireNonNull(refusal.getMessage()));
+                return restoreCheck.unknownResult().orElseGet(() -> new PaymentResult.RunProblem(error, asked));
             }
         });
     }

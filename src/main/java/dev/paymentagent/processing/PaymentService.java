@@ -11,6 +11,7 @@ import dev.paymentagent.ledger.Schedule;
 import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.Ids;
+import dev.paymentagent.payment.InvalidInputException;
 import dev.paymentagent.payment.RefusedException;
 import dev.paymentagent.run.DecidedRun;
 import dev.paymentagent.run.Run;
@@ -63,22 +64,20 @@ public class PaymentService {
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        // A ledger that is behind may not know a key that has paid. A payment that can wait is stored until that is
-        // known.
-        Optional<ErrorDetail> stopped = restoreCheck
-                .objection(ErrorCode.RESTORING)
-                .filter(any -> hold.isOn() || !submission.request().mayWait());
-        if (stopped.isPresent()) {
-            return new PaymentResult.RequestProblem(stopped.get(), Charged.UNKNOWN, false);
+        // A ledger that is behind may not know a key that has paid. Only a payment that can wait is stored meanwhile.
+        Optional<PaymentResult> unknown = restoreCheck.unknownResult();
+        if (unknown.isPresent() && (hold.isOn() || !submission.request().mayWait())) {
+            return unknown.get();
         }
-        IdempotencyService.Claim claim = idempotency.claimOf(submission.key(), runId);
+        if (unknown.isEmpty() || submission.key() == null) {
+            return decideAndExecute(submission, runId);
+        }
+        // A refusal would tell the client that its key has not paid, which is not known yet.
         try {
-            // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
-            DecidedRun decided = agent.decide(runId, prepared(submission), claim::take);
-            return processor.execute(decided, claim.isHeld());
-        } catch (RuntimeException failure) {
-            claim.abandon();
-            return interrupted(submission, runId, failure);
+            PaymentResult result = decideAndExecute(submission, runId);
+            return result.isFinal() && result.charged() == Charged.NO ? unknown.get() : result;
+        } catch (InvalidInputException | RefusedException refusal) {
+            return unknown.get();
         }
     }
 
@@ -102,6 +101,18 @@ public class PaymentService {
             }
             return new PaymentResult.RequestProblem(
                     ErrorDetail.of(refused.code(), requireNonNull(refused.getMessage())), Charged.NO, false);
+        }
+    }
+
+    private PaymentResult decideAndExecute(Submission submission, String runId) {
+        IdempotencyService.Claim claim = idempotency.claimOf(submission.key(), runId);
+        try {
+            // The key is claimed while the agent waits, so that a concurrent request with it is told "in progress".
+            DecidedRun decided = agent.decide(runId, prepared(submission), claim::take);
+            return processor.execute(decided, claim.isHeld());
+        } catch (RuntimeException failure) {
+            claim.abandon();
+            return interrupted(submission, runId, failure);
         }
     }
 

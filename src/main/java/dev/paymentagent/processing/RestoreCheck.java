@@ -6,6 +6,7 @@ import dev.paymentagent.ledger.InstallationRepository;
 import dev.paymentagent.ledger.PaymentRepository;
 import dev.paymentagent.ledger.ProviderTags;
 import dev.paymentagent.ledger.RestoreHold;
+import dev.paymentagent.payment.Charged;
 import dev.paymentagent.payment.ErrorCode;
 import dev.paymentagent.payment.ProviderEntry;
 import dev.paymentagent.payment.ProviderReadException;
@@ -82,6 +83,12 @@ public class RestoreCheck {
                 paymentTool.isOpen()
                         ? ErrorDetail.circuitOpen(paymentTool.circuit())
                         : ErrorDetail.of(ErrorCode.RESTORING, RestoreHold.UNCHECKED));
+    }
+
+    /** While the ledger may lack a payment, this is the reply to a request whose key may have made it. */
+    Optional<PaymentResult> unknownResult() {
+        return objection(ErrorCode.RESTORING)
+                .map(error -> new PaymentResult.RequestProblem(error, Charged.UNKNOWN, false));
     }
 
     /** Does nothing while another thread is asking. */

@@ -105,6 +105,38 @@ class RestoreIT extends AbstractStripeTest {
     }
 
     @Test
+    void aKeyIsNotCalledUnpaidBeforeTheProviderHasBeenAsked() {
+        String soon =
+                Json.write(Map.of("amount", "40", "pay_at", clock.instant().plusSeconds(60)));
+        Response asked = shop.key("asked").post("/payments", "{\"instruction\": \"Pay $12 or $13\"}");
+        backUp();
+        shop.key("soon").post("/payments", soon);
+        shop.key("paid").post("/payments", WAITING);
+        assertThat(shop.answer(asked, "$12").summary()).isEqualTo("201 succeeded yes");
+        passHours(2);
+        work();
+        assertThat(charged()).containsExactlyInAnyOrder(4000L, 5000L, 1200L);
+        stripe.stopListening();
+
+        restoreWithNoLocalSign();
+        String unclear = "{\"instruction\": \"Pay $50 or $60\", \"wait_up_to\": \"PT1H\"}";
+        Response timeHasPassed = shop.key("soon").post("/payments", soon);
+        Response question = shop.key("paid").post("/payments", unclear);
+        Response lateAnswer = shop.answer(asked, "$12");
+
+        assertThat(List.of(timeHasPassed, question, lateAnswer))
+                .map(reply -> reply.status() + " " + reply.at("charged") + " " + reply.at("retryable"))
+                .containsExactly("503 unknown true", "503 unknown true", "503 unknown true");
+
+        stripe.heal();
+        work();
+        release();
+        assertThat(shop.key("soon").post("/payments", soon).summary()).isEqualTo("201 succeeded yes");
+        assertThat(shop.answer(asked, "$12").summary()).isEqualTo("201 succeeded yes");
+        assertThat(charged()).hasSize(3);
+    }
+
+    @Test
     void theHoldIsNotReleasedBeforeTheImport() {
         backUp();
         shop.key("paid").pay("50");
