@@ -101,11 +101,7 @@ class SpendingControls {
             // The threshold may have been lowered while the agent was deciding.
             ApprovalRules.aboveThreshold(authority.limits(), terms.money()).ifPresent(trips::add);
         }
-        if (authority.payee() != null) {
-            ApprovalRules.coolingOff(
-                            authority.payee(), authority.rail(), payeeSettings.periodFor(authority.caller()), now)
-                    .ifPresent(trips::add);
-        }
+        coolingOff(authority, now).ifPresent(trips::add);
         Optional<Copy> copy = copyOf(order, authority.caller(), due, now);
         copy.map(Copy::hold).ifPresent(trips::add);
         BudgetMeter.Check budgets = checkBudgets(authority, Spend.of(id, terms, due), now, null);
@@ -118,6 +114,12 @@ class SpendingControls {
         return new Screening(authority, trips, copy.map(Copy::of).orElse(null), budgets);
     }
 
+    private Optional<BrakeTrip> coolingOff(AuthorityCheck.Authority authority, Instant now) {
+        return Optional.ofNullable(authority.payee())
+                .flatMap(payee -> ApprovalRules.coolingOff(
+                        payee, authority.rail(), payeeSettings.periodFor(authority.caller()), now));
+    }
+
     /** Screens a scheduled payment whose time has come. An approval that still stands overrides every hold. */
     Screening screenScheduled(Payment scheduled, Instant now) {
         AuthorityCheck.Authority authority = authorize(scheduled.terms(), now);
@@ -128,6 +130,7 @@ class SpendingControls {
         if (approval == null) {
             ApprovalRules.aboveThreshold(authority.limits(), scheduled.terms().money())
                     .ifPresent(trips::add);
+            coolingOff(authority, now).ifPresent(trips::add);
         } else if (awaitsFirstApproval(scheduled, authority, now)
                 || !ApprovalRules.mayStillApprove(authority.controls(), approval.by(), now)) {
             trips.add(ApprovalRules.lapsed(approval.by()));

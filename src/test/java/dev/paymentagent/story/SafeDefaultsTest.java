@@ -124,6 +124,25 @@ class SafeDefaultsTest extends AbstractControlsTest {
     }
 
     @Test
+    void aScheduledPaymentThatNobodyApprovedWaitsIfItFallsDueInACoolingOff() {
+        boss.put("/payees/new", json("{'name': 'New', 'account': 'acct_new'}"));
+        service.pass(Duration.ofHours(24));
+        Response scheduled = pay(
+                plain,
+                "'amount': '10', 'payee': 'new', 'pay_at': '%s'",
+                service.clock.instant().plusSeconds(60));
+        assertThat(scheduled.summary()).isEqualTo("202 scheduled no");
+        boss.put("/payees/new", json("{'name': 'New', 'account': 'acct_other'}"));
+        boss.put("/payees/new", json("{'name': 'New', 'account': 'acct_new'}"));
+
+        service.pass(Duration.ofMinutes(2));
+
+        assertThat(charged()).isEmpty();
+        assertThat(approve(finance, scheduled).summary()).isEqualTo("201 succeeded yes");
+        assertThat(charged()).containsExactly("10.00");
+    }
+
+    @Test
     void aChangeOfAccountIsAnnouncedEvenIfThePayeeWasDeletedInBetween() {
         oncall.put("/payees/acme", json("{'name': 'Acme Ltd', 'account': 'acct_acme'}"));
         oncall.put("/payees/acme", json("{'name': 'Acme Ltd', 'account': 'acct_second'}"));
