@@ -561,6 +561,25 @@
         <benchmark.released-jar/>
         <benchmark.profile>false</benchmark.profile>
       </properties>
+      <!-- The baseline needs libraries that the service leaves out. -->
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-autoconfigure-model-chat-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.ai</groupId>
+          <artifactId>spring-ai-autoconfigure-model-tool</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>okhttp</artifactId>
+          <version>4.12.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -1,6 +1,7 @@
 package dev.paymentagent.benchmark;
 
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -12,16 +13,18 @@ import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 
 /**
- * Packs the baseline as Spring Boot would, from the launcher and the libraries in the service's own jar. It gets only
+ * Packs the baseline as Spring Boot would, from the launcher in the service's own jar and the libraries on the class path. It gets only
  * what its four starters and stripe-java bring, so that it runs none of the service's code.
  */
 final class BaselineJar {
 
     private static final Path JAR = Benchmark.FOLDER.resolve("tutorial.jar");
-    private static final Pattern KEPT = Pattern.compile("""
-            org/.* | META-INF/services/.* | BOOT-INF/ | BOOT-INF/(classes|lib)/ | BOOT-INF/lib/(
+    private static final Pattern LAUNCHER = Pattern.compile("org/.*|META-INF/services/.*|BOOT-INF/((classes|lib)/)?");
+    private static final Pattern LIBRARY = Pattern.compile("""
+            (
               spring-boot(-(autoconfigure|jackson|tomcat|http-converter|webmvc|servlet|web-server|restclient|http-client
                 |actuator|actuator-autoconfigure|health|micrometer-metrics|micrometer-observation))?-\\d
               | spring-(core|beans|context|aop|expression|web|messaging|security-crypto|cloud|ai-(?!.*mcp))
@@ -48,9 +51,15 @@ final class BaselineJar {
                 JarOutputStream out =
                         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(JAR)), manifestFrom(ours))) {
             for (JarEntry entry : Collections.list(ours.entries())) {
-                if (KEPT.matcher(entry.getName()).matches()) {
+                if (LAUNCHER.matcher(entry.getName()).matches()) {
                     out.putNextEntry(entry);
                     ours.getInputStream(entry).transferTo(out);
+                }
+            }
+            for (String location : System.getProperty("java.class.path").split(File.pathSeparator)) {
+                Path library = Path.of(location);
+                if (LIBRARY.matcher(library.getFileName().toString()).matches()) {
+                    addLibrary(out, library);
                 }
             }
             for (Class<?> type : BaselineApplication.class.getNestMembers()) {
@@ -61,6 +70,19 @@ final class BaselineJar {
                 }
             }
         }
+    }
+
+    /** Spring Boot's launcher opens a nested jar only if it is not compressed. */
+    private static void addLibrary(JarOutputStream out, Path library) throws IOException {
+        byte[] bytes = Files.readAllBytes(library);
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        JarEntry entry = new JarEntry("BOOT-INF/lib/" + library.getFileName());
+        entry.setMethod(JarEntry.STORED);
+        entry.setSize(bytes.length);
+        entry.setCrc(checksum.getValue());
+        out.putNextEntry(entry);
+        out.write(bytes);
     }
 
     private static Manifest manifestFrom(JarFile ours) throws IOException {
